@@ -1,0 +1,1 @@
+"""The window and the tray. The only package that imports Qt."""

@@ -1,0 +1,1 @@
+"""Everything Soul knows and does, free of any front end."""

@@ -1,0 +1,1 @@
+"""One folder per agent, with its log reader and its wiring."""

@@ -1,0 +1,3 @@
+"""Claude Code: its logs and its wiring."""
+
+NAME = "Claude Code"

@@ -1,0 +1,3 @@
+"""Codex: its logs and its wiring."""
+
+NAME = "Codex"

@@ -1,0 +1,3 @@
+"""Gemini CLI: its logs and its wiring."""
+
+NAME = "Gemini CLI"

@@ -1,0 +1,3 @@
+"""OpenClaw: its logs and its wiring."""
+
+NAME = "OpenClaw"

@@ -1,0 +1,3 @@
+"""OpenCode: its logs and its wiring."""
+
+NAME = "OpenCode"

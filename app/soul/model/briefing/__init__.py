@@ -1,0 +1,1 @@
+"""The prefix, connecting agents, and what each agent sees."""

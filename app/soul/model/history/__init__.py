@@ -1,0 +1,1 @@
+"""Watches and ingests logs; turns, summaries and recall."""

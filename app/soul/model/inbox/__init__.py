@@ -1,0 +1,1 @@
+"""Finds, groups and accepts candidates."""

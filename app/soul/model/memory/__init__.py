@@ -1,0 +1,1 @@
+"""Memory documents, projects, session state and checks."""

@@ -1,0 +1,1 @@
+"""The optional think-then-act loop and its model client."""

@@ -1,0 +1,1 @@
+"""Locations, settings, safe writes, merging, versions and the database."""

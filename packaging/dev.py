@@ -1,0 +1,109 @@
+#!/usr/bin/env python3
+"""Set up a checkout and work in it. Needs only Python 3.11 or newer.
+
+run [ARGUMENTS]    start Soul
+test [ARGUMENTS]   run the tests; arguments go to pytest
+lint               ruff, mypy and the import check
+bench [ARGUMENTS]  measure speed against baselines
+bundle             build the self-contained app for this platform
+setup              only make the virtual environment
+"""
+
+import ctypes
+import hashlib
+import os
+import runpy
+import shlex
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+VENV = ROOT / ".venv"
+SCRIPTS = VENV / ("Scripts" if os.name == "nt" else "bin")
+CONSTRAINTS = ROOT / "packaging" / "constraints.txt"
+DESKTOP_TEST_TOOLS = {
+    "Xvfb": "xvfb",
+    "openbox": "openbox",
+    "trayer": "trayer",
+    "xdotool": "xdotool",
+    "git": "git",
+}
+
+
+def call(program: str, *arguments: str | Path) -> None:
+    status = subprocess.call([SCRIPTS / program, *arguments], cwd=ROOT)
+    if status:
+        sys.exit(status)
+
+
+def install(*requirements: str) -> None:
+    pip = ("-m", "pip", "install", "--quiet", "--disable-pip-version-check")
+    call("python", *pip, "--constraint", CONSTRAINTS, *requirements)
+
+
+def set_up_python(*, for_development: bool) -> None:
+    """Install into .venv, again only when the requirements have changed."""
+    wanted = hashlib.sha256((ROOT / "pyproject.toml").read_bytes() + CONSTRAINTS.read_bytes())
+    stamp = VENV / ("installed-dev" if for_development else "installed")
+    if stamp.exists() and stamp.read_text(encoding="ascii") == wanted.hexdigest():
+        return
+    print("Installing into .venv ...", flush=True)
+    if not any(SCRIPTS.glob("pip*")) and subprocess.call([sys.executable, "-m", "venv", VENV]):
+        sys.exit("Could not make .venv. On Debian or Ubuntu: sudo apt-get install python3-venv")
+    install("--editable", ".[dev]" if for_development else ".")
+    stamp.write_text(wanted.hexdigest(), encoding="ascii")
+
+
+def set_up_system(*, for_tests: bool) -> None:
+    """Install the Linux packages that are missing, or say exactly how to."""
+    if sys.platform != "linux":
+        return
+    libraries = runpy.run_path(str(ROOT / "app/soul/gui/system_libraries.py"))
+    missing = libraries["missing_packages"](ctypes.CDLL, x11=True)
+    if for_tests:
+        missing += [name for tool, name in DESKTOP_TEST_TOOLS.items() if not shutil.which(tool)]
+        if not shutil.which("fc-list") or not subprocess.check_output(["fc-list", ":lang=zh"]):
+            missing += ["fontconfig", "fonts-dejavu-core", "fonts-noto-cjk"]
+    if not missing:
+        return
+    command = ["apt-get", "install", "--yes", "--no-install-recommends", *missing]
+    if os.geteuid() == 0 and shutil.which("apt-get"):
+        quiet = {**os.environ, "DEBIAN_FRONTEND": "noninteractive"}
+        subprocess.run(["apt-get", "update", "-qq"], check=True)
+        subprocess.run([*command, "-qq"], check=True, env=quiet)
+    else:
+        print(f"Some system packages are missing. Install them with:\n  sudo {shlex.join(command)}")
+
+
+def lint() -> None:
+    call("ruff", "check", ".")
+    call("ruff", "format", "--check", ".")
+    call("mypy")
+    call("lint-imports")
+
+
+def main(task: str = "", *arguments: str) -> None:
+    if sys.version_info < (3, 11):  # noqa: UP036 - this script meets whatever Python is there
+        sys.exit("Soul needs Python 3.11 or newer.")
+    if task not in ("run", "test", "lint", "bench", "bundle", "setup"):
+        sys.exit(__doc__)
+    set_up_python(for_development=task != "run")
+    if task not in ("lint", "setup"):
+        set_up_system(for_tests=task != "run")
+    if task == "run":
+        sys.exit(subprocess.call([SCRIPTS / "soul", *arguments]))
+    elif task == "test":
+        call("python", "-m", "pytest", *arguments)
+    elif task == "lint":
+        lint()
+    elif task == "bench":
+        call("python", "-m", "tests.benchmarks", *arguments)
+    elif task == "bundle":
+        install("pyinstaller")
+        call("python", ROOT / "packaging" / "bundle.py", *arguments)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -1,0 +1,1 @@
+"""Icons, themes, translations, templates and agent plugins."""
