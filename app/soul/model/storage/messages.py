@@ -1,6 +1,7 @@
 """Text for people, kept as a template and its values so that each front end can word it."""
 
 from collections.abc import Callable
+from typing import Any
 
 
 class Message:
@@ -18,6 +19,21 @@ class Message:
             for name, value in self.values.items()
         }
         return translate(self.template).format(**values)
+
+    def to_json(self) -> dict[str, Any]:
+        values = {
+            name: value.to_json() if isinstance(value, Message) else str(value)
+            for name, value in self.values.items()
+        }
+        return {"template": self.template, "values": values}
+
+    @classmethod
+    def from_json(cls, stored: dict[str, Any]) -> "Message":
+        values = {
+            name: cls.from_json(value) if isinstance(value, dict) else value
+            for name, value in stored["values"].items()
+        }
+        return cls(stored["template"], **values)
 
     def __str__(self) -> str:
         return self.render()

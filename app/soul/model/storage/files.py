@@ -1,0 +1,121 @@
+"""The one write path. Every change to a person's or an agent's file goes through `Files`."""
+
+import os
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from soul.model.storage import disk
+from soul.model.storage.locations import make_private_folder
+from soul.model.storage.messages import SoulError
+from soul.model.storage.text import TextFile
+from soul.model.storage.versions import Origin, Versions, file_key
+
+MEMORY_FILE_LIMIT = 4 * disk.MEGABYTE
+SETTINGS_FILE_LIMIT = 128 * disk.MEGABYTE
+LOCK_WAIT_SECONDS = 30
+WRITE_ATTEMPTS = 50
+
+TextEdit = Callable[[str], str]
+# Gives the new bytes, or None for "no such file".
+ByteEdit = Callable[[TextFile], bytes | None]
+
+
+class Written(NamedTuple):
+    before: TextFile
+    after: TextFile
+
+    @property
+    def changed(self) -> bool:
+        return self.before.raw != self.after.raw
+
+
+def as_byte_edit(edit: TextEdit) -> ByteEdit:
+    def apply(file: TextFile) -> bytes | None:
+        text = edit(file.text)
+        return file.raw if text == file.text else file.encode(text)
+
+    return apply
+
+
+class Files:
+    """Writes are atomic and keep links, mode, encoding and line endings.
+
+    An edit is a function of the current content, and runs again if another program writes first.
+    """
+
+    def __init__(self, locks: Path, versions: Versions | None, limit: int) -> None:
+        self._locks = locks
+        self._versions = versions
+        self._limit = limit
+
+    def read(self, path: Path) -> TextFile:
+        """A missing file reads as empty."""
+        return TextFile.decode(path, disk.read_bytes(path, self._limit))
+
+    def update(self, path: Path, edit: TextEdit, origin: Origin = "soul") -> Written:
+        """Change the text. An unchanged text writes nothing, and so creates nothing."""
+        return self.update_bytes(path, as_byte_edit(edit), origin)
+
+    def update_bytes(self, path: Path, edit: ByteEdit, origin: Origin = "soul") -> Written:
+        try:
+            with self.lock(file_key(path)):
+                for _ in range(WRITE_ATTEMPTS):
+                    before = self.read(path)
+                    raw = edit(before)
+                    if raw == before.raw or self._write(before, raw, origin):
+                        return Written(before, TextFile.decode(path, raw))
+        except OSError as error:
+            raise disk.explain_write_failure(path, error) from error
+        raise SoulError("Cannot save {path}: another program keeps changing it.", path=path)
+
+    def make_folder_for(self, path: Path) -> None:
+        """Writes never bring a deleted folder back by themselves."""
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise disk.explain_write_failure(path, error) from error
+
+    def note_version(self, file: TextFile) -> None:
+        """Keep what someone else wrote. Failing to must not stop the file from opening."""
+        if self._versions and file.raw is not None:
+            with suppress(OSError, SoulError), self.lock(file_key(file.path)):
+                self._versions.record(file.path, file.raw, "outside")
+
+    @contextmanager
+    def lock(self, name: str) -> Iterator[None]:
+        """Keep other Soul processes and threads out. A crash releases it. Not reentrant."""
+        from filelock import FileLock, Timeout
+
+        lock = FileLock(make_private_folder(self._locks) / name)
+        try:
+            lock.acquire(LOCK_WAIT_SECONDS, poll_interval=0.01)
+        except Timeout as error:
+            raise SoulError("Another Soul process is busy writing. Try again.") from error
+        try:
+            yield
+        finally:
+            lock.release()
+
+    def _write(self, before: TextFile, raw: bytes | None, origin: Origin) -> bool:
+        path = before.path
+        if disk.is_read_only(path):
+            raise SoulError("Cannot save {path}: the file is read-only.", path=path)
+        if len(raw or b"") > self._limit:
+            raise SoulError(
+                "Cannot save {path}: it would be larger than {limit} MB.",
+                path=path,
+                limit=self._limit // disk.MEGABYTE,
+            )
+        if self._versions and before.raw is not None:
+            self._versions.record(path, before.raw, "outside")
+        target = Path(os.path.realpath(path))
+        if raw is None:
+            target.unlink()
+            return True
+        written = disk.replace_bytes(target, before.raw, raw)
+        if written and self._versions:
+            with suppress(OSError):  # the save itself succeeded
+                self._versions.record(path, raw, origin)
+        return written

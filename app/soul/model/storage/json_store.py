@@ -1,0 +1,71 @@
+"""One of Soul's own JSON files, holding one record."""
+
+import json
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, Generic
+
+from soul.model.storage.files import Files
+from soul.model.storage.locations import make_private_folder
+from soul.model.storage.messages import Message, SoulError
+from soul.model.storage.notices import Notices
+from soul.model.storage.records import Record, from_json, to_json
+
+
+class JsonStore(Generic[Record]):
+    """A broken file reads as the defaults, with a notice, and is never written over."""
+
+    def __init__(self, path: Path, kind: type[Record], files: Files, notices: Notices) -> None:
+        self.path = path
+        self._kind = kind
+        self._files = files
+        self._notices = notices
+        self._cached: tuple[object, Record] | None = None
+
+    def get(self) -> Record:
+        """The current value, whichever process wrote it."""
+        signature = self._signature()
+        if self._cached is None or self._cached[0] != signature:
+            self._cached = (signature, self._load())
+        return self._cached[1]
+
+    def update(self, change: Callable[[Record], Record]) -> Record:
+        def edit(text: str) -> str:
+            stored, record = self._parse(text)
+            changed = change(record)
+            if changed == record:
+                return text
+            # Keys from a newer Soul stay.
+            return json.dumps(stored | to_json(changed), indent=2, ensure_ascii=False) + "\n"
+
+        make_private_folder(self.path.parent)
+        self._files.update(self.path, edit)
+        self._cached = None
+        return self.get()
+
+    def _signature(self) -> object:
+        try:
+            status = self.path.stat()
+        except OSError:
+            return None
+        return status.st_ino, status.st_mtime_ns, status.st_size
+
+    def _load(self) -> Record:
+        try:
+            _, record = self._parse(self._files.read(self.path).text)
+        except SoulError as error:
+            notice = Message("{cause} Soul is using its defaults.", cause=error.message)
+            self._notices.post(self.path.stem, notice)
+            return self._kind()
+        self._notices.clear(self.path.stem)
+        return record
+
+    def _parse(self, text: str) -> tuple[dict[str, Any], Record]:
+        try:
+            stored = json.loads(text.strip() or "{}")
+            return stored, from_json(self._kind, stored)
+        except (ValueError, RecursionError, SoulError) as error:
+            cause = error.message if isinstance(error, SoulError) else f"{error}."
+            raise SoulError(
+                "{path} needs fixing or deleting: {cause}", path=self.path, cause=cause
+            ) from error

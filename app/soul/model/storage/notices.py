@@ -1,0 +1,45 @@
+"""Notes that one process leaves for the person, to be shown by the window."""
+
+import json
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from soul.model.storage.locations import make_private_folder
+from soul.model.storage.messages import Message
+
+
+class Notice(NamedTuple):
+    topic: str
+    message: Message
+    posted_at: float
+
+
+class Notices:
+    """Kept as files, because a broken database is one of the things they report."""
+
+    def __init__(self, folder: Path, clock: Callable[[], float]) -> None:
+        self.folder = folder
+        self._clock = clock
+
+    def post(self, topic: str, message: Message) -> None:
+        """Replace the note on `topic`, a plain file name. Never fails: callers are in trouble."""
+        with suppress(OSError):
+            note = json.dumps({"message": message.to_json(), "postedAt": self._clock()})
+            (make_private_folder(self.folder) / f"{topic}.json").write_text(note, encoding="ascii")
+
+    def clear(self, topic: str) -> None:
+        with suppress(OSError):
+            (self.folder / f"{topic}.json").unlink()
+
+    def all(self) -> list[Notice]:
+        """Oldest first."""
+        found = []
+        for path in self.folder.glob("*.json"):
+            with suppress(OSError, ValueError, LookupError, TypeError):  # still being written
+                note = json.loads(path.read_bytes())
+                found.append(
+                    Notice(path.stem, Message.from_json(note["message"]), note["postedAt"])
+                )
+        return sorted(found, key=lambda notice: notice.posted_at)

@@ -1,0 +1,1 @@
+"""The tables of the database, and the steps from one format to the next."""

@@ -1,0 +1,3 @@
+"""Format 1: logs, sessions and turns."""
+
+STATEMENTS: tuple[str, ...] = ()
