@@ -1,8 +1,16 @@
+import json
 import os
+import time
+from datetime import timedelta
+from typing import NamedTuple
 
 import pytest
 
-KEPT_FROM_PREFIXES = ("CLAUDE", "ANTHROPIC", "CODEX", "OPENAI", "OPENCODE", "GEMINI", "OPENCLAW")
+from soul.__main__ import main
+from soul.model.core import Soul
+from soul.model.storage.locations import Locations
+
+AGENT_VARIABLES = ("CLAUDE", "ANTHROPIC", "CODEX", "OPENAI", "OPENCODE", "GEMINI", "OPENCLAW")
 
 
 @pytest.fixture(autouse=True)
@@ -10,8 +18,67 @@ def home(tmp_path_factory, monkeypatch):
     """Every test gets a scratch home, so that none can reach the agents of whoever runs it."""
     home = tmp_path_factory.mktemp("home").resolve()
     for name in list(os.environ):
-        if name.startswith((*KEPT_FROM_PREFIXES, "XDG_", "SOUL_")):
+        if name.startswith((*AGENT_VARIABLES, "XDG_", "SOUL_")):
             monkeypatch.delenv(name)
     monkeypatch.setenv("HOME", str(home))
     monkeypatch.setenv("USERPROFILE", str(home))
     return home
+
+
+class Clock:
+    """The real time, until a test moves it."""
+
+    def __init__(self):
+        self.offset = 0.0
+
+    def __call__(self):
+        return time.time() + self.offset
+
+    def advance(self, **span):
+        self.offset += timedelta(**span).total_seconds()
+
+
+@pytest.fixture
+def clock():
+    return Clock()
+
+
+@pytest.fixture
+def soul(home, clock):
+    with Soul(Locations.detect(), clock) as soul:
+        yield soul
+
+
+@pytest.fixture
+def project(home):
+    """An empty repository called shop."""
+    folder = home / "code" / "shop"
+    (folder / ".git").mkdir(parents=True)
+    return folder
+
+
+class Outcome(NamedTuple):
+    status: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        assert self.status == 0, self.err
+        return json.loads(self.out)
+
+
+@pytest.fixture
+def cli(capsys, monkeypatch, project):
+    """Runs `soul ARGUMENTS` in this process, from inside the project."""
+    monkeypatch.chdir(project)
+
+    def run(*arguments):
+        capsys.readouterr()
+        try:
+            status = main([str(argument) for argument in arguments])
+        except SystemExit as stop:
+            status = stop.code
+        return Outcome(status, *capsys.readouterr())
+
+    return run

@@ -1,0 +1,82 @@
+"""List, add, change or remove projects."""
+
+from argparse import ArgumentParser, Namespace
+from typing import Any
+
+from soul.cli.assignment import assign
+from soul.cli.options import (
+    add_json_option,
+    add_project_option,
+    chosen_folder,
+    chosen_project,
+    path_argument,
+    print_json,
+    text_argument,
+)
+from soul.model.core import Soul
+from soul.model.memory.projects import Project
+from soul.model.storage.records import to_json
+
+SETTABLE = ("name", "extraPrompt", "sandbox", "watched")
+
+
+def configure(parser: ArgumentParser) -> None:
+    actions = parser.add_subparsers(dest="action", required=True)
+    add = actions.add_parser("add", help="add a folder; nothing is written into it")
+    add.add_argument("project", type=path_argument, metavar="DIR")
+    listing = actions.add_parser("list", help="all projects, most recently used first")
+    show = actions.add_parser("show", help="one project's settings")
+    change = actions.add_parser("set", help="change one setting")
+    change.add_argument("key", metavar="KEY", help=", ".join(SETTABLE))
+    change.add_argument("value", metavar="VALUE", type=text_argument)
+    remove = actions.add_parser("remove", help="take a project off the list; its files stay")
+    for action in (show, remove):
+        action.add_argument("folder", nargs="?", type=path_argument, metavar="DIR")
+    for action in (show, change, remove):
+        add_project_option(action)
+    for action in (add, listing, show, change):
+        add_json_option(action)
+
+
+def run(soul: Soul, arguments: Namespace) -> None:
+    projects = soul.memory.projects
+    if getattr(arguments, "folder", None):
+        arguments.project = arguments.folder
+    match arguments.action:
+        case "list":
+            _print_list(projects.all(), arguments)
+        case "add":
+            _print_one(projects.add(arguments.project), arguments)
+        case "show":
+            _print_one(chosen_project(soul, arguments), arguments)
+        case "set":
+            changed = projects.update(
+                chosen_project(soul, arguments).path,
+                lambda project: assign(project, arguments.key, arguments.value, SETTABLE),
+            )
+            _print_one(changed, arguments)
+        case "remove":
+            project = projects.around(chosen_folder(arguments))
+            projects.remove(project.path)
+            print(f"Removed {project.title} from the list. Its files are untouched.")
+
+
+def _describe(project: Project) -> dict[str, Any]:
+    derived = {"name": project.title, "memoryFile": str(project.memory_file)}
+    return {**to_json(project), **derived, "missing": project.missing}
+
+
+def _print_list(projects: list[Project], arguments: Namespace) -> None:
+    if arguments.json:
+        return print_json([_describe(project) for project in projects])
+    for project in projects:
+        print(f"{project.title:<24} {project.path}{'  (missing)' if project.missing else ''}")
+    return None
+
+
+def _print_one(project: Project, arguments: Namespace) -> None:
+    if arguments.json:
+        return print_json(_describe(project))
+    for key, value in _describe(project).items():
+        print(f"{key}: {value}")
+    return None

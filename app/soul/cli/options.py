@@ -1,0 +1,55 @@
+"""Options and output that commands share."""
+
+import json
+import os
+import re
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from soul.model.core import Soul
+from soul.model.memory.projects import Project
+from soul.model.storage.messages import SoulError
+
+
+def add_json_option(parser: ArgumentParser) -> None:
+    parser.add_argument("--json", action="store_true", help="print JSON")
+
+
+def add_project_option(
+    parser: ArgumentParser, help: str = "the project (default: the one around this folder)"
+) -> None:
+    parser.add_argument("--project", type=path_argument, metavar="DIR", help=help)
+
+
+def path_argument(text: str) -> Path:
+    return Path(text).expanduser().absolute()
+
+
+def text_argument(text: str) -> str:
+    """In a locale that is not UTF-8, Python hands over UTF-8 arguments as escaped bytes."""
+    if re.search("[\udc80-\udcff]", text):
+        return os.fsencode(text).decode("utf-8", "replace")
+    return text
+
+
+def chosen_folder(arguments: Namespace) -> Path:
+    folder: Path = arguments.project or Path.cwd()
+    return folder
+
+
+def chosen_project(soul: Soul, arguments: Namespace) -> Project:
+    """A folder that is gone is accepted only if Soul knows it, which catches typing mistakes."""
+    folder = chosen_folder(arguments)
+    project = soul.memory.projects.around(folder)
+    if not folder.is_dir() and not (project.missing and project in soul.memory.projects.all()):
+        raise SoulError("There is no folder {path}.", path=folder)
+    return project
+
+
+def print_json(value: object) -> None:
+    print(json.dumps(value, indent=2, ensure_ascii=False, default=str))
+
+
+def printable(text: str) -> str:
+    """Text from logs on one line, with no control codes for the terminal to obey."""
+    return re.sub(r"[\0-\x1f\x7f-\x9f]+", " ", text)

@@ -1,0 +1,48 @@
+"""Builds the model. Each part is imported on first use, so that a hook pays only for its own."""
+
+import time
+from collections.abc import Callable
+from functools import cached_property
+from typing import TYPE_CHECKING, Self
+
+from soul.model.memory.service import Memory
+from soul.model.storage.locations import Locations
+from soul.model.storage.service import Storage
+
+if TYPE_CHECKING:
+    from soul.model.briefing.service import Briefing
+    from soul.model.history.service import History
+
+
+class Soul:
+    """What every front end is given."""
+
+    def __init__(self, locations: Locations, clock: Callable[[], float] = time.time) -> None:
+        self.storage = Storage(locations, clock)
+        self.memory = Memory(self.storage)
+
+    @cached_property
+    def history(self) -> "History":
+        from soul.model.history.service import History
+
+        return History(self.storage, self.memory.projects, _Unheard())
+
+    @cached_property
+    def briefing(self) -> "Briefing":
+        from soul.model.briefing.service import Briefing
+
+        return Briefing(self.storage, self.memory, self.history)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.storage.close()
+
+
+class _Unheard:
+    def turns_stored(self, turns: object) -> None:
+        pass
+
+    def turns_removed(self, turn_ids: object) -> None:
+        pass

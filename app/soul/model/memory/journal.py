@@ -1,0 +1,167 @@
+"""Soul's own changes to memory, recorded so that each can be taken back."""
+
+import json
+from collections.abc import Callable, Mapping
+from functools import partial
+from pathlib import Path
+
+from soul.model.storage.files import TextEdit, as_byte_edit
+from soul.model.storage.merge import merge
+from soul.model.storage.messages import Message, SoulError
+from soul.model.storage.service import Storage
+from soul.model.storage.text import TextFile
+
+UNDO_DEPTH = 100
+LOCK = "journal"
+
+
+class Journal:
+    """The intent is stored before a file is written, so a crash between the two can be settled.
+
+    Rows that refer to a change with ON DELETE CASCADE, such as decisions, stand or fall with it.
+    """
+
+    def __init__(self, storage: Storage) -> None:
+        self._files = storage.files
+        self._database = storage.database
+
+    def apply(
+        self,
+        label: Message,
+        edits: Mapping[Path, TextEdit],
+        record: Callable[[int], None] | None = None,
+    ) -> bool:
+        """Edit the files in order, as one undoable change, and say whether any changed.
+
+        `record` is given the change's id, to store the rows that belong to it.
+        """
+        with self._files.lock(LOCK):
+            self._settle()
+            with self._database.transaction():
+                change = self._database.value(
+                    "INSERT INTO changes (label, state) VALUES (?, ?) RETURNING id",
+                    (json.dumps(label.to_json()), "started" if edits else "done"),
+                )
+                if record:
+                    record(change)
+            try:
+                changed = [self._write(change, path, edit) for path, edit in edits.items()]
+            except SoulError:
+                self._revert(change)
+                self._delete(change)
+                raise
+            if any(changed) or record:
+                self._finish(change)
+            else:
+                self._delete(change)
+            return any(changed)
+
+    def last(self) -> Message | None:
+        """What `undo` would take back."""
+        sql = "SELECT label FROM changes WHERE state = 'done' ORDER BY id DESC LIMIT 1"
+        label = self._database.value(sql)
+        return Message.from_json(json.loads(label)) if label else None
+
+    def undo(self) -> Message:
+        """Take back the last change. A file nobody has touched since gets its exact bytes back."""
+        with self._files.lock(LOCK):
+            self._settle()
+            label = self.last()
+            if label is None:
+                raise SoulError("There is nothing to undo.")
+            change = self._database.value("SELECT max(id) FROM changes WHERE state = 'done'")
+            self._set_state(change, "undoing")
+            try:
+                self._revert(change)
+            except _EditedSinceError:
+                self._set_state(change, "expired")  # or it would block every earlier undo
+                raise
+            except SoulError:
+                self._set_state(change, "done")
+                raise
+            self._delete(change)
+            return label
+
+    def recover(self) -> None:
+        """Settle changes that a crash left half done."""
+        if self._database.value("SELECT 1 FROM changes WHERE state IN ('started', 'undoing')"):
+            with self._files.lock(LOCK):
+                self._settle()
+
+    def _write(self, change: int, path: Path, edit: TextEdit) -> bool:
+        def announce(file: TextFile) -> bytes | None:
+            raw = as_byte_edit(edit)(file)
+            self._database.execute(
+                "INSERT OR REPLACE INTO changed_files VALUES (?, ?, ?, ?)",
+                (change, str(path), file.raw, raw),
+            )
+            return raw
+
+        try:
+            return self._files.update_bytes(path, announce).changed
+        except SoulError:
+            sql = "DELETE FROM changed_files WHERE change = ? AND path = ?"
+            self._database.execute(sql, (change, str(path)))
+            raise
+
+    def _edits_of(self, change: int) -> list[tuple[TextFile, TextFile]]:
+        sql = "SELECT path, before, after FROM changed_files WHERE change = ? ORDER BY rowid DESC"
+        return [
+            (TextFile.decode(Path(path), before), TextFile.decode(Path(path), after))
+            for path, before, after in self._database.rows(sql, (change,))
+        ]
+
+    def _revert(self, change: int) -> None:
+        edits = self._edits_of(change)
+        for before, after in edits:
+            _reverted(self._files.read(before.path), before, after)  # fail before any write
+        for before, after in edits:
+            self._files.update_bytes(before.path, partial(_reverted, before=before, after=after))
+
+    def _settle(self) -> None:
+        sql = "SELECT id FROM changes WHERE state IN ('started', 'undoing')"
+        for (change,) in self._database.rows(sql):
+            if any(self._is_in_effect(before, after) for before, after in self._edits_of(change)):
+                self._finish(change)
+            else:
+                self._delete(change)
+
+    def _is_in_effect(self, before: TextFile, after: TextFile) -> bool:
+        now = self._files.read(before.path)
+        if now.raw in (before.raw, after.raw):
+            return now.raw == after.raw
+        added = set(after.text.split("\n")) - set(before.text.split("\n"))
+        return added <= set(now.text.split("\n"))
+
+    def _finish(self, change: int) -> None:
+        with self._database.transaction():
+            self._set_state(change, "done")
+            expired = self._database.rows(
+                "UPDATE changes SET state = 'expired' WHERE state = 'done' AND id <= ? "
+                "RETURNING id",
+                (change - UNDO_DEPTH,),
+            )
+            self._database.execute_many("DELETE FROM changed_files WHERE change = ?", expired)
+
+    def _set_state(self, change: int, state: str) -> None:
+        self._database.execute("UPDATE changes SET state = ? WHERE id = ?", (state, change))
+
+    def _delete(self, change: int) -> None:
+        self._database.execute("DELETE FROM changes WHERE id = ?", (change,))
+
+
+class _EditedSinceError(SoulError):
+    pass
+
+
+def _reverted(now: TextFile, before: TextFile, after: TextFile) -> bytes | None:
+    if now.raw == after.raw:
+        return before.raw
+    merged = merge(after.text, before.text, now.text)
+    if merged.conflicts:
+        raise _EditedSinceError(
+            "That line of {path} has been edited since, so it was left as it is. "
+            "Versions has the earlier text.",
+            path=now.path,
+        )
+    return now.raw if merged.text == now.text else now.encode(merged.text)

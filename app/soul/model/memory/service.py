@@ -1,0 +1,61 @@
+"""The memory files: where they are, and the one way Soul changes them."""
+
+from collections.abc import Callable, Mapping
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal
+
+from soul.model.memory.projects import Projects
+from soul.model.storage.files import TextEdit
+from soul.model.storage.messages import Message
+from soul.model.storage.service import Storage
+
+if TYPE_CHECKING:
+    from soul.model.memory.journal import Journal
+
+Layer = Literal["system", "project"]
+
+
+class Memory:
+    def __init__(self, storage: Storage) -> None:
+        self._storage = storage
+        self.projects = Projects(storage)
+
+    @property
+    def folder(self) -> Path:
+        locations, chosen = self._storage.locations, self._storage.settings.get().memory_folder
+        return locations.expand(chosen) if chosen else locations.default_memory_folder
+
+    @property
+    def about_you_file(self) -> Path:
+        return self.folder / "system.md"
+
+    @property
+    def rules_file(self) -> Path:
+        return self.folder / "rules.md"
+
+    @cached_property
+    def journal(self) -> "Journal":
+        from soul.model.memory.journal import Journal
+
+        return Journal(self._storage)
+
+    def file_of(self, project: Path | None) -> Path:
+        """A project's memory file, or About You for None."""
+        return self.projects.get(project).memory_file if project else self.about_you_file
+
+    def prepare(self, path: Path) -> None:
+        """Make the About You folder before its first write. A project's folder is never made."""
+        if path.parent == self.folder:
+            self._storage.files.make_folder_for(path)
+
+    def change(
+        self,
+        label: Message,
+        edits: Mapping[Path, TextEdit],
+        record: Callable[[int], None] | None = None,
+    ) -> bool:
+        """Edit files as one change that `journal.undo` takes back; see `Journal.apply`."""
+        for path in edits:
+            self.prepare(path)
+        return self.journal.apply(label, edits, record)
