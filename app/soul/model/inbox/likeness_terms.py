@@ -1,0 +1,146 @@
+"""Reads a rule into clauses of terms: stemmed words, each with the part that it plays."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from functools import cache
+from typing import Literal, NamedTuple
+
+from soul.model.inbox.likeness_words import EMPHASIS, STEERING, SYNONYMS
+
+Role = Literal["want", "ban", "before", "after", "without"]
+
+
+class Term(NamedTuple):
+    word: str
+    role: Role
+
+
+CONSENT = Term("(consent)", "without")
+ONLY = Term("(only)", "want")
+
+_LOOKING_BACK: dict[str, Role] = {
+    "ban before": "ban",
+    "came before": "before",
+    "came after": "after",
+}
+_MARKDOWN = re.compile(
+    r"^\s*(?:[-*+>]|\d{1,3}[.)]|#+)\s+(?:\[[ x]]\s)?|<!--.{0,500}?-->|(?<=])\(\S+\)"
+)
+_LABEL = re.compile(r"^\*\*[^*]{1,40}(?::\*\*|\*\*:)(?=\s*\S+\s)")
+_WORD = r"(?:--?|\.)?[^\W\u3040-\u9fff]+(?:[./][^\W\u3040-\u9fff]+)*[+#]*"
+_BREAK = ",;:.!?()。、—"
+
+
+def stem(word: str) -> str:
+    if len(word) < 4 or not word.isalpha():
+        return word
+    word = re.sub(r"ies$", "y", word)
+    word = re.sub(r"(?<=...)(?:ing|ed)$|(?<![su])s$", "", word)
+    return re.sub(r"(?<=...)e$|(?<=..([^s]))\1$", "", word)
+
+
+@cache
+def _meanings() -> dict[str, tuple[str, str]]:
+    """Each known phrase as (how it steers, or "word"; the word that it stands for)."""
+
+    def phrases(listed: str) -> list[str]:
+        return [" ".join(phrase.split()) for phrase in listed.split(",")]
+
+    known = {p: ("word", stem(word)) for word, listed in SYNONYMS.items() for p in phrases(listed)}
+    return known | {p: (kind, "") for kind, listed in STEERING.items() for p in phrases(listed)}
+
+
+@cache
+def _token() -> re.Pattern[str]:
+    ordered = sorted(_meanings(), key=len, reverse=True)
+    spaced = "|".join(phrase for phrase in ordered if phrase.isascii() and " " in phrase)
+    unspaced = "|".join(phrase for phrase in ordered if not phrase.isascii())
+    return re.compile(
+        rf"(?:{spaced})\b|{_WORD}|[{_BREAK}]|{unspaced}|[\u30a1-\u30ff]+|[\u3400-\u9fff]"
+    )
+
+
+def _tokens(text: str) -> Iterator[tuple[str, str]]:
+    text = unicodedata.normalize("NFKC", text).casefold()
+    text = _LABEL.sub("", _MARKDOWN.sub("", text))
+    text = re.sub(r"['’`*]", "", re.sub(r"(?<=\w)-(?=\w)", " ", text))
+    text = " ".join(word for word in text.split() if word not in EMPHASIS)
+    for token in _token().findall(text):
+        if token in _BREAK:
+            yield ("comma" if token in ",、" else "end"), ""
+        else:
+            yield _meanings().get(token) or ("word", stem(token.strip("_") or token))
+
+
+def read_clauses(text: str) -> list[list[Term]]:
+    reader = _Reader()
+    tokens = list(_tokens(text))
+    last_or = max((i for i, (kind, _) in enumerate(tokens) if kind == "or"), default=-1)
+    for index, (kind, word) in enumerate(tokens):
+        if kind == "word":
+            reader.add(word)
+        elif kind == "comma" and index < last_or:
+            continue  # "never npm, yarn or bun" is one list under one ban
+        elif kind in ("comma", "end", "and", "reason"):
+            reader.end_clause(kind)
+        else:
+            reader.steer(kind)
+    reader.end_clause("end")
+    return reader.clauses
+
+
+class _Reader:
+    def __init__(self) -> None:
+        self.clauses: list[list[Term]] = []
+        self._terms: list[Term] = []
+        self._role: Role = "want"
+        self._explaining = False
+        self._just_banned = False
+
+    def add(self, word: str) -> None:
+        if not self._explaining:
+            self._terms.append(Term(word, self._role))
+
+    def end_clause(self, kind: str) -> None:
+        if self._terms:
+            self.clauses.append(self._terms)
+        if self._terms or kind == "end":
+            # "Don't commit and push" bans both; a later "use" or "always" lifts the ban.
+            self._role = self._role if kind == "and" else "want"
+        self._terms = []
+        self._explaining = kind == "reason" or (self._explaining and kind != "end")
+
+    def steer(self, kind: str) -> None:
+        match kind:
+            case "want" if self._terms and self._role != "want":
+                self.end_clause("comma")
+            case "want" if self.clauses and not self._terms and not self._just_banned:
+                self._role = "want"
+            case "ban" | "before" | "after" | "without":
+                self._role = kind
+            case "over" if self._role == "want":
+                self._role = "ban"
+            case "only":
+                self._terms.append(ONLY)
+            case "ban before" | "came before" | "came after":
+                self._recast(_LOOKING_BACK[kind])
+            case "consent" | "when asked" | "ask first":
+                self._need_consent(kind)
+        if kind != "ignore":
+            self._just_banned = kind == "ban" or (kind == "want" and self._just_banned)
+
+    def _recast(self, role: Role) -> None:
+        """Chinese and Japanese put some steering words after what they govern."""
+        self._terms = [Term(t.word, role) if t.role == "want" else t for t in self._terms]
+
+    def _need_consent(self, kind: str) -> None:
+        """Both "only commit when I ask" and "ask before committing" are bans that consent lifts."""
+        if kind == "ask first" and self._role == "ban":
+            self._terms.append(Term("ask", "ban"))
+            self._role = "before"
+            return
+        if kind != "consent" and not any(term.role == "ban" for term in self._terms):
+            self._terms = [Term(term.word, "ban") for term in self._terms if term != ONLY]
+            self._role = "ban"
+        self._terms.append(CONSENT)
