@@ -4,11 +4,15 @@ import time
 from datetime import timedelta
 from typing import NamedTuple
 
+import hypothesis
 import pytest
 
 from soul.__main__ import main
 from soul.model.core import Soul
 from soul.model.storage.locations import Locations
+
+hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+hypothesis.settings.load_profile("seeded")
 
 AGENT_VARIABLES = ("CLAUDE", "ANTHROPIC", "CODEX", "OPENAI", "OPENCODE", "GEMINI", "OPENCLAW")
 

@@ -19,7 +19,7 @@ class Soul:
 
     def __init__(self, locations: Locations, clock: Callable[[], float] = time.time) -> None:
         self.storage = Storage(locations, clock)
-        self.memory = Memory(self.storage)
+        self.memory = Memory(self.storage, lambda: None)
 
     @cached_property
     def history(self) -> "History":

@@ -16,7 +16,7 @@ TOPICS = (
     ),
     (
         r"\b(npm|pnpm|yarn|bun|pip|uv|poetry|cargo|docker|install|build|run|rg|grep)\b|安装|运行",
-        r"command|\btool|setup|build|install|script|dependenc|environment|命令|工具|环境|コマンド",
+        r"\b(commands|tool(s|ing)|setup|build|dependencies|environment)\b|命令|工具|コマンド",
     ),
     (
         r"\b(tabs|spaces|indent\w*|naming|comments?|types?|format\w*|lint\w*|imports?)\b|注释|命名",
@@ -24,7 +24,7 @@ TOPICS = (
     ),
     (
         r"\b(answer|reply|respond|explain|ask|brief\w*|concise|emojis?)\b|回答|回复|中文|日本語",
-        r"communicat|how i work|preference|language|tone|沟通|偏好|语言|好み",
+        r"communicat|how i work|preference|^language$|\btone|沟通|偏好|语言|好み",
     ),
     (r"\b(docs?|documentation|readme|changelog)\b|文档", r"\bdoc(s|ument)|文档|ドキュメント"),
     (r"\b(secrets?|credentials?|passwords?)\b|密钥|密码", r"secur|安全|セキュリティ"),
@@ -32,34 +32,44 @@ TOPICS = (
     (r"\b(deploy\w*|release\w*|publish)\b|部署|发布", r"deploy|release|部署|发布"),
     (r"\.(json|toml|ya?ml)\b|\bconfigured\b|配置", r"config|setup|\btool|配置|設定"),
 )
-GENERAL = (
-    r"convention|\brules?\b|guideline|preference|how i work|principle|\bnotes?\b|instruction|"
-    r"practice|general|memor|规则|规范|约定|偏好|注意|原则|ルール|規約|方針|メモ"
+# "Coding rules" takes any line; "Review rules" does not.
+GENERAL = re.compile(
+    r"\W*(?:(?:general|project|repository|development|coding|code|important|key|core|best|agent|my"
+    r"|working|personal|other|and|本地|项目|开发|通用|重要|编码|基本|開発)\W*|(?P<noun>conventions?"
+    r"|rules?|guidelines?|preferences?|how i work|principles?|notes?|instructions?|practices"
+    r"|memory|memories|规则|规范|约定|偏好|注意事项|原则|ルール|規約|方針|メモ)\W*)+"
 )
-TOPIC_WEIGHT, WORD_WEIGHT, GENERAL_WEIGHT = 4.0, 2.0, 1.0
+# A longer title is about something narrower than its topic.
+LONGEST_TOPIC_TITLE = 3
+TOPIC_WEIGHT, NAMED_WEIGHT, GENERAL_WEIGHT, LIST_WEIGHT = 4.0, 2.0, 1.0, 0.5
 
 
 def fitting_heading(outline: Outline, line: str) -> Heading | None:
     topics = [in_title for in_line, in_title in TOPICS if re.search(in_line, line, re.IGNORECASE)]
     words = _words(line)
+    has_title = len(outline.headings) > 1 and outline.headings[0].level == 1
+    relevance = {
+        heading: score
+        for heading in outline.headings[has_title:]
+        if (score := _relevance(heading.title.lower(), topics, words))
+    }
 
-    def fit(heading: Heading) -> float:
-        title = heading.title.lower()
-        if heading is outline.headings[0] and heading.level == 1 and len(outline.headings) > 1:
-            return 0  # the file's title
-        score = (
-            TOPIC_WEIGHT * any(re.search(topic, title) for topic in topics)
-            + WORD_WEIGHT * (bool(words) and _words(title) <= words and bool(_words(title)))
-            + GENERAL_WEIGHT * bool(re.search(GENERAL, title))
-        )
-        # Between equals, a section that is a list already, then a short, broad title.
+    def fit(heading: Heading) -> tuple[float, int, int]:
         body = outline.body_of(heading)
-        has_list = score and any(item.lines.start in body for item in outline.items)
-        return score and score + 0.5 * bool(has_list) + 0.4 / (heading.level + len(title.split()))
+        has_list = any(item.lines.start in body for item in outline.items)
+        return relevance[heading] + LIST_WEIGHT * has_list, -heading.level, -len(heading.title)
 
-    scored = [(fit(heading), heading) for heading in outline.headings]
-    score, best = max(scored, key=lambda pair: pair[0], default=(0, None))
-    return best if score else None
+    return max(relevance, key=fit, default=None)
+
+
+def _relevance(title: str, topics: list[str], words: set[str]) -> float:
+    is_broad = len(re.findall(r"\w{4,}", title)) <= LONGEST_TOPIC_TITLE
+    general = GENERAL.fullmatch(title[:80])
+    return (
+        TOPIC_WEIGHT * (is_broad and any(re.search(topic, title) for topic in topics))
+        + NAMED_WEIGHT * (set() < _words(title) <= words)
+        + GENERAL_WEIGHT * bool(general and general["noun"])
+    )
 
 
 def new_heading_title(outline: Outline) -> str:

@@ -47,6 +47,12 @@ class ProjectList:
     projects: tuple[Project, ...] = ()
     removed: tuple[Path, ...] = ()  # kept off the list although logs name them
 
+    def changing(self, root: Path, change: Callable[[Project], Project]) -> "ProjectList":
+        projects = {project.path: project for project in self.projects}
+        projects[root] = change(projects.get(root) or Project(root))
+        removed = tuple(path for path in self.removed if path != root)
+        return ProjectList(tuple(projects.values()), removed)
+
 
 class Projects:
     """Settings live in projects.json, so hooks can do without the database."""
@@ -97,14 +103,7 @@ class Projects:
 
     def update(self, root: Path, change: Callable[[Project], Project] = replace) -> Project:
         """Change a project's settings, adding it to the list if need be."""
-
-        def edit(listed: ProjectList) -> ProjectList:
-            projects = {project.path: project for project in listed.projects}
-            projects[root] = change(projects.get(root) or Project(root))
-            removed = tuple(path for path in listed.removed if path != root)
-            return ProjectList(tuple(projects.values()), removed)
-
-        self.store.update(edit)
+        self.store.update(lambda listed: listed.changing(root, change))
         return self.get(root)
 
     def remove(self, root: Path) -> None:

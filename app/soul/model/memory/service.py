@@ -17,8 +17,9 @@ Layer = Literal["system", "project"]
 
 
 class Memory:
-    def __init__(self, storage: Storage) -> None:
+    def __init__(self, storage: Storage, on_personal_change: Callable[[], object]) -> None:
         self._storage = storage
+        self._on_personal_change = on_personal_change
         self.projects = Projects(storage)
 
     @property
@@ -55,7 +56,20 @@ class Memory:
         edits: Mapping[Path, TextEdit],
         record: Callable[[int], None] | None = None,
     ) -> bool:
-        """Edit files as one change that `journal.undo` takes back; see `Journal.apply`."""
+        """Edit files as one change that `undo` takes back; see `Journal.apply`."""
         for path in edits:
             self.prepare(path)
-        return self.journal.apply(label, edits, record)
+        changed = self.journal.apply(label, edits, record)
+        self.announce(*edits)
+        return changed
+
+    def undo(self) -> Message:
+        """Take back the last change, and say which it was."""
+        label = self.journal.undo()
+        self.announce(self.about_you_file)
+        return label
+
+    def announce(self, *changed: Path) -> None:
+        """Some agents hold a copy of About You and the rules, which must follow every change."""
+        if self.about_you_file in changed or self.rules_file in changed:
+            self._on_personal_change()

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, Generic
 
-from soul.model.storage.files import Files
+from soul.model.storage.files import Files, TextEdit
 from soul.model.storage.locations import make_private_folder
 from soul.model.storage.messages import Message, SoulError
 from soul.model.storage.notices import Notices
@@ -30,6 +30,12 @@ class JsonStore(Generic[Record]):
         return self._cached[1]
 
     def update(self, change: Callable[[Record], Record]) -> Record:
+        make_private_folder(self.path.parent)
+        self._files.update(self.path, self.as_edit(change))
+        self._cached = None
+        return self.get()
+
+    def as_edit(self, change: Callable[[Record], Record]) -> TextEdit:
         def edit(text: str) -> str:
             stored, record = self._parse(text)
             changed = change(record)
@@ -38,10 +44,7 @@ class JsonStore(Generic[Record]):
             # Keys from a newer Soul stay.
             return json.dumps(stored | to_json(changed), indent=2, ensure_ascii=False) + "\n"
 
-        make_private_folder(self.path.parent)
-        self._files.update(self.path, edit)
-        self._cached = None
-        return self.get()
+        return edit
 
     def _signature(self) -> object:
         try:

@@ -1,0 +1,112 @@
+"""A memory file that is open for editing while others may write it too."""
+
+import json
+from contextlib import suppress
+from pathlib import Path
+
+from soul.model.memory.service import Memory
+from soul.model.storage.disk import is_read_only
+from soul.model.storage.locations import make_private_folder
+from soul.model.storage.merge import merge
+from soul.model.storage.messages import Message, SoulError
+from soul.model.storage.service import Storage
+from soul.model.storage.text import TextFile
+from soul.model.storage.versions import file_key
+
+
+class Document:
+    """The editor sets `text`, calls `refresh` or `save`, and shows `text` again.
+
+    Neither call raises or loses typing: what went wrong is in `problem`.
+    """
+
+    def __init__(self, storage: Storage, memory: Memory, path: Path) -> None:
+        self.path = path
+        self.text = ""
+        self.file = TextFile.decode(path, None)  # as last seen on disk
+        self.problem: Message | None = None
+        self.conflicts: tuple[int, ...] = ()  # lines kept in two wordings, until acknowledged
+        self.editable = True
+        self._files = storage.files
+        self._memory = memory
+        self._draft = storage.locations.data / "drafts" / f"{file_key(path)}.json"
+        self._base = ""  # what `text` is an edit of
+        self._restore_draft()
+        self.refresh()
+
+    @property
+    def unsaved(self) -> bool:
+        return self.text != self._base
+
+    def refresh(self) -> None:
+        """Take in what others have written."""
+        try:
+            found = self._files.read(self.path)
+            if found.raw != self.file.raw:
+                self._files.note_version(found)
+            self.text = self._merged_with(found)
+            self._settle_on(found)
+            found.writable_encoding()
+        except SoulError as error:
+            self.problem, self.editable = error.message, False
+            return
+        self.editable = True
+        self.problem = self._obstacle()
+
+    def save(self) -> None:
+        if not self.unsaved:
+            self._draft.unlink(missing_ok=True)
+            return
+
+        def edit(found: TextFile) -> bytes | None:
+            text = self._merged_with(found)
+            return found.raw if text == found.text else found.encode(text)
+
+        try:
+            self._memory.prepare(self.path)
+            written = self._files.update_bytes(self.path, edit, "typed")
+        except SoulError as error:
+            self.problem = error.message
+            self.keep_draft()
+            return
+        self.text = self._base = written.after.text
+        self.file, self.problem = written.after, None
+        self._draft.unlink(missing_ok=True)
+        self._memory.announce(self.path)
+
+    def keep_draft(self) -> None:
+        """Set unsaved typing aside, to come back when the file is next opened."""
+        if self.unsaved:
+            with suppress(OSError):  # a full disk; the text is still in the editor
+                draft = {"path": str(self.path), "base": self._base, "text": self.text}
+                partial = make_private_folder(self._draft.parent) / "partial"
+                partial.write_text(json.dumps(draft), encoding="ascii")
+                partial.replace(self._draft)
+
+    def _restore_draft(self) -> None:
+        with suppress(OSError, ValueError, KeyError):
+            draft = json.loads(self._draft.read_bytes())
+            self._base, self.text = draft["base"], draft["text"]
+
+    def _has_vanished(self, found: TextFile) -> bool:
+        """A deleted file empties the editor only when there is nothing to lose by that."""
+        return not found.exists and (self.unsaved or not self.path.parent.is_dir())
+
+    def _merged_with(self, found: TextFile) -> str:
+        if self._has_vanished(found):
+            return self.text
+        merged = merge(self._base, self.text, found.text)
+        self.conflicts = merged.conflicts or self.conflicts
+        return merged.text
+
+    def _settle_on(self, found: TextFile) -> None:
+        if not self._has_vanished(found):
+            self._base = found.text
+        self.file = found
+
+    def _obstacle(self) -> Message | None:
+        if is_read_only(self.path):
+            return Message("{path} is read-only, so changes cannot be saved.", path=self.path)
+        if not self.path.parent.is_dir() and self.path.parent != self._memory.folder:
+            return Message("The folder {path} no longer exists.", path=self.path.parent)
+        return self.problem if self.unsaved else None

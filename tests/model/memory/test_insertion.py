@@ -1,0 +1,86 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from soul.model.memory.insertion import clean_line, insert_line, remove_line, replace_line
+from soul.model.memory.outline import Outline
+from soul.model.storage.lines import hunks
+
+BLOCKS = [
+    "# Title",
+    "## Testing",
+    "Rules\n-----",
+    "",
+    "",
+    "Some prose.",
+    "- item",
+    "* starred\n  - nested",
+    "1. first",
+    "```sh\n# not a heading\n- not an item\n```",
+    "````\n```",
+    "<!-- tool:begin -->\n## Testing\n- theirs\n<!-- tool:end -->",
+    "<!-- never closed",
+    "> quoted",
+    "| a |\n| - |",
+    "---",
+    "<div>",
+]
+documents = st.builds(
+    lambda front, blocks, end: front + "\n".join(blocks) + end,
+    st.sampled_from(["", "---\nrules:\n- a\n---\n"]),
+    st.lists(st.sampled_from(BLOCKS), max_size=7),
+    st.sampled_from(["", "\n"]),
+)
+
+
+@given(documents, st.sampled_from(["Write tests first.", "Be kind.", "```", "# no heading"]))
+def test_an_insertion_only_adds_and_lands_in_prose(text, typed):
+    line = clean_line(typed)
+    result = insert_line(text, line)
+    before, after = Outline(text), Outline(result)
+    assert all(hunk.start == hunk.end for hunk in hunks(before.lines, after.lines))
+    (number,) = (n for n, written in enumerate(after.lines) if written.endswith(f" {line}"))
+    assert after.is_prose(number)
+    assert number < after.unclosed_from
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("", "- Run the tests first.\n"),
+        ("* a", "* a\n* Run the tests first.\n"),
+        ("Prose.\n", "Prose.\n\n- Run the tests first.\n"),
+        ("## Testing\n1) a\n## Git\n", "## Testing\n1) a\n2) Run the tests first.\n\n## Git\n"),
+        ("## Tests\n- a\n\n- b\n", "## Tests\n- a\n\n- b\n\n- Run the tests first.\n"),
+        ("## 测试\n+ a\n  - b\n\nEnd\n", "## 测试\n+ a\n  - b\n+ Run the tests first.\n\nEnd\n"),
+        ("# A\n## B\n", "# A\n## B\n\n## Notes\n\n- Run the tests first.\n"),
+        ("A\n=\n\nB\n-\n", "A\n=\n\nB\n-\n\nNotes\n-----\n\n- Run the tests first.\n"),
+        ("```\nopen\n", "- Run the tests first.\n\n```\nopen\n"),
+        ("- Run the tests first.\n", "- Run the tests first.\n"),
+    ],
+)
+def test_a_line_follows_the_style_of_its_file(before, after):
+    assert insert_line(before, "Run the tests first.") == after
+
+
+@pytest.mark.parametrize(
+    ("opening", "closing"),
+    [
+        ("<!-- TOOL:START -->", "<!-- TOOL:END -->"),
+        ("<!-- BEGIN TOOL INTEGRATION v:1 -->", "<!-- END TOOL INTEGRATION -->"),
+        ("<!-- tool -->", "<!-- /tool -->"),
+        ("<tool-guidelines>", "</tool-guidelines>"),
+        ("# >>> tool >>>", "# <<< tool <<<"),
+    ],
+)
+def test_another_tools_block_is_never_entered(opening, closing):
+    block = f"{opening}\n\n## Testing\n\n- theirs\n\n{closing}\n"
+    assert insert_line(block, "Test it.") == f"{block}\n- Test it.\n"
+
+
+def test_replacing_and_removing_touch_one_item_and_keep_its_children():
+    text = "1. Install with\n   npm.\n   - child\n2. Other\n"
+    assert replace_line(text, "Install with npm.", "Use pnpm.") == (
+        "1. Use pnpm.\n   - child\n2. Other\n"
+    )
+    assert remove_line(text, "Other") == "1. Install with\n   npm.\n   - child\n"

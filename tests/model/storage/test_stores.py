@@ -1,0 +1,69 @@
+import json
+import sqlite3
+from contextlib import closing
+from dataclasses import replace
+
+import pytest
+
+from soul.model.storage.database import DatabaseDamagedError
+from soul.model.storage.messages import SoulError
+from soul.model.storage.settings import Settings
+
+
+def notices(soul):
+    return " ".join(str(notice.message) for notice in soul.storage.notices.all())
+
+
+@pytest.mark.parametrize("broken", ["{oops", "[]", '{"brief": "yes"}', "[" * 100_000])
+def test_broken_settings_are_reported_and_left_alone(soul, broken):
+    store = soul.storage.settings
+    store.path.parent.mkdir(parents=True)
+    store.path.write_text(broken)
+    assert store.get() == Settings()
+    assert "settings.json needs fixing" in notices(soul)
+    with pytest.raises(SoulError, match="needs fixing"):
+        store.update(lambda now: replace(now, brief=True))
+    assert store.path.read_text() == broken
+
+
+def test_settings_saved_by_notepad_work_and_unknown_keys_stay(soul):
+    store = soul.storage.settings
+    store.path.parent.mkdir(parents=True)
+    store.path.write_bytes('{\r\n"theme": "dark", "future": 1\r\n}'.encode("utf-8-sig"))
+    assert store.update(lambda now: replace(now, brief=True)).theme == "dark"
+    assert json.loads(store.path.read_bytes())["future"] == 1
+
+
+def test_a_file_that_is_no_database_is_set_aside_and_reported(soul):
+    database = soul.storage.database
+    database.path.parent.mkdir(parents=True)
+    database.path.write_bytes(b"not a database" * 100)
+    assert database.value("SELECT count(*) FROM candidates") == 0
+    (kept,) = database.path.parent.glob("*.damaged-*")
+    assert kept.read_bytes() == b"not a database" * 100
+    assert "set aside" in notices(soul)
+
+
+def test_damage_found_in_mid_query_is_set_aside_too(soul, project):
+    database = soul.storage.database
+    soul.memory.projects.note_use(project)
+    page = database.value("SELECT rootpage FROM sqlite_master WHERE name = 'project_activity'")
+    size = database.value("PRAGMA page_size")
+    database.close()
+    with database.path.open("r+b") as file:
+        file.seek((page - 1) * size)
+        file.write(b"\xff" * size)
+    with pytest.raises(DatabaseDamagedError):
+        soul.memory.projects.all()
+    assert soul.memory.projects.all() == []
+
+
+def test_a_database_from_a_newer_soul_is_refused_and_not_changed(soul):
+    path = soul.storage.database.path
+    path.parent.mkdir(parents=True)
+    with closing(sqlite3.connect(path)) as newer:
+        newer.execute("PRAGMA user_version = 99")
+    before = path.read_bytes()
+    with pytest.raises(SoulError, match="newer Soul"):
+        soul.storage.database.value("SELECT 1")
+    assert path.read_bytes() == before
