@@ -1,0 +1,248 @@
+"""Claude Code's logs: one JSON Lines file for each session."""
+
+import os
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
+
+import msgspec
+
+from soul.model.agents import jsonl
+from soul.model.agents.claude import typed
+from soul.model.agents.decoding import Decoder, text_of
+from soul.model.agents.sources import Log, LogFolder, file_logs, file_name, folder_from
+from soul.model.agents.tools import Arguments, Todo
+from soul.model.agents.transcript import Moment, Transcript
+
+_NOT_SESSIONS = ("agent-", "audit.jsonl", "history.jsonl")
+_SUBAGENTS = f"{os.sep}subagents{os.sep}"
+_BOOKKEEPING = re.compile(
+    r"summary|progress|mode|tag|.*-(?:title|mode|name|color|setting|snapshot|state|link|latch)"
+    r"|last-prompt|api-request.*|call-started|tools-used"
+)
+_TASK_NUMBER = re.compile(r"Task #(\w+) created[^:]*: (.+)")
+_UUID_LENGTH = 32
+
+
+def folders(home: Path, environment: Mapping[str, str]) -> list[LogFolder]:
+    config = folder_from(environment, "XDG_CONFIG_HOME", home, ".config")
+    roots = [folder_from(environment, "CLAUDE_CONFIG_DIR", home, ".claude")]
+    if not environment.get("CLAUDE_CONFIG_DIR"):
+        roots.append(config / "claude")
+    desktop = (
+        config,
+        home / "Library" / "Application Support",
+        folder_from(environment, "APPDATA", home, "AppData/Roaming"),
+    )
+    return [LogFolder(root / "projects", 2) for root in roots] + [
+        LogFolder(folder / "Claude" / "local-agent-mode-sessions", 7) for folder in desktop
+    ]
+
+
+def find(paths: Iterable[str]) -> Iterator[Log]:
+    return file_logs(
+        path
+        for path in paths
+        if path.endswith(".jsonl")
+        and _SUBAGENTS not in path
+        and not file_name(path).startswith(_NOT_SESSIONS)
+    )
+
+
+def recognises(path: str, head: bytes) -> bool:
+    marks = (b'"parentUuid"', b'"leafUuid"', b'"file-history-snapshot"', b'"queue-operation"')
+    return any(mark in head for mark in marks) or (b'"sessionId"' in head and b'"cwd"' in head)
+
+
+class Block(msgspec.Struct, gc=False):
+    type: str = ""
+    text: str = ""
+    id: str = ""
+    name: str = ""
+    input: Arguments | None = None
+    tool_use_id: str = ""
+    is_error: bool | None = None
+    content: msgspec.Raw = msgspec.Raw(b'""')
+
+
+Content = str | list[Block]
+
+
+class Body(msgspec.Struct, gc=False):
+    content: Content = ""
+    model: str = ""
+    stop_reason: str | None = None
+
+
+class Origin(msgspec.Struct, gc=False):
+    kind: str = "human"
+
+
+class Attachment(msgspec.Struct, gc=False):
+    type: str = ""
+    prompt: Content = ""
+    commandMode: str = "prompt"
+    origin: Origin | None = None
+    isMeta: bool = False
+
+
+class Record(msgspec.Struct, gc=False):
+    type: str = ""
+    subtype: str = ""
+    uuid: str = ""
+    sessionId: str = ""
+    cwd: str = ""
+    timestamp: Moment = None
+    message: Body | None = None
+    isSidechain: bool = False
+    isMeta: bool = False
+    isCompactSummary: bool = False
+    isApiErrorMessage: bool = False
+    promptSource: str = ""
+    entrypoint: str = ""
+    origin: Origin | None = None
+    operation: str = ""
+    content: Content = ""
+    attachment: Attachment | None = None
+    toolUseResult: msgspec.Raw = msgspec.Raw(b"{}")
+
+
+_record = Decoder(Record)
+
+
+def read(log: Log, transcript: Transcript) -> None:
+    name = Path(log.path).stem
+    for record in jsonl.records(log.path, _record, transcript):
+        if record.isSidechain:
+            transcript.cursor.excused = True
+        elif record.type == "assistant" and record.message:
+            _assistant(record, record.message, transcript)
+        elif record.type == "user" and record.message:
+            transcript.cursor.session = record.sessionId or name
+            _user(record, record.message.content, transcript)
+        else:
+            _other(record, transcript)
+
+
+def _texts(content: Content) -> list[str]:
+    if isinstance(content, str):
+        return [content]
+    return [block.text for block in content if block.type == "text"]
+
+
+def _assistant(record: Record, body: Body, transcript: Transcript) -> None:
+    if record.isApiErrorMessage:
+        transcript.finish(error=" ".join(_texts(body.content)) or "API error")
+    elif body.model == "<synthetic>":
+        return
+    else:
+        for block in (
+            [Block("text", body.content)] if isinstance(body.content, str) else body.content
+        ):
+            if block.type == "text":
+                transcript.reply(block.text)
+            elif block.type == "tool_use":
+                _call(block, block.input or Arguments(), transcript)
+        if body.stop_reason in ("end_turn", "stop_sequence", "refusal"):
+            transcript.finish()
+    transcript.touch(record.timestamp)
+
+
+def _call(block: Block, arguments: Arguments, transcript: Transcript) -> None:
+    transcript.call(block.id, block.name, arguments)
+    if block.name == "TaskUpdate" and (turn := transcript.turn):
+        todos = [
+            Todo(str(arguments.subject or todo.text), str(arguments.status or todo.status), todo.id)
+            if todo.id == str(arguments.taskId)
+            else todo
+            for todo in turn.todos
+        ]
+        transcript.plan(todos)
+
+
+def _user(record: Record, content: Content, transcript: Transcript) -> None:
+    if isinstance(content, list) and (results := [b for b in content if b.type == "tool_result"]):
+        for block in results:
+            _result(record, block, transcript)
+        return
+    texts = _texts(content)
+    if texts and texts[0].startswith(typed.INTERRUPTED):
+        transcript.finish(interrupted=True)
+    generated = record.isMeta or record.isCompactSummary or record.promptSource == "system"
+    if generated or (record.origin and record.origin.kind != "human"):
+        transcript.cursor.excused = True
+    elif prompt := typed.prompt_in(texts):
+        _begin(record, prompt, transcript)
+    elif isinstance(content, list) and any(block.type == "image" for block in content):
+        _begin(record, typed.Prompt("", "Image"), transcript)
+    elif any(texts):
+        transcript.cursor.excused = True
+    else:
+        transcript.cursor.strange = True
+
+
+def _begin(record: Record, prompt: typed.Prompt, transcript: Transcript) -> None:
+    cursor, previous = transcript.cursor, transcript.turn
+    if previous and previous.typed[1:][-1:] == [prompt.typed] and not previous.finished:
+        previous.typed.pop()  # taken from the queue, then delivered as a prompt of its own
+    cursor.cwd = record.cwd or cursor.cwd
+    cursor.headless = record.entrypoint == "sdk-cli" or (
+        record.promptSource == "sdk" and record.entrypoint.startswith("sdk")
+    )
+    # A fork copies records with their uuids into a new session.
+    key = record.uuid
+    if len(key) < _UUID_LENGTH:
+        key = f"{cursor.session}:{key or cursor.offset}"
+    transcript.begin(key, record.timestamp, prompt.typed, prompt.trigger)
+    if prompt.trigger:
+        cursor.excused = True
+
+
+def _result(record: Record, block: Block, transcript: Transcript) -> None:
+    turn = transcript.turn
+    if not turn:
+        return
+    call = turn.calls.get(block.tool_use_id)
+    tool = call.tool if call else ""
+    if block.is_error and (text := text_of(block.content)).startswith(typed.REJECTED):
+        transcript.say(typed.rejection_feedback(text))
+        turn.calls.pop(block.tool_use_id, None)
+        return
+    if tool == "AskUserQuestion":
+        for answer in typed.typed_answers(record.toolUseResult):
+            transcript.say(answer)
+    elif tool == "TaskCreate" and (task := _TASK_NUMBER.match(text_of(block.content))):
+        transcript.plan([*turn.todos, Todo(task[2], "pending", task[1])])
+    transcript.result(block.tool_use_id, block.content, failed=bool(block.is_error))
+
+
+def _other(record: Record, transcript: Transcript) -> None:
+    if record.type == "queue-operation":
+        _queue(record, transcript)
+    elif record.type == "attachment":
+        item = record.attachment or Attachment()
+        human = item.commandMode == "prompt" and (item.origin or Origin()).kind == "human"
+        if item.type == "queued_command" and human and not item.isMeta:
+            transcript.say(typed.queued_text(_texts(item.prompt)))
+    elif record.type == "system":
+        ends_turn = record.subtype in ("turn_duration", "stop_hook_summary")
+        if ends_turn and transcript.turn:
+            transcript.turn.finished = True
+    elif not _BOOKKEEPING.fullmatch(record.type):
+        transcript.cursor.strange = True
+
+
+def _queue(record: Record, transcript: Transcript) -> None:
+    """A message that is removed, not dequeued, joined the running turn and may have no record."""
+    if not transcript.turn:
+        return
+    queue = transcript.turn.queued
+    text = typed.queued_text(_texts(record.content))
+    if record.operation == "enqueue":
+        queue.append(text)
+    elif record.operation == "popAll":
+        queue.clear()
+    elif queue:
+        taken = queue.pop(queue.index(text) if record.content and text in queue else 0)
+        if record.operation == "remove":
+            transcript.say(taken)

@@ -1,0 +1,226 @@
+"""Replay a Gemini CLI chat, in which a later record can repeat or take back an earlier one."""
+
+import re
+from typing import Any
+
+import msgspec
+
+from soul.model.agents.decoding import seconds
+from soul.model.agents.tools import Arguments
+from soul.model.agents.transcript import Moment, Transcript, digest
+from soul.model.agents.wrappers import Blocks, inside, is_one_block
+
+_GENERATED_BLOCKS = Blocks("session_context", "hook_context", "system_note", "loaded_context")
+_GENERATED_OPENINGS = (
+    "System: ",
+    "[System]",
+    "I ran the following shell command:",
+    "This is the Gemini CLI. We are setting up",
+    "Here is the user's editor context",
+    "Here is a summary of changes in the user's editor context",
+    "<scratchpad>",
+    "<state_snapshot>",
+)
+_STEERING = "User steering update:"
+_REFERENCED_FILES = "--- Content from referenced files ---"
+_ACKNOWLEDGES_SUMMARY = "Got it. Thanks for the additional context!"
+_PLAN_FEEDBACK = re.compile(
+    r"Plan rejected\. User feedback: (.*?)(?:\n\nThe plan is|\Z)", re.DOTALL
+)
+_EXIT_CODE = re.compile(r"^Exit Code: -?[1-9]", re.MULTILINE)
+
+
+class Response(msgspec.Struct, gc=False):
+    output: Any = None
+    error: Any = None
+
+
+class FunctionResponse(msgspec.Struct, gc=False):
+    response: Response | None = None
+
+
+class Part(msgspec.Struct, gc=False):
+    text: str = ""
+    thought: Any = None
+    functionResponse: FunctionResponse | None = None
+
+
+Content = str | Part | list[Part | str] | None
+
+
+class ToolCall(msgspec.Struct, gc=False):
+    id: str = ""
+    name: str = ""
+    args: Arguments | None = None
+    status: str = ""
+    result: Content = None
+
+
+class Record(msgspec.Struct, gc=False):
+    """A header, a message or a change; a whole document is a header with messages."""
+
+    sessionId: str = ""
+    kind: str = ""
+    messages: list["Record"] = []
+    id: str = ""
+    type: str = ""
+    timestamp: Moment = None
+    content: Content = None
+    displayContent: Content = None
+    toolCalls: list[ToolCall] = []
+    set: "Record | None" = msgspec.field(default=None, name="$set")
+    patch: msgspec.Raw = msgspec.field(default=msgspec.Raw(), name="$patch")
+    rewind_to: str = msgspec.field(default="", name="$rewindTo")
+
+
+class Chat:
+    """Keeps its place in the cursor's notes:
+
+    `prompt <message id>` is the turn that a message began, `said <digest>` how often a text was
+    typed, and `reply <message id>` and `call <call id>` what the open turn already holds.
+    """
+
+    def __init__(self, transcript: Transcript, name: str, folder: str) -> None:
+        self._transcript = transcript
+        self._name = name
+        self._folder = folder
+
+    @property
+    def _notes(self) -> dict[str, str]:
+        return self._transcript.cursor.notes
+
+    def add(self, record: Record) -> None:
+        cursor = self._transcript.cursor
+        if record.sessionId:
+            cursor.session = cursor.session or record.sessionId
+            cursor.ignored = record.kind == "subagent"
+            for message in [] if cursor.ignored else record.messages:
+                self._message(message)
+        elif record.set:
+            self._replace_history(record.set.messages)
+        elif record.rewind_to:
+            self._rewind(record.rewind_to)
+        elif not record.patch:  # a patch trims the model's context; what was said stays said
+            self._message(record)
+
+    def _message(self, message: Record) -> None:
+        if message.type == "user":
+            self._user(message)
+        elif message.type == "gemini":
+            self._gemini(message)
+        elif message.type == "error":
+            self._transcript.finish(error="\n".join(_texts(message.content)) or "error")
+        elif message.type not in ("info", "warning"):
+            self._transcript.cursor.strange = True
+
+    def _replace_history(self, messages: list[Record]) -> None:
+        """Earlier prompts come again under new ids. Only the turns never seen are news."""
+        is_new = False
+        counts: dict[str, int] = {}
+        for message in messages:
+            if message.type == "user" and (text := _typed(message)):
+                said = f"said {digest(text)}"
+                counts[said] = counts.get(said, 0) + 1
+                is_new = counts[said] > int(self._notes.get(said, 0))
+                if not is_new and counts[said] == int(self._notes[said]):
+                    self._notes[f"prompt {message.id}"] = self._id_of(said)
+            if is_new:
+                self._message(message)
+
+    def _id_of(self, said: str) -> str:
+        return self._transcript.id_for(self._key(said))
+
+    def _key(self, said: str) -> str:
+        return f"{self._transcript.cursor.session}:{said}:{self._notes[said]}"
+
+    def _user(self, message: Record) -> None:
+        transcript, notes = self._transcript, self._notes
+        for text in _texts(message.content):
+            if text.startswith(_STEERING):
+                transcript.say(inside("user_input", text))
+        text = _typed(message)
+        if not text or (message.id and f"prompt {message.id}" in notes):
+            return
+        for note in [note for note in notes if note.startswith(("reply ", "call "))]:
+            del notes[note]
+        cursor = transcript.cursor
+        cursor.session, cursor.cwd = cursor.session or self._name, self._folder
+        said = f"said {digest(text)}"
+        notes[said] = str(int(notes.get(said, 0)) + 1)
+        turn = transcript.begin(self._key(said), message.timestamp, text)
+        notes[f"prompt {message.id}"] = turn.id if turn else ""
+
+    def _gemini(self, message: Record) -> None:
+        transcript, turn = self._transcript, self._transcript.turn
+        text = "".join(_texts(message.content)).strip()
+        if text == _ACKNOWLEDGES_SUMMARY:
+            if turn and not turn.answered:  # that prompt was a compression summary, unmarked
+                transcript.retract(1)
+            return
+        if not turn:
+            transcript.reply(text)
+            return
+        if 0 < seconds(message.timestamp) < turn.started:
+            return
+        place = self._notes.get(f"reply {message.id}") if message.id else None
+        if text and place and int(place) < len(turn.replies):
+            turn.replies[int(place)] = text
+        elif text:
+            transcript.reply(text)
+            self._notes[f"reply {message.id}"] = str(len(turn.replies) - 1)
+        for call in message.toolCalls:
+            self._call(call)
+        turn.finished, turn.failed = bool(text) and not message.toolCalls, False
+        transcript.touch(message.timestamp)
+
+    def _call(self, call: ToolCall) -> None:
+        note = f"call {call.id}"
+        if call.status not in ("success", "error", "cancelled") or (
+            call.id and note in self._notes
+        ):
+            return
+        self._notes[note] = ""
+        responses = [p.functionResponse.response for p in _parts(call.result) if p.functionResponse]
+        output = "\n".join(str(r.error or r.output or "") for r in responses if r)
+        if call.name == "exit_plan_mode" and (feedback := _PLAN_FEEDBACK.search(output)):
+            self._transcript.say(feedback[1])
+        exited = call.name == "run_shell_command" and _EXIT_CODE.search(output)
+        self._transcript.call(call.id, call.name, call.args or Arguments())
+        self._transcript.result(call.id, output, failed=call.status != "success" or bool(exited))
+
+    def _rewind(self, message_id: str) -> None:
+        transcript = self._transcript
+        turn, recent = transcript.turn, transcript.cursor.recent
+        target = self._notes.get(f"prompt {message_id}")
+        if turn and turn.id == target and not turn.answered:  # all that a failed request leaves
+            transcript.finish(error="The request was not answered.")
+        elif target in recent:
+            transcript.retract(len(recent) - recent.index(target))
+
+
+def _parts(content: Content) -> list[Part]:
+    items = content if isinstance(content, list) else [content or ""]
+    return [Part(item) if isinstance(item, str) else item for item in items]
+
+
+def _texts(content: Content) -> list[str]:
+    return [part.text for part in _parts(content) if part.text and not part.thought]
+
+
+def _typed(message: Record) -> str:
+    """`displayContent` is the prompt before commands and @files were expanded."""
+    if any(part.functionResponse for part in _parts(message.content)):
+        return ""
+    kept = []
+    for part in _texts(message.displayContent or message.content):
+        text, has_files, _ = part.partition(_REFERENCED_FILES)
+        text = _GENERATED_BLOCKS.remove(text)
+        if (
+            text
+            and not text.startswith((*_GENERATED_OPENINGS, _STEERING))
+            and not is_one_block(text)
+        ):
+            kept.append(text)
+        if has_files:
+            break
+    return "\n\n".join(kept)

@@ -1,0 +1,70 @@
+"""Gemini CLI's logs: once a JSON document for each session, now a journal of changes to one."""
+
+import os
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
+from hashlib import sha256
+from pathlib import Path
+
+import msgspec
+
+from soul.model.agents import jsonl
+from soul.model.agents.decoding import Decoder
+from soul.model.agents.gemini.chat import Chat, Record
+from soul.model.agents.sources import Log, LogError, LogFolder, file_logs, file_name, folder_from
+from soul.model.agents.transcript import Transcript
+
+
+class _Registry(msgspec.Struct):
+    projects: dict[str, str] = {}
+
+
+_record = Decoder(Record)
+_registry = Decoder(_Registry)
+
+
+def folders(home: Path, environment: Mapping[str, str]) -> list[LogFolder]:
+    return [LogFolder(folder_from(environment, "GEMINI_CLI_HOME", home, "") / ".gemini" / "tmp", 3)]
+
+
+def find(paths: Iterable[str]) -> Iterator[Log]:
+    return file_logs(
+        path
+        for path in paths
+        if file_name(path).startswith("session-")
+        # Resuming a document copies it into a journal.
+        and (path.endswith(".jsonl") or (path.endswith(".json") and not os.path.exists(f"{path}l")))
+    )
+
+
+def recognises(path: str, head: bytes) -> bool:
+    return b'"projectHash"' in head
+
+
+def read(log: Log, transcript: Transcript) -> None:
+    path = Path(log.path)
+    chat = Chat(transcript, path.stem, _project_folder(path.parent.parent, transcript))
+    if path.suffix == ".jsonl":
+        for record in jsonl.records(log.path, _record, transcript):
+            chat.add(record)
+    elif document := jsonl.document(path, _record):
+        transcript.restart()
+        chat.add(document)
+    else:
+        raise LogError("it is not valid JSON")
+
+
+def _project_folder(store: Path, transcript: Transcript) -> str:
+    """No record names the project. Old versions give only a hash of its path."""
+    with suppress(OSError):
+        return (store / ".project_root").read_text(encoding="utf-8-sig", errors="replace").strip()
+    names: dict[str, str] = {}
+    with suppress(OSError, LogError):
+        registry = jsonl.document(store.parent.parent / "projects.json", _registry)
+        names = registry.projects if registry else {}
+    if not re.fullmatch("[0-9a-f]{64}", store.name):
+        return next((folder for folder, name in names.items() if name == store.name), "")
+    known = {*names, *transcript.known_folders()}
+    hashed = {sha256(folder.encode("utf-8", "replace")).hexdigest(): folder for folder in known}
+    return hashed.get(store.name, "")

@@ -1,0 +1,47 @@
+"""OpenCode's logs: a SQLite database, and before it two layouts of JSON files."""
+
+import glob
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
+
+from soul.model.agents import sqlite
+from soul.model.agents.opencode import database, tree
+from soul.model.agents.sources import Log, LogFolder, file_name, folder_from
+from soul.model.agents.transcript import Transcript
+
+_in_databases = sqlite.SessionLists(database.sessions)
+
+
+def folders(home: Path, environment: Mapping[str, str]) -> list[LogFolder]:
+    root = folder_from(environment, "XDG_DATA_HOME", home, ".local/share") / "opencode"
+    found = [LogFolder(root, 1, "opencode*.db"), LogFolder(root / "storage" / "session", 2)]
+    found += [LogFolder(info, 1) for info in root.glob("project/*/storage/session/info")]
+    if environment.get("OPENCODE_DB"):
+        chosen = root / folder_from(environment, "OPENCODE_DB", home, "")
+        found.append(LogFolder(chosen.parent, 1, glob.escape(chosen.name)))
+    return found
+
+
+def find(paths: Iterable[str]) -> Iterator[Log]:
+    paths = list(paths)
+    files = [path for path in paths if tree.is_session_file(path)]
+    databases = {
+        path
+        for path in paths
+        if not path.endswith(".json") and "storage" not in Path(path).parts[-4:-2]
+    }
+    yield from _in_databases(sorted(databases))
+    # Migration leaves the old files behind, frozen.
+    roots = {parent for path in files for parent in Path(path).parents if parent.name == "opencode"}
+    databases.update(str(path) for root in roots for path in root.glob("opencode*.db"))
+    migrated = {log.part for log in _in_databases(databases)} if files else set()
+    yield from tree.sessions(path for path in files if Path(path).stem not in migrated)
+
+
+def recognises(path: str, head: bytes) -> bool:
+    is_database = head.startswith(sqlite.MAGIC) and file_name(path).startswith("opencode")
+    return is_database or tree.is_session_file(path)
+
+
+def read(log: Log, transcript: Transcript) -> None:
+    (tree if tree.is_session_file(log.path) else database).read(log, transcript)

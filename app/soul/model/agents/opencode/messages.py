@@ -1,0 +1,183 @@
+"""OpenCode's messages and their parts, which have kept one shape wherever they were stored."""
+
+import re
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+import msgspec
+
+from soul.model.agents.decoding import Decoder
+from soul.model.agents.tools import Arguments
+from soul.model.agents.transcript import Moment, Transcript, digest
+from soul.model.agents.wrappers import Blocks, is_one_block
+
+_NOTHING = msgspec.Raw(b'""')
+_GENERATED_BLOCKS = Blocks("system-reminder", "command-instruction", "skill-instruction")
+_GENERATED_OPENINGS = (
+    "[SYSTEM DIRECTIVE",
+    "[SYSTEM REMINDER",
+    "Please analyze this codebase and create an AGENTS.md",
+    "Create or update `AGENTS.md` for this repository",
+    "The following tool was executed by the user",
+)
+_FEEDBACK = "with the following feedback: "
+_QUOTED_BY_RUN = re.compile(r'"((?:[^"\\]|\\.)*+)"', re.DOTALL)
+
+
+class Times(msgspec.Struct, gc=False):
+    created: Moment = None
+    completed: Moment = None
+
+
+class Metadata(msgspec.Struct, gc=False):
+    exit: Any = None
+    answers: Any = None
+
+
+class Option(msgspec.Struct, gc=False):
+    label: str = ""
+
+
+class Question(msgspec.Struct, gc=False):
+    options: list[Option] = []
+
+
+class Input(Arguments, gc=False):
+    questions: tuple[Question, ...] = ()
+
+
+class State(msgspec.Struct, gc=False):
+    status: str = ""
+    input: Input | None = None
+    output: msgspec.Raw = _NOTHING
+    content: msgspec.Raw = _NOTHING
+    error: Any = None
+    metadata: Metadata | None = None
+
+
+class Part(msgspec.Struct, gc=False):
+    type: str = ""
+    id: str = ""
+    text: str = ""
+    synthetic: bool = False
+    ignored: bool = False
+    tool: str = ""
+    name: str = ""
+    callID: str = ""
+    state: State | None = None
+    reason: str = ""
+
+
+class Info(msgspec.Struct, gc=False):
+    role: str = ""
+    time: Times | None = None
+    finish: str = ""
+    error: Any = None
+    summary: msgspec.Raw = _NOTHING  # true on a compaction; a prompt keeps its diffs here
+    text: str = ""  # this and `content` replace separate parts in version 2
+    content: list[Part] = []
+
+
+class Message(NamedTuple):
+    info: Info
+    parts: list[Part]
+
+
+decode_info = Decoder(Info)
+decode_part = Decoder(Part)
+
+
+def read_session(
+    session: str, folder: str, messages: Iterable[Message], transcript: Transcript
+) -> None:
+    """Parts change in place and a revert deletes them, so a session is always read whole."""
+    vanished = set(transcript.cursor.recent)
+    transcript.restart()
+    transcript.cursor.session, transcript.cursor.cwd = session, folder
+    for count, (info, parts) in enumerate(messages, 1):
+        if info.role == "user":
+            _user(info, parts, transcript)
+            vanished.discard(transcript.turn.id if transcript.turn else "")
+        elif info.role != "assistant":
+            transcript.cursor.strange = True
+        elif bytes(info.summary) != b"true":
+            _assistant(info, parts, transcript)
+        if count % 1000 == 0:
+            transcript.deliver()
+    if transcript.cursor.count or not transcript.cursor.strange:
+        for turn_id in vanished:
+            transcript.retract_id(turn_id)
+
+
+def _user(info: Info, parts: list[Part], transcript: Transcript) -> None:
+    texts = (
+        _GENERATED_BLOCKS.remove(part.text)
+        for part in parts
+        if part.type == "text" and not (part.synthetic or part.ignored)
+    )
+    text = "\n\n".join(
+        t for t in texts if t and not t.startswith(_GENERATED_OPENINGS) and not is_one_block(t)
+    )
+    if not text:
+        transcript.cursor.excused |= bool(parts)
+        return
+    # `opencode run` wraps an argument that has spaces in quotes.
+    quoted = _QUOTED_BY_RUN.fullmatch(text) if " " in text else None
+    transcript.cursor.headless = quoted is not None
+    created = (info.time or Times()).created
+    # A fork copies messages under new ids, but keeps their times.
+    key = f"{created or (transcript.cursor.session, transcript.cursor.count)}:{digest(text)}"
+    transcript.begin(key, created, quoted[1].replace('\\"', '"').strip() if quoted else text)
+
+
+def _assistant(info: Info, parts: list[Part], transcript: Transcript) -> None:
+    finish, times = info.finish, info.time or Times()
+    for part in parts:
+        if part.type == "text" and not part.synthetic:
+            transcript.reply(part.text)
+        elif part.type == "tool" and part.state:
+            _tool(part, part.state, transcript)
+        elif part.type == "step-finish":
+            finish = finish or part.reason
+    calls_tools = finish == "tool-calls" or (not finish and any(p.type == "tool" for p in parts))
+    if isinstance(info.error, dict) and info.error.get("name") == "MessageAbortedError":
+        transcript.finish(interrupted=True)
+    elif info.error:
+        transcript.finish(error=_error_text(info.error))
+    elif (finish or times.completed) and not calls_tools:
+        transcript.finish()
+    transcript.touch(times.completed or times.created)
+
+
+def _tool(part: Part, state: State, transcript: Transcript) -> None:
+    call_id, arguments = part.callID or part.id, state.input or Input()
+    metadata = state.metadata or Metadata()
+    transcript.call(call_id, part.tool or part.name, arguments)
+    if state.status == "error":
+        error = _error_text(state.error)
+        if error.startswith("The user rejected"):
+            error, _, feedback = error.partition(_FEEDBACK)
+            transcript.say(feedback)
+        transcript.result(call_id, error, failed=True)
+    elif state.status == "completed":
+        output = state.content if state.output == _NOTHING else state.output
+        transcript.result(call_id, output, failed=bool(metadata.exit))
+        if arguments.questions and isinstance(metadata.answers, list):
+            _typed_answers(arguments.questions, metadata.answers, transcript)
+
+
+def _typed_answers(
+    questions: Iterable[Question], answers: list[Any], transcript: Transcript
+) -> None:
+    offered = {option.label for question in questions for option in question.options}
+    for answer in answers:
+        for text in answer if isinstance(answer, list) else [answer]:
+            if isinstance(text, str) and text not in offered:
+                transcript.say(text)
+
+
+def _error_text(error: Any) -> str:
+    if isinstance(error, dict):
+        detail = error["data"] if isinstance(error.get("data"), dict) else error
+        error = detail.get("message") or error.get("name")
+    return str(error or "error")

@@ -1,0 +1,93 @@
+"""OpenCode before SQLite: a JSON file for each session, message and part."""
+
+import os
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+import msgspec
+
+from soul.model.agents import jsonl
+from soul.model.agents.decoding import Decoder, seconds
+from soul.model.agents.opencode.messages import (
+    Message,
+    Times,
+    decode_info,
+    decode_part,
+    read_session,
+)
+from soul.model.agents.sources import Log, file_logs
+from soul.model.agents.transcript import Transcript
+
+
+class _Session(msgspec.Struct):
+    directory: str = ""
+    parentID: str | None = None
+
+
+class _Place(msgspec.Struct):
+    cwd: str = ""
+
+
+class _Located(msgspec.Struct):
+    path: _Place | None = None
+
+
+class _Folders(NamedTuple):
+    messages: Path
+    parts: Path
+
+
+_session = Decoder(_Session)
+_located = Decoder(_Located)
+
+
+def is_session_file(path: str) -> bool:
+    return path.endswith(".json") and path.split(os.sep)[-4:-2] == ["storage", "session"]  # noqa: PTH206
+
+
+def sessions(paths: Iterable[str]) -> Iterator[Log]:
+    for log in file_logs(paths):
+        folders = _folders(Path(log.path))
+        messages = _files(folders.messages)
+        last = messages[-1:] + _files(folders.parts / messages[-1].stem) if messages else []
+        marks = [file.signature for file in file_logs(map(str, last))]
+        yield log._replace(
+            signature=f"{log.signature}:{len(messages)}:{len(marks)}:{marks[:1]}{marks[-1:]}"
+        )
+
+
+def read(log: Log, transcript: Transcript) -> None:
+    path = Path(log.path)
+    session = jsonl.document(path, _session) or _Session()
+    if session.parentID:
+        return
+    folders = _folders(path)
+    files = _files(folders.messages)
+    places = (found.path for file in files if (found := jsonl.document(file, _located)))
+    folder = session.directory or next((place.cwd for place in places if place), "")
+    read_session(path.stem, folder, _messages(files, folders.parts, transcript), transcript)
+
+
+def _messages(files: list[Path], parts: Path, transcript: Transcript) -> Iterator[Message]:
+    infos = [(info, file) for file in files if (info := jsonl.document(file, decode_info))]
+    transcript.cursor.bad_lines += len(files) - len(infos)
+    for info, file in sorted(infos, key=lambda pair: seconds((pair[0].time or Times()).created)):
+        found = [jsonl.document(part, decode_part) for part in _files(parts / file.stem)]
+        transcript.cursor.bad_lines += found.count(None)
+        yield Message(info, list(filter(None, found)))
+
+
+def _folders(session: Path) -> _Folders:
+    if session.parent.name == "info":  # the first generation
+        root = session.parents[1]
+        return _Folders(root / "message" / session.stem, root / "part" / session.stem)
+    root = session.parents[2]
+    return _Folders(root / "message" / session.stem, root / "part")
+
+
+def _files(folder: Path) -> list[Path]:
+    try:
+        return [folder / name for name in sorted(os.listdir(folder)) if name.endswith(".json")]  # noqa: PTH208
+    except OSError:
+        return []

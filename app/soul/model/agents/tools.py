@@ -1,0 +1,90 @@
+"""What a tool call did, in the few words that agents have for it."""
+
+import re
+from typing import Any
+
+import msgspec
+
+WRITING_TOOLS = frozenset(
+    {"write", "edit", "multiedit", "notebookedit", "write_file", "edit_file", "replace"}
+)
+SHELL_TOOLS = frozenset(
+    {
+        "bash",
+        "container.exec",
+        "exec",
+        "exec_command",
+        "local_shell",
+        "powershell",
+        "run_shell_command",
+        "run_terminal",
+        "shell",
+        "shell_command",
+    }
+)
+PATCH_TOOLS = frozenset({"apply_patch", "patch"})
+TODO_TOOLS = frozenset({"todowrite", "write_todos", "update_plan", "progress_card"})
+
+_PATCH_START = "*** Begin Patch"
+_PATCHED_FILE = re.compile(r"^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)", re.MULTILINE)
+
+
+class Todo(msgspec.Struct, frozen=True, omit_defaults=True, gc=False):
+    text: str
+    status: str  # pending, in_progress, completed or cancelled
+    id: str = ""
+
+    @property
+    def open(self) -> bool:
+        return self.status in ("pending", "in_progress")
+
+
+class Arguments(msgspec.Struct, gc=False):
+    """Any tool may use these names for anything, so their types are checked on use."""
+
+    file_path: Any = None
+    filePath: Any = None
+    notebook_path: Any = None
+    path: Any = None
+    command: Any = None
+    cmd: Any = None
+    input: Any = None
+    patch: Any = None
+    patchText: Any = None
+    todos: Any = None
+    plan: Any = None
+    subject: Any = None
+    status: Any = None
+    taskId: Any = None
+
+    def file(self) -> str:
+        path = self.file_path or self.filePath or self.notebook_path or self.path
+        return path if isinstance(path, str) else ""
+
+    def command_line(self) -> str:
+        return command_line(self.command or self.cmd)
+
+    def patched_files(self) -> list[str]:
+        patch = self.input or self.patch or self.patchText or self.command_line()
+        if not isinstance(patch, str) or _PATCH_START not in patch:
+            return []
+        return [path.strip() for path in _PATCHED_FILE.findall(patch)]
+
+    def todo_list(self) -> list[Todo] | None:
+        items = self.plan if self.todos is None else self.todos
+        if not isinstance(items, list):
+            return None
+        return [
+            Todo(str(text), str(item.get("status", "pending")))
+            for item in items
+            if isinstance(item, dict)
+            and (text := item.get("content") or item.get("description") or item.get("step"))
+        ]
+
+
+def command_line(command: object) -> str:
+    """A command as the person would have typed it, without the shell that wraps it."""
+    if not isinstance(command, list):
+        return command if isinstance(command, str) else ""
+    wrapped = len(command) == 3 and command[1] in ("-c", "-lc", "-Command")
+    return " ".join(map(str, command[2:] if wrapped else command))
