@@ -1,0 +1,30 @@
+"""Read new content in the agents' logs, once."""
+
+import sys
+from argparse import SUPPRESS, ArgumentParser, Namespace
+
+from soul.cli.options import add_json_option, print_json, printable
+from soul.model.core import Soul
+
+
+def configure(parser: ArgumentParser) -> None:
+    add_json_option(parser)
+    parser.add_argument("--background", action="store_true", help=SUPPRESS)
+
+
+def run(soul: Soul, arguments: Namespace) -> None:
+    if arguments.background:
+        from soul.model.history.background import ProgressPrinter
+
+        soul.history.scan(ProgressPrinter())
+        return
+    report = soul.history.scan()
+    warnings = [str(warning) for warning in report.warnings]
+    if arguments.json:
+        print_json({"sessions": report.sessions, "turns": report.turns, "warnings": warnings})
+        return
+    print(f"Sessions: {report.sessions}. Turns: {report.turns}.")
+    if not soul.history.log_folders():
+        print("No agent's log folder was found. The extraLogFolders setting adds more.")
+    for warning in warnings:
+        print(f"warning: {printable(warning)}", file=sys.stderr)

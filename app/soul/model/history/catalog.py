@@ -1,0 +1,103 @@
+"""Look turns and sessions up."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from soul.model.history.recent import NEWEST_FIRST, scope
+from soul.model.history.search import Hit, Search
+from soul.model.history.snapshots import Snapshot
+from soul.model.history.turns import StoredTurn
+from soul.model.storage.database import Database
+
+Project = Path | str | None
+
+
+@dataclass(frozen=True)
+class Session:
+    agent: str
+    id: str
+    project: str | None
+    title: str  # what its first turn asked
+    turns: int
+    started: float
+    last_active: float
+
+
+class Catalog:
+    """A filter that is None lets everything through."""
+
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def turn(self, turn_id: str) -> StoredTurn | None:
+        return next(iter(self._select("id = ?", [turn_id], 1)), None)
+
+    def turns(
+        self,
+        project: Project = None,
+        *,
+        agent: str | None = None,
+        session: str | None = None,
+        limit: int | None = None,
+    ) -> list[StoredTurn]:
+        """Newest first."""
+        return self._select(*scope(project, agent, session), limit)
+
+    def sessions(
+        self, project: Project = None, *, agent: str | None = None, limit: int = 200
+    ) -> list[Session]:
+        """Most recently active first."""
+        condition, values = scope(project, agent)
+        sql = f"SELECT agent, session, project FROM turns WHERE {condition} {NEWEST_FIRST}"
+        latest: dict[tuple[str, str], str | None] = {}
+        rows = self._database.execute(sql, values)
+        for row in rows:
+            latest.setdefault((row[0], row[1]), row[2])
+            if len(latest) >= limit:
+                break
+        rows.close()
+        return [self._session(*key, folder) for key, folder in latest.items()]
+
+    def search(
+        self, query: str, project: Project = None, *, agent: str | None = None, limit: int = 30
+    ) -> list[Hit]:
+        """For search as you type: best first, and every word must match."""
+        return Search(self._database, project, agent, None).as_typed(query, limit)
+
+    def recall(
+        self,
+        project: Project = None,
+        *,
+        ids: Sequence[str] = (),
+        numbers: Sequence[int] = (),
+        keywords: Sequence[str] = (),
+        session: str | None = None,
+        limit: int = 3,
+    ) -> list[StoredTurn]:
+        """Turns by id, then by number, then by keyword.
+
+        A number is looked up in `session`, or else in the latest session that has such a turn.
+        """
+        in_project, project_values = scope(project)
+        in_session, values = scope(project, session=session)
+        found: list[StoredTurn] = []
+        for turn_id in ids:
+            found += self._select(f"id = ? AND {in_project}", [turn_id, *project_values], 1)
+        for number in numbers:
+            found += self._select(f"number = ? AND {in_session}", [str(number), *values], 1)
+        found += Search(self._database, project, None, session).by_keywords(keywords, limit)
+        return list({turn.id: turn for turn in found}.values())[:limit]
+
+    def _select(self, condition: str, values: list[object], limit: int | None) -> list[StoredTurn]:
+        sql = f"SELECT * FROM turns WHERE {condition} {NEWEST_FIRST} LIMIT ?"
+        rows = self._database.rows(sql, [*values, -1 if limit is None else limit])
+        return [Snapshot.from_row(row).stored() for row in rows]
+
+    def _session(self, agent: str, session: str, project: str | None) -> Session:
+        mine = "FROM turns WHERE session = ?1 AND agent = ?2"
+        sql = f"""SELECT (SELECT summary {mine} ORDER BY number LIMIT 1),
+            count(*), min(started), max(started) {mine}"""
+        summary, turns, started, last_active = self._database.rows(sql, (session, agent))[0]
+        title = (summary or "").partition(" → ")[0]
+        return Session(agent, session, project, title, turns, started, last_active)

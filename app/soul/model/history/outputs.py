@@ -1,0 +1,41 @@
+"""Tool output is too bulky to store, so it is read from the original log on demand."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+
+from soul.model.agents.registry import AGENT_IDS
+from soul.model.agents.sources import Log, LogError, log_reader
+from soul.model.agents.transcript import Transcript
+from soul.model.history.snapshots import Snapshot
+from soul.model.memory.secrets import mask_secrets
+
+GONE = "Tool output is no longer available: the original log is gone or was rewritten."
+
+
+@dataclass(frozen=True)
+class ToolOutput:
+    call: str
+    text: str
+
+
+class _Passed(Exception):
+    """The reader is beyond the turn."""
+
+
+def tool_output(snapshot: Snapshot) -> list[ToolOutput] | None:
+    """Masked. None when the log no longer has the turn."""
+    turn = snapshot.turn
+    if not turn.tools or snapshot.agent not in AGENT_IDS:
+        return []
+
+    def stop_when_passed(transcript: Transcript) -> None:
+        transcript.take()
+        if transcript.outputs and transcript.cursor.open != turn.id:
+            raise _Passed
+
+    transcript = Transcript(snapshot.agent, deliver=stop_when_passed, output_of=turn.id)
+    with suppress(_Passed, OSError, LogError):
+        log_reader(snapshot.agent).read(Log(*turn.log, "", 0, 0), transcript)
+    if not transcript.outputs and turn.id not in transcript.cursor.recent:
+        return None
+    return [ToolOutput(mask_secrets(call), mask_secrets(text)) for call, text in transcript.outputs]

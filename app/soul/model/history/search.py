@@ -1,0 +1,115 @@
+"""Ranked search over turns, with snippets that show why each one matched."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from soul.model.history import index
+from soul.model.history.recent import scope
+from soul.model.history.snapshots import Snapshot
+from soul.model.history.turns import StoredTurn
+from soul.model.storage.database import Database
+
+SNIPPET_LENGTH = 160
+_LEAD = 40
+_RANK = "bm25(turn_index, 3.0, 1.0)"  # what the person asked counts for more
+_LONGEST_SUFFIX = 5
+_SHORTEST_STEM = 4
+_ENDING = re.compile(r"(?<=[a-z]{3})(?:ations?|ing|ies|ed|es|[sey])$", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Hit:
+    turn: StoredTurn
+    snippet: str  # one line
+    ranges: tuple[tuple[int, int], ...]  # of the matches in the snippet, in code points
+
+
+class Search:
+    def __init__(
+        self, database: Database, project: Path | str | None, agent: str | None, session: str | None
+    ) -> None:
+        self._database = database
+        self._condition, self._values = scope(project, agent, session)
+
+    def as_typed(self, query: str, limit: int) -> list[Hit]:
+        """Turns with every word. The last word may be unfinished."""
+        terms = index.terms_of(query)
+        for expression in _narrow_to_wide(terms, unfinished=query[-1:].isalnum()):
+            if turns := self._ranked(expression, limit):
+                pattern = _pattern(terms)
+                return [_hit(turn, pattern) for turn in turns]
+        return []
+
+    def by_keywords(self, keywords: Sequence[str], limit: int) -> list[StoredTurn]:
+        """Turns with all of the keywords first, then turns with any."""
+        groups = [terms for keyword in keywords if (terms := index.terms_of(keyword))]
+        each = [f"({' '.join(map(index.phrase, terms))})" for terms in groups[: index.MOST_TERMS]]
+        if not each:
+            return []
+        found: dict[str, StoredTurn] = {}
+        for expression in dict.fromkeys([" AND ".join(each), " OR ".join(each)]):
+            if len(found) < limit:
+                found |= {turn.id: turn for turn in self._ranked(expression, limit)}
+        # A keyword may be a whole question, of which the turn has only some words.
+        words = [w for terms in groups for term in terms for w in _words(term)]
+        if not found and len(words) > len(groups):
+            return self._ranked(" OR ".join(map(index.phrase, words[: index.MOST_TERMS])), limit)
+        return list(found.values())[:limit]
+
+    def _ranked(self, expression: str, limit: int) -> list[StoredTurn]:
+        filtered = "CROSS JOIN turns ON serial = turn_index.rowid" if self._values else ""
+        sql = f"""
+            SELECT turns.* FROM (
+                SELECT turn_index.rowid AS hit, {_RANK} AS score FROM turn_index {filtered}
+                WHERE turn_index MATCH ? AND {self._condition} ORDER BY score LIMIT ?
+            ) CROSS JOIN turns ON serial = hit ORDER BY score, started DESC"""
+        rows = self._database.rows(sql, [expression, *self._values, limit])
+        return [Snapshot.from_row(row).stored() for row in rows]
+
+
+def _words(term: str) -> list[str]:
+    return index.character_pairs(term) if len(term) > 4 and not term.isascii() else [term]
+
+
+def _narrow_to_wide(terms: list[str], *, unfinished: bool) -> Iterator[str]:
+    if not terms:
+        return
+    *earlier, last = terms
+    head = " ".join(map(index.phrase, earlier))
+    if not unfinished or len(last) == 1 or re.match(f"[{index.UNSPACED}]", last[-1]):
+        yield f"{head} {index.phrase(last)}"
+        return
+    # The index holds stems, and "migratio" is no prefix of "migrat".
+    shortest = max(min(len(last), _SHORTEST_STEM), len(last) - _LONGEST_SUFFIX)
+    yield f"{head} {index.phrase(last)}*"
+    for length in range(len(last) - 1, shortest - 1, -1):
+        if last[length - 1 :].isalpha():
+            yield f"{head} {index.phrase(last[:length])}"
+
+
+def _pattern(terms: list[str]) -> re.Pattern[str]:
+    """Finds in the text, as nearly as a pattern can, what the index matched."""
+    options = []
+    for term in sorted(terms, key=len, reverse=True):
+        for form in dict.fromkeys([term, _ENDING.sub("", term)]):
+            words = re.findall(r"[^\W_]+(?:\+\+|#)?", form)
+            start = "(?<![A-Za-z0-9])" if words[0][0].isascii() else ""
+            rest = "" if form == term else "[a-z]*"
+            options.append(start + r"[\W_]{0,3}".join(map(re.escape, words)) + rest)
+    return re.compile("|".join(options), re.IGNORECASE)
+
+
+def _hit(turn: StoredTurn, pattern: re.Pattern[str]) -> Hit:
+    places = (turn.prompt, *turn.replies, *turn.files_written, *turn.commands, *turn.failures)
+    text, start = turn.summary, 0
+    for place in places:
+        if match := pattern.search(place):
+            text, start = place, max(0, match.start() - _LEAD)
+            if start:  # begin with a whole word
+                start = max(start, text.find(" ", start, match.start()))
+            break
+    end = start + SNIPPET_LENGTH
+    snippet = "…" * (start > 0) + " ".join(text[start:end].split()) + "…" * (end < len(text))
+    return Hit(turn, snippet, tuple(match.span() for match in pattern.finditer(snippet)))

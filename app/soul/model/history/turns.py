@@ -1,0 +1,83 @@
+"""A stored turn, and who is told about it."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, Protocol
+
+if TYPE_CHECKING:
+    from soul.model.agents.tools import Todo
+
+
+@dataclass(frozen=True, slots=True)
+class StoredTurn:
+    """One prompt and what followed. All of its text is masked."""
+
+    id: str
+    agent: str
+    session: str
+    number: int
+    project: str | None
+    prompt: str  # what the person typed, and nothing else; messages are a blank line apart
+    replies: tuple[str, ...] = ()
+    files_written: tuple[str, ...] = ()
+    commands: tuple[str, ...] = ()
+    failures: tuple[str, ...] = ()
+    todos: tuple[Todo, ...] = ()  # the agent's list as this turn left it
+    started: float = 0.0
+    ended: float = 0.0
+    finished: bool = True
+    failed: bool = False
+    headless: bool = False
+    summary: str = ""
+    insights: tuple[str, ...] = ()
+    tokens: int = 0
+    tools: Mapping[str, int] = field(default_factory=dict)
+    trigger: str = ""  # what began the turn when it was not plain text, such as "/review"
+    interrupted: bool = False
+    cwd: str = ""
+
+    @property
+    def context(self) -> str:
+        """The whole turn as text."""
+        asked = " ".join(filter(None, (self.trigger, self.prompt)))
+        lists = {
+            "Files written": self.files_written,
+            "Commands": self.commands,
+            "Failures": self.failures,
+            "Todo list": [f"[{todo.status}] {todo.text}" for todo in self.todos],
+        }
+        return "\n\n".join(
+            [
+                f"User: {asked}",
+                *(f"Agent: {reply}" for reply in self.replies),
+                *("\n- ".join([f"{title}:", *items]) for title, items in lists.items() if items),
+            ]
+        )
+
+    def to_json(self) -> dict[str, Any]:
+        """The keys that scripts and agents rely on."""
+        return {
+            "id": self.id,
+            "agent": self.agent,
+            "session": self.session,
+            "number": self.number,
+            "project": self.project,
+            "prompt": self.prompt,
+            "summary": self.summary,
+            "insights": list(self.insights),
+            "tokens": self.tokens,
+            "tools": list(self.tools),
+            "started": self.started,
+        }
+
+
+class TurnListener(Protocol):
+    """Called inside the transaction that makes the change."""
+
+    def turns_stored(self, turns: Sequence[StoredTurn]) -> None:
+        """New or changed turns. A turn comes again each time that it grows."""
+
+    def turns_removed(self, turn_ids: Sequence[str]) -> None:
+        """Turns that were retracted or forgotten, but not those that merely expired."""
