@@ -1,0 +1,47 @@
+"""List, add or remove the folders that agents may read for a project."""
+
+from argparse import ArgumentParser, Namespace
+
+from soul.cli.options import (
+    add_json_option,
+    add_project_option,
+    chosen_project,
+    path_argument,
+    print_json,
+    text_argument,
+)
+from soul.model.core import Soul
+from soul.model.memory.references import References, describe_references
+
+
+def configure(parser: ArgumentParser) -> None:
+    actions = parser.add_subparsers(dest="action", required=True)
+    add = actions.add_parser("add", help="add a folder, or change the note of one that is listed")
+    actions.add_parser("list", help="the folders, with missing and duplicate ones flagged")
+    remove = actions.add_parser("remove", help="take a folder off the list")
+    for action in (add, remove):
+        action.add_argument("path", type=path_argument, metavar="PATH")
+    add.add_argument("--note", type=text_argument, help="what agents will find there")
+    for action in actions.choices.values():
+        add_project_option(action)
+        add_json_option(action)
+
+
+def run(soul: Soul, arguments: Namespace) -> None:
+    project = chosen_project(soul, arguments)
+    references = References(soul.memory.projects)
+    if arguments.action == "add":
+        project = references.add(project.path, arguments.path, arguments.note or "")
+        if arguments.note == "":
+            project = references.set_note(project.path, arguments.path, "")
+    elif arguments.action == "remove":
+        project = references.remove(project.path, arguments.path)
+    rows = describe_references(project)
+    if arguments.json:
+        print_json(rows)
+    elif not rows:
+        print(f"{project.title} has no reference directories.")
+    else:
+        for row in rows:
+            line = " — ".join(filter(None, (row["path"], row["note"])))
+            print(f"{line}  ({row['problem']})" if "problem" in row else line)

@@ -1,0 +1,114 @@
+"""Show or change SESSION_STATE.md, the project's working memory."""
+
+import json
+from argparse import ArgumentParser, Namespace
+from contextlib import suppress
+from pathlib import Path
+
+from soul.cli.options import (
+    add_json_option,
+    add_project_option,
+    chosen_folder,
+    chosen_project,
+    print_json,
+    printable,
+    text_argument,
+)
+from soul.model.core import Soul
+from soul.model.memory.state.fields import KEYS, field_named
+from soul.model.memory.state.reading import State
+from soul.model.memory.state.service import SessionStates
+from soul.model.storage.messages import SoulError
+
+
+def configure(parser: ArgumentParser) -> None:
+    actions = parser.add_subparsers(dest="action", required=True)
+    actions.add_parser("show", help="the nearest state file's fields and body")
+    change = actions.add_parser("set", help="change one field, creating the file if need be")
+    change.add_argument("key", metavar="KEY", help=", ".join(KEYS))
+    change.add_argument("value", metavar="VALUE", type=text_argument, help="a list is JSON")
+    actions.add_parser("clear", help="empty the fields; the file and its body stay")
+    actions.add_parser("validate", help="name the line and cause of each problem")
+    actions.add_parser("rules", help="add rules for keeping the state to the project's memory")
+    for name, action in actions.choices.items():
+        add_project_option(action, "where to start looking (default: this folder)")
+        if name != "rules":
+            action.add_argument(
+                "--here", action="store_true", help="this folder's own file, not the nearest"
+            )
+            add_json_option(action)
+
+
+def run(soul: Soul, arguments: Namespace) -> int | None:
+    project = chosen_project(soul, arguments)
+    if arguments.action == "rules":
+        _add_rules(soul, project.path)
+        return None
+    states = SessionStates(soul.storage, soul.memory.projects)
+    path = (states.own_file if arguments.here else states.nearest)(chosen_folder(arguments))
+    match arguments.action:
+        case "validate":
+            return _validate(states, states.read(path), arguments)
+        case "set":
+            state = states.write(path, {arguments.key: _value(arguments.key, arguments.value)})
+        case "clear":
+            state = states.clear(path)
+        case _:
+            state = states.read(path)
+    _show(states, state, arguments)
+    return None
+
+
+def _value(key: str, text: str) -> object:
+    if field_named(key) == "next_steps":
+        with suppress(ValueError, RecursionError):  # the model then says what was expected
+            return json.loads(text, parse_int=str, parse_float=str)
+    return text
+
+
+def _show(states: SessionStates, state: State, arguments: Namespace) -> None:
+    if arguments.json:
+        print_json(states.describe(state))
+    elif not state.exists:
+        print(f"There is no {state.path} yet. `soul state set task …` starts one.")
+    else:
+        print(f"{state.path}{' (stale)' if states.is_stale(state) else ''}")
+        if not (state.free_form or state.error):
+            _print_fields(state)
+        if arguments.action == "show":
+            print(*map(printable, state.body.expandtabs().rstrip().split("\n")), sep="\n")
+    if state.error:
+        line, cause = state.error
+        raise SoulError("{path}, line {line}: {cause}", path=state.path, line=line, cause=cause)
+
+
+def _print_fields(state: State) -> None:
+    for key, value in vars(state.fields).items():
+        if isinstance(value, str):
+            print(f"{key}: {printable(value)}".rstrip())
+        else:
+            print(f"{key}:", *(f"  - {printable(step)}" for step in value), sep="\n")
+
+
+def _validate(states: SessionStates, state: State, arguments: Namespace) -> int:
+    if not state.exists:
+        raise SoulError("There is no file {path}.", path=state.path)
+    if arguments.json:
+        problems = states.describe(state)["problems"]
+        print_json({"path": str(state.path), "valid": not problems, "problems": problems})
+    elif state.problems:
+        for line, cause in state.problems:
+            print(f"{state.path}, line {line}: {printable(str(cause))}")
+    else:
+        print(
+            f"{state.path} is {'free-form text, with no fields' if state.free_form else 'valid'}."
+        )
+    return 1 if state.problems else 0
+
+
+def _add_rules(soul: Soul, project: Path) -> None:
+    from soul.model.memory.state.maintenance import add_rules
+
+    file = soul.memory.file_of(project)
+    added = add_rules(soul.memory, project)
+    print(f"Added the rules to {file}." if added else f"{file} has the rules already.")

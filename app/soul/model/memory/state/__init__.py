@@ -1,0 +1,1 @@
+"""SESSION_STATE.md, a project's working memory."""
