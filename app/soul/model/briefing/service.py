@@ -1,8 +1,25 @@
-"""What agents are given, and how it reaches them."""
+"""What agents are given, and how it reaches them.
 
+Hooks start here, so whatever they do not need is imported on first use.
+"""
+
+from collections.abc import Mapping
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from soul.model.agents.registry import AGENT_IDS
+from soul.model.briefing.composer import Composer
+from soul.model.briefing.prefix import Prefix
 from soul.model.history.service import History
 from soul.model.memory.service import Memory
+from soul.model.storage.messages import Message
 from soul.model.storage.service import Storage
+
+if TYPE_CHECKING:
+    from soul.model.briefing.agents import Agents
+    from soul.model.briefing.delivery import Delivery
+    from soul.model.briefing.values import AgentStatus, Cut, Plan
 
 
 class Briefing:
@@ -10,3 +27,59 @@ class Briefing:
         self._storage = storage
         self._memory = memory
         self._history = history
+
+    def prefix(self, folder: Path | None = None, brief: bool | None = None) -> Prefix:
+        """What a new session in `folder` is given; without one, About You and the rules."""
+        composer = self._composer()
+        sections = composer.personal(brief) + (composer.for_folder(folder) if folder else [])
+        return Prefix.of(sections)._replace(failure=composer.cause)
+
+    def answer_hook(self, agent: str, event: str, request: bytes) -> str:
+        """The reply to print. Never raises."""
+        from soul.model.briefing.hook import HookCall
+
+        if agent not in AGENT_IDS:
+            note = Message("A hook was called for {agent}, which Soul does not know.", agent=agent)
+            self._storage.notices.post("hook", note)
+            return ""
+        call = HookCall(agent, self._storage, self._memory, self._composer(), self.sync)
+        return call.answer(event, request)
+
+    def status(self, agent: str) -> "AgentStatus":
+        return self._agents.status(agent)
+
+    def statuses(self) -> "list[AgentStatus]":
+        return [self.status(agent) for agent in AGENT_IDS]
+
+    def plan_connect(self, agent: str) -> "Plan":
+        """This is also the repair."""
+        return self._agents.plan_connect(agent)
+
+    def plan_disconnect(self, agent: str) -> "Plan":
+        return self._agents.plan_disconnect(agent)
+
+    def apply(self, plan: "Plan") -> "AgentStatus":
+        return self._agents.apply(plan)
+
+    def sync(self) -> None:
+        """Bring the copies of About You in agents' own files up to date. Failures are notices."""
+        self._agents.sync()
+
+    def cut(self, file: Path, text: str) -> "Cut | None":
+        """The earliest point at which `text`, saved as `file`, would stop reaching some agent."""
+        return self._delivery.cut(file, text)
+
+    def _composer(self, drafts: Mapping[Path, str] | None = None) -> Composer:
+        return Composer(self._storage, self._memory, self._history, drafts)
+
+    @cached_property
+    def _agents(self) -> "Agents":
+        from soul.model.briefing.agents import Agents
+
+        return Agents(self._storage, self._composer)
+
+    @cached_property
+    def _delivery(self) -> "Delivery":
+        from soul.model.briefing.delivery import Delivery
+
+        return Delivery(self._storage, self._memory, self._composer)

@@ -1,0 +1,40 @@
+"""Show how far each agent is connected."""
+
+from argparse import ArgumentParser, Namespace
+from datetime import datetime
+
+from soul.cli.confirm import describe
+from soul.cli.options import add_json_option, print_json
+from soul.model.core import Soul
+
+
+def configure(parser: ArgumentParser) -> None:
+    add_json_option(parser)
+
+
+def run(soul: Soul, arguments: Namespace) -> None:
+    statuses = soul.briefing.statuses()
+    if arguments.json:
+        print_json(
+            [
+                {
+                    "agent": status.agent,
+                    "name": status.name,
+                    "state": status.state,
+                    "detail": status.detail,
+                    "lastDelivery": _moment(status.last_delivery),
+                }
+                for status in statuses
+            ]
+        )
+        return
+    for status in statuses:
+        print(describe(status))
+        if status.needs_repair:
+            print(f"  Repair it with `soul connect {status.agent}`.")
+        if status.wired and status.last_delivery:
+            print(f"  Last delivery: {_moment(status.last_delivery)}")
+
+
+def _moment(time: float | None) -> str | None:
+    return datetime.fromtimestamp(time).astimezone().isoformat("T", "seconds") if time else None

@@ -1,0 +1,41 @@
+"""Shows what connecting or disconnecting would change, and asks before doing it."""
+
+from argparse import ArgumentParser, Namespace
+from typing import TYPE_CHECKING
+
+from soul.model.agents.registry import AGENT_IDS
+from soul.model.core import Soul
+from soul.model.storage.messages import SoulError
+
+if TYPE_CHECKING:
+    from soul.model.briefing.values import AgentStatus, Plan
+
+
+def add_plan_options(parser: ArgumentParser) -> None:
+    parser.add_argument("agent", choices=AGENT_IDS, metavar="AGENT", help=", ".join(AGENT_IDS))
+    parser.add_argument("--dry-run", action="store_true", help="only show the changes")
+    parser.add_argument("--yes", "-y", action="store_true", help="do not ask")
+
+
+def carry_out(soul: Soul, plan: "Plan", arguments: Namespace) -> None:
+    for change in plan.changes:
+        print(change.diff, end="\n\n")
+    if not plan.changes:
+        print("Nothing to change.")
+        print(describe(soul.briefing.status(plan.agent)))
+    elif not arguments.dry_run:
+        if not arguments.yes and not _agrees(f"{plan.title}?"):
+            raise SoulError("Nothing was changed. Answer yes, or pass --yes.")
+        print(describe(soul.briefing.apply(plan)))
+
+
+def describe(status: "AgentStatus") -> str:
+    return f"{status.name}: {status.label}. {status.detail or ''}".rstrip()
+
+
+def _agrees(question: str) -> bool:
+    try:
+        return input(f"{question} [y/N] ").strip().lower() in ("y", "yes")
+    except EOFError:
+        print()
+        return False

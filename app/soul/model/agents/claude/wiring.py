@@ -1,0 +1,58 @@
+"""Connecting Claude Code."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from soul.model.agents.wiring.base import (
+    HARMLESS_TOOLS,
+    HOOK_TIMEOUT_SECONDS,
+    Obstacle,
+    Wiring,
+    switched_off,
+)
+from soul.model.agents.wiring.command_line import join_command
+from soul.model.agents.wiring.entries import Hook, Names, Server, hooked_program
+from soul.model.agents.wiring.jsonc import STRICT, dig
+from soul.model.agents.wiring.parts import JsonPart, Part
+
+FILE_TOOLS = "Read|Write|Edit|MultiEdit|NotebookEdit|Glob|Grep|LSP"
+
+
+class ClaudeWiring(Wiring):
+    def parts(self, program: Sequence[str]) -> list[Part]:
+        def hook(event: str, word: str, matcher: str = "") -> Hook:
+            command = join_command([*program, "hook", self.agent, word])
+            handler = {"type": "command", "command": command, "timeout": HOOK_TIMEOUT_SECONDS}
+            return Hook(("hooks", event), self.agent, handler, matcher)
+
+        server = {"type": "stdio", "command": program[0], "args": [*program[1:], "mcp"]}
+        entries = (
+            hook("SessionStart", "start"),
+            hook("SubagentStart", "start"),
+            hook("PreToolUse", "tool", FILE_TOOLS),
+            Names(("permissions", "allow"), tuple(f"mcp__soul__{tool}" for tool in HARMLESS_TOOLS)),
+        )
+        return [
+            JsonPart(self._state_file, STRICT, (Server(("mcpServers", "soul"), server),)),
+            JsonPart(self._settings_file, STRICT, entries),
+        ]
+
+    def program(self) -> list[str] | None:
+        settings = self.instructions.settings(self._settings_file, STRICT)
+        return hooked_program(dig(settings, "hooks", "SessionStart"), self.agent)
+
+    def obstacle(self) -> Obstacle | None:
+        if self.instructions.settings(self._settings_file, STRICT).get("disableAllHooks") is True:
+            return switched_off("disableAllHooks", self._settings_file)
+        return None
+
+    @property
+    def _settings_file(self) -> Path:
+        return self.folder / "settings.json"
+
+    @property
+    def _state_file(self) -> Path:
+        return self.locations.folder("CLAUDE_CONFIG_DIR", "~") / ".claude.json"
+
+
+WIRING = ClaudeWiring

@@ -1,0 +1,68 @@
+"""The files that Codex loads."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from soul.model.agents.wiring.instructions import (
+    Instructions,
+    OwnMemory,
+    SeenFile,
+    repository_folders,
+)
+from soul.model.agents.wiring.jsonc import listed
+from soul.model.storage.messages import Message
+
+NAMES = ("AGENTS.override.md", "AGENTS.md")
+DEFAULT_PROJECT_BYTES = 32 * 1024
+
+
+class CodexInstructions(Instructions):
+    CHECKED_VERSION = "0.177.3"
+
+    @property
+    def folder(self) -> Path:
+        return self.locations.folder("CODEX_HOME", ".codex")
+
+    def global_files(self) -> list[SeenFile]:
+        """Here, unlike in a project, an empty override hides nothing."""
+        files = self.load_all(self.folder / name for name in NAMES)
+        return self.first_of(file.path for file in files if file.text.strip())
+
+    def project_files(self, folder: Path) -> list[SeenFile]:
+        config = self._config()
+        names = [*NAMES, *map(str, listed(config.get("project_doc_fallback_filenames")))]
+        limit = config.get("project_doc_max_bytes")
+        limit = left = limit if isinstance(limit, int) else DEFAULT_PROJECT_BYTES
+        files = []
+        for at in repository_folders(folder):
+            for file in self.first_of(at / name for name in dict.fromkeys(names)):
+                if file.status == "loaded" and file.text.strip():
+                    raw = self.as_saved(file)
+                    if len(raw) > left:
+                        file = _cut(file, raw[:left], limit)
+                    left = max(0, left - len(raw))
+                files.append(file)
+        return files
+
+    def own_memory(self, projects: Iterable[Path]) -> list[OwnMemory]:
+        return [OwnMemory(path) for path in self.folder.glob("memories/memory_summary.md")]
+
+    def _config(self) -> dict[str, Any]:
+        from soul.model.agents.wiring.toml_edit import load_toml
+
+        try:
+            return load_toml(self.settings_text(self.folder / "config.toml"))
+        except ValueError:
+            return {}
+
+
+def _cut(file: SeenFile, kept: bytes, limit: int) -> SeenFile:
+    reason = Message(
+        "Codex reads only {limit} bytes of a project's instruction files.", limit=f"{limit:,}"
+    )
+    text = kept.decode("utf-8-sig", "ignore").replace("\r\n", "\n")
+    return file._replace(status="cut", cut_at=min(len(text), len(file.text)), reason=reason)
+
+
+INSTRUCTIONS = CodexInstructions

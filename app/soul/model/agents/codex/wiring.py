@@ -1,0 +1,94 @@
+"""Connecting Codex. It skips hooks until they are trusted, so About You goes in AGENTS.md."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from soul.model.agents.codex.instructions import NAMES
+from soul.model.agents.codex.trust import fingerprint, hook_state
+from soul.model.agents.wiring.base import (
+    HARMLESS_TOOLS,
+    HOOK_TIMEOUT_SECONDS,
+    SOUL_VARIABLES,
+    Obstacle,
+    Wiring,
+    switched_off,
+)
+from soul.model.agents.wiring.block import strip_block
+from soul.model.agents.wiring.command_line import join_command
+from soul.model.agents.wiring.entries import Hook, find_hooks, hooked_program
+from soul.model.agents.wiring.jsonc import STRICT, dig
+from soul.model.agents.wiring.parts import JsonPart, Part, TomlServerPart
+from soul.model.agents.wiring.toml_edit import load_toml
+from soul.model.storage.messages import Message
+
+# The event, the word after `soul hook codex`, and the matcher.
+HOOKS = (("SessionStart", "start", ""), ("PreToolUse", "tool", "apply_patch|view_image"))
+
+
+class CodexWiring(Wiring):
+    def parts(self, program: Sequence[str]) -> list[Part]:
+        def hook(event: str, word: str, matcher: str) -> Hook:
+            command = join_command([*program, "hook", self.agent, word], powershell=True)
+            handler = {"type": "command", "command": command, "timeout": HOOK_TIMEOUT_SECONDS}
+            return Hook(("hooks", event), self.agent, handler, matcher)
+
+        server = {
+            "command": program[0],
+            "args": [*program[1:], "mcp"],
+            "env_vars": list(SOUL_VARIABLES),
+            "tools": {tool: {"approval_mode": "approve"} for tool in HARMLESS_TOOLS},
+        }
+        return [
+            TomlServerPart(self._config_file, "mcp_servers", server),
+            JsonPart(self._hooks_file, STRICT, tuple(hook(*row) for row in HOOKS)),
+        ]
+
+    def program(self) -> list[str] | None:
+        return hooked_program(dig(self._hooks(), "SessionStart"), self.agent)
+
+    def block_files(self) -> list[Path]:
+        override, usual = (self.folder / name for name in NAMES)
+        # A block alone would make an emptied override hide the person's AGENTS.md.
+        is_in_use = strip_block(self.instructions.load(override).text).strip()
+        return [override, usual] if is_in_use else [usual, override]
+
+    def obstacle(self) -> Obstacle | None:
+        config = load_toml(self.instructions.settings_text(self._config_file))
+        if self._hooks_file.read_bytes()[:1] > b"~":
+            advice = Message(
+                "Codex cannot read {path}. Save it as UTF-8 without a byte order mark.",
+                path=self._hooks_file,
+            )
+            return Obstacle("switched_off", advice)
+        if dig(config, "features", "hooks") is False:
+            return switched_off("features.hooks", self._config_file)
+        if not all(self._is_trusted(config, event) for event, _, _ in HOOKS):
+            advice = Message(
+                "About You already arrives. For session state, recent turns and the sandbox, "
+                "start codex in a terminal and trust Soul's hooks when it asks, or under /hooks."
+            )
+            return Obstacle("needs_trust", advice)
+        return None
+
+    def _is_trusted(self, config: dict[str, Any], event: str) -> bool:
+        groups = dig(self._hooks(), event)
+        for number, index in find_hooks(groups, self.agent):
+            state = hook_state(config, self._hooks_file, event, (number, index))
+            is_current = state.get("trusted_hash") == fingerprint(event, groups[number], index)
+            return is_current and state.get("enabled") is not False
+        return False
+
+    def _hooks(self) -> Any:
+        return self.instructions.settings(self._hooks_file, STRICT).get("hooks")
+
+    @property
+    def _hooks_file(self) -> Path:
+        return self.folder / "hooks.json"
+
+    @property
+    def _config_file(self) -> Path:
+        return self.folder / "config.toml"
+
+
+WIRING = CodexWiring

@@ -1,0 +1,37 @@
+"""The memory that people already have in their agents' folders, to offer it for import."""
+
+import os
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from soul.model.agents.registry import AGENT_IDS
+from soul.model.agents.wiring.block import strip_block
+from soul.model.agents.wiring.instructions import instructions_of
+from soul.model.storage.service import Storage
+
+
+@dataclass(frozen=True)
+class ExistingMemory:
+    agent: str
+    path: Path
+    text: str  # without Soul's own block
+    project: Path | None  # None for a global file, and where the project is not known
+    is_global: bool  # False for the notes that an agent keeps for itself
+
+
+def existing_memory(storage: Storage, projects: Iterable[Path]) -> list[ExistingMemory]:
+    """Each file once, however many agents read it. `projects` are those that Soul knows."""
+    known, found = list(projects), dict[str, ExistingMemory]()
+    for agent in AGENT_IDS:
+        instructions = instructions_of(agent, storage)
+        files: list[tuple[Path, Path | None, bool]] = [
+            *((file.path, None, True) for file in instructions.personal_files()),
+            *((note.path, note.project, False) for note in instructions.own_memory(known)),
+        ]
+        for path, project, is_global in files:
+            text = strip_block(instructions.load(path).text)
+            if text.strip():
+                memory = ExistingMemory(agent, path, text, project, is_global)
+                found.setdefault(os.path.realpath(path), memory)
+    return list(found.values())

@@ -1,0 +1,64 @@
+"""The files that Gemini CLI loads."""
+
+import os
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from soul.model.agents.wiring.instructions import (
+    Instructions,
+    OwnMemory,
+    SeenFile,
+    import_names,
+    is_inside,
+    repository_folders,
+)
+from soul.model.agents.wiring.jsonc import COMMENTED, dig, listed
+from soul.model.storage.messages import Message
+
+OWN_NAME = "GEMINI.md"
+
+
+class GeminiInstructions(Instructions):
+    CHECKED_VERSION = "0.72.0"
+
+    @property
+    def folder(self) -> Path:
+        return self.locations.folder("GEMINI_CLI_HOME", "~") / ".gemini"
+
+    def global_files(self) -> list[SeenFile]:
+        names = self._names([self.folder])
+        return self.with_imports(self.load_all(self.folder / name for name in names), None)
+
+    def project_files(self, folder: Path) -> list[SeenFile]:
+        names = self._names([folder / ".gemini", self.folder])
+        paths = (at / name for at in repository_folders(folder) for name in names)
+        return self.with_imports(self.load_all(paths), folder)
+
+    def imports(self, file: SeenFile, folder: Path | None) -> Iterator[SeenFile]:
+        allowed = repository_folders(folder or self.folder)[0]
+        paths = (os.path.normpath(file.path.parent / name) for name in import_names(file.text))
+        for found in self.load_all(map(Path, paths)):
+            if not is_inside(found.path, allowed):
+                reason = Message(
+                    "Gemini CLI imports nothing from outside {folder}.", folder=allowed
+                )
+                found = found._replace(status="ignored", reason=reason)
+            yield found
+
+    def own_memory(self, projects: Iterable[Path]) -> list[OwnMemory]:
+        found = []
+        for path in sorted(self.folder.glob("tmp/*/memory/*.md")):
+            root = self.settings_text(path.parents[1] / ".project_root").strip()
+            found.append(OwnMemory(path, Path(root) if root else None))
+        return found
+
+    def _names(self, settings_folders: list[Path]) -> list[str]:
+        """The first settings that name any files count. GEMINI.md is read whatever they say."""
+        for folder in settings_folders:
+            settings = self.settings(folder / "settings.json", COMMENTED)
+            if named := dig(settings, "context", "fileName"):
+                return list(dict.fromkeys([*map(str, listed(named) or [named]), OWN_NAME]))
+        return [OWN_NAME]
+
+
+INSTRUCTIONS = GeminiInstructions

@@ -1,0 +1,66 @@
+"""Connecting Gemini CLI. A compaction drops what hooks gave it, so About You goes in GEMINI.md."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from soul.model.agents.gemini.instructions import OWN_NAME
+from soul.model.agents.wiring.base import (
+    HARMLESS_TOOLS,
+    HOOK_TIMEOUT_SECONDS,
+    Obstacle,
+    Wiring,
+    switched_off,
+)
+from soul.model.agents.wiring.command_line import WINDOWS, join_command
+from soul.model.agents.wiring.entries import Hook, Names, Server, hooked_program
+from soul.model.agents.wiring.jsonc import COMMENTED, dig, listed
+from soul.model.agents.wiring.parts import OWN_FILE_MARK, JsonPart, OwnFile, Part
+
+FILE_TOOLS = "^(read_file|read_many_files|list_directory|glob|grep_search|write_file|replace)$"
+RULE = '\n[[rule]]\nmcpName = "soul"\ntoolName = "{tool}"\ndecision = "allow"\npriority = 1\n'
+
+
+class GeminiWiring(Wiring):
+    def parts(self, program: Sequence[str]) -> list[Part]:
+        def hook(event: str, word: str, matcher: str = "") -> Hook:
+            command = join_command([*program, "hook", self.agent, word], powershell=True)
+            # A shell's "not found" status would make Gemini CLI refuse every prompt.
+            command += "" if WINDOWS else " || true"
+            handler = {"type": "command", "name": "soul", "command": command}
+            timeout = {"timeout": HOOK_TIMEOUT_SECONDS * 1000}
+            return Hook(("hooks", event), self.agent, handler | timeout, matcher)
+
+        entries = (
+            Names(("context", "fileName"), ("AGENTS.md",), default=(OWN_NAME,)),
+            hook("BeforeAgent", "start"),
+            hook("BeforeTool", "tool", FILE_TOOLS),
+            Server(("mcpServers", "soul"), {"command": program[0], "args": [*program[1:], "mcp"]}),
+        )
+        policy = f"# {OWN_FILE_MARK}: these tools only read or propose.\n"
+        policy += "".join(RULE.format(tool=tool) for tool in HARMLESS_TOOLS)
+        return [
+            OwnFile(self.folder / "policies" / "soul.toml", policy),
+            JsonPart(self._settings_file, COMMENTED, entries),
+        ]
+
+    def program(self) -> list[str] | None:
+        settings = self.instructions.settings(self._settings_file, COMMENTED)
+        return hooked_program(dig(settings, "hooks", "BeforeAgent"), self.agent)
+
+    def block_files(self) -> list[Path]:
+        return [self.folder / OWN_NAME]
+
+    def obstacle(self) -> Obstacle | None:
+        settings = self.instructions.settings(self._settings_file, COMMENTED)
+        if dig(settings, "hooksConfig", "enabled") is False:
+            return switched_off("hooksConfig.enabled", self._settings_file)
+        if "soul" in listed(dig(settings, "hooksConfig", "disabled")):
+            return switched_off("hooksConfig.disabled", self._settings_file)
+        return None
+
+    @property
+    def _settings_file(self) -> Path:
+        return self.folder / "settings.json"
+
+
+WIRING = GeminiWiring

@@ -1,0 +1,57 @@
+"""Connecting OpenClaw. Nothing in its workspace is touched, SOUL.md least of all."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from soul.model.agents.openclaw.instructions import OpenClawInstructions
+from soul.model.agents.wiring.base import SOUL_VARIABLES, Obstacle, Wiring, switched_off
+from soul.model.agents.wiring.entries import Entry, Member, Names, Server
+from soul.model.agents.wiring.jsonc import JSON5, dig, listed
+from soul.model.agents.wiring.parts import JsonPart, OwnFile, Part
+from soul.model.agents.wiring.plugins import plugin_file, plugin_program, plugin_script
+
+PLUGIN_ID = "soul-memory"
+MANIFESTS = ("package.json", "openclaw.plugin.json")
+
+
+class OpenClawWiring(Wiring):
+    instructions: OpenClawInstructions
+
+    def parts(self, program: Sequence[str]) -> list[Part]:
+        environment = self.locations.environment
+        passed = {name: environment[name] for name in SOUL_VARIABLES if name in environment}
+        server = {"command": program[0], "args": [*program[1:], "mcp"]}
+        entries: list[Entry] = [
+            Member(("plugins", "entries", PLUGIN_ID), {"hooks": {"allowConversationAccess": True}}),
+            Server(("mcp", "servers", "soul"), server | ({"env": passed} if passed else {})),
+        ]
+        if self._setting("allow"):  # starting such a list would switch every other plugin off
+            entries.append(Names(("plugins", "allow"), (PLUGIN_ID,)))
+        return [
+            *(OwnFile(self._plugin / name, plugin_file(f"openclaw/{name}")) for name in MANIFESTS),
+            OwnFile(self._plugin / "index.js", plugin_script(self.agent, program)),
+            JsonPart(self.instructions.settings_file, JSON5, tuple(entries)),
+        ]
+
+    def program(self) -> list[str] | None:
+        return plugin_program(self.instructions.settings_text(self._plugin / "index.js"))
+
+    def obstacle(self) -> Obstacle | None:
+        path = self.instructions.settings_file
+        for keys in (("enabled",), ("entries", PLUGIN_ID, "enabled")):
+            if self._setting(*keys) is False:
+                return switched_off(".".join(("plugins", *keys)), path)
+        if PLUGIN_ID in listed(self._setting("deny")):
+            return switched_off("plugins.deny", path)
+        return None
+
+    def _setting(self, *keys: str) -> object:
+        settings = self.instructions.settings(self.instructions.settings_file, JSON5)
+        return dig(settings, "plugins", *keys)
+
+    @property
+    def _plugin(self) -> Path:
+        return self.folder / "extensions" / PLUGIN_ID
+
+
+WIRING = OpenClawWiring

@@ -1,0 +1,54 @@
+"""The files that OpenCode loads."""
+
+from pathlib import Path
+
+from soul.model.agents.wiring.instructions import Instructions, SeenFile, repository_folders
+from soul.model.agents.wiring.jsonc import JSONC, listed
+
+NAMES = ("AGENTS.md", "CLAUDE.md", "CONTEXT.md")
+SETTINGS_NAMES = ("opencode.jsonc", "opencode.json")
+
+
+class OpenCodeInstructions(Instructions):
+    CHECKED_VERSION = "1.19.5"
+
+    @property
+    def folder(self) -> Path:
+        return self.locations.xdg_config / "opencode"
+
+    def global_files(self) -> list[SeenFile]:
+        files = self.first_of(
+            [self.folder / "AGENTS.md", self.locations.home / ".claude/CLAUDE.md"]
+        )
+        named = (name for name in self._named_in(self.folder) if name.startswith(("~", "/")))
+        return files + self.load_all(map(self.locations.expand, named))
+
+    def project_files(self, folder: Path) -> list[SeenFile]:
+        """The first name found anywhere on the way up hides the other names everywhere."""
+        folders = repository_folders(folder)
+        if not (folders[0] / ".git").exists():
+            folders = [*reversed(folder.parents), folder]
+        found = self.load_all(at / name for name in NAMES for at in folders)
+        files = {
+            file.path: file
+            if file.path.name == found[0].path.name
+            else self.shadowed(file, found[0].path)
+            for file in found
+        }
+        patterns = [name for at in (self.folder, *folders) for name in self._named_in(at)]
+        named = (path for at in folders for pattern in patterns for path in _matches(at, pattern))
+        return list((files | {file.path: file for file in self.load_all(named)}).values())
+
+    def _named_in(self, folder: Path) -> list[str]:
+        settings = (self.settings(folder / name, JSONC) for name in SETTINGS_NAMES)
+        return [str(name) for found in settings for name in listed(found.get("instructions"))]
+
+
+def _matches(folder: Path, pattern: str) -> list[Path]:
+    try:
+        return sorted(folder.glob(pattern))
+    except (ValueError, NotImplementedError, IndexError):  # not a relative pattern
+        return []
+
+
+INSTRUCTIONS = OpenCodeInstructions

@@ -1,0 +1,36 @@
+"""Connecting OpenCode."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from soul.model.agents.opencode.instructions import SETTINGS_NAMES
+from soul.model.agents.wiring.base import Wiring
+from soul.model.agents.wiring.entries import Server
+from soul.model.agents.wiring.jsonc import JSONC, dig
+from soul.model.agents.wiring.parts import JsonPart, OwnFile, Part
+from soul.model.agents.wiring.plugins import plugin_program, plugin_script
+
+
+class OpenCodeWiring(Wiring):
+    def parts(self, program: Sequence[str]) -> list[Part]:
+        server = Server(("mcp", "soul"), {"type": "local", "command": [*program, "mcp"]})
+        return [
+            JsonPart(self._settings_file(), JSONC, (server,)),
+            OwnFile(self._plugin_file, plugin_script(self.agent, program)),
+        ]
+
+    def program(self) -> list[str] | None:
+        return plugin_program(self.instructions.settings_text(self._plugin_file))
+
+    def _settings_file(self) -> Path:
+        """OpenCode merges both names. Soul stays in the one it is in, or joins the one in use."""
+        paths = [self.folder / name for name in SETTINGS_NAMES]
+        wired = (at for at in paths if dig(self.instructions.settings(at, JSONC), "mcp", "soul"))
+        return next(wired, None) or next(filter(Path.exists, paths), paths[-1])
+
+    @property
+    def _plugin_file(self) -> Path:
+        return self.folder / "plugins" / "soul.js"
+
+
+WIRING = OpenCodeWiring

@@ -1,0 +1,80 @@
+"""What each agent's `wiring.py` provides."""
+
+import os
+import shutil
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from soul.model.agents.registry import agent_module
+from soul.model.agents.wiring.instructions import Instructions, instructions_of
+from soul.model.agents.wiring.parts import BlockPart, Part
+from soul.model.storage.messages import Message
+from soul.model.storage.service import Storage
+
+HOOK_TIMEOUT_SECONDS = 10
+# They move Soul's files, and some agents keep them from an MCP server unless asked.
+SOUL_VARIABLES = ("XDG_CONFIG_HOME", "XDG_DATA_HOME")
+# These only read or propose, so they need no approval.
+HARMLESS_TOOLS = (
+    "recall_context",
+    "recent_summaries",
+    "read_memory",
+    "propose_memory",
+    "session_state_read",
+    "project_get",
+)
+
+
+class Obstacle(NamedTuple):
+    """Something that only the person can clear away, in the agent itself."""
+
+    state: Literal["needs_trust", "switched_off"]
+    advice: Message
+
+
+class Wiring(ABC):
+    """Which of an agent's files Soul changes to connect it."""
+
+    def __init__(self, agent: str, storage: Storage) -> None:
+        self.agent = agent
+        self.locations = storage.locations
+        self.instructions: Instructions = instructions_of(agent, storage)
+        self.folder = self.instructions.folder
+
+    @abstractmethod
+    def parts(self, program: Sequence[str]) -> list[Part]:
+        """The settings for the Soul that `program` starts."""
+
+    @abstractmethod
+    def program(self) -> list[str] | None:
+        """The Soul that the agent's hooks start at present."""
+
+    def block_files(self) -> list[Path]:
+        """Where the agent takes About You from a file, the candidates; the one in use first."""
+        return []
+
+    def obstacle(self) -> Obstacle | None:
+        return None
+
+    def is_installed(self) -> bool:
+        search_path = self.locations.environment.get("PATH", "")
+        return self.folder.is_dir() or shutil.which(self.agent, path=search_path) is not None
+
+    def blocks(self, content: str) -> list[Part]:
+        files = {os.path.realpath(path): path for path in reversed(self.block_files())}
+        in_use = self.block_files()[0]
+        return [BlockPart(path, content if path == in_use else None) for path in files.values()]
+
+
+def switched_off(setting: str, path: Path) -> Obstacle:
+    advice = Message(
+        "{setting} in {path} keeps Soul's hooks from running.", setting=setting, path=path
+    )
+    return Obstacle("switched_off", advice)
+
+
+def wiring_of(agent: str, storage: Storage) -> Wiring:
+    wiring: Wiring = agent_module(agent, "wiring").WIRING(agent, storage)
+    return wiring

@@ -1,0 +1,38 @@
+"""Soul's marked block in an agent's own Markdown file."""
+
+import re
+
+BEGIN = "<!-- soul:begin (a copy kept current by Soul; edit About You there, not here) -->"
+END = "<!-- soul:end -->"
+# A begin whose end was deleted must not swallow the person's text up to a later block.
+BLOCK = (
+    r"^<!-- soul:begin\b[^\n]*\n"
+    r"(?:(?!<!-- soul:(?:begin|end)\b)[^\n]*\n)*+"
+    r"<!-- soul:end -->[ \t]*$\n?"
+)
+
+
+def has_block(text: str) -> bool:
+    return _find(text) is not None
+
+
+def with_block(text: str, content: str) -> str:
+    """Replace the block where it stands, or add it at the end. `content` holds no marker."""
+    block = "\n".join(filter(None, (BEGIN, content.strip(), END))) + "\n"
+    if found := _find(text):
+        return text[: found.start()] + block + strip_block(text[found.end() :])
+    if not text:
+        return block
+    return text + ("\n" if text.endswith("\n") else "\n\n") + block
+
+
+def strip_block(text: str) -> str:
+    """The text that is the person's own."""
+    while found := _find(text):
+        head, tail = text[: found.start()], text[found.end() :]
+        text = (head[:-1] if head.endswith("\n\n") and not tail[:1].strip() else head) + tail
+    return text
+
+
+def _find(text: str) -> re.Match[str] | None:
+    return re.search(BLOCK, text, re.MULTILINE) if "<!-- soul:begin" in text else None

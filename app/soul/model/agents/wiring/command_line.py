@@ -1,0 +1,45 @@
+"""Hook commands as the agents' shells read them.
+
+`soul hook AGENT EVENT` is a released interface: it stands in people's settings files, and
+Codex withdraws its trust from a hook whose text changes.
+"""
+
+import os
+import re
+import shlex
+from collections.abc import Sequence
+from pathlib import PurePath, PureWindowsPath
+
+WINDOWS = os.name == "nt"
+MODULE_ARGUMENTS = ["-P", "-m", "soul"]
+
+
+def join_command(words: Sequence[str], *, windows: bool = WINDOWS, powershell: bool = False) -> str:
+    if not windows:
+        return shlex.join(words)
+    # Forward slashes, and no quotes unless they are needed, suit cmd, PowerShell and Git Bash.
+    program, *arguments = PureWindowsPath(words[0]).as_posix(), *words[1:]
+    if not re.fullmatch(r"[\w:/.~-]+", program):
+        program = "& '{}'".format(program.replace("'", "''")) if powershell else f'"{program}"'
+    return " ".join([program, *arguments])
+
+
+def program_of_hook(command: object, agent: str) -> list[str] | None:
+    """The words that start Soul, if `command` is a hook that Soul wrote for this agent."""
+    if not isinstance(command, str):
+        return None
+    found = re.fullmatch(rf"(& )?(.+) hook {agent} \w+(?: \|\| true)?", command, re.DOTALL)
+    if not found:
+        return None
+    try:
+        words = shlex.split(found[2].replace("''", "'\"'\"'") if found[1] else found[2])
+    except ValueError:
+        return None
+    return words if is_soul(words) else None
+
+
+def is_soul(words: Sequence[object]) -> bool:
+    """Whether these words start some copy of Soul, wherever it is or was installed."""
+    if len(words) == 1:
+        return PurePath(str(words[0])).stem.lower() == "soul"
+    return list(words[1:]) == MODULE_ARGUMENTS

@@ -1,0 +1,113 @@
+"""What each agent's `hooks.py` provides. The defaults are the protocol that most of them share."""
+
+import json
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any, ClassVar, Literal, NamedTuple
+
+from soul.model.agents.registry import agent_module
+from soul.model.agents.wiring.instructions import Instructions
+
+Payload = Mapping[str, Any]
+Access = Literal["read", "write", "edit"]
+
+# Only the end of a log can still be in the model's context.
+TRANSCRIPT_TAIL_BYTES = 32 * 1024 * 1024
+
+
+class Cap(NamedTuple):
+    """The most that an agent takes from a hook."""
+
+    limit: int
+    unit: Literal["characters", "bytes"]
+
+    def measure(self, text: str) -> int:
+        if self.unit == "bytes":
+            return len(text.encode("utf-8", "replace"))
+        return len(text.encode("utf-16-le", "replace")) // 2  # as JavaScript counts
+
+
+class ToolCall(NamedTuple):
+    access: Access
+    paths: tuple[str, ...] = ()  # as the model wrote them
+    patch: str = ""  # an `apply_patch` envelope, which names more
+
+
+class Hooks:
+    CAP: ClassVar[Cap | None] = None
+    COMPACTION_MARK: ClassVar[bytes] = b""  # in the log; what precedes it has left the context
+    # For an agent that does not read a project's memory file by itself.
+    CARRIES_PROJECT_MEMORY: ClassVar[bool] = False
+
+    def __init__(self, instructions: Instructions) -> None:
+        self.instructions = instructions
+
+    def is_owner(self, payload: Payload) -> bool:
+        """Whether the one at the other end is the person whose memory this is."""
+        return True
+
+    def continued_session(self, payload: Payload) -> str | None:
+        """The session's id, unless it is new."""
+        is_continued = payload.get("source") in ("resume", "compact")
+        return text_of(payload, "session_id") or None if is_continued else None
+
+    def already_given(self, payload: Payload, texts: Iterable[str]) -> set[str]:
+        """Those of `texts` that a resumed session still holds from an earlier start."""
+        if payload.get("source") not in ("resume", "fork"):
+            return set()
+        context = self.live_transcript(payload)
+        return {text for text in texts if as_logged(text) in context}
+
+    def transcript(self, payload: Payload) -> bytes:
+        try:
+            with Path(text_of(payload, "transcript_path")).open("rb") as log:
+                log.seek(max(0, log.seek(0, 2) - TRANSCRIPT_TAIL_BYTES))
+                return log.read()
+        except (OSError, ValueError):
+            return b""
+
+    def live_transcript(self, payload: Payload) -> bytes:
+        tail = self.transcript(payload)
+        return tail.rpartition(self.COMPACTION_MARK)[2] if self.COMPACTION_MARK else tail
+
+    def inject(self, payload: Payload, text: str) -> Payload:
+        event = text_of(payload, "hook_event_name") or "SessionStart"
+        return {"hookSpecificOutput": {"hookEventName": event, "additionalContext": text}}
+
+    def tool_call(self, tool: str, arguments: Payload) -> ToolCall | None:
+        """What a file tool is about to touch. A shell is left to the agent's own approval."""
+        return None
+
+    def own_paths(self, payload: Payload) -> list[Path]:
+        """Where the agent keeps its plans and notes, which the sandbox lets it write."""
+        return []
+
+    def own_reading(self, payload: Payload) -> list[Path]:
+        """What it must be able to read besides, such as skills and long tool results."""
+        return []
+
+    def deny(self, reason: str) -> Payload:
+        return _decision("deny", reason)
+
+    def allow(self, reason: str) -> Payload | None:
+        """A reply that spares the person a question, where the agent has one."""
+        return None
+
+
+def hooks_of(agent: str, instructions: Instructions) -> Hooks:
+    hooks: Hooks = agent_module(agent, "hooks").HOOKS(instructions)
+    return hooks
+
+
+def _decision(decision: str, reason: str) -> Payload:
+    verdict = {"permissionDecision": decision, "permissionDecisionReason": reason}
+    return {"hookSpecificOutput": {"hookEventName": "PreToolUse", **verdict}}
+
+
+def text_of(payload: Payload, *keys: str) -> str:
+    """The first of these keys that holds text."""
+    return next((value for key in keys if isinstance(value := payload.get(key), str) and value), "")
+
+
+def as_logged(text: str) -> bytes:
+    return json.dumps(text.strip(), ensure_ascii=False)[1:-1].encode("utf-8", "replace")

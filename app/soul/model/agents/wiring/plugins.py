@@ -1,0 +1,35 @@
+"""The plugins that call Soul's hooks from inside agents that have no command hooks."""
+
+import json
+import re
+from collections.abc import Sequence
+
+from soul.model.agents.wiring.base import HOOK_TIMEOUT_SECONDS
+from soul.model.agents.wiring.command_line import is_soul
+from soul.model.agents.wiring.parts import OWN_FILE_MARK
+
+
+def plugin_file(name: str) -> str:
+    from importlib.resources import files
+
+    return files("soul_resources").joinpath(f"plugins/{name}").read_text(encoding="utf-8")
+
+
+def plugin_script(agent: str, program: Sequence[str]) -> str:
+    """One file, since agents load every script that they find in a plugins folder."""
+    head = (
+        f"// {OWN_FILE_MARK}; `soul disconnect {agent}` removes it.\n"
+        f"const SOUL = {json.dumps(list(program))};\n"
+        f"const AGENT = {json.dumps(agent)};\n"
+        f"const TIMEOUT_MS = {HOOK_TIMEOUT_SECONDS * 1000};\n"
+    )
+    return "\n".join([head, plugin_file("call-soul.js"), plugin_file(f"{agent}/index.js")])
+
+
+def plugin_program(script: str) -> list[str] | None:
+    found = re.search(r"^const SOUL = (\[.*\]);$", script, re.MULTILINE)
+    try:
+        words = [str(word) for word in json.loads(found[1])] if found else []
+    except (ValueError, RecursionError):
+        return None
+    return words if is_soul(words) else None

@@ -1,0 +1,74 @@
+"""Connecting agents, and keeping them connected."""
+
+from collections.abc import Callable
+
+from soul.model.agents.registry import AGENT_IDS, agent_name
+from soul.model.briefing.composer import Composer
+from soul.model.briefing.connection import Connection
+from soul.model.briefing.deliveries import Deliveries
+from soul.model.briefing.status import diagnose
+from soul.model.briefing.values import AgentStatus, Plan
+from soul.model.storage.messages import Message, SoulError
+from soul.model.storage.program import console_command
+from soul.model.storage.service import Storage
+
+
+class Agents:
+    def __init__(self, storage: Storage, new_composer: Callable[[], Composer]) -> None:
+        self._storage = storage
+        self._new_composer = new_composer
+
+    def status(self, agent: str) -> AgentStatus:
+        state, detail = diagnose(self._connection(agent))
+        return AgentStatus(agent, state, detail, Deliveries(self._storage).last(agent))
+
+    def plan_connect(self, agent: str) -> Plan:
+        connection = self._connection(agent)
+        changes = connection.preview_joining(connection.parts(console_command()))
+        return Plan(agent, "connect", changes)
+
+    def plan_disconnect(self, agent: str) -> Plan:
+        connection = self._connection(agent)
+        changes = connection.preview_leaving(connection.parts(console_command()))
+        return Plan(agent, "disconnect", changes)
+
+    def apply(self, plan: Plan) -> AgentStatus:
+        connection = self._connection(plan.agent)
+        act = connection.join if plan.action == "connect" else connection.leave
+        act(connection.parts(console_command()))
+        self.sync()  # agents can share one instruction file through a link
+        return self.status(plan.agent)
+
+    def sync(self) -> None:
+        for agent in AGENT_IDS:
+            try:
+                self._sync(agent)
+            except SoulError as error:
+                note = Message(
+                    "{agent} still has an older About You: {cause}",
+                    agent=agent_name(agent),
+                    cause=error.message,
+                )
+                self._storage.notices.post(f"sync-{agent}", note)
+            else:
+                self._storage.notices.clear(f"sync-{agent}")
+
+    def _sync(self, agent: str) -> None:
+        composer = self._new_composer()
+        connection = Connection(agent, self._storage, composer)
+        if not connection.wiring.block_files() or not connection.wiring.program():
+            return
+        blocks = connection.blocks()
+        if composer.failures:  # the last good copy is better than none
+            raise SoulError("{cause}", cause=composer.cause)
+        if not all(map(connection.is_current, blocks)):
+            connection.join(blocks)
+
+    def _connection(self, agent: str) -> Connection:
+        if agent not in AGENT_IDS:
+            raise SoulError(
+                "Soul knows no agent called {agent}. Choose from {known}.",
+                agent=agent,
+                known=", ".join(AGENT_IDS),
+            )
+        return Connection(agent, self._storage, self._new_composer())

@@ -1,0 +1,124 @@
+"""Puts Soul's parts into one agent's files, and takes them out again."""
+
+import os
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import partial
+
+from soul.model.agents.wiring.base import wiring_of
+from soul.model.agents.wiring.parts import Part
+from soul.model.briefing.composer import Composer
+from soul.model.briefing.prefix import Prefix
+from soul.model.briefing.receipts import Receipt, Receipts
+from soul.model.briefing.values import FileChange
+from soul.model.storage.files import as_byte_edit
+from soul.model.storage.lines import unified_diff
+from soul.model.storage.messages import SoulError
+from soul.model.storage.service import Storage
+from soul.model.storage.text import TextFile
+
+LOCK = "connections"
+
+
+class Connection:
+    """Every step can be repeated, so running it again finishes what a crash interrupted."""
+
+    def __init__(self, agent: str, storage: Storage, composer: Composer) -> None:
+        self.wiring = wiring_of(agent, storage)
+        self._files = storage.config_files
+        self._shorten = storage.locations.shorten
+        self._composer = composer
+        self._receipts = Receipts(storage, agent)
+
+    def parts(self, program: Sequence[str]) -> list[Part]:
+        return [*self.blocks(), *self.wiring.parts(program)]
+
+    def blocks(self) -> list[Part]:
+        if not self.wiring.block_files():
+            return []
+        # A file that the agent loads anyway, through a link or an import, needs no copy.
+        loaded = self.wiring.instructions.global_files()
+        taken = {os.path.realpath(file.path) for file in loaded if file.received}
+        sections = self._composer.personal()
+        copied = (part for part in sections if os.path.realpath(part.source or "") not in taken)
+        sources = {os.path.realpath(section.source or "") for section in sections}
+        blocks = self.wiring.blocks(Prefix.of(copied).text)
+        return [block for block in blocks if os.path.realpath(block.path) not in sources]
+
+    def is_in(self, part: Part) -> bool:
+        with _naming(part):
+            return part.is_in(self._files.read(part.path).text)
+
+    def is_current(self, part: Part) -> bool:
+        text = self._files.read(part.path).text
+        with _naming(part):
+            return part.put_in(text) == text
+
+    def preview_joining(self, parts: list[Part]) -> tuple[FileChange, ...]:
+        return self._preview(parts, self._joined)
+
+    def preview_leaving(self, parts: list[Part]) -> tuple[FileChange, ...]:
+        return self._preview(parts, self._left)
+
+    def join(self, parts: list[Part]) -> None:
+        with self._files.lock(LOCK):
+            changing = {change.path for change in self.preview_joining(parts)}  # fails early
+            for part in parts:
+                if part.path in changing:
+                    self._files.update_bytes(part.path, partial(self._joined_with_receipt, part))
+
+    def leave(self, parts: list[Part]) -> None:
+        with self._files.lock(LOCK):
+            self.preview_leaving(parts)  # fails early
+            for part in reversed(parts):
+                self._files.update_bytes(part.path, partial(self._left, part))
+            self._receipts.close()
+
+    def _preview(
+        self, parts: list[Part], edit: Callable[[Part, TextFile], bytes | None]
+    ) -> tuple[FileChange, ...]:
+        changes = []
+        for part in parts:
+            before = self._files.read(part.path)
+            after = TextFile.decode(part.path, edit(part, before))
+            if after.raw != before.raw:
+                diff = unified_diff(before.text, after.text, self._shorten(part.path))
+                changes.append(FileChange(part.path, diff))
+        return tuple(changes)
+
+    def _joined(self, part: Part, file: TextFile) -> bytes | None:
+        with _naming(part):
+            if not part.is_wanted:
+                return self._left(part, file)
+            return as_byte_edit(part.put_in)(file)
+
+    def _joined_with_receipt(self, part: Part, file: TextFile) -> bytes | None:
+        joined = self._joined(part, file)
+        with _naming(part):
+            if not part.is_in(file.text):
+                memo = part.memo(file.text)
+                take_out = as_byte_edit(partial(part.take_out, memo=memo))
+                stripped = take_out(TextFile.decode(part.path, joined)) or b""
+                self._receipts.keep(Receipt.of(part.path, file.raw, stripped, memo))
+        self._files.make_folder_for(part.path)
+        return joined
+
+    def _left(self, part: Part, file: TextFile) -> bytes | None:
+        receipt = self._receipts.get(part.path)
+        with _naming(part):
+            if not part.is_in(file.text):
+                return file.raw
+            text = part.take_out(file.text, receipt.recalled_memo())
+        if part.is_blank(text) and (receipt.created or part.IS_WHOLE_FILE):
+            return None
+        return receipt.restored(file.encode(text))
+
+
+@contextmanager
+def _naming(part: Part) -> Iterator[None]:
+    try:
+        yield
+    except ValueError as error:
+        raise SoulError(
+            "Soul cannot edit {path} and has left it alone: {cause}.", path=part.path, cause=error
+        ) from error

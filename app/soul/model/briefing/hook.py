@@ -1,0 +1,101 @@
+"""Answers an agent's hooks. Whatever goes wrong, the agent carries on and the person is told."""
+
+import json
+from collections.abc import Callable
+from pathlib import Path
+
+from soul.model.agents.registry import agent_name
+from soul.model.agents.wiring.block import has_block
+from soul.model.agents.wiring.hooks import Payload, hooks_of, text_of
+from soul.model.agents.wiring.instructions import instructions_of
+from soul.model.briefing.composer import Composer
+from soul.model.briefing.deliveries import Deliveries
+from soul.model.briefing.prefix import PERSONAL, Prefix
+from soul.model.memory.service import Memory
+from soul.model.storage.messages import Message, SoulError
+from soul.model.storage.service import Storage
+
+
+class HookCall:
+    def __init__(
+        self,
+        agent: str,
+        storage: Storage,
+        memory: Memory,
+        composer: Composer,
+        sync: Callable[[], None],
+    ) -> None:
+        self._agent = agent
+        self._hooks = hooks_of(agent, instructions_of(agent, storage))
+        self._storage = storage
+        self._memory = memory
+        self._composer = composer
+        self._sync = sync
+        self._failures = composer.failures
+
+    def answer(self, event: str, request: bytes) -> str:
+        """The JSON to print, or nothing."""
+        reply = None
+        try:
+            if event not in ("start", "tool"):
+                raise SoulError("{event} is not a hook that this Soul knows.", event=event)
+            payload = self._parse(request)
+            reply = self._start(payload) if event == "start" else self._tool(payload)
+        except Exception as error:
+            self._failures.append(error)
+        self._report(event)
+        return json.dumps(reply) if reply else ""
+
+    def _parse(self, request: bytes) -> Payload:
+        try:
+            payload = json.loads(request.decode("utf-8-sig", "surrogateescape"))
+        except (ValueError, RecursionError):
+            payload = None
+        if isinstance(payload, dict):
+            return payload
+        self._failures.append(SoulError("The agent's request was not a JSON object."))
+        return {}
+
+    def _start(self, payload: Payload) -> Payload | None:
+        hooks = self._hooks
+        if not hooks.is_owner(payload):
+            return None
+        session = hooks.continued_session(payload)
+        prefix = self._composer.for_hook(hooks, self._folder(payload), session).within(hooks.CAP)
+        given = hooks.already_given(payload, (section.text for section in prefix.sections))
+        new = tuple(section for section in prefix.sections if section.text not in given)
+        self._refresh_stale_block(prefix)
+        Deliveries(self._storage).note(self._agent)
+        return hooks.inject(payload, Prefix(new, prefix.cut).text) if new else None
+
+    def _tool(self, payload: Payload) -> Payload | None:
+        return None
+
+    def _folder(self, payload: Payload) -> Path | None:
+        named = text_of(payload, "cwd")
+        try:
+            return self._storage.locations.expand(named) if named else Path.cwd()
+        except OSError as error:
+            self._failures.append(error)
+            return None
+
+    def _refresh_stale_block(self, prefix: Prefix) -> None:
+        """About You may have been edited while Soul was not running."""
+        files = self._hooks.instructions.global_files()
+        if any(has_block(file.text) for file in files):
+            blocks = "".join(file.text for file in files)
+            emptied = (s for s in self._composer.personal() if not s.body)
+            if any(map(prefix.body_of, PERSONAL)) or any(f"<{s.name}>" in blocks for s in emptied):
+                self._sync()
+
+    def _report(self, event: str) -> None:
+        topic = f"hook-{self._agent}-{'tool' if event == 'tool' else 'start'}"
+        if not self._failures:
+            self._storage.notices.clear(topic)
+            return
+        note = Message(
+            "Soul's hook for {agent} could not do all of its work: {cause}",
+            agent=agent_name(self._agent),
+            cause=self._composer.cause,
+        )
+        self._storage.notices.post(topic, note)

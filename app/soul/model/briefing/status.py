@@ -1,0 +1,34 @@
+"""How far an agent is connected, judged from its own files."""
+
+import os
+
+from soul.model.briefing.connection import Connection
+from soul.model.briefing.values import State
+from soul.model.storage.messages import Message, SoulError
+from soul.model.storage.program import console_command
+
+
+def diagnose(connection: Connection) -> tuple[State, Message | None]:
+    try:
+        return _diagnose(connection)
+    except SoulError as error:
+        return "unreadable", error.message
+
+
+def _diagnose(connection: Connection) -> tuple[State, Message | None]:
+    wiring = connection.wiring
+    # Another copy of Soul that still runs is as good as this one.
+    program = wiring.program()
+    settings, blocks = wiring.parts(program or console_command()), connection.blocks()
+    present = [part for part in settings if connection.is_in(part)]
+    if not present:
+        return "not_connected" if wiring.is_installed() else "not_found", None
+    if program and not (os.path.isfile(program[0]) and os.access(program[0], os.X_OK)):
+        return "dead_hook", Message("Its hooks start {path}, which is gone.", path=program[0])
+    lacking = [part for part in settings if not connection.is_current(part)]
+    lacking += [block for block in blocks if connection.is_in(block) != block.is_wanted]
+    if lacking:
+        return "incomplete", Message(
+            "Soul's part of {path} is missing or out of date.", path=lacking[0].path
+        )
+    return wiring.obstacle() or ("connected", None)

@@ -1,0 +1,38 @@
+const FILE_TOOLS = /^(read|write|edit|apply_patch|ls|find|grep)$/;
+const SOUL_TOOLS = /^soul__/;
+
+export default {
+  id: "soul-memory",
+  register(api) {
+    const workingFolder = ({ agentId, workspaceDir }) =>
+      api.config.agents?.entries?.[agentId]?.cwd ??
+      api.config.agents?.defaults?.cwd ??
+      workspaceDir ??
+      api.runtime.agent.resolveAgentWorkspaceDir(api.config, agentId);
+
+    // Soul is asked on every turn: sessions last for days here, and the sender may change.
+    api.on("before_prompt_build", async (event, context) => {
+      const answer = await callSoul("start", {
+        cwd: workingFolder(context),
+        session_id: context.sessionId,
+        source: event.messages?.length ? "resume" : "startup",
+        session_key: context.sessionKey,
+        channel: context.channel ?? context.messageProvider,
+        sender: context.senderId,
+        owners: api.config.commands?.ownerAllowFrom,
+      });
+      return answer.additionalContext ? { appendSystemContext: answer.additionalContext } : undefined;
+    });
+
+    api.on("before_tool_call", async ({ toolName, params }, context) => {
+      if (SOUL_TOOLS.test(toolName) && context.requester?.senderIsOwner !== true) {
+        return { block: true, blockReason: "Soul's memory is for the owner's sessions only." };
+      }
+      if (!FILE_TOOLS.test(toolName)) return undefined;
+      const call = { cwd: workingFolder(context), tool_name: toolName, tool_input: params };
+      const answer = await callSoul("tool", call);
+      const block = answer.permissionDecision === "deny";
+      return block ? { block, blockReason: answer.permissionDecisionReason } : undefined;
+    });
+  },
+};

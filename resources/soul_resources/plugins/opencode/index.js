@@ -1,0 +1,43 @@
+const FILE_TOOLS = /^(read|write|edit|multiedit|apply_patch|glob|grep|list|lsp)$/;
+
+// One prefix per session until it is compacted: a changing one would defeat prompt caching.
+class Prefixes {
+  static KEPT = 200;
+  #given = new Map();
+  #compacted = new Set();
+
+  async get(key, payload) {
+    if (!this.#given.has(key)) {
+      const source = this.#compacted.delete(key) ? "compact" : payload.source;
+      this.#given.set(key, callSoul("start", { ...payload, source }));
+      if (this.#given.size > Prefixes.KEPT) this.#given.delete(this.#given.keys().next().value);
+    }
+    return (await this.#given.get(key)).additionalContext;
+  }
+
+  noteCompaction(key) {
+    this.#given.delete(key);
+    this.#compacted.add(key);
+  }
+}
+
+export const SoulMemory = async ({ directory }) => {
+  const prefixes = new Prefixes();
+  const created = new Set();
+  return {
+    event: async ({ event }) => {
+      if (event.type === "session.created") created.add(event.properties.info.id);
+      if (event.type === "session.compacted") prefixes.noteCompaction(event.properties.sessionID);
+    },
+    "experimental.chat.system.transform": async ({ sessionID }, output) => {
+      const source = created.has(sessionID) ? "startup" : "resume";
+      const text = await prefixes.get(sessionID, { cwd: directory, session_id: sessionID, source });
+      if (text) output.system.push(text);
+    },
+    "tool.execute.before": async ({ tool }, { args }) => {
+      if (!FILE_TOOLS.test(tool)) return;
+      const answer = await callSoul("tool", { cwd: directory, tool_name: tool, tool_input: args });
+      if (answer.permissionDecision === "deny") throw new Error(answer.permissionDecisionReason);
+    },
+  };
+};

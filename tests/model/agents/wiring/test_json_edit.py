@@ -1,0 +1,55 @@
+import json
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from soul.model.agents.wiring.json_edit import JsonText
+from soul.model.agents.wiring.jsonc import JSON5, JSONC, STRICT, Reader
+
+WORDS = st.text('a,/*}"\\中\n', max_size=4)
+VALUES = st.recursive(
+    st.booleans() | st.integers() | WORDS,
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(WORDS, inner, max_size=3),
+    max_leaves=8,
+)
+OBJECTS = st.dictionaries(WORDS, VALUES, max_size=4)
+INDENTS = st.sampled_from([None, 0, 2, "\t"])
+
+
+@settings(derandomize=True, deadline=None, database=None)
+@given(OBJECTS, VALUES, INDENTS)
+def test_a_value_that_is_added_and_removed_leaves_the_text_as_it_was(settings, value, indent):
+    text = json.dumps(settings, indent=indent)
+    added = JsonText(text, STRICT).append(("new", "list"), value)
+    assert json.loads(added.text) == settings | {"new": {"list": [value]}}
+    assert added.remove(("new", "list", 0)).text == text
+
+
+@settings(derandomize=True, deadline=None, database=None)
+@given(OBJECTS.filter(bool), st.data())
+def test_any_member_can_go_and_every_comment_stays(settings, data):
+    text = json.dumps(settings, indent=1).replace("\n", " // why, }\n")
+    key = data.draw(st.sampled_from(list(settings)))
+    inside = json.dumps(settings.pop(key), indent=1).count("\n")
+    shorter = JsonText(text, JSONC).remove((key,)).text
+    assert Reader(shorter, JSONC).load() == settings
+    assert shorter.count("// why") == text.count("// why") - inside
+
+
+def test_an_addition_follows_the_files_style():
+    text = '{\n\t"a": 1, // one\n}\n'
+    assert JsonText(text, JSONC).set(("b",), [2]).text == (
+        '{\n\t"a": 1, // one\n\t"b": [\n\t\t2\n\t],\n}\n'
+    )
+
+
+def test_json5_is_read():
+    text = "/* c */ {名: 'it\\'s', $b: [+1, .5, 0xF,], c: 'a\\\nb\\x41\\ud83d\\ude42', d: null}"
+    assert Reader(text, JSON5).load() == {"名": "it's", "$b": [1, 0.5, 15], "c": "abA🙂", "d": None}
+
+
+@pytest.mark.parametrize("text", ["{,}", '{"a" 1}', '{"a": 1 "b": 2}', "{} {}", "{/* ", "{a: }"])
+def test_broken_text_is_refused_with_its_line(text):
+    with pytest.raises(ValueError, match="line 1"):
+        Reader(text, JSON5).load()
