@@ -1,4 +1,6 @@
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from soul.model.inbox.detection.rules import find_rules
 
@@ -29,6 +31,16 @@ def test_a_short_plain_rule_is_suggested_as_it_stands(prompt):
         ("记住：提交信息用中文", "提交信息用中文"),
         ("Fix the header. From now on, run the linter first.", "Run the linter first."),
         ("add to AGENTS.md: migrations are never edited", "migrations are never edited"),
+        ('Add "never use var" to CLAUDE.md', "never use var"),
+        ("fix the header and from now on run the linter first", "run the linter first"),
+        ("修复这个错误，用中文回答", "用中文回答"),
+        ("The staging db is read-only. Remember that.", "The staging db is read-only."),
+        ("Thanks! Also, never edit the .env file please.", "Never edit the .env file."),
+        ("- **Always** ignore `**/dist/**`", "Always ignore `**/dist/**`"),
+        ("Could you always lint before you commit?", "Always lint before you commit"),
+        ("When you test, remember to use uv", "When you test, remember to use uv"),
+        ("Always use a linter, e.g. ruff. Now fix it.", "Always use a linter, e.g. ruff."),
+        ("No-op commits must never be pushed", "No-op commits must never be pushed"),
     ],
 )
 def test_the_announcement_is_left_out_of_the_line(prompt, text):
@@ -44,6 +56,7 @@ def test_the_announcement_is_left_out_of_the_line(prompt, text):
         "I prefer option B",
         "why does it never finish?",
         "记住登录状态",
+        "Never do that again.",
     ],
 )
 def test_a_keyword_that_does_not_convince_is_a_maybe(prompt):
@@ -51,7 +64,9 @@ def test_a_keyword_that_does_not_convince_is_a_maybe(prompt):
     assert (rule.cue, rule.suggested) == ("keyword", False)
 
 
-@pytest.mark.parametrize("prompt", ["don't add comments", "use bun, not node", "不要写注释"])
+@pytest.mark.parametrize(
+    "prompt", ["don't add comments", "use bun, not node", "不要写注释", "no emojis", "Use tabs"]
+)
 def test_a_plain_correction_is_a_maybe(prompt):
     rule = only_rule(prompt)
     assert (rule.cue, rule.suggested) == ("correction", False)
@@ -65,6 +80,11 @@ def test_a_plain_correction_is_a_maybe(prompt):
         "look:\n```\n# Always use tabs\n```",
         "> Never commit unless I ask.",
         "warning: value is never read",
+        "~~~\r\nnever closed, and always pasted",
+        "<log>\nAlways use tabs.\n</log>",
+        "    # always use tabs",
+        "restart: always",
+        "src/a.ts:3:7 prefer const",
         'The banner reads "Always wear a helmet. Never ride at night." in red',
     ],
 )
@@ -74,3 +94,29 @@ def test_tasks_and_pasted_text_yield_nothing(prompt):
 
 def test_a_rule_about_this_project_goes_to_the_project():
     assert only_rule("In this repo always run make check.").layer == "project"
+
+
+def test_each_item_of_an_announced_list_is_a_rule():
+    rules = find_rules("Remember these:\n1. Specs sit in spec/\n2. Short answers\n\nNow fix it.")
+    assert [(rule.text, rule.layer, rule.suggested) for rule in rules] == [
+        ("Specs sit in spec/", "project", True),
+        ("Short answers", "system", True),
+    ]
+
+
+def test_an_unclosed_tag_hides_nothing():
+    assert only_rule("<div>\nNever push to main.").suggested
+
+
+@pytest.mark.parametrize("filler", ["word ", ". ", '"', "` ", "'a ", "以后都", "never x\n", "ok, "])
+def test_a_rule_after_a_megabyte_of_paste_is_found(filler):
+    prompt = filler * (1_000_000 // len(filler)) + "\nNever push to main."
+    assert "Never push to main." in [rule.text for rule in find_rules(prompt)]
+
+
+@given(st.text(), st.sampled_from(["always", "never", "remember", "记住", "以后"]), st.text())
+def test_any_text_gives_single_lines_and_scores_that_match_the_tier(before, cue, after):
+    for rule in find_rules(f"{before} {cue} {after}"):
+        assert len(rule.text.splitlines()) == 1
+        assert 0 <= rule.score <= 1
+        assert rule.suggested == (rule.score >= 0.5)

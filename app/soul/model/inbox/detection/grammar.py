@@ -2,7 +2,6 @@
 
 Patterns are written over the vocabulary's word classes. Weights are log-odds, set by judgement.
 """
-# ruff: noqa: E501
 
 import re
 from typing import Literal, NamedTuple
@@ -28,72 +27,146 @@ class Signal(NamedTuple):
     shape: re.Pattern[str]
 
 
+def _frames(cue: Cue, *rows: tuple[str, float, str]) -> list[Frame]:
+    return [Frame(name, cue, weight, pattern(source)) for name, weight, source in rows]
+
+
 _ORDER = "(BREAK | COULD_YOU BREAK?)"
-_FRAMES: list[tuple[str, Cue, float, str]] = [
-    ("from now on", "standing", 1.8, "HENCE"),
-    ("always do", "standing", 1.0, f"{_ORDER} [ALWAYS NEVER] ONLY? [ACT PREFER ENSURE REMEMBER CONSENT BE DONT SHOULD IN]"),
-    ("always, other verb", "standing", 0.0, f"{_ORDER} [ALWAYS NEVER] [WORD BEHAVE CRAFT TOOL HAN CODE NOW]"),
-    ("you must always", "standing", 1.0, "[YOU WE] [SHOULD TO WANT]+ [ALWAYS NEVER] | [YOU WE] [ALWAYS NEVER] [SHOULD WANT] | [ENSURE REMEMBER NOTE] THAT? [YOU WE TO]+ [ALWAYS NEVER]"),
-    ("we always", "standing", 0.5, "[WE LETS] WILL? [ALWAYS NEVER] [ACT PREFER]"),
-    ("I always", "preference", 0.0, "I [ALWAYS NEVER] [WANT USE WORK PREFER LIKE] | I WANT TO [ALWAYS NEVER]"),
-    ("you always", "correction", -0.6, "YOU [ALWAYS NEVER OFTEN]"),
-    ("it must always", "standing", -0.3, "SHOULD [ALWAYS NEVER] | [ALWAYS NEVER] SHOULD"),
-    ("do it always", "standing", -0.3, "BREAK ACT [^BREAK]* ALWAYS (BREAK | $) | [CRAFT TOOL HAN PATH WHEN] [ALWAYS NEVER] [ACT SHOULD DONT IN]"),
-    ("next time", "standing", 0.8, "BREAK [YOU WE]? [FUTURE LATER] BREAK? [^NOW HEDGE WILL I]"),
-    ("do it in future", "standing", 0.3, "BREAK [ACT DONT STOP ENSURE REMEMBER] [^BREAK]* FUTURE"),
-    ("whenever you", "standing", 0.6, "EACH YOU | BREAK YOU EACH"),
-    ("whenever", "standing", -0.6, "EACH [WE ACT CRAFT WORD_ING] | BREAK [ACT DONT ENSURE] [^BREAK]* EACH"),
-    ("each time, do", "standing", 0.4, "EACH [^BREAK]* TRADE .* (ALL | SHOULD | NOTE | REQUEST)"),
-    ("when you, do", "standing", -0.5, "BREAK WHEN [YOU WORD_ING CRAFT] .* (BREAK [ACT DONT ENSURE] | [USE DONT ENSURE])"),
-    ("in general", "standing", -0.4, "BREAK USUALLY BREAK? [ACT DONT STOP I WE] | BREAK [ACT STOP] .* USUALLY"),
-    ("ask first", "standing", 0.2, "[DONT NEVER STOP SHOULDNT ONLY] .* CONSENT | BREAK CONSENT | CONSENT .* [DONT STOP SHOULDNT REFUSAL]"),
-    ("reply language", "preference", 1.2, "REPLY [TO ME IN ONLY ALWAYS ALL USE SHOULD I]* LANGUAGE | LANGUAGE [HAN I IN]{0,3} REPLY"),
-    ("working language", "preference", -0.2, "CRAFT [^BREAK]{0,3} [USE IN] LANGUAGE | USE LANGUAGE [^BREAK]? TRADE"),
-    ("all alike", "standing", -0.5, "ALL [USE DONT SHOULD] | BREAK ANY [^BREAK]{1,4} [SHOULD SHOULDNT]"),
-    ("no longer", "fact", -0.4, "[WE I BREAK] [DONT NOT] .* ANYMORE | WE ANYMORE"),
-    ("request with always", "standing", 0.8, "[ALWAYS OFTEN EACH USUALLY] .* [REQUEST REFUSAL]"),
-    ("remember", "remember", 0.7, f"({_ORDER} | YOU SHOULD | YOU TO) YOU? SHOULD? REMEMBER [^WH WHEN] | REMEMBER REQUEST"),
-    ("remember, at the end", "remember", -0.3, "[^I DONT TO YOU SHOULD WILL FAULT] REMEMBER"),
-    ("note", "remember", -0.9, "BREAK NOTE"),
-    ("write it down", "remember", 0.8, "[DO WORK NOTE REMEMBER] [^BREAK]{0,6} MEMO [^BREAK]{0,3} [BREAK THAT TO ALWAYS NEVER] .{3} | MEMO [DO WORK] .{3}"),
-    ("the rule is", "standing", 0.0, "BREAK [^BREAK]{0,2} [NORM MEMO] [BE BREAK] .{2}"),
-    ("I prefer", "preference", 0.6, "[I WE ME] [ALWAYS USUALLY SHOULD WILL]? PREFER | BREAK PREFER"),
-    ("is preferred", "preference", -0.6, "[BE THE] [^BREAK]? PREFER | TRADE [^BREAK]? PREFER"),
-    ("I like", "preference", -1.0, "[I WE] [DONT NOT]? LIKE [^THIS THE THAT] | [I WE] DONT WANT [^THIS THE THAT]"),
-    ("I want you to", "preference", -1.4, "I DONT? WANT YOU"),
-    ("we use", "fact", -0.2, "(WE | HERE BREAK?) [DONT NOT ONLY ALL USUALLY]? [HAN]? USE"),
-    ("we do not", "fact", -1.0, "WE [DONT SHOULDNT ONLY] ACT"),
-    ("my set-up", "fact", -0.5, "I [DONT NOT ONLY]? [USE IN] BE? TOOL | ME [^BREAK]{1,2} BE TOOL"),
-    ("do not", "correction", -1.3, "BREAK YOU? [DONT STOP] [VERB CRAFT TOOL WORD WORD_ING HAN] | YOU SHOULDNT | BREAK NO CRAFT | REFUSAL"),
-    ("stop doing", "correction", -0.7, "BREAK STOP [WORD_ING CRAFT USE WORK]"),
-    ("this, not that", "correction", -1.4, "BREAK ONLY? USE .{1,8} [NOT DONT NEVER] | TOOL BREAK? NOT TOOL | BREAK ONLY USE | NOT .* REQUEST"),
-    ("I told you", "correction", -0.8, "TOLD"),
-    ("code should", "correction", -1.5, "CRAFT ALL? [SHOULD SHOULDNT] | [YOU WE] SHOULD USE | BREAK USE TOOL"),
-    ("make sure", "correction", -1.9, "BREAK ENSURE"),
-]  # fmt: skip
+_WE = "([BREAK REMEMBER NOTE THAT HERE] | ^ BREAK THIS) WE"
 
-_SIGNALS: list[tuple[str, float, int, str]] = [
-    ("about the craft", 0.45, 3, "TRADE"),
-    ("about this project", 0.7, 1, "HERE"),
-    ("names a norm", 0.4, 1, "[NORM MEMO]"),
-    ("general", 0.3, 1, "[ANY ALL USUALLY]"),
-    ("contrast", 0.3, 1, "[NOT]"),
-    ("consent", 0.4, 1, "CONSENT"),
-    ("about the product", -0.55, 3, "[PRODUCT BEHAVE]"),
-    ("a fault", -0.5, 2, "FAULT"),
-    ("a story", -0.4, 2, "[PAST]"),
-    ("points at something", -0.3, 2, "THIS"),
-    ("a particular thing", -0.15, 3, "[THE NUMBER]"),
-    ("for now", -0.8, 2, "NOW"),
-    ("unsure", -0.8, 1, "HEDGE"),
-    ("a choice", -1.0, 1, "OPTION"),
-    ("a question", -1.2, 1, "^ [^COULD_YOU]* QUESTION $"),
-    ("asks", -1.2, 1, "BREAK WH | WH QUESTION? $"),
-    ("rambles", -0.6, 1, "^ .{36}"),
-]
-
-FRAMES = tuple(
-    Frame(name, cue, weight, pattern(source))
-    for name, cue, weight, source in sorted(_FRAMES, key=lambda frame: -frame[2])
+# fmt: off
+_STANDING = _frames(
+    "standing",
+    ("from now on", 1.6, "HENCE"),
+    ("always do", 1.0, f"""{_ORDER} [ALWAYS NEVER] ONLY?
+        [ACT PREFER ENSURE REMEMBER CONSENT BE DONT SHOULD SHOULDNT IN ALL]"""),
+    ("always, other verb", 0.1,
+        f"{_ORDER} [ALWAYS NEVER] [WORD BEHAVE THING HAN CODE NOW NOTE BREAK]"),
+    ("you must always", 1.0, """YOU [SHOULD TO WANT]+ [ALWAYS NEVER]
+        | YOU [ALWAYS NEVER] SHOULD
+        | [ENSURE REMEMBER NOTE] THAT? [YOU WE TO]+ [ALWAYS NEVER] [^BEHAVE]"""),
+    ("we always", 0.5, f"""({_WE} | LETS) [WILL SHOULD WANT TO]* [ALWAYS NEVER] [ACT PREFER SHOULD]
+        | IN [^BREAK]{{1,2}} BREAK? [WE YOU] [ALWAYS NEVER] [ACT WORD]"""),
+    ("it must always", -0.4, "SHOULD [ALWAYS NEVER] | [ALWAYS NEVER] SHOULD"),
+    ("code must always", 0.1, "TRADE SHOULD [ALWAYS NEVER]"),
+    ("do it always", -0.3, """BREAK ACT .* ALWAYS $
+        | [THING HAN PATH WHEN] [ALWAYS NEVER] [ACT SHOULD DONT IN]"""),
+    ("never, anywhere", -0.3, "BREAK [DONT STOP NO USE] .* EVER | SHOULDNT .* EVER"),
+    ("next time", 0.8, """BREAK [NOTE YOU WE]? [FUTURE LATER] BREAK?
+        [^NOW HEDGE WILL I THIS THE BEHAVE]"""),
+    ("do it in future", 0.2, "BREAK [ACT DONT STOP ENSURE REMEMBER] [^BREAK REASON]* FUTURE"),
+    ("whenever you", 0.6, """EACH YOU . .* ([ACT ENSURE DONT STOP SHOULD] | BREAK WORD)
+        | BREAK [ACT DONT ENSURE] .* EACH YOU | BREAK YOU EACH"""),
+    ("whenever", -0.6, """EACH [WE ACT CRAFT WORD_ING] | EACH I [REPLY DO WORK] .* BREAK ACT
+        | BREAK YOU? [ACT DONT ENSURE SHOULD] [^BREAK]* EACH"""),
+    ("each time, do", 0.4, "EACH [^BREAK]* TRADE .* [ALL SHOULD NOTE] [^BREAK]* ACT"),
+    ("whatever you do", -0.3, "[ANY EVER] [^BREAK]{0,3} YOU ACT"),
+    ("when you, do", -0.7, """BREAK WHEN (YOU [ACT BE DONT] | [WORD_ING CRAFT]) .+
+            ([ACT DONT ENSURE] | YOU SHOULD)
+        | TRADE [^BREAK]? WHEN [NOTE SHOULD DONT USUALLY]"""),
+    ("in general", -0.3, """BREAK I? USUALLY BREAK? [ACT DONT STOP I WE WANT]
+        | BREAK [ACT STOP] .* USUALLY"""),
+    ("ask first", 0.2, """[DONT NEVER STOP SHOULDNT ONLY] .* CONSENT | BREAK CONSENT
+        | CONSENT .* [DONT STOP SHOULDNT REFUSAL]"""),
+    ("all alike", -0.5, """ALL [USE DONT SHOULD] | THING ALL DO IN
+        """),
+    ("every such thing must", -0.6, "BREAK ANY [^BREAK THIS THE]{1,5} [SHOULD SHOULDNT]"),
+    ("such things must", -0.8, """BREAK [^BREAK THE THIS THAT I YOU WE]{0,2} [THING WORD_S]
+        [^BREAK THE THIS]{0,2} [SHOULD SHOULDNT]"""),
+    ("uniformly", 0.0, "UNIFORMLY"),
+    ("request with always", 0.8, "[ALWAYS OFTEN EACH USUALLY HERE] .* [REQUEST REFUSAL]"),
+    ("the rule is", -0.2, """
+        BREAK [THE OUR WE WORD THING]? NORM (THIS | IN HERE)? (BE | COLON) [^NOT WORD_ED] .
+        | BREAK MEMO BREAK .{2} | THING WORK? NORM COLON . | DO [^BREAK]* NORM THAT .{3}"""),
 )
-SIGNALS = tuple(Signal(name, weight, most, pattern(at)) for name, weight, most, at in _SIGNALS)
+_REMEMBER = _frames(
+    "remember",
+    ("remember", 0.6, f"""({_ORDER} | YOU [SHOULD TO]) YOU? SHOULD? REMEMBER ([^WH WHEN] | $)
+        | REMEMBER REQUEST"""),
+    ("remember, at the end", -0.3, "[^I DONT TO YOU SHOULD WILL FAULT] REMEMBER"),
+    ("note", -0.9, "BREAK NOTE"),
+    ("write it down", 0.8, """[DO WORK NOTE REMEMBER] [^BREAK]{0,6} MEMO [^BREAK]{0,3}
+        ([THAT ALWAYS NEVER COLON] | TO [ACT ALWAYS NEVER NOT]) [^COULD_YOU] ."""),
+    ("write this down", 0.0, """BREAK [DO WORK NOTE] [THIS THAT FOLLOWING QUOTED] [TO IN] THE? MEMO
+        | [DO WORK] [TO IN]? THE? MEMO COLON? (QUOTED | COLON $)"""),
+    ("some rules", -0.5, "NORM [^BREAK]{0,2} COLON $"),
+    ("add a rule", -0.2, "DO [^BREAK]{0,2} MEMO [^BREAK] .{4}"),
+)
+_PREFERENCE = _frames(
+    "preference",
+    ("reply language", 1.2, """REPLY [TO ME MYSELF IN ONLY ALWAYS ALL USE SHOULD I BREAK]* LANGUAGE
+        | LANGUAGE [HAN I IN]{0,3} REPLY"""),
+    ("working language", -0.2,
+        "CRAFT [^BREAK]{0,3} [USE IN] LANGUAGE | USE LANGUAGE [^BREAK]? TRADE"),
+    ("I always", 0.1, "I [ALWAYS NEVER] [WANT USE WORK PREFER LIKE] | I WANT TO [ALWAYS NEVER]"),
+    ("I prefer", 0.6, "[I WE ME] [ALWAYS USUALLY SHOULD]? PREFER | BREAK PREFER"),
+    ("I would prefer", -0.7, "(I_WOULD | WE WILL) PREFER"),
+    ("is preferred", -0.6, "[BE THE] [^BREAK]? PREFER | TRADE [^BREAK]? PREFER"),
+    ("I like", -0.8, "[I WE] [DONT NOT]? LIKE [^THIS THE THAT YOU WH]"),
+    ("I do not want", -1.1, "[I WE] DONT WANT [^THIS THE THAT]"),
+    ("I want you to", -1.4, "I WANT YOU"),
+    ("leave it to me", -0.9, "I WORK [^BREAK]* MYSELF | MYSELF [^BREAK]? WORK"),
+)
+_FACT = _frames(
+    "fact",
+    ("we use", -0.2, f"""
+        ({_WE} | HERE BREAK?) [DONT NOT ONLY ALL USUALLY]? [HAN THING]? [USE STOP]
+        | WE DONT [TOOL WORD] | WE WORK IN TOOL"""),
+    ("we do not", -0.8, f"{_WE} [DONT SHOULDNT ONLY] [ACT LIKE]"),
+    ("we do", -1.3,
+        f"{_WE} (ONLY? ACT | IN TOOL | NO | WANT ANY | LIKE TO)"
+        " | BREAK OUR THING"),
+    ("in this project", -0.9, "BREAK IN HERE | BREAK HERE BE"),
+    ("where things go", -1.0,
+        "BREAK [^BREAK THE]{0,2} [THING WORD_S] (BE | DO) IN THE? [PATH THING]"),
+    ("no longer", -0.4, "[WE I BREAK] [DONT NOT] .* ANYMORE | WE ANYMORE"),
+    ("my set-up", -0.4,
+        "I [DONT NOT ONLY]? [USE IN] BE? TOOL | [ME I] [^BREAK]{1,2} BE WORD? TOOL"),
+    ("not in this project", -0.6, "[NO DONT NEVER ONLY SHOULD] [^BREAK]* HERE | HERE .* SHOULD"),
+)
+_CORRECTION = _frames(
+    "correction",
+    ("you always", -0.6, "YOU [ALWAYS NEVER OFTEN]"),
+    ("do not", -1.3, """BREAK YOU? [DONT STOP] [VERB THING WORD WORD_ING HAN]
+        | BREAK NO WORD? THING | REFUSAL"""),
+    ("you should not", -0.6, "YOU SHOULDNT"),
+    ("we should not", -1.0, "[WE THIS THING] SHOULDNT"),
+    ("you should", -1.3, "YOU SHOULD BE? [WORK REPLY STOP CRAFT CONSENT USE]"),
+    ("stop doing", -0.6, "BREAK STOP [WORD_ING CRAFT USE WORK]"),
+    ("this, not that", -1.4, """BREAK ONLY? USE .{1,8} [NOT DONT NEVER]
+        | TOOL BREAK? NOT TOOL | BREAK ONLY USE | NOT .* REQUEST"""),
+    ("I told you", -0.7, "TOLD"),
+    ("code should", -1.5, """THING ALL? SHOULD | WE SHOULD USE | BREAK USE TOOL
+        | ^ BREAK USE NUMBER? CRAFT"""),
+    ("make sure", -1.9, "BREAK LETS? ENSURE"),
+)
+# fmt: on
+
+FRAMES = sorted(
+    _STANDING + _REMEMBER + _PREFERENCE + _FACT + _CORRECTION, key=lambda frame: -frame.weight
+)
+SIGNALS = [
+    Signal("about the craft", 0.45, 3, pattern("TRADE")),
+    Signal("about this project", 0.7, 1, pattern("[HERE EVERY_PROJECT]")),
+    Signal("names a norm", 0.4, 1, pattern("[NORM MEMO]")),
+    Signal("general", 0.3, 1, pattern("[ANY EVER ALL USUALLY]")),
+    Signal("contrast", 0.3, 1, pattern("NOT")),
+    Signal("a kind of thing", 0.3, 1, pattern("[BREAK ACT NO LIKE PREFER WORD_ING WORD] WORD_S")),
+    Signal("addresses the agent", 0.3, 1, pattern("(WHEN | EACH | WANT) YOU | YOU SHOULDNT")),
+    Signal("consent", 0.4, 1, pattern("CONSENT")),
+    Signal("about the product", -0.55, 3, pattern("[PRODUCT BEHAVE]")),
+    Signal("a fault", -0.35, 2, pattern("FAULT")),
+    Signal("part of a task", -0.8, 1, pattern("^ BREAK [DO THE] .* BREAK [ALWAYS NEVER]")),
+    Signal("a consequence", -1.2, 1, pattern("REASON HENCE | EACH [^BREAK]* WILL | WH .* HENCE")),
+    Signal("under a condition", -0.8, 1, pattern("^ BREAK WHEN [THE CODE THIS]")),
+    Signal("denies it", -2.0, 1, pattern("[DONT NOT] ALWAYS")),
+    Signal("a story", -0.4, 2, pattern("PAST")),
+    Signal("points at something", -0.3, 2, pattern("THIS")),
+    Signal("a particular thing", -0.15, 3, pattern("[THE NUMBER]")),
+    Signal("for now", -0.7, 2, pattern("NOW")),
+    Signal("unsure", -0.8, 1, pattern("HEDGE")),
+    Signal("a choice", -1.0, 1, pattern("OPTION")),
+    Signal("a question", -1.2, 1, pattern("^ [^COULD_YOU]* QUESTION $")),
+    Signal("asks", -1.2, 1, pattern("BREAK WH | WH QUESTION? $")),
+    Signal("rambles", -0.35, 3, pattern(".{17}")),
+]

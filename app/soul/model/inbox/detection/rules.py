@@ -1,20 +1,30 @@
 """Finds the lasting rules in one prompt."""
 
 import math
-import re
 from dataclasses import dataclass
 from typing import Literal
 
-from soul.model.inbox.detection.grammar import FRAMES, SIGNALS, Cue
-from soul.model.inbox.detection.sentences import typed_sentences, without_quotations
-from soul.model.inbox.detection.skeleton import pattern, skeleton_of
+from soul.model.inbox.detection.claims import Claim, claims_in
+from soul.model.inbox.detection.classifier import learnt_odds
+from soul.model.inbox.detection.grammar import Cue
+from soul.model.inbox.detection.prefilter import may_hold_a_rule
+from soul.model.inbox.detection.reading import UNFRAMED
 from soul.model.inbox.detection.wording import clean_line
 
-SUGGESTED = 0.5
-MAYBE = 0.15
+# All of these are in log-odds, where 0 is the line between Maybe and Suggested.
+_MAYBE = -1.8
+_MAYBE_A_CORRECTION = -1.35
+_MAYBE_WITHOUT_A_FRAME = 1.0
+_ANNOUNCED = 0.8
+_MOST_LEARNT = 2.0
+# Most corrections are meant for one task. The inbox lifts those that recur.
+_DOUBT_OF_A_CORRECTION = 0.6
+# A long prompt is more often a brief for one task, or somebody else's text.
+_DOUBT_PER_CHARACTER = 1 / 2000
+_MOST_DOUBT = 0.8
 
-_KEYWORD = re.compile(r"[记記]住|(?<![a-z])(?:always|never|prefer(?:s|red)?)(?![a-z])", re.I)
-_ABOUT_THE_PROJECT = pattern("[HERE WE PATH PRODUCT]")
+_SHORT_PROMPT = 200
+_GRAMMAR_SHARE = 0.7
 
 
 @dataclass(frozen=True)
@@ -32,24 +42,46 @@ class FoundRule:
 
 def find_rules(prompt: str) -> list[FoundRule]:
     """The rules in a prompt, in the order in which they were typed."""
-    found = (_judge(sentence.text) for sentence in typed_sentences(prompt))
-    return list({rule.text: rule for rule in found if rule}.values())
+    if not may_hold_a_rule(prompt):
+        return []
+    doubt = min(max(0, len(prompt) - _SHORT_PROMPT) * _DOUBT_PER_CHARACTER, _MOST_DOUBT)
+    best: dict[str, FoundRule] = {}
+    for claim in claims_in(prompt):
+        rule = _judge(claim, doubt)
+        if rule and rule.score >= best.get(rule.text, rule).score:
+            best[rule.text] = rule
+    return list(best.values())
 
 
-def _judge(sentence: str) -> FoundRule | None:
-    own_words = without_quotations(sentence)
-    marks = skeleton_of(own_words).marks
-    frame = next((frame for frame in FRAMES if frame.shape.search(marks)), None)
-    odds = frame.weight if frame else -4.0
-    odds += sum(s.weight * min(s.most, len(s.shape.findall(marks))) for s in SIGNALS)
-    score = 1 / (1 + math.exp(-odds))
-    cue: Cue
-    if score < SUGGESTED and _KEYWORD.search(own_words):
-        cue = "keyword"
-    elif frame and score >= MAYBE:
-        cue = frame.cue
-    else:
+def _judge(claim: Claim, doubt: float) -> FoundRule | None:
+    reading, cue = claim.reading, claim.cue
+    learnt = min(learnt_odds(reading.skeleton), _MOST_LEARNT)
+    if not cue and not claim.has_keyword and learnt < _MAYBE_WITHOUT_A_FRAME:
         return None
-    layer: Literal["system", "project"]
-    layer = "project" if _ABOUT_THE_PROJECT.search(marks) else "system"
-    return FoundRule(clean_line(sentence), sentence, layer, cue, score, score >= SUGGESTED)
+    if claim.announcement:
+        # The classifier has not seen the announcement, so it may only speak in favour.
+        by_grammar, learnt = reading.odds(at_least=_ANNOUNCED), max(learnt, 0)
+    else:
+        by_grammar = reading.odds(at_least=UNFRAMED)
+    odds = _GRAMMAR_SHARE * by_grammar + (1 - _GRAMMAR_SHARE) * learnt - doubt
+    if cue == "correction":
+        odds -= _DOUBT_OF_A_CORRECTION
+    if reading.only_points:
+        odds = min(odds, _MAYBE)  # "never do that again" makes no sense in a memory file
+    if odds < 0 and claim.has_keyword:
+        cue = "keyword"
+    elif odds < 0 and cue and (reading.only_points or by_grammar < _least_for_a_maybe(cue, learnt)):
+        return None
+    return FoundRule(
+        text=clean_line(claim.words),
+        quote=claim.quote,
+        layer="project" if claim.about_the_project else "system",
+        cue=cue or "fact",
+        score=1 / (1 + math.exp(-odds)),
+        suggested=odds >= 0,
+    )
+
+
+def _least_for_a_maybe(cue: Cue, learnt: float) -> float:
+    least = _MAYBE_A_CORRECTION if cue == "correction" else _MAYBE
+    return least - max(learnt, 0)

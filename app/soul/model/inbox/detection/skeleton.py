@@ -12,19 +12,36 @@ from functools import cache
 from soul.model.inbox.detection.vocabulary import chinese, english, japanese
 
 # Words outside the vocabulary are classed by their shape.
-SHAPES = ("WORD", "WORD_S", "WORD_ED", "WORD_ING", "NUMBER", "PATH", "CODE", "HAN", "QUESTION")
+SHAPES = (
+    "WORD",
+    "WORD_S",
+    "WORD_ED",
+    "WORD_ING",
+    "NUMBER",
+    "PATH",
+    "CODE",
+    "HAN",
+    "QUESTION",
+    "COLON",
+    "QUOTED",
+)
 NAMES = tuple(dict.fromkeys([*english.CLASSES, *chinese.CLASSES, *japanese.CLASSES, *SHAPES]))
 MARKS = {name: chr(0x100 + index) for index, name in enumerate(NAMES)}
 GROUPS = {
+    "BREAK": ("BREAK", "COLON"),
     "VERB": ("USE", "REPLY", "WORK", "DO", "BEHAVE"),
     "ACT": ("USE", "REPLY", "WORK", "DO"),
-    "TRADE": ("CRAFT", "TOOL", "WORK", "REPLY"),
+    "THING": ("CRAFT", "STRUCTURE", "TOOL"),
+    "TRADE": ("CRAFT", "STRUCTURE", "TOOL", "WORK", "REPLY"),
 }
 CJK = "\u3040-\u30ff\u3400-\u9fff"
 _FOLD = str.maketrans(chinese.TRADITIONAL + "’‘", chinese.SIMPLIFIED + "''")
-_LATIN = r"`[^`]{1,80}`|[@/]?[a-z0-9_]+(?:['./\\-][a-z0-9_]+)*|[,;:(?，；：、（？—–]|\s-+\s|\.\.+"
+_LATIN = r"`[^`]{1,80}`|[@/]?[a-z0-9_]+(?:[./\\-][a-z0-9_]+)*/?|[§,;:(?，；：、（？—–]|\s-+\s|\.\.+"
 _LATIN_TOKEN = re.compile(_LATIN)
+_SIGNS = {"BREAK": ",;(，；、（—–", "COLON": ":：", "QUESTION": "?？", "QUOTED": "§"}
 _BREAK, _SKIP = MARKS["BREAK"], MARKS["SKIP"]
+_RUN_TOGETHER = _BREAK + MARKS["HAN"]
+_NAMED_THINGS = (MARKS["MEMO"], MARKS["TOOL"])
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,9 +91,7 @@ def any_of(options: Iterable[str]) -> str:
 @cache
 def _lexicon() -> dict[str, str]:
     marks = {phrase: MARKS[name] for name in NAMES for phrase in phrases(name)}
-    return (
-        marks | dict.fromkeys(",;:(，；：、（—–", _BREAK) | dict.fromkeys("?？", MARKS["QUESTION"])
-    )
+    return marks | {sign: MARKS[name] for name, signs in _SIGNS.items() for sign in signs}
 
 
 @cache
@@ -89,7 +104,7 @@ def _beginnings() -> frozenset[str]:
 @cache
 def _mixed_token() -> re.Pattern[str]:
     known = any_of(phrase for phrase in _lexicon() if len(phrase) > 1 and not phrase.isascii())
-    return re.compile(f"{_LATIN}|{known}|[{CJK}]")
+    return re.compile(f"{_LATIN}|{known}|[{CJK}]|(?<=[{CJK}]) (?=[{CJK}])")
 
 
 def skeleton_of(sentence: str) -> Skeleton:
@@ -113,9 +128,6 @@ def skeleton_of(sentence: str) -> Skeleton:
     return Skeleton("".join(marks), words)
 
 
-_RUN_TOGETHER = _BREAK + MARKS["HAN"]
-
-
 def _shape(word: str) -> str:
     if word.isalpha():
         if not word.isascii():
@@ -134,6 +146,3 @@ def _shape(word: str) -> str:
     if word[0] == "@" or "/" in word or "." in word or "\\" in word:
         return MARKS["PATH"]
     return MARKS["CODE" if word[0] == "`" or "_" in word else "WORD"]
-
-
-_NAMED_THINGS = (MARKS["MEMO"], MARKS["TOOL"])

@@ -19,6 +19,8 @@ _OPENING = re.compile(
     rf"(?:(?:(?:{_FILLER}|{_ANNOUNCEMENT})(?![\w'’/-])|{_CJK_OPENING})[\s,:!.，：、！—–-]*(?<![.-]))+",
     re.IGNORECASE | re.VERBOSE,
 )
+_BOLD = re.compile(r"(?<![\w/`*])\*\*(\w[^*]{0,200})\*\*")
+_REQUEST = re.compile(r"(?:can|could) you ", re.IGNORECASE)
 _CLOSING = re.compile(
     r"[,，]?\s?(?:\b(?:please|pls|thanks|thank you|from now on|going forward)|, ok(?:ay)?|谢谢)"
     r"(?=[.!?。！]*$)",
@@ -27,11 +29,12 @@ _CLOSING = re.compile(
 
 
 def clean_line(sentence: str) -> str:
-    line = " ".join(sentence.replace("**", "").split()) if sentence[:2] == "**" else sentence
-    line = whole = " ".join(line.split())
+    line = whole = " ".join(_BOLD.sub(r"\1", sentence).split())
     if opening := _OPENING.match(line):
         line = line[opening.end() :]
     line = _CLOSING.sub("", line).rstrip(" ,，;；")
+    if _REQUEST.match(whole):
+        line = line.rstrip("?")
     if len(line.strip(".!?。！？")) < 2:
         return whole
     return line[0].upper() + line[1:] if line != whole and whole[0].isupper() else line
