@@ -12,6 +12,8 @@ from soul.model.storage.service import Storage
 if TYPE_CHECKING:
     from soul.model.briefing.service import Briefing
     from soul.model.history.service import History
+    from soul.model.inbox.service import Inbox
+    from soul.model.storage.settings import Settings
 
 
 class Soul:
@@ -19,13 +21,20 @@ class Soul:
 
     def __init__(self, locations: Locations, clock: Callable[[], float] = time.time) -> None:
         self.storage = Storage(locations, clock)
-        self.memory = Memory(self.storage, lambda: None)
+        self.memory = Memory(self.storage, lambda: self.briefing.sync())
 
     @cached_property
     def history(self) -> "History":
         from soul.model.history.service import History
+        from soul.model.inbox.listener import InboxListener
 
-        return History(self.storage, self.memory.projects, _Unheard())
+        return History(self.storage, self.memory.projects, InboxListener(lambda: self.inbox))
+
+    @cached_property
+    def inbox(self) -> "Inbox":
+        from soul.model.inbox.service import Inbox
+
+        return Inbox(self.storage, self.memory)
 
     @cached_property
     def briefing(self) -> "Briefing":
@@ -33,16 +42,13 @@ class Soul:
 
         return Briefing(self.storage, self.memory, self.history)
 
+    def change_settings(self, change: Callable[["Settings"], "Settings"]) -> None:
+        """Some settings shape the copy of About You that agents hold."""
+        self.storage.settings.update(change)
+        self.memory.announce(self.memory.about_you_file)
+
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
         self.storage.close()
-
-
-class _Unheard:
-    def turns_stored(self, turns: object) -> None:
-        pass
-
-    def turns_removed(self, turn_ids: object) -> None:
-        pass

@@ -9,6 +9,7 @@ from soul.model.memory.projects import Projects
 from soul.model.storage.files import TextEdit
 from soul.model.storage.messages import Message
 from soul.model.storage.service import Storage
+from soul.model.storage.versions import Version
 
 if TYPE_CHECKING:
     from soul.model.memory.journal import Journal
@@ -45,6 +46,12 @@ class Memory:
         """A project's memory file, or About You for None."""
         return self.projects.get(project).memory_file if project else self.about_you_file
 
+    def holds(self, path: Path, line: str) -> bool:
+        """Whether the file has a list item that reads exactly `line`."""
+        from soul.model.memory.outline import Outline
+
+        return any(item.text == line for item in Outline(self._storage.files.read(path).text).items)
+
     def prepare(self, path: Path) -> None:
         """Make the About You folder before its first write. A project's folder is never made."""
         if path.parent == self.folder:
@@ -62,6 +69,11 @@ class Memory:
         changed = self.journal.apply(label, edits, record)
         self.announce(*edits)
         return changed
+
+    def restore(self, path: Path, version: Version) -> Message:
+        label = Message("Restored an earlier version of {name}", name=path.name)
+        self.change(label, {path: lambda _: version.read().text})
+        return label
 
     def undo(self) -> Message:
         """Take back the last change, and say which it was."""

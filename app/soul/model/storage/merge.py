@@ -33,9 +33,13 @@ def merge(base: str, ours: str, theirs: str) -> Merged:
         merged += _union(versions[-1], versions[0])
         done = end
     merged += old[done:]
-    ending_from = theirs if ours.endswith("\n") == base.endswith("\n") else ours
-    ending = "\n" if ending_from.endswith("\n") and merged else ""
+    ending_from = theirs if _is_closed(ours) == _is_closed(base) else ours
+    ending = "\n" if _is_closed(ending_from) and merged else ""
     return Merged("\n".join(merged) + ending, tuple(conflicts))
+
+
+def _is_closed(text: str) -> bool:
+    return text.endswith("\n") or not text
 
 
 def _split(text: str) -> list[str]:

@@ -5,8 +5,7 @@ STATEMENTS = (
         id TEXT PRIMARY KEY,
         kind TEXT NOT NULL,
         content TEXT NOT NULL,
-        layer TEXT NOT NULL,
-        project TEXT,
+        project TEXT,  -- where it belongs; NULL for About You
         cue TEXT NOT NULL,
         score REAL NOT NULL,
         tier TEXT NOT NULL,
@@ -33,6 +32,8 @@ STATEMENTS = (
     ) WITHOUT ROWID""",
     "CREATE INDEX sources_by_turn ON sources (turn)",
     "CREATE INDEX sources_by_session ON sources (session)",
+    # Agents' own memory files whose lines have been offered for import.
+    "CREATE TABLE offered_files (digest TEXT PRIMARY KEY) WITHOUT ROWID",
     # The latest decision is the candidate's status. Undoing a change deletes its decisions.
     """CREATE TABLE decisions (
         candidate TEXT NOT NULL,  -- empty for a line that was written directly

@@ -1,0 +1,62 @@
+"""List pending candidates, best first."""
+
+from argparse import ArgumentParser, Namespace
+
+from soul.cli.options import (
+    add_json_option,
+    add_project_option,
+    chosen_project,
+    print_json,
+    printable,
+)
+from soul.model.core import Soul
+from soul.model.inbox.candidate import Candidate
+from soul.model.memory.hidden_text import reveal_hidden
+
+
+def configure(parser: ArgumentParser) -> None:
+    add_project_option(parser, "only those from this project (default: all)")
+    parser.add_argument("--dismissed", action="store_true", help="list dismissed ones instead")
+    add_json_option(parser)
+
+
+def run(soul: Soul, arguments: Namespace) -> None:
+    project = chosen_project(soul, arguments).path if arguments.project else None
+    inbox = soul.inbox
+    candidates = inbox.dismissed(project) if arguments.dismissed else inbox.pending(project)
+    if arguments.json:
+        print_json([_as_json(candidate) for candidate in candidates])
+        return
+    for candidate in candidates:
+        place = candidate.project.name if candidate.project else "About You"
+        facts = [candidate.tier, place, candidate.recurrence, candidate.reason]
+        if candidate.contradicts:
+            facts.append(f"conflicts with “{candidate.contradicts.text}”")
+        print(candidate.id, "", _shown(candidate.content))
+        print(" " * len(candidate.id), "", _shown(" · ".join(str(f) for f in facts if f)))
+    if not candidates:
+        print("No candidates. `soul scan` reads the agents' logs.")
+
+
+def _shown(text: str) -> str:
+    return printable(reveal_hidden(text))
+
+
+def _as_json(candidate: Candidate) -> dict[str, object]:
+    reasons = (candidate.recurrence, candidate.reason)
+    return {
+        "id": candidate.id,
+        "content": candidate.content,
+        "layer": candidate.layer,
+        "project": candidate.project or candidate.sources[0].project,
+        "reason": " · ".join(str(reason) for reason in reasons if reason),
+        "tier": candidate.tier,
+        "kind": candidate.kind,
+        "contradicts": candidate.contradicts and candidate.contradicts.text,
+        "repeats": candidate.repeats and candidate.repeats.text,
+        "sources": [
+            {"agent": source.agent, "session": source.session, "quote": source.quote}
+            | {"turn": source.turn or None, "project": source.project}
+            for source in candidate.sources
+        ],
+    }

@@ -1,0 +1,15 @@
+"""Dismiss candidates. They stay dismissed when said again."""
+
+from argparse import ArgumentParser, Namespace
+
+from soul.cli.options import printable
+from soul.model.core import Soul
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument("ids", nargs="+", metavar="ID")
+
+
+def run(soul: Soul, arguments: Namespace) -> None:
+    candidates = [soul.inbox.get(candidate) for candidate in arguments.ids]
+    print(printable(str(soul.inbox.decisions.dismiss(candidates))))

@@ -1,0 +1,35 @@
+"""An agent's request to reach more than it may. Only the person can grant it."""
+
+import json
+from dataclasses import dataclass, replace
+
+from soul.model.memory.projects import Project, Reference
+from soul.model.storage.records import from_json, to_json
+
+
+@dataclass(frozen=True)
+class AccessRequest:
+    add: tuple[Reference, ...] = ()
+    sandbox_off: bool = False
+
+    @classmethod
+    def parse(cls, detail: str) -> "AccessRequest":
+        return from_json(cls, json.loads(detail))
+
+    @property
+    def detail(self) -> str:
+        return json.dumps(to_json(self))
+
+    @property
+    def wording(self) -> str:
+        """Everything that granting it would store, the notes too, since agents read those."""
+        parts = [f"Read {ref.path}" + (f" — {ref.note}" if ref.note else "") for ref in self.add]
+        return "; ".join(parts + ["Switch sandbox mode off"] * self.sandbox_off)
+
+    def grant(self, project: Project) -> Project:
+        references = {ref.path: ref for ref in (*project.reference_dirs, *self.add)}
+        return replace(
+            project,
+            reference_dirs=tuple(references.values()),
+            sandbox=project.sandbox and not self.sandbox_off,
+        )

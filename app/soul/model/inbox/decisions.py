@@ -1,0 +1,141 @@
+"""What the person can do with a candidate or a saved line. Each call is one step of undo."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from soul.model.inbox.access_requests import AccessRequest
+from soul.model.inbox.candidate import Candidate, SavedLine, Status
+from soul.model.inbox.store import CandidateStore
+from soul.model.memory.hidden_text import remove_hidden
+from soul.model.memory.insertion import clean_line, insert_line, remove_line, replace_line
+from soul.model.memory.service import Memory
+from soul.model.storage.files import TextEdit
+from soul.model.storage.messages import Message, SoulError
+
+Edits = list[tuple[Path, TextEdit]]
+
+
+@dataclass(frozen=True)
+class Acceptance:
+    """A candidate as the person wants it saved."""
+
+    candidate: Candidate
+    text: str
+    project: Path | None  # None for About You
+    heading: str | None = None  # None lets Soul choose
+    replace: bool = False  # take the place of the line it contradicts
+
+    @classmethod
+    def as_offered(cls, candidate: Candidate) -> "Acceptance":
+        return cls(candidate, remove_hidden(candidate.content), candidate.project)
+
+
+class Decisions:
+    def __init__(self, memory: Memory, store: CandidateStore) -> None:
+        self._memory = memory
+        self._store = store
+
+    def accept(self, choices: Sequence[Acceptance]) -> Message:
+        edits = [edit for choice in choices for edit in self._edits_for(choice)]
+        label = (
+            Message("Accepted “{line}”", line=_line_of(choices[0]))
+            if len(choices) == 1
+            else Message("Accepted {count} candidates", count=len(choices))
+        )
+
+        def record(change: int) -> None:
+            for choice in choices:
+                self._require_undecided(choice.candidate)
+                self._store.decide(choice.candidate.id, "accepted", change, _line_of(choice))
+
+        self._memory.change(label, _by_file(edits), record)
+        return label
+
+    def dismiss(self, candidates: Sequence[Candidate]) -> Message:
+        label = (
+            Message("Dismissed “{line}”", line=candidates[0].content)
+            if len(candidates) == 1
+            else Message("Dismissed {count} candidates", count=len(candidates))
+        )
+        return self._mark(candidates, "dismissed", label)
+
+    def restore(self, candidate: Candidate) -> Message:
+        label = Message("Restored “{line}”", line=candidate.content)
+        self._store.revise(candidate)  # so that an old Maybe does not age out at once
+        return self._mark([candidate], "pending", label)
+
+    def remember(self, text: str, project: Path | None) -> Message:
+        line = clean_line(text)
+        file = self._memory.file_of(project)
+        if self._memory.holds(file, line):
+            return Message("“{line}” is already there", line=line)
+        label = Message("Remembered “{line}”", line=line)
+        self._memory.change(
+            label,
+            {file: partial(insert_line, line=line)},
+            partial(self._store.decide, "", "accepted", line=line),
+        )
+        return label
+
+    def move(self, line: SavedLine, project: Path | None) -> Message:
+        """Move a line to a project's memory, or to About You for None."""
+        label = Message("Moved “{line}”", line=line.text)
+        self._memory.change(label, _by_file(self._moving(line, line.text, project)))
+        return label
+
+    def _mark(self, candidates: Sequence[Candidate], status: Status, label: Message) -> Message:
+        def record(change: int) -> None:
+            for candidate in candidates:
+                self._store.decide(candidate.id, status, change)
+
+        self._memory.change(label, {}, record)
+        return label
+
+    def _require_undecided(self, candidate: Candidate) -> None:
+        """Another window or command may have been quicker."""
+        stored = self._store.get(candidate.id)
+        if stored and stored.is_settled:
+            raise SoulError("“{line}” has been accepted already.", line=candidate.content)
+
+    def _edits_for(self, choice: Acceptance) -> Edits:
+        candidate, line = choice.candidate, _line_of(choice)
+        if candidate.kind == "access" and (root := candidate.project):
+            grant = AccessRequest.parse(candidate.detail).grant
+            store = self._memory.projects.store
+            return [(store.path, store.as_edit(lambda listed: listed.changing(root, grant)))]
+        if candidate.repeats and not candidate.is_saved_elsewhere:
+            return []
+        file = self._memory.file_of(choice.project)
+        if candidate.repeats and choice.project is None:
+            return self._moving(candidate.repeats, line, None)
+        if choice.replace and (old := candidate.contradicts):
+            if old.project == choice.project:
+                return [(old.file, partial(replace_line, old=old.text, new=line))]
+            return self._moving(old, line, choice.project)
+        return [(file, partial(insert_line, line=line, title=choice.heading))]
+
+    def _moving(self, old: SavedLine, line: str, project: Path | None) -> Edits:
+        """The new line is written first, so that a crash in between loses nothing."""
+        file = self._memory.file_of(project)
+        if file.resolve() == old.file.resolve():
+            return [(file, partial(replace_line, old=old.text, new=line))]
+        return [
+            (file, partial(insert_line, line=line)),
+            (old.file, partial(remove_line, line=old.text)),
+        ]
+
+
+def _line_of(choice: Acceptance) -> str:
+    repeated = choice.candidate.repeats
+    return repeated.text if repeated else clean_line(choice.text)
+
+
+def _by_file(edits: Edits) -> dict[Path, TextEdit]:
+    def apply(path: Path, text: str) -> str:
+        for edit in (edit for file, edit in edits if file == path):
+            text = edit(text)
+        return text
+
+    return {path: partial(apply, path) for path, _ in edits}

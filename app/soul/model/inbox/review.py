@@ -1,0 +1,75 @@
+"""Holds open candidates against memory: already said, said again, or at odds with it."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+
+from soul.model.inbox.candidate import Candidate, SavedLine
+from soul.model.inbox.likeness import Gist
+from soul.model.inbox.saved_file import SavedFile
+from soul.model.inbox.saved_memory import SavedMemory
+from soul.model.inbox.store import Stored
+
+
+class Review:
+    """One look at the files, good for one listing."""
+
+    def __init__(
+        self, saved: SavedMemory, recent_projects: Sequence[Path], gist: Callable[[str], Gist]
+    ) -> None:
+        self._saved = saved
+        self._recent_projects = recent_projects
+        self._gist = gist
+        self._personal = saved.personal()
+        self._file_of = cache(saved.of)
+
+    def card_for(self, stored: Stored) -> Candidate | None:
+        """None when there is nothing to ask the person."""
+        candidate = stored.candidate
+        if candidate.kind == "access":
+            return candidate
+        latest = candidate.sources[0]
+        own_files = [*self._personal, *self._files([latest.project or candidate.project])]
+        if line := self._line_saying(stored, own_files):
+            return self._repeat(stored, line) or self._still_unknown(stored, line)
+        if candidate.kind == "rule" and candidate.tier == "suggested":
+            line = self._line_saying(stored, self._files(self._recent_projects))
+            if line and (repeat := self._repeat(stored, line)):
+                return repeat
+        return self._with_contradiction(candidate, own_files)
+
+    def _files(self, projects: Sequence[Path | None]) -> list[SavedFile]:
+        return [self._file_of(project) for project in projects if project]
+
+    def _line_saying(self, stored: Stored, files: list[SavedFile]) -> SavedLine | None:
+        gist = self._gist(stored.candidate.content)
+        found = (file.holding(stored.decision.line) or file.saying(gist) for file in files)
+        return next(filter(None, found), None)
+
+    def _repeat(self, stored: Stored, line: SavedLine) -> Candidate | None:
+        """Replaying a log from before the line was saved is no repetition."""
+        candidate = stored.candidate
+        latest = candidate.sources[0]
+        is_typed = candidate.kind == "rule" and latest.turn and not latest.headless
+        if is_typed and self._saved.was_saved_by(line, latest.said_at):
+            return replace(candidate, kind="repeat", repeats=line, project=None)
+        return None
+
+    def _still_unknown(self, stored: Stored, line: SavedLine) -> Candidate | None:
+        """One project's file says it, but it was also said in another that does not know."""
+        others = self._files(stored.candidate.said_in)
+        if line.project and not all(self._line_saying(stored, [file]) for file in others):
+            return stored.candidate
+        return None
+
+    def _with_contradiction(self, candidate: Candidate, files: list[SavedFile]) -> Candidate:
+        if candidate.kind in ("config", "result"):
+            return candidate
+        gist = self._gist(candidate.content)
+        for file in reversed(files):  # the project's own line is the likelier one to be meant
+            if line := file.contradicting(gist):
+                is_local = line.project and candidate.said_in == [line.project]
+                project = line.project if is_local else candidate.project
+                return replace(candidate, contradicts=line, project=project)
+        return candidate

@@ -1,0 +1,63 @@
+"""What the memory files say now, and since when."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from soul.model.inbox.candidate import SavedLine, Source
+from soul.model.inbox.saved_file import SavedFile
+from soul.model.inbox.store import CandidateStore
+from soul.model.memory.service import Memory
+from soul.model.storage.messages import SoulError
+from soul.model.storage.service import Storage
+
+
+@dataclass(frozen=True)
+class Provenance:
+    saved_at: float
+    sources: tuple[Source, ...]  # empty for a line that was jotted down
+
+
+class SavedMemory:
+    def __init__(self, storage: Storage, memory: Memory, store: CandidateStore) -> None:
+        self._storage = storage
+        self._memory = memory
+        self._store = store
+        self._parsed: dict[Path, tuple[str, SavedFile]] = {}
+
+    def personal(self) -> list[SavedFile]:
+        return [self.of(None), self._read(self._memory.rules_file, None)]
+
+    def of(self, project: Path | None) -> SavedFile:
+        """A project's memory, or About You for None."""
+        return self._read(self._memory.file_of(project), project)
+
+    def provenance(self, line: str) -> Provenance | None:
+        """Known only for lines that were saved through Soul."""
+        saving = self._store.saving_of(line)
+        if saving is None:
+            return None
+        saved_at, candidate = saving
+        stored = self._store.get(candidate)
+        return Provenance(saved_at, stored.candidate.sources if stored else ())
+
+    def was_saved_by(self, line: SavedLine, moment: float) -> bool:
+        """Whether the line was certainly in its file at that moment."""
+        if saving := self._store.saving_of(line.text):
+            return saving[0] < moment
+        with suppress(OSError):
+            if line.file.stat().st_mtime < moment:
+                return True
+            earlier = (v for v in self._storage.versions.of(line.file) if v.saved_at < moment)
+            if version := next(earlier, None):
+                return line.text in " ".join(version.read().text.split())
+        return False
+
+    def _read(self, path: Path, project: Path | None) -> SavedFile:
+        try:
+            text = self._storage.files.read(path).text
+        except SoulError:  # the editor says why; the inbox goes on without this file
+            text = ""
+        if path not in self._parsed or self._parsed[path][0] != text:
+            self._parsed[path] = (text, SavedFile(path, project, text))
+        return self._parsed[path][1]

@@ -1,0 +1,144 @@
+from dataclasses import replace
+
+import pytest
+
+from soul.model.inbox.candidate import SavedLine
+from soul.model.inbox.decisions import Acceptance
+from soul.model.memory.projects import Reference
+from soul.model.storage.messages import SoulError
+
+RULE = "Never commit unless I ask."
+
+
+@pytest.fixture
+def accept(soul):
+    def accept(card, **choices):
+        soul.inbox.decisions.accept([replace(Acceptance.as_offered(card), **choices)])
+
+    return accept
+
+
+def test_undo_gives_back_the_exact_bytes_and_the_card(say, soul, accept, project):
+    original = b"\xef\xbb\xbf## Git\r\n* Rebase.\nno final newline"
+    (project / "AGENTS.md").write_bytes(original)
+    (card,) = say(RULE)
+    accept(card, project=project)
+    assert f"* {RULE}".encode() in (project / "AGENTS.md").read_bytes()
+    assert soul.inbox.pending() == []
+    soul.memory.undo()
+    assert (project / "AGENTS.md").read_bytes() == original
+    assert soul.inbox.pending() == [card]
+
+
+def test_undo_removes_a_file_that_accepting_created(say, soul, accept, project):
+    accept(say(RULE)[0], project=project)
+    soul.memory.undo()
+    assert not (project / "AGENTS.md").exists()
+
+
+def test_undo_keeps_what_others_wrote_since(say, soul, accept):
+    accept(say(RULE)[0])
+    with soul.memory.about_you_file.open("a") as file:
+        file.write("- Theirs.\n")
+    soul.memory.undo()
+    assert soul.memory.about_you_file.read_text() == "- Theirs.\n"
+
+
+def test_a_failed_write_leaves_the_card_pending(say, soul, accept, project):
+    (project / "AGENTS.md").touch(0o444)
+    (card,) = say(RULE)
+    with pytest.raises(SoulError, match="read-only"):
+        accept(card, project=project)
+    assert soul.inbox.pending() == [card]
+
+
+def test_a_card_cannot_be_accepted_twice(say, soul, accept):
+    (card,) = say(RULE)
+    accept(card)
+    with pytest.raises(SoulError, match="accepted already"):
+        accept(card, text="Another wording.")
+    assert soul.memory.about_you_file.read_text() == f"- {RULE}\n"
+
+
+def test_a_dismissed_rule_stays_dismissed_until_restored(say, soul):
+    soul.inbox.decisions.dismiss(say(RULE))
+    assert say("don't commit until I say so", later=True) == []
+    soul.inbox.decisions.restore(soul.inbox.dismissed()[0])
+    assert [card.times_said for card in soul.inbox.pending()] == [2]
+
+
+def test_what_memory_says_is_not_offered(say, project):
+    (project / "AGENTS.md").write_text("- **Never** commit unless I ask\n")
+    assert say(RULE) == []
+
+
+def test_an_older_log_brings_nothing_back_after_accepting_other_words(say, accept):
+    accept(say(RULE)[0], text="Commits wait for my word.")
+    assert say(RULE) == []
+
+
+def test_saying_a_saved_rule_again_is_reported_once(say, soul, accept, clock):
+    accept(say(RULE)[0])
+    (card,) = say(RULE, later=True)
+    assert (card.kind, card.repeats.text) == ("repeat", RULE)
+    clock.advance(minutes=5)
+    accept(card)
+    assert soul.inbox.pending() == []
+    assert soul.memory.about_you_file.read_text() == f"- {RULE}\n"
+
+
+def test_a_rule_saved_in_another_project_only_moves_to_about_you(say, soul, accept, project, blog):
+    accept(say(RULE)[0], project=project)
+    (card,) = say(RULE, where=blog, later=True)
+    assert card.is_saved_elsewhere
+    accept(card)
+    assert soul.memory.about_you_file.read_text() == f"- {RULE}\n"
+    assert (project / "AGENTS.md").read_text() == ""
+
+
+@pytest.mark.parametrize(
+    ("replacing", "expected"),
+    [
+        (True, "- Always use pnpm, never npm.\n"),
+        (False, "- Install with `npm install`.\n- Always use pnpm, never npm.\n"),
+    ],
+)
+def test_a_contradiction_replaces_or_keeps_both(say, accept, project, replacing, expected):
+    (project / "AGENTS.md").write_text("- Install with `npm install`.\n")
+    (card,) = say("Always use pnpm, never npm.")
+    assert card.contradicts.text == "Install with `npm install`."
+    accept(card, project=project, replace=replacing)
+    assert (project / "AGENTS.md").read_text() == expected
+
+
+def test_several_decisions_are_one_undo(say, soul):
+    say(RULE)
+    cards = say("Always use tabs.")
+    soul.inbox.decisions.accept([Acceptance.as_offered(card) for card in cards])
+    assert len(soul.memory.about_you_file.read_text().splitlines()) == 2
+    soul.memory.undo()
+    assert soul.inbox.pending() == cards
+
+
+def test_a_saved_line_keeps_its_source_when_it_moves(say, soul, accept, project):
+    accept(say(RULE)[0])
+    soul.inbox.decisions.move(SavedLine(RULE, soul.memory.about_you_file, None), project)
+    assert (project / "AGENTS.md").read_text() == f"- {RULE}\n"
+    assert soul.memory.about_you_file.read_text() == ""
+    assert soul.inbox.saved.provenance(RULE).sources[0].agent == "claude"
+
+
+def test_hidden_characters_are_not_saved(soul, accept):
+    soul.inbox.propose("Be brief.\u202e\U000e0041", None, "codex")
+    accept(soul.inbox.pending()[0])
+    assert soul.memory.about_you_file.read_text() == "- Be brief.\n"
+
+
+def test_an_agent_gets_more_access_only_once_the_person_accepts(soul, accept, project, blog):
+    soul.inbox.request_access(project, "claude", Reference(blog, "style"))
+    assert soul.memory.projects.get(project).reference_dirs == ()
+    soul.memory.projects.add(project)
+    accept(soul.inbox.pending()[0])
+    assert soul.memory.projects.get(project).reference_dirs == (Reference(blog, "style"),)
+    soul.memory.undo()
+    assert soul.memory.projects.get(project).reference_dirs == ()
