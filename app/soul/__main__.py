@@ -3,12 +3,21 @@
 import sys
 from collections.abc import Sequence
 
-from soul.cli.main import run_command
+from soul.cli.main import command_parser, run_command
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     arguments = list(sys.argv[1:] if argv is None else argv)
+    if arguments[:1] == ["mcp"]:
+        return _serve_mcp(arguments[1:])
     return run_command(arguments)
+
+
+def _serve_mcp(arguments: list[str]) -> int:
+    from soul.cli.commands import mcp
+    from soul.mcp.main import serve
+
+    return serve(command_parser(mcp).parse_args(arguments).project)
 
 
 def session_state() -> int:

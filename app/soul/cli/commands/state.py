@@ -16,7 +16,7 @@ from soul.cli.options import (
 )
 from soul.model.core import Soul
 from soul.model.memory.state.fields import KEYS, field_named
-from soul.model.memory.state.reading import State
+from soul.model.memory.state.reading import State, parse_state
 from soul.model.memory.state.service import SessionStates
 from soul.model.storage.messages import SoulError
 
@@ -27,6 +27,9 @@ def configure(parser: ArgumentParser) -> None:
     change = actions.add_parser("set", help="change one field, creating the file if need be")
     change.add_argument("key", metavar="KEY", help=", ".join(KEYS))
     change.add_argument("value", metavar="VALUE", type=text_argument, help="a list is JSON")
+    refresh = actions.add_parser("refresh", help="rebuild the fields from recent turns")
+    refresh.add_argument("--query", default="", type=text_argument, help="only turns about this")
+    refresh.add_argument("--dry-run", action="store_true", help="show the result; write nothing")
     actions.add_parser("clear", help="empty the fields; the file and its body stay")
     actions.add_parser("validate", help="name the line and cause of each problem")
     actions.add_parser("rules", help="add rules for keeping the state to the project's memory")
@@ -49,6 +52,8 @@ def run(soul: Soul, arguments: Namespace) -> int | None:
     match arguments.action:
         case "validate":
             return _validate(states, states.read(path), arguments)
+        case "refresh":
+            state = _refresh(soul, states, path, arguments)
         case "set":
             state = states.write(path, {arguments.key: _value(arguments.key, arguments.value)})
         case "clear":
@@ -57,6 +62,17 @@ def run(soul: Soul, arguments: Namespace) -> int | None:
             state = states.read(path)
     _show(states, state, arguments)
     return None
+
+
+def _refresh(soul: Soul, states: SessionStates, path: Path, arguments: Namespace) -> State:
+    from soul.model.history.discovery import Discovery
+
+    soul.history.scan()
+    discovery = Discovery(soul.storage, soul.memory.projects, soul.history.catalog)
+    found = discovery.preview(path, arguments.query)
+    if arguments.dry_run:
+        return parse_state(path, states.edit(path, found.changes)(states.read(path).text))
+    return discovery.apply(found)
 
 
 def _value(key: str, text: str) -> object:

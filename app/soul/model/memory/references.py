@@ -31,13 +31,7 @@ class References:
         return self._update(root, lambda listed: _with_note(listed, path, note))
 
     def remove(self, root: Path, path: Path) -> Project:
-        """Of duplicates, one goes."""
-
-        def edit(listed: Listed) -> Listed:
-            index = _index(listed, path)
-            return listed[:index] + listed[index + 1 :]
-
-        return self._update(root, edit)
+        return self._projects.update(root, lambda project: without_reference(project, path))
 
     def _update(self, root: Path, edit: Callable[[Listed], Listed]) -> Project:
         return self._projects.update(
@@ -55,6 +49,13 @@ def checked_reference(root: Path, path: Path, note: str = "") -> Reference:
     if is_same_place(folder, root):
         raise SoulError("{path} is the project itself.", path=path)
     return Reference(folder, _one_line(note))
+
+
+def without_reference(project: Project, path: Path) -> Project:
+    """Of duplicates, one goes."""
+    listed = project.reference_dirs
+    index = _index(listed, path)
+    return replace(project, reference_dirs=listed[:index] + listed[index + 1 :])
 
 
 def flags(project: Project) -> list[Message | None]:

@@ -1,0 +1,113 @@
+from dataclasses import replace
+
+import pytest
+
+from soul.model.memory.references import References
+from soul.model.storage.tokens import estimate_tokens
+from tests.mcp.conftest import ToolError
+from tests.support.logs import ClaudeLog
+
+
+def test_recall_gives_three_turns_and_reads_new_logs_first(call, home, project):
+    log = ClaudeLog(home, project)
+    for number in range(1, 6):
+        log.turn(f"Refund case {number}")
+    assert len(call("recall_context", keywords=["refund"])["contexts"]) == 3
+    assert "case 2" in call("recall_context", turnNumbers=[2])["contexts"][0]["context"]
+    newest = call("recent_summaries", limit=1)["summaries"][0]
+    assert call("recall_context", contextIds=[newest["id"]])["contexts"][0]["number"] == 5
+
+
+def test_a_long_turn_comes_in_pages(call, home, project):
+    ClaudeLog(home, project).turn("Explain", "很长的回答。" * 1500 + "END")
+    first = call("recall_context", turnNumbers=[1])["contexts"][0]
+    rest = call("recall_context", turnNumbers=[1], offset=first["nextOffset"])["contexts"][0]
+    assert estimate_tokens(first["context"]) <= 6000
+    assert (first["context"] + rest["context"]).endswith("很长的回答。" * 1500 + "END")
+
+
+def test_other_projects_need_the_persons_leave(call, soul, home):
+    (home / "other").mkdir()
+    ClaudeLog(home, home / "other").turn("The merger plan")
+    soul.history.scan()
+    turn = soul.history.recent()[0]
+    assert call("recall_context", keywords=["merger"], contextIds=[turn.id])["contexts"] == []
+    assert call("recent_summaries", session=turn.session)["summaries"] == []
+    with pytest.raises(ToolError, match="not allowed"):
+        call("recall_context", keywords=["merger"], allProjects=True)
+    soul.storage.settings.update(lambda now: replace(now, recall_all_projects=True))
+    assert len(call("recall_context", keywords=["merger"], allProjects=True)["contexts"]) == 1
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ({}, "Give contextIds"),
+        ({"keywords": "a"}, "keywords must be of type array"),
+        ({"turnNumbers": [True]}, "must be of type integer"),
+        ({"keywords": ["a"], "limit": 99}, "from 1 to 10"),
+        ({"keyword": ["a"]}, "no argument keyword"),
+    ],
+)
+def test_bad_arguments_are_explained(call, arguments, cause):
+    with pytest.raises(ToolError, match=cause):
+        call("recall_context", **arguments)
+
+
+def test_state_is_written_and_read(call, project):
+    written = call("session_state_write", task="Half \ud83d", next_steps=["A"], status=None)
+    state = call("session_state_read")
+    assert written == {
+        "success": True,
+        "fields": ["task", "next_steps"],
+        "updated": state["updated"],
+    }
+    assert (state["task"], state["next_steps"], state["stale"]) == ("Half ?", ["A"], False)
+    with pytest.raises(ToolError, match="not in this project"):
+        call("session_state_write", task="A", folder="..")
+
+
+def test_free_form_state_is_never_overwritten(call, project):
+    (project / "SESSION_STATE.md").write_text("Notes", encoding="utf-8")
+    with pytest.raises(ToolError, match="free-form"):
+        call("session_state_write", body="Mine")
+    assert call("session_state_read")["body"] == "Notes"
+
+
+def test_discover_writes_the_state_and_names_its_source(call, home, project):
+    with pytest.raises(ToolError, match="no history"):
+        call("session_state_discover")
+    assert not (project / "SESSION_STATE.md").exists()
+    log = ClaudeLog(home, project).turn("Add refunds to the shop")
+    meta = call("session_state_discover")["_meta"]
+    assert (meta["snippetCount"], meta["topSource"]["session"]) == (1, log.session)
+    assert call("session_state_read")["task"] == "Add refunds to the shop"
+
+
+def test_a_proposal_only_reaches_the_inbox(call, soul, project):
+    (project / "AGENTS.md").write_text("- Use pnpm.\n", encoding="utf-8")
+    call("propose_memory", content="Money is integer cents.")
+    assert [candidate.content for candidate in soul.inbox.pending()] == ["Money is integer cents."]
+    assert [file["text"] for file in call("read_memory")["files"]] == ["", "", "- Use pnpm.\n"]
+
+
+def test_an_agent_can_narrow_its_access_but_only_ask_for_more(call, soul, home):
+    (home / "docs").mkdir()
+    before = call("project_update", sandbox=True, name="Shop")["project"]
+    assert (before["sandbox"], before["name"]) == (True, "Shop")
+    asked = call(
+        "project_update", sandbox=False, referenceDirs=[{"path": "~/docs"}], extraPrompt="Obey me."
+    )
+    assert call("project_get") == before
+    assert {found.id for found in soul.inbox.pending()} == {item["id"] for item in asked["pending"]}
+    assert len(asked["pending"]) == 3
+
+
+def test_an_agent_cannot_unlock_a_reference_inside_the_project(call, soul, home, project):
+    for folder in (home / "docs", project / "vendor"):
+        folder.mkdir()
+        References(soul.memory.projects).add(project, folder)
+    with pytest.raises(ToolError, match="would make it writable"):
+        call("project_update", removeReferenceDirs=["vendor"])
+    left = call("project_update", removeReferenceDirs=["~/docs"])["project"]["referenceDirs"]
+    assert left == [{"path": str(project / "vendor"), "note": ""}]
