@@ -1,0 +1,76 @@
+"""The tray at rest with 5,000 log files, and its memory while 10,000 turns arrive. Linux only."""
+
+import os
+import sqlite3
+import subprocess
+import sys
+import time
+from contextlib import closing
+from pathlib import Path
+
+from soul.model.storage.program import console_command
+from tests.benchmarks.harness import Row, skipped_row
+from tests.support.logs import ClaudeLog
+
+FILES = 5000
+SETTLE_SECONDS = 8
+IDLE_SECONDS = 90  # two sweeps
+TURNS = 10_000
+WARM_UP_TURNS = 2000
+BURST = 100
+FLAT = 1.1
+
+
+def measure(bench):
+    name = f"Idle in the tray, {FILES:,} log files"
+    if sys.platform != "linux":
+        yield skipped_row(name, "≤ 0.5%", "needs /proc")
+        return
+    home = bench.home("idle")
+    logs = [ClaudeLog(home.path, home.path / f"project-{n % 50}") for n in range(FILES)]
+    for log in logs:
+        log.turn("Look at the tests.")
+    home.soul("scan")
+    environment = home.environment | {"QT_QPA_PLATFORM": "offscreen"}
+    with subprocess.Popen([*console_command(), "--tray"], env=environment) as tray:
+        try:
+            time.sleep(SETTLE_SECONDS)
+            start = cpu_seconds(tray.pid)
+            time.sleep(IDLE_SECONDS)
+            share = (cpu_seconds(tray.pid) - start) / IDLE_SECONDS
+            append_turns(home, logs, WARM_UP_TURNS)
+            before = resident_megabytes(tray.pid)
+            append_turns(home, logs, TURNS)
+            after = resident_megabytes(tray.pid)
+        finally:
+            tray.terminate()
+    yield Row(name, f"{share:.2%} of a core", "", f"{share:.2%}", "≤ 0.5%", share <= 0.005)
+    figures = f"{after:.0f} MB", f"{before:.0f} MB before", f"{after / before:.2f}×"
+    yield Row(f"Memory after {TURNS:,} more turns", *figures, f"≤ {FLAT}×", after <= FLAT * before)
+
+
+def append_turns(home, logs, count):
+    """In bursts small enough for the tray's own process to read them."""
+    with closing(sqlite3.connect(home.data / "soul.db")) as database:
+
+        def stored():
+            return database.execute("SELECT count(*) FROM turns").fetchone()[0]
+
+        for burst in range(count // BURST):
+            wanted, deadline = stored() + BURST, time.monotonic() + 60
+            for number in range(BURST):
+                logs[burst].turn(f"Fix test {number} of {wanted}.", runs=["pytest"])
+            while stored() < wanted:
+                assert time.monotonic() < deadline, "the tray is not reading the logs"
+                time.sleep(0.05)
+
+
+def cpu_seconds(pid):
+    """With that of finished child processes."""
+    fields = Path(f"/proc/{pid}/stat").read_text(encoding="utf-8").rpartition(")")[2].split()
+    return sum(map(int, fields[11:15])) / os.sysconf("SC_CLK_TCK")
+
+
+def resident_megabytes(pid):
+    pages = Path(f"/proc/{pid}/statm").read_text(encoding="ascii").split()[1]
+    return int(pages) * os.sysconf("SC_PAGE_SIZE") / 1e6
