@@ -15,7 +15,7 @@ _PLACE = re.compile(r" - at `\$(.+)`$")
 _STEP = re.compile(r"\.(\w+)|\[(\d+)\]")
 _OBJECT_START = re.compile(r'\{\s*"')
 _LENIENT = json.JSONDecoder(strict=False, parse_constant=lambda _: None)
-_LAST_SECOND = 32_503_680_000  # the year 3000; larger numbers are milliseconds
+LAST_SECOND = 32_503_680_000  # the year 3000; larger numbers are milliseconds
 
 
 class Decoder(Generic[T]):
@@ -91,6 +91,6 @@ def seconds(moment: str | float | None) -> float:
             moment = (parsed if parsed.tzinfo else parsed.replace(tzinfo=UTC)).timestamp()
         except ValueError:
             return 0.0
-    if not isinstance(moment, int | float) or not 0 < moment < _LAST_SECOND * 1000:
+    if not isinstance(moment, int | float) or not 0 < moment < LAST_SECOND * 1000:
         return 0.0
-    return moment if moment < _LAST_SECOND else moment / 1000
+    return moment if moment < LAST_SECOND else moment / 1000

@@ -64,11 +64,11 @@ class Arguments(msgspec.Struct, gc=False):
     def command_line(self) -> str:
         return command_line(self.command or self.cmd)
 
-    def patched_files(self) -> list[str]:
+    def patched_files(self) -> tuple[str, ...]:
         patch = self.input or self.patch or self.patchText or self.command_line()
         if not isinstance(patch, str) or _PATCH_START not in patch:
-            return []
-        return [path.strip() for path in _PATCHED_FILE.findall(patch)]
+            return ()
+        return tuple(path.strip() for path in _PATCHED_FILE.findall(patch))
 
     def todo_list(self) -> list[Todo] | None:
         items = self.plan if self.todos is None else self.todos

@@ -29,7 +29,7 @@ class Call(msgspec.Struct, omit_defaults=True, gc=False):
 
     tool: str
     subject: str = ""
-    files: list[str] = []
+    files: tuple[str, ...] = ()
 
 
 class Turn(msgspec.Struct, omit_defaults=True, gc=False):
@@ -112,12 +112,14 @@ class Transcript:
         self._output_of = output_of
         self._changed: dict[str, Turn] = {}
         self._retracted: list[str] = []
+        self._latest: Moment = None  # parsed once for each turn, not for each record
 
     def deliver(self) -> None:
         self._deliver(self)
 
     def take(self) -> tuple[list[Turn], list[str]]:
         """The turns changed and the ids retracted since the last call."""
+        self._settle_time()
         turn = self.turn
         if turn:
             self._changed[turn.id] = turn
@@ -159,6 +161,7 @@ class Transcript:
 
     def close(self) -> None:
         """End the open turn for good: what follows is no part of it."""
+        self._settle_time()
         turn, self.turn = self.turn, None
         if turn and turn.empty:
             self.cursor.count -= 1
@@ -201,10 +204,9 @@ class Transcript:
             return
         turn.tools[tool] = turn.tools.get(tool, 0) + 1
         turn.finished = False
-        call = Call(tool, arguments.file())
-        kind = tool.lower()
+        call, kind = Call(tool, arguments.file()), tool.lower()
         if kind in WRITING_TOOLS:
-            call.files = [call.subject]
+            call.files = (call.subject,)
         elif kind in SHELL_TOOLS or kind in PATCH_TOOLS:
             call.files = arguments.patched_files()
             if not call.files:
@@ -239,13 +241,17 @@ class Transcript:
 
     def touch(self, moment: Moment) -> None:
         """Note the time of the turn's latest activity."""
-        if self.turn:
-            self.turn.ended = max(self.turn.ended, seconds(moment))
+        self._latest = moment or self._latest
 
     def finish(self, *, error: str = "", interrupted: bool = False) -> None:
         if turn := self.turn:
             turn.finished, turn.failed, turn.interrupted = True, bool(error), interrupted
             _add(turn.failures, error.strip()[:LONGEST_DETAIL])
+
+    def _settle_time(self) -> None:
+        if self.turn:
+            self.turn.ended = max(self.turn.ended, seconds(self._latest))
+        self._latest = None
 
 
 def digest(text: str) -> str:

@@ -100,7 +100,7 @@ class Ingest:
         for turn in turns:
             turn.log = (log.path, log.part)
             turn.started = turn.started or log.modified
-            turn.ended = turn.ended or turn.started
+            turn.ended = max(turn.ended, turn.started)
             project, watched = self._project_of(turn.cwd)
             if watched and turn.started >= self._oldest_kept:
                 self._snapshots.append(Snapshot.of(agent, project, turn))

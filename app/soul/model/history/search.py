@@ -1,7 +1,7 @@
 """Ranked search over turns, with snippets that show why each one matched."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -36,11 +36,11 @@ class Search:
     def as_typed(self, query: str, limit: int) -> list[Hit]:
         """Turns with every word. The last word may be unfinished."""
         terms = index.terms_of(query)
-        for expression in _narrow_to_wide(terms, unfinished=query[-1:].isalnum()):
-            if turns := self._ranked(expression, limit):
-                pattern = _pattern(terms)
-                return [_hit(turn, pattern) for turn in turns]
-        return []
+        turns = self._first(_narrow_to_wide(terms, unfinished=query[-1:].isalnum()), limit)
+        if not turns:
+            turns = self._first(_shortened(terms) if query[-1:].isalpha() else [], limit)
+        pattern = _pattern(terms)
+        return [_hit(turn, pattern) for turn in turns]
 
     def by_keywords(self, keywords: Sequence[str], limit: int) -> list[StoredTurn]:
         """Turns with all of the keywords first, then turns with any."""
@@ -48,14 +48,19 @@ class Search:
         each = [f"({' '.join(map(index.phrase, terms))})" for terms in groups[: index.MOST_TERMS]]
         if not each:
             return []
-        found: dict[str, StoredTurn] = {}
-        for expression in dict.fromkeys([" AND ".join(each), " OR ".join(each)]):
-            if len(found) < limit:
-                found |= {turn.id: turn for turn in self._ranked(expression, limit)}
+        found = self._first(dict.fromkeys([" AND ".join(each), " OR ".join(each)]), limit)
         # A keyword may be a whole question, of which the turn has only some words.
         words = [w for terms in groups for term in terms for w in _words(term)]
         if not found and len(words) > len(groups):
             return self._ranked(" OR ".join(map(index.phrase, words[: index.MOST_TERMS])), limit)
+        return found
+
+    def _first(self, expressions: Iterable[str], limit: int) -> list[StoredTurn]:
+        """Try each expression in turn until there are enough matches."""
+        found: dict[str, StoredTurn] = {}
+        for expression in expressions:
+            if len(found) < limit:
+                found |= {turn.id: turn for turn in self._ranked(expression, limit)}
         return list(found.values())[:limit]
 
     def _ranked(self, expression: str, limit: int) -> list[StoredTurn]:
@@ -74,19 +79,19 @@ def _words(term: str) -> list[str]:
 
 
 def _narrow_to_wide(terms: list[str], *, unfinished: bool) -> Iterator[str]:
-    if not terms:
-        return
-    *earlier, last = terms
-    head = " ".join(map(index.phrase, earlier))
-    if not unfinished or len(last) == 1 or re.match(f"[{index.UNSPACED}]", last[-1]):
-        yield f"{head} {index.phrase(last)}"
-        return
-    # The index holds stems, and "migratio" is no prefix of "migrat".
-    shortest = max(min(len(last), _SHORTEST_STEM), len(last) - _LONGEST_SUFFIX)
-    yield f"{head} {index.phrase(last)}*"
-    for length in range(len(last) - 1, shortest - 1, -1):
-        if last[length - 1 :].isalpha():
-            yield f"{head} {index.phrase(last[:length])}"
+    if terms:
+        whole = " ".join(map(index.phrase, terms))
+        yield whole
+        if unfinished and len(terms[-1]) > 1 and not re.match(f"[{index.UNSPACED}]", terms[-1][-1]):
+            yield f"{whole}*"
+
+
+def _shortened(terms: list[str]) -> Iterator[str]:
+    """The index holds stems, and the unfinished "migratio" is no prefix of "migrat"."""
+    last = terms[-1] if terms and terms[-1].isascii() else ""
+    for cut in range(1, min(_LONGEST_SUFFIX, len(last) - _SHORTEST_STEM) + 1):
+        if last[-cut - 1 :].isalpha():
+            yield " ".join(map(index.phrase, [*terms[:-1], last[:-cut]]))
 
 
 def _pattern(terms: list[str]) -> re.Pattern[str]:

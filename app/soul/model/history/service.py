@@ -117,6 +117,34 @@ class History:
         self._store.save([snapshot])
         return snapshot.stored()
 
+    def export(self, path: Path) -> None:
+        from soul.model.history.transfer import Transfer
+
+        Transfer(self._storage.database, self._projects).export(path)
+
+    def import_(self, path: Path) -> int:
+        """Merge in an export, all or nothing, and say how many records were new."""
+        from soul.model.history.transfer import Transfer
+
+        with self._scanner.exclusively():
+            return Transfer(self._storage.database, self._projects).import_(path)
+
+    def forget(
+        self,
+        *,
+        session: str | None = None,
+        project: Path | str | None = None,
+        everything: bool = False,
+    ) -> int:
+        """Erase turns for good, and say how many. Turns that are logged later are still read."""
+        from soul.model.history.forgetting import forget
+
+        if everything == (session is not None or project is not None):
+            raise ValueError("Name a session or a project, or else everything.")
+        self.scan()  # or turns that are logged but not yet read would turn up afterwards
+        with self._scanner.exclusively():
+            return forget(self._storage.database, self._listener, project, session)
+
     @cached_property
     def _store(self) -> TurnStore:
         from soul.model.history.store import TurnStore

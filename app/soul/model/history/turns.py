@@ -81,3 +81,6 @@ class TurnListener(Protocol):
 
     def turns_removed(self, turn_ids: Sequence[str]) -> None:
         """Turns that were retracted or forgotten, but not those that merely expired."""
+
+    def forgotten(self, project: str | None) -> None:
+        """A whole project, or with None everything, was forgotten."""

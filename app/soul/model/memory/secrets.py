@@ -53,7 +53,11 @@ _ASSIGNMENT = re.compile(
           |(?P<bare>(?:(?!["'`,;\\]|&\w+=|&&)[!-~]){1,2000}))""",
     re.VERBOSE | re.IGNORECASE,
 )
-_NAME_PARTS = ("pass", "pwd", "secret", "token", "key", "credential", "密码", "钥", "令牌", "パス")
+# Every name has one of these, at most so many characters from its start.
+_NAME_PARTS = {"key": 11, "pass": 1, "pwd": 1, "钥": 1} | dict.fromkeys(
+    ("secret", "token", "credential", "密码", "令牌", "パス"), 0
+)
+_LONG_VALUE = 200
 _PASSWORD_NAMES = ("pass", "_p", "密码", "パス")
 _PLACEHOLDER = re.compile(
     r"^[$<{\[(%*#@~/.=]|\.\.\.|…|x{4}|\*{3}|\$[{(]|your|example|placeholder|change.?(?:me|this)"
@@ -64,7 +68,7 @@ _PLACEHOLDER = re.compile(
 )
 _CODE = re.compile(r"[A-Za-z_][\w.]*[(\[<]|[A-Za-z_]\w*(?:[?!]?\.[A-Za-z_]\w{0,24})+[!?)]*$")
 _VARIABLE = re.compile(r"[A-Z]+\d?(?:_[A-Z]+\d?)+")
-_WORDS = re.compile(r"(?:[a-z]+\d{0,3}[_-])+[a-z]*\d{0,3}")
+_WORDS = re.compile(r"(?:[a-z]+\d{0,3}[_-])+[a-z]*\d{0,3}|(?:[A-Z][a-z]{2,}+\d?){2,}")
 
 _WORD_BYTES = (string.ascii_letters + string.digits + "_-").encode()
 _WORDS_AS_W = bytes(ord("w") if byte in _WORD_BYTES else ord(" ") for byte in range(256))
@@ -126,15 +130,21 @@ def _assignments(text: str) -> Iterator[Secret]:
     for part in _NAME_PARTS:
         at = lowered.find(part)
         while at >= 0:
-            # A name such as `encryption_key` starts a little before the part that was found.
-            starts = (
-                range(max(0, at - 11), at + 1) if part in ("key", "pass", "pwd", "钥") else [at]
-            )
-            for start in starts:
-                match = _ASSIGNMENT.match(text, start)
-                if match and match.end("name") > at and (secret := _judge(match)):
-                    yield secret
-            at = lowered.find(part, at + 1)
+            match = _assignment_around(text, at, part)
+            if match and (secret := _judge(match)):
+                yield secret
+            # A short value may hold an assignment of its own; searching long ones is quadratic.
+            resume = match.end() if match and len(match[0]) > _LONG_VALUE else at + 1
+            at = lowered.find(part, resume)
+
+
+def _assignment_around(text: str, at: int, part: str) -> re.Match[str] | None:
+    """A name such as `encryption_key` starts a little before the part of it that was found."""
+    for start in range(max(0, at - _NAME_PARTS[part]), at + 1):
+        match = _ASSIGNMENT.match(text, start)
+        if match and match.end("name") > at:
+            return match
+    return None
 
 
 def _judge(match: re.Match[str]) -> Secret | None:
@@ -148,7 +158,8 @@ def _judge(match: re.Match[str]) -> Secret | None:
     kind: Kind
     if name.lower().startswith(_PASSWORD_NAMES):
         kind = "password"
-        assigned = "=" in sign if match["quoted"] else sign == "=" and name.isupper()
+        in_call = match[group].endswith(")") or match.string.startswith(",", match.end())
+        assigned = "=" in sign if match["quoted"] else sign == "=" and not in_call
         in_data = sign.startswith(('"', '\\"', "'")) and match["quoted"] and " " not in value
         is_secret = (len(value) >= 4 and bool(assigned or in_data)) or _is_no_word(value, sign)
     else:

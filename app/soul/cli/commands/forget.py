@@ -1,0 +1,43 @@
+"""Erase a session, a project or all history, with the candidates that came from it."""
+
+import sys
+from argparse import ArgumentParser, Namespace
+
+from soul.cli.options import (
+    add_json_option,
+    chosen_project,
+    path_argument,
+    print_json,
+    text_argument,
+)
+from soul.model.core import Soul
+from soul.model.storage.messages import SoulError
+
+
+def configure(parser: ArgumentParser) -> None:
+    what = parser.add_mutually_exclusive_group(required=True)
+    what.add_argument("--session", type=text_argument, metavar="S", help="the agent's session id")
+    what.add_argument("--project", type=path_argument, metavar="DIR", help="one project's history")
+    what.add_argument("--all", action="store_true", help="all history, candidates and decisions")
+    parser.add_argument("--yes", action="store_true", help="do not ask")
+    add_json_option(parser)
+
+
+def run(soul: Soul, arguments: Namespace) -> None:
+    history, session = soul.history, arguments.session
+    project = chosen_project(soul, arguments).path if arguments.project else None
+    what = "all history" if arguments.all else project or f"session {session}"
+    if not arguments.yes and not _confirmed(f"Erase {what} for good?"):
+        raise SoulError("Nothing was erased. To go ahead without being asked, add --yes.")
+    count = history.forget(session=session, project=project, everything=arguments.all)
+    if session is not None and not count:
+        raise SoulError("There is no session {session} in Soul's history.", session=session)
+    if arguments.json:
+        print_json({"turns": count})
+    else:
+        print(f"Turns erased: {count}. Memory files and the agents' own logs are untouched.")
+
+
+def _confirmed(question: str) -> bool:
+    print(f"{question} [y/N]", end=" ", flush=True)
+    return sys.stdin.readline().strip().lower() in ("y", "yes")

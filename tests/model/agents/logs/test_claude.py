@@ -1,0 +1,149 @@
+import pytest
+
+from tests.support.logs import ClaudeLog
+
+REFUSED = "The user doesn't want to proceed with this tool use. To tell you how, the user said:\n"
+
+
+@pytest.fixture
+def log(home, project):
+    return ClaudeLog(home, project)
+
+
+def text(words):
+    return {"type": "text", "text": words}
+
+
+def command(name, arguments=""):
+    return f"<command-name>{name}</command-name>\n<command-args>{arguments}</command-args>"
+
+
+@pytest.mark.parametrize(
+    ("content", "fields"),
+    [
+        ("Never do this.", {"isMeta": True}),
+        ("Never do this.", {"isSidechain": True}),
+        ("Never do this.", {"isCompactSummary": True}),
+        ("Never do this.", {"promptSource": "system"}),
+        ("Never do this.", {"origin": {"kind": "task-notification"}}),
+        ("<local-command-stdout>\x1b[2mNever</local-command-stdout>", {}),
+        ("<bash-stdout>never</bash-stdout><bash-stderr></bash-stderr>", {}),
+        ('<teammate-message teammate_id="a">Never.</teammate-message>', {}),
+        ("<task-notification>Never.</task-notification>", {}),
+        ("<system-reminder>Never, and cut short", {}),
+        ("<brand-new-wrapper>Never.</brand-new-wrapper>", {}),
+        ([text("[Request interrupted by user for tool use]")], {}),
+        (command("/model", "opus"), {}),
+    ],
+)
+def test_generated_text_is_not_a_prompt(content, fields, log, prompts):
+    log.turn("first").prompt(content, **fields)
+    assert prompts() == ["first"]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "<ide_selection>x = 1</ide_selection>Use tabs.",
+        [text("<ide_opened_file>a.py</ide_opened_file>"), text("Use tabs.")],
+        [{"type": "image"}, text("Use tabs.\n<system-reminder>Never.</system-reminder>")],
+        command("/review", "Use tabs."),
+        "<command-message>go</command-message>" + command("/go", "Use tabs."),
+        "<user-memory-input>Use tabs.</user-memory-input>",
+    ],
+)
+def test_typed_text_is_unwrapped(content, log, prompts):
+    log.turn(content)
+    assert prompts() == ["Use tabs."]
+
+
+def test_markup_that_the_person_typed_stays(log, prompts):
+    typed = ["What is a <system-reminder> tag?", "<div>centre this</div>"]
+    log.turn(typed[0]).turn(typed[1])
+    assert prompts() == typed
+
+
+def test_a_plan_or_a_bare_command_begins_a_turn_with_nothing_typed(log, scan):
+    log.turn("Implement the following plan:\n\n# Plan\nAlways do it.").prompt(command("/review"))
+    scan()
+    log.reply("Looks fine.")
+    turns = scan()
+    assert [turn.prompt for turn in turns] == ["", ""]
+    assert [t.summary for t in turns] == ["Implement the plan → Done.", "/review → Looks fine."]
+
+
+def test_feedback_on_a_refused_edit_is_typed_and_nothing_was_written(log, scan):
+    feedback = f"{REFUSED}use bun\n\nNote: The user's next message may correct you."
+    log.prompt("Set up.").tool("Write", {"file_path": "package.json"}, feedback, failed=True)
+    log.run("cat quoted.txt", f"output\n{REFUSED}never", failed=True)
+    [turn] = scan()
+    assert (turn.prompt, turn.files_written) == ("Set up.\n\nuse bun", ())
+
+
+def test_only_answers_that_were_not_offered_are_typed(log, prompts):
+    details = {
+        "questions": [{"options": [{"label": "Red, bold"}, {"label": "Blue"}]}],
+        "answers": {"Colour?": "Red, bold, Blue", "Font?": "whatever is, well, free"},
+    }
+    log.prompt("Style it.").tool("AskUserQuestion", {}, toolUseResult=details)
+    assert prompts() == ["Style it.\n\nwhatever is, well, free"]
+
+
+@pytest.mark.parametrize(
+    ("ending", "expected"),
+    [
+        (["remove"], ["first\n\nlater"]),
+        (["remove", "attachment"], ["first\n\nlater"]),
+        (["attachment"], ["first\n\nlater"]),
+        (["dequeue", "prompt"], ["first", "later"]),
+        (["remove", "prompt"], ["first", "later"]),
+        (["popAll"], ["first"]),
+    ],
+)
+def test_a_message_sent_mid_turn_counts_once(ending, expected, log, prompts):
+    log.prompt("first").run("make").record("queue-operation", operation="enqueue", content="later")
+    for step in ending:
+        prompts()
+        if step == "attachment":
+            log.record(
+                "attachment", attachment={"type": "queued_command", "prompt": [text("later")]}
+            )
+        elif step == "prompt":
+            log.prompt("later")
+        else:
+            log.record("queue-operation", operation=step)
+    assert prompts() == expected
+
+
+def test_a_prompt_sent_again_after_an_error_counts_once(log, scan):
+    log.turn("first", error="Overloaded").turn("first").turn("first")
+    assert [(turn.number, turn.failed) for turn in scan()] == [(1, False), (2, False)]
+
+
+def test_tasks_are_followed_across_turns(log, scan):
+    log.prompt("Plan.").tool("TaskCreate", {}, "Task #1 created successfully: Write")
+    log.tool("TaskCreate", {}, "Task #2 created successfully: Ship").reply("Planned.")
+    scan()
+    log.prompt("Go.").tool("TaskUpdate", {"taskId": "1", "status": "completed"})
+    assert [(t.text, t.open) for t in scan()[-1].todos] == [("Write", False), ("Ship", True)]
+
+
+def test_subagent_files_are_left_alone(log, prompts):
+    content = log.turn("Written by a model.").path.read_bytes()
+    nested = log.path.with_suffix("") / "subagents"
+    nested.mkdir(parents=True)
+    (nested / "worker.jsonl").write_bytes(content)
+    log.path.rename(log.path.with_name("agent-1.jsonl"))
+    assert prompts() == []
+
+
+def test_the_config_folder_can_be_moved(tmp_path, project, monkeypatch, cli):
+    ClaudeLog(tmp_path, project).turn("first")
+    monkeypatch.setenv("CLAUDE_CONFIG_DIR", str(tmp_path / ".claude"))
+    assert cli("scan", "--json").json == {"sessions": 1, "turns": 1, "warnings": []}
+
+
+def test_windows_paths_keep_their_style(log, scan):
+    log.prompt("Go.", cwd="C:\\code\\shop").write("src/a.py")
+    [turn] = scan()
+    assert (turn.project, turn.files_written) == ("C:\\code\\shop", ("C:\\code\\shop\\src\\a.py",))
