@@ -1,18 +1,22 @@
-"""Shows what connecting or disconnecting would change, and asks before doing it."""
+"""Shows what would change in an agent's files, and asks before doing it."""
 
 from argparse import ArgumentParser, Namespace
 from typing import TYPE_CHECKING
 
 from soul.model.agents.registry import AGENT_IDS
 from soul.model.core import Soul
-from soul.model.storage.messages import SoulError
+from soul.model.storage.messages import Message, SoulError
 
 if TYPE_CHECKING:
     from soul.model.briefing.values import AgentStatus, Plan
 
 
-def add_plan_options(parser: ArgumentParser) -> None:
+def add_agent_argument(parser: ArgumentParser) -> None:
     parser.add_argument("agent", choices=AGENT_IDS, metavar="AGENT", help=", ".join(AGENT_IDS))
+
+
+def add_plan_options(parser: ArgumentParser) -> None:
+    add_agent_argument(parser)
     parser.add_argument("--dry-run", action="store_true", help="only show the changes")
     parser.add_argument("--yes", "-y", action="store_true", help="do not ask")
 
@@ -24,8 +28,7 @@ def carry_out(soul: Soul, plan: "Plan", arguments: Namespace) -> None:
         print("Nothing to change.")
         print(describe(soul.briefing.status(plan.agent)))
     elif not arguments.dry_run:
-        if not arguments.yes and not _agrees(f"{plan.title}?"):
-            raise SoulError("Nothing was changed. Answer yes, or pass --yes.")
+        confirm(plan.title, arguments)
         print(describe(soul.briefing.apply(plan)))
 
 
@@ -33,9 +36,14 @@ def describe(status: "AgentStatus") -> str:
     return f"{status.name}: {status.label}. {status.detail or ''}".rstrip()
 
 
-def _agrees(question: str) -> bool:
+def confirm(question: Message, arguments: Namespace) -> None:
+    if not arguments.yes and not _agrees(question):
+        raise SoulError("Nothing was changed. Answer yes, or pass --yes.")
+
+
+def _agrees(question: Message) -> bool:
     try:
-        return input(f"{question} [y/N] ").strip().lower() in ("y", "yes")
+        return input(f"{question}? [y/N] ").strip().lower() in ("y", "yes")
     except EOFError:
         print()
         return False

@@ -5,7 +5,6 @@ from argparse import ArgumentParser, Namespace
 
 from soul.cli.options import add_json_option, add_project_option, chosen_folder, print_json
 from soul.model.core import Soul
-from soul.model.storage.messages import SoulError
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -15,13 +14,9 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(soul: Soul, arguments: Namespace) -> None:
-    folder = chosen_folder(arguments)
-    if not folder.is_dir():
-        raise SoulError("There is no folder {path}.", path=folder)
-    prefix = soul.briefing.prefix(folder, arguments.brief or None)
+    prefix = soul.briefing.prefix(chosen_folder(arguments), arguments.brief or None)
     if arguments.json:
-        sections = [{"name": part.name, "tokens": part.tokens} for part in prefix.sections]
-        print_json({"text": prefix.text, "tokens": prefix.tokens, "sections": sections})
+        print_json(prefix.to_json())
     else:
         sys.stdout.write(prefix.text)
     if prefix.failure:

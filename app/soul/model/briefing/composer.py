@@ -5,14 +5,15 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
 
-from soul.model.agents.wiring.block import has_block, strip_block
+from soul.model.agents.wiring.block import block_content, strip_block
 from soul.model.agents.wiring.hooks import Hooks
-from soul.model.agents.wiring.instructions import SeenFile, repository_folders
+from soul.model.agents.wiring.instructions import SeenFile, is_same_file, repository_folders
 from soul.model.briefing.prefix import Prefix, Section
 from soul.model.history.service import History
 from soul.model.memory.projects import Project
-from soul.model.memory.roots import existing_memory_file
+from soul.model.memory.roots import MEMORY_FILE_NAMES, existing_memory_file
 from soul.model.memory.service import Memory
+from soul.model.memory.state.service import SessionStates
 from soul.model.storage.messages import Message, SoulError
 from soul.model.storage.service import Storage
 
@@ -62,23 +63,40 @@ class Composer:
         return [
             Section("project_prompt", project.extra_prompt.strip()),
             Section("reference_directories", _references(project)),
+            self._attempt("session_state", partial(self._state, folder)),
+            self._attempt("recent_turns", partial(self._recent_turns, project, session)),
         ]
 
+    def for_block(self, own_files: list[SeenFile]) -> Prefix:
+        """A file that the agent loads anyway, through a link or an import, needs no copy."""
+        return Prefix.of(part for part in self.personal() if not _is_loaded(part, own_files))
+
     def for_hook(self, hooks: Hooks, folder: Path | None, session: str | None = None) -> Prefix:
-        """What is left for the hook to give, once the agent has read its own files."""
-        own_files = hooks.instructions.global_files()
+        about_folder = self.for_folder(folder, session) if folder else []
+        return Prefix.of(self.files_for_hook(hooks, folder) + about_folder)
+
+    def files_for_hook(self, hooks: Hooks, folder: Path | None) -> list[Section]:
+        """The memory files that are left for the hook, once the agent has read its own."""
         sections = self.personal()
         if folder and hooks.CARRIES_PROJECT_MEMORY:
-            sections.append(self._project_memory(folder, own_files))
-        sections = [section for section in sections if not is_held(section, own_files)]
-        return Prefix.of(sections + (self.for_folder(folder, session) if folder else []))
+            found = filter(None, map(self._memory_file, repository_folders(folder)))
+            sections += (self._file("project_memory", path) for path in found)
+        own_files = hooks.instructions.global_files()
+        return [section for section in sections if not _is_held(section, own_files)]
 
-    def _project_memory(self, folder: Path, own_files: list[SeenFile]) -> Section:
-        loaded = {os.path.realpath(file.path) for file in own_files}
-        found = filter(None, map(existing_memory_file, repository_folders(folder)))
-        paths = [path for path in found if os.path.realpath(path) not in loaded]
-        bodies = (self._file("project_memory", path).body for path in paths)
-        return Section("project_memory", "\n\n".join(filter(None, bodies)))
+    def _memory_file(self, folder: Path) -> Path | None:
+        new = folder / MEMORY_FILE_NAMES[0]
+        return new if os.path.realpath(new) in self._drafts else existing_memory_file(folder)
+
+    def _state(self, folder: Path) -> str:
+        states = SessionStates(self._storage, self._memory.projects)
+        return states.for_prefix(states.around(folder))
+
+    def _recent_turns(self, project: Project, session: str | None) -> str:
+        budget = self._storage.settings.get().recent_turns_budget
+        if not self._storage.database.path.exists():
+            return ""
+        return self._history.recent_text(project.path, session=session, budget=budget)
 
     def _file(self, name: str, path: Path) -> Section:
         return self._attempt(name, partial(self._read, path))._replace(source=path)
@@ -95,15 +113,15 @@ class Composer:
             return Section(name, "")
 
 
-def is_held(section: Section, files: list[SeenFile]) -> bool:
+def _is_held(section: Section, files: list[SeenFile]) -> bool:
     """Whether the agent gets this section from its own files: in Soul's block, linked, imported."""
-    source = os.path.realpath(section.source) if section.source else None
-    return any(
-        os.path.realpath(file.path) == source
-        or (has_block(file.text) and section.text.strip() in file.text)
-        for file in files
-        if file.received
-    )
+    blocks = (block_content(file.received) or "" for file in files)
+    return _is_loaded(section, files) or any(section.text.strip() in block for block in blocks)
+
+
+def _is_loaded(section: Section, files: list[SeenFile]) -> bool:
+    source = section.source
+    return any(source and file.received and is_same_file(file.path, source) for file in files)
 
 
 def _references(project: Project) -> str:

@@ -1,14 +1,14 @@
 """Puts Soul's parts into one agent's files, and takes them out again."""
 
-import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
+from pathlib import Path
 
 from soul.model.agents.wiring.base import wiring_of
+from soul.model.agents.wiring.instructions import is_same_file
 from soul.model.agents.wiring.parts import Part
 from soul.model.briefing.composer import Composer
-from soul.model.briefing.prefix import Prefix
 from soul.model.briefing.receipts import Receipt, Receipts
 from soul.model.briefing.values import FileChange
 from soul.model.storage.files import as_byte_edit
@@ -36,22 +36,19 @@ class Connection:
     def blocks(self) -> list[Part]:
         if not self.wiring.block_files():
             return []
-        # A file that the agent loads anyway, through a link or an import, needs no copy.
-        loaded = self.wiring.instructions.global_files()
-        taken = {os.path.realpath(file.path) for file in loaded if file.received}
-        sections = self._composer.personal()
-        copied = (part for part in sections if os.path.realpath(part.source or "") not in taken)
-        sources = {os.path.realpath(section.source or "") for section in sections}
-        blocks = self.wiring.blocks(Prefix.of(copied).text)
-        return [block for block in blocks if os.path.realpath(block.path) not in sources]
+        content = self._composer.for_block(self.wiring.instructions.global_files())
+        blocks = self.wiring.blocks(content.text)
+        # About You, linked to by the agent, is never copied into itself.
+        sources = [section.source for section in self._composer.personal() if section.source]
+        return [b for b in blocks if not any(is_same_file(b.path, source) for source in sources)]
 
     def is_in(self, part: Part) -> bool:
-        with _naming(part):
+        with naming(part.path):
             return part.is_in(self._files.read(part.path).text)
 
     def is_current(self, part: Part) -> bool:
         text = self._files.read(part.path).text
-        with _naming(part):
+        with naming(part.path):
             return part.put_in(text) == text
 
     def preview_joining(self, parts: list[Part]) -> tuple[FileChange, ...]:
@@ -87,14 +84,14 @@ class Connection:
         return tuple(changes)
 
     def _joined(self, part: Part, file: TextFile) -> bytes | None:
-        with _naming(part):
+        with naming(part.path):
             if not part.is_wanted:
                 return self._left(part, file)
             return as_byte_edit(part.put_in)(file)
 
     def _joined_with_receipt(self, part: Part, file: TextFile) -> bytes | None:
         joined = self._joined(part, file)
-        with _naming(part):
+        with naming(part.path):
             if not part.is_in(file.text):
                 memo = part.memo(file.text)
                 take_out = as_byte_edit(partial(part.take_out, memo=memo))
@@ -105,7 +102,7 @@ class Connection:
 
     def _left(self, part: Part, file: TextFile) -> bytes | None:
         receipt = self._receipts.get(part.path)
-        with _naming(part):
+        with naming(part.path):
             if not part.is_in(file.text):
                 return file.raw
             text = part.take_out(file.text, receipt.recalled_memo())
@@ -115,10 +112,11 @@ class Connection:
 
 
 @contextmanager
-def _naming(part: Part) -> Iterator[None]:
+def naming(path: Path) -> Iterator[None]:
+    """Turn a parser's complaint into an error that names the file."""
     try:
         yield
     except ValueError as error:
         raise SoulError(
-            "Soul cannot edit {path} and has left it alone: {cause}.", path=part.path, cause=error
+            "Soul cannot edit {path} and has left it alone: {cause}.", path=path, cause=error
         ) from error

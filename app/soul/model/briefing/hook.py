@@ -1,19 +1,22 @@
 """Answers an agent's hooks. Whatever goes wrong, the agent carries on and the person is told."""
 
 import json
+import os
 from collections.abc import Callable
 from pathlib import Path
 
 from soul.model.agents.registry import agent_name
-from soul.model.agents.wiring.block import has_block
+from soul.model.agents.wiring.block import block_content
 from soul.model.agents.wiring.hooks import Payload, hooks_of, text_of
 from soul.model.agents.wiring.instructions import instructions_of
 from soul.model.briefing.composer import Composer
 from soul.model.briefing.deliveries import Deliveries
-from soul.model.briefing.prefix import PERSONAL, Prefix
+from soul.model.briefing.prefix import Prefix
 from soul.model.memory.service import Memory
 from soul.model.storage.messages import Message, SoulError
 from soul.model.storage.service import Storage
+
+DATABASE_WAIT_SECONDS = 1.0
 
 
 class HookCall:
@@ -35,6 +38,7 @@ class HookCall:
 
     def answer(self, event: str, request: bytes) -> str:
         """The JSON to print, or nothing."""
+        self._storage.database.wait_seconds = DATABASE_WAIT_SECONDS
         reply = None
         try:
             if event not in ("start", "tool"):
@@ -64,29 +68,31 @@ class HookCall:
         prefix = self._composer.for_hook(hooks, self._folder(payload), session).within(hooks.CAP)
         given = hooks.already_given(payload, (section.text for section in prefix.sections))
         new = tuple(section for section in prefix.sections if section.text not in given)
-        self._refresh_stale_block(prefix)
+        self._refresh_stale_block()
         Deliveries(self._storage).note(self._agent)
-        return hooks.inject(payload, Prefix(new, prefix.cut).text) if new else None
+        text = Prefix(new, prefix.cut).text if new else ""
+        text += hooks.reminder(payload, self._storage.settings.get())
+        return hooks.inject(payload, text) if text else None
 
     def _tool(self, payload: Payload) -> Payload | None:
-        return None
+        from soul.model.briefing.guard import guard
+
+        folder = self._folder(payload)
+        return guard(self._hooks, self._memory.projects, payload, folder) if folder else None
 
     def _folder(self, payload: Payload) -> Path | None:
-        named = text_of(payload, "cwd")
-        try:
-            return self._storage.locations.expand(named) if named else Path.cwd()
-        except OSError as error:
-            self._failures.append(error)
-            return None
+        named = text_of(payload, "cwd") or "."
+        if os.path.isdir(named):
+            return Path(named).absolute()
+        self._failures.append(SoulError("There is no folder {path}.", path=named))
+        return None
 
-    def _refresh_stale_block(self, prefix: Prefix) -> None:
+    def _refresh_stale_block(self) -> None:
         """About You may have been edited while Soul was not running."""
-        files = self._hooks.instructions.global_files()
-        if any(has_block(file.text) for file in files):
-            blocks = "".join(file.text for file in files)
-            emptied = (s for s in self._composer.personal() if not s.body)
-            if any(map(prefix.body_of, PERSONAL)) or any(f"<{s.name}>" in blocks for s in emptied):
-                self._sync()
+        own_files = self._hooks.instructions.global_files()
+        blocks = [block for file in own_files if (block := block_content(file.text)) is not None]
+        if blocks and set(blocks) != {self._composer.for_block(own_files).text.strip()}:
+            self._sync()
 
     def _report(self, event: str) -> None:
         topic = f"hook-{self._agent}-{'tool' if event == 'tool' else 'start'}"

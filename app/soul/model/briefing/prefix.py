@@ -63,15 +63,16 @@ class Prefix(NamedTuple):
     def tokens(self) -> int:
         return estimate_tokens(self.text)
 
-    def body_of(self, name: str) -> str:
-        return next((section.body for section in self.sections if section.name == name), "")
+    def to_json(self) -> dict[str, object]:
+        sections = [{"name": section.name, "tokens": section.tokens} for section in self.sections]
+        return {"text": self.text, "tokens": self.tokens, "sections": sections, "cut": self.cut}
 
     def within(self, cap: Cap | None) -> "Prefix":
         """Give up text from the end, so recent turns go first and About You last."""
         fitted = self
         while cap and fitted.sections and cap.measure(fitted.text) > cap.limit:
             *kept, last = fitted.sections
-            fitted = Prefix(tuple(kept), (last.name, *fitted.cut))
+            fitted = Prefix(tuple(kept), tuple(dict.fromkeys((last.name, *fitted.cut))))
             room = cap.limit - cap.measure(fitted.text)
             if last.name not in ALL_OR_NOTHING and (start := _start_of(last, room, cap)).body:
                 return Prefix((*kept, start), fitted.cut)

@@ -13,13 +13,13 @@ from soul.model.briefing.composer import Composer
 from soul.model.briefing.prefix import Prefix
 from soul.model.history.service import History
 from soul.model.memory.service import Memory
-from soul.model.storage.messages import Message
+from soul.model.storage.messages import Message, SoulError
 from soul.model.storage.service import Storage
 
 if TYPE_CHECKING:
     from soul.model.briefing.agents import Agents
     from soul.model.briefing.delivery import Delivery
-    from soul.model.briefing.values import AgentStatus, Cut, Plan
+    from soul.model.briefing.values import AgentStatus, Cut, Fix, Plan, Reach, Sight
 
 
 class Briefing:
@@ -30,6 +30,7 @@ class Briefing:
 
     def prefix(self, folder: Path | None = None, brief: bool | None = None) -> Prefix:
         """What a new session in `folder` is given; without one, About You and the rules."""
+        _require_folder(folder)
         composer = self._composer()
         sections = composer.personal(brief) + (composer.for_folder(folder) if folder else [])
         return Prefix.of(sections)._replace(failure=composer.cause)
@@ -69,6 +70,18 @@ class Briefing:
         """The earliest point at which `text`, saved as `file`, would stop reaching some agent."""
         return self._delivery.cut(file, text)
 
+    def sees(self, agent: str, folder: Path) -> "Sight":
+        _require_folder(folder)
+        return self._delivery.sees(agent, folder)
+
+    def reach(self, file: Path, project: Path | None, line: str | None = None) -> "list[Reach]":
+        """For each agent, whether `line` of `file` gets there; a line not in it counts as last."""
+        return self._delivery.reach(file, project, line)
+
+    def apply_fix(self, fix: "Fix") -> None:
+        fix.apply()
+        self.sync()
+
     def _composer(self, drafts: Mapping[Path, str] | None = None) -> Composer:
         return Composer(self._storage, self._memory, self._history, drafts)
 
@@ -82,4 +95,9 @@ class Briefing:
     def _delivery(self) -> "Delivery":
         from soul.model.briefing.delivery import Delivery
 
-        return Delivery(self._storage, self._memory, self._composer)
+        return Delivery(self._storage, self._memory, self._agents, self._composer)
+
+
+def _require_folder(folder: Path | None) -> None:
+    if folder and not folder.is_dir():
+        raise SoulError("There is no folder {path}.", path=folder)

@@ -1,7 +1,6 @@
 """How far an agent is connected, judged from its own files."""
 
-import os
-
+from soul.model.agents.wiring.base import can_run
 from soul.model.briefing.connection import Connection
 from soul.model.briefing.values import State
 from soul.model.storage.messages import Message, SoulError
@@ -23,7 +22,7 @@ def _diagnose(connection: Connection) -> tuple[State, Message | None]:
     present = [part for part in settings if connection.is_in(part)]
     if not present:
         return "not_connected" if wiring.is_installed() else "not_found", None
-    if program and not (os.path.isfile(program[0]) and os.access(program[0], os.X_OK)):
+    if program and not can_run(program):
         return "dead_hook", Message("Its hooks start {path}, which is gone.", path=program[0])
     lacking = [part for part in settings if not connection.is_current(part)]
     lacking += [block for block in blocks if connection.is_in(block) != block.is_wanted]

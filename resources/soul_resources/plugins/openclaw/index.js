@@ -1,3 +1,5 @@
+import { realpathSync } from "node:fs";
+
 const FILE_TOOLS = /^(read|write|edit|apply_patch|ls|find|grep)$/;
 const SOUL_TOOLS = /^soul__/;
 
@@ -16,6 +18,7 @@ export default {
         cwd: workingFolder(context),
         session_id: context.sessionId,
         source: event.messages?.length ? "resume" : "startup",
+        trigger: context.trigger,
         session_key: context.sessionKey,
         channel: context.channel ?? context.messageProvider,
         sender: context.senderId,
@@ -29,8 +32,12 @@ export default {
         return { block: true, blockReason: "Soul's memory is for the owner's sessions only." };
       }
       if (!FILE_TOOLS.test(toolName)) return undefined;
-      const call = { cwd: workingFolder(context), tool_name: toolName, tool_input: params };
-      const answer = await callSoul("tool", call);
+      const answer = await callSoul("tool", {
+        cwd: workingFolder(context),
+        tool_name: toolName,
+        tool_input: params,
+        program: realpathSync(process.argv[1]),
+      });
       const block = answer.permissionDecision === "deny";
       return block ? { block, blockReason: answer.permissionDecisionReason } : undefined;
     });

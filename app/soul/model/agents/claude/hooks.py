@@ -1,11 +1,78 @@
 """Claude Code's side of the hooks."""
 
-from soul.model.agents.wiring.hooks import Cap, Hooks
+import os
+from pathlib import Path
+
+from soul.model.agents.claude.instructions import slug_of
+from soul.model.agents.wiring.hooks import (
+    Access,
+    Cap,
+    Hooks,
+    Payload,
+    ToolCall,
+    decision,
+    file_call,
+    search_call,
+    text_of,
+)
+from soul.model.agents.wiring.jsonc import STRICT
+
+FILE_TOOLS: dict[str, Access] = {
+    "Read": "read",
+    "LSP": "read",
+    "Write": "write",
+    "Edit": "edit",
+    "MultiEdit": "edit",
+    "NotebookEdit": "edit",
+}
+PATTERN_KEYS = {"Glob": "pattern", "Grep": "glob"}
+OWN_NAMES = ("plans", "todos", "tasks", "agent-memory", "CLAUDE.md")
+OWN_READING = ("skills", "plugins", "commands", "agents", "rules")
 
 
 class ClaudeHooks(Hooks):
     CAP = Cap(10_000, "characters")
     COMPACTION_MARK = b'"subtype":"compact_boundary"'
+
+    def tool_call(self, tool: str, arguments: Payload) -> ToolCall | None:
+        if tool in PATTERN_KEYS:
+            return search_call(text_of(arguments, "path"), text_of(arguments, PATTERN_KEYS[tool]))
+        if tool in FILE_TOOLS:
+            return file_call(FILE_TOOLS[tool], arguments, "file_path", "notebook_path", "filePath")
+        return None
+
+    def started_in(self) -> Path | None:
+        named = self.instructions.locations.environment.get("CLAUDE_PROJECT_DIR")
+        return Path(named) if named else None
+
+    def own_paths(self, payload: Payload, root: Path) -> list[Path]:
+        folder, locations = self.instructions.folder, self.instructions.locations
+        paths = [folder / name for name in OWN_NAMES]
+        paths += (folder / "projects" / slug / "memory" for slug in _slugs(payload, root))
+        settings = self.instructions.settings(folder / "settings.json", STRICT)
+        if moved := text_of(settings, "autoMemoryDirectory"):
+            paths.append(locations.expand(moved))
+        scratch = f"claude-{os.getuid()}" if hasattr(os, "getuid") else "claude"
+        named = (
+            locations.environment.get(name) for name in ("CLAUDE_CODE_TMPDIR", "TMPDIR", "TEMP")
+        )
+        for temporary in filter(None, (*named, "/tmp")):
+            paths += (Path(temporary, scratch, slug) for slug in _slugs(payload, root))
+        return paths
+
+    def own_reading(self, payload: Payload) -> list[Path]:
+        paths = [self.instructions.folder / name for name in OWN_READING]
+        if log := text_of(payload, "transcript_path"):
+            paths += (Path(log), Path(log.removesuffix(".jsonl")))
+        return paths
+
+    def allow(self, reason: str) -> Payload | None:
+        return decision("allow", reason)
+
+
+def _slugs(payload: Payload, root: Path) -> set[str]:
+    """Notes are filed under the repository, and the rest under the folder a session began in."""
+    return {slug_of(root), Path(text_of(payload, "transcript_path")).parent.name} - {""}
 
 
 HOOKS = ClaudeHooks

@@ -8,10 +8,12 @@ from pathlib import Path
 from soul.model.agents.wiring.instructions import (
     Instructions,
     OwnMemory,
+    Remedy,
     SeenFile,
     import_names,
     is_inside,
     markdown_under,
+    relative_name,
 )
 from soul.model.agents.wiring.jsonc import STRICT, dig
 from soul.model.storage.messages import Message
@@ -55,9 +57,20 @@ class ClaudeInstructions(Instructions):
                     found = found._replace(status="ignored", reason=reason)
                 yield found
 
+    def remedy(self, file: SeenFile, files: list[SeenFile]) -> Remedy | None:
+        if file.status != "shadowed":
+            return None
+        beside = [file.path.parent / name for name in OWN_NAMES]
+        importer = next(filter(self.exists, beside), beside[0])
+        return self.import_remedy(importer, relative_name(file.path, importer.parent))
+
+    def global_import(self, path: Path) -> Remedy | None:
+        name = Path(self.locations.shorten(path)).as_posix()
+        return self.import_remedy(self.folder / "CLAUDE.md", name)
+
     def own_memory(self, projects: Iterable[Path]) -> list[OwnMemory]:
         # The folder's name loses information, so it is matched against the projects Soul knows.
-        by_slug = {re.sub("[^A-Za-z0-9]", "-", str(project)): project for project in projects}
+        by_slug = {slug_of(project): project for project in projects}
         paths = sorted(self.folder.glob("projects/*/memory/*.md"))
         return [OwnMemory(path, by_slug.get(path.parents[1].name)) for path in paths]
 
@@ -71,6 +84,10 @@ class ClaudeInstructions(Instructions):
                 reason = Message("It is loaded only when Claude Code reads a file that it names.")
                 rule = rule._replace(status="ignored", reason=reason)
             yield rule
+
+
+def slug_of(project: Path) -> str:
+    return re.sub("[^A-Za-z0-9]", "-", str(project))
 
 
 def _nearest(rivals: list[SeenFile], path: Path) -> Path:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from soul.model.agents.claude.hooks import FILE_TOOLS, PATTERN_KEYS
 from soul.model.agents.wiring.base import (
     HARMLESS_TOOLS,
     HOOK_TIMEOUT_SECONDS,
@@ -14,8 +15,6 @@ from soul.model.agents.wiring.command_line import join_command
 from soul.model.agents.wiring.entries import Hook, Names, Server, hooked_program
 from soul.model.agents.wiring.jsonc import STRICT, dig
 from soul.model.agents.wiring.parts import JsonPart, Part
-
-FILE_TOOLS = "Read|Write|Edit|MultiEdit|NotebookEdit|Glob|Grep|LSP"
 
 
 class ClaudeWiring(Wiring):
@@ -29,7 +28,7 @@ class ClaudeWiring(Wiring):
         entries = (
             hook("SessionStart", "start"),
             hook("SubagentStart", "start"),
-            hook("PreToolUse", "tool", FILE_TOOLS),
+            hook("PreToolUse", "tool", "|".join([*FILE_TOOLS, *PATTERN_KEYS])),
             Names(("permissions", "allow"), tuple(f"mcp__soul__{tool}" for tool in HARMLESS_TOOLS)),
         )
         return [

@@ -1,12 +1,14 @@
 """The files that Codex loads."""
 
 from collections.abc import Iterable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from soul.model.agents.wiring.instructions import (
     Instructions,
     OwnMemory,
+    Remedy,
     SeenFile,
     repository_folders,
 )
@@ -30,7 +32,7 @@ class CodexInstructions(Instructions):
         return self.first_of(file.path for file in files if file.text.strip())
 
     def project_files(self, folder: Path) -> list[SeenFile]:
-        config = self._config()
+        config = self.config()
         names = [*NAMES, *map(str, listed(config.get("project_doc_fallback_filenames")))]
         limit = config.get("project_doc_max_bytes")
         limit = left = limit if isinstance(limit, int) else DEFAULT_PROJECT_BYTES
@@ -45,10 +47,21 @@ class CodexInstructions(Instructions):
                 files.append(file)
         return files
 
+    def remedy(self, file: SeenFile, files: list[SeenFile]) -> Remedy | None:
+        from soul.model.agents.wiring.toml_edit import with_value
+
+        if file.status != "cut":
+            return None
+        needed = sum(len(self.as_saved(one)) for one in files if one.status in ("loaded", "cut"))
+        limit = 2 ** (needed + needed // 4).bit_length()  # with room to grow
+        title = Message("Raise Codex's limit to {size} KiB", size=limit // 1024)
+        edit = partial(with_value, key="project_doc_max_bytes", value=limit)
+        return Remedy(title, {self.folder / "config.toml": edit})
+
     def own_memory(self, projects: Iterable[Path]) -> list[OwnMemory]:
         return [OwnMemory(path) for path in self.folder.glob("memories/memory_summary.md")]
 
-    def _config(self) -> dict[str, Any]:
+    def config(self) -> dict[str, Any]:
         from soul.model.agents.wiring.toml_edit import load_toml
 
         try:

@@ -1,10 +1,11 @@
 """Connecting Codex. It skips hooks until they are trusted, so About You goes in AGENTS.md."""
 
+from codecs import BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from soul.model.agents.codex.instructions import NAMES
+from soul.model.agents.codex.instructions import NAMES, CodexInstructions
 from soul.model.agents.codex.trust import fingerprint, hook_state
 from soul.model.agents.wiring.base import (
     HARMLESS_TOOLS,
@@ -19,7 +20,6 @@ from soul.model.agents.wiring.command_line import join_command
 from soul.model.agents.wiring.entries import Hook, find_hooks, hooked_program
 from soul.model.agents.wiring.jsonc import STRICT, dig
 from soul.model.agents.wiring.parts import JsonPart, Part, TomlServerPart
-from soul.model.agents.wiring.toml_edit import load_toml
 from soul.model.storage.messages import Message
 
 # The event, the word after `soul hook codex`, and the matcher.
@@ -27,6 +27,8 @@ HOOKS = (("SessionStart", "start", ""), ("PreToolUse", "tool", "apply_patch|view
 
 
 class CodexWiring(Wiring):
+    instructions: CodexInstructions
+
     def parts(self, program: Sequence[str]) -> list[Part]:
         def hook(event: str, word: str, matcher: str) -> Hook:
             command = join_command([*program, "hook", self.agent, word], powershell=True)
@@ -54,8 +56,8 @@ class CodexWiring(Wiring):
         return [override, usual] if is_in_use else [usual, override]
 
     def obstacle(self) -> Obstacle | None:
-        config = load_toml(self.instructions.settings_text(self._config_file))
-        if self._hooks_file.read_bytes()[:1] > b"~":
+        config = self.instructions.config()
+        if self._hooks_file.read_bytes().startswith((BOM_UTF8, BOM_UTF16_LE, BOM_UTF16_BE)):
             advice = Message(
                 "Codex cannot read {path}. Save it as UTF-8 without a byte order mark.",
                 path=self._hooks_file,

@@ -1,12 +1,14 @@
 """The files that Gemini CLI loads."""
 
 import os
+import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from soul.model.agents.wiring.instructions import (
     Instructions,
     OwnMemory,
+    Remedy,
     SeenFile,
     import_names,
     is_inside,
@@ -32,7 +34,27 @@ class GeminiInstructions(Instructions):
     def project_files(self, folder: Path) -> list[SeenFile]:
         names = self._names([folder / ".gemini", self.folder])
         paths = (at / name for at in repository_folders(folder) for name in names)
-        return self.with_imports(self.load_all(paths), folder)
+        named = self.load_all(paths)
+        importers = {one.path: file.path for file in named for one in self.imports(file, folder)}
+        twice = Message("Gemini CLI gets it twice: by its name and through an import.")
+        named = [
+            file._replace(reason=twice, imported_by=importers[file.path])
+            if file.path in importers
+            else file
+            for file in named
+        ]
+        found = {file.path: file for file in self.with_imports(named, folder)}
+        return list((found | {file.path: file for file in named}).values())
+
+    def remedy(self, file: SeenFile, files: list[SeenFile]) -> Remedy | None:
+        importer = file.imported_by
+        if file.status != "loaded" or importer is None or file.path.name != "AGENTS.md":
+            return None
+        line = re.compile(r"^@(\./)?AGENTS\.md[ \t]*(\n|\Z)", re.MULTILINE)
+        if not line.search(self.load(importer).text):
+            return None
+        title = Message("Remove the import from {file}", file=importer.name)
+        return Remedy(title, {importer: lambda text: line.sub("", text)})
 
     def imports(self, file: SeenFile, folder: Path | None) -> Iterator[SeenFile]:
         allowed = repository_folders(folder or self.folder)[0]

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from soul.model.agents.gemini.hooks import FILE_TOOLS, PATTERN_KEYS
 from soul.model.agents.gemini.instructions import OWN_NAME
 from soul.model.agents.wiring.base import (
     HARMLESS_TOOLS,
@@ -16,7 +17,7 @@ from soul.model.agents.wiring.entries import Hook, Names, Server, hooked_program
 from soul.model.agents.wiring.jsonc import COMMENTED, dig, listed
 from soul.model.agents.wiring.parts import OWN_FILE_MARK, JsonPart, OwnFile, Part
 
-FILE_TOOLS = "^(read_file|read_many_files|list_directory|glob|grep_search|write_file|replace)$"
+GUARDED_TOOLS = f"^({'|'.join([*FILE_TOOLS, *PATTERN_KEYS])})$"
 RULE = '\n[[rule]]\nmcpName = "soul"\ntoolName = "{tool}"\ndecision = "allow"\npriority = 1\n'
 
 
@@ -33,7 +34,7 @@ class GeminiWiring(Wiring):
         entries = (
             Names(("context", "fileName"), ("AGENTS.md",), default=(OWN_NAME,)),
             hook("BeforeAgent", "start"),
-            hook("BeforeTool", "tool", FILE_TOOLS),
+            hook("BeforeTool", "tool", GUARDED_TOOLS),
             Server(("mcpServers", "soul"), {"command": program[0], "args": [*program[1:], "mcp"]}),
         )
         policy = f"# {OWN_FILE_MARK}: these tools only read or propose.\n"

@@ -1,18 +1,39 @@
 """OpenClaw's side of the hooks, which Soul's plugin calls."""
 
 import re
+from pathlib import Path
+from urllib.parse import unquote
 
-from soul.model.agents.wiring.hooks import Cap, Hooks, Payload, text_of
+from soul.model.agents.openclaw.instructions import OpenClawInstructions
+from soul.model.agents.wiring.hooks import (
+    Access,
+    Cap,
+    Hooks,
+    Payload,
+    ToolCall,
+    file_call,
+    search_call,
+    text_of,
+)
 from soul.model.agents.wiring.jsonc import listed
+from soul.model.storage.settings import Settings
 
 LOCAL_CHANNELS = ("", "webchat", "cli", "tui")
 # A session that others can read, or that a stranger's message can have started.
 SHARED_SESSION = r":(group|channel|room|topic|hook)(:|$)"
+FILE_TOOLS: dict[str, Access] = {"read": "read", "ls": "read", "write": "write", "edit": "edit"}
+PATTERN_KEYS = {"find": "pattern", "grep": "glob"}
+STATE_REMINDER = (
+    "This conversation is about to be compacted. Bring SESSION_STATE.md up to date first: the "
+    "task, the last action and the next steps."
+)
 
 
 class OpenClawHooks(Hooks):
     CAP = Cap(60_000, "characters")  # what it allows its own files; hook text has no limit
     CARRIES_PROJECT_MEMORY = True
+
+    instructions: OpenClawInstructions
 
     def is_owner(self, payload: Payload) -> bool:
         """Other people can write to an OpenClaw. Whoever is not shown to be the owner is not."""
@@ -24,6 +45,33 @@ class OpenClawHooks(Hooks):
         sender = text_of(payload, "sender")
         owners = set(map(str, listed(payload.get("owners")))) - {"*"}
         return bool(sender) and not owners.isdisjoint((sender, f"{channel}:{sender}"))
+
+    def reminder(self, payload: Payload, settings: Settings) -> str:
+        """For the silent turn in which OpenClaw saves its notes before a compaction."""
+        is_due = settings.openclaw_state_reminder and payload.get("trigger") == "memory"
+        return STATE_REMINDER if is_due else ""
+
+    def tool_call(self, tool: str, arguments: Payload) -> ToolCall | None:
+        if tool == "apply_patch":
+            return ToolCall("edit", patch=text_of(arguments, "input"))
+        if tool in PATTERN_KEYS:
+            return search_call(text_of(arguments, "path"), text_of(arguments, PATTERN_KEYS[tool]))
+        if tool not in FILE_TOOLS:
+            return None
+        call = file_call(FILE_TOOLS[tool], arguments, "path", "file_path")
+        # OpenClaw drops an @ in front of a path, and takes file URLs.
+        plain = (unquote(re.sub("^@?(file://(localhost)?)?", "", path)) for path in call.paths)
+        return call._replace(paths=(*call.paths, *plain))
+
+    def own_paths(self, payload: Payload, root: Path) -> list[Path]:
+        return [self.instructions.workspace()]
+
+    def own_reading(self, payload: Payload) -> list[Path]:
+        folders = [self.instructions.folder / name for name in ("skills", "media")]
+        if program := text_of(payload, "program"):  # which comes with skills and a manual
+            package = next((at for at in Path(program).parents if at.name == "openclaw"), None)
+            folders += [package / "skills", package / "docs"] if package else []
+        return [*super().own_reading(payload), *folders]
 
 
 HOOKS = OpenClawHooks

@@ -3,14 +3,16 @@
 from pathlib import Path
 from typing import Any
 
-from soul.model.agents.wiring.instructions import Instructions, SeenFile
+from soul.model.agents.wiring.instructions import Instructions, Remedy, SeenFile
 from soul.model.agents.wiring.jsonc import JSON5, dig
 from soul.model.storage.messages import Message
 
 NAMES = ("AGENTS.md", "SOUL.md", "IDENTITY.md", "USER.md", "MEMORY.md")
 DEFAULT_FILE_CHARACTERS = 20_000
 USER_FILE_CHARACTERS = 4_000
-HEAD_SHARE = 0.45  # of a file that is too long, at least this much of the limit is its start
+# How much of the limit goes to the start of a file that is too long.
+HEAD_SHARES = {"AGENTS.md": 0.45}
+USUAL_HEAD_SHARE = 0.75
 
 
 class OpenClawInstructions(Instructions):
@@ -29,17 +31,29 @@ class OpenClawInstructions(Instructions):
         limit = limit if isinstance(limit, int | float) else DEFAULT_FILE_CHARACTERS
         return [
             _within(file, USER_FILE_CHARACTERS if file.path.name == "USER.md" else int(limit))
-            for file in self.load_all(self._workspace() / name for name in NAMES)
+            for file in self.load_all(self.workspace() / name for name in NAMES)
         ]
 
     def project_files(self, folder: Path) -> list[SeenFile]:
         return []
 
+    def remedy(self, file: SeenFile, files: list[SeenFile]) -> Remedy | None:
+        from soul.model.agents.wiring.json_edit import JsonText
+
+        if file.status != "cut" or file.path.name == "USER.md":
+            return None
+        limit = (len(file.text) // 10_000 + 1) * 10_000
+        keys = ("agents", "defaults", "bootstrapMaxChars")
+        return Remedy(
+            Message("Raise OpenClaw's limit to {limit} characters", limit=f"{limit:,}"),
+            {self.settings_file: lambda text: JsonText(text, JSON5).set(keys, limit).text},
+        )
+
     def personal_files(self) -> list[SeenFile]:
         """The others describe the assistant, not the person."""
         return [file for file in self.global_files() if file.path.name in ("USER.md", "MEMORY.md")]
 
-    def _workspace(self) -> Path:
+    def workspace(self) -> Path:
         return self.locations.expand(str(self._default("workspace") or self.folder / "workspace"))
 
     def _default(self, key: str) -> Any:
@@ -52,7 +66,8 @@ def _within(file: SeenFile, limit: int) -> SeenFile:
     reason = Message(
         "OpenClaw drops the middle of a file longer than {limit} characters.", limit=f"{limit:,}"
     )
-    return file._replace(status="cut", cut_at=int(limit * HEAD_SHARE), reason=reason)
+    head = int(limit * HEAD_SHARES.get(file.path.name, USUAL_HEAD_SHARE))
+    return file._replace(status="cut", cut_at=head, reason=reason)
 
 
 INSTRUCTIONS = OpenClawInstructions

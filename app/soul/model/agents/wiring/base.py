@@ -62,10 +62,18 @@ class Wiring(ABC):
         search_path = self.locations.environment.get("PATH", "")
         return self.folder.is_dir() or shutil.which(self.agent, path=search_path) is not None
 
+    def hooks_run(self) -> bool:
+        program = self.program()
+        return program is not None and can_run(program) and self.obstacle() is None
+
     def blocks(self, content: str) -> list[Part]:
         files = {os.path.realpath(path): path for path in reversed(self.block_files())}
         in_use = self.block_files()[0]
         return [BlockPart(path, content if path == in_use else None) for path in files.values()]
+
+
+def can_run(program: Sequence[str]) -> bool:
+    return os.path.isfile(program[0]) and os.access(program[0], os.X_OK)
 
 
 def switched_off(setting: str, path: Path) -> Obstacle:

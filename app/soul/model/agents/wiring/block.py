@@ -16,6 +16,11 @@ def has_block(text: str) -> bool:
     return _find(text) is not None
 
 
+def block_content(text: str) -> str | None:
+    found = _find(text)
+    return "\n".join(found[0].strip().split("\n")[1:-1]) if found else None
+
+
 def with_block(text: str, content: str) -> str:
     """Replace the block where it stands, or add it at the end. `content` holds no marker."""
     block = "\n".join(filter(None, (BEGIN, content.strip(), END))) + "\n"

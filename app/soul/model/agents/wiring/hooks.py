@@ -1,18 +1,22 @@
 """What each agent's `hooks.py` provides. The defaults are the protocol that most of them share."""
 
 import json
+import os
+import re
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any, ClassVar, Literal, NamedTuple
 
 from soul.model.agents.registry import agent_module
 from soul.model.agents.wiring.instructions import Instructions
+from soul.model.storage.settings import Settings
 
 Payload = Mapping[str, Any]
 Access = Literal["read", "write", "edit"]
 
 # Only the end of a log can still be in the model's context.
 TRANSCRIPT_TAIL_BYTES = 32 * 1024 * 1024
+BRACE_EXPANSIONS = 256
 
 
 class Cap(NamedTuple):
@@ -70,6 +74,10 @@ class Hooks:
         tail = self.transcript(payload)
         return tail.rpartition(self.COMPACTION_MARK)[2] if self.COMPACTION_MARK else tail
 
+    def reminder(self, payload: Payload, settings: Settings) -> str:
+        """Words to add after the prefix on this occasion."""
+        return ""
+
     def inject(self, payload: Payload, text: str) -> Payload:
         event = text_of(payload, "hook_event_name") or "SessionStart"
         return {"hookSpecificOutput": {"hookEventName": event, "additionalContext": text}}
@@ -78,16 +86,20 @@ class Hooks:
         """What a file tool is about to touch. A shell is left to the agent's own approval."""
         return None
 
-    def own_paths(self, payload: Payload) -> list[Path]:
+    def started_in(self) -> Path | None:
+        """The session's first working folder, for an agent that can wander from it."""
+        return None
+
+    def own_paths(self, payload: Payload, root: Path) -> list[Path]:
         """Where the agent keeps its plans and notes, which the sandbox lets it write."""
         return []
 
     def own_reading(self, payload: Payload) -> list[Path]:
         """What it must be able to read besides, such as skills and long tool results."""
-        return []
+        return [self.instructions.locations.home / ".agents" / "skills"]
 
     def deny(self, reason: str) -> Payload:
-        return _decision("deny", reason)
+        return decision("deny", reason)
 
     def allow(self, reason: str) -> Payload | None:
         """A reply that spares the person a question, where the agent has one."""
@@ -99,8 +111,8 @@ def hooks_of(agent: str, instructions: Instructions) -> Hooks:
     return hooks
 
 
-def _decision(decision: str, reason: str) -> Payload:
-    verdict = {"permissionDecision": decision, "permissionDecisionReason": reason}
+def decision(answer: str, reason: str) -> Payload:
+    verdict = {"permissionDecision": answer, "permissionDecisionReason": reason}
     return {"hookSpecificOutput": {"hookEventName": "PreToolUse", **verdict}}
 
 
@@ -111,3 +123,22 @@ def text_of(payload: Payload, *keys: str) -> str:
 
 def as_logged(text: str) -> bytes:
     return json.dumps(text.strip(), ensure_ascii=False)[1:-1].encode("utf-8", "replace")
+
+
+def file_call(access: Access, arguments: Payload, *keys: str) -> ToolCall:
+    """Under every name that a tool takes its path by."""
+    return ToolCall(access, tuple(filter(None, (text_of(arguments, key) for key in keys))))
+
+
+def search_call(folder: str, *patterns: str) -> ToolCall:
+    """A pattern can lead out of the folder that is searched, as `../*` and `{/etc,src}/*` do."""
+    pending, paths = [*filter(None, patterns)], [folder or "."]
+    while pending and len(paths) + len(pending) < BRACE_EXPANSIONS:
+        pattern = pending.pop()
+        if braces := re.search(r"\{([^{}]*)\}", pattern):
+            head, tail = pattern[: braces.start()], pattern[braces.end() :]
+            pending += (head + choice + tail for choice in braces[1].split(","))
+        else:
+            paths.append(os.path.join(folder, pattern.replace("**", ".")))  # noqa: PTH118 - keeps ~
+    # Too many to look at counts as everywhere.
+    return ToolCall("read", (*paths, os.sep) if pending else tuple(paths))

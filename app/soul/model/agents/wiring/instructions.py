@@ -8,9 +8,12 @@ from pathlib import Path
 from typing import Any, ClassVar, Literal, NamedTuple
 
 from soul.model.agents.registry import agent_module, agent_name
+from soul.model.agents.wiring.block import strip_block
 from soul.model.agents.wiring.jsonc import Dialect, Reader
+from soul.model.storage.files import TextEdit
 from soul.model.storage.messages import Message, SoulError
 from soul.model.storage.service import Storage
+from soul.model.storage.tokens import estimate_tokens
 
 FileStatus = Literal["loaded", "shadowed", "cut", "ignored"]
 IMPORT_DEPTH = 5
@@ -25,10 +28,16 @@ class SeenFile(NamedTuple):
     cut_at: int | None = None  # the first character that is lost
     imported_by: Path | None = None
     shadowed_by: Path | None = None
+    twin_of: Path | None = None  # the name it arrives under, where the two are linked
 
     @property
     def received(self) -> str:
         return self.text[: self.cut_at] if self.status in ("loaded", "cut") else ""
+
+    @property
+    def tokens(self) -> int:
+        """Soul's block is counted with the prefix."""
+        return estimate_tokens(strip_block(self.received))
 
     @property
     def cut_line(self) -> int | None:
@@ -40,6 +49,11 @@ class OwnMemory(NamedTuple):
 
     path: Path
     project: Path | None = None
+
+
+class Remedy(NamedTuple):
+    title: Message
+    edits: Mapping[Path, TextEdit]
 
 
 class Instructions(ABC):
@@ -73,6 +87,19 @@ class Instructions(ABC):
     def imports(self, file: SeenFile, folder: Path | None) -> Iterator[SeenFile]:
         """The files that `@path` names in `file`, for the agents that follow those."""
         return iter(())
+
+    def remedy(self, file: SeenFile, files: list[SeenFile]) -> Remedy | None:
+        """This agent's own way to get the whole of `file`, once. `files` are all that it sees."""
+        return None
+
+    def global_import(self, path: Path) -> Remedy | None:
+        """A way to load `path` in every session, past the cap on what a hook may give."""
+        return None
+
+    def import_remedy(self, importer: Path, name: str) -> Remedy:
+        line = "@" + name.replace(" ", "\\ ")
+        title = Message("Add {line} to {file}", line=line, file=importer.name)
+        return Remedy(title, {importer: lambda text: with_paragraph(text, line)})
 
     def exists(self, path: Path) -> bool:
         return os.path.isfile(path) or bool(self._drafts and os.path.realpath(path) in self._drafts)
@@ -173,5 +200,20 @@ def markdown_under(folder: Path) -> list[Path]:
     return sorted(Path(at, name) for at, _, names in walk for name in names if name.endswith(".md"))
 
 
+def is_same_file(one: Path, other: Path) -> bool:
+    return os.path.realpath(one) == os.path.realpath(other)
+
+
 def is_inside(path: Path, folder: Path) -> bool:
     return Path(os.path.realpath(path)).is_relative_to(os.path.realpath(folder))
+
+
+def with_paragraph(text: str, paragraph: str) -> str:
+    if not text.strip():
+        return f"{text}{paragraph}\n"
+    gap = "" if text.endswith("\n\n") else "\n" if text.endswith("\n") else "\n\n"
+    return f"{text}{gap}{paragraph}\n"
+
+
+def relative_name(path: Path, folder: Path) -> str:
+    return Path(os.path.relpath(path, folder)).as_posix()

@@ -1,4 +1,4 @@
-"""Adds and removes one table in TOML text and leaves the rest as it is."""
+"""Changes one table or value in TOML text and leaves the rest as it is."""
 
 import re
 import tomllib
@@ -13,6 +13,17 @@ def load_toml(text: str) -> dict[str, Any]:
         return tomllib.loads(text)
     except RecursionError:
         raise ValueError("Nested too deeply") from None
+
+
+def with_value(text: str, key: str, value: int) -> str:
+    """Set a top-level key."""
+    import tomlkit
+
+    if key not in load_toml(text):
+        return f"{key} = {value}\n{text}"
+    document = tomlkit.parse(text)
+    document[key] = value
+    return tomlkit.dumps(document)
 
 
 def with_table(text: str, group: str, name: str, values: dict[str, Any]) -> str:

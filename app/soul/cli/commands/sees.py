@@ -1,0 +1,81 @@
+"""Show what an agent is given in this folder: its files, the prefix, and any problems."""
+
+from argparse import ArgumentParser, Namespace
+from typing import TYPE_CHECKING
+
+from soul.cli.confirm import add_agent_argument, confirm
+from soul.cli.options import add_json_option, add_project_option, chosen_folder, print_json
+from soul.model.core import Soul
+from soul.model.storage.messages import SoulError
+
+if TYPE_CHECKING:
+    from soul.model.briefing.values import Problem, Sight
+
+
+def configure(parser: ArgumentParser) -> None:
+    add_agent_argument(parser)
+    add_project_option(parser, "where the session starts (default: this folder)")
+    add_json_option(parser)
+    parser.add_argument("--fix", type=int, metavar="N", help="show problem N's fix and apply it")
+    parser.add_argument("--yes", "-y", action="store_true", help="do not ask")
+
+
+def run(soul: Soul, arguments: Namespace) -> None:
+    sight = soul.briefing.sees(arguments.agent, chosen_folder(arguments))
+    if arguments.fix is not None:
+        _fix(soul, dict(enumerate(sight.problems, 1)).get(arguments.fix), arguments)
+    elif arguments.json:
+        print_json(_to_json(sight))
+    else:
+        _show(soul, sight)
+
+
+def _fix(soul: Soul, problem: "Problem | None", arguments: Namespace) -> None:
+    if problem is None or problem.fix is None:
+        raise SoulError("There is no fix numbered {number}.", number=arguments.fix)
+    for change in problem.fix.changes:
+        print(change.diff, end="\n\n")
+    confirm(problem.fix.title, arguments)
+    soul.briefing.apply_fix(problem.fix)
+
+
+def _show(soul: Soul, sight: "Sight") -> None:
+    print(f"{sight.name}: {sight.status.label} (predictions checked against {sight.version})")
+    print("\nFiles:" if sight.files else "\nNo instruction files.")
+    for file in sight.files:
+        cost = f" ({file.tokens} tokens)" if file.tokens else ""
+        print(f"  {file.status:<10}{soul.storage.locations.shorten(file.path)}{cost}")
+    print(f"\nFrom Soul: {sight.prefix.tokens} tokens")
+    for section in sight.prefix.sections:
+        print(f"  {section.tokens:<10}{section.title}")
+    if sight.problems:
+        print("\nProblems:")
+    for number, problem in enumerate(sight.problems, 1):
+        print(f"  {number}. {problem.message}")
+        if problem.fix:
+            print(f"     {problem.fix.title}: soul sees {sight.agent} --fix {number}")
+
+
+def _to_json(sight: "Sight") -> dict[str, object]:
+    return {
+        "agent": sight.agent,
+        "state": sight.status.state,
+        "checkedVersion": sight.version,
+        "files": [
+            {
+                "path": file.path,
+                "status": file.status,
+                "reason": file.reason,
+                "cutAt": file.cut_at,
+                "cutLine": file.cut_line,
+                "importedBy": file.imported_by,
+                "tokens": file.tokens,
+            }
+            for file in sight.files
+        ],
+        "prefix": sight.prefix.to_json(),
+        "problems": [
+            {"message": problem.message, "fix": problem.fix and problem.fix.title}
+            for problem in sight.problems
+        ],
+    }

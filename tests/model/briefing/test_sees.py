@@ -1,0 +1,156 @@
+import pytest
+
+from soul.model.agents.registry import AGENT_IDS
+from tests.model.briefing.helpers import connect, injected, read, write
+
+
+def statuses(soul, agent, folder):
+    files = soul.briefing.sees(agent, folder).files
+    return {file.path.name: file.status for file in files if file.path.is_relative_to(folder)}
+
+
+def file_fixes(soul, agent, folder):
+    return [problem.fix for problem in soul.briefing.sees(agent, folder).problems if problem.path]
+
+
+def causes(soul, file, project, line=None):
+    return {reach.agent: reach.cause for reach in soul.briefing.reach(file, project, line)}
+
+
+@pytest.fixture
+def _connected(soul):
+    for agent in AGENT_IDS:
+        connect(soul, agent)
+
+
+def test_a_shadowed_file_has_a_previewed_fix_that_undo_takes_back(soul, project):
+    write(project / "AGENTS.md", "Prices are in cents.\n")
+    claude_md = write(project / "CLAUDE.md", b"Use plan mode.\r\n")
+    assert statuses(soul, "claude", project) == {"CLAUDE.md": "loaded", "AGENTS.md": "shadowed"}
+    (fix,) = file_fixes(soul, "claude", project)
+    assert fix.changes[0].diff.endswith("+@AGENTS.md")
+    soul.briefing.apply_fix(fix)
+    assert statuses(soul, "claude", project) == {"CLAUDE.md": "loaded", "AGENTS.md": "loaded"}
+    soul.memory.undo()
+    assert claude_md.read_bytes() == b"Use plan mode.\r\n"
+
+
+@pytest.mark.usefixtures("_connected")
+@pytest.mark.parametrize("name", ["CLAUDE.md", ".claude/CLAUDE.md"])
+def test_a_lone_claude_md_can_be_shared_with_every_agent(soul, project, name):
+    lone = write(project / name, "Prices are in cents.\n")
+    assert causes(soul, lone, project)["codex"] == "ignored"
+    (fix,) = file_fixes(soul, "codex", project)
+    write(lone, "Prices are in cents.\nAdded after the preview.\n")
+    soul.briefing.apply_fix(fix)
+    assert read(project / "AGENTS.md") == "Prices are in cents.\nAdded after the preview.\n"
+    assert set(causes(soul, project / "AGENTS.md", project).values()) == {None}
+    assert not any(file_fixes(soul, agent, project) for agent in AGENT_IDS)
+    soul.memory.undo()
+    assert not (project / "AGENTS.md").exists()
+
+
+@pytest.mark.usefixtures("_connected")
+def test_codex_shares_its_limit_between_folders_and_it_can_be_raised(soul, home, project):
+    root = write(project / "AGENTS.md", ("x" * 98 + "\r\n") * 300)
+    inner = write(project / "api/AGENTS.md", ("y" * 99 + "\n") * 100)
+    seen = {file.path: file for file in soul.briefing.sees("codex", inner.parent).files}
+    assert (seen[root].status, seen[inner].status) == ("loaded", "cut")
+    assert (seen[inner].cut_at, seen[inner].cut_line) == (2768, 28)
+    before = read(home / ".codex/config.toml")
+    soul.briefing.apply_fix(*file_fixes(soul, "codex", inner.parent))
+    assert statuses(soul, "codex", inner.parent) == {"AGENTS.md": "loaded"}
+    soul.memory.undo()
+    assert read(home / ".codex/config.toml") == before
+
+
+def test_what_an_override_hides_can_be_copied_into_it(soul, project):
+    memory_file = write(project / "AGENTS.md", "Shared.\n\nPrices are in cents.\n")
+    override = write(project / "AGENTS.override.md", "Shared.\n")
+    assert causes(soul, memory_file, project, "Prices are in cents.")["codex"] == "shadowed"
+    soul.briefing.apply_fix(*file_fixes(soul, "codex", project))
+    assert read(override) == "Shared.\n\nPrices are in cents.\n"
+    assert causes(soul, memory_file, project, "Prices are in cents.")["codex"] is None
+
+
+def test_imports_are_followed_but_not_in_code_or_in_circles(soul, project):
+    write(project / "CLAUDE.md", "@docs/a.md\n`@b.md`\n```\n@b.md\n```\nme@b.md @../outside.md\n")
+    write(project / "docs/a.md", "See @../CLAUDE.md and @missing.md")
+    write(project / "b.md", "Not imported.")
+    write(project.parent / "outside.md", "Outside.")
+    files = soul.briefing.sees("claude", project).files
+    assert [(file.path.name, file.status) for file in files] == [
+        ("CLAUDE.md", "loaded"),
+        ("a.md", "loaded"),
+        ("outside.md", "ignored"),
+    ]
+    assert files[1].imported_by == project / "CLAUDE.md"
+
+
+def test_an_import_that_gemini_no_longer_needs_is_pointed_out(soul, project):
+    write(project / "AGENTS.md", "Prices are in cents.\n")
+    gemini_md = write(project / "GEMINI.md", "@./AGENTS.md\nBe brief.\n")
+    assert not file_fixes(soul, "gemini", project)
+    connect(soul, "gemini")
+    soul.briefing.apply_fix(*file_fixes(soul, "gemini", project))
+    assert read(gemini_md) == "Be brief.\n"
+
+
+def test_the_prefix_is_what_the_hook_gives(soul, project):
+    write(soul.memory.about_you_file, "I use pnpm.")
+    write(project / "AGENTS.md", "Prices are in cents.")
+    assert soul.briefing.sees("openclaw", project).prefix.text == ""
+    connect(soul, "openclaw")
+    prefix = soul.briefing.sees("openclaw", project).prefix
+    assert prefix.text == injected(soul, "openclaw", cwd=project)
+    assert [section.name for section in prefix.sections] == ["system_memory", "project_memory"]
+
+
+def test_about_you_past_claudes_cap_can_be_imported_instead(soul, project):
+    connect(soul, "claude")
+    about_you = write(soul.memory.about_you_file, "- A habit.\n" * 1000 + "- The last one.\n")
+    assert causes(soul, about_you, None, "The last one.")["claude"] == "cut"
+    soul.briefing.apply_fix(*file_fixes(soul, "claude", project))
+    assert causes(soul, about_you, None, "The last one.")["claude"] is None
+    assert injected(soul, "claude", cwd=project) == ""
+
+
+def test_about_you_reaches_only_connected_agents_and_connecting_is_the_fix(soul):
+    for reach in soul.briefing.reach(soul.memory.about_you_file, None):
+        assert (reach.cause, reach.connected) == ("not_connected", False)
+        assert reach.fix.changes
+        soul.briefing.apply_fix(reach.fix)
+    assert all(reach.arrives for reach in soul.briefing.reach(soul.memory.about_you_file, None))
+
+
+def test_a_first_project_line_reaches_the_agents_that_read_agents_md(soul, project):
+    assert causes(soul, project / "AGENTS.md", project) == {
+        "claude": None,
+        "codex": None,
+        "opencode": None,
+        "gemini": "not_connected",
+        "openclaw": "not_connected",
+    }
+
+
+@pytest.mark.usefixtures("_connected")
+def test_a_line_past_the_brief_cut_reaches_nobody(soul, cli):
+    about_you = write(soul.memory.about_you_file, "- First.\n" + "- More.\n" * 100)
+    soul.briefing.sync()
+    cli("settings", "set", "brief", "true")
+    assert set(causes(soul, about_you, None, "First.").values()) == {None}
+    assert set(causes(soul, about_you, None).values()) == {"cut"}
+
+
+def test_the_command_lists_files_and_applies_a_fix(cli, project):
+    write(project / "AGENTS.md", "Prices are in cents.\n")
+    write(project / "CLAUDE.md", "Use plan mode.\n")
+    cli("connect", "claude", "--yes")
+    files = cli("sees", "claude", "--json").json["files"]
+    assert {file["path"]: file["status"] for file in files}[
+        str(project / "AGENTS.md")
+    ] == "shadowed"
+    assert "soul sees claude --fix 1" in cli("sees", "claude").out
+    assert "+@AGENTS.md" in cli("sees", "claude", "--fix", 1, "--yes").out
+    assert cli("sees", "claude", "--json").json["problems"] == []
+    assert cli("sees", "claude", "--fix", 1).status == 1
