@@ -1,0 +1,121 @@
+"""What one run may change: pending candidates and turn summaries, and never a memory file."""
+
+from pathlib import Path
+
+from soul.model.history.recent import OWN_AGENT
+from soul.model.history.service import History
+from soul.model.inbox.candidate import Candidate
+from soul.model.inbox.service import Inbox
+from soul.model.reflection.prompts import block, count_fitting
+from soul.model.reflection.records import Records
+from soul.model.reflection.tools import (
+    DemoteCandidate,
+    MistakeError,
+    ProposeMemory,
+    RewordCandidate,
+    WriteSummary,
+)
+from soul.model.reflection.values import Change
+from soul.model.storage.messages import Message, SoulError
+
+INBOX_TOKENS = 1_200
+
+Action = ProposeMemory | RewordCandidate | DemoteCandidate | WriteSummary
+
+
+class Actions:
+    def __init__(self, records: Records, history: History, inbox: Inbox) -> None:
+        self.changes: list[Change] = []
+        self._records = records
+        self._history = history
+        self._inbox = inbox
+        self._listed: set[str] = set()
+
+    def list_inbox(self) -> str:
+        cards = [card for card in self._pending().values() if self._may_read(card)]
+        entries = [
+            f"{card.id} ({card.tier}, {card.layer}, said {card.times_said}x): {card.content}"
+            for card in cards
+        ]
+        count = count_fitting(entries, INBOX_TOKENS)
+        self._listed.update(card.id for card in cards[:count])
+        return block("inbox", "\n".join(entries[:count]))
+
+    def carry_out(self, action: Action) -> str:
+        """Gives what the model is told."""
+        try:
+            match action:
+                case ProposeMemory():
+                    return self._propose(action)
+                case RewordCandidate():
+                    return self._reword(action)
+                case DemoteCandidate():
+                    return self._demote(action)
+                case WriteSummary():
+                    return self._summarise(action)
+        except SoulError as error:
+            raise MistakeError(str(error)) from error
+
+    def _propose(self, proposal: ProposeMemory) -> str:
+        turn, quote = self._records.find_quote(proposal.quote, proposal.context_id)
+        if proposal.layer == "project" and not turn.project:
+            raise MistakeError('That turn belongs to no project. Use the layer "system".')
+        project = Path(turn.project) if turn.project and proposal.layer == "project" else None
+        candidate = self._inbox.propose(
+            proposal.content, project, OWN_AGENT, turn.session, turn.id, quote, proposal.reason
+        )
+        card = next((card for card in self._inbox.pending() if card.id == candidate), None)
+        if card is None:
+            return "Not added: memory says this already, or the person has dismissed it."
+        self._listed.add(card.id)
+        self._note(Change("proposed", card.id, Message("Proposed “{line}”", line=card.content)))
+        return f"It waits in the inbox as {card.id}."
+
+    def _reword(self, action: RewordCandidate) -> str:
+        card = self._card(action.candidate_id)
+        self._inbox.reword(card.id, action.content)
+        new = self._inbox.get(card.id).content
+        if new != card.content:
+            wording = Message("Reworded “{old}” as “{new}”", old=card.content, new=new)
+            self._note(Change("reworded", card.id, wording))
+        return "Reworded."
+
+    def _demote(self, action: DemoteCandidate) -> str:
+        card = self._card(action.candidate_id)
+        if card.tier != "maybe":
+            self._inbox.demote(card.id)
+            wording = Message("Moved “{line}” to Maybe", line=card.content)
+            self._note(Change("demoted", card.id, wording))
+        return "It is in Maybe."
+
+    def _summarise(self, action: WriteSummary) -> str:
+        turn = action.context_id
+        if turn not in self._records.recalled:
+            raise MistakeError("Recall that turn before you summarise it.")
+        if not action.summary.strip():
+            raise MistakeError("The summary is empty.")
+        if not self._history.rewrite_summary(turn, action.summary, action.insights):
+            return "That turn has been erased meanwhile."
+        self._note(Change("summarised", turn, Message("Rewrote the summary of turn {id}", id=turn)))
+        return "Stored."
+
+    def _card(self, candidate: str) -> Candidate:
+        """Looked up afresh, since the person may be deciding while the model works."""
+        card = self._pending().get(candidate) if candidate in self._listed else None
+        if card is None:
+            raise MistakeError("No pending candidate has that id.")
+        return card
+
+    def _pending(self) -> dict[str, Candidate]:
+        cards = self._inbox.pending(self._records.project)
+        return {card.id: card for card in cards if card.kind in ("rule", "proposal")}
+
+    def _may_read(self, card: Candidate) -> bool:
+        return any(
+            source.agent == OWN_AGENT or self._records.may_read_from(source.agent, source.project)
+            for source in card.sources
+        )
+
+    def _note(self, change: Change) -> None:
+        if change not in self.changes:
+            self.changes.append(change)

@@ -1,0 +1,168 @@
+"""Asks the model, tries again where that may help, and words every failure."""
+
+import json
+import re
+import threading
+import time
+from collections.abc import Callable, Sequence
+from email.utils import mktime_tz, parsedate_tz
+from http.client import HTTPException
+from typing import Any
+
+from soul import __version__
+from soul.model.memory.secrets import MASK, mask_secrets
+from soul.model.reflection.endpoint import Endpoint
+from soul.model.reflection.replies import ChatMessage, Reply, parse_json, read_reply
+from soul.model.reflection.transport import Response, post
+from soul.model.reflection.values import CancelledError
+from soul.model.storage.messages import Message, SoulError
+from soul.model.storage.settings import ReflectionSettings
+
+FIRST_PAUSE = 0.5
+LONGEST_PAUSE = 60.0
+LONGEST_TIMEOUT = 86_400.0
+
+_NO_TOOLS = re.compile(
+    r"(?i)(not support|unsupported|unrecognized|unknown).{0,40}(tool|function)"
+    r"|(tool|function).{0,60}(not support|unsupported|not enabled|requires)"
+)
+
+
+class _PassingError(Exception):
+    """A failure that another try may not meet."""
+
+    def __init__(self, cause: Message, pause: float | None = None) -> None:
+        self.cause = cause
+        self.pause = pause
+
+
+class Client:
+    def __init__(self, settings: ReflectionSettings, key: str, cancel: threading.Event) -> None:
+        self._settings = settings
+        self._endpoint = Endpoint.of(settings.endpoint)
+        self._key = key
+        self._cancel = cancel
+        self._limit_name = "max_tokens"
+
+    def ask(
+        self,
+        messages: Sequence[ChatMessage],
+        tools: Sequence[dict[str, Any]],
+        most_tokens: int,
+        on_pause: Callable[[Message], None],
+    ) -> Reply:
+        request = {"model": self._settings.model, "messages": messages, "tools": tools}
+        retries = 0
+        while True:
+            try:
+                return self._try(request, most_tokens)
+            except _PassingError as failure:
+                pause = self._pause_after(failure, retries)
+                on_pause(Message("{cause} Trying again.", cause=failure.cause))
+                self._cancel.wait(pause)
+                retries += 1
+
+    def _pause_after(self, failure: _PassingError, retries: int) -> float:
+        cause, pause = failure.cause, failure.pause
+        if pause and (pause > LONGEST_PAUSE or retries >= self._settings.retries):
+            raise SoulError("{cause} Try again in {seconds} s.", cause=cause, seconds=round(pause))
+        if retries >= self._settings.retries:
+            raise SoulError("{cause} Tries: {tries}.", cause=cause, tries=retries + 1)
+        return min(FIRST_PAUSE * 2 ** min(retries, 10), LONGEST_PAUSE) if pause is None else pause
+
+    def _try(self, request: dict[str, Any], most_tokens: int) -> Reply:
+        if self._cancel.is_set():
+            raise CancelledError
+        text = json.dumps(request | {self._limit_name: most_tokens}, ensure_ascii=False)
+        response = self._post(text)
+        if response.status == 200 and (reply := read_reply(response.body, text)):
+            return reply
+        if self._limit_name == "max_tokens" and b"max_completion_tokens" in response.body:
+            self._limit_name = "max_completion_tokens"  # some hosted models accept only this name
+            return self._try(request, most_tokens)
+        raise self._refusal(response)
+
+    def _post(self, text: str) -> Response:
+        server, timeout = (
+            self._endpoint.origin,
+            min(self._settings.request_timeout, LONGEST_TIMEOUT),
+        )
+        headers = {"Content-Type": "application/json", "User-Agent": f"soul/{__version__}"}
+        if self._key:
+            headers["Authorization"] = f"Bearer {self._key}"
+        body = text.encode(errors="replace")
+        try:
+            return post(self._endpoint, body, headers, timeout, self._cancel)
+        except TimeoutError as error:
+            late = Message(
+                "{server} did not answer within {seconds} s.", server=server, seconds=f"{timeout:g}"
+            )
+            raise _PassingError(late) from error
+        except ConnectionRefusedError as error:
+            raise SoulError("Nothing answers at {server}. Is it running?", server=server) from error
+        except (ConnectionError, HTTPException) as error:
+            broken = Message("The connection to {server} broke.", server=server)
+            raise _PassingError(broken) from error
+        except (OSError, UnicodeError) as error:
+            raise SoulError(
+                "Cannot reach {server}: {cause}", server=server, cause=str(error)
+            ) from error
+
+    def _refusal(self, response: Response) -> Exception:
+        server, status, said = self._endpoint.origin, response.status, self._reason(response.body)
+        if 300 <= status < 400:
+            return SoulError(
+                "{server} redirects to {target}. Soul follows no redirect; change the endpoint.",
+                server=server,
+                target=self._tidy(response.headers.get("Location", "?")),
+            )
+        if status in (401, 403) and self._key:
+            return SoulError("{server} refused the key: {said}", server=server, said=said)
+        if status in (401, 403):
+            return SoulError(
+                "{server} wants a key. Store one, or put it in the variable {variable}.",
+                server=server,
+                variable=self._settings.key_variable,
+            )
+        if status == 429:
+            limited = Message("{server} is limiting requests ({said}).", server=server, said=said)
+            return _PassingError(limited, _retry_after(response))
+        if _NO_TOOLS.search(said):
+            return SoulError(
+                "{model} cannot call tools on this server, and reflection needs them: {said}",
+                model=self._settings.model,
+                said=said,
+            )
+        if status == 200:
+            return SoulError(
+                "{server} did not answer with a chat completion: {said}", server=server, said=said
+            )
+        cause = Message(
+            "{server} answered {status} ({said}).", server=server, status=status, said=said
+        )
+        if status == 408 or status >= 500:
+            return _PassingError(cause, _retry_after(response))
+        return SoulError("{cause} Check the endpoint and the model's name.", cause=cause)
+
+    def _reason(self, body: bytes) -> str:
+        text = body.decode("utf-8", "replace")
+        match parse_json(text):
+            case {"error": {"message": str(said)}} | {"error": str(said)} | {"detail": str(said)}:
+                return self._tidy(said)
+        return self._tidy(text) or "…"
+
+    def _tidy(self, said: str) -> str:
+        """Servers like to repeat the key that they refuse."""
+        said = said.replace(self._key, MASK) if self._key else said
+        return " ".join(mask_secrets(said[:2000]).split())[:200].rstrip(".")
+
+
+def _retry_after(response: Response) -> float | None:
+    value = response.headers.get("Retry-After", "").strip()
+    if re.fullmatch(r"[0-9]{1,9}(\.[0-9]+)?", value):
+        return float(value)
+    try:
+        date = parsedate_tz(value)
+        return max(0.0, mktime_tz(date) - time.time()) if date else None
+    except (ValueError, OverflowError):
+        return None

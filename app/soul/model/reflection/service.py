@@ -1,0 +1,170 @@
+"""Reflection: on request, a model of the person's choice studies past turns and tidies up."""
+
+import threading
+import uuid
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+
+from soul.model.history.service import History
+from soul.model.inbox.service import Inbox
+from soul.model.memory.secrets import mask_secrets
+from soul.model.memory.service import Memory
+from soul.model.reflection.actions import Actions
+from soul.model.reflection.client import Client
+from soul.model.reflection.endpoint import Endpoint
+from soul.model.reflection.keys import Key
+from soul.model.reflection.loop import MOST_STEPS, Loop
+from soul.model.reflection.records import Records
+from soul.model.reflection.values import (
+    DEFAULT_TASK,
+    PRESETS,
+    CancelledError,
+    Ending,
+    Outcome,
+    Progress,
+)
+from soul.model.storage.messages import Message, SoulError
+from soul.model.storage.service import Storage
+from soul.model.storage.settings import ReflectionSettings
+
+
+class Reflection:
+    def __init__(self, storage: Storage, memory: Memory, history: History, inbox: Inbox) -> None:
+        self._storage = storage
+        self._memory = memory
+        self._history = history
+        self._inbox = inbox
+
+    @property
+    def settings(self) -> ReflectionSettings:
+        return self._storage.settings.get().reflection
+
+    @property
+    def is_set_up(self) -> bool:
+        return bool(self.settings.endpoint.strip() and self.settings.model.strip())
+
+    def set_up(self, endpoint: str, model: str) -> None:
+        Endpoint.of(endpoint)
+        self._change(lambda now: replace(now, endpoint=endpoint.strip(), model=model.strip()))
+
+    @property
+    def preset(self) -> str | None:
+        """The preset that the settings match, if any."""
+        now = self.settings
+        return next((name for name, each in PRESETS.items() if each.applied_to(now) == now), None)
+
+    def choose_preset(self, name: str) -> None:
+        self._change(PRESETS[name].applied_to)
+
+    @property
+    def key(self) -> Key:
+        """The key of the endpoint that is set now."""
+        return self._key(self.settings)
+
+    @property
+    def needs_agreement(self) -> bool:
+        """True before the first run, and again whenever the endpoint changes."""
+        return self.settings.agreed_endpoint != self.settings.endpoint
+
+    def agree(self) -> None:
+        self._change(lambda now: replace(now, agreed_endpoint=now.endpoint))
+
+    def disclosure(self) -> Message:
+        """What a run sends, and where."""
+        endpoint = _endpoint(self.settings)
+        if endpoint.is_local:
+            route = Message("That server is on this computer.")
+        elif endpoint.is_encrypted:
+            route = Message("That text leaves this computer.")
+        else:
+            route = Message("That text and your key leave this computer without encryption.")
+        return Message(
+            "Reflection sends text to {model} at {server}: your task, About You and your rules, "
+            "and from the project you run it on (or all, if you choose that) the memory file, "
+            "pending candidates, summaries of past turns and each turn that the model recalls. "
+            "Secrets that Soul recognises are masked. {route}",
+            model=self.settings.model,
+            server=endpoint.origin,
+            route=route,
+        )
+
+    def run(
+        self,
+        task: str,
+        project: Path | None,
+        on_progress: Callable[[Progress], None] = lambda _: None,
+        cancel: threading.Event | None = None,
+        preset: str | None = None,
+    ) -> Outcome:
+        """Blocks until the run ends. An empty task is the default; no project means all of them.
+
+        Raises SoulError only if the run cannot start. Later failures are in the outcome.
+        """
+        settings = PRESETS[preset].applied_to(self.settings) if preset else self.settings
+        key = self._key(settings)
+        if settings.agreed_endpoint != settings.endpoint:
+            raise SoulError("Nothing was sent. First agree to what reflection sends.")
+        if project and not self._memory.projects.get(project).watched:
+            raise SoulError("{project} is excluded from watching.", project=project)
+        task = mask_secrets(task.strip()) or DEFAULT_TASK
+        records = Records(self._storage, self._memory, self._history, project, settings)
+        actions = Actions(records, self._history, self._inbox)
+        client = Client(settings, key.read(), cancel or threading.Event())
+        loop = Loop(settings, client, records, actions, on_progress)
+        ending, message = _run_to_its_end(loop, task)
+        answer = mask_secrets(loop.finish.answer) if loop.finish else ""
+        return Outcome(
+            ending=ending,
+            message=message,
+            answer=answer,
+            cited=records.cited_in(answer),
+            changes=tuple(actions.changes),
+            progress=loop.progress,
+            turn=self._keep(task, project, loop, actions),
+        )
+
+    def _keep(self, task: str, project: Path | None, loop: Loop, actions: Actions) -> str | None:
+        """Store the run as a turn. Without a summary from `finish`, the last thought serves."""
+        finish = loop.finish
+        replies = [*loop.thoughts, *(str(change.description) for change in actions.changes)]
+        replies += [finish.answer] if finish else []
+        if not replies:
+            return None
+        return self._history.add_own_turn(
+            str(uuid.uuid4()),
+            project,
+            task=task,
+            replies=replies,
+            tools=loop.calls,
+            summary=(finish.summary or finish.answer) if finish else replies[-1],
+            insights=finish.insights if finish and finish.insights else loop.thoughts[-3:],
+        ).id
+
+    def _key(self, settings: ReflectionSettings) -> Key:
+        return Key(_endpoint(settings), settings.key_variable, self._storage.locations.environment)
+
+    def _change(self, change: Callable[[ReflectionSettings], ReflectionSettings]) -> None:
+        self._storage.settings.update(lambda now: replace(now, reflection=change(now.reflection)))
+
+
+def _endpoint(settings: ReflectionSettings) -> Endpoint:
+    if not (settings.endpoint.strip() and settings.model.strip()):
+        raise SoulError(
+            "Reflection needs a model: set reflection.endpoint and reflection.model in settings."
+        )
+    return Endpoint.of(settings.endpoint)
+
+
+def _run_to_its_end(loop: Loop, task: str) -> tuple[Ending, Message]:
+    try:
+        loop.run(task)
+    except (CancelledError, KeyboardInterrupt):
+        return "cancelled", Message("Cancelled.")
+    except SoulError as error:
+        return "failed", error.message
+    if loop.finish is None:
+        return "limit", Message("Stopped at the limit of {steps} steps.", steps=MOST_STEPS)
+    if not loop.calls:
+        return "done", Message("Nothing changed: the model called no tool, and may not be able to.")
+    return "done", Message("Done.")

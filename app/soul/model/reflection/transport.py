@@ -1,0 +1,104 @@
+"""One HTTP POST that follows no redirect, ends on time, and can be cancelled at once."""
+
+import socket
+import threading
+import time
+from collections.abc import Mapping
+from concurrent.futures import Future, wait
+from contextlib import suppress
+from dataclasses import dataclass
+from http.client import HTTPConnection, HTTPMessage, HTTPResponse, HTTPSConnection
+from urllib.error import URLError
+from urllib.request import AbstractHTTPHandler, OpenerDirector, ProxyHandler, Request
+
+from soul.model.reflection.endpoint import Endpoint
+from soul.model.reflection.values import CancelledError
+
+LARGEST_BODY = 4_000_000
+_GLANCE = 0.05  # seconds between looks at Cancel
+
+
+@dataclass(frozen=True)
+class Response:
+    status: int
+    headers: HTTPMessage
+    body: bytes
+
+
+def post(
+    endpoint: Endpoint,
+    body: bytes,
+    headers: Mapping[str, str],
+    timeout: float,
+    cancel: threading.Event,
+) -> Response:
+    """Any status is a response. Raises TimeoutError, OSError, HTTPException or CancelledError.
+
+    The request runs on a thread, since a socket's own timeout restarts with every byte.
+    """
+    line = _Line()
+    # Built by hand, this opener has no redirect handler that could pass the key on.
+    opener = OpenerDirector()
+    opener.add_handler(line)
+    if not endpoint.is_local:
+        opener.add_handler(ProxyHandler())
+    request = Request(endpoint.url, body, dict(headers))
+    result: Future[Response] = Future()
+
+    def send() -> None:
+        try:
+            with opener.open(request, timeout=timeout) as answer:
+                result.set_result(
+                    Response(answer.status, answer.headers, answer.read(LARGEST_BODY))
+                )
+        except URLError as error:
+            result.set_exception(error.reason if isinstance(error.reason, OSError) else error)
+        except Exception as error:
+            result.set_exception(error)
+
+    deadline = time.monotonic() + timeout
+    threading.Thread(target=send, name="reflection request", daemon=True).start()
+    try:
+        while not wait([result], _GLANCE).done:
+            if cancel.is_set():
+                raise CancelledError
+            if time.monotonic() > deadline:
+                raise TimeoutError
+    finally:
+        line.hang_up()
+    return result.result()
+
+
+class _Line(AbstractHTTPHandler):
+    """Keeps hold of its socket, because hanging up is what makes a server stop generating."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._socket: socket.socket | None = None
+        self._hung_up = False
+
+    def http_open(self, request: Request) -> HTTPResponse:
+        return self._open(HTTPConnection, request)
+
+    def https_open(self, request: Request) -> HTTPResponse:
+        return self._open(HTTPSConnection, request)
+
+    http_request = https_request = AbstractHTTPHandler.do_request_
+
+    def hang_up(self) -> None:
+        self._hung_up = True
+        if self._socket:
+            with suppress(OSError):
+                self._socket.shutdown(socket.SHUT_RDWR)
+
+    def _open(self, kind: type[HTTPConnection], request: Request) -> HTTPResponse:
+        line = self
+
+        class Held(kind):  # type: ignore[valid-type,misc]
+            def connect(self) -> None:
+                super().connect()
+                line._socket = self.sock
+                if line._hung_up:
+                    raise ConnectionAbortedError
+
+        return self.do_open(Held, request)

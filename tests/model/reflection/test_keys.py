@@ -1,0 +1,50 @@
+import pytest
+
+from soul.model.reflection.endpoint import Endpoint
+from soul.model.reflection.keys import Key
+from soul.model.storage.messages import SoulError
+from tests.support.model_server import finishes, thinks
+
+
+def key_for(address="https://one.example/v1", **environment):
+    return Key(Endpoint.of(address), "SOUL_API_KEY", environment)
+
+
+def test_a_stored_key_is_sent_and_lies_in_no_file(reflection, server, home):
+    reflection.key.store(" my-own-key\n")
+    server.script(thinks(), finishes())
+    reflection.run("", None)
+    assert server.requests[0].headers["Authorization"] == "Bearer my-own-key"
+    assert not [f for f in home.rglob("*") if f.is_file() and b"my-own-key" in f.read_bytes()]
+
+
+def test_a_key_is_kept_for_its_own_server_only():
+    key_for().store("first")
+    assert key_for("https://one.example/other").read() == "first"
+    assert key_for("https://two.example/v1").source() is None
+    assert key_for("http://one.example/v1").source() is None
+
+
+def test_the_variable_comes_before_the_keyring():
+    key_for().store("stored")
+    key = key_for(SOUL_API_KEY="given")
+    assert (key.source(), key.read()) == ("environment", "given")
+
+
+def test_forgetting_twice_is_fine():
+    key_for().store("stored")
+    key_for().forget()
+    key_for().forget()
+    assert key_for().source() is None
+
+
+def test_a_keyring_that_is_only_a_file_is_not_used(ring):
+    ring.priority = 0.5
+    with pytest.raises(SoulError, match="SOUL_API_KEY"):
+        key_for().store("stored")
+    assert ring.passwords == {}
+
+
+def test_a_key_that_cannot_be_a_header_is_refused():
+    with pytest.raises(SoulError, match="line break"):
+        key_for(SOUL_API_KEY="one\ntwo").read()
