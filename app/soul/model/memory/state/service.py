@@ -33,7 +33,7 @@ class SessionStates:
         folder = Path(os.path.realpath(folder))
         root = self._projects.around(folder).path
         upward = [folder, *folder.parents]
-        top = next((f for f in upward if f == root or os.path.exists(f / ".git")), root)
+        top = checkout_of(folder, root)
         searched = upward[: upward.index(top) + 1] if top in upward else []
         found = (find_file(place, STATE_FILE_NAME) for place in dict.fromkeys([*searched, root]))
         return next(filter(None, found), top / STATE_FILE_NAME)
@@ -137,6 +137,12 @@ class SessionStates:
                 cause=broken.fault.cause,
             ) from broken
         return self.read(path)
+
+
+def checkout_of(folder: Path, root: Path) -> Path:
+    """The worktree that `folder` is in, or else its project's `root`."""
+    upward = (folder, *folder.parents)
+    return next((f for f in upward if f == root or os.path.isfile(f / ".git")), root)
 
 
 def _modified(path: Path) -> float:

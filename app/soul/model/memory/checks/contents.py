@@ -1,0 +1,108 @@
+"""Checks that need only the text: secrets, hidden text, conflict markers and size."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from soul.model.memory.checks.problems import Fix, Kind, Problem, line_fix
+from soul.model.memory.hidden_text import find_hidden, remove_hidden
+from soul.model.memory.outline import Outline
+from soul.model.memory.secrets import find_secrets, mask_secrets
+from soul.model.storage.messages import Message
+from soul.model.storage.tokens import estimate_tokens
+
+SIZE_LIMIT_KIB = 32  # Codex's default, and the lowest of any agent that reads a project's file
+CONFLICT_MARKER = re.compile(r"(?:<{7}|>{7}|\|{7})(?: .*)?|={7}")
+SECRET_MESSAGES = {
+    "private-key": Message("This looks like a private key, and every agent is given it."),
+    "api-key": Message("This looks like an API key, and every agent is given it."),
+    "token": Message("This looks like an access token, and every agent is given it."),
+    "password": Message("This looks like a password, and every agent is given it."),
+}
+
+
+def secrets(text: str) -> Iterator[Problem]:
+    fix = Fix(Message("Mask the secrets"), mask_secrets)
+    for start, end, kind in find_secrets(text):
+        yield _at(text, start, end, "secret", SECRET_MESSAGES[kind], fix)
+
+
+def hidden_text(text: str, outline: Outline) -> Iterator[Problem]:
+    """One problem a line. Its span takes in a neighbour, or there would be nothing to underline."""
+    if next(find_hidden(text), None) is None:
+        return
+    fix = Fix(Message("Remove the hidden characters"), remove_hidden)
+    for number, line in enumerate(outline.lines, 1):
+        if spans := list(find_hidden(line)):
+            start, end = spans[0][0], spans[-1][1]
+            message = Message(
+                "This line has hidden characters that agents read, starting with {code}.",
+                code=f"U+{ord(line[start]):04X}",
+            )
+            yield Problem(
+                number, max(0, start - 1), min(len(line), end + 1), "hidden-text", message, fix
+            )
+
+
+def conflict_markers(outline: Outline) -> Iterator[Problem]:
+    """A line of equals signs alone is a heading's underline, and a conflict in code an example."""
+    lines = outline.lines
+    in_code = {number for block in outline.code for number in block}
+    for markers in _conflicts(lines):
+        if in_code.issuperset(markers):
+            continue
+        span = range(markers[0], markers[-1] + 1)
+        base = next((number for number in markers if lines[number][0] == "|"), span.stop)
+        base_end = next((number for number in markers if number > base), base)
+        dropped = {*markers, *range(base, base_end)}
+        kept = [lines[number] for number in span if number not in dropped]
+        fix = line_fix(Message("Keep both sides"), lines, span, kept)
+        message = Message("A merge conflict was left in the file.")
+        yield Problem(span.start + 1, 0, len(lines[span.start]), "conflict-markers", message, fix)
+
+
+def too_large(text: str, path: Path) -> Iterator[Problem]:
+    raw = text.encode("utf-8", "replace")
+    if len(raw) <= SIZE_LIMIT_KIB * 1024:
+        return
+    if path.name.lower().startswith("agents"):
+        message = Message(
+            "The file passes {limit} KiB here. By default Codex drops the rest.",
+            limit=SIZE_LIMIT_KIB,
+        )
+    else:
+        message = Message(
+            "The file passes {limit} KiB here, and costs about {tokens} tokens a session.",
+            limit=SIZE_LIMIT_KIB,
+            tokens=estimate_tokens(text),
+        )
+    cut = len(raw[: SIZE_LIMIT_KIB * 1024].decode("utf-8", "ignore"))
+    yield _at(text, text.rfind("\n", 0, cut) + 1, len(text), "too-large", message)
+
+
+def _conflicts(lines: list[str]) -> Iterator[list[int]]:
+    """The marker lines of each conflict, or of what is left of one."""
+    markers: list[int] = []
+    for number, line in enumerate(lines):
+        if not CONFLICT_MARKER.fullmatch(line):
+            continue
+        if line[0] == "<" and markers:
+            yield markers[:1]
+            markers = []
+        if markers or line[0] in "<>":
+            markers.append(number)
+        if line[0] == ">":
+            yield markers
+            markers = []
+    if markers:
+        yield markers[:1]
+
+
+def _at(
+    text: str, start: int, end: int, kind: Kind, message: Message, fix: Fix | None = None
+) -> Problem:
+    """A problem at positions in the whole text, shown on its first line."""
+    line_start = text.rfind("\n", 0, start) + 1
+    line_end = text.find("\n", start, end)
+    columns = start - line_start, (end if line_end < 0 else line_end) - line_start
+    return Problem(text.count("\n", 0, start) + 1, *columns, kind, message, fix)

@@ -1,0 +1,80 @@
+"""Lines that say, word for word, what another line already says."""
+
+import re
+from bisect import bisect
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+from soul.model.memory.checks.problems import Problem, line_fix
+from soul.model.memory.outline import Item, Outline
+from soul.model.storage.messages import Message
+from soul.model.storage.tokens import estimate_tokens
+
+SHORTEST_TOKENS = 2
+# Under another heading a short line, a step or a bare name is usually about something else.
+SHORTEST_TOKENS_ACROSS_SECTIONS = 4
+LISTED_THING = re.compile(r"\[[ x]\] |`[^`]*`$|\[.*\)$")
+LABEL_AND_VALUE = re.compile(r"[^:：]{1,30}[:：] ?(?:[!-~]+(?: \S+)?|\S{1,5})")
+
+
+class Statement(NamedTuple):
+    item: Item
+    words: str
+    section: int  # the line of the heading or paragraph that introduces it
+    stands_alone: bool
+
+
+def statements(outline: Outline) -> list[Statement]:
+    """Outermost list items and paragraphs. Steps, and lines that introduce others, may repeat."""
+    lead_ins = [item for item in outline.paragraphs if item.text.endswith((":", "：", "**"))]
+    openers = [heading.lines for heading in outline.headings] + [item.lines for item in lead_ins]
+    starts = sorted([-1, *(lines.start for lines in openers)])
+    parents = {
+        item.lines.start
+        for item, after in zip(outline.items, outline.items[1:], strict=False)
+        if after.depth > item.depth
+    }
+    found = []
+    for item in sorted(outline.items + outline.paragraphs, key=lambda item: item.lines.start):
+        first = item.lines.start
+        words = re.sub(r"\*\*|`", "", item.text).casefold().rstrip(".!。！ ")
+        size = estimate_tokens(words)
+        is_step = outline.lines[first].lstrip()[:1].isdigit()
+        if item.depth or first in parents or size < SHORTEST_TOKENS or not _is_sentence(words):
+            continue
+        alone = size >= SHORTEST_TOKENS_ACROSS_SECTIONS and not (
+            is_step or LISTED_THING.match(item.text)
+        )
+        found.append(Statement(item, words, starts[bisect(starts, first) - 1], alone))
+    return found
+
+
+def duplicates(outline: Outline, broader: Mapping[str, Message]) -> Iterator[Problem]:
+    """`broader` has the words of each statement in the broader layers, and where that is."""
+    seen: dict[tuple[int | None, str], int] = {}
+    for item, words, section, stands_alone in statements(outline):
+        first = item.lines.start
+        earlier = seen.setdefault((None if stands_alone else section, words), first)
+        if earlier != first:
+            message = Message("Line {line} says this already.", line=earlier + 1)
+        elif words in broader:
+            message = broader[words]
+        else:
+            continue
+        line = outline.lines[first]
+        is_whole = len(item.lines) == 1 or _is_only_text(outline, item)
+        fix = line_fix(Message("Remove the duplicate"), outline.lines, item.lines)
+        start = max(0, line.find(item.text[:1]))
+        yield Problem(first + 1, start, len(line), "duplicate", message, fix if is_whole else None)
+
+
+def _is_sentence(words: str) -> bool:
+    if words[0] in "<|" or words[-1] in ":：" or LABEL_AND_VALUE.fullmatch(words):
+        return False
+    return re.search(r"\w\W+\w|[^\0-\x7f]{4}", words) is not None
+
+
+def _is_only_text(outline: Outline, item: Item) -> bool:
+    """False for an item that goes on with code or more paragraphs, which removing would lose."""
+    source = " ".join(outline.lines[item.lines.start : item.lines.stop])
+    return " ".join(source.split()).endswith(item.text)

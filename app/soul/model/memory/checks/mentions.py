@@ -1,0 +1,103 @@
+"""Where a memory file names a path or a command as something that exists."""
+
+import re
+from bisect import bisect
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+from soul.model.memory.outline import Outline
+
+LONGEST_LINE = 4000
+MENTION = re.compile(
+    r"(?<!`)(?P<ticks>`+)(?P<code>[^`]+)(?P=ticks)"
+    r"|\]\((?P<link>[^()\s]+)(?: \"[^\"]*\")?\)"
+    r"|(?<!\S)@(?P<import>[\w~./-]+\.md)\b"
+    r"|(?<![^\s(：，])(?P<prose>(?:[\w.-]+/)+[\w.-]+\.[a-z]{1,5})(?=[.,;:)]*(?:\s|$)|[。，])"
+)
+SHELL_FENCE = re.compile(r"\s*(?:`{3,}|~{3,}) *(?:bash|sh|shell|zsh|console|powershell)\b")
+ILLUSTRATION = re.compile(
+    r"\b(?:e\.g\b|examples?\b(?![/.]\w|/)|for instance|such as|like\b|samples?\b(?!/))"
+    r"|例如|比如|示例|例[:：え]",
+    re.IGNORECASE,
+)
+# Words that say that the thing may not be there: not yet, not any more, or not here.
+DOUBT = re.compile(
+    r"\b(?:if|unless|optional(?:ly)?|when present|no longer|there is no|not exist|removed|deleted"
+    r"|renamed|moved|replaced|formerly|used to|deprecated|instead of|planned|will|todo|generate[ds]"
+    r"|created|written|outputs?|(?:git-?)?ignored|untracked|branch(?:es)?|upstream"
+    r"|(?:other|their|your|user's|target|sibling) (?:repo\w*|projects?))\b"
+    r"|如果|可选|已删除|已移除|生成|创建|新建|输出|分支|場合|作成|削除|出力",
+    re.IGNORECASE,
+)
+CREATION = re.compile(
+    r"\b(?:(?:creat|writ|sav|generat|produc)(?:e|es|ing)\b[^,;]{0,40}"
+    r"|(?:add|not|no|copy \S* ?to) (?:an? )?)\W*$",
+    re.IGNORECASE,
+)
+SENTENCE_END = re.compile(r"(?<!e\.g)(?<!i\.e)[.!?] |[。！？]")
+
+Form = Literal["code", "link", "import", "prose", "shell"]
+INLINE_FORMS: tuple[Form, ...] = ("code", "link", "import", "prose")
+
+
+class Mention(NamedTuple):
+    line: int  # from 0
+    start: int
+    text: str
+    form: Form
+
+
+def mentions(outline: Outline) -> Iterator[Mention]:
+    fenced = {number for block in (outline.front_matter, *outline.code) for number in block}
+    in_comment = False
+    for number, line in enumerate(outline.lines):
+        if in_comment or (number not in fenced and line.lstrip().startswith("<!--")):
+            in_comment = "-->" not in line
+        elif (
+            number not in fenced
+            and len(line) <= LONGEST_LINE
+            and ("`" in line or "." in line or "](" in line)
+        ):
+            for found in MENTION.finditer(line):
+                form = next(form for form in INLINE_FORMS if found[form])
+                yield Mention(number, found.start(form), found[form], form)
+    for block in outline.code:
+        if SHELL_FENCE.match(outline.lines[block.start]):
+            yield from _shell_lines(outline, block)
+
+
+def is_asserted(outline: Outline, mention: Mention) -> bool:
+    """False where the words around it make it an example, a plan or a thing of the past."""
+    if ILLUSTRATION.search(_introduction(outline, mention.line)):
+        return False
+    if mention.form == "shell":
+        return not ILLUSTRATION.search(outline.lines[mention.line].partition("#")[2])
+    line = outline.lines[mention.line]
+    above = outline.lines[mention.line - 1] if mention.line and not _opens_block(line) else ""
+    before = SENTENCE_END.split(f"{above} {line[: mention.start]}")[-1]
+    after = SENTENCE_END.split(line[mention.start + len(mention.text) :])[0]
+    words = re.sub(r"`[^`]*`", "", f"{before}{after}")
+    return not (ILLUSTRATION.search(before) or CREATION.search(before) or DOUBT.search(words))
+
+
+def _opens_block(line: str) -> bool:
+    return re.match(r"\s*(?:[-*+|#]|\d+[.)] )", line) is not None
+
+
+def _introduction(outline: Outline, number: int) -> str:
+    """The heading above a line, and the last line since that ends with a colon."""
+    index = bisect(outline.headings, number, key=lambda heading: heading.lines.start)
+    heading = outline.headings[index - 1] if index else None
+    top = max(heading.lines.stop if heading else 0, number - 30)
+    above = reversed(outline.lines[top:number])
+    lead_in = next((line for line in above if line.rstrip("* ").endswith((":", "："))), "")
+    return f"{heading.title if heading else ''} {lead_in}"
+
+
+def _shell_lines(outline: Outline, block: range) -> Iterator[Mention]:
+    for number in block[1:]:
+        line = outline.lines[number]
+        if re.search(r"\b(?:cd|pushd|git clone) |<<", line):
+            return  # what follows runs somewhere else, or is no command
+        if len(line) <= LONGEST_LINE:
+            yield Mention(number, 0, line, "shell")

@@ -1,0 +1,117 @@
+"""Paths that a memory file names and the disk does not have."""
+
+import os
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from urllib.parse import quote, unquote
+
+from soul.model.memory.checks.mentions import Mention, is_asserted
+from soul.model.memory.checks.problems import Fix, Problem, line_fix
+from soul.model.memory.checks.tree import Tree
+from soul.model.memory.outline import Outline
+from soul.model.storage.messages import Message
+
+# A path, or a script with what runs it, and then a line number, a symbol or arguments.
+IN_CODE = re.compile(
+    r"(?:(?:python3?|node|bash|sh|ruby|tsx|pytest|uv run|source) +)*([^\s:#]+)(?:[:#][\w:-]*| .*)?"
+)
+PLAIN_PATH = re.compile(r"(?:~/)?[\w.][\w. /-]*")
+PLACEHOLDER = re.compile(
+    r"(?i:path/to|\.\.\.|xxx|yyyy|nnn|(?<![a-z])(?:foo|bar|baz|xyz|my|your|some|new|name)(?![a-z]))"
+    r"|(?:My|Your|Foo)[A-Z]|Name\b|(?:^|/)[A-Z_]+/|(?:^|/)[A-Za-z]\.\w+$"
+)
+EXTENSION = re.compile(r"\w\.[A-Za-z]\w{0,7}$")
+# Where only these begin a path, it is taken for one even if the whole folder has gone.
+USUAL_FOLDERS = (".", "src", "app", "scripts", "docs", "tests", "tools", "packages", "config")
+
+
+@dataclass(frozen=True)
+class Surroundings:
+    """Where a file's paths may start."""
+
+    folder: Path  # the file's own
+    home: Path
+    tree: Tree | None  # None for About You and rules, which apply in every project
+    references: tuple[Path, ...] = ()
+
+
+def dead_paths(
+    outline: Outline, found: Iterable[Mention], around: Surroundings
+) -> Iterator[Problem]:
+    for mention in found:
+        start, written = _path_in(mention)
+        path = unquote(written) if mention.form == "link" else written
+        if not PLAIN_PATH.fullmatch(path) or PLACEHOLDER.search(path):
+            continue
+        if _is_dead(path, mention, around) and is_asserted(outline, mention):
+            message = Message("{path} does not exist.", path=path)
+            span = range(mention.start + start, mention.start + start + len(written))
+            fix = _fix(outline, mention, span, path, around)
+            yield Problem(mention.line + 1, span.start, span.stop, "dead-path", message, fix)
+
+
+def _path_in(mention: Mention) -> tuple[int, str]:
+    if mention.form == "code":
+        found = IN_CODE.fullmatch(mention.text)
+        return (found.start(1), found[1]) if found and "/" in found[1] else (0, "")
+    return 0, "" if mention.form == "shell" else re.split("[#?]", mention.text)[0]
+
+
+def _is_dead(path: str, mention: Mention, around: Surroundings) -> bool:
+    tree = around.tree
+    if path.startswith("~/"):  # in a project's file, it may be a colleague's home
+        is_file = EXTENSION.search(path) is not None
+        return tree is None and is_file and not os.path.exists(around.home / path[2:])
+    if tree is None:
+        return False
+    starts = (around.folder, tree.root, *around.references)
+    spellings = (path, mention.text)  # the second for a name with spaces
+    if any(os.path.exists(start / spelling) for start in starts for spelling in spellings):
+        return False
+    target = Path(os.path.normpath(around.folder / path))
+    if not target.is_relative_to(tree.root) or tree.may_be_absent(target):
+        return False
+    if mention.form in ("link", "import"):
+        return ("/" in path or bool(EXTENSION.search(path))) and not _is_host(path)
+    return _is_surely_a_path(path, starts[:2]) and not _is_shorthand(path, target, tree)
+
+
+def _is_host(path: str) -> bool:
+    return re.match(r"[\w.-]+\.(?:com|org|net|io|dev|ai)(?:/|$)", path) is not None
+
+
+def _is_surely_a_path(path: str, starts: Iterable[Path]) -> bool:
+    """`origin/main`, `text/html` and `next/image` look the same, so more than a slash is needed."""
+    first, *rest = path.rstrip("/").split("/")
+    is_rooted = any(os.path.isdir(start / first) for start in starts)
+    if EXTENSION.search(path):
+        return is_rooted or first in USUAL_FOLDERS
+    is_folder = path.endswith("/") or len(rest) > 1 or first == "src"
+    return bool(rest) and is_folder and first != "." and (is_rooted or first == "src")
+
+
+def _is_shorthand(path: str, target: Path, tree: Tree) -> bool:
+    """The tail of a longer path, as in a monorepo, or a module named without its extension."""
+    parts = Path(path).parts
+    if any(found.parts[-len(parts) :] == parts for found in tree.named(target.name)):
+        return True
+    return not target.suffix and any(target.parent.glob(f"{target.name}.*"))
+
+
+def _fix(
+    outline: Outline, mention: Mention, span: range, path: str, around: Surroundings
+) -> Fix | None:
+    """Point at the one file that has the name now, or else drop a list item of one line."""
+    line, number = outline.lines[mention.line], range(mention.line, mention.line + 1)
+    namesakes = around.tree.named(Path(path).name) if around.tree else []
+    if len(namesakes) == 1:
+        moved = Path(os.path.relpath(namesakes[0], around.folder)).as_posix()
+        moved += "/" if path.endswith("/") else ""
+        spelt = quote(moved) if mention.form == "link" and " " in moved else moved
+        new = line[: span.start] + spelt + line[span.stop :]
+        return line_fix(Message("Change to {name}", name=moved), outline.lines, number, [new])
+    if any(item.lines == number for item in outline.items) or line.strip() == f"@{path}":
+        return line_fix(Message("Remove the line"), outline.lines, number)
+    return None

@@ -1,0 +1,53 @@
+"""A problem in a memory file, and its fix."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Literal
+
+from soul.model.storage.files import TextEdit
+from soul.model.storage.messages import Message
+
+Kind = Literal[
+    "dead-path",
+    "missing-command",
+    "duplicate",
+    "secret",
+    "hidden-text",
+    "conflict-markers",
+    "too-large",
+]
+
+
+@dataclass(frozen=True)
+class Fix:
+    title: Message
+    edit: TextEdit = field(compare=False)
+
+
+@dataclass(frozen=True)
+class Problem:
+    line: int  # from 1
+    start: int  # columns, as indexes into the line
+    end: int
+    kind: Kind
+    message: Message
+    fix: Fix | None = None
+
+
+def line_fix(title: Message, lines: Sequence[str], old: range, new: Sequence[str] = ()) -> Fix:
+    """Put `new` in place of the lines `old`, wherever they have moved to; if gone, do nothing."""
+    wanted = list(lines[old.start : old.stop])
+
+    def places(among: Sequence[str]) -> list[int]:
+        starts = (at for at, line in enumerate(among) if line == wanted[0])
+        return [at for at in starts if list(among[at : at + len(wanted)]) == wanted]
+
+    def edit(text: str) -> str:
+        now = text.split("\n")
+        before, after = places(lines), places(now)
+        if len(after) >= len(before):  # or a fix run twice would remove the last copy too
+            at = after[before.index(old.start)]
+            now[at : at + len(wanted)] = new
+        return "\n".join(now)
+
+    return Fix(title, edit)

@@ -1,0 +1,85 @@
+"""What a project's folder holds, looked at only when a check is about to raise an alarm."""
+
+import os
+import re
+from collections import defaultdict, deque
+from contextlib import suppress
+from fnmatch import fnmatchcase
+from functools import cached_property
+from pathlib import Path
+
+from soul.model.storage.files import Files
+from soul.model.storage.messages import SoulError
+
+MOST_ENTRIES = 50_000
+# Made by a tool or kept out of the repository, so missing from a fresh checkout.
+GENERATED = re.compile(
+    r"\.git|node_modules|vendor|\.?venv|__pycache__|\.(?:\w+_)?cache|\.?worktrees|\.next"
+    r"|dist|build|out|target|coverage|tmp|logs|generated|\.env|.*\.local(?:\..*)?|.*\.log"
+)
+
+
+class Tree:
+    def __init__(self, root: Path, files: Files) -> None:
+        self.root = root
+        self._files = files
+        self._ignored: dict[Path, list[str]] = {}
+
+    def named(self, name: str) -> list[Path]:
+        """Every file or folder called `name`, shallowest first."""
+        found = (Path(folder, name) for folder in self._folders_by_entry.get(name, ()))
+        return [path for path in found if os.path.exists(path)]
+
+    def read(self, path: Path) -> str | None:
+        with suppress(SoulError):
+            file = self._files.read(path)
+            return file.text if file.exists else None
+        return None
+
+    def may_be_absent(self, path: Path) -> bool:
+        """Whether `path` is generated, ignored by git, or in a submodule."""
+        folder = self.root
+        parts = path.relative_to(self.root).parts
+        for depth, part in enumerate(parts):
+            below = parts[depth:]
+            if GENERATED.fullmatch(part) or any(
+                _ignores(rule, below) for rule in self._rules(folder)
+            ):
+                return True
+            folder /= part
+        return any(path.is_relative_to(module) for module in self._submodules)
+
+    def _rules(self, folder: Path) -> list[str]:
+        if folder not in self._ignored:
+            lines = map(str.strip, (self.read(folder / ".gitignore") or "").split("\n"))
+            self._ignored[folder] = [line for line in lines if line[:1] not in ("", "#", "!")]
+        return self._ignored[folder]
+
+    @cached_property
+    def _submodules(self) -> list[Path]:
+        lines = (self.read(self.root / ".gitmodules") or "").split("\n")
+        settings = (line.partition("=") for line in lines)
+        return [self.root / value.strip() for key, _, value in settings if key.strip() == "path"]
+
+    @cached_property
+    def _folders_by_entry(self) -> dict[str, list[str]]:
+        index: dict[str, list[str]] = defaultdict(list)
+        waiting, count = deque([str(self.root)]), 0
+        while waiting and count < MOST_ENTRIES:
+            folder = waiting.popleft()
+            with suppress(OSError), os.scandir(folder) as entries:
+                for entry in entries:
+                    count += 1
+                    index[entry.name].append(folder)
+                    if entry.is_dir(follow_symlinks=False) and not GENERATED.fullmatch(entry.name):
+                        waiting.append(entry.path)
+        return index
+
+
+def _ignores(rule: str, parts: tuple[str, ...]) -> bool:
+    """Looser than git, which errs towards silence."""
+    pattern = rule.strip("/").replace("**/", "*")
+    if "/" not in pattern:
+        return any(fnmatchcase(part, pattern) for part in parts)
+    path = "/".join(parts)
+    return fnmatchcase(path, pattern) or fnmatchcase(f"{path}/", f"{pattern.removesuffix('/*')}/*")

@@ -1,0 +1,130 @@
+import json
+
+import pytest
+
+from soul.model.memory.checks.service import Checker
+
+KEY = "ghp_" + "a1B2" * 9
+
+
+def put(folder, name, text=""):
+    (folder / name).parent.mkdir(parents=True, exist_ok=True)
+    (folder / name).write_text(text, encoding="utf-8")
+
+
+@pytest.fixture
+def check(soul, project):
+    for name in ("src/cart.ts", "src/lib/money.ts", "docs/my notes.md", "packages/ui/src/app.ts"):
+        put(project, name)
+    put(project, ".gitignore", "/src/schema/\n*.sqlite\n")
+    put(project, "package.json", json.dumps({"scripts": {"test:unit": "", "build": ""}}))
+    put(project, "packages/ui/package.json", json.dumps({"scripts": {"storybook": ""}}))
+    put(
+        project,
+        "Makefile",
+        "BIN := shop\ninclude more.mk\n$(BIN) release: a\n\techo a: b\nrun-%:\n",
+    )
+    put(project, "more.mk", "deploy:\n")
+    checker = Checker(soul.storage, soul.memory)
+
+    def check(text, path=project / "AGENTS.md", others=None):
+        return checker.check(text, path, project, others)
+
+    return check
+
+
+@pytest.mark.parametrize(
+    ("text", "kind", "underlined"),
+    [
+        ("Seed with `scripts/seed.sh`.", "dead-path", "scripts/seed.sh"),
+        ("Run `python src/tool.py --all`.", "dead-path", "src/tool.py"),
+        ("处理器在 `src/routes/`。", "dead-path", "src/routes/"),
+        ("See `src/old.ts:12`.", "dead-path", "src/old.ts"),
+        ("Totals are in src/totals.ts.", "dead-path", "src/totals.ts"),
+        ("Read [the guide](GUIDE.md#top).", "dead-path", "GUIDE.md"),
+        ("@docs/style.md", "dead-path", "docs/style.md"),
+        ("Run `npm run lint` first.", "missing-command", "npm run lint"),
+        ("Run `CI=1 pnpm test:e2e`.", "missing-command", "pnpm test:e2e"),
+        ("```sh\nmake shop && make publish  # ship\n```", "missing-command", "make publish"),
+        ("- Use pnpm.\n- use **pnpm**", "duplicate", "use **pnpm**"),
+        ("# A\n- 提交信息用中文。\n# B\n- 提交信息用中文", "duplicate", "提交信息用中文"),
+        (f"```\ntoken {KEY}\n```", "secret", KEY),
+        ("Be nice\u200b\u202e.", "hidden-text", "e\u200b\u202e."),
+        ("<<<<<<< HEAD\na\n=======\nb\n>>>>>>> main", "conflict-markers", "<<<<<<< HEAD"),
+        ("字" * 10_000 + "\n" + "尾" * 1000, "too-large", "尾" * 1000),
+    ],
+    ids=lambda value: ascii(value)[:30],
+)
+def test_a_problem_is_found_where_it_is(check, text, kind, underlined):
+    (problem,) = check(text)
+    assert problem.kind == kind
+    assert text.split("\n")[problem.line - 1][problem.start : problem.end] == underlined
+    assert KEY not in str(problem.message)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "`src/cart.ts`, `lib/money.ts`, `src/app.ts`, `src/lib/money`, `docs/my notes.md`",
+        "[notes](docs/my%20notes.md), [top](#top), [site](https://shop.test/src/a.ts)",
+        "`src/**/*.ts`, `src/<name>.ts`, `src/{a,b}.ts`, `$ROOT/src/gone.ts`, `src/MyPage.tsx`",
+        "`origin/main`, `text/html`, `next/image`, `@scope/pkg`, `/api/users`, `sys/types.h`",
+        "`dist/main.js`, `src/schema/types.ts`, `src/dev.sqlite`, `../other/src/gone.ts`",
+        "`~/.config/tool/settings.json`, `docs/YYYY-MM-DD.md`, Node.js/React.js and/or Vue.js",
+        "Name it after the page, e.g. `src/basket.ts`.",
+        "Create `src/basket.ts` first. `src/legacy.ts` was removed.",
+        "Read `docs/local.md` if it exists.",
+        "## Examples\n- `src/basket.ts`",
+        "```\nsrc/gone.ts `src/gone.ts`\n```\n\n<!--\n`src/gone.ts`\n-->",
+        "`npm run build`, `npm run storybook`, `npm install`, `pnpm tsc`, `bun test`, `yarn add x`",
+        "`npm run <script>`, `npm run test:*`, `npm run lint -w api`, `cd api && make lint`",
+        "`make shop`, `make release`, `make run-api`, `make deploy`, `make -C api lint`; make tea",
+        "For example:\n\n```sh\nnpm run nothing\n```",
+        "# API\n- Language: Go\n- Run tests\n# Web\n- Language: Go\n- Run tests",
+        "- api\n  - Keep the handlers small.\n- web\n  - Keep the handlers small.",
+        "Title\n=======\n\n```\n<<<<<<< HEAD\na\n=======\n>>>>>>> b\n```",
+        "Set `API_KEY=<your key>`. 👩\u200d💻",
+    ],
+)
+def test_no_false_alarm(check, text):
+    assert check(text) == []
+
+
+@pytest.mark.parametrize(
+    ("text", "fixed"),
+    [
+        ("See `src/money.ts`.\n", "See `src/lib/money.ts`.\n"),
+        ("- Keep\n- Seed with `scripts/seed.sh`.\n", "- Keep\n"),
+        ("`npm run test:units -- -u`", "`npm run test:unit -- -u`"),
+        ("`npm test`", "`npm run test:unit`"),
+        ("- Use pnpm.\n- Be brief.\n- Use pnpm.\n", "- Use pnpm.\n- Be brief.\n"),
+        (f"Use {KEY}.", "Use [redacted]."),
+        ("a\u200bb", "ab"),
+        ("<<<<<<< a\n- A\n||||||| base\n- O\n=======\n- B\n>>>>>>> b\n", "- A\n- B\n"),
+    ],
+)
+def test_a_fix_works_even_after_the_line_has_moved(check, text, fixed):
+    (problem,) = check(text)
+    assert problem.fix.edit(f"# New\n{text}") == f"# New\n{fixed}"
+    assert problem.fix.edit("Rewritten.\n") == "Rewritten.\n"
+    assert problem.fix.edit(fixed) == fixed
+    assert check(fixed) == []
+
+
+def test_only_the_narrower_layer_has_the_duplicate(check, soul):
+    about_you, line = soul.memory.about_you_file, "- Never commit unless I ask.\n"
+    (problem,) = check(line, others={about_you: line})
+    assert str(problem.message) == "About You says this already."
+    assert check(line, about_you, {soul.memory.rules_file: line}) == []
+
+
+def test_about_you_is_not_held_to_one_project(check, soul):
+    text = "Run `npm run lint`, see `src/index.ts` and `~/notes/style.md`."
+    problems = check(text, soul.memory.about_you_file)
+    assert [str(problem.message) for problem in problems] == ["~/notes/style.md does not exist."]
+
+
+def test_a_worktree_is_checked_against_its_own_files(check, worktree):
+    put(worktree, "src/basket.ts")
+    (problem,) = check("`src/basket.ts`\n\n`src/cart.ts`", worktree / "AGENTS.md")
+    assert problem.line == 3
