@@ -1,10 +1,13 @@
 """Read new content in the agents' logs, once."""
 
+import gc
 import sys
 from argparse import SUPPRESS, ArgumentParser, Namespace
 
 from soul.cli.options import add_json_option, print_json, printable
 from soul.model.core import Soul
+
+YOUNG_OBJECTS = 50_000  # a scan makes millions of objects and next to no cycles
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -13,12 +16,14 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(soul: Soul, arguments: Namespace) -> None:
+    gc.set_threshold(YOUNG_OBJECTS)
     if arguments.background:
         from soul.model.history.background import ProgressPrinter
 
         soul.history.scan(ProgressPrinter())
         return
     report = soul.history.scan()
+    soul.inbox.offer_existing()
     warnings = [str(warning) for warning in report.warnings]
     if arguments.json:
         print_json({"sessions": report.sessions, "turns": report.turns, "warnings": warnings})

@@ -115,7 +115,7 @@ def _opened(path: str, file: io.FileIO, offset: int) -> Iterator[tuple[BinaryIO,
         except zstandard.ZstdError as error:
             raise LogError("its compressed data is damaged") from error
     else:
-        with io.BufferedReader(file, MEGABYTE // 4) as stream:
+        with io.BufferedReader(file, MEGABYTE // 2) as stream:
             yield stream, True
 
 

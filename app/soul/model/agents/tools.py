@@ -62,13 +62,16 @@ class Arguments(msgspec.Struct, gc=False):
         return path if isinstance(path, str) else ""
 
     def command_line(self) -> str:
-        return command_line(self.command or self.cmd)
+        """As the person would have typed it, without the shell that wraps it."""
+        command = self.command or self.cmd
+        if not isinstance(command, list):
+            return command if isinstance(command, str) else ""
+        wrapped = len(command) == 3 and command[1] in ("-c", "-lc", "-Command")
+        return " ".join(map(str, command[2:] if wrapped else command))
 
-    def patched_files(self) -> tuple[str, ...]:
-        patch = self.input or self.patch or self.patchText or self.command_line()
-        if not isinstance(patch, str) or _PATCH_START not in patch:
-            return ()
-        return tuple(path.strip() for path in _PATCHED_FILE.findall(patch))
+    def patch_text(self) -> str:
+        patch = self.input or self.patch or self.patchText
+        return patch if isinstance(patch, str) else ""
 
     def todo_list(self) -> list[Todo] | None:
         items = self.plan if self.todos is None else self.todos
@@ -82,9 +85,7 @@ class Arguments(msgspec.Struct, gc=False):
         ]
 
 
-def command_line(command: object) -> str:
-    """A command as the person would have typed it, without the shell that wraps it."""
-    if not isinstance(command, list):
-        return command if isinstance(command, str) else ""
-    wrapped = len(command) == 3 and command[1] in ("-c", "-lc", "-Command")
-    return " ".join(map(str, command[2:] if wrapped else command))
+def patched_files(patch: str) -> tuple[str, ...]:
+    if _PATCH_START not in patch:
+        return ()
+    return tuple(path.strip() for path in _PATCHED_FILE.findall(patch))

@@ -15,6 +15,7 @@ from soul.model.agents.tools import (
     WRITING_TOOLS,
     Arguments,
     Todo,
+    patched_files,
 )
 
 Moment = str | float | None
@@ -208,9 +209,10 @@ class Transcript:
         if kind in WRITING_TOOLS:
             call.files = (call.subject,)
         elif kind in SHELL_TOOLS or kind in PATCH_TOOLS:
-            call.files = arguments.patched_files()
+            command = arguments.command_line()
+            call.files = patched_files(arguments.patch_text() or command)
             if not call.files:
-                call.subject = arguments.command_line()[:LONGEST_DETAIL]
+                call.subject = command[:LONGEST_DETAIL]
                 _add(turn.commands, call.subject)
         elif kind in TODO_TOOLS and (todos := arguments.todo_list()) is not None:
             self.plan(todos)

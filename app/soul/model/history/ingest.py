@@ -63,7 +63,8 @@ class Ingest:
         except (OSError, LogError) as error:
             cause = error.message if isinstance(error, LogError) else error.strerror
             warning = Message("Cannot read {path}: {cause}.", path=log.path, cause=cause)
-            signature = ""  # try again next time
+            if isinstance(error, OSError) or log.part:  # it may pass without the log changing
+                signature = ""
         self._collect(found, transcript, signature, warning)
 
     def commit(self) -> None:
@@ -108,7 +109,7 @@ class Ingest:
         cursor = transcript.cursor
         cursor.waiting = cursor.waiting and masked(cursor.waiting)
         noted = warning and json.dumps(warning.to_json())
-        size = log.size if signature else cursor.offset
+        size = log.size if signature or warning else cursor.offset
         row = (log.path, log.part, agent, signature, size, noted, msgspec.json.encode(cursor))
         self._log_rows.append(row)
         rows = max(len(self._snapshots), len(self._log_rows))

@@ -12,6 +12,7 @@ from soul.model.history.ingest import Ingest
 from soul.model.history.store import TurnStore
 from soul.model.history.turns import TurnListener
 from soul.model.memory.projects import Projects
+from soul.model.storage.database import DatabaseDamagedError
 from soul.model.storage.locations import make_private_folder
 from soul.model.storage.messages import Message, SoulError
 from soul.model.storage.service import Storage
@@ -43,6 +44,12 @@ class Scanner:
         self._projects = projects
         self._listener = listener
 
+    def scan(self, on_progress: Callable[[ScanProgress], None]) -> ScanFinished:
+        try:
+            return self.totals(changed=self.work_off(self.backlog(), on_progress))
+        except DatabaseDamagedError:  # it has been set aside, with a notice
+            return self.totals(changed=self.work_off(self.backlog(), on_progress))
+
     def backlog(self, touched: Collection[str] | None = None) -> Backlog:
         """Look at every log, or only at the `touched` files."""
         found = self.finder.find(touched)
@@ -61,7 +68,8 @@ class Scanner:
             row = known.pop((log.path, log.part), None)
             if not row or not log.signature or row["signature"] != log.signature:
                 grown = log.size - row["size"] if row else 0
-                unread.append((item, grown if grown > 0 else log.size))
+                is_retry = row and row["warning"] and not row["signature"]
+                unread.append((item, max(grown, 0) if grown > 0 or is_retry else log.size))
         # A log that exists but was not found may be read by a Soul with other variables set.
         stale = [key for key, row in known.items() if row["warning"] or not os.path.exists(key[0])]
         return Backlog(found, unread, stale)

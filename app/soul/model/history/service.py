@@ -36,8 +36,7 @@ class History:
 
     def scan(self, on_progress: Callable[[ScanProgress], None] = lambda _: None) -> ScanFinished:
         """Read whatever is new in the logs, once."""
-        changed = self._scanner.work_off(self._scanner.backlog(), on_progress)
-        return self._scanner.totals(changed=changed)
+        return self._scanner.scan(on_progress)
 
     def watcher(self, on_event: Callable[[ScanEvent], None]) -> Watcher:
         from soul.model.history.watcher import Watcher

@@ -10,7 +10,7 @@ from soul.model.history import index
 from soul.model.history.snapshots import Snapshot
 from soul.model.storage.database import Database
 
-ROWS_PER_TRANSACTION = 300
+ROWS_PER_TRANSACTION = 1000
 _IS_FORGOTTEN = "SELECT 1 FROM forgotten_turns WHERE id = ?"
 
 

@@ -29,7 +29,7 @@ def command(name, arguments=""):
         ("<local-command-stdout>\x1b[2mNever</local-command-stdout>", {}),
         ("<bash-stdout>never</bash-stdout><bash-stderr></bash-stderr>", {}),
         ('<teammate-message teammate_id="a">Never.</teammate-message>', {}),
-        ("<task-notification>Never.</task-notification>", {}),
+        ("<task-notification>Done.</task-notification>\nNever skip its output file.", {}),
         ("<system-reminder>Never, and cut short", {}),
         ("<brand-new-wrapper>Never.</brand-new-wrapper>", {}),
         ([text("[Request interrupted by user for tool use]")], {}),
@@ -75,6 +75,9 @@ def test_a_plan_or_a_bare_command_begins_a_turn_with_nothing_typed(log, scan):
 def test_feedback_on_a_refused_edit_is_typed_and_nothing_was_written(log, scan):
     feedback = f"{REFUSED}use bun\n\nNote: The user's next message may correct you."
     log.prompt("Set up.").tool("Write", {"file_path": "package.json"}, feedback, failed=True)
+    log.tool(
+        "AskUserQuestion", {}, f"{REFUSED}The user wants to clarify these questions.", failed=True
+    )
     log.run("cat quoted.txt", f"output\n{REFUSED}never", failed=True)
     [turn] = scan()
     assert (turn.prompt, turn.files_written) == ("Set up.\n\nuse bun", ())

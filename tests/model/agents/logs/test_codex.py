@@ -114,6 +114,11 @@ def test_a_fork_replays_its_parent_and_may_take_turns_back(home, project, scan):
     ]
 
 
+def test_a_thread_that_openclaw_ran_is_left_to_its_own_log(home, project, prompts):
+    CodexLog(home, project, originator="openclaw").turn("Always report.")
+    assert prompts() == []
+
+
 def test_a_compressed_rollout_counts_once(log, prompts):
     packed = log.path.with_suffix(".jsonl.zst")
     packed.write_bytes(zstandard.compress(log.turn("first").path.read_bytes()))

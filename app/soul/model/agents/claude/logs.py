@@ -186,8 +186,9 @@ def _begin(record: Record, prompt: typed.Prompt, transcript: Transcript) -> None
     if previous and previous.typed[1:][-1:] == [prompt.typed] and not previous.finished:
         previous.typed.pop()  # taken from the queue, then delivered as a prompt of its own
     cursor.cwd = record.cwd or cursor.cwd
+    # The editor extension and the desktop app use the SDK too, with a person at the keyboard.
     cursor.headless = record.entrypoint == "sdk-cli" or (
-        record.promptSource == "sdk" and record.entrypoint.startswith("sdk")
+        record.promptSource == "sdk" and not record.entrypoint.startswith("claude-")
     )
     # A fork copies records with their uuids into a new session.
     key = record.uuid

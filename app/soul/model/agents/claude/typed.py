@@ -9,7 +9,7 @@ from soul.model.agents.decoding import Decoder
 from soul.model.agents.wrappers import Blocks, inside, is_one_block
 
 INTERRUPTED = "[Request interrupted by user"
-REJECTED = "The user doesn't want to "
+REJECTED = ("The user doesn't want to ", "Permission for this tool use was denied")
 
 _GENERATED_BLOCKS = Blocks(
     "system[-_]reminder",
@@ -17,12 +17,15 @@ _GENERATED_BLOCKS = Blocks(
     r"ide_\w+",
     r"local-command-\w+",
     "bash-std(?:out|err)",
-    "task-notification",
-    "bash-notification",
+    r"\w+-notification",
     "teammate-message",
     r"[a-z-]+-hook",
 )
+# Generated advice follows these blocks, outside their tags.
+_NOTIFICATION = re.compile(r"<(?:\w+-notification|teammate-message)[ >]")
 _GENERATED_OPENINGS = (
+    "Another Claude session sent a message",
+    "The user wants to clarify these questions",
     INTERRUPTED,
     "This session is being continued from a previous",
     "Caveat: The messages below were generated",
@@ -52,8 +55,7 @@ class Prompt(NamedTuple):
 
 def prompt_in(texts: list[str]) -> Prompt | None:
     """What begins a turn in a user record's text blocks, if anything does."""
-    kept = [text for text in map(_GENERATED_BLOCKS.remove, texts) if text]
-    text = "\n\n".join(text for text in kept if not text.startswith(_GENERATED_OPENINGS))
+    text = "\n\n".join(filter(None, map(_without_generated, texts)))
     if text.startswith(("<command-name>", "<command-message>", "<command-args>")):
         command = inside("command-name", text)
         return Prompt("" if command in _SETTING_COMMANDS else inside("command-args", text), command)
@@ -78,7 +80,12 @@ def rejection_feedback(result: str) -> str:
     if not marker:
         return ""
     feedback = result[marker.end() :].partition("\nNote: The user's next message")[0]
-    return _GENERATED_BLOCKS.remove(feedback)
+    return _without_generated(feedback)
+
+
+def _without_generated(text: str) -> str:
+    text = "" if _NOTIFICATION.match(text.lstrip()) else _GENERATED_BLOCKS.remove(text)
+    return "" if text.startswith(_GENERATED_OPENINGS) else text
 
 
 class _Option(msgspec.Struct):

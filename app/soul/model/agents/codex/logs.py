@@ -23,6 +23,7 @@ _GENERATED_BLOCKS = Blocks(
     "goal_context",
     "codex_internal_context",
     "hook_prompt",
+    "heartbeat",
     "system[-_]instructions?",
 )
 _GENERATED_OPENINGS = (
@@ -30,6 +31,8 @@ _GENERATED_OPENINGS = (
     "Another language model started to solve this problem",
     "Generate a file named AGENTS.md that serves as a contributor guide",
     "Warning: apply_patch was requested via",
+    "Review the current code changes (staged, unstaged, and untracked files)",
+    "Review the code changes against the base branch",
     "<image",
     "</image>",
 )
@@ -135,6 +138,7 @@ class _Rollout:
             header.source
         )
         cursor.ignored = bool(generated) or header.thread_source == "subagent"
+        cursor.ignored |= "openclaw" in header.originator.lower()  # which logs the turn itself
 
     def _event(self, event: Payload) -> None:
         transcript = self._transcript

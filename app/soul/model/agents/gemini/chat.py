@@ -18,6 +18,7 @@ _GENERATED_OPENINGS = (
     "This is the Gemini CLI. We are setting up",
     "Here is the user's editor context",
     "Here is a summary of changes in the user's editor context",
+    "You are an AI agent that brings the power of Gemini",
     "<scratchpad>",
     "<state_snapshot>",
 )

@@ -24,7 +24,9 @@ _GENERATED_LINE = re.compile(
 )
 _STAMP = re.compile(r"\[[^\]\n]{0,200}\d{4}-\d\d-\d\d[ T]\d\d:\d\d[^\]\n]{0,40}\]\s*")
 _MESSAGE_ID = re.compile(r"\[message_id: [^\]\n]{0,100}\]")
-_IN_GROUP = re.compile(r'"is_group_chat": ?true|"group_(?:subject|channel)":')
+_IN_GROUP = re.compile(
+    r'"is_group_chat": ?true|"group_(?:subject|channel)":|\[Chat messages since your last reply'
+)
 _GENERATED_OPENINGS = (
     "[Inter-session message]",
     "Read HEARTBEAT.md if it exists",

@@ -18,6 +18,8 @@ _GENERATED_OPENINGS = (
     "[SYSTEM REMINDER",
     "Please analyze this codebase and create an AGENTS.md",
     "Create or update `AGENTS.md` for this repository",
+    "Called the Read tool with the following input",
+    "Continue if you have next steps",
     "The following tool was executed by the user",
 )
 _FEEDBACK = "with the following feedback: "
