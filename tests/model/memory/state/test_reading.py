@@ -27,6 +27,10 @@ def test_keys_and_status_are_read_in_any_case():
     assert state.fields == Fields("", "A", "blocked", "B", ("Fix: the cart",))
 
 
+def test_a_tab_or_a_pasted_space_may_follow_the_key():
+    assert read("task:\xa0A\nstatus:\tdone").fields == Fields(task="A", status="done")
+
+
 def test_an_emoji_escaped_by_a_json_writer_is_whole():
     assert read(r'task: "\ud83c\udf89"').fields.task == "🎉"
 
@@ -37,6 +41,8 @@ def test_an_emoji_escaped_by_a_json_writer_is_whole():
         ("project: a\ntask: Fix: it", 3, "in quotes"),
         ('task: "open\nstatus: done', 2, "quoted scalar"),
         ("task: a\nnext_steps: [a\nstatus: done", 3, "flow sequence"),
+        ("project: a\ntask：结账\nstatus: done", 3, "with its space"),
+        ("task:a\nstatus: done", 2, "with its space"),
         ("a: &x [1]\nb: *x", 3, "aliases are not allowed"),
         ("task: a\nTask: b", 3, "task appears twice"),
         ("- a\n- b", 2, "key: value"),

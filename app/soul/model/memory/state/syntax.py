@@ -17,6 +17,8 @@ from soul.model.memory.state.front_matter import (
 from soul.model.storage.messages import Message
 
 NESTING_LIMIT = 32
+ODD_GAP = r"(?m)^(\w+:)[ \t\xa0\u3000]+"
+MISTYPED_COLON = r"(?m)^\w+(?:：|:\S)"
 
 
 @dataclass
@@ -103,13 +105,17 @@ def _text(event: yaml.ScalarEvent) -> str:
 
 
 def _events(text: str, front: FrontMatter) -> Iterator[Any]:
+    # PyYAML takes only a plain space after a key. Swapping one in keeps every position.
+    source = re.sub(ODD_GAP, lambda gap: gap[1].ljust(len(gap[0])), text[front.start : front.end])
     position = 0
     try:
-        for event in yaml.parse(text[front.start : front.end], yaml.BaseLoader):
+        for event in yaml.parse(source, yaml.BaseLoader):
             position = event.end_mark.index if event.end_mark else position
             yield event
     except (yaml.YAMLError, ValueError, OverflowError) as error:  # the last two: "\U99999999"
         position, cause = _explain(error, position)
+        if (mistyped := re.search(MISTYPED_COLON, source)) and mistyped.start() <= position:
+            position, cause = mistyped.start(), Message("Put “: ”, with its space, after the key.")
         line = line_at(text, min(front.start + position, front.end - 1))
         raise BrokenStateError(line, cause) from error
 
