@@ -1,5 +1,6 @@
 import json
 import os
+import sys
 import time
 from datetime import timedelta
 from typing import NamedTuple
@@ -11,6 +12,7 @@ from soul.__main__ import main
 from soul.model.core import Soul
 from soul.model.storage.locations import Locations
 
+os.environ["QT_QPA_PLATFORM"] = "offscreen"
 hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis.settings.load_profile("seeded")
 
@@ -26,6 +28,10 @@ def home(tmp_path_factory, monkeypatch):
             monkeypatch.delenv(name)
     monkeypatch.setenv("HOME", str(home))
     monkeypatch.setenv("USERPROFILE", str(home))
+    monkeypatch.setenv("PYTHON_KEYRING_BACKEND", "keyring.backends.null.Keyring")
+    if sys.platform == "win32":  # where platformdirs asks the system, not HOME
+        for name in ("APPDATA", "LOCAL_APPDATA"):
+            monkeypatch.setenv(f"WIN_PD_OVERRIDE_{name}", str(home / "AppData" / name))
     return home
 
 

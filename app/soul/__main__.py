@@ -3,13 +3,17 @@
 import sys
 from collections.abc import Sequence
 
-from soul.cli.main import command_parser, run_command
+from soul.cli.main import command_parser, run_command, window_request
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     arguments = list(sys.argv[1:] if argv is None else argv)
     if arguments[:1] == ["mcp"]:
         return _serve_mcp(arguments[1:])
+    if request := window_request(arguments):
+        from soul.gui.main import open_window
+
+        return open_window(request.folders, tray=request.tray, quick=request.quick)
     return run_command(arguments)
 
 

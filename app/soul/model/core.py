@@ -11,8 +11,12 @@ from soul.model.storage.service import Storage
 
 if TYPE_CHECKING:
     from soul.model.briefing.service import Briefing
+    from soul.model.history.discovery import Discovery
     from soul.model.history.service import History
     from soul.model.inbox.service import Inbox
+    from soul.model.memory.checks.service import Checker
+    from soul.model.memory.state.service import SessionStates
+    from soul.model.reflection.service import Reflection
     from soul.model.storage.settings import Settings
 
 
@@ -34,13 +38,37 @@ class Soul:
     def inbox(self) -> "Inbox":
         from soul.model.inbox.service import Inbox
 
-        return Inbox(self.storage, self.memory)
+        return Inbox(self.storage, self.memory, lambda *line: self.briefing.reach(*line))
 
     @cached_property
     def briefing(self) -> "Briefing":
         from soul.model.briefing.service import Briefing
 
         return Briefing(self.storage, self.memory, self.history)
+
+    @cached_property
+    def states(self) -> "SessionStates":
+        from soul.model.memory.state.service import SessionStates
+
+        return SessionStates(self.storage, self.memory.projects)
+
+    @cached_property
+    def checker(self) -> "Checker":
+        from soul.model.memory.checks.service import Checker
+
+        return Checker(self.storage, self.memory)
+
+    @cached_property
+    def discovery(self) -> "Discovery":
+        from soul.model.history.discovery import Discovery
+
+        return Discovery(self.storage, self.memory.projects, self.history.catalog)
+
+    @cached_property
+    def reflection(self) -> "Reflection":
+        from soul.model.reflection.service import Reflection
+
+        return Reflection(self.storage, self.memory, self.history, self.inbox)
 
     def change_settings(self, change: Callable[["Settings"], "Settings"]) -> None:
         """Some settings shape the copy of About You that agents hold."""

@@ -30,6 +30,8 @@ def run(soul: Soul, arguments: Namespace) -> None:
     for candidate in candidates:
         place = candidate.project.name if candidate.project else "About You"
         facts = [candidate.tier, place, candidate.recurrence, candidate.reason]
+        if candidate.cause:
+            facts.append(candidate.cause.message)
         if candidate.contradicts:
             facts.append(f"conflicts with “{candidate.contradicts.text}”")
         print(candidate.id, "", _shown(candidate.content))
@@ -43,7 +45,7 @@ def _shown(text: str) -> str:
 
 
 def _as_json(candidate: Candidate) -> dict[str, object]:
-    reasons = (candidate.recurrence, candidate.reason)
+    reasons = (candidate.recurrence, candidate.reason, candidate.cause and candidate.cause.message)
     return {
         "id": candidate.id,
         "content": candidate.content,

@@ -15,7 +15,7 @@ AGENT_IDS = (
 def agent_name(agent: str) -> str:
     """The name people know the agent by; an unknown id stands for itself."""
     if agent not in AGENT_IDS:
-        return agent
+        return "Soul" if agent == "soul" else agent
     return str(import_module(f"{__package__}.{agent}").NAME)
 
 

@@ -45,7 +45,7 @@ class Cause:
     """The likely reason why a saved rule had to be said again."""
 
     message: Message
-    fixable: bool = False
+    fix: object = None  # the briefing's remedy, if it has one
 
 
 @dataclass(frozen=True, slots=True)
@@ -98,7 +98,7 @@ class Candidate:
 
     @property
     def times_said(self) -> int:
-        return sum(1 for source in self.sources if source.turn)
+        return len({source.turn for source in self.sources if source.turn})
 
     @property
     def rank(self) -> tuple[bool, float, float]:

@@ -6,6 +6,7 @@ from functools import cache
 from pathlib import Path
 
 from soul.model.inbox.candidate import Candidate, SavedLine
+from soul.model.inbox.causes import FindReach, likely_cause
 from soul.model.inbox.likeness import Gist
 from soul.model.inbox.saved_file import SavedFile
 from soul.model.inbox.saved_memory import SavedMemory
@@ -16,11 +17,16 @@ class Review:
     """One look at the files, good for one listing."""
 
     def __init__(
-        self, saved: SavedMemory, recent_projects: Sequence[Path], gist: Callable[[str], Gist]
+        self,
+        saved: SavedMemory,
+        recent_projects: Sequence[Path],
+        gist: Callable[[str], Gist],
+        find_reach: FindReach,
     ) -> None:
         self._saved = saved
         self._recent_projects = recent_projects
         self._gist = gist
+        self._find_reach = find_reach
         self._personal = saved.personal()
         self._file_of = cache(saved.of)
 
@@ -53,7 +59,8 @@ class Review:
         latest = candidate.sources[0]
         is_typed = candidate.kind == "rule" and latest.turn and not latest.headless
         if is_typed and self._saved.was_saved_by(line, latest.said_at):
-            return replace(candidate, kind="repeat", repeats=line, project=None)
+            repeat = replace(candidate, kind="repeat", repeats=line, project=None)
+            return replace(repeat, cause=likely_cause(repeat, self._find_reach))
         return None
 
     def _still_unknown(self, stored: Stored, line: SavedLine) -> Candidate | None:

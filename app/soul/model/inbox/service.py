@@ -6,6 +6,7 @@ from pathlib import Path
 
 from soul.model.inbox.access_requests import AccessRequest
 from soul.model.inbox.candidate import Candidate, Finding, Source, Tier
+from soul.model.inbox.causes import FindReach
 from soul.model.inbox.collector import Collector
 from soul.model.inbox.decisions import Decisions
 from soul.model.inbox.likeness import Gist
@@ -26,9 +27,10 @@ LONGEST_PROPOSAL = 1000
 
 
 class Inbox:
-    def __init__(self, storage: Storage, memory: Memory) -> None:
+    def __init__(self, storage: Storage, memory: Memory, find_reach: FindReach) -> None:
         self._storage = storage
         self._memory = memory
+        self._find_reach = find_reach
         self.store = CandidateStore(storage)
         self.collector = Collector(self.store, memory.projects)
         self._gist = lru_cache(maxsize=8192)(Gist.of)
@@ -128,7 +130,7 @@ class Inbox:
 
     def _review(self) -> Review:
         recent = [project.path for project in self._memory.projects.all()[:RECENT_PROJECTS]]
-        return Review(self.saved, recent, self._gist)
+        return Review(self.saved, recent, self._gist, self._find_reach)
 
 
 def _tidy(text: str) -> str:

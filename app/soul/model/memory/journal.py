@@ -4,6 +4,7 @@ import json
 from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 from soul.model.storage.files import TextEdit, as_byte_edit
 from soul.model.storage.merge import merge
@@ -13,6 +14,11 @@ from soul.model.storage.text import TextFile
 
 UNDO_DEPTH = 100
 LOCK = "journal"
+
+
+class Entry(NamedTuple):
+    id: int
+    label: Message
 
 
 class Journal:
@@ -56,20 +62,21 @@ class Journal:
                 self._delete(change)
             return any(changed)
 
-    def last(self) -> Message | None:
+    def last(self) -> Entry | None:
         """What `undo` would take back."""
-        sql = "SELECT label FROM changes WHERE state = 'done' ORDER BY id DESC LIMIT 1"
-        label = self._database.value(sql)
-        return Message.from_json(json.loads(label)) if label else None
+        sql = "SELECT id, label FROM changes WHERE state = 'done' ORDER BY id DESC LIMIT 1"
+        for change, label in self._database.rows(sql):
+            return Entry(change, Message.from_json(json.loads(label)))
+        return None
 
     def undo(self) -> Message:
         """Take back the last change. A file nobody has touched since gets its exact bytes back."""
         with self._files.lock(LOCK):
             self._settle()
-            label = self.last()
-            if label is None:
+            last = self.last()
+            if last is None:
                 raise SoulError("There is nothing to undo.")
-            change = self._database.value("SELECT max(id) FROM changes WHERE state = 'done'")
+            change, label = last
             self._set_state(change, "undoing")
             try:
                 self._revert(change)

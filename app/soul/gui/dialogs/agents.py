@@ -1,0 +1,64 @@
+"""Each agent's connection, and connecting, repairing or disconnecting it."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtWidgets import QWidget
+
+from soul.gui.desk import Desk
+from soul.gui.dialogs.change_preview import ChangePreview
+from soul.gui.kit.dialog import Dialog
+from soul.gui.kit.language import say, tr
+from soul.gui.kit.layouts import CARD_MARGINS, column, frame, refill, row, scrolling
+from soul.gui.kit.widgets import button, label
+from soul.gui.shell.status_bar import notes_on, tone_of
+from soul.model.briefing.values import AgentStatus, Plan
+
+
+class AgentsDialog(Dialog):
+    def __init__(self, desk: Desk, parent: QWidget) -> None:
+        super().__init__(tr("Agents"), parent, 620, 560)
+        self._desk = desk
+        self._cards = column()
+        self.arrange(
+            (scrolling(self._cards), 1),
+            note=tr(
+                "A connected agent gets your memory at the start of every session. "
+                "You see each change to its settings first."
+            ),
+        )
+        desk.agents_changed.connect(self._list)
+        desk.refresh_agents()
+        self._list()
+
+    def _list(self) -> None:
+        refill(self._cards, *map(self._card, self._desk.agents), None)
+
+    def _card(self, status: AgentStatus) -> QWidget:
+        briefing = self._desk.soul.briefing
+        pill = label(say(status.label), "pill", tone=tone_of(status))
+        top = row(label(status.name, "title"), pill, None)
+        offers = [
+            (status.wired, tr("Disconnect"), briefing.plan_disconnect, "quiet"),
+            (status.needs_repair, tr("Repair"), briefing.plan_connect, "primary"),
+            (status.state == "not_connected", tr("Connect"), briefing.plan_connect, "primary"),
+            (status.state == "not_found", tr("Connect anyway"), briefing.plan_connect, "quiet"),
+        ]
+        for is_offered, title, plan, role in offers:
+            if is_offered:
+                top.addWidget(
+                    offer := button(title, partial(self._offer, plan, status.agent), role)
+                )
+                offer.setAccessibleName(f"{title} {status.name}")
+        lines = column(top, spacing=4, margins=CARD_MARGINS)
+        for note in notes_on(self._desk, status):
+            lines.addWidget(label(note, "note", wrap=True))
+        return frame(lines, "card")
+
+    def _offer(self, make_plan: Callable[[str], Plan], agent: str) -> None:
+        self.banner.tell("")
+        self.attempt(lambda: self._preview(make_plan(agent)))
+
+    def _preview(self, plan: Plan) -> None:
+        apply = partial(self._desk.soul.briefing.apply, plan)
+        ChangePreview(self._desk, say(plan.title), plan.changes, apply, self).show()

@@ -1,0 +1,36 @@
+"""Shows exactly what would be written, and writes it on request."""
+
+from collections.abc import Iterable
+
+from PySide6.QtWidgets import QWidget
+
+from soul.gui.desk import Desk
+from soul.gui.kit.dialog import Dialog
+from soul.gui.kit.diff_view import DiffView
+from soul.gui.kit.language import tr
+from soul.gui.kit.widgets import Handler, button
+from soul.model.briefing.values import FileChange
+
+
+class ChangePreview(Dialog):
+    def __init__(
+        self, desk: Desk, title: str, changes: Iterable[FileChange], apply: Handler, parent: QWidget
+    ) -> None:
+        super().__init__(title, parent, 720, 500)
+        self._desk = desk
+        self._apply = apply
+        self.diff = DiffView(desk.theme)
+        self.diff.setPlaceholderText(tr("Nothing would change."))
+        self.diff.show_diffs(*((desk.short_path(change.path), change.diff) for change in changes))
+        self.confirm = button(tr("Apply"), self._confirm, "primary")
+        self.confirm.setDefault(True)
+        self.arrange(
+            (self.diff, 1),
+            buttons=(None, button(tr("Cancel"), self.reject), self.confirm),
+            note=tr("Nothing is written until you apply these changes."),
+        )
+
+    def _confirm(self) -> None:
+        if self.attempt(self._apply):
+            self._desk.refresh_agents()
+            self.accept()

@@ -1,0 +1,138 @@
+"""Runs reflection, once the person has seen what is sent where."""
+
+from functools import partial
+from threading import Event
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QPlainTextEdit, QProgressBar, QWidget
+
+from soul.gui.desk import Desk
+from soul.gui.dialogs.settings import SettingsDialog
+from soul.gui.kit.background import Background
+from soul.gui.kit.dialog import Dialog
+from soul.gui.kit.language import number, say, tr
+from soul.gui.kit.layouts import refill, row
+from soul.gui.kit.widgets import Line, button, choice, field, label
+from soul.model.memory.hidden_text import reveal_hidden
+from soul.model.reflection.values import PRESETS, Outcome, Progress
+from soul.model.storage.messages import SoulError
+
+MOST_CITATIONS = 6
+
+
+class ReflectDialog(Dialog):
+    _progressed = Signal(object)  # from the worker's thread
+
+    def __init__(self, desk: Desk, parent: QWidget) -> None:
+        super().__init__(tr("Reflect"), parent, 680, 540)
+        self._desk = desk
+        self._reflection = desk.soul.reflection
+        self._cancel = Event()
+        self._worker = Background(desk.soul.storage.close, self)  # a run may take minutes
+        self.task = field(tr("Find what I keep correcting and tidy my inbox"), role="large")
+        here = [(desk.project.title, desk.project.path)] if desk.project else []
+        self.scope = choice(tr("Project"), [*here, (tr("All projects"), None)], here and here[0][1])
+        presets = [(say(preset.label), name) for name, preset in PRESETS.items()]
+        own = [] if self._reflection.preset else [(tr("My settings"), None)]
+        self.preset = choice(tr("Depth"), own + presets, self._reflection.preset)
+        self.disclosure = label(role="note", wrap=True)
+        self.progress = Line(role="")
+        self._busy = QProgressBar(maximum=0, textVisible=False)
+        self._busy.setAccessibleName(tr("Reflect"))
+        self.answer = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
+        self.answer.setAccessibleName(tr("Results"))
+        self.answer.setPlaceholderText(tr("The answer, and what changed in the inbox, show here."))
+        self._citations = row(spacing=2)
+        self.start = button("", self._start, "primary")
+        self.start.setDefault(True)
+        self.stop = button(tr("Cancel"), self._cancel.set)
+        self.arrange(
+            *(self.task, row(self.scope, self.preset, None), self.disclosure),
+            *(self.progress, self._busy, (self.answer, 1), self._citations),
+            buttons=(
+                button(tr("Model…"), self._set_up, "quiet"),
+                None,
+                self.close_button(),
+                self.stop,
+                self.start,
+            ),
+            note=tr("A model of your choice studies past turns. It can only propose; you decide."),
+        )
+        self._progressed.connect(self._show_progress)
+        self._worker.failed.connect(self._fail)
+        self.finished.connect(self._end)
+        desk.closing.connect(self._end)
+        desk.settings_changed.connect(self._show_readiness)
+        self._show_readiness()
+
+    def _show_readiness(self) -> None:
+        is_running, reflection = self._worker.busy, self._reflection
+        self._busy.setVisible(is_running)
+        self.progress.setVisible(bool(self.progress.text()))
+        self.stop.setVisible(is_running)
+        self.start.setVisible(not is_running)
+        self.start.setText(tr("Agree and send") if reflection.needs_agreement else tr("Run"))
+        try:
+            self.disclosure.setText(say(reflection.disclosure()))
+        except SoulError:
+            self.disclosure.setText(tr("Nothing is sent until you choose a model and agree."))
+            self.start.setText(tr("Choose a model…"))
+
+    def _set_up(self) -> None:
+        settings = SettingsDialog(self._desk, self)
+        settings.tabs.setCurrentIndex(settings.tabs.count() - 1)
+        settings.show()
+
+    def _start(self) -> None:
+        if not self._reflection.is_set_up:
+            self._set_up()
+        elif not self._worker.busy and self.attempt(self._reflection.agree):
+            self._desk.documents.save_all()
+            self._cancel.clear()
+            self.banner.tell("")
+            run = partial(
+                self._reflection.run,
+                *(self.task.text(), self.scope.currentData(), self._progressed.emit, self._cancel),
+                preset=self.preset.currentData(),
+            )
+            self._worker.run(self, run, self._show_outcome)
+            self._show_progress(Progress())
+            self._show_readiness()
+
+    def _show_progress(self, progress: Progress) -> None:
+        phase = tr("Thinking") if progress.phase == "thinking" else tr("Acting")
+        doing = say(progress.waiting) if progress.waiting else progress.focus
+        self.progress.setText(" · ".join(filter(None, [phase, _counts(progress), doing])))
+
+    def _show_outcome(self, outcome: Outcome) -> None:
+        self.progress.setText(_counts(outcome.progress))
+        changes = "\n".join(f"• {say(change.description)}" for change in outcome.changes)
+        self.answer.setPlainText(reveal_hidden(f"{outcome.answer}\n\n{changes}".strip()))
+        links = (
+            button(
+                tr("Turn {number}", number=turn),
+                partial(self._desk.turn_requested.emit, turn),
+                "link",
+            )
+            for turn in outcome.cited[:MOST_CITATIONS]
+        )
+        refill(self._citations, *links, None)
+        self.banner.tell(say(outcome.message), tone="warning" if outcome.ending == "failed" else "")
+        self._show_readiness()
+
+    def _fail(self, error: SoulError) -> None:
+        self.banner.tell(say(error.message), tone="warning")
+        self._show_readiness()
+
+    def _end(self) -> None:
+        self._cancel.set()
+        self._worker.stop()
+
+
+def _counts(progress: Progress) -> str:
+    return tr(
+        "Rounds {rounds} · recalls {recalls} · tokens {tokens}",
+        rounds=progress.rounds,
+        recalls=progress.recalls,
+        tokens=number(progress.tokens),
+    )

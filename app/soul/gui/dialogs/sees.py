@@ -1,0 +1,135 @@
+"""What each agent has in front of it in the current project, side by side."""
+
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtWidgets import QWidget
+
+from soul.gui.desk import Desk
+from soul.gui.kit.dialog import Dialog
+from soul.gui.kit.diff_view import CodeView
+from soul.gui.kit.language import number, say, tr
+from soul.gui.kit.layouts import Part, column, frame, refill, row, scrolling
+from soul.gui.kit.widgets import Line, as_tooltip, button, empty_note, label, shortened
+from soul.gui.shell.status_bar import tone_of
+from soul.model.agents.registry import AGENT_IDS
+from soul.model.agents.wiring.instructions import SeenFile
+from soul.model.briefing.values import Problem, Sight
+
+COLUMN_WIDTH, LONGEST_NAME = 215, 26
+FILE_TONES = {"loaded": "good", "ignored": "muted"}
+
+
+class SeesDialog(Dialog):
+    def __init__(self, desk: Desk, parent: QWidget) -> None:
+        super().__init__(tr("What the agent sees"), parent, 1220, 640)
+        self._desk = desk
+        self._folder = Path()
+        self._where = label(role="empty")
+        self._columns = row(spacing=10)
+        self.arrange(self._where, (scrolling(self._columns), 1))
+        for signal in (desk.project_changed, desk.agents_changed, desk.store_changed):
+            signal.connect(self._load)
+        desk.documents.stored.connect(self._load)
+        desk.documents.save_all()
+        self._sights: list[Sight] = []
+        self._load()
+
+    def _load(self) -> None:
+        project, briefing = self._desk.project, self._desk.soul.briefing
+        if project is None or project.missing:
+            self._sights = []
+            refill(self._columns, empty_note(tr("Choose a project whose folder exists.")))
+            return
+        self._folder = project.path
+        self._where.setText(
+            tr("When a session starts in {path}", path=self._desk.short_path(project.path))
+        )
+        self._desk.background.run(
+            self, lambda: [briefing.sees(agent, project.path) for agent in AGENT_IDS], self._show
+        )
+
+    def _show(self, sights: list[Sight]) -> None:
+        if sights != self._sights:
+            self._sights = sights
+            refill(self._columns, *((self._column(sight), 1) for sight in sights))
+
+    def _column(self, sight: Sight) -> QWidget:
+        parts: list[Part] = [
+            label(sight.name, "title"),
+            label(say(sight.status.label), "pill", tone=tone_of(sight.status)),
+            _caption(tr("Instruction files")),
+            *([self._file(file) for file in sight.files] or [label(tr("None"), "note")]),
+            _caption(tr("From Soul")),
+            *self._prefix(sight),
+            *map(self._problem, sight.problems),
+            None,
+            Line(tr("Checked against {version}", version=sight.version)),
+        ]
+        pane = frame(column(*parts, spacing=6, margins=(12, 12, 12, 10)), "pane")
+        pane.setMinimumWidth(COLUMN_WIDTH)
+        return pane
+
+    def _file(self, file: SeenFile) -> QWidget:
+        statuses = {
+            "loaded": tr("Loaded"),
+            "shadowed": tr("Shadowed"),
+            "cut": tr("Cut"),
+            "ignored": tr("Ignored"),
+        }
+        inside = file.path.is_relative_to(self._folder)
+        name = (
+            str(file.path.relative_to(self._folder)) if inside else self._desk.short_path(file.path)
+        )
+        name = shortened(name[::-1], LONGEST_NAME)[::-1]  # the end of a path says the most
+        reveal = partial(self._desk.file_requested.emit, file.path, (file.cut_line or 1) - 1)
+        link = button(("↳ " if file.imported_by else "") + name, reveal, "file")
+        link.setToolTip(
+            as_tooltip("\n".join([str(file.path), *([say(file.reason)] if file.reason else [])]))
+        )
+        status = (
+            tr("Cut at line {line}", line=file.cut_line) if file.cut_line else statuses[file.status]
+        )
+        facts = row(label(status, "note", tone=FILE_TONES.get(file.status, "warning")), None)
+        facts.addWidget(label(_tokens(file.tokens) if file.tokens else "", "note"))
+        return frame(column(link, facts, spacing=0))
+
+    def _prefix(self, sight: Sight) -> list[Part]:
+        if not sight.prefix.sections:
+            return [label(tr("Nothing"), "note")]
+        costs = (
+            row((Line(say(section.title), ""), 1), label(_tokens(section.tokens), "note"))
+            for section in sight.prefix.sections
+        )
+        return [*costs, button(tr("Show the exact text"), partial(self._show_text, sight), "file")]
+
+    def _problem(self, problem: Problem) -> QWidget:
+        lines = column(
+            label(say(problem.message), "note", wrap=True, tone="warning"),
+            spacing=4,
+            margins=(10, 8, 10, 8),
+        )
+        if problem.fix:
+            fixer = button(tr("Fix…"), partial(self._desk.fix_requested.emit, problem.fix))
+            fixer.setToolTip(as_tooltip(say(problem.fix.title)))
+            lines.addLayout(row(fixer, None))
+        card = frame(lines, "banner")
+        card.setProperty("tone", "warning")
+        return card
+
+    def _show_text(self, sight: Sight) -> None:
+        dialog = Dialog(tr("What Soul gives {agent}", agent=sight.name), self, 720, 540)
+        text = CodeView(self._desk.theme, dialog.windowTitle())
+        text.setPlainText(sight.prefix.text)
+        dialog.arrange((text, 1), note=_tokens(sight.prefix.tokens))
+        dialog.show()
+
+
+def _caption(text: str) -> QWidget:
+    caption = label(text, "strong")
+    caption.setContentsMargins(0, 8, 0, 0)
+    return caption
+
+
+def _tokens(count: int) -> str:
+    return tr("{count} tokens", count=number(count))

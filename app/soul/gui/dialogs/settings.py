@@ -1,0 +1,127 @@
+"""Settings. Each takes effect at once."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QGridLayout, QLayout, QLineEdit, QStackedWidget, QWidget
+
+from soul.gui.desk import Desk
+from soul.gui.dialogs.setting_fields import SettingFields
+from soul.gui.kit.dialog import Dialog
+from soul.gui.kit.language import LANGUAGES, tr
+from soul.gui.kit.layouts import column, form, frame, row
+from soul.gui.kit.widgets import field, label, switch, tabs
+from soul.model.agents.registry import AGENT_IDS, agent_name
+from soul.model.storage.autostart import set_start_at_login, starts_at_login
+
+
+class SettingsDialog(Dialog):
+    def __init__(self, desk: Desk, parent: QWidget) -> None:
+        super().__init__(tr("Settings"), parent, 660, 480)
+        self._desk = desk
+        self._fields = SettingFields(desk, self)
+        pages = {
+            tr("General"): self._general(),
+            tr("Memory"): self._memory(),
+            tr("Logs"): self._logs(),
+            tr("Reflection"): self._reflection(),
+        }
+        self.tabs = tabs(tr("Settings"), pages)
+        stack = QStackedWidget()
+        for page in pages.values():
+            stack.addWidget(frame(column(page, None, margins=(16, 16, 16, 16)), "pane"))
+        self.tabs.currentChanged.connect(stack.setCurrentIndex)
+        self.arrange(row(self.tabs, None), (stack, 1))
+
+    def _general(self) -> QLayout:
+        fields, storage = self._fields, self._desk.soul.storage
+        system = (tr("Follow the system"), "system")
+        languages = [(name, code) for code, name in LANGUAGES.items()]
+        login = switch(
+            tr("Start in the tray at login"),
+            starts_at_login(storage),
+            lambda on: self.attempt(lambda: set_start_at_login(storage, on)),
+        )
+        return form(
+            (tr("Language"), fields.choice("language", [system, *languages])),
+            (
+                tr("Theme"),
+                fields.choice("theme", [system, (tr("Light"), "light"), (tr("Dark"), "dark")]),
+            ),
+            ("", login),
+            ("", fields.switch("notifications", tr("Notify me of new candidates"))),
+        )
+
+    def _memory(self) -> QLayout:
+        fields, default = self._fields, self._desk.soul.storage.locations.default_memory_folder
+        where = tr("Holds system.md and rules.md. Files in the old folder stay there.")
+        budget = fields.number("recent_turns_budget", 0, 5000, tr("tokens"))
+        return form(
+            (tr("About You folder"), fields.folder("memory_folder", default)),
+            ("", label(where, "note", wrap=True)),
+            (tr("Recent turns"), budget),
+            ("", label(tr("Summaries given to each session. 0 gives none."), "note", wrap=True)),
+            ("", fields.switch("brief", tr("Brief: cut About You to 500 characters"))),
+            ("", fields.switch("recall_all_projects", tr("Let agents recall other projects"))),
+            (
+                "",
+                fields.switch("openclaw_state_reminder", tr("Remind OpenClaw to update the state")),
+            ),
+        )
+
+    def _logs(self) -> QLayout:
+        fields, agents = self._fields, QGridLayout()
+        for place, agent in enumerate(AGENT_IDS):
+            is_read = agent not in fields.get("excluded_agents")
+            box = switch(agent_name(agent), is_read, partial(self._watch, agent))
+            agents.addWidget(box, *divmod(place, 3))
+        extra = tr("Extra log folders")
+        periods = [
+            (tr("{count} days", count=days) if days else tr("Forever"), days)
+            for days in sorted({0, 30, 90, 180, 365, fields.get("retention_days")})
+        ]
+        return form(
+            (tr("Read the logs of"), agents),
+            (extra, fields.folders("extra_log_folders", extra)),
+            (
+                tr("Keep history"),
+                fields.choice("retention_days", periods),
+            ),
+        )
+
+    def _reflection(self) -> QLayout:
+        fields = self._fields
+        key = field(tr("Kept in the system keyring, never in a file"))
+        key.setEchoMode(key.EchoMode.Password)
+        key.editingFinished.connect(lambda: self._store_key(key))
+        limits = QGridLayout()
+        limits.setSpacing(10)
+        for place, (title, name, least, most) in enumerate(
+            (
+                (tr("Thinking rounds"), "max_thinking_rounds", 1, 100),
+                (tr("Thinking tokens"), "thinking_token_budget", 100, 1_000_000),
+                (tr("Turns per recall"), "max_recall_contexts", 1, 50),
+                (tr("Timeout in seconds"), "request_timeout", 1, 3600),
+                (tr("Retries"), "retries", 0, 20),
+                (tr("Mistakes in a row"), "max_consecutive_mistakes", 1, 20),
+            )
+        ):
+            box = fields.number(f"reflection.{name}", least, most)
+            box.setAccessibleName(title)
+            limits.addLayout(column(label(title, "note"), box, spacing=2), *divmod(place, 3))
+        thinks = fields.switch("reflection.enabled", tr("Think before acting"))
+        recalls = fields.switch("reflection.enable_recall", tr("Let the model recall turns"))
+        server = form(
+            (tr("Endpoint"), fields.text("reflection.endpoint", "http://localhost:11434/v1")),
+            (tr("Model"), fields.text("reflection.model", tr("As the server names it"))),
+            (tr("API key"), key),
+        )
+        return column(server, row(thinks, recalls, None, spacing=20), limits, spacing=10)
+
+    def _store_key(self, key: QLineEdit) -> None:
+        if key.text() and self.attempt(lambda: self._desk.soul.reflection.key.store(key.text())):
+            key.clear()
+            self.banner.tell(tr("The key is in the system keyring."))
+
+    def _watch(self, agent: str, watched: bool) -> None:
+        others = [other for other in self._fields.get("excluded_agents") if other != agent]
+        self._fields.set("excluded_agents", tuple(others if watched else [*others, agent]))

@@ -1,0 +1,1 @@
+"""The one Markdown editor, and the open documents behind it."""

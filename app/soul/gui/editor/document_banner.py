@@ -1,0 +1,42 @@
+"""Says why a document cannot be saved, or that a conflict was kept in both wordings."""
+
+from PySide6.QtGui import QGuiApplication
+
+from soul.gui.editor.bound_edit import BoundEdit
+from soul.gui.kit.banner import Banner
+from soul.gui.kit.language import say, tr
+
+
+class DocumentBanner(Banner):
+    def __init__(self, edit: BoundEdit) -> None:
+        super().__init__()
+        self._edit = edit
+        edit.followed.connect(self._update)
+
+    def _update(self) -> None:
+        source = self._edit.source
+        if source is None:
+            return
+        if problem := source.model.problem:
+            remedies = [(tr("Copy text"), self._copy)] if source.model.unsaved else []
+            kept = tr("Your text is kept.") if source.model.unsaved else ""
+            self.tell(f"{say(problem)} {kept}".strip(), remedies, "warning")
+        elif source.model.conflicts:
+            text = tr(
+                "Another program changed line {line} while you typed. Both texts are kept.",
+                line=source.model.conflicts[0] + 1,
+            )
+            self.tell(text, [(tr("Show"), self._show), (tr("OK"), self._acknowledge)], "warning")
+        else:
+            self.tell("")
+
+    def _copy(self) -> None:
+        QGuiApplication.clipboard().setText(self._edit.text)
+
+    def _show(self) -> None:
+        if self._edit.source and self._edit.source.model.conflicts:
+            self._edit.go_to_line(self._edit.source.model.conflicts[0])
+
+    def _acknowledge(self) -> None:
+        if self._edit.source:
+            self._edit.source.acknowledge_conflict()

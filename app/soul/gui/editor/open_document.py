@@ -1,0 +1,91 @@
+"""Documents that are open, each once, however many editors show it."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Signal
+
+from soul.gui.kit.timers import Probe, delayed, file_signature
+from soul.model.core import Soul
+from soul.model.memory.document import Document
+
+AUTOSAVE_MILLISECONDS = 700
+RETRY_MILLISECONDS = 5000
+
+
+class OpenDocument(QObject):
+    changed = Signal()  # the text or the state; editors catch up
+    stored = Signal()  # the file on disk is different now, whoever wrote it
+
+    def __init__(self, soul: Soul, path: Path, parent: QObject) -> None:
+        super().__init__(parent)
+        self.path = path
+        # While an input method is composing, a change to the editor's text would break it off.
+        self.composing = False
+        self._on_disk = Probe(lambda: file_signature(path))
+        self.model = Document(soul.storage, soul.memory, path)
+        self._autosave = delayed(self, AUTOSAVE_MILLISECONDS, self._save_when_calm)
+        if self.model.unsaved:  # a draft came back
+            self._autosave.start()
+
+    def edit(self, text: str) -> None:
+        if text != self.model.text:
+            self.model.text = text
+            self._autosave.start(AUTOSAVE_MILLISECONDS)
+            self.changed.emit()
+
+    def save(self) -> None:
+        self._autosave.stop()
+        was_unsaved = self.model.unsaved
+        self.model.save()
+        if self.model.unsaved:
+            self._autosave.start(RETRY_MILLISECONDS)
+        if was_unsaved:
+            self.changed.emit()
+            self.look()
+
+    def look(self) -> None:
+        """Take in an outside change, if there is one."""
+        if not self.composing and self._on_disk.changed():
+            self.model.refresh()
+            self.changed.emit()
+            self.stored.emit()
+
+    def acknowledge_conflict(self) -> None:
+        self.model.conflicts = ()
+        self.changed.emit()
+
+    def _save_when_calm(self) -> None:
+        if self.composing:
+            self._autosave.start()
+        else:
+            self.save()
+
+
+class OpenDocuments(QObject):
+    stored = Signal(object)  # the path
+    saving = Signal()  # forms that hold typing of their own save it now
+
+    def __init__(self, soul: Soul, parent: QObject) -> None:
+        super().__init__(parent)
+        self._soul = soul
+        self._open: dict[Path, OpenDocument] = {}
+
+    def __iter__(self) -> Iterator[OpenDocument]:
+        return iter(list(self._open.values()))
+
+    def open(self, path: Path) -> OpenDocument:
+        if path not in self._open:
+            self._open[path] = document = OpenDocument(self._soul, path, self)
+            document.stored.connect(lambda: self.stored.emit(path))
+        self._open[path].look()
+        return self._open[path]
+
+    def save_all(self) -> None:
+        self.saving.emit()
+        for document in self:
+            document.save()
+
+    def look(self) -> None:
+        for document in self:
+            document.look()

@@ -1,0 +1,107 @@
+"""The editor with all that surrounds it: preview, find, warnings, cost and versions."""
+
+from pathlib import Path
+
+from PySide6.QtGui import QKeySequence
+from PySide6.QtWidgets import QProgressBar, QStackedWidget, QTextEdit, QWidget
+
+from soul.gui.desk import Desk
+from soul.gui.editor.bound_edit import BoundEdit
+from soul.gui.editor.document_banner import DocumentBanner
+from soul.gui.editor.find_bar import FindBar
+from soul.gui.editor.line_note import LineNote
+from soul.gui.editor.marks import Marks
+from soul.gui.editor.preview import Preview, render
+from soul.gui.editor.versions import VersionsDialog
+from soul.gui.kit.language import number, tr
+from soul.gui.kit.layouts import column, row
+from soul.gui.kit.timers import delayed
+from soul.gui.kit.widgets import Line, add_shortcut, button, set_tone
+from soul.model.storage.tokens import estimate_tokens
+
+PAUSE_MILLISECONDS = 250
+# The meter is full at about what agents take: 10,000 characters of hook text, 32 KiB of a file.
+PERSONAL_TOKENS, PROJECT_TOKENS = 2500, 8000
+
+
+class EditorPanel(QWidget):
+    def __init__(self, desk: Desk, name: str) -> None:
+        super().__init__()
+        self._desk = desk
+        self._project: Path | None = None
+        self.edit = BoundEdit(desk.theme, name)
+        self.preview = Preview(desk.theme)
+        self.banner = DocumentBanner(self.edit)
+        self.find_bar = FindBar(self._current_view)
+        self.line_note = LineNote(desk, self.edit)
+        self.marks = Marks(desk, self.edit)
+        self.cost = Line()
+        self.preview_toggle = button(tr("Preview"), role="quiet")  # its owner places it
+        self.preview_toggle.setCheckable(True)
+        self._meter = QProgressBar(textVisible=False)
+        self._meter.setAccessibleName(tr("Share of what agents take"))
+        self._views = QStackedWidget()
+        self._views.addWidget(self.edit)
+        self._views.addWidget(self.preview)
+        footer = row((self.cost, 1), button(tr("Versions"), self.show_versions, "quiet"))
+        self.setLayout(
+            column(
+                *(self.banner, self.find_bar, (self._views, 1)),
+                *(self.line_note, self.marks, self._meter, footer),
+                spacing=6,
+            )
+        )
+        self.setFocusProxy(self._views)
+        self._views.setFocusProxy(self.edit)
+        pause = delayed(self, PAUSE_MILLISECONDS, self._render)
+        self.edit.followed.connect(pause.start)
+        self.marks.changed.connect(self._show_cost)
+        self.preview_toggle.toggled.connect(self._switch_view)
+        desk.theme.changed.connect(self._render)
+        add_shortcut(self, QKeySequence.StandardKey.Find, self.find_bar.begin)
+        add_shortcut(self, "Ctrl+Shift+P", self.preview_toggle.toggle)
+
+    def show_file(self, path: Path, project: Path | None, hint: str = "") -> None:
+        self._project = self.line_note.project = self.marks.project = project
+        self.edit.hint = hint
+        self.edit.bind(self._desk.documents.open(path))
+        self._show_cost()
+        self._render()
+
+    def go_to_line(self, line: int) -> None:
+        self.preview_toggle.setChecked(False)
+        self.edit.go_to_line(line)
+
+    def show_versions(self) -> None:
+        if self.edit.source:
+            VersionsDialog(self._desk, self.edit.source, self).show()
+
+    def _current_view(self) -> QTextEdit:
+        return self.preview if self.preview_toggle.isChecked() else self.edit
+
+    def _switch_view(self) -> None:
+        self._views.setCurrentWidget(self._current_view())
+        self._views.setFocusProxy(self._current_view())
+        self.setFocus()
+        self._render()
+
+    def _render(self) -> None:
+        if self.preview_toggle.isChecked():
+            text = self.edit.text
+            self._desk.background.run(self.preview, lambda: render(text), self.preview.show_html)
+
+    def _show_cost(self) -> None:
+        if self.edit.source is None:
+            return
+        document, cut = self.edit.source.model, self.marks.cut
+        tokens = estimate_tokens(document.text[: cut.offset if cut else None])
+        codec = document.file.encoding.codec if document.file.encoding else "utf-8"
+        facts = [
+            document.path.name if self._project else "",
+            "" if codec == "utf-8" else codec.upper(),
+            tr("about {tokens} tokens a session", tokens=number(tokens)),
+        ]
+        self.cost.setText(" · ".join(filter(None, facts)))
+        self._meter.setMaximum(PROJECT_TOKENS if self._project else PERSONAL_TOKENS)
+        self._meter.setValue(min(tokens, self._meter.maximum()))
+        set_tone(self._meter, "warning" if cut else "")

@@ -1,0 +1,62 @@
+"""Earlier contents of a file, with what restoring one would change."""
+
+from PySide6.QtWidgets import QWidget
+
+from soul.gui.desk import Desk
+from soul.gui.editor.open_document import OpenDocument
+from soul.gui.kit.dates import date_and_time
+from soul.gui.kit.dialog import Dialog
+from soul.gui.kit.diff_view import DiffView
+from soul.gui.kit.language import tr
+from soul.gui.kit.layouts import row
+from soul.gui.kit.rows import Row, RowList
+from soul.gui.kit.widgets import button
+from soul.model.storage.lines import unified_diff
+from soul.model.storage.versions import Version
+
+
+class VersionsDialog(Dialog):
+    def __init__(self, desk: Desk, document: OpenDocument, parent: QWidget) -> None:
+        super().__init__(tr("Versions of {name}", name=document.path.name), parent, 860, 520)
+        self._desk = desk
+        self._document = document
+        self.list = RowList(desk.theme, tr("Versions"))
+        self.list.setFixedWidth(250)
+        self.diff = DiffView(desk.theme)
+        self.restore = button(tr("Restore"), self._restore, "primary")
+        self.arrange(
+            (row(self.list, (self.diff, 1), spacing=12), 1),
+            buttons=(None, self.close_button(), self.restore),
+            note=desk.short_path(document.path),
+        )
+        self.list.currentRowChanged.connect(self._compare)
+        document.save()
+        document.stored.connect(self._list_versions)
+        self._list_versions()
+
+    def _list_versions(self) -> None:
+        origins = {"typed": tr("You typed"), "soul": tr("Soul wrote")}
+        rows = [
+            Row(
+                version,
+                origins.get(version.origin, tr("Changed outside Soul")),
+                date_and_time(version.saved_at),
+            )
+            for version in self._desk.soul.storage.versions.of(self._document.path)
+        ]
+        self.list.show_rows(rows, current=min(1, len(rows) - 1))
+        self._compare()
+
+    def _compare(self) -> None:
+        version: Version | None = self.list.value
+        diff = unified_diff(self._document.model.text, version.read().text) if version else ""
+        self.diff.show_diffs((tr("Restoring would make these changes:"), diff))
+        self.diff.setPlaceholderText(
+            tr("This is the current text.") if version else tr("There are no versions yet.")
+        )
+        self.restore.setEnabled(bool(diff))
+
+    def _restore(self) -> None:
+        path, version = self._document.path, self.list.value
+        if self._desk.change(lambda: self._desk.soul.memory.restore(path, version)):
+            self.accept()

@@ -1,0 +1,105 @@
+"""What a card says and offers, in words. Where each part goes is `card_layout`'s business."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from soul.gui.desk import Desk
+from soul.gui.kit.language import say, tr
+from soul.model.agents.registry import agent_name
+from soul.model.inbox.candidate import Candidate
+from soul.model.inbox.decisions import Acceptance
+from soul.model.memory.hidden_text import reveal_hidden
+
+
+class Act(Enum):
+    ACCEPT = auto()
+    REPLACE = auto()
+    DISMISS = auto()
+    EDIT = auto()
+    RESTORE = auto()
+    FIX = auto()
+    DESTINATION = auto()
+    SOURCES = auto()
+    TOGGLE = auto()
+
+
+@dataclass(frozen=True)
+class Card:
+    text: str
+    reason: str
+    when: str
+    buttons: tuple[tuple[str, Act], ...]  # the first is what A does
+    badge: str = ""
+    tone: str = "accent"
+    quote: str = ""
+    struck: str = ""
+    cause: str = ""
+    destination: str = ""
+
+
+def describe(desk: Desk, choice: Acceptance, *, dismissed: bool) -> Card:
+    candidate = choice.candidate
+    agents = dict.fromkeys(agent_name(source.agent) for source in candidate.sources)
+    names_itself = candidate.kind in ("proposal", "access", "import")
+    reason = "" if candidate.repeats else say(candidate.reason)
+    badge, tone = _badge(candidate)
+    quote = " ".join(candidate.sources[0].quote.split())
+    is_placed = not (dismissed or candidate.repeats or candidate.kind == "access")
+    return Card(
+        text=reveal_hidden(candidate.content),
+        reason=reveal_hidden(
+            " · ".join(filter(None, [reason, "" if names_itself else ", ".join(agents)]))
+        ),
+        when=desk.ago(candidate.sources[0].said_at),
+        buttons=((tr("Restore"), Act.RESTORE),) if dismissed else _buttons(candidate),
+        badge=badge,
+        tone=tone,
+        quote=f"“{reveal_hidden(quote)}”" if _adds_to(candidate.content, quote) else "",
+        struck=reveal_hidden(candidate.contradicts.text) if candidate.contradicts else "",
+        cause=say(candidate.cause.message) if candidate.cause else "",
+        destination=_destination(desk, choice) if is_placed else "",
+    )
+
+
+def _adds_to(content: str, quote: str) -> bool:
+    """A quote that only repeats the card's text would double every card's height."""
+    return bool(quote) and quote.casefold().strip(".。!") != content.casefold().strip(".。!")
+
+
+def _badge(candidate: Candidate) -> tuple[str, str]:
+    if candidate.contradicts:
+        return tr("Conflicts with memory"), "warning"
+    if candidate.repeats:
+        return tr("You said it again"), "warning"
+    if candidate.kind == "access":
+        return tr("More access for {project}", project=candidate.said_in[0].name), "warning"
+    if candidate.recurrence:
+        return say(candidate.recurrence), "accent"
+    badges = {
+        "config": tr("Config changed"),
+        "result": tr("Result"),
+        "proposal": tr("Proposal"),
+        "import": tr("Import"),
+    }
+    return badges.get(candidate.kind, ""), "accent"
+
+
+def _buttons(candidate: Candidate) -> tuple[tuple[str, Act], ...]:
+    dismiss, edit = (tr("Dismiss"), Act.DISMISS), (tr("Edit"), Act.EDIT)
+    if candidate.kind == "access":
+        return (tr("Allow"), Act.ACCEPT), dismiss
+    if candidate.is_saved_elsewhere:
+        return (tr("Move to About You"), Act.ACCEPT), dismiss
+    if candidate.repeats:
+        fix = tr("Fix…") if candidate.cause and candidate.cause.fix else tr("Reword it")
+        return (fix, Act.FIX), (tr("OK"), Act.ACCEPT)
+    if candidate.contradicts:
+        return (tr("Replace"), Act.REPLACE), (tr("Keep both"), Act.ACCEPT), dismiss, edit
+    return (tr("Accept"), Act.ACCEPT), dismiss, edit
+
+
+def _destination(desk: Desk, choice: Acceptance) -> str:
+    heading = choice.heading
+    if heading is None:
+        heading = desk.soul.inbox.heading_for(choice.text, choice.project)
+    return " › ".join(filter(None, [desk.place_name(choice.project), heading]))

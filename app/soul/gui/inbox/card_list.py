@@ -1,0 +1,132 @@
+"""Cards that can be decided, by mouse or key, one or several at a time."""
+
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QPoint
+from PySide6.QtGui import QContextMenuEvent, QKeySequence
+from PySide6.QtWidgets import QMenu
+
+from soul.gui.desk import Desk
+from soul.gui.inbox.card import Act, Card, describe
+from soul.gui.inbox.card_editor import CardEditor
+from soul.gui.inbox.card_menus import fill_destinations, fill_sources
+from soul.gui.inbox.card_view import CardView
+from soul.gui.inbox.feed import InboxFeed
+from soul.gui.inbox.rows import Entry, MaybeHeader
+from soul.gui.kit.language import tr
+from soul.gui.kit.widgets import add_action, add_shortcut, popup_menu
+from soul.model.inbox.candidate import Candidate
+from soul.model.inbox.decisions import Acceptance
+
+KEYS = {"E": Act.EDIT, "M": Act.DESTINATION, "S": Act.SOURCES, "K": Act.ACCEPT}
+
+
+class CardList(CardView):
+    def __init__(self, desk: Desk, feed: InboxFeed) -> None:
+        super().__init__(desk.theme, self._card)
+        self.showing_dismissed = False
+        self._desk = desk
+        self._feed = feed
+        self._destinations: dict[str, tuple[Path | None, str | None]] = {}
+        self.pressed_on.connect(self.act)
+        desk.time_passed.connect(self.redraw)
+        for key, act in KEYS.items():
+            add_shortcut(self, key, partial(self._act_on_current, act), own_focus=True)
+        for keys, handler in (
+            ("A", self.accept_selected),
+            ("D", self.dismiss_selected),
+            ("Delete", self.dismiss_selected),
+            ("Return", self._open_current),
+            ("Space", self._open_current),
+        ):
+            add_shortcut(self, keys, handler, own_focus=True)
+        add_shortcut(self, QKeySequence.StandardKey.Undo, desk.undo, own_focus=True)
+
+    def act(self, act: Act, entry: Entry) -> None:
+        if isinstance(entry, MaybeHeader):
+            self._feed.show(maybe_open=not entry.is_open)
+        elif any(piece.act is act for piece in self.layout_of(entry).pieces):
+            self._act_on(entry, act)
+
+    def accept_selected(self) -> None:
+        """Among several, nothing is replaced and no access granted: those need a look each."""
+        chosen = self.selected
+        if len(chosen) == 1:
+            self._act_on(chosen[0], self._card(chosen[0]).buttons[0][1])
+        elif not self.showing_dismissed:
+            self._feed.accept([self._choice(c) for c in chosen if c.kind != "access"])
+
+    def dismiss_selected(self) -> None:
+        if not self.showing_dismissed:
+            self._feed.dismiss(self.selected)
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        entry, menu = self.current, popup_menu(self)
+        if len(self.selected) > 1 and not self.showing_dismissed:
+            add_action(menu, tr("Accept"), self.accept_selected)
+            add_action(menu, tr("Dismiss"), self.dismiss_selected)
+        elif isinstance(entry, Candidate):
+            for title, act in self._card(entry).buttons:
+                add_action(menu, title, partial(self.act, act, entry))
+            fill_sources(menu.addMenu(tr("Sources")), self._desk, entry)
+        menu.popup(event.globalPos())
+
+    def _act_on(self, candidate: Candidate, act: Act) -> None:
+        match act:
+            case Act.ACCEPT | Act.REPLACE:
+                self._feed.accept([replace(self._choice(candidate), replace=act is Act.REPLACE)])
+            case Act.DISMISS:
+                self._feed.dismiss([candidate])
+            case Act.RESTORE:
+                self._feed.restore(candidate)
+            case Act.EDIT:
+                self._edit(candidate)
+            case Act.FIX:
+                self._feed.fix(candidate)
+            case Act.DESTINATION:
+                choose = partial(self._send_to, candidate)
+                fill_destinations(
+                    menu := popup_menu(self), self._desk, self._choice(candidate), choose
+                )
+                self._open_below(menu, candidate, act)
+            case Act.SOURCES if len(candidate.sources) == 1 and candidate.sources[0].turn:
+                self._desk.turn_requested.emit(candidate.sources[0].turn)
+            case Act.SOURCES:
+                fill_sources(menu := popup_menu(self), self._desk, candidate)
+                self._open_below(menu, candidate, act)
+
+    def _act_on_current(self, act: Act) -> None:
+        if isinstance(self.current, Candidate):
+            self.act(act, self.current)
+
+    def _open_current(self) -> None:
+        if self.current:
+            self.act(Act.EDIT, self.current)
+
+    def _open_below(self, menu: QMenu, candidate: Candidate, act: Act) -> None:
+        menu.popup(self.viewport().mapToGlobal(self.area_of(candidate, act).bottomLeft()))
+
+    def _edit(self, candidate: Candidate) -> None:
+        choice = replace(self._choice(candidate), replace=candidate.contradicts is not None)
+        editor = CardEditor(
+            choice.text,
+            tr("Replace") if choice.replace else tr("Accept"),
+            lambda text: self._feed.accept([replace(choice, text=text)]),
+            self,
+        )
+        top = max(self.rowViewportPosition(self.cards.entries.index(candidate)), 0)
+        corner = self.viewport().mapToGlobal(QPoint(0, top))
+        editor.cover(corner, self.viewport().width(), self.layout_of(candidate).height)
+
+    def _send_to(self, candidate: Candidate, project: Path | None, heading: str | None) -> None:
+        self._destinations[candidate.id] = (project, heading)
+        self.redraw()
+
+    def _choice(self, candidate: Candidate) -> Acceptance:
+        project, heading = self._destinations.get(candidate.id, (candidate.project, None))
+        return replace(Acceptance.as_offered(candidate), project=project, heading=heading)
+
+    def _card(self, candidate: Candidate) -> Card:
+        return describe(self._desk, self._choice(candidate), dismissed=self.showing_dismissed)

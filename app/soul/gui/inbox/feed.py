@@ -1,0 +1,159 @@
+"""The candidates, loaded off the GUI thread and shared by the pane, the tray and quick edit."""
+
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QObject, Signal
+
+from soul.gui.desk import Desk
+from soul.gui.kit.language import tr
+from soul.gui.kit.timers import delayed
+from soul.model.briefing.values import Reach
+from soul.model.inbox.candidate import Candidate
+from soul.model.inbox.decisions import Acceptance
+from soul.model.memory.insertion import clean_line
+
+SHORTEST_REST_MILLISECONDS, LONGEST_REST_MILLISECONDS = 50, 700
+# During a first scan the store changes all the time; loading may take this share of it.
+BUSY_SHARE = 0.1
+MOST_LINES_TRACED = 5
+
+
+@dataclass(frozen=True)
+class View:
+    """What the pane asks for. Collapsed groups are not loaded."""
+
+    project: Path | None = None
+    maybe_open: bool = False
+    dismissed: bool = False
+
+
+@dataclass(frozen=True)
+class Listing:
+    view: View = View()
+    suggested: Sequence[Candidate] = ()  # from every project
+    maybe: Sequence[Candidate] = ()
+    maybe_count: int = 0
+    dismissed: Sequence[Candidate] = ()
+
+    def without(self, decided: Sequence[Candidate]) -> "Listing":
+        gone = {candidate.id for candidate in decided}
+        suggested, maybe, dismissed = (
+            [candidate for candidate in group if candidate.id not in gone]
+            for group in (self.suggested, self.maybe, self.dismissed)
+        )
+        count = self.maybe_count - (len(self.maybe) - len(maybe))
+        return Listing(self.view, suggested, maybe, count, dismissed)
+
+
+class InboxFeed(QObject):
+    changed = Signal()
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk)
+        self.view = View()
+        self.listing = Listing()
+        self.loaded = False
+        self._desk = desk
+        self._rest = delayed(self, SHORTEST_REST_MILLISECONDS, self.reload)
+        self._loading = self._outdated = False
+        desk.store_changed.connect(self._reload_soon)
+        desk.settings_changed.connect(self._reload_soon)
+        desk.agents_changed.connect(self._reload_soon)
+        desk.documents.stored.connect(self._reload_soon)
+        desk.background.failed.connect(self._give_up)
+
+    def show(self, **changes: Any) -> None:
+        self.view = replace(self.view, **changes)
+        self.reload()
+
+    def reload(self) -> None:
+        """At once; a load that is under way is dropped."""
+        self._rest.stop()
+        self._loading, self._outdated = True, False
+        view = self.view
+        self._desk.background.run(self, lambda: self._load(view), self._take)
+
+    def accept(self, choices: Sequence[Acceptance]) -> None:
+        if choices and self._desk.change(lambda: self._desk.soul.inbox.decisions.accept(choices)):
+            self._drop([choice.candidate for choice in choices])
+            self._warn_if_unreached(choices)
+
+    def dismiss(self, candidates: Sequence[Candidate]) -> None:
+        decisions = self._desk.soul.inbox.decisions
+        if candidates and self._desk.change(lambda: decisions.dismiss(candidates)):
+            self._drop(candidates)
+
+    def restore(self, candidate: Candidate) -> None:
+        if self._desk.change(lambda: self._desk.soul.inbox.decisions.restore(candidate)):
+            self._drop([candidate])
+
+    def fix(self, repeat: Candidate) -> None:
+        """Preview the remedy; where the line did arrive, go to it, to word it better."""
+        if repeat.cause and repeat.cause.fix:
+            self._desk.fix_requested.emit(repeat.cause.fix)
+        elif line := repeat.repeats:
+            before = self._desk.documents.open(line.file).model.text.partition(line.text)[0]
+            self._desk.file_requested.emit(line.file, before.count("\n"))
+
+    def _warn_if_unreached(self, choices: Sequence[Acceptance]) -> None:
+        soul = self._desk.soul
+        lines = [c for c in choices if c.candidate.kind not in ("access", "repeat")]
+
+        def find_obstacle() -> Reach | None:
+            for choice in lines[-MOST_LINES_TRACED:]:
+                file = soul.memory.file_of(choice.project)
+                for reach in soul.briefing.reach(file, choice.project, clean_line(choice.text)):
+                    if reach.connected and not reach.arrives:
+                        return reach
+            return None
+
+        self._desk.background.run(self._rest, find_obstacle, self._warn)
+
+    def _warn(self, reach: Reach | None) -> None:
+        if reach:
+            desk = self._desk
+            text = tr(
+                "Saved, but {agent} will not get it. {cause}", agent=reach.name, cause=reach.message
+            )
+            fix = [(tr("Fix…"), partial(desk.fix_requested.emit, reach.fix))] if reach.fix else []
+            desk.toast(text, [*fix, (tr("Undo"), desk.undo)], "warning")
+
+    def _drop(self, decided: Sequence[Candidate]) -> None:
+        """The cards go now, so that the next key press meets the next card."""
+        self.listing = self.listing.without(decided)
+        self.changed.emit()
+        self.reload()
+
+    def _reload_soon(self) -> None:
+        self._outdated = True
+        if not self._loading and not self._rest.isActive():
+            self._rest.start()
+
+    def _load(self, view: View) -> tuple[Listing, float]:
+        started, inbox = time.thread_time(), self._desk.soul.inbox
+        maybe = inbox.pending(view.project, "maybe") if view.maybe_open else []
+        listing = Listing(
+            view,
+            suggested=inbox.pending(tier="suggested"),
+            maybe=maybe,
+            maybe_count=len(maybe) if view.maybe_open else inbox.count_maybe(view.project),
+            dismissed=inbox.dismissed() if view.dismissed else [],
+        )
+        return listing, time.thread_time() - started
+
+    def _take(self, result: tuple[Listing, float]) -> None:
+        self.listing, seconds = result
+        self.loaded, self._loading = True, False
+        rest = min(int(seconds * 1000 / BUSY_SHARE), LONGEST_REST_MILLISECONDS)
+        self._rest.setInterval(max(SHORTEST_REST_MILLISECONDS, rest))
+        self.changed.emit()
+        if self._outdated:
+            self._rest.start()
+
+    def _give_up(self) -> None:
+        self._loading = False

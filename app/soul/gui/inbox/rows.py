@@ -1,0 +1,54 @@
+"""The list model: cards, and the header of the Maybe group."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from PySide6.QtCore import QAbstractListModel, QModelIndex, QObject, Qt
+
+from soul.gui.kit.language import say, tr
+from soul.gui.kit.rows import Index
+from soul.model.inbox.candidate import Candidate
+from soul.model.storage.lines import hunks
+
+
+@dataclass(frozen=True)
+class MaybeHeader:
+    count: int
+    is_open: bool
+    id: str = "maybe"
+
+
+Entry = Candidate | MaybeHeader
+
+
+class CardModel(QAbstractListModel):
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.entries: list[Entry] = []
+
+    def show(self, entries: Sequence[Entry]) -> None:
+        """Rows come and go one stretch at a time, so selection, scroll and an edit all stay."""
+        changes = hunks([entry.id for entry in self.entries], [entry.id for entry in entries])
+        by_id = {entry.id: entry for entry in entries}
+        for start, end, added in reversed(changes):
+            if start < end:
+                self.beginRemoveRows(QModelIndex(), start, end - 1)
+                del self.entries[start:end]
+                self.endRemoveRows()
+            if added:
+                self.beginInsertRows(QModelIndex(), start, start + len(added) - 1)
+                self.entries[start:start] = [by_id[key] for key in added]
+                self.endInsertRows()
+        self.entries = list(entries)
+
+    def rowCount(self, parent: Index = QModelIndex()) -> int:  # noqa: B008 - Qt's signature
+        return 0 if parent.isValid() else len(self.entries)
+
+    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
+        if role not in (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.AccessibleTextRole):
+            return None
+        entry = self.entries[index.row()]
+        if isinstance(entry, MaybeHeader):
+            return f"{tr('Maybe')} {entry.count}"
+        return f"{entry.content} {say(entry.reason)}"

@@ -1,0 +1,89 @@
+"""Rows and columns in one expression."""
+
+from typing import TypeVar
+
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QFormLayout,
+    QFrame,
+    QHBoxLayout,
+    QLayout,
+    QScrollArea,
+    QVBoxLayout,
+    QWidget,
+)
+
+from soul.gui.kit.widgets import label
+
+Box = TypeVar("Box", bound=QBoxLayout)
+Margins = tuple[int, int, int, int]
+# A widget or layout, the same with a stretch factor, or None for empty space that stretches.
+Part = QWidget | QLayout | tuple[QWidget | QLayout, int] | None
+
+NO_MARGINS = (0, 0, 0, 0)
+PANE_MARGINS = (16, 14, 16, 12)
+CARD_MARGINS = (12, 10, 12, 10)
+HEADER_HEIGHT = 30
+
+
+def row(*parts: Part, spacing: int = 8, margins: Margins = NO_MARGINS) -> QHBoxLayout:
+    return _filled(QHBoxLayout(), parts, spacing, margins)
+
+
+def column(*parts: Part, spacing: int = 8, margins: Margins = NO_MARGINS) -> QVBoxLayout:
+    return _filled(QVBoxLayout(), parts, spacing, margins)
+
+
+def form(*rows: tuple[str, QWidget | QLayout]) -> QFormLayout:
+    """Captioned fields. A caption is also the field's accessible name."""
+    layout = QFormLayout()
+    layout.setContentsMargins(*NO_MARGINS)
+    layout.setHorizontalSpacing(14)
+    layout.setVerticalSpacing(8)
+    layout.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+    for caption, field in rows:
+        layout.addRow(label(caption, "empty"), field)
+        if caption and isinstance(field, QWidget):
+            field.setAccessibleName(caption)
+    return layout
+
+
+def frame(layout: QLayout, role: str = "") -> QFrame:
+    holder = QFrame()
+    holder.setProperty("role", role)
+    holder.setLayout(layout)
+    return holder
+
+
+def scrolling(layout: QLayout) -> QScrollArea:
+    area = QScrollArea()
+    area.setWidgetResizable(True)
+    area.setWidget(frame(layout, "content"))
+    return area
+
+
+def refill(box: QBoxLayout, *parts: Part) -> None:
+    """Replace a layout's widgets with new ones."""
+    while item := box.takeAt(0):
+        if widget := item.widget():
+            widget.hide()
+            widget.deleteLater()
+    _add(box, parts)
+
+
+def _filled(box: Box, parts: tuple[Part, ...], spacing: int, margins: Margins) -> Box:
+    box.setSpacing(spacing)
+    box.setContentsMargins(*margins)
+    _add(box, parts)
+    return box
+
+
+def _add(box: QBoxLayout, parts: tuple[Part, ...]) -> None:
+    for part in parts:
+        content, stretch = part if isinstance(part, tuple) else (part, 0)
+        if content is None:
+            box.addStretch(1)
+        elif isinstance(content, QWidget):
+            box.addWidget(content, stretch)
+        else:
+            box.addLayout(content, stretch)

@@ -1,0 +1,149 @@
+"""A list of two-line rows, for projects, versions, turns and search results."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QPointF, QRect, QSize, Qt, Signal
+from PySide6.QtGui import QFontMetrics, QKeyEvent, QPainter, QTextCharFormat, QTextLayout
+from PySide6.QtWidgets import (
+    QLineEdit,
+    QListWidget,
+    QListWidgetItem,
+    QStyle,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+)
+
+from soul.gui.kit.positions import qt_length
+from soul.gui.kit.theme import Theme
+from soul.gui.kit.widgets import ENTER_KEYS
+
+Index = QModelIndex | QPersistentModelIndex
+PADDING = 8
+STEERING_KEYS = (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown)
+
+
+@dataclass(frozen=True)
+class Row:
+    value: Any
+    title: str
+    detail: str = ""
+    aside: str = ""
+    tone: str = "muted"  # of `aside`
+    matches: tuple[tuple[int, int], ...] = ()  # stretches of `title` to highlight
+    is_heading: bool = False
+
+
+class RowList(QListWidget):
+    chosen = Signal(object)  # the row's value, on a click or Enter
+
+    def __init__(self, theme: Theme, name: str) -> None:
+        super().__init__()
+        self.rows: list[Row] = []
+        self.setAccessibleName(name)
+        self.setItemDelegate(_RowDelegate(theme, self))
+        self.setMouseTracking(True)
+        self.setVerticalScrollMode(self.ScrollMode.ScrollPerPixel)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.itemClicked.connect(self.choose_current)
+
+    @property
+    def value(self) -> Any:
+        return self.rows[self.currentRow()].value if self.currentRow() >= 0 else None
+
+    def show_rows(self, rows: Iterable[Row], current: int = 0) -> None:
+        self.setCurrentRow(-1)
+        self.clear()
+        self.rows = list(rows)
+        for row in self.rows:
+            QListWidgetItem(f"{row.title} {row.detail} {row.aside}", self)  # for screen readers
+        self.setCurrentRow(current)
+
+    def choose_current(self) -> None:
+        if self.currentRow() >= 0:
+            self.chosen.emit(self.value)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in ENTER_KEYS:
+            self.choose_current()
+        else:
+            super().keyPressEvent(event)
+
+
+class FilterField(QLineEdit):
+    """Typing narrows the list, and the arrow keys and Enter work it without leaving the field."""
+
+    def __init__(self, name: str, rows: RowList) -> None:
+        super().__init__(placeholderText=name)
+        self.setAcceptDrops(False)
+        self.setAccessibleName(name)
+        self._rows = rows
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (*STEERING_KEYS, *ENTER_KEYS):
+            self._rows.keyPressEvent(event)
+        else:
+            super().keyPressEvent(event)
+
+
+class _RowDelegate(QStyledItemDelegate):
+    def __init__(self, theme: Theme, view: RowList) -> None:
+        super().__init__(view)
+        self._theme = theme
+        self._view = view
+
+    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
+        lines = 2 if self._view.rows[index.row()].detail else 1
+        return QSize(0, lines * self._line_height + 2 * PADDING - 4)
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        row, theme = self._view.rows[index.row()], self._theme
+        painter.save()
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        is_selected = option.state & QStyle.StateFlag.State_Selected
+        if is_selected or option.state & QStyle.StateFlag.State_MouseOver:
+            has_focus = is_selected and self._view.hasFocus()
+            painter.setPen(theme.colour("accent") if has_focus else Qt.PenStyle.NoPen)
+            painter.setBrush(theme.colour("accent_soft" if is_selected else "hover"))
+            painter.drawRoundedRect(option.rect.toRectF().adjusted(0.5, 0.5, -0.5, -0.5), 6, 6)
+        line = option.rect.adjusted(PADDING, PADDING - 2, -PADDING, 0)
+        line.setHeight(self._line_height)
+        painter.setFont(theme.font("small"))
+        painter.setPen(theme.colour("muted"))
+        detail = painter.fontMetrics().elidedText(
+            row.detail, Qt.TextElideMode.ElideMiddle, line.width()
+        )
+        painter.drawText(line.translated(0, line.height()), Qt.AlignmentFlag.AlignVCenter, detail)
+        painter.setPen(theme.colour(row.tone))
+        painter.drawText(
+            line, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter, row.aside
+        )
+        line.setRight(line.right() - painter.fontMetrics().horizontalAdvance(row.aside) - PADDING)
+        self._paint_title(painter, row, line)
+        painter.restore()
+
+    @property
+    def _line_height(self) -> int:
+        return round(self._theme.size("normal") * 1.5)
+
+    def _paint_title(self, painter: QPainter, row: Row, area: QRect) -> None:
+        font = self._theme.font(strong=row.is_heading)
+        title = row.title.replace("\n", " ")
+        layout = QTextLayout(
+            QFontMetrics(font).elidedText(title, Qt.TextElideMode.ElideRight, area.width()), font
+        )
+        marked = QTextCharFormat()
+        marked.setBackground(self._theme.colour("warning_soft"))
+        marked.setForeground(self._theme.colour("warning"))
+        ranges = []
+        for start, end in row.matches:
+            ranges.append(span := QTextLayout.FormatRange())
+            span.start, span.length = qt_length(title[:start]), qt_length(title[start:end])
+            span.format = marked
+        layout.setFormats(ranges)
+        layout.beginLayout()
+        line = layout.createLine()
+        layout.endLayout()
+        painter.setPen(self._theme.colour("text"))
+        layout.draw(painter, QPointF(area.left(), area.top() + (area.height() - line.height()) / 2))

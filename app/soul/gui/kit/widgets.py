@@ -1,0 +1,200 @@
+"""Small widgets. All of them show text as text, whatever it holds."""
+
+import html
+from collections.abc import Callable, Iterable
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QAction, QKeySequence, QPainter, QPaintEvent, QShortcut
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QComboBox,
+    QLabel,
+    QLineEdit,
+    QListView,
+    QMenu,
+    QPushButton,
+    QSizePolicy,
+    QStyleOptionButton,
+    QTabBar,
+    QWidget,
+)
+
+Handler = Callable[[], object]
+Keys = str | QKeySequence.StandardKey
+
+ENTER_KEYS = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+
+
+def label(text: str = "", role: str = "", *, wrap: bool = False, tone: str = "") -> QLabel:
+    widget = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
+    widget.setProperty("role", role)
+    widget.setProperty("tone", tone)
+    if role == "pill":
+        widget.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+    return widget
+
+
+def empty_note(text: str = "") -> QLabel:
+    """What an empty list says instead of nothing."""
+    widget = label(text, "empty", wrap=True)
+    widget.setAlignment(Qt.AlignmentFlag.AlignCenter)
+    return widget
+
+
+class Line(QLabel):
+    """One line that ends in an ellipsis, rather than make its pane wider."""
+
+    def __init__(self, text: str = "", role: str = "note") -> None:
+        super().__init__(textFormat=Qt.TextFormat.PlainText)
+        self.setProperty("role", role)
+        self.setText(text)
+
+    def setText(self, text: str) -> None:
+        super().setText(" ".join(text.split()))
+        self.setToolTip(as_tooltip(text))
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(0, super().minimumSizeHint().height())
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        text = self.fontMetrics().elidedText(
+            self.text(), Qt.TextElideMode.ElideRight, self.width() + 1
+        )
+        with QPainter(self) as painter:
+            painter.drawText(self.rect(), self.alignment(), text)
+
+
+def button(text: str, on_click: Handler | None = None, role: str = "") -> QPushButton:
+    widget = QPushButton(literal(text), autoDefault=False)
+    widget.setProperty("role", role)
+    widget.setCursor(Qt.CursorShape.PointingHandCursor)
+    widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    if on_click:
+        widget.clicked.connect(lambda: on_click())  # the lambda drops Qt's `checked`
+    return widget
+
+
+def menu_button(text: str, fill: Callable[[QMenu], None], role: str = "") -> QPushButton:
+    """A button whose menu is filled afresh each time it opens."""
+    widget = button(text, role=role)
+    widget.setProperty("opens", True)
+    widget.setMenu(live_menu(fill, widget))
+    return widget
+
+
+class PopupButton(QPushButton):
+    """Looks like a menu button, but opens a popup of the owner's making."""
+
+    def __init__(self, on_click: Handler) -> None:
+        super().__init__(autoDefault=False)
+        self.setProperty("opens", True)
+        self.clicked.connect(lambda: on_click())
+
+    def initStyleOption(self, option: QStyleOptionButton) -> None:
+        super().initStyleOption(option)
+        option.features |= QStyleOptionButton.ButtonFeature.HasMenu
+
+
+def live_menu(fill: Callable[[QMenu], None], parent: QWidget | None) -> QMenu:
+    menu = QMenu(parent)
+    menu.aboutToShow.connect(menu.clear)
+    menu.aboutToShow.connect(lambda: fill(menu))
+    return menu
+
+
+def popup_menu(parent: QWidget) -> QMenu:
+    menu = QMenu(parent)
+    menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    return menu
+
+
+def add_action(menu: QMenu, text: str, handler: Handler, keys: Keys = "") -> QAction:
+    action = menu.addAction(literal(text))
+    action.setShortcut(QKeySequence(keys))
+    action.triggered.connect(lambda: handler())
+    return action
+
+
+def add_shortcut(widget: QWidget, keys: Keys, handler: Handler, *, own_focus: bool = False) -> None:
+    """A shortcut that works while the focus is inside `widget`, or with `own_focus` on it."""
+    shortcut = QShortcut(QKeySequence(keys), widget)
+    scope = Qt.ShortcutContext
+    shortcut.setContext(scope.WidgetShortcut if own_focus else scope.WidgetWithChildrenShortcut)
+    shortcut.activated.connect(handler)
+
+
+def key_names(keys: str) -> str:
+    """As this system writes them: Ctrl+K, or ⌘K."""
+    return QKeySequence(keys).toString(QKeySequence.SequenceFormat.NativeText)
+
+
+def tabs(name: str, titles: Iterable[str]) -> QTabBar:
+    bar = QTabBar(drawBase=False, expanding=False, usesScrollButtons=False)
+    bar.setAccessibleName(name)
+    bar.setElideMode(Qt.TextElideMode.ElideRight)
+    for title in titles:
+        bar.addTab(title)
+    return bar
+
+
+def field(name: str, text: str = "", role: str = "") -> QLineEdit:
+    """`name` is the placeholder and the accessible name."""
+    widget = QLineEdit(text, placeholderText=name)
+    widget.setAccessibleName(name)
+    widget.setAcceptDrops(False)  # a dropped folder is a project, never text
+    widget.setProperty("role", role)
+    return widget
+
+
+def switch(text: str, checked: bool, on_click: Callable[[bool], object] | None = None) -> QCheckBox:
+    widget = QCheckBox(literal(text))
+    widget.setChecked(checked)
+    if on_click:
+        widget.clicked.connect(lambda: on_click(widget.isChecked()))
+    return widget
+
+
+def choice(name: str, options: Iterable[tuple[str, object]], current: object = None) -> QComboBox:
+    widget = QComboBox()
+    widget.setView(QListView())  # the stock view ignores the style sheet
+    widget.setAccessibleName(name)
+    widget.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+    widget.setMinimumContentsLength(10)
+    set_options(widget, options, current)
+    return widget
+
+
+def set_options(widget: QComboBox, options: Iterable[tuple[str, object]], current: object) -> None:
+    widget.clear()
+    for index, (text, value) in enumerate(options):
+        widget.addItem(text, value)
+        if value == current:
+            widget.setCurrentIndex(index)
+
+
+def set_tone(widget: QWidget, tone: str) -> None:
+    if widget.property("tone") != tone:
+        widget.setProperty("tone", tone)
+        widget.style().unpolish(widget)
+        widget.style().polish(widget)
+
+
+def literal(text: str) -> str:
+    """In a button or a menu, & marks a mnemonic and a tab starts the shortcut column."""
+    return text.replace("&", "&&").replace("\t", " ")
+
+
+def shortened(text: str, longest: int) -> str:
+    return text if len(text) <= longest else text[: longest - 1] + "…"
+
+
+def as_tooltip(text: str) -> str:
+    """Qt guesses whether a tooltip is HTML, so it always is, escaped."""
+    return f"<p style='white-space: pre-wrap'>{html.escape(text)}</p>" if text else ""
+
+
+def bring_forward(window: QWidget) -> None:
+    window.setWindowState(window.windowState() & ~Qt.WindowState.WindowMinimized)
+    window.show()
+    window.raise_()
+    window.activateWindow()

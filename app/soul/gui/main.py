@@ -1,0 +1,74 @@
+"""Starts the window."""
+
+import ctypes
+import os
+import signal
+import sys
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+
+from soul.gui.system_libraries import missing_packages
+from soul.model.core import Soul
+from soul.model.storage.locations import APP_NAME, Locations
+from soul.model.storage.messages import SoulError
+
+# Python lets a busy thread run for 5 ms at a time, which a key press would feel several times.
+THREAD_SWITCH_SECONDS = 0.0005
+
+
+def open_window(folders: Sequence[Path], *, tray: bool, quick: bool) -> int:
+    try:
+        _require_desktop()
+        with Soul(Locations.detect()) as soul:
+            return _run(soul, tuple(folder.absolute() for folder in folders), tray, quick)
+    except (SoulError, OSError) as error:
+        print(f"soul: {error}", file=sys.stderr)
+        return 1
+
+
+def _require_desktop() -> None:
+    """Qt would abort without saying what is missing."""
+    if sys.platform != "linux":
+        return
+    platform = os.environ.get("QT_QPA_PLATFORM", "")
+    if not (platform or os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")):
+        raise SoulError("There is no display to open a window on. `soul --help` lists commands.")
+    x11 = platform == "xcb" or not (platform or os.environ.get("WAYLAND_DISPLAY"))
+    if missing := missing_packages(ctypes.CDLL, x11=x11):
+        raise SoulError(
+            "Qt needs system libraries that are missing. On Debian or Ubuntu: "
+            "sudo apt-get install {packages}",
+            packages=" ".join(missing),
+        )
+
+
+def _run(soul: Soul, folders: tuple[Path, ...], tray: bool, quick: bool) -> int:
+    from PySide6.QtWidgets import QApplication
+
+    from soul.gui.shell.instance import Instance, Request
+
+    QApplication.setDesktopFileName(APP_NAME)
+    application = QApplication([APP_NAME, "-style", "fusion"])
+    application.setApplicationName("Soul")
+    application.setQuitOnLastWindowClosed(False)
+    request, instance = Request(folders, tray, quick), Instance(soul.storage.locations.data)
+    if not instance.claim_or_forward(request):
+        return 0
+
+    from soul.gui.shell.crashes import report_error
+    from soul.gui.shell.desktop import Desktop
+
+    sys.setswitchinterval(THREAD_SWITCH_SECONDS)
+    desktop = Desktop(application, soul)
+    sys.excepthook = partial(report_error, desktop.desk)
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: application.exit())
+    application.commitDataRequest.connect(desktop.desk.documents.save_all)
+    desktop.finished.connect(application.exit)
+    instance.requested.connect(desktop.handle)
+    desktop.handle(request)
+    status = application.exec()
+    desktop.shut_down()
+    instance.release()
+    return status

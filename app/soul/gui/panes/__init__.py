@@ -1,0 +1,1 @@
+"""About You and Current Project, with their tabs."""

@@ -1,0 +1,68 @@
+"""About You: what every agent is told, in every project."""
+
+from pathlib import Path
+
+from PySide6.QtWidgets import QFrame
+
+from soul.gui.desk import Desk
+from soul.gui.editor.panel import EditorPanel
+from soul.gui.kit.language import tr
+from soul.gui.kit.layouts import HEADER_HEIGHT, PANE_MARGINS, column, row
+from soul.gui.kit.widgets import Line, label, tabs
+
+
+class AboutYouPane(QFrame):
+    def __init__(self, desk: Desk) -> None:
+        super().__init__()
+        self.setProperty("role", "pane")
+        self.setAccessibleName(tr("About You"))
+        self._desk = desk
+        self.status = label(role="note")
+        self.tabs = tabs(tr("About You"), [tr("Memory"), tr("Rules")])
+        self.editor = EditorPanel(desk, tr("About You"))
+        title = label(tr("About You"), "title")
+        title.setMinimumHeight(HEADER_HEIGHT)
+        header = column(
+            row(title, None, self.status),
+            Line(tr("Every agent reads this when a session starts.")),
+            spacing=2,
+        )
+        bar = row(self.tabs, None, self.editor.preview_toggle)
+        self.setLayout(column(header, bar, (self.editor, 1), margins=PANE_MARGINS))
+        self.setFocusProxy(self.editor)
+        self.editor.edit.followed.connect(self._show_status)
+        self.tabs.currentChanged.connect(self._show_file)
+        desk.settings_changed.connect(self._show_file)
+        self._show_file()
+
+    def reveal(self, path: Path, line: int) -> bool:
+        """Go to a line, if the file is one of this pane's."""
+        if path in self._files:
+            self.tabs.setCurrentIndex(self._files.index(path))
+            self.editor.go_to_line(line)
+        return path in self._files
+
+    @property
+    def _files(self) -> list[Path]:
+        return [self._desk.soul.memory.about_you_file, self._desk.soul.memory.rules_file]
+
+    def _show_file(self) -> None:
+        hints = [
+            tr(
+                "Write what you would tell a new colleague, one line each:\n\n"
+                "- Answer briefly; show the diff first.\n- Use uv for Python."
+            ),
+            tr(
+                "Write what no agent may ever do, one line each:\n\n"
+                "- Never push without asking.\n- Never edit .env files."
+            ),
+        ]
+        index = self.tabs.currentIndex()
+        self.editor.show_file(self._files[index], None, hints[index])
+
+    def _show_status(self) -> None:
+        if source := self.editor.edit.source:
+            if source.model.unsaved:
+                self.status.setText(tr("Not saved") if source.model.problem else tr("Saving…"))
+            else:
+                self.status.setText(tr("Saved") if source.model.file.exists else "")

@@ -1,0 +1,183 @@
+"""Current Project: its memory, state, references and history."""
+
+from contextlib import suppress
+from dataclasses import replace
+from functools import cached_property, partial
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeVar
+
+from PySide6.QtWidgets import QFrame, QStackedWidget, QWidget
+
+from soul.gui.desk import Desk
+from soul.gui.editor.panel import EditorPanel
+from soul.gui.kit.folders import pick_folder
+from soul.gui.kit.language import tr
+from soul.gui.kit.layouts import HEADER_HEIGHT, PANE_MARGINS, column, frame, row
+from soul.gui.kit.timers import Probe, file_signature
+from soul.gui.kit.widgets import (
+    Line,
+    PopupButton,
+    button,
+    empty_note,
+    label,
+    literal,
+    shortened,
+    tabs,
+)
+from soul.gui.panes.state_strip import StateStrip
+from soul.gui.panes.switcher import Switcher
+
+if TYPE_CHECKING:
+    from soul.gui.panes.history_tab import HistoryTab
+    from soul.gui.panes.references import ReferencesEditor
+    from soul.gui.panes.state_tab import StateTab
+
+Page = TypeVar("Page", bound=QWidget)
+MEMORY, STATE, REFERENCES, HISTORY = range(4)
+
+
+class ProjectPane(QFrame):
+    """Tabs other than Memory are built when first opened, to keep the start quick."""
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__()
+        self.setProperty("role", "pane")
+        self.setAccessibleName(tr("Current Project"))
+        self._desk = desk
+        self.switch = PopupButton(self.open_switcher)
+        self.switch.setAccessibleName(tr("Switch project"))
+        self.updated = Line()
+        titles = [tr("Memory"), tr("State"), tr("References"), tr("History")]
+        self.tabs = tabs(tr("Current Project"), titles)
+        self.strip = StateStrip(desk)
+        self.editor = EditorPanel(desk, tr("Current Project"))
+        self._pages = QStackedWidget()
+        self._memory = self._add_page(frame(column(self.strip, (self.editor, 1))))
+        self._welcome = self._add_page(self._build_welcome())
+        title = label(tr("Current Project"), "title")
+        title.setMinimumHeight(HEADER_HEIGHT)
+        header = row(title, self.switch, None, self.updated, spacing=12)
+        bar = row(self.tabs, None, self.editor.preview_toggle, spacing=0)
+        self.setLayout(column(header, bar, (self._pages, 1), margins=PANE_MARGINS))
+        self.setFocusProxy(self.editor)
+        self._files = Probe(self._file_signatures)
+        self.tabs.currentChanged.connect(self._show_project)
+        self.strip.opened.connect(lambda: self.tabs.setCurrentIndex(STATE))
+        desk.project_changed.connect(self._show_project)
+        desk.time_passed.connect(self._show_files)
+        desk.pulsed.connect(self._look)
+        self._show_project()
+
+    @cached_property
+    def state_tab(self) -> "StateTab":
+        from soul.gui.panes.state_tab import StateTab
+
+        return self._add_page(StateTab(self._desk))
+
+    @cached_property
+    def references(self) -> "ReferencesEditor":
+        from soul.gui.panes.references import ReferencesEditor
+
+        editor = ReferencesEditor(self._desk)
+        editor.edited.connect(self._store_references)
+        return self._add_page(editor)
+
+    @cached_property
+    def history(self) -> "HistoryTab":
+        from soul.gui.panes.history_tab import HistoryTab
+
+        return self._add_page(HistoryTab(self._desk))
+
+    def reveal(self, path: Path, line: int) -> bool:
+        """Go to a line, if the file is some project's memory."""
+        owner = next((p for p in self._desk.projects() if p.memory_file == path), None)
+        if owner:
+            self._desk.select_project(owner.path)
+            self.tabs.setCurrentIndex(MEMORY)
+            self.editor.go_to_line(line)
+        return owner is not None
+
+    def open_switcher(self) -> None:
+        actions = [
+            (tr("Add folder…"), self.add_folder),
+            (tr("Project settings…"), self.edit_project),
+        ]
+        Switcher(self._desk, actions if self._desk.project else actions[:1], self.switch).show()
+
+    def add_folder(self) -> None:
+        pick_folder(self, tr("Add a project"), lambda folder: self._desk.add_projects([folder]))
+
+    def edit_project(self, *, new: bool = False) -> None:
+        from soul.gui.dialogs.project import ProjectDialog
+
+        ProjectDialog(self._desk, None if new else self._desk.project, self).show()
+
+    def _add_page(self, page: Page) -> Page:
+        self._pages.addWidget(page)
+        return page
+
+    def _build_welcome(self) -> QWidget:
+        note = empty_note(
+            tr("Drop a project folder here.\nThose your agents work in appear by themselves.")
+        )
+        adder = row(None, button(tr("Add folder…"), self.add_folder, "primary"), None)
+        return frame(column(None, note, adder, None, spacing=14))
+
+    def _show_project(self) -> None:
+        project, tab = self._desk.project, self.tabs.currentIndex()
+        for widget in (self.switch, self.tabs, self.updated):
+            widget.setVisible(project is not None)
+        self.editor.preview_toggle.setVisible(project is not None and tab == MEMORY)
+        if project is None:
+            self._pages.setCurrentWidget(self._welcome)
+            return
+        self.switch.setText(literal(shortened(project.title, 20)))
+        count = f"  {len(project.reference_dirs)}" if project.reference_dirs else ""
+        self.tabs.setTabText(REFERENCES, tr("References") + count)
+        if tab == MEMORY:
+            self._pages.setCurrentWidget(self._memory)
+        else:
+            page = (
+                self.state_tab
+                if tab == STATE
+                else self.history
+                if tab == HISTORY
+                else self.references
+            )
+            page.show_project(project)
+            self._pages.setCurrentWidget(page)
+        self._show_files()
+
+    def _file_signatures(self) -> object:
+        if project := self._desk.project:
+            files = (project.memory_file, self._desk.soul.states.own_file(project.path))
+            return [(path, file_signature(path)) for path in files]
+        return None
+
+    def _look(self) -> None:
+        if self._files.changed():
+            self._show_files()
+        if self.tabs.currentIndex() == STATE:
+            self.state_tab.follow()
+
+    def _show_files(self) -> None:
+        project = self._desk.project
+        if project is None:
+            return
+        hint = tr(
+            "Write what agents should know about this project: commands, conventions, traps.\n\n"
+            "{name} is created when you first write here.",
+            name=project.memory_file.name,
+        )
+        self.editor.show_file(project.memory_file, project.path, hint)
+        self.strip.show_state(self._desk.soul.states.around(project.path))
+        self.updated.setText(tr("Folder missing") if project.missing else "")
+        with suppress(OSError):
+            when = self._desk.ago(project.memory_file.stat().st_mtime)
+            self.updated.setText(tr("Updated {when}", when=when))
+
+    def _store_references(self) -> None:
+        edited = self.references.project
+        change = partial(replace, reference_dirs=edited.reference_dirs, sandbox=edited.sandbox)
+        self._desk.attempt(lambda: self._desk.soul.memory.projects.update(edited.path, change))
+        self._desk.follow_projects()

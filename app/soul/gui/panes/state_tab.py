@@ -1,0 +1,160 @@
+"""SESSION_STATE.md as a form. Only the fields that the person changed are written."""
+
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtWidgets import QWidget
+
+from soul.gui.desk import Desk
+from soul.gui.dialogs.change_preview import ChangePreview
+from soul.gui.editor.markdown_edit import MarkdownEdit
+from soul.gui.editor.open_document import AUTOSAVE_MILLISECONDS
+from soul.gui.kit.banner import Banner
+from soul.gui.kit.language import say, tr
+from soul.gui.kit.layouts import column, form, frame, row
+from soul.gui.kit.timers import delayed
+from soul.gui.kit.widgets import button, choice, field, set_options
+from soul.gui.panes.state_words import status_names
+from soul.gui.panes.steps_list import StepsList
+from soul.model.briefing.values import FileChange
+from soul.model.memory.projects import Project
+from soul.model.memory.state.maintenance import add_rules, has_rules
+from soul.model.memory.state_draft import StateDraft
+from soul.model.storage.lines import unified_diff
+from soul.model.storage.messages import SoulError
+
+RECENT_TURNS = 50
+
+
+class StateTab(QWidget):
+    def __init__(self, desk: Desk) -> None:
+        super().__init__()
+        self._desk = desk
+        self._draft: StateDraft | None = None
+        self._composing = False
+        self.banner = Banner()
+        self.files = choice(tr("Folder"), [])
+        self.task = field(tr("What is being worked on"))
+        self.status = choice(tr("Status"), [])
+        self.last_action = field(tr("What was done last"))
+        self.steps = StepsList()
+        self.body = MarkdownEdit(desk.theme, tr("Context"))
+        self.body.hint = tr("Write what the next session needs to know.")
+        self.rules = button(tr("Add upkeep rules"), self._add_rules, "quiet")
+        self.rules.setToolTip(tr("Tells agents, in the project memory, to keep this current."))
+        fields = form(
+            (tr("Task"), self.task),
+            (tr("Status"), self.status),
+            (tr("Last action"), self.last_action),
+            (tr("Next steps"), self.steps),
+        )
+        page = frame(column(self.body, margins=(6, 4, 2, 4)), "card")
+        footer = row(button(tr("Refresh from sessions"), self.preview_refresh), None, self.rules)
+        self._form = frame(column(fields, (page, 1), footer))
+        self.setLayout(column(self.banner, self.files, (self._form, 1)))
+        self._autosave = delayed(self, AUTOSAVE_MILLISECONDS, self._save_when_calm)
+        self.task.textEdited.connect(partial(self._edit, "task"))
+        self.last_action.textEdited.connect(partial(self._edit, "last_action"))
+        self.status.activated.connect(lambda: self._edit("status", self.status.currentData()))
+        self.steps.edited.connect(lambda: self._edit("next_steps", self.steps.steps))
+        self.body.edited.connect(partial(self._edit, "body"))
+        self.body.composing_changed.connect(self._note_composing)
+        self.files.activated.connect(lambda: self._open(self.files.currentData()))
+        desk.documents.saving.connect(self.save)
+
+    def show_project(self, project: Project) -> None:
+        """Subfolders and worktrees that agents have worked in may have states of their own."""
+        soul, folders = self._desk.soul, [project.path]
+        with suppress(SoulError):  # the state needs no database
+            turns = soul.history.catalog.turns(project.path, limit=RECENT_TURNS)
+            folders += {Path(turn.cwd) for turn in turns if turn.cwd}
+        files = list(dict.fromkeys(soul.states.nearest(folder) for folder in folders))
+        files[1:] = [path for path in files[1:] if path.exists()]
+        set_options(self.files, [(self._desk.short_path(path), path) for path in files], files[0])
+        self.files.setVisible(len(files) > 1)
+        self._open(files[0])
+
+    def follow(self) -> None:
+        """Show what is on disk, apart from the fields being typed in."""
+        if self._draft and not self._composing and self._draft.refresh():
+            self._show()
+
+    def save(self) -> None:
+        self._autosave.stop()
+        if self._draft and self._draft.unsaved:
+            try:
+                self._draft.save()
+            except SoulError as error:
+                self.banner.tell(say(error.message), [(tr("Try again"), self.save)], "warning")
+            else:
+                self._show()
+
+    def preview_refresh(self) -> None:
+        self.save()
+        if self._draft:
+            self._desk.attempt(partial(self._offer_discovery, self._draft.path))
+
+    def _offer_discovery(self, path: Path) -> None:
+        soul = self._desk.soul
+        found = soul.discovery.preview(path)
+        text = soul.storage.files.read(path).text
+        change = FileChange(path, unified_diff(text, soul.states.edit(path, found.changes)(text)))
+        apply = partial(soul.discovery.apply, found)
+        ChangePreview(self._desk, tr("Refresh from sessions"), [change], apply, self).show()
+
+    def _open(self, path: Path) -> None:
+        self.save()
+        if self._draft is None or self._draft.path != path:
+            self._draft = StateDraft(self._desk.soul.states, path)
+            self.body.load(self._draft.body)
+        self._draft.refresh()
+        self._show()
+
+    def _show(self) -> None:
+        if self._draft is None:
+            return
+        fields, state = self._draft.fields, self._draft.state
+        for widget, text in ((self.task, fields.task), (self.last_action, fields.last_action)):
+            if widget.text() != text and not (widget.hasFocus() and widget.text().strip() == text):
+                widget.setText(text)
+                widget.setCursorPosition(0)
+        statuses = status_names()
+        statuses.setdefault(fields.status, fields.status or "—")
+        set_options(self.status, [(name, key) for key, name in statuses.items()], fields.status)
+        self.steps.show_steps(fields.next_steps)
+        self.body.catch_up(self._draft.body)
+        self._form.setEnabled(state.error is None)
+        project = self._desk.project
+        self.rules.setVisible(
+            project is not None
+            and not has_rules(self._desk.documents.open(project.memory_file).model.text)
+        )
+        if fault := state.error or next(iter(state.problems), None):
+            text = tr("Line {line}: {cause}", line=fault.line, cause=fault.cause)
+            open_file = partial(self._desk.file_requested.emit, state.path, fault.line - 1)
+            self.banner.tell(text, [(tr("Open the file"), open_file)], "warning")
+        elif state.exists and not state.is_empty and self._desk.soul.states.is_stale(state):
+            when = self._desk.ago(state.changed_at)
+            self.banner.tell(tr("Stale: last updated {when}. Agents are told so.", when=when))
+        else:
+            self.banner.tell("")
+
+    def _edit(self, key: str, value: str | tuple[str, ...]) -> None:
+        if self._draft:
+            self._draft.edit(key, value)
+            self._autosave.start()
+
+    def _note_composing(self, composing: bool) -> None:
+        self._composing = composing
+
+    def _save_when_calm(self) -> None:
+        if self._composing:
+            self._autosave.start()
+        else:
+            self.save()
+
+    def _add_rules(self) -> None:
+        if project := self._desk.project:
+            self._desk.change(lambda: add_rules(self._desk.soul.memory, project.path))
+            self._show()

@@ -1,0 +1,24 @@
+"""How a session state is named and coloured."""
+
+from soul.gui.kit.language import tr
+from soul.model.memory.state.reading import State
+
+
+def status_names() -> dict[str, str]:
+    return {"active": tr("Active"), "blocked": tr("Blocked"), "done": tr("Done")}
+
+
+def status_of(state: State, now: float) -> tuple[str, str]:
+    """A word and its tone. Blocked work stays visible as blocked, however old."""
+    status = state.fields.status.lower()
+    name = status_names().get(status, state.fields.status)
+    if state.error:
+        return tr("Unreadable"), "warning"
+    if not state.exists or state.is_empty:
+        return "", "muted"
+    if status == "done":
+        return name, "good"
+    if state.is_stale(now):
+        stale = tr("Stale")
+        return (f"{name} · {stale}", "warning") if status == "blocked" else (stale, "muted")
+    return name or tr("Notes"), "warning" if status == "blocked" else "accent"

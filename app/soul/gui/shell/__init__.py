@@ -1,0 +1,1 @@
+"""The main window's frame, the tray, and the program's life on the desktop."""

@@ -1,0 +1,36 @@
+"""An unexpected error costs no typing, and leaves a log."""
+
+import time
+from types import TracebackType
+
+from soul import __version__
+from soul.gui.desk import Desk
+from soul.gui.kit.language import tr
+from soul.model.storage.messages import SoulError
+
+LARGEST_LOG = 1_000_000
+
+
+def report_error(
+    desk: Desk, kind: type[BaseException], error: BaseException, trace: TracebackType | None
+) -> None:
+    """For `sys.excepthook`. Drafts are set aside, not saved: Soul may be in a bad state."""
+    import traceback
+
+    if isinstance(error, SoulError):
+        desk.report(error)
+        return
+    for document in desk.documents:
+        document.model.keep_draft()
+    traceback.print_exception(error)
+    log = desk.soul.storage.locations.data / "errors.log"
+    try:
+        mode = "w" if log.exists() and log.stat().st_size > LARGEST_LOG else "a"
+        with log.open(mode, encoding="utf-8", errors="replace") as file:
+            print(f"\n{time.strftime('%Y-%m-%d %H:%M:%S')} Soul {__version__}", file=file)
+            traceback.print_exception(error, file=file)
+    except OSError:
+        text = tr("Something went wrong, and no log could be written: {error}", error=error)
+    else:
+        text = tr("Something went wrong. Your typing is kept. Details are in {path}.", path=log)
+    desk.toast(text, tone="warning")

@@ -1,0 +1,146 @@
+"""Soul's life on the desktop: which windows exist, and when it ends."""
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QApplication, QDialog, QSystemTrayIcon
+
+from soul.gui.desk import Desk
+from soul.gui.inbox.feed import InboxFeed
+from soul.gui.kit.language import Language
+from soul.gui.kit.resources import resource
+from soul.gui.kit.theme import Theme
+from soul.gui.kit.timers import delayed
+from soul.gui.kit.widgets import bring_forward
+from soul.gui.shell.instance import Request
+from soul.gui.shell.lookout import Lookout
+from soul.gui.shell.tray import Tray
+from soul.gui.shell.window import MainWindow
+from soul.model.core import Soul
+
+if TYPE_CHECKING:
+    from soul.gui.shell.quick import QuickWindow
+
+# The window paints first; watching and the inbox follow.
+START_DELAY_MILLISECONDS = 60
+# At login the tray may come up after Soul does.
+TRAY_PATIENCE_MILLISECONDS = 3000
+
+
+class Desktop(QObject):
+    finished = Signal()
+
+    def __init__(self, application: QApplication, soul: Soul) -> None:
+        super().__init__()
+        application.setWindowIcon(QIcon(str(resource("icons/soul.svg"))))
+        self.language = Language(self)
+        self.desk = Desk(soul, Theme(application, self), self)
+        self.window: MainWindow | None = None
+        self.quick: QuickWindow | None = None
+        self.tray: Tray | None = None
+        self._take_settings()
+        self.feed = InboxFeed(self.desk)
+        self.lookout = Lookout(self.desk)
+        self.desk.settings_changed.connect(self._take_settings)
+        self.desk.turn_requested.connect(lambda turn: self._host().dialogs.turn(turn))
+        self.desk.fix_requested.connect(lambda fix: self._host().dialogs.fix(fix))
+        self.desk.file_requested.connect(lambda path, line: self._host().reveal(path, line))
+        self._start = delayed(self, START_DELAY_MILLISECONDS, self._start_working)
+        self._tray_check = delayed(self, TRAY_PATIENCE_MILLISECONDS, self._stay_reachable)
+        self._start.start()
+
+    def handle(self, request: Request) -> None:
+        if request.quick:
+            self.show_quick()
+        elif request.tray and not request.folders:
+            self._tray_check.start()
+        else:
+            self.show_window()
+        if request.folders:
+            self.desk.add_projects(list(request.folders))
+
+    def show_window(self) -> MainWindow:
+        if self.window is None:
+            self.window = MainWindow(self.desk, self.feed, self.lookout)
+            self.window.closed.connect(self._leave_unless_reachable)
+            self.window.quit_requested.connect(self.finished)
+            self.window.quick_requested.connect(self.show_quick)
+        bring_forward(self.window)
+        if self.quick:
+            self.quick.close()
+        self.lookout.hurry()
+        return self.window
+
+    def show_quick(self) -> None:
+        from soul.gui.shell.quick import QuickWindow
+
+        if self.quick is None:
+            self.quick = QuickWindow(self.desk, self.feed)
+            self.quick.closed.connect(self._leave_unless_reachable)
+            self.quick.main_window_requested.connect(self.show_window)
+        self.quick.present()
+        self.lookout.hurry()
+
+    def shut_down(self) -> None:
+        self._start.stop()
+        self._tray_check.stop()
+        self.lookout.stop()
+        self.desk.close()
+        self._discard_windows()
+        if self.tray:
+            self.tray.hide()
+
+    def _host(self) -> MainWindow:
+        """The quick window's cards lead to dialogs too, and those belong to the main window."""
+        is_in_front = (
+            self.window and self.window.isVisible() and not (self.quick and self.quick.isVisible())
+        )
+        return self.window if self.window and is_in_front else self.show_window()
+
+    def _start_working(self) -> None:
+        self.feed.reload()
+        self.lookout.start()
+        self.tray = Tray(self.desk, self.feed, self.lookout, self)
+        self.tray.quick_requested.connect(self.show_quick)
+        self.tray.window_requested.connect(self.show_window)
+        self.tray.quit_requested.connect(self.finished)
+        self.tray.show()
+
+    def _stay_reachable(self) -> None:
+        if not QSystemTrayIcon.isSystemTrayAvailable():
+            self.show_window()
+
+    def _leave_unless_reachable(self) -> None:
+        others = (w for w in (self.window, self.quick) if w and w is not self.sender())
+        if not QSystemTrayIcon.isSystemTrayAvailable() and not any(w.isVisible() for w in others):
+            self.finished.emit()
+
+    def _take_settings(self) -> None:
+        settings = self.desk.soul.storage.settings.get()
+        is_new_language = self.language.use(settings.language)
+        self.desk.theme.use(settings.theme, self.language.code)
+        if is_new_language:
+            self._rebuild_windows()
+
+    def _rebuild_windows(self) -> None:
+        """Widgets are made in one language; everything that matters lives on the desk."""
+        old = self.window
+        was_open = old is not None and old.isVisible()
+        in_dialog = old is not None and any(d.isVisible() for d in old.findChildren(QDialog))
+        self.desk.documents.save_all()
+        self._discard_windows()
+        if was_open:
+            self.show_window()
+        if self.window and in_dialog:
+            self.window.dialogs.settings()
+
+    def _discard_windows(self) -> None:
+        if self.window:
+            self.window.remember_geometry()
+        for window in (self.window, self.quick):
+            if window:
+                window.hide()
+                window.deleteLater()
+        self.window = self.quick = None
+        self.desk.habits.sync()

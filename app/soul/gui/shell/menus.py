@@ -1,0 +1,88 @@
+"""The menu bar, which is also the list of shortcuts."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QApplication, QMenu, QMenuBar, QSizePolicy
+
+from soul import __version__
+from soul.gui.desk import Desk
+from soul.gui.kit.language import tr
+from soul.gui.kit.widgets import add_action
+
+if TYPE_CHECKING:
+    from soul.gui.shell.window import MainWindow
+
+Key = QKeySequence.StandardKey
+
+
+def build_menu_bar(window: "MainWindow", desk: Desk) -> QMenuBar:
+    bar = QMenuBar(window)
+    bar.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+    menus: dict[str, Callable[[QMenu, MainWindow, Desk], None]] = {
+        tr("&File"): _fill_file,
+        tr("&Edit"): _fill_edit,
+        tr("&View"): _fill_view,
+    }
+    for title, fill in menus.items():
+        fill(bar.addMenu(title), window, desk)
+    return bar
+
+
+def _fill_file(menu: QMenu, window: "MainWindow", desk: Desk) -> None:
+    pane, dialogs = window.project, window.dialogs
+    add_action(menu, tr("New project…"), partial(pane.edit_project, new=True), Key.New)
+    add_action(menu, tr("Add folder…"), pane.add_folder, Key.Open)
+    add_action(menu, tr("Switch project"), pane.open_switcher, "Ctrl+P")
+    add_action(menu, tr("Project settings…"), pane.edit_project)
+    menu.addSeparator()
+    add_action(menu, tr("Save now"), desk.documents.save_all, Key.Save)
+    add_action(menu, tr("Export history…"), dialogs.export_history)
+    add_action(menu, tr("Import history…"), dialogs.import_history)
+    menu.addSeparator()
+    add_action(menu, tr("Agents"), dialogs.agents)
+    settings = add_action(menu, tr("Settings"), dialogs.settings, "Ctrl+,")
+    settings.setMenuRole(QAction.MenuRole.PreferencesRole)
+    about = add_action(menu, tr("About Soul"), lambda: desk.toast(f"Soul {__version__} · MIT"))
+    about.setMenuRole(QAction.MenuRole.AboutRole)
+    menu.addSeparator()
+    add_action(menu, tr("Close window"), window.close, "Ctrl+W")
+    leave = add_action(menu, tr("Quit"), window.quit_requested.emit, "Ctrl+Q")
+    leave.setMenuRole(QAction.MenuRole.QuitRole)
+
+
+def _fill_edit(menu: QMenu, window: "MainWindow", desk: Desk) -> None:
+    for title, method in (
+        (tr("Undo typing"), "undo"),
+        (tr("Redo typing"), "redo"),
+        (tr("Cut"), "cut"),
+        (tr("Copy"), "copy"),
+        (tr("Paste"), "paste"),
+        (tr("Select all"), "selectAll"),
+    ):
+        add_action(menu, title, partial(_tell_focused, method))
+    menu.addSeparator()
+    add_action(menu, tr("Undo Soul's last change"), desk.undo, "Ctrl+Alt+Z")
+    menu.addSeparator()
+    add_action(menu, tr("Search"), window.dialogs.search, "Ctrl+K")
+    add_action(menu, tr("Quick edit"), window.quick_requested.emit, "Ctrl+J")
+    add_action(menu, tr("Reflect…"), window.dialogs.reflect)
+
+
+def _fill_view(menu: QMenu, window: "MainWindow", desk: Desk) -> None:
+    for place, pane in enumerate((window.about_you, window.project, window.inbox), start=1):
+        add_action(menu, pane.accessibleName(), pane.setFocus, f"Ctrl+{place}")
+    add_action(menu, tr("What the agent sees"), window.dialogs.sees, "Ctrl+4")
+    menu.addSeparator()
+    larger = add_action(menu, tr("Larger text"), lambda: desk.zoom(desk.theme.zoom + 1))
+    larger.setShortcuts([QKeySequence("Ctrl++"), QKeySequence("Ctrl+=")])
+    add_action(menu, tr("Smaller text"), lambda: desk.zoom(desk.theme.zoom - 1), "Ctrl+-")
+    add_action(menu, tr("Actual size"), lambda: desk.zoom(0), "Ctrl+0")
+
+
+def _tell_focused(method: str) -> None:
+    """Text widgets have these keys themselves; the menu reaches the same methods."""
+    if handler := getattr(QApplication.focusWidget(), method, None):
+        handler()

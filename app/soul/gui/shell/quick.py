@@ -1,0 +1,103 @@
+"""The small window behind the tray icon: jot a line, edit About You, decide the top candidates."""
+
+from PySide6.QtCore import QPoint, Qt, Signal
+from PySide6.QtGui import QCloseEvent, QCursor, QGuiApplication
+from PySide6.QtWidgets import QStackedWidget, QWidget
+
+from soul.gui.desk import Desk
+from soul.gui.editor.bound_edit import BoundEdit
+from soul.gui.editor.document_banner import DocumentBanner
+from soul.gui.inbox.card_list import CardList
+from soul.gui.inbox.feed import InboxFeed
+from soul.gui.kit.language import number, tr
+from soul.gui.kit.layouts import column, frame, row
+from soul.gui.kit.widgets import (
+    Line,
+    add_shortcut,
+    bring_forward,
+    button,
+    choice,
+    empty_note,
+    field,
+    set_options,
+    tabs,
+)
+from soul.gui.shell.toast import ToastView
+
+WIDTH, HEIGHT, SCREEN_MARGIN = 460, 440, 40
+TOP_CANDIDATES, RECENT_PROJECTS = 5, 15
+
+
+class QuickWindow(QWidget):
+    closed = Signal()
+    main_window_requested = Signal()
+
+    def __init__(self, desk: Desk, feed: InboxFeed) -> None:
+        super().__init__(None, Qt.WindowType.Dialog | Qt.WindowType.WindowStaysOnTopHint)
+        self.setWindowTitle(tr("Quick edit"))
+        self.setProperty("role", "window")
+        self._desk = desk
+        self._feed = feed
+        self.line = field(tr("Something to remember…"), role="large")
+        self.place = choice(tr("Save in"), [])
+        self.tabs = tabs(tr("Quick edit"), [tr("Pending Candidates"), tr("About You")])
+        self.cards = CardList(desk, feed)
+        self.about_you = BoundEdit(desk.theme, tr("About You"))
+        self.about_you.hint = tr("Every agent reads this when a session starts.")
+        self._empty = empty_note(tr("Nothing to decide."))
+        pages = QStackedWidget()
+        pages.addWidget(frame(column((self.cards, 1), (self._empty, 1))))
+        pages.addWidget(frame(column(DocumentBanner(self.about_you), self.about_you)))
+        bar = row(
+            self.tabs, None, button(tr("Open Soul"), self.main_window_requested.emit, "quiet")
+        )
+        below = frame(column(bar, (pages, 1), margins=(12, 8, 6, 8)), "pane")
+        hint = row(self.place, None, Line(tr("Enter saves · Esc closes")))
+        self.setLayout(column(self.line, hint, (below, 1), margins=(12, 12, 12, 12)))
+        self.toast = ToastView(desk, self, lift=18)
+        self.resize(WIDTH, HEIGHT)
+        self.tabs.currentChanged.connect(pages.setCurrentIndex)
+        self.line.returnPressed.connect(self._save)
+        feed.changed.connect(self._show_candidates)
+        add_shortcut(self, "Escape", self.close)
+        for keys in ("Return", "Enter"):
+            add_shortcut(self.place, keys, self._save, own_focus=True)
+        add_shortcut(self.line, "Down", lambda: self._step_place(1))
+        add_shortcut(self.line, "Up", lambda: self._step_place(-1))
+        self._show_candidates()
+
+    def present(self) -> None:
+        """Open beside the pointer, which after a click is at the tray."""
+        present = [project for project in self._desk.projects() if not project.missing]
+        places = [(project.title, project.path) for project in present[:RECENT_PROJECTS]]
+        set_options(self.place, [(tr("About You"), None), *places], None)
+        self.about_you.bind(self._desk.documents.open(self._desk.soul.memory.about_you_file))
+        self.toast.hide()
+        pointer = QCursor.pos()
+        room = (QGuiApplication.screenAt(pointer) or self.screen()).availableGeometry()
+        left = min(pointer.x() - self.width() // 2, room.right() - self.width() - 8)
+        top = min(pointer.y() + 16, room.bottom() - self.height() - SCREEN_MARGIN)
+        self.move(QPoint(max(left, room.left() + 8), max(top, room.top())))
+        bring_forward(self)
+        self.line.setFocus()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self._desk.documents.save_all()
+        self.closed.emit()
+
+    def _step_place(self, direction: int) -> None:
+        self.place.setCurrentIndex((self.place.currentIndex() + direction) % self.place.count())
+
+    def _save(self) -> None:
+        text = self.line.text()
+        if text.strip() and self._desk.remember(text, self.place.currentData()):
+            self.line.clear()
+            self.close()
+
+    def _show_candidates(self) -> None:
+        suggested = self._feed.listing.suggested
+        self.cards.show_entries(suggested[:TOP_CANDIDATES])
+        self.cards.setVisible(bool(suggested))
+        self._empty.setVisible(not suggested)
+        count = f"  {number(len(suggested))}" if suggested else ""
+        self.tabs.setTabText(0, tr("Pending Candidates") + count)

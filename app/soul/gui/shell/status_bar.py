@@ -1,0 +1,95 @@
+"""The foot of the window: each agent's connection, and what is being watched."""
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QColor, QIcon, QPainter, QPixmap
+from PySide6.QtWidgets import QProgressBar, QWidget
+
+from soul.gui.desk import Desk
+from soul.gui.kit.language import number, say, tr
+from soul.gui.kit.layouts import refill, row
+from soul.gui.kit.widgets import Handler, Line, as_tooltip, button
+from soul.gui.shell.lookout import Lookout
+from soul.model.briefing.values import AgentStatus
+from soul.model.history.events import ScanFinished, ScanProgress
+
+DOT = 10
+# With more agents than this in trouble, the words would not fit; the dots and tooltips remain.
+MOST_SPELLED_OUT = 3
+
+
+class StatusBar(QWidget):
+    def __init__(self, desk: Desk, lookout: Lookout, open_agents: Handler) -> None:
+        super().__init__()
+        self._desk = desk
+        self._lookout = lookout
+        self._open_agents = open_agents
+        self._agents = row(spacing=2)
+        self.watching = Line()
+        self.watching.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self.watching.setMinimumHeight(24)
+        self.progress = QProgressBar(textVisible=False)
+        self.progress.setFixedWidth(140)
+        self.progress.setAccessibleName(tr("Reading logs…"))
+        self.setLayout(row(self._agents, (self.watching, 1), self.progress))
+        desk.agents_changed.connect(self._show_agents)
+        desk.theme.changed.connect(self._show_agents)
+        lookout.scan_changed.connect(self._show_scan)
+        self._show_agents()
+        self._show_scan()
+
+    def _show_agents(self) -> None:
+        found = [status for status in self._desk.agents if status.state != "not_found"]
+        is_roomy = sum(status.state != "connected" for status in found) <= MOST_SPELLED_OUT
+        entries = [self._entry(status, is_roomy) for status in found]
+        if self._desk.agents and not found:
+            entries = [button(tr("No agents found"), self._open_agents, "status")]
+        refill(self._agents, *entries)
+
+    def _entry(self, status: AgentStatus, is_roomy: bool) -> QWidget:
+        full = f"{status.name}: {say(status.label)}"
+        is_spelled_out = is_roomy and status.state != "connected"
+        entry = button(full if is_spelled_out else status.name, self._open_agents, "status")
+        entry.setAccessibleName(full)
+        entry.setIcon(_dot(self._desk.theme.colour(tone_of(status))))
+        entry.setIconSize(QSize(DOT + 3, DOT))
+        entry.setToolTip(as_tooltip("\n".join([full, *notes_on(self._desk, status)])))
+        return entry
+
+    def _show_scan(self) -> None:
+        scan = self._lookout.scan
+        self.progress.setVisible(isinstance(scan, ScanProgress))
+        if isinstance(scan, ScanProgress):
+            self.progress.setValue(100 * scan.done // max(scan.total, 1))
+        if self._lookout.paused:
+            self.watching.setText(tr("Watching is paused"))
+        elif isinstance(scan, ScanFinished):
+            many = tr("Watching {count} sessions", count=number(scan.sessions))
+            watching = tr("Watching 1 session") if scan.sessions == 1 else many
+            self.watching.setText(f"{watching} · {tr('drop a folder anywhere to add a project')}")
+        else:
+            self.watching.setText(tr("Reading logs…"))
+
+
+def tone_of(status: AgentStatus) -> str:
+    return {"connected": "good", "not_found": "muted"}.get(status.state, "warning")
+
+
+def notes_on(desk: Desk, status: AgentStatus) -> list[str]:
+    notes = [say(status.detail)] if status.detail else []
+    if status.last_delivery:
+        notes.append(tr("Last delivery: {when}", when=desk.ago(status.last_delivery)))
+    elif status.state == "connected":
+        notes.append(tr("Nothing delivered yet"))
+    return notes
+
+
+def _dot(colour: QColor) -> QIcon:
+    scale = 4  # drawn large, so that it is sharp on any screen
+    pixmap = QPixmap((DOT + 3) * scale, DOT * scale)
+    pixmap.fill(Qt.GlobalColor.transparent)
+    with QPainter(pixmap) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(colour)
+        painter.drawEllipse(scale // 2, scale // 2, (DOT - 1) * scale, (DOT - 1) * scale)
+    return QIcon(pixmap)

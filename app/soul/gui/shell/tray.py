@@ -1,0 +1,100 @@
+"""The tray icon: a count, a menu, and batched notifications."""
+
+from functools import partial
+
+from PySide6.QtCore import QObject, QRect, Qt, Signal
+from PySide6.QtGui import QColor, QIcon, QPainter
+from PySide6.QtWidgets import QApplication, QMenu, QSystemTrayIcon
+
+from soul.gui.desk import Desk
+from soul.gui.inbox.feed import InboxFeed
+from soul.gui.kit.language import tr
+from soul.gui.kit.theme import Theme, load_colours
+from soul.gui.kit.timers import delayed
+from soul.gui.kit.widgets import add_action, live_menu
+from soul.gui.shell.lookout import Lookout
+from soul.model.memory.projects import Project
+
+BATCH_MILLISECONDS = 60_000
+ICON_SIZE, RECENT_PROJECTS, LARGEST_COUNT = 64, 5, 99
+
+
+class Tray(QSystemTrayIcon):
+    quick_requested = Signal()
+    window_requested = Signal()
+    quit_requested = Signal()
+
+    def __init__(self, desk: Desk, feed: InboxFeed, lookout: Lookout, parent: QObject) -> None:
+        super().__init__(parent)
+        self.count = -1
+        self._desk = desk
+        self._feed = feed
+        self._lookout = lookout
+        self._told: set[str] | None = None  # None until the first listing, which is no news
+        self.batch = delayed(self, BATCH_MILLISECONDS, self._notify)
+        self._menu = live_menu(self._fill_menu, None)
+        self._fill_menu(self._menu)  # some trays ignore a menu that starts empty
+        self.setContextMenu(self._menu)
+        self.activated.connect(self._take_click)
+        self.messageClicked.connect(self.window_requested)
+        feed.changed.connect(self._take_listing)
+        self._take_listing()
+
+    def _fill_menu(self, menu: QMenu) -> None:
+        add_action(menu, tr("Open Soul"), self.window_requested.emit)
+        add_action(menu, tr("Quick edit"), self.quick_requested.emit)
+        menu.addSeparator()
+        for project in [p for p in self._desk.projects() if not p.missing][:RECENT_PROJECTS]:
+            add_action(menu, project.title, partial(self._open_project, project))
+        menu.addSeparator()
+        paused = self._lookout.paused
+        title = tr("Resume watching") if paused else tr("Pause watching")
+        add_action(menu, title, partial(self._lookout.pause, not paused))
+        add_action(menu, tr("Quit"), self.quit_requested.emit)
+
+    def _open_project(self, project: Project) -> None:
+        self._desk.select_project(project.path)
+        self.window_requested.emit()
+
+    def _take_click(self, reason: QSystemTrayIcon.ActivationReason) -> None:
+        if reason == QSystemTrayIcon.ActivationReason.Trigger:
+            self.quick_requested.emit()
+
+    def _take_listing(self) -> None:
+        waiting = {candidate.id for candidate in self._feed.listing.suggested}
+        if len(waiting) != self.count:
+            self.count = len(waiting)
+            self.setIcon(_icon_with_count(self._desk.theme, self.count))
+        self.setToolTip(f"Soul · {tr('Pending Candidates')}: {self.count}")
+        if self._feed.loaded and (self._told is None or QApplication.activeWindow()):
+            self._told = waiting
+        if self._told is not None and waiting - self._told and not self.batch.isActive():
+            self.batch.start()
+
+    def _notify(self) -> None:
+        waiting = {candidate.id for candidate in self._feed.listing.suggested}
+        new, self._told = waiting - (self._told or set()), waiting
+        if new and self._desk.soul.storage.settings.get().notifications:
+            # No candidate's text: notifications render markup, and show on a locked screen.
+            many = tr("{count} new things to remember", count=len(new))
+            self.showMessage("Soul", tr("1 new thing to remember") if len(new) == 1 else many)
+
+
+def _icon_with_count(theme: Theme, count: int) -> QIcon:
+    pixmap = QApplication.windowIcon().pixmap(ICON_SIZE, ICON_SIZE)
+    pixmap.setDevicePixelRatio(pixmap.width() / ICON_SIZE)
+    if count:
+        text, colours = str(min(count, LARGEST_COUNT)), load_colours("dark")
+        width = 22 + 18 * len(text)
+        badge = QRect(ICON_SIZE - width, ICON_SIZE - 40, width, 40)
+        font = theme.font(strong=True)
+        font.setPixelSize(34)
+        with QPainter(pixmap) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(QColor(colours["warning"]))
+            painter.drawRoundedRect(badge, 20, 20)
+            painter.setPen(QColor(colours["on_accent"]))
+            painter.setFont(font)
+            painter.drawText(badge, Qt.AlignmentFlag.AlignCenter, text)
+    return QIcon(pixmap)

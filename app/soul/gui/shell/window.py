@@ -1,0 +1,96 @@
+"""The main window. It only assembles."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QByteArray, QEvent, Signal
+from PySide6.QtGui import QCloseEvent
+from PySide6.QtWidgets import QLayout, QSplitter, QWidget
+
+from soul.gui.desk import Desk
+from soul.gui.dialogs.opener import Dialogs
+from soul.gui.inbox.feed import InboxFeed
+from soul.gui.inbox.pane import InboxPane
+from soul.gui.kit.folders import DropTarget
+from soul.gui.kit.language import tr
+from soul.gui.kit.layouts import column, row
+from soul.gui.kit.widgets import bring_forward, button, key_names, label
+from soul.gui.panes.about_you import AboutYouPane
+from soul.gui.panes.project import ProjectPane
+from soul.gui.shell.lookout import Lookout
+from soul.gui.shell.menus import build_menu_bar
+from soul.gui.shell.news import News
+from soul.gui.shell.status_bar import StatusBar
+from soul.gui.shell.toast import ToastView
+
+WIDTH, HEIGHT = 1360, 780
+PANE_SHARES = (360, 520, 430)
+
+
+class MainWindow(QWidget):
+    closed = Signal()
+    quit_requested = Signal()
+    quick_requested = Signal()
+
+    def __init__(self, desk: Desk, feed: InboxFeed, lookout: Lookout) -> None:
+        super().__init__(windowTitle="Soul")
+        self.setProperty("role", "window")
+        self._desk = desk
+        self.dialogs = Dialogs(desk, self)
+        self.about_you = AboutYouPane(desk)
+        self.project = ProjectPane(desk)
+        self.inbox = InboxPane(desk, feed, self.dialogs.reflect)
+        self.news = News(desk, lookout, self.dialogs.agents)
+        self.status = StatusBar(desk, lookout, self.dialogs.agents)
+        self._panes = QSplitter(childrenCollapsible=False, handleWidth=12)
+        for place, pane in enumerate((self.about_you, self.project, self.inbox)):
+            self._panes.addWidget(pane)
+            self._panes.setStretchFactor(place, 1)
+        parts = (self._build_header(), self.news, (self._panes, 1), self.status)
+        self.setLayout(column(*parts, spacing=10, margins=(14, 12, 14, 8)))
+        self.toast = ToastView(desk, self, lift=8)
+        self.drop = DropTarget(self, tr("Drop to add as a project"), desk.add_projects)
+        self._restore_geometry()
+        self.inbox.setFocus()
+
+    def remember_geometry(self) -> None:
+        self._desk.habits.setValue("geometry", self.saveGeometry())
+        self._desk.habits.setValue("panes", self._panes.saveState())
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self._desk.documents.save_all()
+        self.remember_geometry()
+        self.closed.emit()
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.ActivationChange and self.isActiveWindow():
+            self._desk.refresh_agents()
+            self._desk.time_passed.emit()
+
+    def _build_header(self) -> QLayout:
+        hint = f"{tr('Search memory and past sessions')}    {key_names('Ctrl+K')}"
+        search = button(hint, self.dialogs.search, "search")
+        search.setMinimumWidth(120)
+        search.setMaximumWidth(440)
+        return row(
+            *(label("Soul", "brand"), build_menu_bar(self, self._desk), None, (search, 6), None),
+            button(tr("What the agent sees"), self.dialogs.sees),
+            button(tr("Agents"), self.dialogs.agents),
+            button(tr("Settings"), self.dialogs.settings, "quiet"),
+        )
+
+    def _restore_geometry(self) -> None:
+        room = self.screen().availableSize()
+        self.resize(min(WIDTH, room.width()), min(HEIGHT, room.height()))
+        self._panes.setSizes(list(PANE_SHARES))
+        for key, restore in (
+            ("geometry", self.restoreGeometry),
+            ("panes", self._panes.restoreState),
+        ):
+            if isinstance(saved := self._desk.habits.value(key), QByteArray):
+                restore(saved)
+
+    def reveal(self, path: Path, line: int) -> None:
+        if self.about_you.reveal(path, line) or self.project.reveal(path, line):
+            bring_forward(self)
+        else:
+            self.dialogs.file(path, line)

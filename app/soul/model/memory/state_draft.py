@@ -1,0 +1,47 @@
+"""A session state being edited in a form while agents may write it too."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from soul.model.memory.state.fields import Fields
+from soul.model.memory.state.service import SessionStates
+from soul.model.storage.merge import merge
+
+
+class StateDraft:
+    """Fields are written one by one, since merging lines could leave a key in the YAML twice."""
+
+    def __init__(self, states: SessionStates, path: Path) -> None:
+        self.path = path
+        self.state = states.read(path)
+        self.body = self.state.body
+        self._states = states
+        self._changes: dict[str, Any] = {}
+
+    @property
+    def fields(self) -> Fields:
+        return replace(self.state.fields, **self._changes)
+
+    @property
+    def unsaved(self) -> bool:
+        return bool(self._changes) or self.body != self.state.body
+
+    def edit(self, key: str, value: str | tuple[str, ...]) -> None:
+        """`key` is a field's name, or `body`."""
+        if key == "body":
+            self.body = str(value)
+        else:
+            self._changes[key] = value
+
+    def refresh(self) -> bool:
+        """Take in what others have written, and say whether there was anything."""
+        before, self.state = self.state, self._states.read(self.path)
+        self.body = merge(before.body, self.body, self.state.body).text
+        return self.state != before
+
+    def save(self) -> None:
+        self.refresh()
+        body = None if self.body == self.state.body else self.body
+        self.state = self._states.write(self.path, self._changes, body)
+        self.body, self._changes = self.state.body, {}

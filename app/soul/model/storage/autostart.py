@@ -1,0 +1,58 @@
+"""Starting in the tray at login, in each system's own way."""
+
+import plistlib
+import re
+import sys
+from pathlib import Path
+
+from soul.model.storage.locations import APP_NAME
+from soul.model.storage.program import window_command
+from soul.model.storage.service import Storage
+
+WINDOWS_RUN_KEY = r"Software\Microsoft\Windows\CurrentVersion\Run"
+
+
+def starts_at_login(storage: Storage) -> bool:
+    if sys.platform == "win32":
+        import winreg
+
+        try:
+            with winreg.OpenKey(winreg.HKEY_CURRENT_USER, WINDOWS_RUN_KEY) as key:
+                return bool(winreg.QueryValueEx(key, APP_NAME))
+        except OSError:
+            return False
+    return _entry_file(storage).exists()
+
+
+def set_start_at_login(storage: Storage, wanted: bool) -> None:
+    command = [*window_command(), "--tray"]
+    if sys.platform == "win32":
+        import subprocess
+        import winreg
+
+        with winreg.CreateKey(winreg.HKEY_CURRENT_USER, WINDOWS_RUN_KEY) as key:
+            if wanted:
+                winreg.SetValueEx(key, APP_NAME, 0, winreg.REG_SZ, subprocess.list2cmdline(command))
+            elif starts_at_login(storage):
+                winreg.DeleteValue(key, APP_NAME)
+        return
+    entry = _launch_agent(command) if sys.platform == "darwin" else _desktop_entry(command)
+    storage.config_files.make_folder_for(_entry_file(storage))
+    storage.config_files.update_bytes(_entry_file(storage), lambda _: entry if wanted else None)
+
+
+def _entry_file(storage: Storage) -> Path:
+    if sys.platform == "darwin":
+        return storage.locations.home / "Library" / "LaunchAgents" / f"{APP_NAME}.plist"
+    return storage.locations.xdg_config / "autostart" / f"{APP_NAME}.desktop"
+
+
+def _launch_agent(command: list[str]) -> bytes:
+    return plistlib.dumps({"Label": APP_NAME, "ProgramArguments": command, "RunAtLoad": True})
+
+
+def _desktop_entry(command: list[str]) -> bytes:
+    """Exec has its own quoting, inside the file format's escaping of backslashes."""
+    quoted = " ".join('"' + re.sub(r'(["`$\\])', r"\\\1", word) + '"' for word in command)
+    line = quoted.replace("\\", "\\\\").replace("%", "%%")
+    return f"[Desktop Entry]\nType=Application\nName=Soul\nIcon={APP_NAME}\nExec={line}\n".encode()

@@ -1,0 +1,101 @@
+"""Photographs every window, in a scratch home.
+
+python -m tests.gui.screenshots FOLDER [--language zh] [--theme dark] [--empty] [--size 1024x640]
+"""
+
+import argparse
+import tempfile
+import time
+from dataclasses import replace
+from pathlib import Path
+
+from PySide6.QtWidgets import QApplication, QDialog
+
+from soul.gui.shell.desktop import Desktop
+from soul.model.core import Soul
+from soul.model.storage.locations import Locations
+from tests.support.demo import furnish
+
+
+def settle(seconds=0.4):
+    deadline = time.monotonic() + seconds
+    while time.monotonic() < deadline:
+        QApplication.processEvents()
+        time.sleep(0.01)
+
+
+def scenes(desktop):
+    """Each name, with the widget to photograph once it has been brought about."""
+    window, desk = desktop.window, desktop.desk
+    dialogs, project = window.dialogs, window.project
+
+    def opened(action):
+        action()
+        return [dialog for dialog in window.findChildren(QDialog) if dialog.isVisible()][-1]
+
+    yield "window", window
+    if desk.project is None:
+        return
+    desktop.feed.show(maybe_open=True)
+    window.about_you.editor.preview_toggle.click()
+    for tab, name in enumerate(("state", "references", "history"), start=1):
+        project.tabs.setCurrentIndex(tab)
+        yield name, window
+    project.open_switcher()
+    yield "switcher", QApplication.activePopupWidget()
+    yield "agents", opened(dialogs.agents)
+    yield "sees", opened(dialogs.sees)
+    search = opened(dialogs.search)
+    search.query.setText("checkout")
+    yield "search", search
+    turn = desk.soul.history.catalog.search("intent")[0].turn
+    yield "turn", opened(lambda: dialogs.turn(turn.id))
+    yield "project", opened(project.edit_project)
+    yield "reflect", opened(dialogs.reflect)
+    desk.remember("Explain a trade-off before choosing.", None)
+    yield "versions", opened(window.about_you.editor.show_versions)
+    (fix,) = (p.fix for p in desk.soul.briefing.sees("opencode", desk.project.path).problems)
+    yield "connect", opened(lambda: dialogs.fix(fix))
+    for tab in range(4):
+        settings = opened(dialogs.settings)
+        settings.tabs.setCurrentIndex(tab)
+        yield f"settings-{tab}", settings
+    desktop.show_quick()
+    yield "quick", desktop.quick
+
+
+def photograph(soul, options):
+    soul.change_settings(lambda now: replace(now, language=options.language, theme=options.theme))
+    application = QApplication(["soul", "-style", "fusion"])
+    desktop = Desktop(application, soul)
+    if not options.empty:
+        desktop.desk.select_project(furnish(soul))
+        for banner in ("privacy", "opencode"):
+            desktop.desk.habits.setValue(f"dismissed/{banner}", True)
+    desktop.show_window().resize(*map(int, options.size.split("x")))
+    settle(1.5)
+    for name, widget in scenes(desktop):
+        settle()
+        widget.grab().save(str(options.folder / f"{name}-{options.language}-{options.theme}.png"))
+        if widget is not desktop.window:
+            widget.close()
+    desktop.shut_down()
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("--language", default="en")
+    parser.add_argument("--theme", default="light")
+    parser.add_argument("--size", default="1360x780")
+    parser.add_argument("--empty", action="store_true", help="as on a first run")
+    options = parser.parse_args()
+    options.folder.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory() as scratch:
+        home = Path(scratch).resolve()
+        with Soul(Locations(home, {}, home / ".config/soul", home / ".local/soul")) as soul:
+            photograph(soul, options)
+
+
+if __name__ == "__main__":
+    main()
