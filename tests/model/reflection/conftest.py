@@ -2,7 +2,6 @@ from dataclasses import replace
 
 import pytest
 
-from soul.model.reflection.service import Reflection
 from tests.support.keyrings import memory_keyring
 from tests.support.logs import ClaudeLog
 from tests.support.model_server import ModelServer
@@ -22,7 +21,7 @@ def server():
 
 @pytest.fixture
 def reflection(soul, server):
-    reflection = Reflection(soul.storage, soul.memory, soul.history, soul.inbox)
+    reflection = soul.reflection
     reflection.set_up(server.url, "tiny")
     reflection.agree()
     return reflection

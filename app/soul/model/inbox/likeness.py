@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from itertools import combinations
 from typing import Self
 
-from soul.model.inbox.likeness_terms import CONSENT, ONLY, Term, read_clauses, stem
+from soul.model.inbox.likeness_terms import CONSENT, ONLY, Term, parse, stem
 from soul.model.inbox.likeness_words import RIVALS
 
 LONGEST_TEXT = 2000
@@ -32,16 +32,17 @@ class Gist:
     core: frozenset[Term]
     """The terms without those that go without saying, such as "not npm" after "use pnpm"."""
     numbers: tuple[str, ...]
+    deeds: frozenset[str]
     passages: tuple[frozenset[Term], ...]
     """The core of each run of clauses that stands as a rule by itself."""
 
     @classmethod
     def of(cls, text: str) -> Self:
-        clauses = read_clauses(text[:LONGEST_TEXT])
+        clauses, deeds = parse(text[:LONGEST_TEXT])
         ordered = [term for clause in clauses for term in clause]
         terms = frozenset(ordered)
         core = _core(ordered)
-        key = " ".join(f"{role}:{word}" for word, role in ordered)
+        key = " ".join([*(f"{role}:{word}" for word, role in ordered), *sorted(deeds)])
         if not ordered or len(text) > LONGEST_TEXT:
             key = " ".join(text.casefold().split())
         return cls(
@@ -50,6 +51,7 @@ class Gist:
             terms=terms,
             core=core,
             numbers=tuple(term.word for term in ordered if _is_number(term.word)),
+            deeds=deeds,
             passages=_passages(clauses),
         )
 
@@ -57,7 +59,7 @@ class Gist:
 def same_rule(a: Gist, b: Gist) -> bool:
     if a.key == b.key:
         return True
-    if a.numbers != b.numbers or not _same_core(a.core, b.core):
+    if a.numbers != b.numbers or _other_deed(a, b) or not _same_core(a.core, b.core):
         return False
     bans_a, bans_b = _banned_choices(a.terms), _banned_choices(b.terms)
     return bans_a <= bans_b or bans_b <= bans_a
@@ -67,13 +69,15 @@ def says(saved: Gist, rule: Gist) -> bool:
     """Whether a saved line, which may say more, already says the rule."""
     if same_rule(saved, rule):
         return True
+    if _other_deed(saved, rule):
+        return False
     if rule.core and rule.core <= saved.terms and rule.core == _banned_choices(rule.core):
         return not any(_scope(saved.core, _FAMILY[term.word]) for term in rule.core)
     return any(_same_core(passage, rule.core) for passage in saved.passages)
 
 
 def contradicts(a: Gist, b: Gist) -> bool:
-    if not a.core or not b.core:
+    if not a.core or not b.core or _other_deed(a, b):
         return False
     if _reverses(a.core, b.core) or _reverses(b.core, a.core) or _other_number(a, b):
         return True
@@ -145,6 +149,11 @@ def _reverses(a: frozenset[Term], b: frozenset[Term]) -> bool:
     if b - {CONSENT} == turned | {Term(word, "want") for word in wanted}:
         return not wanted & banned
     return b - {CONSENT} == turned | {Term(word, "ban") for word in wanted}
+
+
+def _other_deed(a: Gist, b: Gist) -> bool:
+    """Running tests is not writing them, but running `npm add` is still using npm."""
+    return bool(a.deeds and b.deeds and a.deeds.isdisjoint(b.deeds)) and not _families(a.core)
 
 
 def _other_number(a: Gist, b: Gist) -> bool:

@@ -3,12 +3,12 @@
 import re
 import unicodedata
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 from typing import Literal, NamedTuple
 
 from soul.model.inbox.likeness_words import EMPHASIS, STEERING, SYNONYMS
 
-Role = Literal["want", "ban", "before", "after", "without"]
+Role = Literal["want", "ban", "before", "after", "without", "into", "from"]
 
 
 class Term(NamedTuple):
@@ -32,6 +32,7 @@ _WORD = r"(?:--?|\.)?[^\W\u3040-\u9fff]+(?:[./][^\W\u3040-\u9fff]+)*[+#]*"
 _BREAK = ",;:.!?()。、—"
 
 
+@lru_cache(maxsize=4096)
 def stem(word: str) -> str:
     if len(word) < 4 or not word.isalpha():
         return word
@@ -73,7 +74,13 @@ def _tokens(text: str) -> Iterator[tuple[str, str]]:
             yield _meanings().get(token) or ("word", stem(token.strip("_") or token))
 
 
-def read_clauses(text: str) -> list[list[Term]]:
+class Parsed(NamedTuple):
+    clauses: list[list[Term]]
+    deeds: frozenset[str]
+    """Whether things are run or written. Most rules leave this unsaid, so it is not a term."""
+
+
+def parse(text: str) -> Parsed:
     reader = _Reader()
     tokens = list(_tokens(text))
     last_or = max((i for i, (kind, _) in enumerate(tokens) if kind == "or"), default=-1)
@@ -87,7 +94,7 @@ def read_clauses(text: str) -> list[list[Term]]:
         else:
             reader.steer(kind)
     reader.end_clause("end")
-    return reader.clauses
+    return Parsed(reader.clauses, frozenset(kind for kind, _ in tokens) & {"run", "write"})
 
 
 class _Reader:
@@ -97,28 +104,33 @@ class _Reader:
         self._role: Role = "want"
         self._explaining = False
         self._just_banned = False
+        self._opens_with_scope = False
 
     def add(self, word: str) -> None:
+        self._just_banned = False
         if not self._explaining:
             self._terms.append(Term(word, self._role))
 
     def end_clause(self, kind: str) -> None:
-        if self._terms:
+        # "Don't commit and push" bans both; a later "use" or "always" lifts the ban.
+        if kind != "and":
+            self._role = "want"
+        # "In Makefiles, use tabs" is one rule, and does not say "use tabs".
+        if self._terms and not (self._opens_with_scope and kind == "comma"):
             self.clauses.append(self._terms)
-        if self._terms or kind == "end":
-            # "Don't commit and push" bans both; a later "use" or "always" lifts the ban.
-            self._role = self._role if kind == "and" else "want"
-        self._terms = []
+            self._terms = []
+        self._opens_with_scope = self._just_banned = False
         self._explaining = kind == "reason" or (self._explaining and kind != "end")
 
     def steer(self, kind: str) -> None:
         match kind:
-            case "want" if self._terms and self._role != "want":
+            case "want" if self._role != "want" and not self._just_banned:
                 self.end_clause("comma")
-            case "want" if self.clauses and not self._terms and not self._just_banned:
-                self._role = "want"
-            case "ban" | "before" | "after" | "without":
-                self._role = kind
+            case "ban" | "before" | "after" | "without" | "into" | "from":
+                self._opens_with_scope |= kind != "ban" and not self._terms
+                self._role, self._just_banned = kind, kind == "ban"
+            case "scope" if not self._terms and self._role == "want":
+                self._opens_with_scope = True
             case "over" if self._role == "want":
                 self._role = "ban"
             case "only":
@@ -127,8 +139,6 @@ class _Reader:
                 self._recast(_LOOKING_BACK[kind])
             case "consent" | "when asked" | "ask first":
                 self._need_consent(kind)
-        if kind != "ignore":
-            self._just_banned = kind == "ban" or (kind == "want" and self._just_banned)
 
     def _recast(self, role: Role) -> None:
         """Chinese and Japanese put some steering words after what they govern."""
@@ -142,5 +152,5 @@ class _Reader:
             return
         if kind != "consent" and not any(term.role == "ban" for term in self._terms):
             self._terms = [Term(term.word, "ban") for term in self._terms if term != ONLY]
-            self._role = "ban"
+            self._role, self._just_banned = "ban", True
         self._terms.append(CONSENT)

@@ -9,7 +9,13 @@ from contextlib import suppress
 from dataclasses import dataclass
 from http.client import HTTPConnection, HTTPMessage, HTTPResponse, HTTPSConnection
 from urllib.error import URLError
-from urllib.request import AbstractHTTPHandler, OpenerDirector, ProxyHandler, Request
+from urllib.request import (
+    AbstractHTTPHandler,
+    OpenerDirector,
+    ProxyHandler,
+    Request,
+    UnknownHandler,
+)
 
 from soul.model.reflection.endpoint import Endpoint
 from soul.model.reflection.values import CancelledError
@@ -42,6 +48,7 @@ def post(
     opener.add_handler(line)
     if not endpoint.is_local:
         opener.add_handler(ProxyHandler())
+        opener.add_handler(UnknownHandler())  # names a kind of proxy that urllib cannot use
     request = Request(endpoint.url, body, dict(headers))
     result: Future[Response] = Future()
 
