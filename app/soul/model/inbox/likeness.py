@@ -189,7 +189,7 @@ def _scope(terms: frozenset[Term], family: str) -> frozenset[str]:
 def _lookup_terms(core: frozenset[Term]) -> tuple[str, ...]:
     """Pairs among the three longest words, which survive one added word, and each choice made."""
     words = {word for word, _ in core if word[0] != "(" and not _is_number(word)}
-    longest = sorted(sorted(words, key=lambda word: (-len(word), word))[:3])
+    longest = sorted(sorted(words, key=lambda word: (len(word), word))[-3:])
     pairs = [" ".join(pair) for pair in combinations(longest, 2)] or longest
     choices = [" ".join([f"{name}:", *sorted(_scope(core, name))]) for name in _families(core)]
     return (*pairs, *sorted(choices))

@@ -57,8 +57,10 @@ def _token() -> re.Pattern[str]:
     ordered = sorted(_meanings(), key=len, reverse=True)
     spaced = "|".join(phrase for phrase in ordered if phrase.isascii() and " " in phrase)
     unspaced = "|".join(phrase for phrase in ordered if not phrase.isascii())
+    # The look-aheads spare each character the long lists that cannot match it.
     return re.compile(
-        rf"(?:{spaced})\b|{_WORD}|[{_BREAK}]|{unspaced}|[\u30a1-\u30ff]+|[\u3400-\u9fff]"
+        rf"(?=[a-z]+ )(?:{spaced})\b|{_WORD}|[{_BREAK}]"
+        rf"|(?=[\u3040-\u9fff])(?:{unspaced}|[\u30a1-\u30ff]+|[\u3400-\u9fff])"
     )
 
 
