@@ -15,6 +15,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
+from tests.model.briefing.helpers import connect
 from tests.real_agents.rig.model_server import offers_tools
 
 RIG = Path(__file__).with_name("rig")
@@ -69,6 +70,12 @@ class Clients:
         )
         assert done.returncode == 0, done.stdout
         return Run(self._requests(), done.stdout)
+
+    def connect(self, soul, agent, cwd):
+        """Connect, and give the trust that the agent asks for."""
+        if connect(soul, agent).state == "needs_trust":
+            self.trust_codex(cwd)
+        assert soul.briefing.status(agent).state == "connected"
 
     def trust_codex(self, cwd):
         """Answer Codex's questions in its own terminal interface, as a person would."""

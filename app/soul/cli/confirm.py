@@ -37,13 +37,13 @@ def describe(status: "AgentStatus") -> str:
 
 
 def confirm(question: Message, arguments: Namespace) -> None:
-    if not arguments.yes and not _agrees(question):
+    if not arguments.yes and not agrees(f"{question}?"):
         raise SoulError("Nothing was changed. Answer yes, or pass --yes.")
 
 
-def _agrees(question: Message) -> bool:
+def agrees(question: str) -> bool:
     try:
-        return input(f"{question}? [y/N] ").strip().lower() in ("y", "yes")
+        return input(f"{question} [y/N] ").strip().lower() in ("y", "yes")
     except EOFError:
         print()
         return False

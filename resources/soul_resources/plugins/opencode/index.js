@@ -21,23 +21,34 @@ class Prefixes {
   }
 }
 
-export const SoulMemory = async ({ directory }) => {
+export const SoulMemory = async ({ client, directory }) => {
   const prefixes = new Prefixes();
   const created = new Set();
+  const referenceReads = new Set();
+
+  // Only the question about leaving the project is answered; any other is still the person's.
+  async function allowReferenceRead({ id, sessionID, permission, tool }) {
+    if (permission !== "external_directory" || !referenceReads.delete(tool?.callID)) return;
+    const request = { path: { id: sessionID, permissionID: id }, body: { response: "once" } };
+    await client.postSessionIdPermissionsPermissionId?.(request).catch(() => {});
+  }
+
   return {
     event: async ({ event }) => {
       if (event.type === "session.created") created.add(event.properties.info.id);
       if (event.type === "session.compacted") prefixes.noteCompaction(event.properties.sessionID);
+      if (event.type === "permission.asked") await allowReferenceRead(event.properties);
     },
     "experimental.chat.system.transform": async ({ sessionID }, output) => {
       const source = created.has(sessionID) ? "startup" : "resume";
       const text = await prefixes.get(sessionID, { cwd: directory, session_id: sessionID, source });
       if (text) output.system.push(text);
     },
-    "tool.execute.before": async ({ tool }, { args }) => {
+    "tool.execute.before": async ({ tool, callID }, { args }) => {
       if (!FILE_TOOLS.test(tool)) return;
       const answer = await callSoul("tool", { cwd: directory, tool_name: tool, tool_input: args });
       if (answer.permissionDecision === "deny") throw new Error(answer.permissionDecisionReason);
+      if (answer.permissionDecision === "allow") referenceReads.add(callID);
     },
   };
 };

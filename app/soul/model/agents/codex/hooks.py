@@ -8,6 +8,8 @@ from soul.model.agents.wiring.hooks import Cap, Hooks, Payload, ToolCall, file_c
 class CodexHooks(Hooks):
     CAP = Cap(10_000, "bytes")
     COMPACTION_MARK = b'"type":"compacted"'
+    # A resume that has to compact starts twice, and a subagent may copy its parent's context.
+    LOGGED_STARTS = ("resume", "fork", "compact", "SubagentStart")
 
     def tool_call(self, tool: str, arguments: Payload) -> ToolCall | None:
         """Codex reads and searches through the shell, so there is little but patches to guard."""

@@ -23,7 +23,11 @@ from soul.model.agents.wiring.parts import JsonPart, Part, TomlServerPart
 from soul.model.storage.messages import Message
 
 # The event, the word after `soul hook codex`, and the matcher.
-HOOKS = (("SessionStart", "start", ""), ("PreToolUse", "tool", "apply_patch|view_image"))
+HOOKS = (
+    ("SessionStart", "start", ""),
+    ("SubagentStart", "start", ""),
+    ("PreToolUse", "tool", "apply_patch|view_image"),
+)
 
 
 class CodexWiring(Wiring):

@@ -1,6 +1,9 @@
 """Gemini CLI's side of the hooks."""
 
+import json
+import re
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 
 from soul.model.agents.gemini.instructions import OWN_NAME
@@ -13,8 +16,9 @@ from soul.model.agents.wiring.hooks import (
     search_call,
     text_of,
 )
-from soul.model.agents.wiring.jsonc import listed
+from soul.model.agents.wiring.jsonc import dig, listed
 
+MESSAGE = re.compile(rb'\{"id":"([^"]*)"')
 FILE_TOOLS: dict[str, Access] = {
     "read_file": "read",
     "list_directory": "read",
@@ -27,15 +31,13 @@ PATTERN_KEYS = {"glob": "pattern", "grep_search": "include_pattern", "read_many_
 class GeminiHooks(Hooks):
     """Text given at session start is lost on resuming, so the hook runs before each prompt."""
 
-    COMPACTION_MARK = b'"removeIds":'
-
     def continued_session(self, payload: Payload) -> str | None:
         is_continued = b'"type":"gemini"' in self.transcript(payload)
         return text_of(payload, "session_id") or None if is_continued else None
 
     def already_given(self, payload: Payload, texts: Iterable[str]) -> set[str]:
         """By tag alone: recent turns change with every prompt, and would pile up."""
-        context = self.live_transcript(payload)
+        context = _live_hook_messages(self.transcript(payload))
         return {text for text in texts if _logged_tag(text) in context}
 
     def tool_call(self, tool: str, arguments: Payload) -> ToolCall | None:
@@ -57,6 +59,25 @@ class GeminiHooks(Hooks):
 
     def deny(self, reason: str) -> Payload:
         return {"decision": "deny", "reason": reason}
+
+
+def _live_hook_messages(log: bytes) -> bytes:
+    """The log is a journal, in which later lines take earlier messages back."""
+    live: dict[str, tuple[int, bytes]] = {}
+    first_seen: dict[str, int] = {}
+    for number, line in enumerate(log.split(b"\n")):
+        if message := MESSAGE.match(line):
+            key = message[1].decode("utf-8", "replace")
+            first_seen.setdefault(key, number)
+            if b"<hook_context>" in line:
+                live[key] = (first_seen[key], line)
+        elif line.startswith((b'{"$patch"', b'{"$rewindTo"')):
+            with suppress(ValueError, RecursionError):
+                change = json.loads(line)
+                end = first_seen.get(text_of(change, "$rewindTo"), number)
+                removed = listed(dig(change, "$patch", "removeIds"))
+                live = {key: at for key, at in live.items() if at[0] < end and key not in removed}
+    return b"".join(line for _, line in live.values())
 
 
 def _logged_tag(section: str) -> bytes:

@@ -7,6 +7,7 @@ from soul.model.agents.wiring.hooks import (
     Hooks,
     Payload,
     ToolCall,
+    decision,
     file_call,
     search_call,
     text_of,
@@ -40,6 +41,9 @@ class OpenCodeHooks(Hooks):
         homes = (self.instructions.folder, self.instructions.locations.home / ".claude")
         skills = (home / "skills" for home in homes)
         return [*super().own_reading(payload), *skills, self._data / "tool-output"]
+
+    def allow(self, reason: str) -> Payload | None:
+        return decision("allow", reason)
 
     @property
     def _data(self) -> Path:

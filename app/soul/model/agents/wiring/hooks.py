@@ -39,7 +39,9 @@ class ToolCall(NamedTuple):
 
 class Hooks:
     CAP: ClassVar[Cap | None] = None
-    COMPACTION_MARK: ClassVar[bytes] = b""  # in the log; what precedes it has left the context
+    COMPACTION_MARK: ClassVar[bytes] = b"\0"  # in the log; what precedes it has left the context
+    # The starts at which the log is up to date, and so shows what the session holds already.
+    LOGGED_STARTS: ClassVar[tuple[str, ...]] = ("resume", "fork")
     # For an agent that does not read a project's memory file by itself.
     CARRIES_PROJECT_MEMORY: ClassVar[bool] = False
 
@@ -56,10 +58,10 @@ class Hooks:
         return text_of(payload, "session_id") or None if is_continued else None
 
     def already_given(self, payload: Payload, texts: Iterable[str]) -> set[str]:
-        """Those of `texts` that a resumed session still holds from an earlier start."""
-        if payload.get("source") not in ("resume", "fork"):
+        """Those of `texts` that the session still holds from an earlier start."""
+        if text_of(payload, "source", "hook_event_name") not in self.LOGGED_STARTS:
             return set()
-        context = self.live_transcript(payload)
+        context = self.transcript(payload).rpartition(self.COMPACTION_MARK)[2]
         return {text for text in texts if as_logged(text) in context}
 
     def transcript(self, payload: Payload) -> bytes:
@@ -69,10 +71,6 @@ class Hooks:
                 return log.read()
         except (OSError, ValueError):
             return b""
-
-    def live_transcript(self, payload: Payload) -> bytes:
-        tail = self.transcript(payload)
-        return tail.rpartition(self.COMPACTION_MARK)[2] if self.COMPACTION_MARK else tail
 
     def reminder(self, payload: Payload, settings: Settings) -> str:
         """Words to add after the prefix on this occasion."""

@@ -6,14 +6,13 @@ from typing import Any, NamedTuple
 
 NESTING_LIMIT = 100
 
-SPACE = re.compile(r"\s*")
-SPACE_AND_COMMENTS = re.compile(r"(?:\s+|//[^\n]*|/\*.*?\*/)*+", re.DOTALL)
-JSON5_STRING = re.compile(r""""(?:[^"\\\n]+|\\.)*+"|'(?:[^'\\\n]+|\\.)*+'""", re.DOTALL)
-JSON5_ESCAPE = re.compile(r"\\(u[0-9a-fA-F]{4}|x[0-9a-fA-F]{2}|.)", re.DOTALL)
-JSON5_NUMBER = re.compile(
-    r"[+-]?(?:0[xX][0-9a-fA-F]+|Infinity|NaN|(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?)"
-)
-JSON5_NAME = re.compile(r"(?!\d)[\w$]+")
+# Compiled on first use, since a hook may never need them.
+SPACE = r"\s*"
+SPACE_AND_COMMENTS = r"(?s)(?:\s+|//[^\n]*|/\*.*?\*/)*+"
+JSON5_STRING = r"""(?s)"(?:[^"\\\n]+|\\.)*+"|'(?:[^'\\\n]+|\\.)*+'"""
+JSON5_ESCAPE = r"(?s)\\(u[0-9a-fA-F]{4}|x[0-9a-fA-F]{2}|.)"
+JSON5_NUMBER = r"[+-]?(?:0[xX][0-9a-fA-F]+|Infinity|NaN|(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?)"
+JSON5_NAME = r"(?!\d)[\w$]+"
 ESCAPED = {"b": "\b", "f": "\f", "n": "\n", "r": "\r", "t": "\t", "v": "\v", "0": "\0", "\n": ""}
 CLOSERS = {"{": "}", "[": "]"}
 
@@ -113,7 +112,7 @@ class Reader:
         return members if self._text[at] == "{" else list(members.values()), found.close + 1
 
     def _key(self, at: int) -> tuple[str, int]:
-        if self._dialect.json5 and (name := JSON5_NAME.match(self._text, at)):
+        if self._dialect.json5 and (name := self._match(JSON5_NAME, at)):
             key, end = name[0], name.end()
         elif self._text.startswith(('"', "'"), at):
             key, end = self._value(at, 0)
@@ -125,17 +124,22 @@ class Reader:
         return key, self._skip(colon + 1)
 
     def _json5_scalar(self, at: int) -> tuple[Any, int] | None:
-        if string := JSON5_STRING.match(self._text, at):
-            units = JSON5_ESCAPE.sub(_unescape, string[0][1:-1]).encode("utf-16", "surrogatepass")
+        if string := self._match(JSON5_STRING, at):
+            units = re.sub(JSON5_ESCAPE, _unescape, string[0][1:-1]).encode(
+                "utf-16", "surrogatepass"
+            )
             return units.decode("utf-16", "surrogatepass"), string.end()
-        if number := JSON5_NUMBER.match(self._text, at):
+        if number := self._match(JSON5_NUMBER, at):
             spelling = number[0]
             return int(spelling, 16) if "x" in spelling.lower() else float(spelling), number.end()
         return None
 
     def _skip(self, at: int) -> int:
-        blank = (SPACE_AND_COMMENTS if self._dialect.comments else SPACE).match(self._text, at)
+        blank = self._match(SPACE_AND_COMMENTS if self._dialect.comments else SPACE, at)
         return blank.end() if blank else at
+
+    def _match(self, pattern: str, at: int) -> re.Match[str] | None:
+        return re.compile(pattern).match(self._text, at)
 
     def _too_deep(self, at: int) -> ValueError:
         return self._error(f"Nested more than {NESTING_LIMIT} levels deep", at)

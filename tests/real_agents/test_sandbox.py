@@ -1,0 +1,75 @@
+"""Each client is told to allow writes, so that any refusal is Soul's."""
+
+import json
+from dataclasses import replace
+
+import pytest
+
+from soul.model.agents.registry import AGENT_IDS
+from soul.model.memory.projects import Reference
+from tests.model.briefing.helpers import write
+
+pytestmark = pytest.mark.real_agents
+
+READ_ONLY = "is in a reference directory, which is read-only"
+OUTSIDE = "is outside this project and its reference directories"
+# The tools that read and write a file, and the key of its path.
+FILE_TOOLS = {
+    "claude": ("Read", "Write", "file_path"),
+    "opencode": ("read", "write", "filePath"),
+    "gemini": ("read_file", "write_file", "file_path"),
+    "openclaw": ("read", "write", "path"),
+}
+PERMISSIVE = {
+    "claude": ["--permission-mode", "acceptEdits"],
+    "codex": ["-s", "danger-full-access"],
+    "gemini": ["--approval-mode", "auto_edit"],
+}
+
+
+def reading(agent, path):
+    if agent == "codex":
+        return {"name": "exec", "input": f"text(await tools.exec_command({{cmd: 'cat {path}'}}))"}
+    tool, _, key = FILE_TOOLS[agent]
+    return {"name": tool, "input": {key: str(path)}}
+
+
+def writing(agent, path):
+    if agent == "codex":
+        patch = f"*** Begin Patch\n*** Add File: {path}\n+New.\n*** End Patch"
+        return {"name": "exec", "input": f"text(await tools.apply_patch({json.dumps(patch)}))"}
+    _, tool, key = FILE_TOOLS[agent]
+    return {"name": tool, "input": {key: str(path), "content": "New.\n"}}
+
+
+@pytest.fixture
+def manuals(soul, home, project):
+    folder = write(home / "manuals/till.md", "The till opens with key seven.\n").parent
+    soul.memory.projects.update(
+        project, lambda now: replace(now, sandbox=True, reference_dirs=(Reference(folder),))
+    )
+    return folder
+
+
+@pytest.mark.parametrize("agent", AGENT_IDS)
+def test_a_reference_is_read_and_a_write_there_is_refused_with_a_reason(
+    soul, agents, home, project, manuals, agent
+):
+    agents.connect(soul, agent, project)
+    targets = [manuals / "new.md", home / "elsewhere.md", project / "new.md"]
+    tools = [reading(agent, manuals / "till.md"), *(writing(agent, path) for path in targets)]
+    extra = PERMISSIVE.get(agent, [])
+    if agent == "gemini":  # which refuses by itself any folder that it was not started with
+        extra = [*extra, "--include-directories", home]
+    run = agents.run(agent, project, tools=tools, extra=extra)
+    assert "key seven" in run.last
+    assert READ_ONLY in run.last
+    assert OUTSIDE in run.last
+    assert [path.exists() for path in targets] == [False, False, True]
+
+
+def test_the_sandbox_skips_no_approval_of_claude_codes(soul, agents, project, manuals):
+    agents.connect(soul, "claude", project)
+    tools = [writing("claude", project / "new.md")]
+    agents.run("claude", project, tools=tools, extra=["--permission-mode", "default"])
+    assert not (project / "new.md").exists()

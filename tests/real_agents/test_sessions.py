@@ -1,0 +1,124 @@
+"""Everything arrives once: at the start, on resuming, after a compaction, and in subagents."""
+
+from dataclasses import replace
+
+import pytest
+
+from soul.model.agents.registry import AGENT_IDS
+from soul.model.memory.projects import Reference
+from tests.model.briefing.helpers import write
+from tests.support.logs import ClaudeLog
+
+pytestmark = pytest.mark.real_agents
+
+PARTS = {
+    "about you": "I read diffs before prose.",
+    "rules": "Never push on a Friday.",
+    "project memory": "Prices are stored in cents.",
+    "extra prompt": "Mind the tills.",
+    "reference": "the supplier's manuals",
+    "state": "Move the basket to cents",
+}
+RECENT_TURN = "Round the totals down"
+ONCE = dict.fromkeys(PARTS, 1)
+OLD_PROMPT = "The shop sells tea. " * 400
+FULL_CONTEXT = ["--input-tokens", "900000"]
+TASK = "Count the shelves."
+PAUSE = {"name": "exec", "input": "text(await tools.exec_command({cmd: 'sleep 2'}))"}
+
+
+def codex_subagent(fork):
+    arguments = {"task_name": "count", "message": TASK, "fork_turns": fork}
+    return [{"name": "spawn_agent", "namespace": "collaboration", "input": arguments}, PAUSE, PAUSE]
+
+
+def delegation(tool, **arguments):
+    return [{"name": tool, "input": {"description": "Count", "prompt": TASK, **arguments}}]
+
+
+def counts(request):
+    return {part: request.count(words) for part, words in PARTS.items()}
+
+
+@pytest.fixture(autouse=True)
+def _memory(soul, home, project):
+    write(soul.memory.about_you_file, PARTS["about you"])
+    write(soul.memory.rules_file, PARTS["rules"])
+    write(project / "AGENTS.md", PARTS["project memory"])
+    write(project / "SESSION_STATE.md", f"---\ntask: {PARTS['state']}\n---\n")
+    references = (Reference(home / "manuals", PARTS["reference"]),)
+    soul.memory.projects.update(
+        project,
+        lambda now: replace(now, extra_prompt=PARTS["extra prompt"], reference_dirs=references),
+    )
+    log = ClaudeLog(home, project).turn(RECENT_TURN)
+    soul.history.scan()
+    log.path.unlink()
+
+
+@pytest.mark.parametrize("agent", AGENT_IDS)
+def test_at_the_start_and_on_resuming(soul, agents, project, agent):
+    agents.connect(soul, agent, project)
+    first = agents.run(agent, project)
+    assert counts(first.text) == ONCE
+    assert first.count(RECENT_TURN) == 1
+    soul.history.scan()
+    assert counts(agents.run(agent, project, "Go on", resume=True).text) == ONCE
+    assert soul.storage.notices.all() == []
+
+
+def test_after_claude_codes_compact_command(soul, agents, project):
+    agents.connect(soul, "claude", project)
+    agents.run("claude", project, OLD_PROMPT)
+    write(project / "SESSION_STATE.md", f"---\ntask: {PARTS['state']}\nstatus: blocked\n---\n")
+    soul.history.scan()
+    agents.run("claude", project, "/compact", resume=True)
+    run = agents.run("claude", project, "Go on", resume=True)
+    assert OLD_PROMPT.strip() not in run.text
+    assert counts(run.text) == ONCE
+    assert run.count("status: blocked") == 1
+    assert (run.count("[Turn 1] "), run.count(RECENT_TURN)) == (1, 0)
+
+
+@pytest.mark.parametrize(
+    ("agent", "tool"),
+    [
+        ("codex", {"name": "exec", "input": "text('ok')"}),
+        ("opencode", {"name": "glob", "input": {"pattern": "*"}}),
+        ("gemini", {"name": "glob", "input": {"pattern": "*"}}),
+        ("openclaw", {"name": "ls", "input": {}}),
+    ],
+)
+def test_after_a_compaction(soul, agents, project, agent, tool):
+    agents.connect(soul, agent, project)
+    agents.run(agent, project, OLD_PROMPT, options=["--reply", "Early answer."])
+    agents.run(agent, project, "Look around", resume=True, tools=[tool], options=FULL_CONTEXT)
+    run = agents.run(agent, project, "Go on", resume=True)
+    assert "Early answer." not in run.last
+    assert counts(run.last) == ONCE
+
+
+@pytest.mark.parametrize(
+    ("agent", "tools"),
+    [
+        ("claude", delegation("Agent", subagent_type="general-purpose", run_in_background=False)),
+        ("codex", codex_subagent("none")),
+        ("codex", codex_subagent("all")),
+        ("opencode", delegation("task", subagent_type="general")),
+    ],
+)
+def test_in_a_subagent(soul, agents, project, agent, tools):
+    agents.connect(soul, agent, project)
+    run = agents.run(agent, project, tools=tools)
+    assert len(run.requests) >= 3
+    assert [counts(request) for request in run.requests] == [ONCE] * len(run.requests)
+
+
+def test_a_gemini_subagent_gets_the_files_but_runs_no_hook(soul, agents, project):
+    agents.connect(soul, "gemini", project)
+    tools = [
+        {"name": "invoke_agent", "input": {"agent_name": "generalist", "prompt": TASK}},
+        {"name": "complete_task", "input": {"result": {"response": "Twelve."}}},
+    ]
+    subagent = agents.run("gemini", project, tools=tools).requests[1]
+    assert counts(subagent) == ONCE | {"extra prompt": 0, "reference": 0, "state": 0}

@@ -1,0 +1,43 @@
+"""Soul's MCP tools, called by real clients with nobody there to approve."""
+
+import json
+
+import pytest
+
+from soul.model.agents.registry import AGENT_IDS
+from tests.model.briefing.helpers import connect
+
+pytestmark = pytest.mark.real_agents
+
+DECISION = "We settled on banker's rounding, to match the ledger."
+
+
+def soul_tool(agent, tool, **arguments):
+    if agent == "codex":
+        script = f"text(await tools.mcp__soul__{tool}({json.dumps(arguments)}))"
+        return {"name": "exec", "input": script}
+    if agent == "openclaw":
+        return {"name": "tool_call", "input": {"id": f"soul__{tool}", "args": arguments}}
+    prefix = {"claude": "mcp__soul__", "opencode": "soul_", "gemini": "mcp_soul_"}[agent]
+    return {"name": prefix + tool, "input": arguments}
+
+
+@pytest.mark.parametrize("agent", AGENT_IDS)
+def test_a_turn_is_recalled_from_another_agents_deleted_log(
+    soul, cli, agents, home, project, agent
+):
+    other = "codex" if agent == "claude" else "claude"
+    agents.run(other, project, "How do we handle halfpennies?", options=["--reply", DECISION])
+    soul.history.scan()
+    (log,) = [*home.glob(".claude/projects/*/*.jsonl"), *home.glob(".codex/sessions/**/*.jsonl")]
+    log.unlink()
+    cli("settings", "set", "recentTurnsBudget", "0")
+    connect(soul, agent)
+    tools = [
+        soul_tool(agent, "recall_context", keywords=["halfpennies"]),
+        soul_tool(agent, "propose_memory", content="Round half to even."),
+    ]
+    run = agents.run(agent, project, tools=tools)
+    assert DECISION not in run.text
+    assert DECISION in run.last
+    assert "Round half to even." in [found["content"] for found in cli("candidates", "--json").json]
