@@ -69,6 +69,7 @@ class EditorPanel(QWidget):
         self._render()
 
     def go_to_line(self, line: int) -> None:
+        self._desk.documents.look()  # the line was found on disk, perhaps a moment ago
         self.preview_toggle.setChecked(False)
         self.edit.go_to_line(line)
 

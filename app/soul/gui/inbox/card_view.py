@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from PySide6.QtCore import QEvent, QPoint, QRect, Qt, Signal
+from PySide6.QtCore import QEvent, QModelIndex, QPoint, QRect, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainter, QResizeEvent
 from PySide6.QtWidgets import (
     QHeaderView,
@@ -121,6 +121,12 @@ class CardView(QTableView):
         entry, act = self._hit(event.position().toPoint())
         if act is None and isinstance(entry, Candidate):
             self.pressed_on.emit(Act.EDIT, entry)
+
+    def moveCursor(self, action: QTableView.CursorAction, keys: Qt.KeyboardModifier) -> QModelIndex:
+        """In a table, Home and End stay in their row unless Ctrl is held."""
+        if action in (self.CursorAction.MoveHome, self.CursorAction.MoveEnd):
+            keys = Qt.KeyboardModifier.ControlModifier
+        return super().moveCursor(action, keys)
 
     def keyboardSearch(self, search: str) -> None:
         """Letters are commands here."""

@@ -1,0 +1,72 @@
+"""Works the window as a person would."""
+
+from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog
+
+from soul.model.inbox.candidate import Candidate
+
+LEFT = Qt.MouseButton.LeftButton
+
+
+def press(widget, *shortcuts):
+    widget.window().activateWindow()
+    widget.setFocus()
+    QApplication.processEvents()
+    for keys in shortcuts:
+        QTest.keySequence(widget, QKeySequence(keys))
+
+
+def type_at_end(edit, text):
+    press(edit, "Ctrl+End")
+    for number, line in enumerate(text.split("\n")):
+        if number:
+            press(edit, "Return")
+        QTest.keyClicks(edit, line)
+
+
+def button_in(parent, name):
+    """The visible button with this text or accessible name, or None."""
+    buttons = (b for b in parent.findChildren(QAbstractButton) if b.isVisible())
+    return next((b for b in buttons if name in (b.text(), b.accessibleName())), None)
+
+
+def click(qtbot, parent, name):
+    qtbot.waitUntil(lambda: button_in(parent, name) is not None)
+    found = button_in(parent, name)
+    QTest.mouseClick(found, LEFT, pos=QPoint(8, found.height() // 2))
+
+
+def top_dialog(window):
+    return [dialog for dialog in window.findChildren(QDialog) if dialog.isVisible()][-1]
+
+
+def choose(menu, title):
+    next(action for action in menu.actions() if action.text() == title).trigger()
+    menu.close()
+
+
+def shown_cards(cards):
+    return [entry for entry in cards.cards.entries if isinstance(entry, Candidate)]
+
+
+def wait_for_cards(qtbot, cards, count):
+    qtbot.waitUntil(lambda: len(shown_cards(cards)) == count, timeout=10_000)
+    return shown_cards(cards)
+
+
+def click_card(cards, candidate, act):
+    QTest.mouseClick(cards.viewport(), LEFT, pos=cards.area_of(candidate, act).center())
+
+
+def drop(widget, *paths):
+    data = QMimeData()
+    data.setUrls([QUrl.fromLocalFile(str(path)) for path in paths])
+    how = (Qt.DropAction.CopyAction, data, LEFT, Qt.KeyboardModifier.NoModifier)
+    QApplication.sendEvent(widget, QDragEnterEvent(QPointF(20, 20), *how))
+    QApplication.sendEvent(widget, QDropEvent(QPointF(20, 20), *how))
+
+
+def wait_for_text(qtbot, path, text):
+    qtbot.waitUntil(lambda: path.exists() and path.read_text(encoding="utf-8") == text)

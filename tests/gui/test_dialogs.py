@@ -1,0 +1,105 @@
+from dataclasses import replace
+
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QLabel
+
+from soul.model.storage.autostart import starts_at_login
+from tests.gui.driving import button_in, click, press, top_dialog
+from tests.model.briefing.helpers import connect, write
+from tests.support.logs import ClaudeLog, CodexLog
+
+
+def words_in(widget):
+    return " | ".join(label.text() for label in widget.findChildren(QLabel) if label.isVisible())
+
+
+def test_a_first_run_says_what_is_read_and_leads_to_connecting(qtbot, launch, soul, home, project):
+    ClaudeLog(home, project).turn("Hello there.")
+    write(home / ".claude" / "CLAUDE.md", "- Answer briefly.\n")
+    desktop = launch()
+    window = desktop.window
+    qtbot.waitUntil(lambda: "Connect Claude Code" in window.news.offer.text)
+    assert ".claude" in window.news.privacy.text
+    qtbot.waitUntil(lambda: [c.kind for c in desktop.feed.listing.suggested] == ["import"])
+    click(qtbot, window.news, "Connect…")
+    click(qtbot, top_dialog(window), "Connect Claude Code")
+    assert "SessionStart" in top_dialog(window).diff.toPlainText()
+    assert not (home / ".claude" / "settings.json").exists()
+    click(qtbot, top_dialog(window), "Apply")
+    assert soul.briefing.status("claude").state == "connected"
+    qtbot.waitUntil(lambda: not window.news.offer.isVisible())
+
+
+def test_a_dead_hook_is_noticed_and_repaired(qtbot, window, soul, home):
+    connect(soul, "claude")
+    settings = home / ".claude" / "settings.json"
+    settings.write_text(settings.read_text().replace("/soul", "/moved/soul"))
+    window.dialogs.agents()
+    click(qtbot, top_dialog(window), "Repair Claude Code")
+    click(qtbot, top_dialog(window), "Apply")
+    assert soul.briefing.status("claude").state == "connected"
+
+
+def test_typing_in_about_you_reaches_the_block_that_codex_reads(qtbot, window, soul, home):
+    connect(soul, "codex")
+    window.about_you.editor.edit.insertPlainText("- Be brief.")
+    block = home / ".codex" / "AGENTS.md"
+    qtbot.waitUntil(lambda: block.exists() and "- Be brief." in block.read_text())
+    write(soul.memory.rules_file, "- From another editor.\n")
+    qtbot.waitUntil(lambda: "From another editor" in block.read_text())
+
+
+def test_a_hooks_note_and_an_unreadable_log_are_shown(qtbot, window, soul, home):
+    soul.briefing.answer_hook("claude", "session-start", b"{not json")
+    (notice,) = soul.storage.notices.all()
+    qtbot.waitUntil(lambda: window.news.trouble.text == str(notice.message))
+    click(qtbot, window.news.trouble, "OK")
+    write(home / ".claude/projects/p/new-format.jsonl", '{"kind": "say", "words": "hi"}\n' * 200)
+    qtbot.waitUntil(lambda: "new-format.jsonl" in window.news.trouble.text, timeout=20_000)
+
+
+def test_search_finds_memory_and_turns_and_filters_by_agent(qtbot, window, soul, home, project):
+    write(project / "AGENTS.md", "# shop\n- 缓存 lives in Redis.\n")
+    ClaudeLog(home, project).turn("为什么缓存会失效")
+    CodexLog(home, project).turn("清理缓存目录")
+    soul.history.scan()
+    press(window.inbox.cards, "Ctrl+K")
+    search = top_dialog(window)
+    search.query.setText("缓存")
+    qtbot.waitUntil(lambda: len(search.results.rows) == 3)
+    assert {row.title[slice(*row.matches[0])] for row in search.results.rows} == {"缓存"}
+    search.agent.setCurrentText("Codex")
+    search.agent.activated.emit(0)
+    qtbot.waitUntil(lambda: [row.title for row in search.results.rows] == ["清理缓存目录"])
+    search.agent.setCurrentIndex(0)
+    search.query.setText("redis")
+    qtbot.waitUntil(lambda: "Redis" in search.results.rows[0].title)
+    QTest.keyClicks(search.query, "\r")
+    assert window.project.editor.edit.textCursor().blockNumber() == 1
+
+
+def test_what_the_agent_sees_shows_a_shadowed_file_until_it_is_fixed(qtbot, window, soul, project):
+    connect(soul, "claude")
+    write(project / "AGENTS.md", "- Shared.\n")
+    write(project / "CLAUDE.md", "- Only for Claude.\n")
+    click(qtbot, window, "What the agent sees")
+    sees = top_dialog(window)
+    qtbot.waitUntil(lambda: "AGENTS.md does not arrive" in words_in(sees))
+    click(qtbot, sees, "CLAUDE.md")
+    assert top_dialog(window).editor.edit.text == "- Only for Claude.\n"
+    click(qtbot, sees, "Fix…")
+    click(qtbot, top_dialog(window), "Apply")
+    qtbot.waitUntil(lambda: button_in(sees, "↳ AGENTS.md") is not None)
+
+
+def test_settings_take_effect_at_once(qtbot, desktop, window, soul, home):
+    window.dialogs.settings()
+    click(qtbot, top_dialog(window), "Start in the tray at login")
+    assert starts_at_login(soul.storage)
+    click(qtbot, top_dialog(window), "Start in the tray at login")
+    assert not starts_at_login(soul.storage)
+    write(home / "dotfiles" / "system.md", "- Moved.\n")
+    soul.change_settings(lambda now: replace(now, theme="dark", memory_folder="~/dotfiles"))
+    qtbot.waitUntil(lambda: window.about_you.editor.edit.text == "- Moved.\n")
+    assert window.grab().toImage().pixelColor(2, 2) == desktop.desk.theme.colour("window")
+    assert desktop.desk.theme.scheme == "dark"

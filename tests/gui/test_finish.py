@@ -1,0 +1,110 @@
+import sys
+from dataclasses import replace
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAccessible, QColor
+from PySide6.QtWidgets import QScrollArea, QWidget
+
+from soul.gui.kit.theme import load_colours
+from soul.gui.shell.crashes import report_error
+from soul.model.memory.document import Document
+from tests.gui.driving import press, type_at_end
+from tests.support.demo import furnish
+
+SURFACES = ("window", "pane", "card", "hover", "accent_soft", "warning_soft")
+INK_ON = {
+    "text": (*SURFACES, "selection"),
+    "muted": SURFACES,
+    "accent": SURFACES,
+    "warning": SURFACES,
+    "good": ("pane", "good_soft"),
+    "bad": ("bad_soft",),
+    "on_accent": ("accent", "accent_hover"),
+}
+
+
+def luminance(name):
+    channels = QColor(name).getRgbF()[:3]
+    red, green, blue = (
+        c / 12.92 if c <= 0.04045 else ((c + 0.055) / 1.055) ** 2.4 for c in channels
+    )
+    return 0.2126 * red + 0.7152 * green + 0.0722 * blue
+
+
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+def test_text_has_a_contrast_of_at_least_four_and_a_half(scheme):
+    colours = load_colours(scheme)
+    for ink, surfaces in INK_ON.items():
+        for surface in surfaces:
+            darker, lighter = sorted(luminance(colours[role]) for role in (ink, surface))
+            assert (lighter + 0.05) / (darker + 0.05) >= 4.5, (ink, surface)
+
+
+def test_everything_that_takes_focus_has_an_accessible_name(launch, soul):
+    furnish(soul)
+    desktop = launch()
+    window, dialogs = desktop.window, desktop.window.dialogs
+    for tab in range(window.project.tabs.count()):
+        window.project.tabs.setCurrentIndex(tab)
+    for show in (dialogs.agents, dialogs.settings, dialogs.search, dialogs.reflect):
+        show()
+    window.project.edit_project()
+    desktop.show_quick()
+    nameless = [
+        (type(widget).__name__, type(widget.parent()).__name__)
+        for widget in [*window.findChildren(QWidget), *desktop.quick.findChildren(QWidget)]
+        if widget.isVisible()
+        and widget.focusPolicy() & Qt.FocusPolicy.TabFocus
+        and not (widget.focusProxy() or isinstance(widget, QScrollArea))
+        and not QAccessible.queryAccessibleInterface(widget).text(QAccessible.Text.Name)
+    ]
+    assert nameless == []
+
+
+@pytest.mark.parametrize("language", ["en", "zh", "ja"])
+def test_every_tab_fits_a_small_screen(launch, soul, language):
+    furnish(soul)
+    soul.change_settings(lambda now: replace(now, language=language))
+    window = launch().window
+    for tab in range(window.project.tabs.count()):
+        window.project.tabs.setCurrentIndex(tab)
+        window.resize(1024, 640)
+        assert (
+            window.layout().totalMinimumSize().boundedTo(window.size())
+            == window.layout().totalMinimumSize()
+        )
+        assert window.size().toTuple() == (1024, 640)
+
+
+def test_zoom_and_geometry_are_remembered(launch):
+    first = launch()
+    press(first.window.inbox.cards, "Ctrl+=", "Ctrl+=")
+    first.window.resize(790, 600)
+    size = first.window.size()
+    first.shut_down()
+    second = launch(resized=False)
+    assert second.window.about_you.editor.edit.font().pixelSize() == 17
+    assert second.window.height() == size.height()
+
+
+def test_an_unexpected_error_keeps_drafts_and_says_where_the_log_is(desktop, window, soul):
+    type_at_end(window.about_you.editor.edit, "unsaved")
+    try:
+        raise RuntimeError("the cause")
+    except RuntimeError:
+        report_error(desktop.desk, *sys.exc_info())
+    log = soul.storage.locations.data / "errors.log"
+    assert "RuntimeError: the cause" in log.read_text()
+    assert str(log) in window.toast.text
+    assert Document(soul.storage, soul.memory, soul.memory.about_you_file).text == "unsaved"
+
+
+def test_the_editors_work_with_a_database_from_a_newer_soul(qtbot, launch, soul):
+    soul.storage.database.execute("PRAGMA user_version = 99")
+    soul.storage.close()
+    window = launch(loaded=False).window
+    qtbot.waitUntil(lambda: "newer Soul" in window.toast.text + window.news.trouble.text)
+    type_at_end(window.about_you.editor.edit, "typed")
+    press(window.about_you.editor.edit, "Ctrl+S")
+    assert soul.memory.about_you_file.read_text() == "typed"

@@ -1,0 +1,172 @@
+import time
+
+import pytest
+from PySide6.QtCore import QPoint
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from soul.gui.inbox.card import Act
+from soul.model.inbox.candidate import Finding, Source
+from tests.gui.driving import (
+    LEFT,
+    choose,
+    click,
+    click_card,
+    press,
+    top_dialog,
+    wait_for_cards,
+    wait_for_text,
+)
+from tests.model.briefing.helpers import connect
+from tests.support.logs import ClaudeLog, CodexLog
+
+RULE = "Never commit unless I ask."
+
+
+@pytest.fixture
+def cards(window):
+    return window.inbox.cards
+
+
+@pytest.fixture
+def hear(qtbot, cards, home, project):
+    """Types rules to an agent while Soul is running, and waits for their cards."""
+
+    def hear(*rules, start=None):
+        for rule in rules:
+            ClaudeLog(home, project, start=start).turn(rule)
+        return wait_for_cards(qtbot, cards, len(rules))
+
+    return hear
+
+
+def texts_on(cards, candidate):
+    return [piece.text for piece in cards.layout_of(candidate).pieces]
+
+
+def test_a_click_accepts_and_the_toast_undoes(qtbot, window, cards, hear, soul):
+    (card,) = hear(RULE)
+    click_card(cards, card, Act.ACCEPT)
+    assert (
+        window.about_you.editor.edit.text == soul.memory.about_you_file.read_text() == f"- {RULE}\n"
+    )
+    assert window.inbox.empty.isVisible()
+    click(qtbot, window.toast, "Undo")
+    assert wait_for_cards(qtbot, cards, 1) == [card]
+    assert window.about_you.editor.edit.text == ""
+
+
+def test_keys_walk_through_the_inbox(qtbot, cards, hear, soul):
+    first, second = hear(RULE, "Always use tabs.")
+    press(cards, "Home", "D", "A")
+    assert soul.memory.about_you_file.read_text() == f"- {second.content}\n"
+    press(cards, "Ctrl+Z", "Ctrl+Z")
+    assert wait_for_cards(qtbot, cards, 2) == [first, second]
+
+
+def test_edit_saves_the_new_wording(cards, hear, soul):
+    hear(RULE)
+    press(cards, "E")
+    field = QApplication.activePopupWidget().field
+    QTest.keyClicks(field, " Ever.\r")
+    assert soul.memory.about_you_file.read_text() == f"- {RULE} Ever.\n"
+
+
+def test_the_destination_can_be_changed(cards, hear, project):
+    (project / "AGENTS.md").write_text("# shop\n## Git\n- Rebase.\n## Other\n")
+    (card,) = hear(RULE)
+    click_card(cards, card, Act.DESTINATION)
+    choose(QApplication.activePopupWidget(), "shop")
+    assert "shop › Git" in texts_on(cards, card)
+    press(cards, "A")
+    assert f"- Rebase.\n- {RULE}\n" in (project / "AGENTS.md").read_text()
+
+
+def test_several_are_dismissed_at_once_and_one_is_restored(qtbot, desktop, window, cards, hear):
+    hear(RULE, "Always use tabs.")
+    press(cards, "Ctrl+A")
+    click(qtbot, window.inbox, "Dismiss")
+    desktop.feed.show(dismissed=True)
+    click_card(cards, restored := wait_for_cards(qtbot, cards, 2)[0], Act.RESTORE)
+    desktop.feed.show(dismissed=False)
+    qtbot.waitUntil(lambda: cards.cards.entries == [restored])
+
+
+def test_maybe_is_collapsed_and_outside_the_count(qtbot, desktop, window, cards, home, project):
+    CodexLog(home, project).turn(RULE, writes=["biome.json"])
+    qtbot.waitUntil(lambda: len(cards.cards.entries) == 2)
+    assert (window.inbox.count.text(), desktop.tray.count) == ("1", 1)
+    QTest.mouseClick(cards.viewport(), LEFT, pos=QPoint(40, cards.rowViewportPosition(1) + 10))
+    assert wait_for_cards(qtbot, cards, 2)[1].kind == "config"
+
+
+def test_replace_takes_the_place_of_the_contradicted_line(qtbot, cards, hear, project):
+    (project / "AGENTS.md").write_text("- Install with `npm install`.\n")
+    (card,) = hear("Always use pnpm, never npm.")
+    click_card(cards, card, Act.REPLACE)
+    wait_for_text(qtbot, project / "AGENTS.md", "- Always use pnpm, never npm.\n")
+
+
+def test_markup_stays_text_and_hidden_characters_show(qtbot, desktop, cards, soul):
+    soul.inbox.propose("<b>Be</b> brief\u202e", None, "codex")
+    desktop.feed.reload()
+    (card,) = wait_for_cards(qtbot, cards, 1)
+    assert "<b>Be</b> brief⟨U+202E⟩" in texts_on(cards, card)
+
+
+def test_the_source_opens_its_turn(window, cards, hear):
+    (card,) = hear(f"The page is done. {RULE}")
+    click_card(cards, card, Act.SOURCES)
+    assert "The page is done." in top_dialog(window).text.toPlainText()
+
+
+def test_a_saved_line_shows_its_source_and_moves(qtbot, window, cards, hear, project):
+    hear(RULE)
+    press(cards, "A")
+    panel = window.about_you.editor
+    press(panel.edit, "Ctrl+Home", "End")
+    qtbot.waitUntil(lambda: panel.line_note.origin.text() == "Saved just now from Claude Code")
+    click(qtbot, panel, "Move to the project")
+    assert (panel.edit.text, (project / "AGENTS.md").read_text()) == ("", f"- {RULE}\n")
+
+
+def test_accepting_warns_of_a_shadowed_file_and_offers_the_fix(
+    qtbot, window, cards, hear, soul, project
+):
+    connect(soul, "claude")
+    (project / "AGENTS.md").write_text("- Shared.\n")
+    (project / "CLAUDE.md").write_text("- Only for Claude.\n")
+    hear("In this repo, always run make lint before committing.")
+    press(cards, "A")
+    qtbot.waitUntil(lambda: "Claude Code will not get it" in window.toast.text)
+    click(qtbot, window.toast, "Fix…")
+    click(qtbot, top_dialog(window), "Apply")
+    assert "@AGENTS.md" in (project / "CLAUDE.md").read_text()
+
+
+def test_a_repeated_rule_names_the_cause_and_its_fix_connects(qtbot, window, cards, hear, soul):
+    soul.inbox.decisions.remember(RULE, None)
+    (card,) = hear(RULE, start=time.time() + 1)
+    assert {"You said it again", "Claude Code is not connected to Soul."} <= set(
+        texts_on(cards, card)
+    )
+    click_card(cards, card, Act.FIX)
+    click(qtbot, top_dialog(window), "Apply")
+    assert soul.briefing.status("claude").state == "connected"
+
+
+def test_five_thousand_cards_lay_out_only_those_on_screen(qtbot, desktop, cards, soul):
+    with soul.storage.database.transaction():
+        for number in range(5000):
+            source = Source("claude", "", number)
+            finding = Finding(
+                "rule", f"Rule {number}", None, "suggested", source, identity=str(number)
+            )
+            soul.inbox.collector.add(finding)
+    laid_out, describe = set(), cards._describe
+    cards._describe = lambda candidate: laid_out.add(candidate.id) or describe(candidate)
+    desktop.feed.reload()
+    last = wait_for_cards(qtbot, cards, 5000)[-1]
+    press(cards, "End", "A")
+    assert soul.memory.about_you_file.read_text() == f"- {last.content}\n"
+    assert len(laid_out) < 100

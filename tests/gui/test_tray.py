@@ -1,0 +1,75 @@
+from dataclasses import replace
+
+from PySide6.QtTest import QTest
+
+from tests.gui.driving import choose, press, type_at_end, wait_for_cards
+from tests.support.logs import ClaudeLog
+
+
+def open_menu(tray):
+    tray.contextMenu().aboutToShow.emit()
+    return tray.contextMenu()
+
+
+def test_a_jotted_line_goes_to_the_chosen_project(desktop, project):
+    desktop.show_quick()
+    press(desktop.quick.line, "Down")
+    QTest.keyClicks(desktop.quick.line, "Prices are in cents.\r")
+    assert (project / "AGENTS.md").read_text() == "- Prices are in cents.\n"
+    assert not desktop.quick.isVisible()
+
+
+def test_a_line_that_cannot_be_saved_stays_in_the_field(desktop, project):
+    (project / "AGENTS.md").touch(0o444)
+    desktop.show_quick()
+    press(desktop.quick.line, "Down")
+    QTest.keyClicks(desktop.quick.line, "Kept.\r")
+    assert (desktop.quick.isVisible(), desktop.quick.line.text()) == (True, "Kept.")
+    assert "read-only" in desktop.quick.toast.text
+
+
+def test_both_windows_type_into_one_document(desktop, window, soul):
+    type_at_end(window.about_you.editor.edit, "- main")
+    desktop.show_quick()
+    desktop.quick.tabs.setCurrentIndex(1)
+    type_at_end(desktop.quick.about_you, "\nquick")
+    press(desktop.quick.about_you, "Escape")
+    assert soul.memory.about_you_file.read_text() == "- main\n- quick"
+    assert window.about_you.editor.edit.text == "- main\n- quick"
+
+
+def test_the_top_candidate_is_decided_in_the_quick_window(qtbot, desktop, soul, home, project):
+    ClaudeLog(home, project).turn("Always use tabs.")
+    desktop.show_quick()
+    wait_for_cards(qtbot, desktop.quick.cards, 1)
+    assert desktop.tray.count == 1
+    press(desktop.quick.cards, "A")
+    assert (soul.memory.about_you_file.read_text(), desktop.tray.count) == (
+        "- Always use tabs.\n",
+        0,
+    )
+
+
+def test_pausing_holds_new_turns_until_resumed(qtbot, desktop, soul, home, project):
+    qtbot.waitUntil(lambda: desktop.lookout.scan is not None)
+    choose(open_menu(desktop.tray), "Pause watching")
+    ClaudeLog(home, project).turn("Always use tabs.")
+    qtbot.wait(1500)  # nothing to wait for: longer than a turn takes to show
+    assert (desktop.window.status.watching.text(), desktop.tray.count) == ("Watching is paused", 0)
+    choose(open_menu(desktop.tray), "Resume watching")
+    qtbot.waitUntil(lambda: desktop.tray.count == 1)
+
+
+def test_notifications_are_batched_and_can_be_switched_off(qtbot, desktop, soul, home, project):
+    told = []
+    desktop.tray.showMessage = lambda title, text: told.append(text)  # there is no tray offscreen
+    desktop.window.hide()
+    for rule in ("Always use tabs.", "Never commit unless I ask."):
+        ClaudeLog(home, project).turn(rule)
+    qtbot.waitUntil(lambda: desktop.tray.count == 2)
+    desktop.tray.batch.timeout.emit()
+    soul.change_settings(lambda now: replace(now, notifications=False))
+    ClaudeLog(home, project).turn("Always answer in English.")
+    qtbot.waitUntil(lambda: desktop.tray.count == 3)
+    desktop.tray.batch.timeout.emit()
+    assert told == ["2 new things to remember"]
