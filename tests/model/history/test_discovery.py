@@ -2,8 +2,6 @@ import time
 
 import pytest
 
-from soul.model.history.discovery import Discovery
-from soul.model.memory.state.service import SessionStates
 from soul.model.storage.messages import SoulError
 from tests.support.logs import ClaudeLog, CodexLog
 
@@ -17,8 +15,7 @@ def file(project):
 def preview(soul, file):
     def preview(path=file, **options):
         soul.history.scan()
-        discovery = Discovery(soul.storage, soul.memory.projects, soul.history.catalog)
-        return discovery.preview(path, **options)
+        return soul.discovery.preview(path, **options)
 
     return preview
 
@@ -61,8 +58,7 @@ def test_a_todo_list_gives_the_steps_and_the_status(preview, home, project):
 
 def test_what_was_written_after_the_last_turn_is_kept(preview, soul, home, project, file):
     ClaudeLog(home, project).turn("Add refunds to the shop")
-    states = SessionStates(soul.storage, soul.memory.projects)
-    states.write(file, {"status": "blocked", "next_steps": ["Wait for the key"]})
+    soul.states.write(file, {"status": "blocked", "next_steps": ["Wait for the key"]})
     assert preview().changes.keys() == {"task", "last_action"}
 
 

@@ -14,7 +14,6 @@ from soul.cli.options import (
     printable,
 )
 from soul.model.core import Soul
-from soul.model.memory.checks.service import Checker
 from soul.model.memory.state.service import checkout_of
 from soul.model.storage.messages import SoulError
 
@@ -32,12 +31,11 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(soul: Soul, arguments: Namespace) -> int:
-    checker = Checker(soul.storage, soul.memory)
-    files = _chosen_files(soul, checker, arguments)
+    files = _chosen_files(soul, arguments)
     found = [
         (file, problem)
         for file in files
-        for problem in checker.check_file(file, _project_of(soul, file, arguments))
+        for problem in soul.checker.check_file(file, _project_of(soul, file, arguments))
     ]
     if arguments.json:
         print_json(
@@ -54,14 +52,14 @@ def run(soul: Soul, arguments: Namespace) -> int:
     return 1 if found else 0
 
 
-def _chosen_files(soul: Soul, checker: Checker, arguments: Namespace) -> list[Path]:
+def _chosen_files(soul: Soul, arguments: Namespace) -> list[Path]:
     chosen_project(soul, arguments)  # refuses a folder that is not there
     for file in arguments.files:
         if not os.path.exists(file):
             raise SoulError("There is no file {path}.", path=file)
     folder = chosen_folder(arguments).resolve()
     root = soul.memory.projects.root_of(str(folder))
-    return arguments.files or checker.files_of(root and checkout_of(folder, root))
+    return arguments.files or soul.checker.files_of(root and checkout_of(folder, root))
 
 
 def _project_of(soul: Soul, file: Path, arguments: Namespace) -> Path | None:

@@ -47,13 +47,13 @@ def run(soul: Soul, arguments: Namespace) -> int | None:
     if arguments.action == "rules":
         _add_rules(soul, project.path)
         return None
-    states = SessionStates(soul.storage, soul.memory.projects)
+    states = soul.states
     path = (states.own_file if arguments.here else states.nearest)(chosen_folder(arguments))
     match arguments.action:
         case "validate":
             return _validate(states, states.read(path), arguments)
         case "refresh":
-            state = _refresh(soul, states, path, arguments)
+            state = _refresh(soul, path, arguments)
         case "set":
             state = states.write(path, {arguments.key: _value(arguments.key, arguments.value)})
         case "clear":
@@ -64,15 +64,13 @@ def run(soul: Soul, arguments: Namespace) -> int | None:
     return None
 
 
-def _refresh(soul: Soul, states: SessionStates, path: Path, arguments: Namespace) -> State:
-    from soul.model.history.discovery import Discovery
-
+def _refresh(soul: Soul, path: Path, arguments: Namespace) -> State:
     soul.history.scan()
-    discovery = Discovery(soul.storage, soul.memory.projects, soul.history.catalog)
-    found = discovery.preview(path, arguments.query)
+    found = soul.discovery.preview(path, arguments.query)
     if arguments.dry_run:
-        return parse_state(path, states.edit(path, found.changes)(states.read(path).text))
-    return discovery.apply(found)
+        edit = soul.states.edit(path, found.changes)
+        return parse_state(path, edit(soul.states.read(path).text))
+    return soul.discovery.apply(found)
 
 
 def _value(key: str, text: str) -> object:

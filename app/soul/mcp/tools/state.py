@@ -7,7 +7,6 @@ from soul.mcp.schema import Json, array, field, record
 from soul.mcp.tool import Tool
 from soul.model.memory.access import Sandbox
 from soul.model.memory.state.fields import KEYS, STATUSES
-from soul.model.memory.state.service import SessionStates
 from soul.model.storage.messages import SoulError
 
 MOST_CHARACTERS = 40_000
@@ -23,7 +22,11 @@ def session_state_write(caller: Caller, arguments: Json) -> Json:
     """Update some fields of SESSION_STATE.md after progress; the rest of the file stays.
     It is created if need be, and updated is stamped for you."""
     changes = {key: value for key, value in arguments.items() if key in KEYS}
-    states, path, body = _states(caller), _writable_file(caller, arguments), arguments.get("body")
+    states, path, body = (
+        caller.soul.states,
+        _writable_file(caller, arguments),
+        arguments.get("body"),
+    )
     if not changes and body is None:
         raise SoulError("Give at least one field to change.")
     if body is not None and states.read(path).free_form:
@@ -36,19 +39,12 @@ def session_state_write(caller: Caller, arguments: Json) -> Json:
 def session_state_discover(caller: Caller, arguments: Json) -> Json:
     """Rebuild the fields of SESSION_STATE.md from this project's recent turns with any agent,
     and write them. Use it when the state is missing or stale."""
-    from soul.model.history.discovery import Discovery
-
     soul, path = caller.soul, _writable_file(caller, arguments)
     notes = caller.catch_up()
-    discovery = Discovery(soul.storage, soul.memory.projects, soul.history.catalog)
     query = arguments.get("query", "")
-    found = discovery.preview(path, query, arguments["limit"], arguments["minScore"])
-    discovery.apply(found)
+    found = soul.discovery.preview(path, query, arguments["limit"], arguments["minScore"])
+    soul.discovery.apply(found)
     return _describe(caller, path) | {"_meta": found.meta | ({"notes": notes} if notes else {})}
-
-
-def _states(caller: Caller) -> SessionStates:
-    return SessionStates(caller.soul.storage, caller.soul.memory.projects)
 
 
 def _sandbox(caller: Caller) -> Sandbox:
@@ -61,7 +57,7 @@ def _file(caller: Caller, arguments: Json) -> Path:
         raise SoulError("{path} is not in this project.", path=verdict.path)
     if not verdict.path.is_dir():
         raise SoulError("There is no folder {path}.", path=verdict.path)
-    return _states(caller).nearest(verdict.path)
+    return caller.soul.states.nearest(verdict.path)
 
 
 def _writable_file(caller: Caller, arguments: Json) -> Path:
@@ -74,7 +70,7 @@ def _writable_file(caller: Caller, arguments: Json) -> Path:
 
 
 def _describe(caller: Caller, path: Path) -> Json:
-    states = _states(caller)
+    states = caller.soul.states
     described = states.describe(states.read(path))
     if len(described["body"]) > MOST_CHARACTERS:
         described |= {"body": described["body"][:MOST_CHARACTERS], "truncated": True}

@@ -2,8 +2,6 @@ import json
 
 import pytest
 
-from soul.model.memory.checks.service import Checker
-
 KEY = "ghp_" + "a1B2" * 9
 
 
@@ -25,10 +23,9 @@ def check(soul, project):
         "BIN := shop\ninclude more.mk\n$(BIN) release: a\n\techo a: b\nrun-%:\n",
     )
     put(project, "more.mk", "deploy:\n")
-    checker = Checker(soul.storage, soul.memory)
 
     def check(text, path=project / "AGENTS.md", others=None):
-        return checker.check(text, path, project, others)
+        return soul.checker.check(text, path, project, others)
 
     return check
 

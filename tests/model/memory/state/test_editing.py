@@ -95,9 +95,10 @@ def test_free_form_text_is_never_overwritten(text):
     assert clear_fields(text) == text
 
 
-def test_front_matter_that_cannot_be_spliced_is_refused():
+@pytest.mark.parametrize("source", ["{task: a, other: b}", "? task\n ", "? task\n: a", "?"])
+def test_front_matter_that_cannot_be_spliced_is_refused(source):
     with pytest.raises(SoulError, match="by hand"):
-        set_fields("---\n{task: a, other: b}\n---\n", {"task": "c"})
+        set_fields(f"---\n{source}\n---\n", {"task": "c"})
 
 
 def test_the_body_changes_alone():

@@ -6,13 +6,12 @@ import sys
 import pytest
 
 from soul.model.memory.state.maintenance import add_rules, has_rules, with_rules
-from soul.model.memory.state.service import SessionStates
 from soul.model.storage.messages import SoulError
 
 
 @pytest.fixture
 def states(soul):
-    return SessionStates(soul.storage, soul.memory.projects)
+    return soul.states
 
 
 @pytest.fixture

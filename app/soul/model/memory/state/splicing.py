@@ -30,8 +30,11 @@ def new_entry(key: str, value: Value) -> str:
 
 
 def with_value(text: str, pair: Pair, value: Value) -> str:
-    old = pair.value
-    start = text.index(":", pair.key.end) + 1
+    """`text` is given back as it is where the key has no colon on its line, as in `? key`."""
+    colon = re.compile(" *:").match(text, pair.key.end)
+    if colon is None:
+        return text
+    old, start = pair.value, colon.end()
     end = text.index("\n", max(start, old.end))
     first_end = text.index("\n", start)
     comments = _comments(text, old, start, end)
