@@ -78,6 +78,7 @@ def test_a_problem_is_found_where_it_is(check, text, kind, underlined):
         "`make shop`, `make release`, `make run-api`, `make deploy`, `make -C api lint`; make tea",
         "For example:\n\n```sh\nnpm run nothing\n```",
         "# API\n- Language: Go\n- Run tests\n# Web\n- Language: Go\n- Run tests",
+        "# Orders\nThis one is read-only.\n# Users\nThis one is read-only.",
         "- api\n  - Keep the handlers small.\n- web\n  - Keep the handlers small.",
         "Title\n=======\n\n```\n<<<<<<< HEAD\na\n=======\n>>>>>>> b\n```",
         "Set `API_KEY=<your key>`. 👩\u200d💻",

@@ -12,7 +12,8 @@ from soul.model.storage.tokens import estimate_tokens
 
 SHORTEST_TOKENS = 2
 # Under another heading a short line, a step or a bare name is usually about something else.
-SHORTEST_TOKENS_ACROSS_SECTIONS = 4
+SHORTEST_ITEM_ACROSS_SECTIONS = 4
+SHORTEST_PARAGRAPH_ACROSS_SECTIONS = 8
 LISTED_THING = re.compile(r"\[[ x]\] |`[^`]*`$|\[.*\)$")
 LABEL_AND_VALUE = re.compile(r"[^:：]{1,30}[:：] ?(?:[!-~]+(?: \S+)?|\S{1,5})")
 
@@ -39,12 +40,9 @@ def statements(outline: Outline) -> list[Statement]:
         first = item.lines.start
         words = re.sub(r"\*\*|`", "", item.text).casefold().rstrip(".!。！ ")
         size = estimate_tokens(words)
-        is_step = outline.lines[first].lstrip()[:1].isdigit()
         if item.depth or first in parents or size < SHORTEST_TOKENS or not _is_sentence(words):
             continue
-        alone = size >= SHORTEST_TOKENS_ACROSS_SECTIONS and not (
-            is_step or LISTED_THING.match(item.text)
-        )
+        alone = _stands_alone(outline.lines[first].lstrip(), item, size)
         found.append(Statement(item, words, starts[bisect(starts, first) - 1], alone))
     return found
 
@@ -66,6 +64,15 @@ def duplicates(outline: Outline, broader: Mapping[str, Message]) -> Iterator[Pro
         fix = line_fix(Message("Remove the duplicate"), outline.lines, item.lines)
         start = max(0, line.find(item.text[:1]))
         yield Problem(first + 1, start, len(line), "duplicate", message, fix if is_whole else None)
+
+
+def _stands_alone(line: str, item: Item, size: int) -> bool:
+    if line[:1].isdigit() or LISTED_THING.match(item.text):
+        return False
+    is_item = line.startswith(("- ", "* ", "+ "))
+    return size >= (
+        SHORTEST_ITEM_ACROSS_SECTIONS if is_item else SHORTEST_PARAGRAPH_ACROSS_SECTIONS
+    )
 
 
 def _is_sentence(words: str) -> bool:

@@ -1,0 +1,33 @@
+"""Builds the self-contained app for this platform into dist/. Run it with `dev.py bundle`."""
+
+import shutil
+import subprocess
+import sys
+
+from bundling import icons, installers, linux, trial
+from bundling.layout import BUILD, DIST, FROZEN, PACKAGING, program_folder, size_of
+
+
+def main() -> None:
+    shutil.rmtree(FROZEN, ignore_errors=True)
+    DIST.mkdir(exist_ok=True)
+    icons.render_all()
+    options = ["--noconfirm", "--log-level=WARN", f"--distpath={FROZEN}", f"--workpath={BUILD}"]
+    subprocess.run(
+        [sys.executable, "-m", "PyInstaller", *options, PACKAGING / "soul.spec"], check=True
+    )
+    trial.start_everything(program_folder())
+    if sys.platform == "darwin":
+        packages = [installers.disk_image()]
+    elif sys.platform == "win32":
+        packages = [installers.windows_installer()]
+    else:
+        packages = [linux.portable_archive(), linux.debian_package()]
+    size = size_of(FROZEN / "soul")
+    print(f"Unpacked: {size / 1e6:.1f} MB ({size / 2**20:.1f} MiB)")
+    for package in packages:
+        print(f"{package}: {package.stat().st_size / 1e6:.1f} MB")
+
+
+if __name__ == "__main__":
+    main()
