@@ -92,3 +92,32 @@ def cli(capsys, monkeypatch, project):
         return Outcome(status, *capsys.readouterr())
 
     return run
+
+
+@pytest.fixture
+def launch(qapp, qtbot, soul):
+    """Starts Soul as `main` does, once the test has set its scene."""
+    from PySide6.QtCore import QEvent
+
+    from soul.gui.shell.desktop import Desktop
+
+    running = []
+
+    def launch(resized=True, loaded=True):
+        desktop = Desktop(qapp, soul)
+        running.append(desktop)
+        window = desktop.show_window()
+        if resized:
+            window.resize(1360, 780)
+        qtbot.waitUntil(lambda: desktop.tray is not None and window.isActiveWindow())
+        qtbot.waitUntil(lambda: desktop.feed.loaded == loaded)
+        return desktop
+
+    yield launch
+    for desktop in running:
+        if popup := qapp.activePopupWidget():
+            popup.close()
+        desktop.shut_down()
+        desktop.language.use("en")
+        desktop.deleteLater()
+    qapp.sendPostedEvents(None, QEvent.Type.DeferredDelete)

@@ -11,6 +11,7 @@ from pathlib import Path
 
 import soul
 from soul.gui.kit.resources import resource
+from soul.model.storage.messages import Message
 
 SOURCE = Path(soul.__file__).parent
 # The command line, the MCP server and what runs before Qt loads speak English only.
@@ -28,8 +29,15 @@ def _calls():
         and "SoulError" in map(ast.unparse, node.bases)
         and "__init__" not in (getattr(member, "name", "") for member in node.body)
     }
+    uses_messages = {
+        path
+        for path, node in nodes
+        if isinstance(node, ast.ImportFrom) and node.module == Message.__module__
+    }
     for path, node in nodes:
-        if isinstance(node, ast.Call) and ast.unparse(node.func) in takes_template:
+        if path not in uses_messages and not path.is_relative_to(SOURCE / "gui"):
+            continue  # a log reader has a Message of its own
+        if isinstance(node, ast.Call) and ast.unparse(node.func) in takes_template and node.args:
             yield path, node.args[0]
 
 

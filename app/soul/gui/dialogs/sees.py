@@ -74,7 +74,7 @@ class SeesDialog(Dialog):
         statuses = {
             "loaded": tr("Loaded"),
             "shadowed": tr("Shadowed"),
-            "cut": tr("Cut"),
+            "cut": tr("Cut at line {line}", line=file.cut_line),
             "ignored": tr("Ignored"),
         }
         inside = file.path.is_relative_to(self._folder)
@@ -87,9 +87,7 @@ class SeesDialog(Dialog):
         link.setToolTip(
             as_tooltip("\n".join([str(file.path), *([say(file.reason)] if file.reason else [])]))
         )
-        status = (
-            tr("Cut at line {line}", line=file.cut_line) if file.cut_line else statuses[file.status]
-        )
+        status = statuses[file.status]
         facts = row(label(status, "note", tone=FILE_TONES.get(file.status, "warning")), None)
         facts.addWidget(label(_tokens(file.tokens) if file.tokens else "", "note"))
         return frame(column(link, facts, spacing=0))

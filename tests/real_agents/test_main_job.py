@@ -1,0 +1,36 @@
+"""Say it once, accept it in the window, and the next session knows it."""
+
+import pytest
+from PySide6.QtCore import QPoint
+from PySide6.QtTest import QTest
+
+from soul.gui.inbox.card import Act
+from tests.gui.driving import LEFT, click, click_card, top_dialog, wait_for_cards
+
+pytestmark = pytest.mark.real_agents
+
+RULE = "Always use pnpm, never npm."
+
+
+@pytest.mark.parametrize(("agent", "name"), [("claude", "Claude Code"), ("codex", "Codex")])
+def test_a_rule_in_the_log_is_accepted_and_reaches_the_next_session(
+    qtbot, launch, agents, soul, home, project, agent, name
+):
+    window = launch().window
+    agents.run(agent, project, RULE)
+
+    # The rig's turns are headless, so the card waits under Maybe.
+    cards = window.inbox.cards
+    qtbot.waitUntil(lambda: len(cards.cards.entries) == 1, timeout=20_000)
+    QTest.mouseClick(cards.viewport(), LEFT, pos=QPoint(40, 10))
+    (card,) = wait_for_cards(qtbot, cards, 1)
+    click_card(cards, card, Act.ACCEPT)
+    click(qtbot, window, "Agents")
+    click(qtbot, top_dialog(window), f"Connect {name}")
+    click(qtbot, top_dialog(window), "Apply")
+
+    # In another project, so that only About You can have brought it.
+    (elsewhere := home / "elsewhere").mkdir()
+    assert agents.run(agent, elsewhere).count(RULE) == 1
+    soul.history.scan()
+    assert soul.inbox.pending() == []
