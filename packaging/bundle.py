@@ -9,6 +9,8 @@ from bundling.layout import BUILD, DIST, FROZEN, PACKAGING, program_folder, size
 
 
 def main() -> None:
+    if sys.platform == "linux":
+        linux.require_tools()
     shutil.rmtree(FROZEN, ignore_errors=True)
     DIST.mkdir(exist_ok=True)
     icons.render_all()

@@ -3,6 +3,7 @@
 import platform
 import shutil
 import subprocess
+import sys
 import tarfile
 from pathlib import Path
 
@@ -23,8 +24,17 @@ from bundling.notices import NOTICES
 SOURCES = PACKAGING / "linux"
 METAINFO = "app.soul_memory.Soul.metainfo.xml"
 PROGRAMS = ("soul", "soul-app", "session-state")
+TOOLS = ("appstreamcli", "desktop-file-validate", "dpkg-deb", "dpkg-shlibdeps", "objdump", "strip")
 # Qt does without this plugin where GTK is not installed.
 OPTIONAL_LIBRARY = "libqgtk3.so"
+
+
+def require_tools() -> None:
+    if missing := [tool for tool in TOOLS if not shutil.which(tool)]:
+        sys.exit(
+            f"The build needs {', '.join(missing)}. On Debian or Ubuntu:\n"
+            f"  xargs sudo apt-get install --yes < {SOURCES / 'build-packages.txt'}"
+        )
 
 
 def portable_archive() -> Path:

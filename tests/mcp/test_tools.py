@@ -103,6 +103,12 @@ def test_an_agent_can_narrow_its_access_but_only_ask_for_more(call, soul, home):
     assert len(asked["pending"]) == 3
 
 
+def test_an_agent_cannot_remove_the_extra_prompt(call, soul, project):
+    soul.memory.projects.update(project, lambda now: replace(now, extra_prompt="Ask first."))
+    with pytest.raises(ToolError, match="Only the user"):
+        call("project_update", extraPrompt="")
+
+
 def test_an_agent_cannot_unlock_a_reference_inside_the_project(call, soul, home, project):
     for folder in (home / "docs", project / "vendor"):
         folder.mkdir()

@@ -32,6 +32,8 @@ def project_update(caller: Caller, arguments: Json) -> Json:
     """Change this project's settings. A new reference directory or note, switching the sandbox
     off, and an extra prompt are only requests: they wait in Soul's inbox for the user."""
     project = caller.project
+    if project.extra_prompt and not arguments.get("extraPrompt", project.extra_prompt).strip():
+        raise SoulError("Only the user can remove the extra prompt.")
     wanted = [_reference(caller, item) for item in arguments.get("referenceDirs", ())]
     if _narrowed(caller, project, arguments) != project:
         caller.soul.memory.projects.update(project.path, lambda p: _narrowed(caller, p, arguments))
@@ -76,7 +78,7 @@ def _request(
     if project.sandbox and arguments.get("sandbox") is False:
         request = inbox.request_access(root, agent, sandbox_off=True)
         pending.append({"id": request, "request": "Switch the sandbox off"})
-    if (prompt := arguments.get("extraPrompt", project.extra_prompt)) != project.extra_prompt:
+    if (prompt := arguments.get("extraPrompt", "").strip()) not in ("", project.extra_prompt):
         request = inbox.propose(prompt, root, agent)
         pending.append({"id": request, "request": "Add the prompt to the project's memory"})
     return pending

@@ -2,6 +2,7 @@
 
 import os
 import re
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -112,6 +113,11 @@ def _fix(
         spelt = quote(moved) if mention.form == "link" and " " in moved else moved
         new = line[: span.start] + spelt + line[span.stop :]
         return line_fix(Message("Change to {name}", name=moved), outline.lines, number, [new])
-    if any(item.lines == number for item in outline.items) or line.strip() == f"@{path}":
+    if _is_whole_item(outline, number) or line.strip() == f"@{path}":
         return line_fix(Message("Remove the line"), outline.lines, number)
     return None
+
+
+def _is_whole_item(outline: Outline, lines: range) -> bool:
+    index = bisect_left(outline.items, lines.start, key=lambda item: item.lines.start)
+    return index < len(outline.items) and outline.items[index].lines == lines
