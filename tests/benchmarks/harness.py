@@ -39,10 +39,14 @@ class Cost(NamedTuple):
 def ratio_row(measure, soul, baseline, *, most, unit="s", against=""):
     """A row whose target is at most `most` times the baseline."""
     ratio = soul / baseline
-    figures = f"{soul:.3g} {unit}", f"{baseline:.3g} {unit} {against}".strip()
+    figures = f"{_rounded(soul)} {unit}", f"{_rounded(baseline)} {unit} {against}".strip()
     if most < 1:
         return Row(measure, *figures, f"{ratio:.1%}", f"≤ {most:.0%}", ratio <= most)
     return Row(measure, *figures, f"{ratio:.2f}×", f"≤ {most:g}×", ratio <= most)
+
+
+def _rounded(value):
+    return f"{value:,.0f}" if value >= 100 else f"{value:.3g}"
 
 
 def skipped_row(measure, target, reason):

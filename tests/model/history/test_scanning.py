@@ -7,6 +7,7 @@ from dataclasses import replace
 import pytest
 
 from soul.model.agents import jsonl
+from soul.model.agents.transcript import Transcript
 from soul.model.storage.messages import SoulError
 from tests.support.logs import ClaudeLog, CodexLog
 
@@ -66,6 +67,17 @@ def test_only_new_lines_are_read(home, project, prompts):
     assert prompts() == ["first", "second", "third"]
 
 
+@pytest.mark.skipif(os.name == "nt", reason="Windows keeps no change time")
+def test_a_line_that_lands_during_a_scan_causes_no_full_read(home, project, history, monkeypatch):
+    log = ClaudeLog(home, project).turn("first")
+    backlog = history._scanner.backlog()
+    log.turn("second")
+    history._scanner.work_off(backlog)
+    monkeypatch.delattr(Transcript, "restart")
+    assert history.scan().turns == 2
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows keeps no change time")
 def test_a_rewrite_is_noticed_though_size_time_and_inode_stay(home, project, prompts):
     log = ClaudeLog(home, project).turn("x" * 600 + "old" + "x" * 600)
     prompts()
@@ -88,10 +100,10 @@ def test_turns_outlive_a_log_that_is_replaced_and_then_deleted(home, project, hi
 
 
 def test_a_fork_counts_once_and_the_first_session_keeps_its_turns(home, project, history):
-    parent = ClaudeLog(home, project).turn("first")
+    parent = ClaudeLog(home, project, "parent").turn("first")
     history.scan()
-    fork = ClaudeLog(home, project)
-    fork.path.write_text(parent.path.read_text("utf-8").replace(parent.session, fork.session))
+    fork = ClaudeLog(home, project, "fork")
+    fork.path.write_bytes(parent.path.read_bytes().replace(b'parent"', b'fork"'))
     fork.turn("second")
     history.scan()
     found = {(turn.prompt, turn.session, turn.number) for turn in history.catalog.turns()}

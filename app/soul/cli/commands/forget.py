@@ -1,8 +1,8 @@
 """Erase a session, a project or all history, with the candidates that came from it."""
 
-import sys
 from argparse import ArgumentParser, Namespace
 
+from soul.cli.confirm import agrees
 from soul.cli.options import (
     add_json_option,
     chosen_project,
@@ -27,7 +27,7 @@ def run(soul: Soul, arguments: Namespace) -> None:
     history, session = soul.history, arguments.session
     project = chosen_project(soul, arguments).path if arguments.project else None
     what = "all history" if arguments.all else project or f"session {session}"
-    if not arguments.yes and not _confirmed(f"Erase {what} for good?"):
+    if not arguments.yes and not agrees(f"Erase {what} for good?"):
         raise SoulError("Nothing was erased. To go ahead without being asked, add --yes.")
     count = history.forget(session=session, project=project, everything=arguments.all)
     if session is not None and not count:
@@ -36,8 +36,3 @@ def run(soul: Soul, arguments: Namespace) -> None:
         print_json({"turns": count})
     else:
         print(f"Turns erased: {count}. Memory files and the agents' own logs are untouched.")
-
-
-def _confirmed(question: str) -> bool:
-    print(f"{question} [y/N]", end=" ", flush=True)
-    return sys.stdin.readline().strip().lower() in ("y", "yes")

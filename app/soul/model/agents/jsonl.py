@@ -35,7 +35,8 @@ def records(path: str, decode: Decoder[T], transcript: Transcript) -> Iterator[T
                 stop = cursor.offset + BYTES_PER_DELIVERY
                 yield from _lines_until(stop, stream, decode, transcript)
                 cursor.fingerprint = _fingerprint(path, cursor.offset) if resumable else None
-                cursor.size = os.fstat(file.fileno()).st_size
+                status = os.fstat(file.fileno())
+                cursor.size, cursor.changed = status.st_size, status.st_ctime_ns
                 if cursor.offset < stop:
                     return
                 cursor.size = 0
@@ -82,10 +83,15 @@ def _skip_rest_of_line(stream: BinaryIO, transcript: Transcript) -> bool:
 def _was_only_appended_to(file: io.FileIO, transcript: Transcript) -> bool:
     cursor = transcript.cursor
     status = os.fstat(file.fileno())
+    # Windows gives the creation time in place of the change time.
+    is_untouched = os.name != "nt" and (status.st_size, status.st_ctime_ns) == (
+        cursor.size,
+        cursor.changed,
+    )
     return (
         cursor.fingerprint is not None
         and cursor.inode == str(status.st_ino)
-        and status.st_size > cursor.size  # changed but no longer: rewritten in place
+        and (status.st_size > cursor.size or is_untouched)  # or else rewritten in place
         and cursor.fingerprint == _fingerprint(str(file.name), cursor.offset)
     )
 

@@ -73,7 +73,8 @@ class Cursor(msgspec.Struct, omit_defaults=True):
     """How far a log has been read, and what is needed to go on from there."""
 
     offset: int = 0
-    size: int = 0
+    size: int = 0  # of the file when reading stopped
+    changed: int = 0  # its change time then
     inode: str = ""
     fingerprint: int | None = None
     session: str = ""

@@ -34,7 +34,7 @@ def tool_output(snapshot: Snapshot) -> list[ToolOutput] | None:
             raise _Passed
 
     transcript = Transcript(snapshot.agent, deliver=stop_when_passed, output_of=turn.id)
-    with suppress(_Passed, OSError, LogError):
+    with suppress(_Passed, OSError, ValueError, LogError):
         log_reader(snapshot.agent).read(Log(*turn.log, "", 0, 0), transcript)
     if not transcript.outputs and turn.id not in transcript.cursor.recent:
         return None

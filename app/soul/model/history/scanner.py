@@ -18,6 +18,8 @@ from soul.model.storage.messages import Message, SoulError
 from soul.model.storage.service import Storage
 
 DAY = 86_400
+LARGE_BACKLOG = 4 * 2**20
+CACHE_KILOBYTES = 32_000
 LOCK_WAIT_SECONDS = 900.0
 
 
@@ -90,6 +92,8 @@ class Scanner:
         if not backlog.unread:
             return bool(expired)
         with self.exclusively(wait):
+            if backlog.size > LARGE_BACKLOG:  # room for a batch, so that no page is written twice
+                self._database.execute(f"PRAGMA cache_size = -{CACHE_KILOBYTES}")
             ingest = Ingest(self._database, self._projects, self._listener, self._oldest_kept())
             done, total = 0, backlog.size
 

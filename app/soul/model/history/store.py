@@ -1,6 +1,7 @@
 """Writes to the turns table, keeping the search index in step."""
 
-from collections.abc import Iterable, Sequence
+import json
+from collections.abc import Sequence
 from sqlite3 import Connection
 
 import msgspec
@@ -11,7 +12,6 @@ from soul.model.history.snapshots import Snapshot
 from soul.model.storage.database import Database
 
 ROWS_PER_TRANSACTION = 1000
-_IS_FORGOTTEN = "SELECT 1 FROM forgotten_turns WHERE id = ?"
 
 
 class TurnStore:
@@ -22,10 +22,10 @@ class TurnStore:
         rows = self._database.rows("SELECT * FROM turns WHERE id = ?", (turn_id,))
         return Snapshot.from_row(rows[0]) if rows else None
 
-    def save(self, snapshots: Iterable[Snapshot]) -> list[Snapshot]:
+    def save(self, snapshots: Sequence[Snapshot]) -> list[Snapshot]:
         """Add or update turns, and return those that changed anything."""
         with self._database.transaction() as connection:
-            writer = _Writer(connection)
+            writer = _Writer(connection, [snapshot.turn.id for snapshot in snapshots])
             return [snapshot for snapshot in snapshots if writer.save(snapshot)]
 
     def remove(self, condition: str, parameters: Sequence[object]) -> list[str]:
@@ -43,26 +43,34 @@ class TurnStore:
 class _Writer:
     """Saves turns within one transaction."""
 
-    def __init__(self, connection: Connection) -> None:
+    def __init__(self, connection: Connection, ids: list[str]) -> None:
         self._connection = connection
         self._compress = zstandard.ZstdCompressor(level=1).compress
         self._numbers: dict[tuple[str, str], set[int]] = {}
-        self._any_forgotten = connection.execute("SELECT 1 FROM forgotten_turns").fetchone()
+        self._stored = self._among("turns", ids)
+        self._forgotten = self._among("forgotten_turns", ids)
 
     def save(self, new: Snapshot) -> bool:
-        execute = self._connection.execute
-        key = (new.turn.id,)
-        if row := execute("SELECT * FROM turns WHERE id = ?", key).fetchone():
+        turn_id = new.turn.id
+        if turn_id in self._stored:
+            row = self._connection.execute(
+                "SELECT * FROM turns WHERE id = ?", (turn_id,)
+            ).fetchone()
             old = Snapshot.from_row(row)
             if not _supersede(old, new):
                 return False
             _delete(self._connection, row["serial"], old)
-        elif self._any_forgotten and execute(_IS_FORGOTTEN, key).fetchone():
+        elif turn_id in self._forgotten:
             return False
         else:
             new.turn.number = self._free_number(new)
+            self._stored.add(turn_id)
         self._insert(new)
         return True
+
+    def _among(self, table: str, ids: list[str]) -> set[str]:
+        sql = f"SELECT id FROM {table} WHERE id IN (SELECT value FROM json_each(?))"
+        return {row[0] for row in self._connection.execute(sql, (json.dumps(ids),))}
 
     def _free_number(self, new: Snapshot) -> int:
         """A session that goes on in a second log starts counting again."""

@@ -43,8 +43,11 @@ def insights(turn: Turn) -> list[str]:
 
 def clip(text: str, tokens: int) -> str:
     """One line of at most so many tokens, ending with a sentence where one ends late enough."""
-    line = " ".join(text[: _LOOKED_AT + tokens * CHARACTERS_PER_TOKEN].split())
-    cut = line[: tokens * CHARACTERS_PER_TOKEN]
+    room = tokens * CHARACTERS_PER_TOKEN
+    line = " ".join(text[: 2 * room].split())
+    if len(line) <= room < len(text) // 2:  # it began with mostly white space
+        line = " ".join(text[: _LOOKED_AT + room].split())
+    cut = line[:room]
     while not cut.isascii() and (size := estimate_tokens(cut)) > tokens:
         cut = cut[: len(cut) * tokens // size]
     if cut == line:

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from soul.model.history.background import BackgroundScan
 from soul.model.history.events import ScanEvent, ScanFinished, ScanProgress
-from soul.model.history.scanner import Backlog, BusyError, Scanner
+from soul.model.history.scanner import LARGE_BACKLOG, Backlog, BusyError, Scanner
 from soul.model.history.watches import POLLED_FILES, Watches
 from soul.model.storage.messages import Message, SoulError
 from soul.model.storage.service import Storage
@@ -16,7 +16,6 @@ TICK_SECONDS = 1.0
 SETTLE_SECONDS = 0.2  # agents write a burst of lines at a time
 SWEEP_SECONDS = 45.0
 UNWATCHED_SWEEP_SECONDS = 10.0
-LARGE_BACKLOG = 4 * 2**20
 MANY_LOGS = 100
 
 

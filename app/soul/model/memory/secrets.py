@@ -44,10 +44,11 @@ _AUTHORIZATION = re.compile(
 )
 _URL_PASSWORD = re.compile(r"://([^\s:/@\"'<>]{0,100}):([^\s/\"'<>]{1,200})@[\w\[]")
 _CURL_PASSWORD = re.compile(r"curl .{0,300}?(?:-u|--user) +[\"']?([^\s:]{1,100}):([^\s\"']+)")
+_MYSQL_PASSWORD = re.compile(r"(mysql\w{0,10}) (?:.{0,200}? )?-p[\"']?(?!\d+:\d)([^\s\"']{4,200})")
 _ASSIGNMENT = re.compile(
     r"""(?P<name>pass(?:word|wd|phrase)|_pass|_pwd|密码|パスワード|密钥|秘钥|令牌
           |secret|token|credentials?|(?:api|access|secret|private|account|signing|encryption
-          |master|auth|app|license)[ _-]?key(?:_base)?)
+          |master|auth|app|license)[ _-]?key(?:_base)?|(?<!public)(?-i:_KEY))
         (?P<sign>\\?["'`*]{0,2}[ \t]{0,20}(?::=|=>|[:=：是为は]|\ is\ )\*{0,2}[ \t]{0,20}|\ )
         (?:\\?(?P<quote>["'`])(?P<quoted>[^"'`\\\n]{1,2000})\\?(?P=quote)
           |(?P<bare>(?:(?!["'`,;\\]|&\w+=|&&)[!-~]){1,2000}))""",
@@ -105,7 +106,11 @@ def _candidates(text: str) -> Iterator[Secret]:
         for header in _AUTHORIZATION.finditer(text):
             if _is_random(header[1]):
                 yield Secret(*header.span(1), "token")
-    for cue, pattern in (("@", _URL_PASSWORD), ("curl ", _CURL_PASSWORD)):
+    for cue, pattern in (
+        ("@", _URL_PASSWORD),
+        ("curl ", _CURL_PASSWORD),
+        ("mysql", _MYSQL_PASSWORD),
+    ):
         for login in pattern.finditer(text) if cue in text else ():
             if login[1] != login[2] and not _PLACEHOLDER.search(login[2]):
                 yield Secret(*login.span(2), "password")
@@ -164,9 +169,10 @@ def _judge(match: re.Match[str]) -> Secret | None:
         is_secret = (len(value) >= 4 and bool(assigned or in_data)) or _is_no_word(value, sign)
     else:
         kind = "token" if name.lower() in ("token", "令牌") else "api-key"
-        shortest = 8 if "=" in sign or ":" in sign else 16
+        is_named = name != "_KEY"  # which may as well be the key of a cache
+        shortest = 8 if is_named and ("=" in sign or ":" in sign) else 16
         is_secret = len(value) >= shortest and _is_random(
-            value, literal=sign == "=" and name.isupper()
+            value, literal=is_named and sign == "=" and name.isupper()
         )
     start = match.start(group)
     return Secret(start, start + len(value), kind) if is_secret else None

@@ -15,6 +15,8 @@ from soul.model.agents.gemini.chat import Chat, Record
 from soul.model.agents.sources import Log, LogError, LogFolder, file_logs, file_name, folder_from
 from soul.model.agents.transcript import Transcript
 
+_LONGEST_HEADER = 500
+
 
 class _Registry(msgspec.Struct):
     projects: dict[str, str] = {}
@@ -51,6 +53,7 @@ def read(log: Log, transcript: Transcript) -> None:
     elif document := jsonl.document(path, _record):
         transcript.restart()
         chat.add(document)
+        transcript.cursor.strange |= not document.messages and log.size > _LONGEST_HEADER
     else:
         raise LogError("it is not valid JSON")
 

@@ -27,7 +27,7 @@ _DATA = f"coalesce(substr(CAST(data AS BLOB), 1, {LONGEST_LINE}), '')"
 def sessions(path: str) -> list[Log]:
     with sqlite.reading(path, TABLES) as connection:
         tables = sqlite.table_names(connection)
-        if not tables & {"session", "session_v2"} and tables:
+        if tables and not tables & {"part", "session_v2"}:
             raise LogError("its tables are not ones that Soul knows")
         logs = (
             {log.part: log for log in _first_version(path, connection)} if "part" in tables else {}
