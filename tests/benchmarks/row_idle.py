@@ -1,8 +1,8 @@
 """The tray at rest with 5,000 log files, and its memory while 10,000 turns arrive. Linux only."""
 
 import os
+import shutil
 import sqlite3
-import subprocess
 import sys
 import time
 from contextlib import closing
@@ -11,10 +11,11 @@ from pathlib import Path
 from soul.model.storage.program import console_command
 from tests.benchmarks.harness import Row, skipped_row
 from tests.support.logs import ClaudeLog
+from tests.support.screen import TOOLS, Screen
 
 FILES = 5000
 SETTLE_SECONDS = 8
-IDLE_SECONDS = 90  # two sweeps
+IDLE_SECONDS = 90  # the time from one sweep to the next
 TURNS = 10_000
 WARM_UP_TURNS = 2000
 BURST = 100
@@ -23,27 +24,25 @@ FLAT = 1.1
 
 def measure(bench):
     name = f"Idle in the tray, {FILES:,} log files"
-    if sys.platform != "linux":
-        yield skipped_row(name, "≤ 0.5%", "needs /proc")
+    if sys.platform != "linux" or not all(map(shutil.which, TOOLS)):
+        yield skipped_row(name, "≤ 0.5%", f"needs Linux with {', '.join(TOOLS)}")
         return
     home = bench.home("idle")
     logs = [ClaudeLog(home.path, home.path / f"project-{n % 50}") for n in range(FILES)]
     for log in logs:
         log.turn("Look at the tests.")
     home.soul("scan")
-    environment = home.environment | {"QT_QPA_PLATFORM": "offscreen"}
-    with subprocess.Popen([*console_command(), "--tray"], env=environment) as tray:
-        try:
-            time.sleep(SETTLE_SECONDS)
-            start = cpu_seconds(tray.pid)
-            time.sleep(IDLE_SECONDS)
-            share = (cpu_seconds(tray.pid) - start) / IDLE_SECONDS
-            append_turns(home, logs, WARM_UP_TURNS)
-            before = resident_megabytes(tray.pid)
-            append_turns(home, logs, TURNS)
-            after = resident_megabytes(tray.pid)
-        finally:
-            tray.terminate()
+    with Screen(home.path) as screen:
+        screen.start_tray()
+        tray = screen.start(*console_command(), "--tray")
+        time.sleep(SETTLE_SECONDS)
+        start = cpu_seconds(tray.pid)
+        time.sleep(IDLE_SECONDS)
+        share = (cpu_seconds(tray.pid) - start) / IDLE_SECONDS
+        append_turns(home, logs, WARM_UP_TURNS)
+        before = resident_megabytes(tray.pid)
+        append_turns(home, logs, TURNS)
+        after = resident_megabytes(tray.pid)
     yield Row(name, f"{share:.2%} of a core", "", f"{share:.2%}", "≤ 0.5%", share <= 0.005)
     figures = f"{after:.0f} MB", f"{before:.0f} MB before", f"{after / before:.2f}×"
     yield Row(f"Memory after {TURNS:,} more turns", *figures, f"≤ {FLAT}×", after <= FLAT * before)

@@ -101,7 +101,8 @@ def _walk(folder: str, depth: int, refused: list[str]) -> Iterator[str]:
         return
     for name, path, is_folder in entries:
         if not is_folder:
-            yield from _storable([path])
+            if _is_storable(path):
+                yield path
         elif depth > 1 and name not in _NEVER_ENTERED:
             yield from _walk(path, depth - 1, refused)
 
@@ -115,16 +116,16 @@ def _is_folder(entry: os.DirEntry[str]) -> bool:
 
 def _within(folder: WatchedFolder, paths: Iterable[str]) -> Iterator[str]:
     prefix = os.path.join(folder.path, "")  # noqa: PTH118
-    return _storable(
+    return (
         path
-        for path in paths
+        for path in filter(_is_storable, paths)
         if path.startswith(prefix) and path.count(os.sep, len(prefix)) < folder.depth
     )
 
 
-def _storable(paths: Iterable[str]) -> Iterator[str]:
+def _is_storable(path: str) -> bool:
     """SQLite cannot hold a name that is not valid Unicode, and no agent makes one."""
-    return (p for p in paths if p.isascii() or p.encode("utf-8", "replace").decode() == p)
+    return path.isascii() or path.encode("utf-8", "replace").decode() == path
 
 
 def _head(path: str) -> bytes:

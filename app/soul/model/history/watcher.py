@@ -14,7 +14,7 @@ from soul.model.storage.service import Storage
 
 TICK_SECONDS = 1.0
 SETTLE_SECONDS = 0.2  # agents write a burst of lines at a time
-SWEEP_SECONDS = 45.0
+SWEEP_SECONDS = 90.0
 UNWATCHED_SWEEP_SECONDS = 10.0
 MANY_LOGS = 100
 

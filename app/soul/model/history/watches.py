@@ -121,7 +121,7 @@ def _stamp(path: str) -> str:
     stamp = ""
     with suppress(OSError):
         stamp = signature_of(os.stat(path))  # noqa: PTH116
-        # A commit to a database changes only its write-ahead log.
-        log = os.stat(f"{path}-wal")  # noqa: PTH116
-        stamp += f"{log.st_size}:{log.st_mtime_ns}"
+        if not path.endswith(".jsonl"):  # a commit to a database changes only its write-ahead log
+            log = os.stat(f"{path}-wal")  # noqa: PTH116
+            stamp += f"{log.st_size}:{log.st_mtime_ns}"
     return stamp
