@@ -1,13 +1,19 @@
 """The entry points. Each front end is imported only when it is the one asked for."""
 
+import atexit
+import gc
 import sys
 from collections.abc import Sequence
-
-from soul.cli.main import command_parser, run_command, window_request
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     arguments = list(sys.argv[1:] if argv is None else argv)
+    if argv is None and arguments[:1] in (["hook"], ["prefix"]):
+        # These end at once, and collecting garbage would take a fifth of their time.
+        gc.disable()
+        atexit.register(gc.freeze)
+    from soul.cli.main import run_command, window_request
+
     if arguments[:1] == ["mcp"]:
         return _serve_mcp(arguments[1:])
     if request := window_request(arguments):
@@ -19,6 +25,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 def _serve_mcp(arguments: list[str]) -> int:
     from soul.cli.commands import mcp
+    from soul.cli.main import command_parser
     from soul.mcp.main import serve
 
     return serve(command_parser(mcp).parse_args(arguments).project)

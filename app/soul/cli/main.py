@@ -4,11 +4,12 @@ import argparse
 import io
 import os
 import sys
+from functools import partial
 from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
 from types import ModuleType
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from soul import __version__
 from soul.cli import commands
@@ -21,6 +22,10 @@ USAGE_ERROR, INTERRUPTED = 2, 130
 
 
 class Parser(argparse.ArgumentParser):
+    def __init__(self, **options: Any) -> None:
+        # A fixed width keeps argparse from importing shutil, which a hook has no time for.
+        super().__init__(formatter_class=partial(argparse.HelpFormatter, width=80), **options)
+
     def error(self, message: str) -> NoReturn:
         self.exit(USAGE_ERROR, f"{self.prog}: {message} (see `{self.prog} --help`)\n")
 

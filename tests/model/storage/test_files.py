@@ -1,6 +1,8 @@
 import errno
 import os
 import sys
+import threading
+import time
 
 import pytest
 
@@ -111,3 +113,18 @@ def test_a_burst_of_typing_is_thinned_but_deleted_text_is_kept(soul, files, proj
     for text in ("a", "ab", "abc", "abcd", ""):
         files.update(path, lambda _, text=text: text, "typed")
     assert [v.read().text for v in soul.storage.versions.of(path)] == ["", "abcd", "a"]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux tells who has a file open")
+def test_a_line_written_to_the_replaced_file_is_brought_over(files, path):
+    def finish_late(theirs):
+        while os.path.samestat(os.fstat(theirs.fileno()), path.stat()):
+            time.sleep(0.001)
+        with theirs:
+            theirs.write(b"- late\n")
+
+    writer = threading.Thread(target=finish_late, args=(path.open("ab"),))
+    writer.start()
+    files.update(path, append)
+    writer.join()
+    assert path.read_bytes() == b"- old\n- late\n- new\n"

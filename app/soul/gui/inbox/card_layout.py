@@ -15,7 +15,7 @@ Look = Literal[
 ]
 
 PADDING, GAP, BUTTON_GAP, CHEVRON_ROOM = 12, 4, 6, 16
-ENOUGH_OF_A_DESTINATION = 130
+ENOUGH_OF_A_DESTINATION = 90
 
 
 @dataclass(frozen=True)

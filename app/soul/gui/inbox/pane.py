@@ -74,7 +74,7 @@ class InboxPane(QFrame):
             candidate for candidate in listing.suggested if candidate.concerns(view.project)
         ]
         entries: list[Entry] = list(listing.dismissed if view.dismissed else suggested)
-        self.empty.setVisible(self._feed.loaded and not entries)
+        self.empty.setVisible(self._feed.loaded and not (entries or listing.maybe))
         if listing.maybe_count and not view.dismissed:
             entries += [MaybeHeader(listing.maybe_count, view.maybe_open), *listing.maybe]
         self.cards.showing_dismissed = view.dismissed

@@ -8,7 +8,7 @@ from soul.gui.desk import Desk
 from soul.gui.editor.panel import EditorPanel
 from soul.gui.kit.language import tr
 from soul.gui.kit.layouts import HEADER_HEIGHT, PANE_MARGINS, column, row
-from soul.gui.kit.widgets import Line, label, tabs
+from soul.gui.kit.widgets import label, tabs
 
 
 class AboutYouPane(QFrame):
@@ -24,7 +24,7 @@ class AboutYouPane(QFrame):
         title.setMinimumHeight(HEADER_HEIGHT)
         header = column(
             row(title, None, self.status),
-            Line(tr("Every agent reads this when a session starts.")),
+            label(tr("Every agent reads this when a session starts."), "note", wrap=True),
             spacing=2,
         )
         bar = row(self.tabs, None, self.editor.preview_toggle)

@@ -169,7 +169,7 @@ class ProjectPane(QFrame):
             "{name} is created when you first write here.",
             name=project.memory_file.name,
         )
-        self.editor.show_file(project.memory_file, project.path, hint)
+        self.editor.show_file(project.memory_file, project.path, "" if project.missing else hint)
         self.strip.show_state(self._desk.soul.states.around(project.path))
         self.updated.setText(tr("Folder missing") if project.missing else "")
         with suppress(OSError):

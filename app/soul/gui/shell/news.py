@@ -14,8 +14,6 @@ from soul.gui.shell.lookout import Lookout
 from soul.model.history.events import ScanFinished
 from soul.model.storage.messages import Message
 
-MOST_FOLDERS_NAMED = 5
-
 
 class News(QWidget):
     def __init__(self, desk: Desk, lookout: Lookout, open_agents: Handler) -> None:
@@ -63,8 +61,9 @@ class News(QWidget):
         if self._is_dismissed("privacy"):
             self.privacy.tell("")
             return
-        folders = [self._desk.short_path(f.path) for f in self._desk.soul.history.log_folders()]
-        named = ", ".join(folders[:MOST_FOLDERS_NAMED]) + "…" * (len(folders) > MOST_FOLDERS_NAMED)
+        folders = [folder.path for folder in self._desk.soul.history.log_folders()]
+        outermost = (f for f in folders if not any(parent in folders for parent in f.parents))
+        named = ", ".join(dict.fromkeys(map(self._desk.short_path, outermost)))
         reads = (
             tr("Soul reads {folders}.", folders=named)
             if folders

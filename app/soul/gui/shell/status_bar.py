@@ -13,8 +13,6 @@ from soul.model.briefing.values import AgentStatus
 from soul.model.history.events import ScanFinished, ScanProgress
 
 DOT = 10
-# With more agents than this in trouble, the words would not fit; the dots and tooltips remain.
-MOST_SPELLED_OUT = 3
 
 
 class StatusBar(QWidget):
@@ -39,16 +37,19 @@ class StatusBar(QWidget):
 
     def _show_agents(self) -> None:
         found = [status for status in self._desk.agents if status.state != "not_found"]
-        is_roomy = sum(status.state != "connected" for status in found) <= MOST_SPELLED_OUT
-        entries = [self._entry(status, is_roomy) for status in found]
+        entries: list[QWidget] = []
+        for state in dict.fromkeys(status.state for status in found):
+            *others, last = (status for status in found if status.state == state)
+            entries += [self._entry(status, spelled_out=False) for status in others]
+            entries.append(self._entry(last, spelled_out=state != "connected"))
         if self._desk.agents and not found:
             entries = [button(tr("No agents found"), self._open_agents, "status")]
         refill(self._agents, *entries)
 
-    def _entry(self, status: AgentStatus, is_roomy: bool) -> QWidget:
+    def _entry(self, status: AgentStatus, *, spelled_out: bool) -> QWidget:
+        """Agents in the same state stand together, and the last of them names it."""
         full = f"{status.name}: {say(status.label)}"
-        is_spelled_out = is_roomy and status.state != "connected"
-        entry = button(full if is_spelled_out else status.name, self._open_agents, "status")
+        entry = button(full if spelled_out else status.name, self._open_agents, "status")
         entry.setAccessibleName(full)
         entry.setIcon(_dot(self._desk.theme.colour(tone_of(status))))
         entry.setIconSize(QSize(DOT + 3, DOT))

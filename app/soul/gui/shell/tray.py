@@ -17,6 +17,7 @@ from soul.model.memory.projects import Project
 
 BATCH_MILLISECONDS = 60_000
 ICON_SIZE, RECENT_PROJECTS, LARGEST_COUNT = 64, 5, 99
+BADGE_HEIGHT = 34
 
 
 class Tray(QSystemTrayIcon):
@@ -85,15 +86,15 @@ def _icon_with_count(theme: Theme, count: int) -> QIcon:
     pixmap.setDevicePixelRatio(pixmap.width() / ICON_SIZE)
     if count:
         text, colours = str(min(count, LARGEST_COUNT)), load_colours("dark")
-        width = 22 + 18 * len(text)
-        badge = QRect(ICON_SIZE - width, ICON_SIZE - 40, width, 40)
+        width = 20 + 14 * len(text)
+        badge = QRect(ICON_SIZE - width, ICON_SIZE - BADGE_HEIGHT, width, BADGE_HEIGHT)
         font = theme.font(strong=True)
-        font.setPixelSize(34)
+        font.setPixelSize(BADGE_HEIGHT - 6)
         with QPainter(pixmap) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setPen(Qt.PenStyle.NoPen)
             painter.setBrush(QColor(colours["warning"]))
-            painter.drawRoundedRect(badge, 20, 20)
+            painter.drawRoundedRect(badge, BADGE_HEIGHT / 2, BADGE_HEIGHT / 2)
             painter.setPen(QColor(colours["on_accent"]))
             painter.setFont(font)
             painter.drawText(badge, Qt.AlignmentFlag.AlignCenter, text)

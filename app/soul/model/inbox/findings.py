@@ -51,7 +51,9 @@ def config_files_in(turn: StoredTurn, projects: Projects) -> Iterator[Finding]:
 
 
 def has_result(turn: StoredTurn) -> bool:
-    succeeded = turn.finished and not turn.failed and turn.replies
+    """A last reply that ends in a colon was leading up to more work, and is no result."""
+    concluded = turn.replies and not turn.replies[-1].rstrip().endswith((":", "："))
+    succeeded = concluded and turn.finished and not (turn.failed or turn.interrupted)
     return bool(turn.project and succeeded and turn.ended - turn.started > LONG_TURN_SECONDS)
 
 

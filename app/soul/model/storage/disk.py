@@ -11,7 +11,11 @@ from pathlib import Path
 from soul.model.storage.messages import SoulError
 
 MEGABYTE = 1024 * 1024
-RENAME_ATTEMPTS = 10
+PATIENCE_STEPS, STEP_SECONDS = 20, 0.01
+
+
+class OvertakenError(Exception):
+    """Another program changed the file first. Nothing was written."""
 
 
 def read_bytes(path: Path, limit: int) -> bytes | None:
@@ -42,10 +46,15 @@ def is_read_only(path: Path) -> bool:
         return False
 
 
-def replace_bytes(target: Path, old: bytes | None, new: bytes) -> bool:
-    """Put `new` in place of `old`, unless someone else got there first. `target` is no symlink."""
+def replace_bytes(target: Path, old: bytes | None, new: bytes) -> bytes | None:
+    """Put `new` in place of `old` in `target`, which is no symlink.
+
+    Gives what the replaced file held in the end. Other programs take no lock, so one that had it
+    open may have written more than `old` to it.
+    """
     if old is not None and (target.stat().st_nlink > 1 or not os.access(target.parent, os.W_OK)):
-        return _overwrite(target, old, new)
+        _overwrite(target, old, new)
+        return old
     # One name per file, so that a crash leaves at most one, which the next write clears away.
     temporary = target.with_name(f".{target.name[:100]}.soul-tmp")
     temporary.unlink(missing_ok=True)
@@ -76,34 +85,51 @@ def _copy_ownership(status: os.stat_result, path: Path) -> None:
     path.chmod(stat.S_IMODE(status.st_mode))
 
 
-def _swap(temporary: Path, target: Path, old: bytes | None) -> bool:
-    if old is None:
-        return not target.exists() and _rename(temporary, target)
-    if sys.platform == "win32":  # which cannot rename over an open file
-        return target.read_bytes() == old and _rename(temporary, target)
+def _swap(temporary: Path, target: Path, old: bytes | None) -> bytes | None:
+    if old is None or sys.platform == "win32":  # which cannot rename over an open file
+        if (target.read_bytes() if target.exists() else None) != old:
+            raise OvertakenError
+        _rename(temporary, target)
+        return old
     with target.open("rb", buffering=0) as replaced:
-        if replaced.read() != old or not os.path.samestat(
-            os.fstat(replaced.fileno()), target.stat()
-        ):
-            return False
+        status = os.fstat(replaced.fileno())
+        if replaced.read() != old or not os.path.samestat(status, target.stat()):
+            raise OvertakenError
         _rename(temporary, target)
         _sync_folder(target.parent)
-        # Other programs take no lock. What they appended meanwhile went to the replaced file.
-        if late := replaced.read():
-            with target.open("ab") as file:
-                file.write(late)
-    return True
+        _wait_for_writers(replaced.fileno())
+        replaced.seek(0)
+        return replaced.read()
 
 
-def _rename(source: Path, target: Path) -> bool:
+def _wait_for_writers(descriptor: int) -> None:
+    """Linux refuses a read lease while any program has the file open for writing."""
+    if sys.platform == "linux":
+        import fcntl
+        import signal
+
+        for _ in range(PATIENCE_STEPS):
+            try:
+                # A broken lease sends a signal, and the usual one would end the process.
+                fcntl.fcntl(descriptor, fcntl.F_SETSIG, signal.SIGURG)
+                fcntl.fcntl(descriptor, fcntl.F_SETLEASE, fcntl.F_RDLCK)
+                fcntl.fcntl(descriptor, fcntl.F_SETLEASE, fcntl.F_UNLCK)
+            except BlockingIOError:
+                time.sleep(STEP_SECONDS)
+            except OSError:  # no leases on this file system, or on another user's file
+                return
+            else:
+                return
+
+
+def _rename(source: Path, target: Path) -> None:
     """On Windows a virus scanner or a reader holds the target for a moment."""
-    for _ in range(RENAME_ATTEMPTS - 1):
+    for _ in range(PATIENCE_STEPS):
         with suppress(PermissionError):
             source.replace(target)
-            return True
-        time.sleep(0.02)
+            return
+        time.sleep(STEP_SECONDS)
     source.replace(target)
-    return True
 
 
 def _sync_folder(folder: Path) -> None:
@@ -115,11 +141,11 @@ def _sync_folder(folder: Path) -> None:
             os.close(descriptor)
 
 
-def _overwrite(target: Path, old: bytes, new: bytes) -> bool:
+def _overwrite(target: Path, old: bytes, new: bytes) -> None:
     """A rename would split hard links, so write in place, and put `old` back on failure."""
     with target.open("r+b", buffering=0) as file:
         if file.read() != old:
-            return False
+            raise OvertakenError
         try:
             file.seek(0)
             while file.tell() < len(new):
@@ -131,4 +157,3 @@ def _overwrite(target: Path, old: bytes, new: bytes) -> bool:
             raise
         file.truncate()
         os.fsync(file.fileno())
-    return True

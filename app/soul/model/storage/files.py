@@ -61,14 +61,9 @@ class Files:
     def update_bytes(self, path: Path, edit: ByteEdit, origin: Origin = "soul") -> Written:
         try:
             with self.lock(file_key(path)):
-                for _ in range(WRITE_ATTEMPTS):
-                    before = self.read(path)
-                    raw = edit(before)
-                    if raw == before.raw or self._write(before, raw, origin):
-                        return Written(before, TextFile.decode(path, raw))
+                return self._update(path, edit, origin)
         except OSError as error:
             raise disk.explain_write_failure(path, error) from error
-        raise SoulError("Cannot save {path}: another program keeps changing it.", path=path)
 
     def make_folder_for(self, path: Path) -> None:
         """Writes never bring a deleted folder back by themselves."""
@@ -98,7 +93,17 @@ class Files:
         finally:
             lock.release()
 
-    def _write(self, before: TextFile, raw: bytes | None, origin: Origin) -> bool:
+    def _update(self, path: Path, edit: ByteEdit, origin: Origin) -> Written:
+        for _ in range(WRITE_ATTEMPTS):
+            before = self.read(path)
+            raw = edit(before)
+            with suppress(disk.OvertakenError):
+                if raw != before.raw:
+                    self._write(before, raw, origin)
+                return Written(before, TextFile.decode(path, raw))
+        raise SoulError("Cannot save {path}: another program keeps changing it.", path=path)
+
+    def _write(self, before: TextFile, raw: bytes | None, origin: Origin) -> None:
         path = before.path
         if disk.is_read_only(path):
             raise SoulError("Cannot save {path}: the file is read-only.", path=path)
@@ -113,9 +118,17 @@ class Files:
         target = Path(os.path.realpath(path))
         if raw is None:
             target.unlink()
-            return True
-        written = disk.replace_bytes(target, before.raw, raw)
-        if written and self._versions:
+            return
+        displaced = disk.replace_bytes(target, before.raw, raw)
+        if self._versions:
             with suppress(OSError):  # the save itself succeeded
                 self._versions.record(path, raw, origin)
-        return written
+        if displaced != before.raw:
+            self._rescue(before, TextFile.decode(path, displaced))
+
+    def _rescue(self, base: TextFile, theirs: TextFile) -> None:
+        """Bring over what another program wrote to the file while it was being replaced."""
+        from soul.model.storage.merge import merge
+
+        rescue = as_byte_edit(lambda ours: merge(base.text, ours, theirs.text).text)
+        self._update(base.path, rescue, "outside")

@@ -1,11 +1,10 @@
 """Where Soul keeps its own files."""
 
 import os
+import sys
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
-
-import platformdirs
 
 APP_NAME = "soul-memory"
 PRIVATE = 0o700
@@ -20,8 +19,7 @@ class Locations:
 
     @classmethod
     def detect(cls) -> "Locations":
-        folders = platformdirs.PlatformDirs(APP_NAME, appauthor=False)
-        return cls(Path.home(), dict(os.environ), folders.user_config_path, folders.user_data_path)
+        return cls(Path.home(), dict(os.environ), *_own_folders())
 
     def folder(self, variable: str, default: str) -> Path:
         """The folder that an environment variable names, or `default` under the home folder."""
@@ -45,6 +43,18 @@ class Locations:
     def default_memory_folder(self) -> Path:
         """Shared with the do-what app, so it is the same on every system."""
         return self.xdg_config / "do-what" / "shared"
+
+
+def _own_folders() -> tuple[Path, Path]:
+    """Config and data. Plain cases skip platformdirs, which is a tenth of a hook's time."""
+    usual = {"XDG_CONFIG_HOME": ".config", "XDG_DATA_HOME": ".local/share"}
+    config, data = (Path(os.environ.get(name) or Path.home() / at) for name, at in usual.items())
+    if sys.platform == "linux" and config.is_absolute() and data.is_absolute():
+        return config / APP_NAME, data / APP_NAME
+    import platformdirs
+
+    folders = platformdirs.PlatformDirs(APP_NAME, appauthor=False)
+    return folders.user_config_path, folders.user_data_path
 
 
 def make_private_folder(folder: Path) -> Path:
