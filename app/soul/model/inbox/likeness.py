@@ -33,25 +33,29 @@ class Gist:
     """The terms without those that go without saying, such as "not npm" after "use pnpm"."""
     numbers: tuple[str, ...]
     deeds: frozenset[str]
+    invoked: frozenset[str]
+    """The rival tools that it gives a command for."""
     passages: tuple[frozenset[Term], ...]
     """The core of each run of clauses that stands as a rule by itself."""
 
     @classmethod
     def of(cls, text: str) -> Self:
-        clauses, deeds = parse(text[:LONGEST_TEXT])
+        clauses, deeds, programs = parse(text[:LONGEST_TEXT])
         ordered = [term for clause in clauses for term in clause]
         terms = frozenset(ordered)
         core = _core(ordered)
+        invoked = frozenset(p for p in programs if p in _FAMILY and Term(p, "want") in terms)
         key = " ".join([*(f"{role}:{word}" for word, role in ordered), *sorted(deeds)])
         if not ordered or len(text) > LONGEST_TEXT:
             key = " ".join(text.casefold().split())
         return cls(
             key=key,
-            lookup_terms=_lookup_terms(core) or (key,),
+            lookup_terms=_lookup_terms(core, invoked) or (key,),
             terms=terms,
             core=core,
             numbers=tuple(term.word for term in ordered if _is_number(term.word)),
             deeds=deeds,
+            invoked=invoked,
             passages=_passages(clauses),
         )
 
@@ -80,6 +84,8 @@ def contradicts(a: Gist, b: Gist) -> bool:
     if not a.core or not b.core or _other_deed(a, b):
         return False
     if _reverses(a.core, b.core) or _reverses(b.core, a.core) or _other_number(a, b):
+        return True
+    if _rules_out(a, b) or _rules_out(b, a):
         return True
     return any(
         _scope(a.core, family) == _scope(b.core, family) and _choose_apart(a, b, family)
@@ -151,6 +157,14 @@ def _reverses(a: frozenset[Term], b: frozenset[Term]) -> bool:
     return b - {CONSENT} == turned | {Term(word, "ban") for word in wanted}
 
 
+def _rules_out(a: Gist, b: Gist) -> bool:
+    """Whether `a` chooses a tool for every occasion, and `b` gives a command for another."""
+    return any(
+        not _scope(a.core, _FAMILY[tool]) and _choose_apart(a, b, _FAMILY[tool])
+        for tool in b.invoked
+    )
+
+
 def _other_deed(a: Gist, b: Gist) -> bool:
     """Running tests is not writing them, but running `npm add` is still using npm."""
     return bool(a.deeds and b.deeds and a.deeds.isdisjoint(b.deeds)) and not _families(a.core)
@@ -186,13 +200,13 @@ def _scope(terms: frozenset[Term], family: str) -> frozenset[str]:
     )
 
 
-def _lookup_terms(core: frozenset[Term]) -> tuple[str, ...]:
+def _lookup_terms(core: frozenset[Term], invoked: frozenset[str]) -> tuple[str, ...]:
     """Pairs among the three longest words, which survive one added word, and each choice made."""
     words = {word for word, _ in core if word[0] != "(" and not _is_number(word)}
     longest = sorted(sorted(words, key=lambda word: (len(word), word))[-3:])
     pairs = [" ".join(pair) for pair in combinations(longest, 2)] or longest
     choices = [" ".join([f"{name}:", *sorted(_scope(core, name))]) for name in _families(core)]
-    return (*pairs, *sorted(choices))
+    return (*pairs, *sorted({*choices, *(f"{_FAMILY[tool]}:" for tool in invoked)}))
 
 
 def _families(terms: frozenset[Term]) -> set[str]:

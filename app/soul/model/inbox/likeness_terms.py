@@ -2,11 +2,11 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
 from functools import cache, lru_cache
+from itertools import pairwise
 from typing import Literal, NamedTuple
 
-from soul.model.inbox.likeness_words import EMPHASIS, STEERING, SYNONYMS
+from soul.model.inbox.likeness_words import EMPHASIS, RUNNING, STEERING, SUBCOMMANDS, SYNONYMS
 
 Role = Literal["want", "ban", "before", "after", "without", "into", "from"]
 
@@ -29,6 +29,8 @@ _MARKDOWN = re.compile(
 )
 _LABEL = re.compile(r"^\*\*[^*]{1,40}(?::\*\*|\*\*:)(?=\s*\S+\s)")
 _WORD = r"(?:--?|\.)?[^\W\u3040-\u9fff]+(?:[./][^\W\u3040-\u9fff]+)*[+#]*"
+_HYPHEN = re.compile(r"-(?<=\w-)(?=\w)")
+_DECORATION = re.compile(r"['’`*]")
 _BREAK = ",;:.!?()。、—"
 
 
@@ -64,39 +66,61 @@ def _token() -> re.Pattern[str]:
     )
 
 
-def _tokens(text: str) -> Iterator[tuple[str, str]]:
+def _words(text: str) -> list[str]:
     text = unicodedata.normalize("NFKC", text).casefold()
     text = _LABEL.sub("", _MARKDOWN.sub("", text))
-    text = re.sub(r"['’`*]", "", re.sub(r"(?<=\w)-(?=\w)", " ", text))
-    text = " ".join(word for word in text.split() if word not in EMPHASIS)
-    for token in _token().findall(text):
-        if token in _BREAK:
-            yield ("comma" if token in ",、" else "end"), ""
-        else:
-            yield _meanings().get(token) or ("word", stem(token.strip("_") or token))
+    text = _DECORATION.sub("", _HYPHEN.sub(" ", text))
+    return _token().findall(" ".join([word for word in text.split() if word not in EMPHASIS]))
+
+
+@lru_cache(maxsize=4096)
+def _meaning(word: str) -> tuple[str, str]:
+    if word in _BREAK:
+        return ("comma" if word in ",、" else "end"), ""
+    return _meanings().get(word) or ("word", stem(word.strip("_") or word))
 
 
 class Parsed(NamedTuple):
     clauses: list[list[Term]]
     deeds: frozenset[str]
     """Whether things are run or written. Most rules leave this unsaid, so it is not a term."""
+    programs: frozenset[str]
+    """The words that stand where a command line has its program: "npm" in "npm test"."""
 
 
 def parse(text: str) -> Parsed:
     reader = _Reader()
-    tokens = list(_tokens(text))
-    last_or = max((i for i, (kind, _) in enumerate(tokens) if kind == "or"), default=-1)
+    words = _words(text)
+    tokens = list(map(_meaning, words))
+    kinds = [kind for kind, _ in tokens]
     for index, (kind, word) in enumerate(tokens):
         if kind == "word":
             reader.add(word)
-        elif kind == "comma" and index < last_or:
+        elif kind == "ignore":
+            continue
+        elif kind == "comma" and "or" in kinds[index:]:
             continue  # "never npm, yarn or bun" is one list under one ban
         elif kind in ("comma", "end", "and", "reason"):
             reader.end_clause(kind)
         else:
             reader.steer(kind)
     reader.end_clause("end")
-    return Parsed(reader.clauses, frozenset(kind for kind, _ in tokens) & {"run", "write"})
+    return Parsed(reader.clauses, _deeds(words, kinds), _programs(words))
+
+
+def _deeds(words: list[str], kinds: list[str]) -> frozenset[str]:
+    """To test something is to run its tests, though only the order of the words says so."""
+    deeds = frozenset(["run", "write"]).intersection(kinds)
+    if deeds or RUNNING.isdisjoint(words):
+        return deeds
+    subjects = (word for word, kind in zip(words, kinds, strict=True) if kind == "word")
+    return frozenset(["run"] if next(subjects, "") in RUNNING else [])
+
+
+def _programs(words: list[str]) -> frozenset[str]:
+    if SUBCOMMANDS.isdisjoint(words):
+        return frozenset()
+    return frozenset(stem(word) for word, following in pairwise(words) if following in SUBCOMMANDS)
 
 
 class _Reader:

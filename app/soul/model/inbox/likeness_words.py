@@ -57,6 +57,12 @@ STEERING = {
 # Dropped before anything else, so that they do not break up a phrase.
 EMPHASIS = ("explicitly", "specifically", "absolutely", "strictly", "fucking")
 
+# As verbs, these mean running the thing of that name.
+RUNNING = frozenset(["test", "testing", "lint", "build", "benchmark", "typecheck", "测试"])
+SUBCOMMANDS = frozenset(
+    ["run", "install", "add", "test", "build", "ci", "sync", "start", "exec", "compose", "lint"]
+)
+
 SYNONYMS = {
     "reply": """respond, answer, answers, response, responses, replies, speak, talk, communicate,
         回答, 回复, 回覆, 答复, 交流, 沟通, 对话, 说, 答え, 返答, 返信, 応答, 返事""",

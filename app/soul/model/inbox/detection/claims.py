@@ -1,15 +1,25 @@
-"""Picks out the words of a prompt that may be a rule, following "remember this" to its object."""
+"""Picks out the words of a prompt that may be a rule, with all that they need to make sense."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
-from itertools import takewhile
+from dataclasses import dataclass, replace
+from itertools import groupby, takewhile
 
 from soul.model.inbox.detection.grammar import Cue
 from soul.model.inbox.detection.prefilter import may_hold_a_rule
 from soul.model.inbox.detection.reading import Reading, read
-from soul.model.inbox.detection.sentences import Sentence, afterthought, quotations, typed_sentences
+from soul.model.inbox.detection.sentences import (
+    LONGEST_SENTENCE,
+    Sentence,
+    afterthought,
+    leans_on,
+    quotations,
+    typed_sentences,
+)
 
 LONGEST_LIST = 30
+COLONS = (":", "：")
+# In log-odds. Under a less convincing lead-in, each item speaks for itself.
+_GOVERNS_ITS_LIST = -0.7
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,55 +29,111 @@ class Claim:
     reading: Reading
     announcement: Reading | None = None
     """The words that called it a rule, such as "remember these:"."""
+    setting: Reading | None = None
+    """Other words that may say where it holds, such as "in this repo:"."""
 
     @property
     def cue(self) -> Cue | None:
         frame = (self.announcement or self.reading).frame
-        return frame.cue if frame else None
+        return frame.cue if frame else "remember" if self.announcement else None
 
     @property
     def has_keyword(self) -> bool:
-        return any(reading.has_keyword for reading in self._readings)
-
-    @property
-    def about_the_project(self) -> bool:
-        return any(reading.about_the_project for reading in self._readings)
-
-    @property
-    def _readings(self) -> tuple[Reading, ...]:
-        return (self.reading, self.announcement) if self.announcement else (self.reading,)
+        return self.reading.has_keyword or bool(self.announcement and self.announcement.has_keyword)
 
 
 def claims_in(prompt: str) -> Iterator[Claim]:
     sentences = list(typed_sentences(prompt))
-    for index, (text, _) in enumerate(sentences):
-        if len(sentences) > 1 and not may_hold_a_rule(text):
-            continue
-        reading = read(text)
-        if not reading.frame:
-            yield Claim(text, text, reading)
-        elif reading.only_points and (cited := quotations(text)):
-            yield from (Claim(words, text, read(words), reading) for words in cited)
-        elif reading.only_points and (meant := _pointed_at(sentences, index, reading)):
-            yield from (Claim(other, other, read(other), reading) for other in meant)
-        elif (split := afterthought(text)) and not _says_anything(read(split[0])):
-            yield Claim(split[1], text, read(split[1]))
+    index = 0
+    while index < len(sentences):
+        items = _introduced(sentences, index)
+        if items and (claims := _from_list(sentences[index].text, items)) is not None:
+            yield from claims
+            index += 1 + len(items)
         else:
-            yield Claim(text, text, reading)
+            passage = _passage(sentences, index)
+            if len(sentences) == 1 or any(map(may_hold_a_rule, passage)):
+                yield from _from_passage(passage, sentences, index)
+            index += len(passage)
+
+
+def _introduced(sentences: list[Sentence], index: int) -> list[Sentence]:
+    """The list that follows a sentence. After a colon, bare lines count as a list too."""
+    lead_in = sentences[index]
+    if lead_in.listed or index + 1 == len(sentences):
+        return []
+    first, after = sentences[index + 1], sentences[index + 1 : index + 1 + LONGEST_LIST]
+    if first.listed:
+        return list(takewhile(lambda sentence: sentence.listed, after))
+    if lead_in.text.endswith(COLONS):
+        return list(takewhile(lambda sentence: sentence.paragraph == lead_in.paragraph, after))
+    return []
+
+
+def _from_list(lead_in: str, sentences: list[Sentence]) -> list[Claim] | None:
+    """None if the lead-in has no bearing on the list."""
+    reading = read(lead_in)
+    lines = groupby(sentences, key=lambda sentence: (sentence.paragraph, sentence.line))
+    items = [_joined([sentence.text for sentence in line]) for _, line in lines]
+    if reading.heads_rules:
+        return [Claim(item, item, read(item), reading) for item in items]
+    if lead_in.endswith(COLONS) or reading.points_ahead:
+        opening = lead_in if lead_in.endswith(COLONS) else lead_in.rstrip(".。") + ":"
+        start = read(_joined([opening, items[0]]))
+        best = max(reading, start, key=Reading.odds)
+        if reading.speaks_of_rules and best.odds() >= _GOVERNS_ITS_LIST:
+            return [Claim(text, text, best, setting=read(text)) for text in _under(opening, items)]
+    if reading.names_the_project and not reading.speaks_of_rules:
+        return [Claim(item, item, read(item), setting=reading) for item in items]
+    return None
+
+
+def _under(opening: str, items: list[str]) -> list[str]:
+    """A lead-in and its steps as one line or, if that is too long, the lead-in with each step."""
+    steps = [item.rstrip(".;,。；，") for item in items]
+    whole = _joined([opening, ("；" if opening.endswith("：") else "; ").join(steps)])
+    return [whole] if len(whole) <= LONGEST_SENTENCE else [_joined([opening, s]) for s in steps]
+
+
+def _passage(sentences: list[Sentence], index: int) -> list[str]:
+    """A sentence and the one that leans on it, if any."""
+    pair = sentences[index : index + 2]
+    is_joined = len(pair) == 2 and leans_on(pair[1], pair[0])
+    return [sentence.text for sentence in pair[: 1 + is_joined]]
+
+
+def _from_passage(passage: list[str], sentences: list[Sentence], index: int) -> Iterator[Claim]:
+    text = _joined(passage)
+    if len(passage) > 1:
+        whole = read(", ".join(passage))
+        yield Claim(text, text, max(whole, *map(read, passage), key=Reading.odds), setting=whole)
+        return
+    reading = read(text)
+    claim = Claim(text, text, reading)
+    if not reading.frame:
+        yield claim
+    elif reading.only_points and (cited := quotations(text)):
+        yield from (Claim(words, text, read(words), reading) for words in cited)
+    elif reading.only_points and (meant := _pointed_at(sentences, index, reading)):
+        yield Claim(meant, meant, read(meant), reading)
+    elif (split := afterthought(text)) and not _says_anything(read(split[0])):
+        yield replace(claim, words=split[1], reading=read(split[1]))
+    else:
+        yield claim
 
 
 def _says_anything(reading: Reading) -> bool:
     return bool(reading.frame) or reading.has_keyword or reading.sets_a_condition
 
 
-def _pointed_at(sentences: list[Sentence], index: int, announcement: Reading) -> list[str]:
-    """The list or sentence that an announcement introduces, or else the sentence before it."""
+def _pointed_at(sentences: list[Sentence], index: int, announcement: Reading) -> str | None:
+    """The sentence that an announcement introduces, or else the sentence before it."""
     if announcement.forbids:
-        return []  # what came before "never do that again" is a complaint, not a rule
-    after = sentences[index + 1 : index + 1 + LONGEST_LIST]
-    items = list(takewhile(lambda sentence: sentence.listed, after))
-    if items and not sentences[index].listed:
-        return [item.text for item in items]
-    if index == 0 or sentences[index].text.endswith((":", "：")):
-        return [sentence.text for sentence in after[:1]]
-    return [sentences[index - 1].text]
+        return None  # what came before "never do that again" is a complaint, not a rule
+    if index == 0 or sentences[index].text.endswith(COLONS):
+        return sentences[index + 1].text if index + 1 < len(sentences) else None
+    return sentences[index - 1].text
+
+
+def _joined(texts: list[str]) -> str:
+    return "".join(text if text[-1:] in "。！？：" else f"{text} " for text in texts).rstrip()

@@ -116,7 +116,7 @@ _FACT = _frames(
     ("we do", -1.3,
         f"{_WE} (ONLY? ACT | IN TOOL | NO | WANT ANY | LIKE TO)"
         " | BREAK OUR THING"),
-    ("in this project", -0.9, "BREAK IN HERE | BREAK HERE BE"),
+    ("in this project", -0.9, "BREAK IN HERE | BREAK HERE [BE BREAK ALWAYS NEVER DONT WE]"),
     ("where things go", -1.0,
         "BREAK [^BREAK THE]{0,2} [THING WORD_S] (BE | DO) IN THE? [PATH THING]"),
     ("no longer", -0.4, "[WE I BREAK] [DONT NOT] .* ANYMORE | WE ANYMORE"),

@@ -9,18 +9,25 @@ from soul.model.inbox.detection.skeleton import Skeleton, pattern, skeleton_of
 
 UNFRAMED = -3.0
 
-_KEYWORD = re.compile(r"[记記]住|(?<![a-z])(?:always|never|prefer(?:s|red)?)(?![a-z])")
+_KEYWORD = re.compile(
+    r"记住|記住|(?:always(?<![a-z]always)|never(?<![a-z]never)|prefer(?<![a-z]prefer)(?:s|red)?)(?![a-z])"
+)
+_CODE = re.compile(r"`[^`]{1,80}`")
 _LASTING = pattern("[HENCE FUTURE LATER ALWAYS NEVER EACH REMEMBER MEMO NORM]")
 _NO_SUBJECT = pattern(
     """[BREAK HENCE FUTURE LATER ALWAYS NEVER EACH REMEMBER NOTE MEMO NORM THIS THAT THE TO IN DO
-    DONT YOU ME WE I BE SHOULD WANT COULD_YOU QUESTION FOLLOWING ANY ALL HERE PAST QUOTED]*"""
+    DONT YOU ME WE OUR I BE SHOULD WANT COULD_YOU QUESTION FOLLOWING ANY ALL HERE PAST QUOTED]*"""
 )
 _CONDITION = pattern("BREAK [WHEN EACH IN]")
 _BAN = pattern("[NEVER DONT] DO THIS? THAT?")
-_OF_THE_PROJECT = pattern("[HERE WE OUR LETS PATH STRUCTURE] | THE WORD? [PRODUCT CODE]")
-_OF_THE_PERSON = pattern(
-    "EVERY_PROJECT | ^ [^HERE]* (CONSENT | REPLY [^BREAK]* LANGUAGE) [^HERE]* $"
+_HEADING = pattern(
+    """BREAK [^BREAK ACT ALWAYS NEVER WHEN EACH WH]{0,4} (USE THIS?)? [^BREAK ACT]{0,2} NORM
+    ([^BREAK ALWAYS NEVER WHEN EACH]{0,4} | BREAK REMEMBER) COLON? $"""
 )
+_ORDER = pattern("[ALWAYS NEVER DONT EACH] (DO [ANY IN THIS FOLLOWING THE WORD]*)? COLON? $")
+_AHEAD = pattern("[FOLLOWING THIS] [WORD_S HAN]? $")
+_RULES = pattern("[HENCE FUTURE LATER ALWAYS NEVER EACH REMEMBER PREFER] | WHEN YOU")
+_HERE = pattern("HERE")
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,16 +63,33 @@ class Reading:
         return bool(_CONDITION.match(self.marks))
 
     @property
-    def about_the_project(self) -> bool:
-        return bool(_OF_THE_PROJECT.search(self.marks)) and not _OF_THE_PERSON.search(self.marks)
+    def heads_rules(self) -> bool:
+        """Whether each item of a list under it would be a rule by itself."""
+        if _ORDER.search(self.marks):
+            return False  # the items of "never:" mean the opposite without it
+        return self.only_points or bool(_HEADING.match(self.marks))
+
+    @property
+    def points_ahead(self) -> bool:
+        return bool(_AHEAD.search(self.marks))
+
+    @property
+    def speaks_of_rules(self) -> bool:
+        return bool(_RULES.search(self.marks))
+
+    @property
+    def names_the_project(self) -> bool:
+        return bool(_HERE.search(self.marks))
 
 
 def read(sentence: str) -> Reading:
     own_words = without_quotations(sentence)
     skeleton = skeleton_of(own_words)
-    return Reading(
-        skeleton, _strongest_frame(skeleton.marks), bool(_KEYWORD.search(own_words.lower()))
-    )
+    return Reading(skeleton, _strongest_frame(skeleton.marks), _has_keyword(own_words.lower()))
+
+
+def _has_keyword(text: str) -> bool:
+    return bool(_KEYWORD.search(_CODE.sub("", text) if "`" in text else text))
 
 
 def _strongest_frame(marks: str) -> Frame | None:

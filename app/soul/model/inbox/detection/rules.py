@@ -4,12 +4,14 @@ import math
 from dataclasses import dataclass
 from typing import Literal
 
-from soul.model.inbox.detection.claims import Claim, claims_in
+from soul.model.inbox.detection.claims import COLONS, Claim, claims_in
 from soul.model.inbox.detection.classifier import learnt_odds
 from soul.model.inbox.detection.grammar import Cue
+from soul.model.inbox.detection.layers import is_about_the_project
 from soul.model.inbox.detection.prefilter import may_hold_a_rule
 from soul.model.inbox.detection.reading import UNFRAMED
 from soul.model.inbox.detection.wording import clean_line
+from soul.model.memory.secrets import MASK
 
 # All of these are in log-odds, where 0 is the line between Maybe and Suggested.
 _MAYBE = -1.8
@@ -66,20 +68,27 @@ def _judge(claim: Claim, doubt: float) -> FoundRule | None:
     odds = _GRAMMAR_SHARE * by_grammar + (1 - _GRAMMAR_SHARE) * learnt - doubt
     if cue == "correction":
         odds -= _DOUBT_OF_A_CORRECTION
-    if reading.only_points:
-        odds = min(odds, _MAYBE)  # "never do that again" makes no sense in a memory file
+    is_hollow = _is_hollow(claim)
+    if is_hollow:
+        odds = min(odds, _MAYBE)
     if odds < 0 and claim.has_keyword:
         cue = "keyword"
-    elif odds < 0 and cue and (reading.only_points or by_grammar < _least_for_a_maybe(cue, learnt)):
+    elif is_hollow or (odds < 0 and cue and by_grammar < _least_for_a_maybe(cue, learnt)):
         return None
     return FoundRule(
         text=clean_line(claim.words),
         quote=claim.quote,
-        layer="project" if claim.about_the_project else "system",
+        layer="project" if is_about_the_project(claim) else "system",
         cue=cue or "fact",
         score=1 / (1 + math.exp(-odds)),
         suggested=odds >= 0,
     )
+
+
+def _is_hollow(claim: Claim) -> bool:
+    """Whether its point is missing: "never do that again", "always use the key [redacted]"."""
+    only_points = claim.reading.only_points and (claim.setting or claim.reading).only_points
+    return only_points or claim.words.endswith(COLONS) or MASK in claim.words
 
 
 def _least_for_a_maybe(cue: Cue, learnt: float) -> float:

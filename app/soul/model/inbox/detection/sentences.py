@@ -1,28 +1,13 @@
-"""The sentences that a person wrote, without the code, logs and quotations pasted among them."""
+"""The sentences that a person wrote, and how each stands to its neighbours."""
 
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-LONGEST_SENTENCE = 600
-# Nobody types more; people write before and after what they paste.
-READ_AT_EACH_END = 10_000
+from soul.model.inbox.detection.lines import BULLET, HEADING, typed_paragraphs
 
-_FENCE = re.compile(r"```+|~~~+")
-_OPENING_TAG = re.compile(r"<([a-zA-Z][\w-]{0,40})(?: [^<>]{0,200})?>$")
-_CLOSING_TAG = re.compile(r"</([\w-]{1,41})>")
-_BULLET = re.compile(r"(?:[-*+•]\s+|\d{1,2}(?:[.)]\s+|[.)、）](?=\D))|#{1,6}\s+)(?:\[[ x]]\s)?")
-_PASTED_START = re.compile(
-    r"""[>$|⎿⏺●│✓✗❯{}<]|//|/\*|\+\+\+|@@|\[?\d{4}-\d\d-\d\d|\[?\d\d:\d\d:\d\d|\d+:\d+\s|\d+\s*[|│→]
-    |\[(?i:info|warn|warning|error|debug)]|(?:INFO|WARN|WARNING|ERROR|DEBUG|FAIL|FAILED|E)\b[ :]
-    |(?:warning|error|fatal|hint|help|Warning|Error|[\w.]{1,60}(?:Error|Exception|Warning))[:\[]
-    |at\ \S+\ \(|File\ "|Traceback|npm\ (?:ERR|WARN|warn|error)|\S{1,200}[:(]\d+[:,]\d*
-    |(?:def|function|fn|func)\ \w+\(|(?:const|let|var)\ \w+\ ?[=:]|"[^"]{1,60}":
-    |[\w.\[\]-]{1,60}\ ?[+:]?=\ ?\S|[a-z][\w-]{0,40}:\ ["']?(?:always|never)["']?,?$""",
-    re.VERBOSE,
-)
-_INDENTED_PROSE = re.compile(r"(?:[-*•]|\d{1,2}[.)])\s|[A-Z]\w*(?:,? [\w'’]+){5}")
-_PASTED_END = ("{", "}", ");", "),", "];", "/>", "*/", "=>")
+LONGEST_SENTENCE = 600
+
 _SENTENCE_END = re.compile(
     r"""[`.!?。！？](?:(?<=`)[^`]{1,200}`  # inline code ends nothing
     |((?<=[.!?])["”')*]{0,3}\s+|(?<=[。！？])[。！？]*[”」）]?|(?<=!)(?=[^\x00-\x7f])))""",
@@ -32,8 +17,6 @@ _ABBREVIATIONS = ("e.g", "i.e", " etc", " vs", " eg", " ie", " incl", " approx")
 _QUOTED = re.compile(
     r""""[^"]{1,400}"|“[^“”]{1,400}”|「[^「」]{1,400}」|'(?<!\w')[^']{8,400}'(?!\w)"""
 )
-
-
 _AFTERTHOUGHT = re.compile(
     r"""(?:[,;，；]\ ?|\ -\ |\ (?=and\ |but\ ))(?:(?:and|but|so)\ )?
     (?=(?:from\ now\ on|going\ forward|in\ (?:the\ )?future|next\ time|remember|keep\ in\ mind)
@@ -42,23 +25,47 @@ _AFTERTHOUGHT = re.compile(
     |(?:另外|还有)?[请請]?(?:以[后後]|今[后後]|[记記]住|使?用中文回(?=.))..?)""",
     re.VERBOSE,
 )
+# Searched in lower case.
+_LEANING = re.compile(
+    r"""(?:(?:so|and|but|please|just|you|we|must|should|always|never|ever|don['’]?t|do\ not
+        |remember\ to|from\ now\ on|next\ time),?\ ){1,4}\w+\ (?:it|them|there)\b
+    |(?:it|they|that)\ (?:must|should)\b|(?:otherwise|unless|except|if\ (?:so|not)|the\ latter)\b
+    |.{0,80}\binstead\b(?!\ of)
+    |.{0,30}\b(?:this|that|the\ same)\ (?:approach|way|pattern|style|format|structure)\b(?!:)
+    |[请請要]?(?:改用|而是|否[则則]|除非|不然|代わりに)|.{0,8}(?:它|[这這][样樣种種]|それ[をは])""",
+    re.VERBOSE,
+)
 
 
 class Sentence(NamedTuple):
     text: str
-    listed: bool
+    paragraph: int = 0
+    line: int = 0
+    """Counted within its paragraph."""
+    listed: bool = False
     """Whether its line is an item of a list."""
 
 
 def typed_sentences(prompt: str) -> Iterator[Sentence]:
-    typed = "\n".join(_typed_lines(prompt))
-    if len(typed) > 2 * READ_AT_EACH_END:
-        typed = f"{typed[:READ_AT_EACH_END]}\n{typed[-READ_AT_EACH_END:]}"
-    for line in typed.split("\n"):
-        bullet = _BULLET.match(line)
-        for text in _split(line[bullet.end() :] if bullet else line):
-            for start in range(0, len(text), LONGEST_SENTENCE):
-                yield Sentence(text[start : start + LONGEST_SENTENCE], bullet is not None)
+    for paragraph, lines in enumerate(typed_paragraphs(prompt)):
+        for number, line in enumerate(lines):
+            bullet = BULLET.match(line)
+            marker = bullet or HEADING.match(line)
+            for text in _split(line[marker.end() :] if marker else line):
+                for start in range(0, len(text), LONGEST_SENTENCE):
+                    piece = text[start : start + LONGEST_SENTENCE]
+                    yield Sentence(piece, paragraph, number, bullet is not None)
+
+
+def leans_on(sentence: Sentence, before: Sentence) -> bool:
+    """Whether it makes no sense without the sentence before: "Open a PR instead."."""
+    return (
+        sentence.paragraph == before.paragraph
+        and (sentence.line == before.line or not (sentence.listed or before.listed))
+        and not before.text.endswith((":", "："))
+        and len(before.text) + len(sentence.text) < LONGEST_SENTENCE / 2
+        and bool(_LEANING.match(sentence.text.lower()))
+    )
 
 
 def without_quotations(sentence: str) -> str:
@@ -74,32 +81,6 @@ def afterthought(sentence: str) -> tuple[str, str] | None:
     """Splits "fix it, and from now on ..." into the task and what was tacked on to it."""
     joint = _AFTERTHOUGHT.search(sentence)
     return (sentence[: joint.start()], sentence[joint.end() :]) if joint else None
-
-
-def _typed_lines(prompt: str) -> Iterator[str]:
-    closer = ""
-    closed_tags = set(_CLOSING_TAG.findall(prompt))
-    for raw in prompt.splitlines():
-        line = raw.strip()
-        if closer:
-            closer = "" if closer in line else closer
-        elif fence := _FENCE.search(line):
-            before, after = line[: fence.start()], line[fence.end() :]
-            _, closed, rest = after.partition(fence[0])
-            closer = "" if closed else fence[0]
-            yield before + (
-                f"`{after[: -len(rest + closed)]}`{rest}" if closed and before else rest
-            )
-        elif (tag := _OPENING_TAG.match(line)) and tag[1] in closed_tags:
-            closer = f"</{tag[1]}>"
-        elif line and not _looks_pasted(raw, line):
-            yield line
-
-
-def _looks_pasted(raw: str, line: str) -> bool:
-    if raw.startswith(("    ", "\t")) and not _INDENTED_PROSE.match(line):
-        return True
-    return line.endswith(_PASTED_END) or line.count("\t") > 1 or bool(_PASTED_START.match(line))
 
 
 def _split(line: str) -> Iterator[str]:

@@ -26,7 +26,8 @@ SHAPES = (
     "QUOTED",
 )
 NAMES = tuple(dict.fromkeys([*english.CLASSES, *chinese.CLASSES, *japanese.CLASSES, *SHAPES]))
-MARKS = {name: chr(0x100 + index) for index, name in enumerate(NAMES)}
+# Patterns compile and run much faster while every mark is below 256.
+MARKS = {name: chr(0xA1 + index) for index, name in enumerate(NAMES)}
 GROUPS = {
     "BREAK": ("BREAK", "COLON"),
     "VERB": ("USE", "REPLY", "WORK", "DO", "BEHAVE"),
@@ -38,6 +39,12 @@ CJK = "\u3040-\u30ff\u3400-\u9fff"
 _FOLD = str.maketrans(chinese.TRADITIONAL + "’‘", chinese.SIMPLIFIED + "''")
 _LATIN = r"`[^`]{1,80}`|[@/]?[a-z0-9_]+(?:[./\\-][a-z0-9_]+)*/?|[§,;:(?，；：、（？—–]|\s-+\s|\.\.+"
 _LATIN_TOKEN = re.compile(_LATIN)
+# Neither "and/or" nor "os.path" is a path.
+_PATH = re.compile(
+    r"""^`?(?:[@/.]|(?:src|lib|apps?|pkg|tests?|docs|scripts|packages)/)|\\|/.*/|/`?$
+    |\.(?:[a-z]{1,3}|json|ya?ml|toml|html|scss|lock|java|proto|example)\b""",
+    re.VERBOSE,
+)
 _SIGNS = {"BREAK": ",;(，；、（—–", "COLON": ":：", "QUESTION": "?？", "QUOTED": "§"}
 _BREAK, _SKIP = MARKS["BREAK"], MARKS["SKIP"]
 _RUN_TOGETHER = _BREAK + MARKS["HAN"]
@@ -143,6 +150,6 @@ def _shape(word: str) -> str:
         return MARKS["NUMBER"]
     if word[0].isspace() or word[0] == ".":
         return _BREAK
-    if word[0] == "@" or "/" in word or "." in word or "\\" in word:
+    if _PATH.search(word):
         return MARKS["PATH"]
     return MARKS["CODE" if word[0] == "`" or "_" in word else "WORD"]
