@@ -27,6 +27,9 @@ BEGIN, END = "-----BEGIN RSA " + "PRIVATE KEY-----", "-----END RSA " + "PRIVATE 
         ("DB_PASSWORD={} make", "opensesame", "password"),
         ("mysql -u root -p{} shop", "opensesame", "password"),
         ("MAPS_KEY={}", NOISE, "api-key"),
+        ("DB_PASSWORD={}", "open.sesame", "password"),
+        ("password: {}", "$up3r$ecret", "password"),
+        ("secret_key: {}", f"/{NOISE}", "api-key"),
         ("DB_PASS={}", "opensesame", "password"),
         ("password={}", "opensesame", "password"),
         ('password = "{}"', "open sesame", "password"),
@@ -63,6 +66,7 @@ def test_a_secret_is_found_and_masked(template, secret, kind):
         "CACHE_KEY=products and sort_key = 'q7Zk2mWp9XvB4nRt6YcL'",
         f"PUBLIC_KEY={NOISE}",
         "docker run --name mysql -p3306:3306 mysql",
+        "DB_PASSWORD=$db_password TOKEN=/run/secrets/token",
         "max_token: 100000000",
         "postgres://user:password@localhost:5432/shop",
         "http://localhost:3000/@ann and git@host:ann/shop",
@@ -74,6 +78,11 @@ def test_a_secret_is_found_and_masked(template, secret, kind):
 )
 def test_text_that_only_speaks_of_secrets_is_left(text):
     assert find_secrets(text) == []
+
+
+def test_a_key_that_calls_itself_a_sample_is_masked_but_not_reported():
+    text = "AKIA" + "Q7ZK2MWP9" + "EXAMPLE"
+    assert (find_secrets(text), mask_secrets(text)) == ([], "[redacted]")
 
 
 @settings(derandomize=True, max_examples=300, deadline=None)

@@ -84,10 +84,7 @@ def _was_only_appended_to(file: io.FileIO, transcript: Transcript) -> bool:
     cursor = transcript.cursor
     status = os.fstat(file.fileno())
     # Windows gives the creation time in place of the change time.
-    is_untouched = os.name != "nt" and (status.st_size, status.st_ctime_ns) == (
-        cursor.size,
-        cursor.changed,
-    )
+    is_untouched = os.name != "nt" and status.st_ctime_ns == cursor.changed
     return (
         cursor.fingerprint is not None
         and cursor.inode == str(status.st_ino)

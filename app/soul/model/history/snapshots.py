@@ -13,7 +13,7 @@ from soul.model.agents.transcript import Turn
 from soul.model.history import summaries
 from soul.model.history.recent import OWN_AGENT
 from soul.model.history.turns import StoredTurn
-from soul.model.memory.secrets import find_secrets, mask_secrets
+from soul.model.memory.secrets import mask_secrets
 from soul.model.storage.messages import SoulError
 from soul.model.storage.tokens import estimate_tokens
 
@@ -112,7 +112,8 @@ def masked(turn: Turn) -> Turn:
     """A copy with no secrets. Text is cut only after masking, so that no half of a key is left."""
     texts = [*turn.typed, *turn.replies, *turn.commands, *turn.failures, *turn.queued, *turn.files]
     texts += [todo.text for todo in turn.todos] + [call.subject for call in turn.calls.values()]
-    mask = mask_secrets if find_secrets("\n".join(texts)) else str
+    whole = "\n".join(texts)  # one look at all of it is much quicker, and usually enough
+    mask = str if mask_secrets(whole) == whole else mask_secrets
     return msgspec.structs.replace(
         turn,
         # A reader cannot see that text is a repeat once the first copy has been masked.

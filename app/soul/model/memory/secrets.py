@@ -35,6 +35,7 @@ _KNOWN_SHAPE = re.compile(
     )""",
     re.VERBOSE | re.ASCII,
 )
+_HYPHENATED_NAME = re.compile(r"sk-(?:[a-z]{1,14}-)+[a-z]{1,14}")
 _WEBHOOK = re.compile(
     r"(?:hooks\.slack\.com/services|discord(?:app)?\.com/api/webhooks)/([\w/-]{20,})", re.ASCII
 )
@@ -61,11 +62,14 @@ _NAME_PARTS = {"key": 11, "pass": 1, "pwd": 1, "钥": 1} | dict.fromkeys(
 _LONG_VALUE = 200
 _PASSWORD_NAMES = ("pass", "_p", "密码", "パス")
 _PLACEHOLDER = re.compile(
-    r"^[$<{\[(%*#@~/.=]|\.\.\.|…|x{4}|\*{3}|\$[{(]|your|example|placeholder|change.?(?:me|this)"
-    r"|redacted|dummy|[_-]here$|^https?:|^(?:my|test|fake|some)?[_-]?"
+    r"^[<{\[(=]|^[$%][a-z_]+\d?%?$|\$[{(]|^%\(|\.\.\.|…|\*{3}|^https?:|^(?-i:[~.]{0,2}/[a-z_./-]+$)"
+    r"|^~/|^(?:my|test|fake|some)?[_-]?"
     r"(?:pass(?:word|wd)?|pwd?|secret|token|(?:api.?)?key|user(?:name)?|postgres|root|admin|test"
-    r"|string|none|null|true|false|required|optional)$",
+    r"|string|none|null|true|false|required|optional)$|^\$(?-i:[A-Z][A-Z\d_]+$)",
     re.IGNORECASE,
+)
+_SAMPLE = re.compile(
+    r"xxxx|your|example|placeholder|change.?(?:me|this)|redacted|dummy|[_-]here$", re.IGNORECASE
 )
 _CODE = re.compile(r"[A-Za-z_][\w.]*[(\[<]|[A-Za-z_]\w*(?:[?!]?\.[A-Za-z_]\w{0,24})+[!?)]*$")
 _VARIABLE = re.compile(r"[A-Z]+\d?(?:_[A-Z]+\d?)+")
@@ -78,6 +82,23 @@ _LONG_WORD = b"w" * 18
 
 def find_secrets(text: str) -> list[Secret]:
     """In order, without overlaps. The span is the value alone, not the name it is assigned to."""
+    return [
+        secret
+        for secret in _merged(text)
+        if secret.kind == "private-key" or not _SAMPLE.search(text, secret.start, secret.end)
+    ]
+
+
+def mask_secrets(text: str) -> str:
+    """Also masks what calls itself a sample, as a miss costs more here. It can be repeated."""
+    pieces, position = [], 0
+    for secret in _merged(text):
+        pieces += [text[position : secret.start], MASK]
+        position = secret.end
+    return "".join([*pieces, text[position:]])
+
+
+def _merged(text: str) -> list[Secret]:
     found: list[Secret] = []
     for secret in sorted(_candidates(text)):
         if found and secret.start < found[-1].end:
@@ -85,15 +106,6 @@ def find_secrets(text: str) -> list[Secret]:
         else:
             found.append(secret)
     return found
-
-
-def mask_secrets(text: str) -> str:
-    """Masking again changes nothing."""
-    pieces, position = [], 0
-    for secret in find_secrets(text):
-        pieces += [text[position : secret.start], MASK]
-        position = secret.end
-    return "".join([*pieces, text[position:]])
 
 
 def _candidates(text: str) -> Iterator[Secret]:
@@ -119,10 +131,8 @@ def _candidates(text: str) -> Iterator[Secret]:
 
 def _known_shapes(text: str) -> Iterator[Secret]:
     for match in _KNOWN_SHAPE.finditer(text):
-        key = match[0]
-        is_name = key.startswith("sk-") and re.fullmatch(r"(?:[a-z]{1,14}-)+[a-z]{1,14}", key)
-        if not is_name and not re.search("xxxx|your|example|placeholder", key, re.IGNORECASE):
-            yield Secret(*match.span(), "token" if key.startswith("eyJ") else "api-key")
+        if not _HYPHENATED_NAME.fullmatch(match[0]):
+            yield Secret(*match.span(), "token" if match[0].startswith("eyJ") else "api-key")
     for match in _WEBHOOK.finditer(text):
         if _is_random(match[1]):
             yield Secret(*match.span(1), "token")
@@ -154,42 +164,39 @@ def _assignment_around(text: str, at: int, part: str) -> re.Match[str] | None:
 
 def _judge(match: re.Match[str]) -> Secret | None:
     group = "quoted" if match["quoted"] else "bare"
-    value = match[group] if match["quoted"] else match[group].rstrip(".:)}]>")
+    value = match["quoted"] or match["bare"].rstrip(".:)}]>")
     name, sign = match["name"], match["sign"]
-    if _PLACEHOLDER.search(value) or _VARIABLE.fullmatch(value):
+    in_environment = sign == "=" and name.isupper() and name != "_KEY"  # as in a .env file
+    is_code = group == "bare" and _CODE.match(value) and ("(" in value or not in_environment)
+    if is_code or _PLACEHOLDER.search(value) or _VARIABLE.fullmatch(value):
         return None
-    if group == "bare" and _CODE.match(value):
-        return None
-    kind: Kind
+    span = match.start(group), match.start(group) + len(value)
     if name.lower().startswith(_PASSWORD_NAMES):
-        kind = "password"
-        in_call = match[group].endswith(")") or match.string.startswith(",", match.end())
-        assigned = "=" in sign if match["quoted"] else sign == "=" and not in_call
-        in_data = sign.startswith(('"', '\\"', "'")) and match["quoted"] and " " not in value
-        is_secret = (len(value) >= 4 and bool(assigned or in_data)) or _is_no_word(value, sign)
+        return Secret(*span, "password") if _is_password(value, match) else None
+    # Prose must show more than an assignment, and so must a name that might be a cache's key.
+    shortest = 8 if name != "_KEY" and ("=" in sign or ":" in sign) else 16
+    if len(value) >= shortest and (in_environment or _is_random(value)):
+        return Secret(*span, "token" if name.lower() in ("token", "令牌") else "api-key")
+    return None
+
+
+def _is_password(value: str, match: re.Match[str]) -> bool:
+    """Any word can be a password, but in prose what follows is just the rest of the sentence."""
+    sign = match["sign"]
+    if match["quoted"]:
+        is_literal = "=" in sign or (sign[0] in "\\\"'" and " " not in value)
     else:
-        kind = "token" if name.lower() in ("token", "令牌") else "api-key"
-        is_named = name != "_KEY"  # which may as well be the key of a cache
-        shortest = 8 if is_named and ("=" in sign or ":" in sign) else 16
-        is_secret = len(value) >= shortest and _is_random(
-            value, literal=is_named and sign == "=" and name.isupper()
-        )
-    start = match.start(group)
-    return Secret(start, start + len(value), kind) if is_secret else None
-
-
-def _is_no_word(value: str, sign: str) -> bool:
-    """In prose, what follows "password" is usually the rest of the sentence."""
+        in_call = match["bare"].endswith(")") or match.string.startswith(",", match.end())
+        is_literal = sign == "=" and not in_call
+    if is_literal:
+        return len(value) >= 4
     marks = r"\d.*[A-Za-z]|[A-Za-z].*\d" if sign == " " else r"\d|\w[!@#$%^&*+]\w"
     return len(value) >= 6 and " " not in value and re.search(marks, value[:100]) is not None
 
 
-def _is_random(value: str, *, literal: bool = False) -> bool:
-    """Whether a value looks generated. Less is asked of a `literal`, as in a .env file."""
+def _is_random(value: str) -> bool:
     if " " in value or not value.isascii() or _PLACEHOLDER.search(value):
         return False
-    if literal:
-        return True
     if _WORDS.fullmatch(value) or _VARIABLE.fullmatch(value):
         return False
     letters, digits = sum(map(str.isalpha, value)), sum(map(str.isdigit, value))

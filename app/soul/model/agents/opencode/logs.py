@@ -25,11 +25,7 @@ def folders(home: Path, environment: Mapping[str, str]) -> list[LogFolder]:
 def find(paths: Iterable[str]) -> Iterator[Log]:
     paths = list(paths)
     files = [path for path in paths if tree.is_session_file(path)]
-    databases = {
-        path
-        for path in paths
-        if not path.endswith(".json") and "storage" not in Path(path).parts[-4:-2]
-    }
+    databases = {path for path in paths if not (tree.holds(path) or path.endswith(".json"))}
     yield from _in_databases(sorted(databases))
     # Migration leaves the old files behind, frozen.
     roots = {parent for path in files for parent in Path(path).parents if parent.name == "opencode"}

@@ -42,8 +42,12 @@ _session = Decoder(_Session)
 _located = Decoder(_Located)
 
 
+def holds(path: str) -> bool:
+    return Path(path).parts[-4:-2] == ("storage", "session")
+
+
 def is_session_file(path: str) -> bool:
-    return path.endswith(".json") and path.split(os.sep)[-4:-2] == ["storage", "session"]  # noqa: PTH206
+    return path.endswith(".json") and holds(path)
 
 
 def sessions(paths: Iterable[str]) -> Iterator[Log]:
