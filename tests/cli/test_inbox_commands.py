@@ -43,3 +43,11 @@ def test_chinese_goes_in_and_out_as_utf8_in_an_ascii_locale(soul):
     printed = subprocess.check_output([*SOUL, "remember", "用中文回答"], env=ascii_only)
     assert "用中文回答" in printed.decode()
     assert soul.memory.about_you_file.read_bytes().decode() == "- 用中文回答\n"
+
+
+def test_a_damaged_database_is_mentioned_by_the_command_that_finds_it(cli, soul):
+    soul.storage.database.path.parent.mkdir(parents=True)
+    soul.storage.database.path.write_bytes(b"damage" * 1000)
+    outcome = cli("remember", "Be brief.")
+    assert (outcome.status, "set aside" in outcome.err) == (0, True)
+    assert cli("candidates").err == ""

@@ -31,7 +31,7 @@ def showing(qtbot, window, path):
 def test_typing_creates_the_file_and_continues_lists(qtbot, window, path):
     assert not path.exists()
     type_at_end(window.project.editor.edit, "1. one\ntwo\n\n- [x] done\n\tnested\n\n\nprose")
-    wait_for_text(qtbot, path, "1. one\n2. two\n- [x] done\n  - [ ] nested\n\nprose")
+    wait_for_text(qtbot, path, "1. one\n2. two\n- [x] done\n  - [ ] nested\n\nprose\n")
 
 
 def test_a_list_inside_a_fence_is_not_continued_or_closed_by_a_shorter_fence(showing):
@@ -43,13 +43,13 @@ def test_a_list_inside_a_fence_is_not_continued_or_closed_by_a_shorter_fence(sho
 def test_untouched_text_keeps_its_bytes(qtbot, showing, path):
     odd = "\ufeffnb\u00a0sp 😀\r\nls\u2028ps\u2029nc\ufdd0\nlone\rend\r\n".encode()
     type_at_end(showing(odd).edit, "new")
-    qtbot.waitUntil(lambda: path.read_bytes() == odd + b"new")
+    qtbot.waitUntil(lambda: path.read_bytes() == odd + b"new\r\n")
 
 
 def test_gbk_is_edited_as_gbk_and_says_so(qtbot, showing, path):
     panel = showing("# 项目约定\n".encode("gbk"))
     type_at_end(panel.edit, "ok")
-    qtbot.waitUntil(lambda: path.read_bytes() == "# 项目约定\nok".encode("gbk"))
+    qtbot.waitUntil(lambda: path.read_bytes() == "# 项目约定\nok\n".encode("gbk"))
     qtbot.waitUntil(lambda: "GBK" in panel.cost.text())
 
 
@@ -73,7 +73,7 @@ def test_an_outside_append_merges_with_typing_and_leaves_the_cursor(qtbot, showi
     path.write_bytes(b"- one\n- agent\n")
     qtbot.waitUntil(lambda: "agent" in edit.text)
     QTest.keyClicks(edit, "ed")
-    wait_for_text(qtbot, path, "- one\n- agent\n- typed")
+    wait_for_text(qtbot, path, "- one\n- agent\n- typed\n")
 
 
 def test_a_conflict_keeps_both_and_says_so(qtbot, showing, path):
@@ -98,7 +98,7 @@ def test_composition_holds_off_autosave_and_outside_edits(qtbot, desktop, showin
     commit = QInputMethodEvent()
     commit.setCommitString("中")
     QApplication.sendEvent(edit, commit)
-    wait_for_text(qtbot, path, "- zero\n- one\n- 中")
+    wait_for_text(qtbot, path, "- zero\n- one\n- 中\n")
 
 
 @pytest.mark.parametrize(
@@ -120,16 +120,16 @@ def test_switching_project_and_quitting_save_at_once(desktop, window, soul, path
     type_at_end(window.project.editor.edit, "project")
     (home / "other").mkdir()
     desktop.desk.add_projects([home / "other"])
-    assert path.read_text() == "project"
+    assert path.read_text() == "project\n"
     type_at_end(window.about_you.editor.edit, "me")
     desktop.shut_down()
-    assert soul.memory.about_you_file.read_text() == "me"
+    assert soul.memory.about_you_file.read_text() == "me\n"
 
 
 def test_rules_are_a_second_file(qtbot, window, soul):
     window.about_you.tabs.setCurrentIndex(1)
     type_at_end(window.about_you.editor.edit, "Never push.")
-    wait_for_text(qtbot, soul.memory.rules_file, "Never push.")
+    wait_for_text(qtbot, soul.memory.rules_file, "Never push.\n")
     qtbot.waitUntil(lambda: "about 3 tokens" in window.about_you.editor.cost.text())
 
 
@@ -178,3 +178,29 @@ def test_a_problem_is_underlined_and_fixed_with_one_key(qtbot, showing, path):
     assert len(panel.edit.extraSelections()) == 1
     press(panel.edit, "Ctrl+.")
     assert path.read_bytes() == b"- Keep the build green.\n"
+
+
+def test_undo_takes_back_typing_and_never_what_an_agent_wrote(qtbot, showing, path):
+    edit = showing(b"- one\n").edit
+    type_at_end(edit, "typed")
+    press(edit, "Ctrl+S")
+    showing(b"- agent\n- one\ntyped\n")
+    press(edit, "Ctrl+Z", "Ctrl+Z", "Ctrl+Z")
+    wait_for_text(qtbot, path, "- agent\n- one\n")
+    for _ in range(3):
+        edit.redo()
+    assert edit.text.startswith("- agent\n- one\ntyped")
+
+
+def test_the_cursor_stays_on_its_line_when_that_is_rewritten_outside(showing):
+    edit = showing(b"one\ntwo\nthree\n").edit
+    press(edit, "Ctrl+Home", "Down", "End")
+    showing(b"ONE\nTWO!\nTHREE\n")
+    QTest.keyClicks(edit, " more")
+    assert edit.text == "ONE\nTWO! more\nTHREE\n"
+
+
+def test_a_nested_numbered_list_starts_at_one(showing):
+    edit = showing(b"1. one").edit
+    type_at_end(edit, "\n\tsub")
+    assert edit.text == "1. one\n   1. sub"

@@ -4,7 +4,7 @@ from dataclasses import replace
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAccessible, QColor
-from PySide6.QtWidgets import QScrollArea, QWidget
+from PySide6.QtWidgets import QLabel, QScrollArea, QWidget
 
 from soul.gui.kit.theme import load_colours
 from soul.gui.shell.crashes import report_error
@@ -107,4 +107,22 @@ def test_the_editors_work_with_a_database_from_a_newer_soul(qtbot, launch, soul)
     qtbot.waitUntil(lambda: "newer Soul" in window.toast.text + window.news.trouble.text)
     type_at_end(window.about_you.editor.edit, "typed")
     press(window.about_you.editor.edit, "Ctrl+S")
-    assert soul.memory.about_you_file.read_text() == "typed"
+    assert soul.memory.about_you_file.read_text() == "typed\n"
+
+
+def test_tab_reaches_every_control_of_the_panes(window):
+    reached = set()
+    for _ in range(60):
+        window.focusNextChild()
+        reached.add(window.focusWidget())
+    about_you, project = window.about_you, window.project
+    assert {about_you.tabs, project.tabs, project.switch, window.inbox.filter} <= reached
+    assert {about_you.editor.preview_toggle, project.editor.edit, window.inbox.cards} <= reached
+
+
+@pytest.mark.parametrize("words", [3, 12, 40])
+def test_a_toast_has_room_for_all_of_its_text(qtbot, desktop, window, words):
+    desktop.desk.toast("Something went wrong. " * words, [("Fix the problem", print)], "warning")
+    qtbot.wait(1)
+    text = window.toast.findChild(QLabel)
+    assert text.height() >= text.heightForWidth(text.width())

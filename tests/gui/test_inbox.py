@@ -170,3 +170,41 @@ def test_five_thousand_cards_lay_out_only_those_on_screen(qtbot, desktop, cards,
     press(cards, "End", "A")
     assert soul.memory.about_you_file.read_text() == f"- {last.content}\n"
     assert len(laid_out) < 100
+
+
+def test_a_never_replaces_and_an_exception_never_offers_to(qtbot, window, cards, hear, soul):
+    soul.inbox.decisions.remember("Use pnpm, not npm.", None)
+    (card,) = hear("In this repo always use npm, not pnpm.")
+    assert "About You says: Use pnpm, not npm." in texts_on(cards, card)
+    press(cards, "R", "A")
+    assert soul.memory.about_you_file.read_text() == "- Use pnpm, not npm.\n"
+    assert "npm, not pnpm" in window.project.editor.edit.text
+
+
+def test_the_cursor_goes_to_the_next_card_and_returns_with_an_undo(qtbot, cards, hear):
+    _, second, _, fourth = hear(
+        RULE, "Always use tabs.", "Always answer in English.", "Never use emojis in commits."
+    )
+    press(cards, "Home", "Down", "Shift+Down", "D")
+    assert cards.selected == [fourth]
+    press(cards, "Ctrl+Z")
+    wait_for_cards(qtbot, cards, 4)
+    assert cards.selected == [second]
+
+
+def test_a_rewording_outlasts_a_click_elsewhere_but_not_escape(cards, hear):
+    (card,) = hear(RULE)
+    press(cards, "E")
+    QTest.keyClicks(QApplication.activePopupWidget().field, " Ever.")
+    QApplication.activePopupWidget().close()
+    press(cards, "E")
+    QTest.keyClicks(QApplication.activePopupWidget().field, " No.\x1b")
+    assert f"{RULE} Ever." in texts_on(cards, card)
+
+
+def test_a_click_on_a_tab_takes_the_keyboard_out_of_the_inbox(qtbot, window, cards):
+    tabs = window.project.tabs
+    for tab in range(tabs.count()):
+        press(cards)
+        QTest.mouseClick(tabs, LEFT, pos=tabs.tabRect(tab).center())
+        qtbot.waitUntil(lambda: window.project.isAncestorOf(window.focusWidget()))

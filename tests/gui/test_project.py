@@ -130,3 +130,20 @@ def test_history_opens_a_turn_and_a_selection_becomes_memory(qtbot, window, home
     dialog.remember.menu().aboutToShow.emit()
     choose(dialog.remember.menu(), "shop")
     assert (project / "AGENTS.md").read_text() == "- Money is integer cents.\n"
+
+
+def test_state_typing_that_cannot_be_saved_outlasts_a_switch(desktop, window, soul, home, project):
+    path = project / "SESSION_STATE.md"
+    soul.states.write(path, {"task": "Old"})
+    path.chmod(0o444)
+    window.project.tabs.setCurrentIndex(STATE)
+    tab = window.project.state_tab
+    type_at_end(tab.body, "Typed")
+    QTest.keyClicks(tab.steps.new_step, "A step")
+    (home / "other").mkdir()
+    desktop.desk.add_projects([home / "other"])
+    assert (tab.steps.steps, tab.steps.new_step.text()) == ((), "")
+    path.chmod(0o644)
+    desktop.desk.select_project(project)
+    state = soul.states.read(path)
+    assert ("Typed" in state.body, state.fields.next_steps) == (True, ("A step",))

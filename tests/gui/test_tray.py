@@ -34,8 +34,8 @@ def test_both_windows_type_into_one_document(desktop, window, soul):
     desktop.quick.tabs.setCurrentIndex(1)
     type_at_end(desktop.quick.about_you, "\nquick")
     press(desktop.quick.about_you, "Escape")
-    assert soul.memory.about_you_file.read_text() == "- main\n- quick"
-    assert window.about_you.editor.edit.text == "- main\n- quick"
+    assert soul.memory.about_you_file.read_text() == "- main\n- quick\n"
+    assert window.about_you.editor.edit.text == "- main\n- quick\n"
 
 
 def test_the_top_candidate_is_decided_in_the_quick_window(qtbot, desktop, soul, home, project):

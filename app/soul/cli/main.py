@@ -54,6 +54,9 @@ def run_command(arguments: list[str]) -> int:
         with Soul(Locations.detect()) as soul:
             status: int | None = command.run(soul, options)
         sys.stdout.flush()
+        if arguments[0] != "hook":  # whose notes are for the window
+            for notice in soul.storage.notices.posted.values():
+                print("soul:", notice, file=sys.stderr)
     except BrokenPipeError:  # as in `soul history | head`
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0

@@ -142,3 +142,34 @@ def test_an_agent_gets_more_access_only_once_the_person_accepts(soul, accept, pr
     assert soul.memory.projects.get(project).reference_dirs == (Reference(blog, "style"),)
     soul.memory.undo()
     assert soul.memory.projects.get(project).reference_dirs == ()
+
+
+def test_a_moved_line_takes_its_nested_items_along(soul, project):
+    path = project / "AGENTS.md"
+    path.write_text("1. Money is cents.\n2. Use tabs\n   everywhere.\n   - Except in YAML.\n")
+    soul.inbox.decisions.move(SavedLine("Use tabs everywhere.", path, project), None)
+    assert path.read_text() == "1. Money is cents.\n"
+    assert soul.memory.about_you_file.read_text() == "- Use tabs everywhere.\n  - Except in YAML.\n"
+
+
+def test_undo_leaves_a_new_heading_that_holds_other_lines_by_now(soul, project):
+    path = project / "AGENTS.md"
+    path.write_text("# shop\n## Layout\nProse.\n")
+    soul.inbox.decisions.remember("Be kind.", project)
+    path.write_text(path.read_text() + "- Mine.\n")
+    soul.memory.undo()
+    assert path.read_text() == "# shop\n## Layout\nProse.\n\n## Notes\n\n- Mine.\n"
+
+
+def test_new_words_for_a_repeated_rule_reword_the_saved_line(say, soul, accept):
+    accept(say(RULE)[0])
+    accept(say(RULE, later=True)[0], text="Ask me before each commit.")
+    assert soul.memory.about_you_file.read_text() == "- Ask me before each commit.\n"
+
+
+def test_dismissing_twice_is_one_step_of_undo(say, soul):
+    cards = say(RULE)
+    soul.inbox.decisions.dismiss(cards)
+    soul.inbox.decisions.dismiss(cards)
+    soul.memory.undo()
+    assert soul.inbox.pending() == cards

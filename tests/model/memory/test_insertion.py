@@ -2,7 +2,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from soul.model.memory.insertion import clean_line, insert_line, remove_line, replace_line
+from soul.model.memory.insertion import (
+    clean_line,
+    heading_for,
+    insert_line,
+    remove_line,
+    replace_line,
+)
 from soul.model.memory.outline import Outline
 from soul.model.storage.lines import hunks
 
@@ -84,3 +90,25 @@ def test_replacing_and_removing_touch_one_item_and_keep_its_children():
         "1. Use pnpm.\n   - child\n2. Other\n"
     )
     assert remove_line(text, "Other") == "1. Install with\n   npm.\n   - child\n"
+
+
+@pytest.mark.parametrize("typed", ["1. first", "> quoted", "<details> are fine", "- listed", "---"])
+def test_a_line_that_looks_like_markup_is_added_once(typed):
+    once = insert_line("", clean_line(typed))
+    assert insert_line(once, clean_line(typed)) == once
+
+
+@pytest.mark.parametrize(
+    ("title", "fits"),
+    [
+        ("Testing guidelines", True),
+        ("Build, test and development commands", True),
+        ("Coding rules", True),
+        ("Snapshot tests", False),
+        ("Review rules", False),
+        ("Git rules", False),
+    ],
+)
+def test_a_narrower_heading_would_change_the_rules_scope(title, fits):
+    outline = Outline(f"# Title\n## {title}\n- a\n")
+    assert heading_for(outline, "Always run the tests.") == (title if fits else "Notes")

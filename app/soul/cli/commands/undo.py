@@ -1,4 +1,7 @@
-"""Take back Soul's last change to memory, or its last decision."""
+"""Take back Soul's last change to a memory file, or its last decision.
+
+Settings, session state and connections are not part of it.
+"""
 
 from argparse import ArgumentParser, Namespace
 

@@ -45,12 +45,13 @@ class ReflectDialog(Dialog):
         self._citations = row(spacing=2)
         self.start = button("", self._start, "primary")
         self.start.setDefault(True)
+        self._model = button(tr("Model…"), self._set_up, "quiet")
         self.stop = button(tr("Cancel"), self._cancel.set)
         self.arrange(
             *(self.task, row(self.scope, self.preset, None), self.disclosure),
             *(self.progress, self._busy, (self.answer, 1), self._citations),
             buttons=(
-                button(tr("Model…"), self._set_up, "quiet"),
+                self._model,
                 None,
                 self.close_button(),
                 self.stop,
@@ -69,6 +70,7 @@ class ReflectDialog(Dialog):
         is_running, reflection = self._worker.busy, self._reflection
         self._busy.setVisible(is_running)
         self.progress.setVisible(bool(self.progress.text()))
+        self._model.setVisible(reflection.is_set_up)
         self.stop.setVisible(is_running)
         self.start.setVisible(not is_running)
         self.start.setText(tr("Agree and send") if reflection.needs_agreement else tr("Run"))

@@ -4,10 +4,11 @@ import os
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtGui import QTextBlockFormat, QTextCharFormat, QTextCursor
+from PySide6.QtGui import QTextCharFormat, QTextCursor
 from PySide6.QtWidgets import QMenu, QTextEdit, QWidget
 
 from soul.gui.desk import Desk
+from soul.gui.editor.spacing import line_spacing
 from soul.gui.kit.dates import date_and_time
 from soul.gui.kit.dialog import Dialog
 from soul.gui.kit.language import tr
@@ -54,13 +55,12 @@ class TurnDialog(Dialog):
         if not text:
             return
         theme, cursor = self._desk.theme, QTextCursor(self.text.document())
-        title, body, lines = QTextCharFormat(), QTextCharFormat(), QTextBlockFormat()
+        title, body = QTextCharFormat(), QTextCharFormat()
         title.setFont(theme.font("small", strong=True))
         title.setForeground(theme.colour("accent"))
         body.setFont(theme.code_font() if code else theme.font("editor"))
-        lines.setLineHeight(4, QTextBlockFormat.LineHeightTypes.LineDistanceHeight.value)
         cursor.movePosition(QTextCursor.MoveOperation.End)
-        cursor.setBlockFormat(lines)
+        cursor.setBlockFormat(line_spacing())
         cursor.insertText(f"{heading}\n", title)
         cursor.insertText(f"{reveal_hidden(text)}\n\n", body)
 

@@ -38,7 +38,7 @@ class LineNote(QWidget):
 
     @property
     def _line(self) -> str:
-        return item_text(self._edit.textCursor().block().text())
+        return item_text(self._edit.textCursor().block())
 
     @property
     def _move_title(self) -> str:

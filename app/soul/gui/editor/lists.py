@@ -2,7 +2,7 @@
 
 import re
 
-from PySide6.QtGui import QTextCursor
+from PySide6.QtGui import QTextBlock, QTextCursor
 
 from soul.gui.editor.highlighter import PROSE
 
@@ -36,17 +36,33 @@ def shift_item(cursor: QTextCursor, *, deeper: bool) -> bool:
         return False
     cursor.movePosition(Move.StartOfBlock)
     if deeper:
-        cursor.insertText(" " * step)
+        # A nested list that does not start at 1 would be read as part of the line above.
+        above = ITEM.match(cursor.block().previous().text())
+        is_first = item[3] and above and len(above[1]) <= len(item[1])
+        cursor.movePosition(Move.Right, KEEP, item.end(3) if is_first else 0)
+        cursor.insertText(" " * step + (f"{item[1]}1" if is_first else ""))
     else:
         cursor.movePosition(Move.Right, KEEP, min(step, len(item[1])))
         cursor.removeSelectedText()
     return True
 
 
-def item_text(line: str) -> str:
-    """A list line without its marker; empty for any other line."""
-    item = ITEM.match(line)
-    return " ".join(line[item.end(5) :].split()) if item else ""
+def item_text(block: QTextBlock) -> str:
+    """The words of the list item that a line belongs to, however it is wrapped; else empty."""
+    while _continues(block):
+        block = block.previous()
+    item = ITEM.match(block.text()) if block.userState() == PROSE else None
+    if item is None:
+        return ""
+    words = item.string[item.end(5) :].split()
+    while _continues(block := block.next()):
+        words += block.text().split()
+    return " ".join(words)
+
+
+def _continues(block: QTextBlock) -> bool:
+    line = block.text()
+    return line[:1] in (" ", "\t") and bool(line.strip()) and not ITEM.match(line)
 
 
 def _content_column_above(cursor: QTextCursor) -> int:

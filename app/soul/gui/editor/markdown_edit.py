@@ -1,26 +1,29 @@
 """The text widget: plain Markdown in, exactly the same text out."""
 
+import time
+
 from PySide6.QtCore import QEvent, QMimeData, Qt, Signal
 from PySide6.QtGui import (
     QContextMenuEvent,
     QFocusEvent,
     QInputMethodEvent,
     QKeyEvent,
+    QKeySequence,
     QPainter,
     QPaintEvent,
-    QTextBlockFormat,
     QTextCursor,
 )
 from PySide6.QtWidgets import QTextEdit
 
 from soul.gui.editor import lists
 from soul.gui.editor.highlighter import MarkdownHighlighter
+from soul.gui.editor.spacing import hang_indents, line_spacing
+from soul.gui.editor.typing_history import TypingHistory
 from soul.gui.kit.positions import qt_length
 from soul.gui.kit.theme import Theme
 from soul.gui.kit.widgets import ENTER_KEYS
-from soul.model.storage.lines import hunks
+from soul.model.storage.lines import Hunk, hunks
 
-LINE_GAP = 5
 # Qt starts a new block at each of these. They are shown as characters that no text uses.
 BLOCK_BREAKS, STAND_INS = "\u2029\ufdd0\ufdd1", "\ufded\ufdee\ufdef"
 
@@ -38,9 +41,13 @@ class MarkdownEdit(QTextEdit):
         self._theme = theme
         self._text = ""
         self._is_following = False
+        self._history = TypingHistory()
         self._highlighter = MarkdownHighlighter(self.document(), theme)
+        self.setUndoRedoEnabled(False)
+        self.document().setDefaultFont(theme.font("editor"))
         self.load("")
         self.textChanged.connect(self._report_edit)
+        theme.changed.connect(self._indent_all)
 
     @property
     def text(self) -> str:
@@ -49,38 +56,46 @@ class MarkdownEdit(QTextEdit):
     def load(self, text: str) -> None:
         """Show another text, with a fresh undo history."""
         self._is_following = True
-        self.setUndoRedoEnabled(False)
+        self._history = TypingHistory()
         self.clear()
-        spacing = QTextBlockFormat()
-        spacing.setLineHeight(LINE_GAP, QTextBlockFormat.LineHeightTypes.LineDistanceHeight.value)
         cursor = QTextCursor(self.document())
-        cursor.setBlockFormat(spacing)
+        cursor.beginEditBlock()
+        cursor.setBlockFormat(line_spacing())
         cursor.insertText(_for_qt(text))
-        self.setUndoRedoEnabled(True)
+        self._indent_all()
+        cursor.endEditBlock()
         self.moveCursor(QTextCursor.MoveOperation.Start)
         self._text, self._is_following = text, False
 
     def catch_up(self, text: str) -> None:
-        """Change only the lines that differ, which keeps the cursor, the scroll and undo."""
+        """Change only the lines that differ, which keeps the cursor and the scroll position."""
         if text == self._text:
             return
         self._is_following = True
-        old = _for_qt(self._text).split("\n")
+        old, own = _for_qt(self._text).split("\n"), self.textCursor()
+        place, scroll = (own.blockNumber(), own.positionInBlock()), self.verticalScrollBar().value()
+        was_at_end = own.atBlockEnd()
+        changes = hunks(old, _for_qt(text).split("\n"))
         cursor = QTextCursor(self.document())
         cursor.beginEditBlock()
-        for start, end, lines in reversed(hunks(old, _for_qt(text).split("\n"))):
-            # A line owns the break before it, so a cursor at its end stays put; line 0 has none.
-            if start:
-                first = self._end_of_line(start - 1)
-                last, new = self._end_of_line(end - 1), "".join(f"\n{line}" for line in lines)
-            elif end < len(old):
-                first, last = 0, self.document().findBlockByNumber(end).position()
-                new = "".join(f"{line}\n" for line in lines)
-            else:
-                first, last, new = 0, self._end_of_line(end - 1), "\n".join(lines)
-            self._replace(cursor, first, last, new)
+        for hunk in reversed(changes):
+            self._replace(cursor, hunk, len(old))
         cursor.endEditBlock()
+        if not own.hasSelection():
+            block = self.document().findBlockByNumber(
+                min(_moved(place[0], changes), text.count("\n"))
+            )
+            end = block.length() - 1
+            own.setPosition(block.position() + (end if was_at_end else min(place[1], end)))
+            self.setTextCursor(own)
+            self.verticalScrollBar().setValue(scroll)
         self._text, self._is_following = text, False
+
+    def undo(self) -> None:
+        self._revisit(self._history.undo(self._text))
+
+    def redo(self) -> None:
+        self._revisit(self._history.redo(self._text))
 
     def span(self, line: int, start: int = 0, end: int | None = None) -> QTextCursor:
         """A cursor over part of a line, counted as Python counts."""
@@ -102,9 +117,16 @@ class MarkdownEdit(QTextEdit):
         return super().event(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() not in ENTER_KEYS or self.isReadOnly():
+        if event.matches(QKeySequence.StandardKey.Undo):
+            self.undo()
+        elif event.matches(QKeySequence.StandardKey.Redo):
+            self.redo()
+        elif event.key() in ENTER_KEYS and not self.isReadOnly():
+            self._break_line(event)
+        else:
             super().keyPressEvent(event)
-            return
+
+    def _break_line(self, event: QKeyEvent) -> None:
         cursor = self.textCursor()
         cursor.beginEditBlock()
         if event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
@@ -127,6 +149,10 @@ class MarkdownEdit(QTextEdit):
             self.setTextCursor(self.cursorForPosition(event.pos()))
         menu = self.createStandardContextMenu()
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        for action, handler in zip(menu.actions(), (self.undo, self.redo), strict=False):
+            if action.objectName() in ("edit-undo", "edit-redo"):
+                action.setEnabled(True)
+                action.triggered.connect(handler)
         menu.addSeparator()
         self.menu_opening.emit(menu)
         menu.popup(event.globalPos())
@@ -148,17 +174,20 @@ class MarkdownEdit(QTextEdit):
         block = self.document().findBlockByNumber(line)
         return block.position() + block.length() - 1
 
-    def _replace(self, cursor: QTextCursor, first: int, last: int, new: str) -> None:
-        own = self.textCursor()
-        stays = own.position() == first and not own.hasSelection()
+    def _replace(self, cursor: QTextCursor, hunk: Hunk, line_count: int) -> None:
+        start, end, lines = hunk
+        if start:  # a line goes with the break before it, but the first line has none
+            first, last = self._end_of_line(start - 1), self._end_of_line(end - 1)
+            new = "".join(f"\n{line}" for line in lines)
+        elif end < line_count:
+            first, last = 0, self.document().findBlockByNumber(end).position()
+            new = "".join(f"{line}\n" for line in lines)
+        else:
+            first, last, new = 0, self._end_of_line(end - 1), "\n".join(lines)
         cursor.setPosition(first)
         cursor.setPosition(last, lists.KEEP)
         cursor.insertText(new)
-        if stays:
-            scroll = self.verticalScrollBar().value()
-            own.setPosition(first)
-            self.setTextCursor(own)
-            self.verticalScrollBar().setValue(scroll)
+        hang_indents(self.document(), first, cursor.position())
 
     def _report_edit(self) -> None:
         if self._is_following:
@@ -166,8 +195,41 @@ class MarkdownEdit(QTextEdit):
         # toPlainText() would turn no-break spaces into spaces.
         text = _from_qt(self.document().toRawText())
         if text != self._text:
+            self._history.record(self._text, text, time.monotonic())
+            here, grown = self.textCursor().position(), max(len(text) - len(self._text), 0)
             self._text = text
+            hang_indents(self.document(), max(here - grown, 0), here)
             self.edited.emit(text)
+
+    def _revisit(self, text: str) -> None:
+        """Show the text of an undo or redo, with the cursor at the end of what differs."""
+        if text != self._text and not self.isReadOnly():
+            start = _shared_start(text, self._text)
+            same_end = _shared_start(text[start:][::-1], self._text[start:][::-1])
+            self.catch_up(text)
+            cursor = self.textCursor()
+            cursor.setPosition(qt_length(text[: len(text) - same_end]))
+            self.setTextCursor(cursor)
+            self.edited.emit(text)
+
+    def _indent_all(self) -> None:
+        hang_indents(self.document(), 0, self.document().characterCount())
+
+
+def _moved(line: int, changes: list[Hunk]) -> int:
+    """Where a line is after the changes. One that was rewritten keeps its place among them."""
+    shift = 0
+    for start, end, lines in changes:
+        if start <= line < end:
+            return start + shift + min(line - start, max(len(lines) - 1, 0))
+        if end <= line:
+            shift += len(lines) - (end - start)
+    return line + shift
+
+
+def _shared_start(first: str, second: str) -> int:
+    pairs = enumerate(zip(first, second, strict=False))
+    return next((at for at, (a, b) in pairs if a != b), min(len(first), len(second)))
 
 
 def _for_qt(text: str) -> str:

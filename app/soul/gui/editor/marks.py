@@ -24,6 +24,9 @@ from soul.gui.kit.widgets import (
 )
 from soul.model.briefing.values import Cut
 from soul.model.memory.checks.problems import Problem
+from soul.model.memory.hidden_text import reveal_hidden
+from soul.model.memory.secrets import mask_secrets
+from soul.model.storage.messages import Message
 
 PAUSE_MILLISECONDS = 400
 MOST_UNDERLINED = 200
@@ -45,7 +48,7 @@ class Marks(QWidget):
         self._checked: tuple[object, str] = (None, "")  # the document and text they are about
         self.cut_note = label(role="note", wrap=True, tone="warning")
         self.count = button("", self.go_to_next, "pill")
-        self.count.setToolTip(tr("Next problem ({keys})", keys=key_names(NEXT_KEYS)))
+        self.count.setToolTip(f"{tr('Next problem')} ({key_names(NEXT_KEYS)})")
         self.message = Line()
         self.fixer = button("", self.fix, "link")
         self.fixer.setToolTip(key_names(FIX_KEYS))
@@ -80,7 +83,9 @@ class Marks(QWidget):
     def fix(self) -> None:
         if (problem := self.current) and problem.fix and self._edit.source:
             edits = {self._edit.source.path: problem.fix.edit}
-            self._desk.change(partial(self._desk.soul.memory.change, problem.fix.title, edits))
+            line = mask_secrets(self._checked[1].split("\n")[problem.line - 1].strip())
+            change = Message("{fix}: “{line}”", fix=problem.fix.title, line=reveal_hidden(line))
+            self._desk.change(partial(self._desk.soul.memory.change, change, edits))
             self._check()
 
     def _check_soon(self) -> None:

@@ -44,9 +44,10 @@ class OpenDocument(QObject):
             self.changed.emit()
             self.look()
 
-    def look(self) -> None:
-        """Take in an outside change, if there is one."""
-        if not self.composing and self._on_disk.changed():
+    def look(self, *, patient: bool = False) -> None:
+        """Take in a change on disk. A patient look waits for a rewrite that is under way."""
+        may_look = self._is_calm if patient else not self.composing
+        if may_look and self._on_disk.changed():
             self.model.refresh()
             self.changed.emit()
             self.stored.emit()
@@ -55,11 +56,15 @@ class OpenDocument(QObject):
         self.model.conflicts = ()
         self.changed.emit()
 
+    @property
+    def _is_calm(self) -> bool:
+        return not (self.composing or self.model.is_being_rewritten)
+
     def _save_when_calm(self) -> None:
-        if self.composing:
-            self._autosave.start()
-        else:
+        if self._is_calm:
             self.save()
+        else:
+            self._autosave.start()
 
 
 class OpenDocuments(QObject):
@@ -78,7 +83,7 @@ class OpenDocuments(QObject):
         if path not in self._open:
             self._open[path] = document = OpenDocument(self._soul, path, self)
             document.stored.connect(lambda: self.stored.emit(path))
-        self._open[path].look()
+        self._open[path].look(patient=True)
         return self._open[path]
 
     def save_all(self) -> None:
@@ -86,6 +91,6 @@ class OpenDocuments(QObject):
         for document in self:
             document.save()
 
-    def look(self) -> None:
+    def look(self, *, patient: bool = False) -> None:
         for document in self:
-            document.look()
+            document.look(patient=patient)

@@ -12,7 +12,6 @@ from soul.gui.editor.find_bar import FindBar
 from soul.gui.editor.line_note import LineNote
 from soul.gui.editor.marks import Marks
 from soul.gui.editor.preview import Preview, render
-from soul.gui.editor.versions import VersionsDialog
 from soul.gui.kit.language import number, tr
 from soul.gui.kit.layouts import column, row
 from soul.gui.kit.timers import delayed
@@ -51,8 +50,6 @@ class EditorPanel(QWidget):
                 spacing=6,
             )
         )
-        self.setFocusProxy(self._views)
-        self._views.setFocusProxy(self.edit)
         pause = delayed(self, PAUSE_MILLISECONDS, self._render)
         self.edit.followed.connect(pause.start)
         self.marks.changed.connect(self._show_cost)
@@ -68,12 +65,17 @@ class EditorPanel(QWidget):
         self._show_cost()
         self._render()
 
+    def take_keys(self) -> None:
+        self._current_view().setFocus()
+
     def go_to_line(self, line: int) -> None:
         self._desk.documents.look()  # the line was found on disk, perhaps a moment ago
         self.preview_toggle.setChecked(False)
         self.edit.go_to_line(line)
 
     def show_versions(self) -> None:
+        from soul.gui.editor.versions import VersionsDialog
+
         if self.edit.source:
             VersionsDialog(self._desk, self.edit.source, self).show()
 
@@ -82,8 +84,7 @@ class EditorPanel(QWidget):
 
     def _switch_view(self) -> None:
         self._views.setCurrentWidget(self._current_view())
-        self._views.setFocusProxy(self._current_view())
-        self.setFocus()
+        self.take_keys()
         self._render()
 
     def _render(self) -> None:

@@ -28,7 +28,7 @@ class Card:
     text: str
     reason: str
     when: str
-    buttons: tuple[tuple[str, Act], ...]  # the first is what A does
+    buttons: tuple[tuple[str, Act], ...]  # the first stands out
     badge: str = ""
     tone: str = "accent"
     quote: str = ""
@@ -45,18 +45,21 @@ def describe(desk: Desk, choice: Acceptance, *, dismissed: bool) -> Card:
     badge, tone = _badge(candidate)
     quote = " ".join(candidate.sources[0].quote.split())
     is_placed = not (dismissed or candidate.repeats or candidate.kind == "access")
+    contradicted = reveal_hidden(candidate.contradicts.text) if candidate.contradicts else ""
+    cause = say(candidate.cause.message) if candidate.cause else ""
+    is_reworded = choice.text != Acceptance.as_offered(candidate).text
     return Card(
-        text=reveal_hidden(candidate.content),
+        text=reveal_hidden(choice.text if is_reworded else candidate.content),
         reason=reveal_hidden(
             " · ".join(filter(None, [reason, "" if names_itself else ", ".join(agents)]))
         ),
         when=desk.ago(candidate.sources[0].said_at),
-        buttons=((tr("Restore"), Act.RESTORE),) if dismissed else _buttons(candidate),
+        buttons=((tr("Restore"), Act.RESTORE),) if dismissed else _buttons(choice),
         badge=badge,
         tone=tone,
         quote=f"“{reveal_hidden(quote)}”" if _adds_to(candidate.content, quote) else "",
-        struck=reveal_hidden(candidate.contradicts.text) if candidate.contradicts else "",
-        cause=say(candidate.cause.message) if candidate.cause else "",
+        struck=contradicted if choice.may_replace else "",
+        cause=tr("About You says: {line}", line=contradicted) if choice.is_exception else cause,
         destination=_destination(desk, choice) if is_placed else "",
     )
 
@@ -84,7 +87,8 @@ def _badge(candidate: Candidate) -> tuple[str, str]:
     return badges.get(candidate.kind, ""), "accent"
 
 
-def _buttons(candidate: Candidate) -> tuple[tuple[str, Act], ...]:
+def _buttons(choice: Acceptance) -> tuple[tuple[str, Act], ...]:
+    candidate = choice.candidate
     dismiss, edit = (tr("Dismiss"), Act.DISMISS), (tr("Edit"), Act.EDIT)
     if candidate.kind == "access":
         return (tr("Allow"), Act.ACCEPT), dismiss
@@ -93,13 +97,13 @@ def _buttons(candidate: Candidate) -> tuple[tuple[str, Act], ...]:
     if candidate.repeats:
         fix = tr("Fix…") if candidate.cause and candidate.cause.fix else tr("Reword it")
         return (fix, Act.FIX), (tr("OK"), Act.ACCEPT)
-    if candidate.contradicts:
+    if choice.may_replace:
         return (tr("Replace"), Act.REPLACE), (tr("Keep both"), Act.ACCEPT), dismiss, edit
-    return (tr("Accept"), Act.ACCEPT), dismiss, edit
+    return (tr("Keep both") if choice.is_exception else tr("Accept"), Act.ACCEPT), dismiss, edit
 
 
 def _destination(desk: Desk, choice: Acceptance) -> str:
     heading = choice.heading
     if heading is None:
         heading = desk.soul.inbox.heading_for(choice.text, choice.project)
-    return " › ".join(filter(None, [desk.place_name(choice.project), heading]))
+    return " › ".join(filter(None, dict.fromkeys([desk.place_name(choice.project), heading])))

@@ -1,31 +1,42 @@
 """Rewords a candidate in place."""
 
 from collections.abc import Callable
+from functools import partial
 
-from PySide6.QtCore import QPoint, QRect, Qt
-from PySide6.QtGui import QKeyEvent, QTextCursor
+from PySide6.QtCore import QPoint, QRect, Qt, Signal
+from PySide6.QtGui import QCloseEvent, QKeyEvent, QTextCursor
 from PySide6.QtWidgets import QFrame, QPlainTextEdit, QWidget
 
+from soul.gui.kit.banner import Actions
 from soul.gui.kit.language import tr
 from soul.gui.kit.layouts import CARD_MARGINS, column, row
-from soul.gui.kit.widgets import ENTER_KEYS, button
+from soul.gui.kit.widgets import ENTER_KEYS, Handler, button
 
-SMALLEST_HEIGHT = 140
+SMALLEST_HEIGHT = 110
 
 
 class CardEditor(QFrame):
-    """A popup over the card, so the list may change beneath it and the keys are its own."""
+    """A popup over the card, so the list may change beneath it and the keys are its own.
 
-    def __init__(
-        self, text: str, verb: str, on_accept: Callable[[str], None], parent: QWidget
-    ) -> None:
+    A click elsewhere closes it and leaves the new wording on the card; Cancel and Esc do not.
+    """
+
+    reworded = Signal(str)
+
+    def __init__(self, text: str, offers: Actions, parent: QWidget) -> None:
         super().__init__(parent, Qt.WindowType.Popup)
-        self.setProperty("role", "popup")
+        self.setProperty("role", "editor")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self._on_accept = on_accept
-        self.field = _OneLine(text, self._accept)
-        accept = button(verb, self._accept, "primary")
-        buttons = row(accept, button(tr("Cancel"), self.close), None)
+        self._original = text
+        # Enter takes the last offer, which is never the one that replaces a line.
+        self.field = _OneLine(text, partial(self._finish, offers[-1][1]))
+        buttons = row(spacing=6)
+        for title, handler in reversed(offers):
+            buttons.addWidget(
+                button(title, partial(self._finish, handler), "" if buttons.count() else "primary")
+            )
+        buttons.addWidget(button(tr("Cancel"), self._cancel, "quiet"))
+        buttons.addStretch()
         self.setLayout(column((self.field, 1), buttons, margins=CARD_MARGINS))
 
     def cover(self, corner: QPoint, width: int, height: int) -> None:
@@ -33,16 +44,28 @@ class CardEditor(QFrame):
         self.show()
         self.field.setFocus()
 
-    def _accept(self) -> None:
-        if text := self.field.toPlainText().strip():
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape:
+            self._cancel()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self.reworded.emit(" ".join(self.field.toPlainText().split()) or self._original)
+
+    def _finish(self, handler: Handler) -> None:
+        if self.field.toPlainText().strip():
             self.close()
-            self._on_accept(text)
+            handler()
+
+    def _cancel(self) -> None:
+        self.field.setPlainText(self._original)
+        self.close()
 
 
 class _OneLine(QPlainTextEdit):
     def __init__(self, text: str, on_enter: Callable[[], None]) -> None:
         super().__init__(text, tabChangesFocus=True)
         self.setAccessibleName(tr("Edit"))
+        self.setMinimumHeight(40)
         self.moveCursor(QTextCursor.MoveOperation.End)
         self._on_enter = on_enter
 

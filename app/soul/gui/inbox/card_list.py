@@ -20,7 +20,7 @@ from soul.gui.kit.widgets import add_action, add_shortcut, popup_menu
 from soul.model.inbox.candidate import Candidate
 from soul.model.inbox.decisions import Acceptance
 
-KEYS = {"E": Act.EDIT, "M": Act.DESTINATION, "S": Act.SOURCES, "K": Act.ACCEPT}
+KEYS = {"E": Act.EDIT, "M": Act.DESTINATION, "S": Act.SOURCES, "R": Act.REPLACE, "F": Act.FIX}
 
 
 class CardList(CardView):
@@ -30,6 +30,7 @@ class CardList(CardView):
         self._desk = desk
         self._feed = feed
         self._destinations: dict[str, tuple[Path | None, str | None]] = {}
+        self._wordings: dict[str, str] = {}  # edits that were left, not cancelled
         self.pressed_on.connect(self.act)
         desk.time_passed.connect(self.redraw)
         for key, act in KEYS.items():
@@ -50,11 +51,21 @@ class CardList(CardView):
         elif any(piece.act is act for piece in self.layout_of(entry).pieces):
             self._act_on(entry, act)
 
+    def key_hints(self) -> list[tuple[str, str]]:
+        """The keys of the current card's buttons, with their titles."""
+        keys = {act: key for key, act in KEYS.items()} | {
+            Act.ACCEPT: "A",
+            Act.RESTORE: "A",
+            Act.DISMISS: "D",
+        }
+        buttons = self._card(self.current).buttons if isinstance(self.current, Candidate) else ()
+        return [(keys[act], title) for title, act in buttons]
+
     def accept_selected(self) -> None:
-        """Among several, nothing is replaced and no access granted: those need a look each."""
+        """This never replaces a line. Among several, access is not granted: that needs a look."""
         chosen = self.selected
         if len(chosen) == 1:
-            self._act_on(chosen[0], self._card(chosen[0]).buttons[0][1])
+            self._act_on(chosen[0], Act.RESTORE if self.showing_dismissed else Act.ACCEPT)
         elif not self.showing_dismissed:
             self._feed.accept([self._choice(c) for c in chosen if c.kind != "access"])
 
@@ -109,16 +120,20 @@ class CardList(CardView):
         menu.popup(self.viewport().mapToGlobal(self.area_of(candidate, act).bottomLeft()))
 
     def _edit(self, candidate: Candidate) -> None:
-        choice = replace(self._choice(candidate), replace=candidate.contradicts is not None)
-        editor = CardEditor(
-            choice.text,
-            tr("Replace") if choice.replace else tr("Accept"),
-            lambda text: self._feed.accept([replace(choice, text=text)]),
-            self,
-        )
+        offers = [
+            (title, partial(self._act_on, candidate, act))
+            for title, act in self._card(candidate).buttons
+            if act in (Act.ACCEPT, Act.REPLACE)
+        ]
+        editor = CardEditor(self._choice(candidate).text, offers, self)
+        editor.reworded.connect(partial(self._reword, candidate))
         top = max(self.rowViewportPosition(self.cards.entries.index(candidate)), 0)
         corner = self.viewport().mapToGlobal(QPoint(0, top))
         editor.cover(corner, self.viewport().width(), self.layout_of(candidate).height)
+
+    def _reword(self, candidate: Candidate, text: str) -> None:
+        self._wordings[candidate.id] = text
+        self.redraw()
 
     def _send_to(self, candidate: Candidate, project: Path | None, heading: str | None) -> None:
         self._destinations[candidate.id] = (project, heading)
@@ -126,7 +141,9 @@ class CardList(CardView):
 
     def _choice(self, candidate: Candidate) -> Acceptance:
         project, heading = self._destinations.get(candidate.id, (candidate.project, None))
-        return replace(Acceptance.as_offered(candidate), project=project, heading=heading)
+        offered = Acceptance.as_offered(candidate)
+        text = self._wordings.get(candidate.id, offered.text)
+        return replace(offered, text=text, project=project, heading=heading)
 
     def _card(self, candidate: Candidate) -> Card:
         return describe(self._desk, self._choice(candidate), dismissed=self.showing_dismissed)

@@ -26,9 +26,17 @@ class CardPainter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
     def card(
-        self, layout: CardLayout, width: int, *, selected: bool, focused: bool, hovered: Act | None
+        self,
+        layout: CardLayout,
+        width: int,
+        *,
+        selected: bool,
+        active: bool,
+        focused: bool,
+        hovered: Act | None,
     ) -> None:
-        outline = "accent" if selected else "border"
+        """`active` says that keys go to the list, `focused` that they go to this card."""
+        outline = ("accent" if active else "outline") if selected else "border"
         self._box(QRect(0, 0, width, layout.height), "card", outline, 8, 2 if focused else 1)
         for piece in layout.pieces:
             self._piece(piece, is_hovered=piece.act is not None and piece.act is hovered)

@@ -2,11 +2,10 @@
 
 from collections.abc import Callable, Sequence
 
-from PySide6.QtCore import QEvent, QModelIndex, QPoint, QRect, Qt, Signal
+from PySide6.QtCore import QEvent, QItemSelectionModel, QModelIndex, QPoint, QRect, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainter, QResizeEvent
 from PySide6.QtWidgets import (
     QHeaderView,
-    QStyle,
     QStyledItemDelegate,
     QStyleOptionViewItem,
     QTableView,
@@ -15,13 +14,14 @@ from PySide6.QtWidgets import (
 from soul.gui.inbox.card import Act, Card
 from soul.gui.inbox.card_layout import CardLayout
 from soul.gui.inbox.card_painter import CardPainter
-from soul.gui.inbox.rows import CardModel, Entry, MaybeHeader
+from soul.gui.inbox.rows import CardModel, Entry, Index, MaybeHeader
 from soul.gui.kit.language import tr
-from soul.gui.kit.rows import Index
 from soul.gui.kit.theme import Theme
 from soul.model.inbox.candidate import Candidate
 
 CARD_GAP, HEADER_HEIGHT, USUAL_HEIGHT, SCROLL_STEP = 10, 30, 120, 24
+UNDO_DEPTH = 100
+ONLY_THIS = QItemSelectionModel.SelectionFlag.ClearAndSelect
 
 
 class CardView(QTableView):
@@ -36,6 +36,7 @@ class CardView(QTableView):
         self.cards = CardModel(self)
         self.hovered: tuple[str, Act | None] = ("", None)
         self._describe = describe
+        self._departed: list[str] = []
         self._layouts: dict[str, CardLayout] = {}
         self.setAccessibleName(tr("Pending Candidates"))
         self.setModel(self.cards)
@@ -65,14 +66,23 @@ class CardView(QTableView):
         return [entry for entry in entries if isinstance(entry, Candidate)]
 
     def show_entries(self, entries: Sequence[Entry]) -> None:
-        """The cursor stays on its card; when that goes, the next one takes its place."""
-        row, before = max(self.currentIndex().row(), 0), self.current
+        """The cursor stays on its card. When that goes, the next undecided one takes its place.
+
+        A card that an undo brings back gets the cursor, and an unattended list stays at its top.
+        """
+        row, before, chosen = max(self.currentIndex().row(), 0), self.current, self.selected
+        first_chosen = min((index.row() for index in self.selectedIndexes()), default=row)
         self.cards.show(entries)
-        kept = (n for n, entry in enumerate(entries) if before and entry.id == before.id)
-        # At the top and unattended, it stays at the top, on the best card.
-        row = next(kept, min(row, len(entries) - 1)) if row or self.hasFocus() else 0
+        rows = {entry.id: number for number, entry in enumerate(entries)}
+        returned = [rows[gone] for gone in self._departed if gone in rows]
+        self._departed = [gone for gone in self._departed[-UNDO_DEPTH:] if gone not in rows]
+        self._departed += [candidate.id for candidate in chosen if candidate.id not in rows]
+        if returned:
+            row = min(returned)
+        elif row or self.hasFocus():
+            row = rows.get(before.id if before else "", min(first_chosen, len(entries) - 1))
         if entries and (row != self.currentIndex().row() or not self.selectedIndexes()):
-            self.setCurrentIndex(self.cards.index(row))
+            self.selectionModel().setCurrentIndex(self.cards.index(row), ONLY_THIS)
         self.redraw()
 
     def redraw(self) -> None:
@@ -176,7 +186,8 @@ class _CardDelegate(QStyledItemDelegate):
             artist.card(
                 view.layout_of(entry),
                 width,
-                selected=bool(option.state & QStyle.StateFlag.State_Selected),
+                selected=view.selectionModel().isSelected(index),
+                active=view.hasFocus(),
                 focused=focused,
                 hovered=view.hovered[1] if view.hovered[0] == entry.id else None,
             )

@@ -3,14 +3,15 @@
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtWidgets import QFrame, QMenu
+from PySide6.QtWidgets import QMenu
 
 from soul.gui.desk import Desk
 from soul.gui.inbox.card_list import CardList
 from soul.gui.inbox.feed import InboxFeed
 from soul.gui.inbox.rows import Entry, MaybeHeader
 from soul.gui.kit.language import number, tr
-from soul.gui.kit.layouts import HEADER_HEIGHT, PANE_MARGINS, column, frame, row
+from soul.gui.kit.layouts import PANE_MARGINS, column, frame, row
+from soul.gui.kit.pane import Pane
 from soul.gui.kit.widgets import (
     Handler,
     Line,
@@ -27,11 +28,9 @@ from soul.gui.kit.widgets import (
 SCROLL_BAR_WIDTH = 10
 
 
-class InboxPane(QFrame):
+class InboxPane(Pane):
     def __init__(self, desk: Desk, feed: InboxFeed, reflect: Handler) -> None:
-        super().__init__()
-        self.setProperty("role", "pane")
-        self.setAccessibleName(tr("Pending Candidates"))
+        super().__init__(tr("Pending Candidates"))
         self._desk = desk
         self._feed = feed
         self.cards = CardList(desk, feed)
@@ -48,24 +47,24 @@ class InboxPane(QFrame):
                 button(tr("Dismiss"), self.cards.dismiss_selected, "link"),
             )
         )
-        title = Line(tr("Pending Candidates"), "title")
-        title.setMinimumHeight(HEADER_HEIGHT)
         left, top, right, bottom = PANE_MARGINS
         beside_bar = (0, 0, SCROLL_BAR_WIDTH, 0)
         self._hint.setMinimumHeight(28)
         self.setLayout(
             column(
-                row(title, self.count, None, self.filter, margins=beside_bar),
+                row(self.title, self.count, None, self.filter, margins=beside_bar),
                 self.empty,
                 (self.cards, 1),
                 row((self._hint, 1), self._several, self._reflect, margins=beside_bar),
                 margins=(left, top, right - SCROLL_BAR_WIDTH, bottom),
             )
         )
-        self.setFocusProxy(self.cards)
         self.cards.selectionModel().selectionChanged.connect(self._show_hint)
         feed.changed.connect(self._show_listing)
         self._show_listing()
+
+    def take_keys(self) -> None:
+        self.cards.setFocus()
 
     def _show_listing(self) -> None:
         listing = self._feed.listing
@@ -102,10 +101,8 @@ class InboxPane(QFrame):
         if chosen > 1:
             self._hint.setText(tr("{count} selected", count=number(len(self.cards.selected))))
         else:
-            undo = key_names("Ctrl+Z")
-            self._hint.setText(
-                tr("A accept · D dismiss · E edit · M move · {undo} undo", undo=undo)
-            )
+            hints = [*self.cards.key_hints(), (key_names("Ctrl+Z"), tr("Undo"))]
+            self._hint.setText(" · ".join(f"{key} {title.lower()}" for key, title in hints))
 
     def _fill_filter(self, menu: QMenu) -> None:
         add_action(menu, tr("All projects"), partial(self._filter_by, None))

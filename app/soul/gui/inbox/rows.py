@@ -4,10 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from PySide6.QtCore import QAbstractListModel, QModelIndex, QObject, Qt
+from PySide6.QtCore import QAbstractListModel, QModelIndex, QObject, QPersistentModelIndex, Qt
 
 from soul.gui.kit.language import say, tr
-from soul.gui.kit.rows import Index
 from soul.model.inbox.candidate import Candidate
 from soul.model.storage.lines import hunks
 
@@ -20,6 +19,7 @@ class MaybeHeader:
 
 
 Entry = Candidate | MaybeHeader
+Index = QModelIndex | QPersistentModelIndex
 
 
 class CardModel(QAbstractListModel):

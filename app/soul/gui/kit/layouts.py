@@ -23,7 +23,6 @@ Part = QWidget | QLayout | tuple[QWidget | QLayout, int] | None
 NO_MARGINS = (0, 0, 0, 0)
 PANE_MARGINS = (16, 14, 16, 12)
 CARD_MARGINS = (12, 10, 12, 10)
-HEADER_HEIGHT = 30
 
 
 def row(*parts: Part, spacing: int = 8, margins: Margins = NO_MARGINS) -> QHBoxLayout:
@@ -69,6 +68,9 @@ def refill(box: QBoxLayout, *parts: Part) -> None:
             widget.hide()
             widget.deleteLater()
     _add(box, parts)
+    for part in parts:
+        if isinstance(part, QWidget) and part.parent():
+            part.show()  # now, so that it counts when the layout is measured
 
 
 def _filled(box: Box, parts: tuple[Part, ...], spacing: int, margins: Margins) -> Box:

@@ -18,6 +18,7 @@ from PySide6.QtWidgets import (
 from soul.gui.kit.positions import qt_length
 from soul.gui.kit.theme import Theme
 from soul.gui.kit.widgets import ENTER_KEYS
+from soul.model.memory.hidden_text import find_hidden
 
 Index = QModelIndex | QPersistentModelIndex
 PADDING = 8
@@ -87,6 +88,13 @@ class FilterField(QLineEdit):
             super().keyPressEvent(event)
 
 
+def _disarmed(text: str) -> str:
+    """One line, with hidden characters made visible in place, so that matches stay put."""
+    for start, end in list(find_hidden(text)):
+        text = text[:start] + "\ufffd" * (end - start) + text[end:]
+    return text.replace("\n", " ")
+
+
 class _RowDelegate(QStyledItemDelegate):
     def __init__(self, theme: Theme, view: RowList) -> None:
         super().__init__(view)
@@ -129,7 +137,7 @@ class _RowDelegate(QStyledItemDelegate):
 
     def _paint_title(self, painter: QPainter, row: Row, area: QRect) -> None:
         font = self._theme.font(strong=row.is_heading)
-        title = row.title.replace("\n", " ")
+        title = _disarmed(row.title)
         layout = QTextLayout(
             QFontMetrics(font).elidedText(title, Qt.TextElideMode.ElideRight, area.width()), font
         )

@@ -2,38 +2,35 @@
 
 from pathlib import Path
 
-from PySide6.QtWidgets import QFrame
-
 from soul.gui.desk import Desk
 from soul.gui.editor.panel import EditorPanel
 from soul.gui.kit.language import tr
-from soul.gui.kit.layouts import HEADER_HEIGHT, PANE_MARGINS, column, row
-from soul.gui.kit.widgets import label, tabs
+from soul.gui.kit.layouts import PANE_MARGINS, column, row
+from soul.gui.kit.pane import Pane
+from soul.gui.kit.widgets import label
 
 
-class AboutYouPane(QFrame):
+class AboutYouPane(Pane):
     def __init__(self, desk: Desk) -> None:
-        super().__init__()
-        self.setProperty("role", "pane")
-        self.setAccessibleName(tr("About You"))
+        super().__init__(tr("About You"))
         self._desk = desk
         self.status = label(role="note")
-        self.tabs = tabs(tr("About You"), [tr("Memory"), tr("Rules")])
+        self.tabs = self.add_tabs(tr("Memory"), tr("Rules"))
         self.editor = EditorPanel(desk, tr("About You"))
-        title = label(tr("About You"), "title")
-        title.setMinimumHeight(HEADER_HEIGHT)
         header = column(
-            row(title, None, self.status),
+            row(self.title, None, self.status),
             label(tr("Every agent reads this when a session starts."), "note", wrap=True),
             spacing=2,
         )
         bar = row(self.tabs, None, self.editor.preview_toggle)
         self.setLayout(column(header, bar, (self.editor, 1), margins=PANE_MARGINS))
-        self.setFocusProxy(self.editor)
         self.editor.edit.followed.connect(self._show_status)
         self.tabs.currentChanged.connect(self._show_file)
         desk.settings_changed.connect(self._show_file)
         self._show_file()
+
+    def take_keys(self) -> None:
+        self.editor.take_keys()
 
     def reveal(self, path: Path, line: int) -> bool:
         """Go to a line, if the file is one of this pane's."""

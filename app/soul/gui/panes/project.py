@@ -6,26 +6,24 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
-from PySide6.QtWidgets import QFrame, QStackedWidget, QWidget
+from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from soul.gui.desk import Desk
 from soul.gui.editor.panel import EditorPanel
 from soul.gui.kit.folders import pick_folder
 from soul.gui.kit.language import tr
-from soul.gui.kit.layouts import HEADER_HEIGHT, PANE_MARGINS, column, frame, row
+from soul.gui.kit.layouts import PANE_MARGINS, column, frame, row
+from soul.gui.kit.pane import Pane
 from soul.gui.kit.timers import Probe, file_signature
 from soul.gui.kit.widgets import (
     Line,
     PopupButton,
     button,
     empty_note,
-    label,
     literal,
     shortened,
-    tabs,
 )
 from soul.gui.panes.state_strip import StateStrip
-from soul.gui.panes.switcher import Switcher
 
 if TYPE_CHECKING:
     from soul.gui.panes.history_tab import HistoryTab
@@ -36,33 +34,27 @@ Page = TypeVar("Page", bound=QWidget)
 MEMORY, STATE, REFERENCES, HISTORY = range(4)
 
 
-class ProjectPane(QFrame):
+class ProjectPane(Pane):
     """Tabs other than Memory are built when first opened, to keep the start quick."""
 
     def __init__(self, desk: Desk) -> None:
-        super().__init__()
-        self.setProperty("role", "pane")
-        self.setAccessibleName(tr("Current Project"))
+        super().__init__(tr("Current Project"))
         self._desk = desk
         self.switch = PopupButton(self.open_switcher)
         self.switch.setAccessibleName(tr("Switch project"))
         self.updated = Line()
-        titles = [tr("Memory"), tr("State"), tr("References"), tr("History")]
-        self.tabs = tabs(tr("Current Project"), titles)
+        self.tabs = self.add_tabs(tr("Memory"), tr("State"), tr("References"), tr("History"))
         self.strip = StateStrip(desk)
         self.editor = EditorPanel(desk, tr("Current Project"))
         self._pages = QStackedWidget()
         self._memory = self._add_page(frame(column(self.strip, (self.editor, 1))))
         self._welcome = self._add_page(self._build_welcome())
-        title = label(tr("Current Project"), "title")
-        title.setMinimumHeight(HEADER_HEIGHT)
-        header = row(title, self.switch, None, self.updated, spacing=12)
+        header = row(self.title, self.switch, None, self.updated, spacing=12)
         bar = row(self.tabs, None, self.editor.preview_toggle, spacing=0)
         self.setLayout(column(header, bar, (self._pages, 1), margins=PANE_MARGINS))
-        self.setFocusProxy(self.editor)
         self._files = Probe(self._file_signatures)
         self.tabs.currentChanged.connect(self._show_project)
-        self.strip.opened.connect(lambda: self.tabs.setCurrentIndex(STATE))
+        self.strip.opened.connect(lambda: self.show_tab(self.tabs, STATE))
         desk.project_changed.connect(self._show_project)
         desk.time_passed.connect(self._show_files)
         desk.pulsed.connect(self._look)
@@ -88,6 +80,19 @@ class ProjectPane(QFrame):
 
         return self._add_page(HistoryTab(self._desk))
 
+    def take_keys(self) -> None:
+        tab = self.tabs.currentIndex()
+        if self._desk.project is None:
+            self._welcome.setFocus()
+        elif tab == MEMORY:
+            self.editor.take_keys()
+        elif tab == STATE and self.state_tab.body.isEnabled():
+            self.state_tab.body.setFocus()
+        elif tab == HISTORY and self.history.list.rows:
+            self.history.list.setFocus()
+        else:
+            self.tabs.setFocus()
+
     def reveal(self, path: Path, line: int) -> bool:
         """Go to a line, if the file is some project's memory."""
         owner = next((p for p in self._desk.projects() if p.memory_file == path), None)
@@ -98,6 +103,8 @@ class ProjectPane(QFrame):
         return owner is not None
 
     def open_switcher(self) -> None:
+        from soul.gui.panes.switcher import Switcher
+
         actions = [
             (tr("Add folder…"), self.add_folder),
             (tr("Project settings…"), self.edit_project),

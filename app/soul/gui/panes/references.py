@@ -31,8 +31,8 @@ class ReferencesEditor(QWidget):
         self.banner = Banner()
         self.sandbox = switch(tr("Sandbox mode"), False, self._set_sandbox)
         limits = tr(
-            "Agents' file tools may then write only in the project, and read only there and in "
-            "these folders. It does not contain a shell: commands still need your approval."
+            "In sandbox mode, agents' file tools write only in the project, and read only there "
+            "and in these folders. It does not confine shell commands: those need your approval."
         )
         adder = button(tr("Add folder…"), self._pick)
         self.setLayout(

@@ -61,6 +61,7 @@ class StateTab(QWidget):
         self.body.edited.connect(partial(self._edit, "body"))
         self.body.composing_changed.connect(self._note_composing)
         self.files.activated.connect(lambda: self._open(self.files.currentData()))
+        desk.documents.saving.connect(self.steps.add_typed_step)
         desk.documents.saving.connect(self.save)
 
     def show_project(self, project: Project) -> None:
@@ -106,10 +107,11 @@ class StateTab(QWidget):
     def _open(self, path: Path) -> None:
         self.save()
         if self._draft is None or self._draft.path != path:
-            self._draft = StateDraft(self._desk.soul.states, path)
+            self._draft = StateDraft(self._desk.soul.storage, self._desk.soul.states, path)
             self.body.load(self._draft.body)
         self._draft.refresh()
         self._show()
+        self.save()  # a draft may have come back
 
     def _show(self) -> None:
         if self._draft is None:

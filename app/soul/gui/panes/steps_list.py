@@ -34,7 +34,7 @@ class StepsList(QWidget):
             tool.setToolTip(name)
             add_shortcut(self.list, keys, handler, own_focus=True)
         self.setLayout(column(self.list, tools, spacing=4))
-        self.new_step.returnPressed.connect(self._add)
+        self.new_step.editingFinished.connect(self.add_typed_step)
         self.list.itemChanged.connect(self._report)
         self.list.model().rowsMoved.connect(self._report)
         self._fit()
@@ -51,7 +51,7 @@ class StepsList(QWidget):
                 self.list.addItem(_item(step))
             self._fit()
 
-    def _add(self) -> None:
+    def add_typed_step(self) -> None:
         if step := self.new_step.text().strip():
             self.list.addItem(_item(step))
             self.list.scrollToBottom()

@@ -70,7 +70,7 @@ class Lookout(QObject):
         self._pulse.setInterval(VISIBLE_MILLISECONDS)
 
     def look(self) -> None:
-        self._desk.documents.look()
+        self._desk.documents.look(patient=True)
         for probe, react in self._probes:
             if probe.changed():
                 react()

@@ -9,8 +9,9 @@ from PySide6.QtWidgets import QApplication, QMenu, QMenuBar, QSizePolicy
 
 from soul import __version__
 from soul.gui.desk import Desk
+from soul.gui.editor.marks import FIX_KEYS, NEXT_KEYS
 from soul.gui.kit.language import tr
-from soul.gui.kit.widgets import add_action
+from soul.gui.kit.widgets import Handler, add_action, key_names
 
 if TYPE_CHECKING:
     from soul.gui.shell.window import MainWindow
@@ -66,6 +67,16 @@ def _fill_edit(menu: QMenu, window: "MainWindow", desk: Desk) -> None:
     menu.addSeparator()
     add_action(menu, tr("Undo Soul's last change"), desk.undo, "Ctrl+Alt+Z")
     menu.addSeparator()
+    editor_commands: list[tuple[str, str, Handler]] = [
+        (tr("Find"), "Ctrl+F", lambda: window.editor.find_bar.begin()),
+        (tr("Preview"), "Ctrl+Shift+P", lambda: window.editor.preview_toggle.toggle()),
+        (tr("Next problem"), NEXT_KEYS, lambda: window.editor.marks.go_to_next()),
+        (tr("Fix the problem"), FIX_KEYS, lambda: window.editor.marks.fix()),
+    ]
+    for title, keys, handler in editor_commands:
+        # Each editor owns these keys, in dialogs too, so the menu only names them.
+        add_action(menu, title, handler).setText(f"{title}\t{key_names(keys)}")
+    menu.addSeparator()
     add_action(menu, tr("Search"), window.dialogs.search, "Ctrl+K")
     add_action(menu, tr("Quick edit"), window.quick_requested.emit, "Ctrl+J")
     add_action(menu, tr("Reflect…"), window.dialogs.reflect)
@@ -73,7 +84,11 @@ def _fill_edit(menu: QMenu, window: "MainWindow", desk: Desk) -> None:
 
 def _fill_view(menu: QMenu, window: "MainWindow", desk: Desk) -> None:
     for place, pane in enumerate((window.about_you, window.project, window.inbox), start=1):
-        add_action(menu, pane.accessibleName(), pane.setFocus, f"Ctrl+{place}")
+        add_action(menu, pane.accessibleName(), pane.take_keys, f"Ctrl+{place}")
+    for owner in (window.about_you, window.project):
+        for tab in range(1, owner.tabs.count()):
+            title = owner.tabs.tabText(tab).partition("  ")[0]  # without its count
+            add_action(menu, title, partial(owner.show_tab, owner.tabs, tab))
     add_action(menu, tr("What the agent sees"), window.dialogs.sees, "Ctrl+4")
     menu.addSeparator()
     larger = add_action(menu, tr("Larger text"), lambda: desk.zoom(desk.theme.zoom + 1))

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QLayout, QSplitter, QWidget
 
 from soul.gui.desk import Desk
 from soul.gui.dialogs.opener import Dialogs
+from soul.gui.editor.panel import EditorPanel
 from soul.gui.inbox.feed import InboxFeed
 from soul.gui.inbox.pane import InboxPane
 from soul.gui.kit.folders import DropTarget
@@ -50,7 +51,13 @@ class MainWindow(QWidget):
         self.toast = ToastView(desk, self, lift=8)
         self.drop = DropTarget(self, tr("Drop to add as a project"), desk.add_projects)
         self._restore_geometry()
-        self.inbox.setFocus()
+        self.inbox.take_keys()
+
+    @property
+    def editor(self) -> EditorPanel:
+        """The one that a menu command means."""
+        in_project = self.project.isAncestorOf(self.focusWidget() or self)
+        return (self.project if in_project else self.about_you).editor
 
     def remember_geometry(self) -> None:
         self._desk.habits.setValue("geometry", self.saveGeometry())

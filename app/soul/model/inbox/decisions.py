@@ -9,7 +9,15 @@ from soul.model.inbox.access_requests import AccessRequest
 from soul.model.inbox.candidate import Candidate, SavedLine, Status
 from soul.model.inbox.store import CandidateStore
 from soul.model.memory.hidden_text import remove_hidden
-from soul.model.memory.insertion import clean_line, insert_line, remove_line, replace_line
+from soul.model.memory.insertion import (
+    clean_line,
+    insert_line,
+    nest_under,
+    nested_under,
+    remove_line,
+    replace_line,
+)
+from soul.model.memory.outline import Outline
 from soul.model.memory.service import Memory
 from soul.model.storage.files import TextEdit
 from soul.model.storage.messages import Message, SoulError
@@ -29,7 +37,18 @@ class Acceptance:
 
     @classmethod
     def as_offered(cls, candidate: Candidate) -> "Acceptance":
-        return cls(candidate, remove_hidden(candidate.content), candidate.project)
+        text = candidate.repeats.text if candidate.repeats else remove_hidden(candidate.content)
+        return cls(candidate, text, candidate.project)
+
+    @property
+    def is_exception(self) -> bool:
+        """A project's departure from About You. The other projects still need the general line."""
+        contradicted = self.candidate.contradicts
+        return bool(self.project and contradicted and contradicted.project is None)
+
+    @property
+    def may_replace(self) -> bool:
+        return self.candidate.contradicts is not None and not self.is_exception
 
 
 class Decisions:
@@ -54,6 +73,11 @@ class Decisions:
         return label
 
     def dismiss(self, candidates: Sequence[Candidate]) -> Message:
+        if all(
+            (known := self._store.get(c.id)) and known.decision.status == "dismissed"
+            for c in candidates
+        ):
+            return Message("“{line}” has been dismissed already.", line=candidates[0].content)
         label = (
             Message("Dismissed “{line}”", line=candidates[0].content)
             if len(candidates) == 1
@@ -69,8 +93,13 @@ class Decisions:
     def remember(self, text: str, project: Path | None) -> Message:
         line = clean_line(text)
         file = self._memory.file_of(project)
-        if self._memory.holds(file, line):
+        holders = [file] if project else [file, self._memory.rules_file]
+        if any(
+            item.text == line for path in holders for item in Outline(self._memory.read(path)).items
+        ):
             return Message("“{line}” is already there", line=line)
+        if project:
+            self._memory.projects.note_use(project)
         label = Message("Remembered “{line}”", line=line)
         self._memory.change(
             label,
@@ -106,11 +135,19 @@ class Decisions:
             store = self._memory.projects.store
             return [(store.path, store.as_edit(lambda listed: listed.changing(root, grant)))]
         if candidate.repeats and not candidate.is_saved_elsewhere:
-            return []
+            saved = candidate.repeats
+            return (
+                []
+                if line == saved.text
+                else [(saved.file, partial(replace_line, old=saved.text, new=line))]
+            )
         file = self._memory.file_of(choice.project)
         if candidate.repeats and choice.project is None:
             return self._moving(candidate.repeats, line, None)
-        if choice.replace and (old := candidate.contradicts):
+        if choice.replace:
+            old = candidate.contradicts
+            if old is None:
+                raise SoulError("“{line}” contradicts no saved line.", line=candidate.content)
             if old.project == choice.project:
                 return [(old.file, partial(replace_line, old=old.text, new=line))]
             return self._moving(old, line, choice.project)
@@ -121,15 +158,17 @@ class Decisions:
         file = self._memory.file_of(project)
         if file.resolve() == old.file.resolve():
             return [(file, partial(replace_line, old=old.text, new=line))]
+        nested = nested_under(self._memory.read(old.file), old.text)
         return [
             (file, partial(insert_line, line=line)),
+            (file, partial(nest_under, line=line, nested=nested)),
             (old.file, partial(remove_line, line=old.text)),
         ]
 
 
 def _line_of(choice: Acceptance) -> str:
     repeated = choice.candidate.repeats
-    return repeated.text if repeated else clean_line(choice.text)
+    return repeated.text if repeated and choice.text == repeated.text else clean_line(choice.text)
 
 
 def _by_file(edits: Edits) -> dict[Path, TextEdit]:

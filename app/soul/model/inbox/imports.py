@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from hashlib import sha256
 
 from soul.model.agents.existing import ExistingMemory, existing_memory
 from soul.model.inbox.candidate import Finding, Source
 from soul.model.inbox.collector import Collector
-from soul.model.memory.outline import Outline
+from soul.model.memory.outline import Item, Outline
 from soul.model.memory.projects import Projects
 from soul.model.memory.secrets import mask_secrets
 from soul.model.storage.service import Storage
@@ -47,7 +48,15 @@ def _findings(file: ExistingMemory, storage: Storage) -> Iterator[Finding]:
                 content=block.text,
                 project=file.project,
                 tier="suggested" if file.is_global else "maybe",
-                source=source,
+                source=replace(source, quote=_setting_of(block, outline)),
                 score=1 / (100 + block.lines.start),  # in the file's order, after typed rules
                 detail=storage.locations.shorten(file.path),
             )
+
+
+def _setting_of(block: Item, outline: Outline) -> str:
+    """The heading and items that a line stands under, since they may narrow what it means."""
+    line = block.lines.start
+    headings = [h.title for h in outline.headings if h.lines.start < line][-1:]
+    parents = [item.text for item in outline.items if line in item.lines[1:]]
+    return " › ".join(headings + parents)

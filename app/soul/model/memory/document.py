@@ -1,17 +1,17 @@
 """A memory file that is open for editing while others may write it too."""
 
-import json
 from contextlib import suppress
 from pathlib import Path
 
+from soul.model.memory.drafts import Draft
 from soul.model.memory.service import Memory
 from soul.model.storage.disk import is_read_only
-from soul.model.storage.locations import make_private_folder
 from soul.model.storage.merge import merge
 from soul.model.storage.messages import Message, SoulError
 from soul.model.storage.service import Storage
 from soul.model.storage.text import TextFile
-from soul.model.storage.versions import file_key
+
+REWRITE_SECONDS = 3
 
 
 class Document:
@@ -22,21 +22,31 @@ class Document:
 
     def __init__(self, storage: Storage, memory: Memory, path: Path) -> None:
         self.path = path
-        self.text = ""
         self.file = TextFile.decode(path, None)  # as last seen on disk
         self.problem: Message | None = None
         self.conflicts: tuple[int, ...] = ()  # lines kept in two wordings, until acknowledged
         self.editable = True
         self._files = storage.files
+        self._clock = storage.clock
         self._memory = memory
-        self._draft = storage.locations.data / "drafts" / f"{file_key(path)}.json"
-        self._base = ""  # what `text` is an edit of
-        self._restore_draft()
+        self._draft = Draft(storage, path, "text")
+        kept = self._draft.read()
+        self._base: str = kept.get("base", "")  # what `text` is an edit of
+        self.text: str = kept.get("text", "")
         self.refresh()
 
     @property
     def unsaved(self) -> bool:
         return self.text != self._base
+
+    @property
+    def is_being_rewritten(self) -> bool:
+        """`generate > file` empties the file first. Its new text is worth a short wait."""
+        with suppress(OSError):
+            status = self.path.stat()
+            is_recent = abs(self._clock() - status.st_mtime) < REWRITE_SECONDS
+            return bool(self.file.raw) and status.st_size == 0 and is_recent
+        return False
 
     def refresh(self) -> None:
         """Take in what others have written."""
@@ -44,8 +54,9 @@ class Document:
             found = self._files.read(self.path)
             if found.raw != self.file.raw:
                 self._files.note_version(found)
-            self.text = self._merged_with(found)
-            self._settle_on(found)
+            if not self._has_vanished(found):
+                self.text, self._base = self._merged_with(found), found.text
+            self.file = found
             found.writable_encoding()
         except SoulError as error:
             self.problem, self.editable = error.message, False
@@ -55,11 +66,14 @@ class Document:
 
     def save(self) -> None:
         if not self.unsaved:
-            self._draft.unlink(missing_ok=True)
+            self._draft.discard()
             return
 
         def edit(found: TextFile) -> bytes | None:
-            text = self._merged_with(found)
+            text = self._merged_with(found) if found.exists else self.text
+            # Or the next line that an agent appends would be glued to the last one.
+            if text and not text.endswith("\n") and (found.text or "\n").endswith("\n"):
+                text += "\n"
             return found.raw if text == found.text else found.encode(text)
 
         try:
@@ -71,38 +85,22 @@ class Document:
             return
         self.text = self._base = written.after.text
         self.file, self.problem = written.after, None
-        self._draft.unlink(missing_ok=True)
+        self._draft.discard()
         self._memory.announce(self.path)
 
     def keep_draft(self) -> None:
         """Set unsaved typing aside, to come back when the file is next opened."""
         if self.unsaved:
-            with suppress(OSError):  # a full disk; the text is still in the editor
-                draft = {"path": str(self.path), "base": self._base, "text": self.text}
-                partial = make_private_folder(self._draft.parent) / "partial"
-                partial.write_text(json.dumps(draft), encoding="ascii")
-                partial.replace(self._draft)
-
-    def _restore_draft(self) -> None:
-        with suppress(OSError, ValueError, KeyError):
-            draft = json.loads(self._draft.read_bytes())
-            self._base, self.text = draft["base"], draft["text"]
+            self._draft.keep(base=self._base, text=self.text)
 
     def _has_vanished(self, found: TextFile) -> bool:
         """A deleted file empties the editor only when there is nothing to lose by that."""
         return not found.exists and (self.unsaved or not self.path.parent.is_dir())
 
     def _merged_with(self, found: TextFile) -> str:
-        if self._has_vanished(found):
-            return self.text
         merged = merge(self._base, self.text, found.text)
         self.conflicts = merged.conflicts or self.conflicts
         return merged.text
-
-    def _settle_on(self, found: TextFile) -> None:
-        if not self._has_vanished(found):
-            self._base = found.text
-        self.file = found
 
     def _obstacle(self) -> Message | None:
         if is_read_only(self.path):

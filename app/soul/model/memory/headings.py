@@ -12,7 +12,7 @@ TOPICS = (
     ),
     (
         r"\b(commits?|push|branch\w*|rebase|git|prs?|pull requests?)\b|提交|分支|コミット",
-        r"\b(git|commit\w*|pull requests?|prs?|version control|contributing)\b|提交|分支|コミット",
+        r"\b(git|commit\w*|pull( requests?)?|prs?|contributing)\b|提交|分支|コミット",
     ),
     (
         r"\b(npm|pnpm|yarn|bun|pip|uv|poetry|cargo|docker|install|build|run|rg|grep)\b|安装|运行",
@@ -32,15 +32,16 @@ TOPICS = (
     (r"\b(deploy\w*|release\w*|publish)\b|部署|发布", r"deploy|release|部署|发布"),
     (r"\.(json|toml|ya?ml)\b|\bconfigured\b|配置", r"config|setup|\btool|配置|設定"),
 )
-# "Coding rules" takes any line; "Review rules" does not.
-GENERAL = re.compile(
-    r"\W*(?:(?:general|project|repository|development|coding|code|important|key|core|best|agent|my"
-    r"|working|personal|other|and|本地|项目|开发|通用|重要|编码|基本|開発)\W*|(?P<noun>conventions?"
-    r"|rules?|guidelines?|preferences?|how i work|principles?|notes?|instructions?|practices"
-    r"|memory|memories|规则|规范|约定|偏好|注意事项|原则|ルール|規約|方針|メモ)\W*)+"
+# A heading fits only if it says nothing narrower: "Testing rules" does, "Snapshot tests" does not.
+GENERAL = (
+    r"\b(conventions?|rules?|guidelines?|preferences?|how i work|principles?|notes?|instructions?"
+    r"|practices|memory|memories)\b|规则|规范|约定|偏好|注意事项|原则|ルール|規約|方針|メモ"
 )
-# A longer title is about something narrower than its topic.
-LONGEST_TOPIC_TITLE = 3
+NEUTRAL = (
+    r"\b(general|project|repository|development|dev|coding|code|important|key|core|best|agent|my"
+    r"|working|workflow|common|essential|messages?|requests?|personal|other|ci|and)\b"
+    r"|本地|项目|开发|通用|重要|编码|代码|基本|构建|与|開発"
+)
 TOPIC_WEIGHT, NAMED_WEIGHT, GENERAL_WEIGHT, LIST_WEIGHT = 4.0, 2.0, 1.0, 0.5
 
 
@@ -63,12 +64,20 @@ def fitting_heading(outline: Outline, line: str) -> Heading | None:
 
 
 def _relevance(title: str, topics: list[str], words: set[str]) -> float:
-    is_broad = len(re.findall(r"\w{4,}", title)) <= LONGEST_TOPIC_TITLE
-    general = GENERAL.fullmatch(title[:80])
+    is_named = set() < _words(title) <= words
+    fitting = re.sub(f"{GENERAL}|{NEUTRAL}", " ", title)
+    is_on_topic = any(re.search(topic, title) for topic in topics)
+    # "Build and test commands" is on topic; "Git rules" is no place for just any line.
+    covered = [in_title for _, in_title in TOPICS] if is_on_topic else []
+    narrowing = (
+        w for w in re.findall(r"[^\W\d]+", fitting) if not any(re.search(c, w) for c in covered)
+    )
+    if any(narrowing):
+        return NAMED_WEIGHT * is_named
     return (
-        TOPIC_WEIGHT * (is_broad and any(re.search(topic, title) for topic in topics))
-        + NAMED_WEIGHT * (set() < _words(title) <= words)
-        + GENERAL_WEIGHT * bool(general and general["noun"])
+        TOPIC_WEIGHT * is_on_topic
+        + NAMED_WEIGHT * is_named
+        + GENERAL_WEIGHT * bool(re.search(GENERAL, title))
     )
 
 

@@ -1,6 +1,7 @@
 """Adds, replaces and removes single lines of memory, leaving every other line as it is."""
 
 import re
+from textwrap import dedent, indent
 
 from soul.model.memory.headings import fitting_heading, new_heading_title
 from soul.model.memory.outline import Heading, Item, Outline
@@ -15,7 +16,7 @@ def clean_line(text: str) -> str:
     line = re.sub(r"^(?:[-*+] )+", "", line)
     if not line:
         raise SoulError("There is nothing to remember: the text is empty.")
-    return re.sub(r"^(?=```|~~~|#{1,6}(?: |$)|<!--|[-*_ ]+$)", r"\\", line)
+    return re.sub(r"^(\d+(?=[.)] )|(?=```|~~~|>|#{1,6}(?: |$)|<!--|[-*_ ]+$))", r"\1\\", line)
 
 
 def heading_for(outline: Outline, line: str) -> str:
@@ -55,13 +56,33 @@ def replace_line(text: str, old: str, new: str) -> str:
 
 
 def remove_line(text: str, line: str) -> str:
-    return _spliced(text, _own_lines(Outline(text), line), [])
+    """With what is nested under it, which would otherwise pass to the item above."""
+    return _spliced(text, _item(Outline(text), line).lines, [])
 
 
-def _own_lines(outline: Outline, text: str) -> range:
+def nested_under(text: str, line: str) -> str:
+    outline = Outline(text)
+    nested = range(_own_lines(outline, line).stop, _item(outline, line).lines.stop)
+    return dedent("\n".join(outline.lines[nested.start : nested.stop]))
+
+
+def nest_under(text: str, line: str, nested: str) -> str:
+    outline = Outline(text)
+    item = _item(outline, line).lines
+    marker = LIST_MARKER.match(outline.lines[item.start])
+    added = indent(nested, " " * (marker.end() if marker else 0))
+    return _spliced(text, range(item.stop, item.stop), added.split("\n")) if nested else text
+
+
+def _item(outline: Outline, text: str) -> Item:
     found = next((item for item in outline.items + outline.paragraphs if item.text == text), None)
     if found is None:
         raise SoulError("The line “{line}” is no longer in the file.", line=text)
+    return found
+
+
+def _own_lines(outline: Outline, text: str) -> range:
+    found = _item(outline, text)
     for end in range(found.lines.start + 1, found.lines.stop):
         if " ".join(" ".join(outline.lines[found.lines.start : end]).split()).endswith(text):
             return range(found.lines.start, end)
@@ -110,8 +131,8 @@ def _set_apart(outline: Outline, position: int, added: list[str], above: bool = 
 
 
 def _next_marker(marker: re.Match[str]) -> str:
-    indent, bullet, number, dot, gap = marker.groups()
-    return indent + (bullet or f"{int(number) + 1}{dot}") + gap[:4]
+    margin, bullet, number, dot, gap = marker.groups()
+    return margin + (bullet or f"{int(number) + 1}{dot}") + gap[:4]
 
 
 def _usual_marker(outline: Outline) -> str:

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from soul.model.storage.files import TextEdit, as_byte_edit
+from soul.model.storage.lines import hunks
 from soul.model.storage.merge import merge
 from soul.model.storage.messages import Message, SoulError
 from soul.model.storage.service import Storage
@@ -161,10 +162,22 @@ class _EditedSinceError(SoulError):
     pass
 
 
+def _keeping_used_heading(before: str, after: str, now: str) -> str:
+    """The text to go back to. A heading that came with a line stays if others have joined it."""
+    lines = after.split("\n")
+    added = [line for hunk in hunks(before.split("\n"), lines) for line in hunk.lines if line]
+    if len(added) == 2 and added[0].startswith("#"):
+        section = now.partition(f"{added[0]}\n")[2].partition("\n#")[0]
+        if section.replace(added[1], "").strip():
+            lines.remove(added[1])
+            return "\n".join(lines)
+    return before
+
+
 def _reverted(now: TextFile, before: TextFile, after: TextFile) -> bytes | None:
     if now.raw == after.raw:
         return before.raw
-    merged = merge(after.text, before.text, now.text)
+    merged = merge(after.text, _keeping_used_heading(before.text, after.text, now.text), now.text)
     if merged.conflicts:
         raise _EditedSinceError(
             "That line of {path} has been edited since, so it was left as it is. "

@@ -126,5 +126,6 @@ def _lines(token: Token) -> range:
 
 
 def _first_text(tokens: list[Token], index: int) -> str:
-    inline = next((token for token in tokens[index : index + 3] if token.type == "inline"), None)
+    with_text = (t for t in tokens[index : index + 3] if t.type in ("inline", "html_block"))
+    inline = next(with_text, None)
     return " ".join(inline.content.split()) if inline else ""

@@ -26,7 +26,8 @@ def search_file(files: Files, path: Path, query: str) -> Iterator[LineHit]:
         for number, line in enumerate(files.read(path).text.split("\n") if words else ()):
             found = [word.search(line) for word in words]
             if all(found):
-                start = max(0, min(match.start() for match in found if match) - CONTEXT_BEFORE)
+                first = min(match.start() for match in found if match)
+                start = first - CONTEXT_BEFORE if first > 2 * CONTEXT_BEFORE else 0
                 snippet = ("…" if start else "") + line[start : start + LONGEST_SNIPPET].strip()
                 ranges = (match.span() for word in words for match in word.finditer(snippet))
                 yield LineHit(path, number, snippet, tuple(ranges))

@@ -46,11 +46,8 @@ class Memory:
         """A project's memory file, or About You for None."""
         return self.projects.get(project).memory_file if project else self.about_you_file
 
-    def holds(self, path: Path, line: str) -> bool:
-        """Whether the file has a list item that reads exactly `line`."""
-        from soul.model.memory.outline import Outline
-
-        return any(item.text == line for item in Outline(self._storage.files.read(path).text).items)
+    def read(self, path: Path) -> str:
+        return self._storage.files.read(path).text
 
     def prepare(self, path: Path) -> None:
         """Make the About You folder before its first write. A project's folder is never made."""

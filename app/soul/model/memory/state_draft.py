@@ -4,20 +4,25 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from soul.model.memory.drafts import Draft
 from soul.model.memory.state.fields import Fields
 from soul.model.memory.state.service import SessionStates
 from soul.model.storage.merge import merge
+from soul.model.storage.messages import SoulError
+from soul.model.storage.service import Storage
 
 
 class StateDraft:
     """Fields are written one by one, since merging lines could leave a key in the YAML twice."""
 
-    def __init__(self, states: SessionStates, path: Path) -> None:
+    def __init__(self, storage: Storage, states: SessionStates, path: Path) -> None:
         self.path = path
         self.state = states.read(path)
-        self.body = self.state.body
         self._states = states
-        self._changes: dict[str, Any] = {}
+        self._draft = Draft(storage, path, "state")
+        kept = self._draft.read()
+        self.body = merge(kept.get("base", ""), kept.get("body", ""), self.state.body).text
+        self._changes: dict[str, Any] = kept.get("changes", {})
 
     @property
     def fields(self) -> Fields:
@@ -43,5 +48,10 @@ class StateDraft:
     def save(self) -> None:
         self.refresh()
         body = None if self.body == self.state.body else self.body
-        self.state = self._states.write(self.path, self._changes, body)
+        try:
+            self.state = self._states.write(self.path, self._changes, body)
+        except SoulError:
+            self._draft.keep(base=self.state.body, body=self.body, changes=self._changes)
+            raise
+        self._draft.discard()
         self.body, self._changes = self.state.body, {}

@@ -21,15 +21,18 @@ class Notices:
 
     def __init__(self, folder: Path, clock: Callable[[], float]) -> None:
         self.folder = folder
+        self.posted: dict[str, Message] = {}  # by this process
         self._clock = clock
 
     def post(self, topic: str, message: Message) -> None:
         """Replace the note on `topic`, a plain file name. Never fails: callers are in trouble."""
+        self.posted[topic] = message
         with suppress(OSError):
             note = json.dumps({"message": message.to_json(), "postedAt": self._clock()})
             (make_private_folder(self.folder) / f"{topic}.json").write_text(note, encoding="ascii")
 
     def clear(self, topic: str) -> None:
+        self.posted.pop(topic, None)
         with suppress(OSError):
             (self.folder / f"{topic}.json").unlink()
 

@@ -104,7 +104,7 @@ def _is_shorthand(path: str, target: Path, tree: Tree) -> bool:
 def _fix(
     outline: Outline, mention: Mention, span: range, path: str, around: Surroundings
 ) -> Fix | None:
-    """Point at the one file that has the name now, or else drop a list item of one line."""
+    """Point at the one file that has the name now, or else drop an item that says nothing else."""
     line, number = outline.lines[mention.line], range(mention.line, mention.line + 1)
     namesakes = around.tree.named(Path(path).name) if around.tree else []
     if len(namesakes) == 1:
@@ -113,7 +113,8 @@ def _fix(
         spelt = quote(moved) if mention.form == "link" and " " in moved else moved
         new = line[: span.start] + spelt + line[span.stop :]
         return line_fix(Message("Change to {name}", name=moved), outline.lines, number, [new])
-    if _is_whole_item(outline, number) or line.strip() == f"@{path}":
+    says_more = re.search(r"[;.!] +\S|[；。].", line.strip().lstrip("0123456789."))
+    if (_is_whole_item(outline, number) and not says_more) or line.strip() == f"@{path}":
         return line_fix(Message("Remove the line"), outline.lines, number)
     return None
 
