@@ -1,7 +1,10 @@
+import sys
+
 import pytest
 
 from soul.model.agents.registry import AGENT_IDS
 from tests.model.briefing.helpers import connect, write
+from tests.real_agents.test_tools import soul_tool
 
 pytestmark = pytest.mark.real_agents
 
@@ -36,3 +39,44 @@ def test_codex_gets_it_beside_an_override(soul, agents, home, project):
     connect(soul, "codex")
     run = agents.run("codex", project)
     assert (run.count(ABOUT_YOU), run.count("Answer tersely.")) == (1, 1)
+
+
+def test_a_long_about_you_is_cut_to_what_claude_code_takes(soul, agents, project):
+    write(soul.memory.about_you_file, "记🙂x" * 4000)
+    connect(soul, "claude")
+    prefix = soul.briefing.sees("claude", project).prefix
+    assert prefix.cut == ("system_memory", "rules")
+    assert prefix.text.strip() in agents.run("claude", project).text
+
+
+def test_codex_takes_all_of_a_long_about_you_and_a_state_cut_to_its_cap(soul, agents, project):
+    write(soul.memory.about_you_file, "记" * 20_000)
+    write(project / "SESSION_STATE.md", "态x" * 4000)
+    agents.connect(soul, "codex", project)
+    prefix, run = soul.briefing.sees("codex", project).prefix, agents.run("codex", project)
+    assert prefix.cut == ("session_state",)
+    assert all(section.text.strip() in run.text for section in prefix.sections)
+
+
+def test_an_edit_made_while_soul_was_closed_reaches_codex(soul, agents, project):
+    agents.connect(soul, "codex", project)
+    write(soul.memory.about_you_file, "I use bun now.")
+    assert [agents.run("codex", project).count("I use bun now.") for _ in range(2)] == [1, 1]
+
+
+def test_an_openclaw_group_gets_no_memory(soul, agents, project):
+    connect(soul, "openclaw")
+    group = ["--session-key", "agent:main:telegram:group:9"]
+    run = agents.run("openclaw", project, tools=[soul_tool("openclaw", "read_memory")], extra=group)
+    assert ABOUT_YOU not in run.last
+    assert "for the owner's sessions only" in run.last
+
+
+@pytest.mark.parametrize("agent", ["claude", "gemini", "opencode"])
+def test_an_agent_carries_on_when_soul_is_gone(soul, agents, home, project, monkeypatch, agent):
+    program = write(home / "gone/soul", "")
+    with monkeypatch.context() as patch:
+        patch.setattr(sys, "executable", str(program.with_name("python")))
+        connect(soul, agent)
+    program.unlink()
+    assert agents.run(agent, project, "Still there?").count("Still there?") == 1

@@ -15,12 +15,12 @@ FILLER = "".join(f"- Shelf {number:05} holds the spare parts.\n" for number in r
 LAYOUTS = {
     "AGENTS.md alone": {"AGENTS.md": ""},
     "CLAUDE.md alone": {"CLAUDE.md": ""},
-    "Both": {"AGENTS.md": "", "CLAUDE.md": ""},
-    "CLAUDE.md imports AGENTS.md": {"AGENTS.md": "", "CLAUDE.md": "@AGENTS.md\n"},
+    "AGENTS.md and CLAUDE.md": {"AGENTS.md": "", "CLAUDE.md": ""},
+    "AGENTS.md, imported by CLAUDE.md": {"AGENTS.md": "", "CLAUDE.md": "@AGENTS.md\n"},
     "AGENTS.md imports notes.md": {"AGENTS.md": "@./notes.md\n", "notes.md": ""},
-    "CLAUDE.md links to AGENTS.md": {"AGENTS.md": "", "CLAUDE.md": Path("AGENTS.md")},
-    "Nested folder": {"AGENTS.md": "", "api/AGENTS.md": ""},
-    "40 KB AGENTS.md": {"AGENTS.md": FILLER},
+    "AGENTS.md, and CLAUDE.md as a link to it": {"AGENTS.md": "", "CLAUDE.md": Path("AGENTS.md")},
+    "AGENTS.md at the root and in a nested folder": {"AGENTS.md": "", "api/AGENTS.md": ""},
+    "A 40 KB AGENTS.md": {"AGENTS.md": FILLER},
 }
 ODD_LAYOUTS = {
     "CLAUDE.local.md": {"AGENTS.md": "", "CLAUDE.local.md": ""},
@@ -86,11 +86,11 @@ def test_odd_layouts_are_predicted_too(soul, agents, project, agent, layout):
 @pytest.mark.parametrize(
     ("agent", "layout"),
     [
-        ("claude", LAYOUTS["Both"]),
+        ("claude", LAYOUTS["AGENTS.md and CLAUDE.md"]),
         ("claude", ODD_LAYOUTS["CLAUDE.md above"]),
         ("codex", LAYOUTS["CLAUDE.md alone"]),
-        ("codex", LAYOUTS["40 KB AGENTS.md"]),
-        ("opencode", LAYOUTS["Both"]),
+        ("codex", LAYOUTS["A 40 KB AGENTS.md"]),
+        ("opencode", LAYOUTS["AGENTS.md and CLAUDE.md"]),
         ("gemini", {"AGENTS.md": "", "GEMINI.md": "@./AGENTS.md\n"}),
     ],
 )

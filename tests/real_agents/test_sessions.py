@@ -1,9 +1,11 @@
 """Everything arrives once: at the start, on resuming, after a compaction, and in subagents."""
 
+import json
 from dataclasses import replace
 
 import pytest
 
+from soul.model.agents.openclaw.hooks import STATE_REMINDER
 from soul.model.agents.registry import AGENT_IDS
 from soul.model.memory.projects import Reference
 from tests.model.briefing.helpers import write
@@ -86,7 +88,6 @@ def test_after_claude_codes_compact_command(soul, agents, project):
         ("codex", {"name": "exec", "input": "text('ok')"}),
         ("opencode", {"name": "glob", "input": {"pattern": "*"}}),
         ("gemini", {"name": "glob", "input": {"pattern": "*"}}),
-        ("openclaw", {"name": "ls", "input": {}}),
     ],
 )
 def test_after_a_compaction(soul, agents, project, agent, tool):
@@ -96,6 +97,26 @@ def test_after_a_compaction(soul, agents, project, agent, tool):
     run = agents.run(agent, project, "Go on", resume=True)
     assert "Early answer." not in run.last
     assert counts(run.last) == ONCE
+
+
+def test_openclaw_is_reminded_before_a_compaction_and_briefed_after(
+    soul, cli, agents, home, project
+):
+    eager = {"mode": "default", "keepRecentTokens": 10, "maxActiveTranscriptBytes": 8000}
+    eager["memoryFlush"] = {"forceFlushTranscriptBytes": 8000}
+    write(
+        home / ".openclaw/openclaw.json",
+        json.dumps({"agents": {"defaults": {"compaction": eager}}}),
+    )
+    cli("settings", "set", "openclawStateReminder", "true")
+    agents.connect(soul, "openclaw", project)
+    first = agents.run("openclaw", project, OLD_PROMPT)
+    second = agents.run("openclaw", project, "Look around the shop and report. " * 5, resume=True)
+    run = agents.run("openclaw", project, "Go on", resume=True)
+    assert any(STATE_REMINDER in text for text in first.requests + second.requests + run.requests)
+    (answer,) = (text for text in run.requests if "Go on" in text and STATE_REMINDER not in text)
+    assert OLD_PROMPT.strip() not in answer
+    assert counts(answer) == ONCE
 
 
 @pytest.mark.parametrize(

@@ -12,7 +12,8 @@ function callSoul(event, payload) {
     };
     try {
       const [program, ...words] = [...SOUL, "hook", AGENT, event];
-      const child = execFile(program, words, { timeout: TIMEOUT_MS, windowsHide: true }, answer);
+      const options = { timeout: TIMEOUT_MS, maxBuffer: 256 * 1024 * 1024, windowsHide: true };
+      const child = execFile(program, words, options, answer);
       child.stdin.on("error", () => {});
       child.stdin.end(JSON.stringify(payload));
     } catch {

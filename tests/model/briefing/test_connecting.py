@@ -125,6 +125,7 @@ def test_linked_settings_stay_linked(soul, home):
         ("claude", ".claude/settings.json", '{"a": 1,\n', "line 2"),
         ("claude", ".claude/settings.json", '{"a": 1,}', "Trailing comma"),
         ("claude", ".claude/settings.json", "{ // why\n}", "does not accept comments"),
+        ("codex", ".codex/hooks.json", "// why\n{}", "does not accept comments"),
         ("claude", ".claude/settings.json", "[]", "an object"),
         ("claude", ".claude/settings.json", '{"hooks": []}', "an object at hooks"),
         ("claude", ".claude.json", '{"mcpServers": {"soul": {"command": "x"}}}', "another program"),
@@ -248,3 +249,19 @@ def test_a_block_that_cannot_be_updated_leaves_a_notice(soul, home):
     write(soul.memory.about_you_file, "I use pnpm.")
     soul.briefing.sync()
     assert "read-only" in str(soul.storage.notices.all()[0].message)
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [("AGENTS.md", "Mine, all mine.\n".encode("utf-16")), ("hooks.json", "{}".encode("utf-8-sig"))],
+)
+def test_an_encoding_that_the_agent_cannot_read_is_named(soul, home, name, content):
+    path = write(home / ".codex" / name, content)
+    assert f"{path}. Save it as UTF-8" in str(connect(soul, "codex").detail)
+    disconnect(soul, "codex")
+    assert path.read_bytes() == content
+
+
+def test_an_agent_with_only_its_logs_counts_as_found(soul, home):
+    (home / ".local/share/opencode").mkdir(parents=True)
+    assert soul.briefing.status("opencode").state == "not_connected"

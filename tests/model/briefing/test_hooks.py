@@ -1,3 +1,4 @@
+import html
 import json
 import sqlite3
 import subprocess
@@ -153,8 +154,40 @@ def test_openclaw_gives_memory_to_the_owner_alone(soul, project, key, channel, s
     assert given == (ABOUT_YOU if is_owner else "")
 
 
+def test_an_openclaw_subagent_gets_the_project_but_nothing_personal(soul, project):
+    write(project / "AGENTS.md", "Prices are in cents.")
+    given = injected(soul, "openclaw", cwd=project, session_key="agent:main:subagent:1")
+    assert given == "<project_memory>\nPrices are in cents.\n</project_memory>\n\n"
+
+
 def test_openclaws_reminder_before_a_compaction_is_an_option(soul, cli, project):
     assert injected(soul, "openclaw", cwd=project, trigger="memory") == ABOUT_YOU
     cli("settings", "set", "openclawStateReminder", "true")
     assert "SESSION_STATE.md" in injected(soul, "openclaw", cwd=project, trigger="memory")
     assert injected(soul, "openclaw", cwd=project, trigger="user") == ABOUT_YOU
+
+
+@pytest.mark.parametrize(
+    ("later_line", "is_given_again"),
+    [
+        ({"$patch": {"removeIds": ["first"]}}, False),
+        ({"$patch": {"removeIds": ["first", "second"]}}, True),
+        ({"$rewindTo": "third"}, False),
+        ({"$rewindTo": "first"}, True),
+    ],
+)
+def test_gemini_is_given_the_state_again_only_once_it_has_lost_it(
+    soul, home, project, later_line, is_given_again
+):
+    connect(soul, "gemini")
+    write(project / "SESSION_STATE.md", "---\ntask: Move to cents\n---\n")
+    given = html.escape(injected(soul, "gemini", cwd=project), quote=False)
+    lines = [
+        {"id": "first", "content": "Hello"},
+        {"id": "second", "content": [{"text": f"<hook_context>{given}</hook_context>"}]},
+        {"id": "third", "content": "Done."},
+        later_line,
+    ]
+    log = "\n".join(json.dumps(line, separators=(",", ":")) for line in lines)
+    again = injected(soul, "gemini", cwd=project, transcript_path=write(home / "log.jsonl", log))
+    assert ("Move to cents" in again) == is_given_again

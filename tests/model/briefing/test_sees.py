@@ -154,3 +154,26 @@ def test_the_command_lists_files_and_applies_a_fix(cli, project):
     assert "+@AGENTS.md" in cli("sees", "claude", "--fix", 1, "--yes").out
     assert cli("sees", "claude", "--json").json["problems"] == []
     assert cli("sees", "claude", "--fix", 1).status == 1
+
+
+def test_a_project_that_names_geminis_files_itself_gets_an_import(soul, project):
+    connect(soul, "gemini")
+    write(project / ".gemini/settings.json", '{"context": {"fileName": "GEMINI.md"}}')
+    write(project / "AGENTS.md", "Prices are in cents.\n")
+    soul.briefing.apply_fix(*file_fixes(soul, "gemini", project))
+    assert statuses(soul, "gemini", project) == {"GEMINI.md": "loaded", "AGENTS.md": "loaded"}
+    assert not file_fixes(soul, "gemini", project)
+
+
+def test_gemini_is_told_how_to_reach_a_reference(soul, cli, home, project):
+    connect(soul, "gemini")
+    cli("ref", "add", write(home / "manuals/till.md", "").parent)
+    (problem,) = soul.briefing.sees("gemini", project).problems
+    assert f"/directory add {home / 'manuals'}" in str(problem.message)
+
+
+def test_rules_that_link_in_circles_are_listed_once(soul, project):
+    rule = write(project / ".claude/rules/style.md", "Be brief.")
+    for name in ("a", "b"):
+        rule.with_name(name).symlink_to(".")
+    assert [file.path for file in soul.briefing.sees("claude", project).files] == [rule]

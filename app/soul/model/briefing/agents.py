@@ -35,14 +35,14 @@ class Agents:
     def apply(self, plan: Plan) -> AgentStatus:
         connection = self._connection(plan.agent)
         act = connection.join if plan.action == "connect" else connection.leave
-        act(connection.parts(console_command()))
+        act(console_command())
         self.sync()  # agents can share one instruction file through a link
         return self.status(plan.agent)
 
     def sync(self) -> None:
         for agent in AGENT_IDS:
             try:
-                self._sync(agent)
+                self._connection(agent).refresh_blocks()
             except SoulError as error:
                 note = Message(
                     "{agent} still has an older About You: {cause}",
@@ -52,17 +52,6 @@ class Agents:
                 self._storage.notices.post(f"sync-{agent}", note)
             else:
                 self._storage.notices.clear(f"sync-{agent}")
-
-    def _sync(self, agent: str) -> None:
-        composer = self._new_composer()
-        connection = Connection(agent, self._storage, composer)
-        if not connection.wiring.block_files() or not connection.wiring.program():
-            return
-        blocks = connection.blocks()
-        if composer.failures:  # the last good copy is better than none
-            raise SoulError("{cause}", cause=composer.cause)
-        if not all(map(connection.is_current, blocks)):
-            connection.join(blocks)
 
     def _connection(self, agent: str) -> Connection:
         if agent not in AGENT_IDS:

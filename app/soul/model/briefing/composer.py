@@ -7,7 +7,8 @@ from pathlib import Path
 
 from soul.model.agents.wiring.block import block_content, strip_block
 from soul.model.agents.wiring.hooks import Hooks
-from soul.model.agents.wiring.instructions import SeenFile, is_same_file, repository_folders
+from soul.model.agents.wiring.instructions import SeenFile
+from soul.model.agents.wiring.paths import is_same_file, repository_folders
 from soul.model.briefing.prefix import Prefix, Section
 from soul.model.history.service import History
 from soul.model.memory.projects import Project
@@ -115,13 +116,17 @@ class Composer:
 
 def _is_held(section: Section, files: list[SeenFile]) -> bool:
     """Whether the agent gets this section from its own files: in Soul's block, linked, imported."""
-    blocks = (block_content(file.received) or "" for file in files)
+    blocks = (block_content(file.received) or "" for file in files if not file.is_garbled)
     return _is_loaded(section, files) or any(section.text.strip() in block for block in blocks)
 
 
 def _is_loaded(section: Section, files: list[SeenFile]) -> bool:
     source = section.source
-    return any(source and file.received and is_same_file(file.path, source) for file in files)
+    return any(
+        source and is_same_file(file.path, source)
+        for file in files
+        if file.received and not file.is_garbled
+    )
 
 
 def _references(project: Project) -> str:

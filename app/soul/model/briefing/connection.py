@@ -6,8 +6,8 @@ from functools import partial
 from pathlib import Path
 
 from soul.model.agents.wiring.base import wiring_of
-from soul.model.agents.wiring.instructions import is_same_file
 from soul.model.agents.wiring.parts import Part
+from soul.model.agents.wiring.paths import is_same_file
 from soul.model.briefing.composer import Composer
 from soul.model.briefing.receipts import Receipt, Receipts
 from soul.model.briefing.values import FileChange
@@ -18,6 +18,7 @@ from soul.model.storage.service import Storage
 from soul.model.storage.text import TextFile
 
 LOCK = "connections"
+PartEdit = Callable[[Part, TextFile], bytes | None]
 
 
 class Connection:
@@ -31,7 +32,9 @@ class Connection:
         self._receipts = Receipts(storage, agent)
 
     def parts(self, program: Sequence[str]) -> list[Part]:
-        return [*self.blocks(), *self.wiring.parts(program)]
+        """Settings come first and go last, so that no interruption leaves an unnoticed block."""
+        first, *others = self.wiring.parts(program)
+        return [first, *self.blocks(), *others]
 
     def blocks(self) -> list[Part]:
         if not self.wiring.block_files():
@@ -51,29 +54,46 @@ class Connection:
         with naming(part.path):
             return part.put_in(text) == text
 
+    def agent_can_read(self, part: Part) -> bool:
+        return self.wiring.can_read(self._files.read(part.path))
+
     def preview_joining(self, parts: list[Part]) -> tuple[FileChange, ...]:
         return self._preview(parts, self._joined)
 
     def preview_leaving(self, parts: list[Part]) -> tuple[FileChange, ...]:
         return self._preview(parts, self._left)
 
-    def join(self, parts: list[Part]) -> None:
+    def join(self, program: Sequence[str]) -> None:
         with self._files.lock(LOCK):
-            changing = {change.path for change in self.preview_joining(parts)}  # fails early
-            for part in parts:
-                if part.path in changing:
-                    self._files.update_bytes(part.path, partial(self._joined_with_receipt, part))
+            self._join(self.parts(program))
 
-    def leave(self, parts: list[Part]) -> None:
+    def refresh_blocks(self) -> None:
+        """About You is read under the lock, or a slower process could write an older copy last."""
+        if not self.wiring.block_files() or not self.wiring.program():
+            return
         with self._files.lock(LOCK):
-            self.preview_leaving(parts)  # fails early
-            for part in reversed(parts):
+            blocks = self.blocks()
+            if cause := self._composer.cause:  # the last good copy is better than none
+                raise SoulError("{cause}", cause=cause)
+            if self.wiring.program():
+                self._join(blocks)
+
+    def leave(self, program: Sequence[str]) -> None:
+        with self._files.lock(LOCK):
+            for part in reversed(self._changing(self.parts(program), self._left)):
                 self._files.update_bytes(part.path, partial(self._left, part))
             self._receipts.close()
 
-    def _preview(
-        self, parts: list[Part], edit: Callable[[Part, TextFile], bytes | None]
-    ) -> tuple[FileChange, ...]:
+    def _join(self, parts: list[Part]) -> None:
+        for part in self._changing(parts, self._joined):
+            self._files.update_bytes(part.path, partial(self._joined_with_receipt, part))
+
+    def _changing(self, parts: list[Part], edit: PartEdit) -> list[Part]:
+        """Every edit is tried first, so that one bad file leaves all of them untouched."""
+        files = ((part, self._files.read(part.path)) for part in parts)
+        return [part for part, file in files if edit(part, file) != file.raw]
+
+    def _preview(self, parts: list[Part], edit: PartEdit) -> tuple[FileChange, ...]:
         changes = []
         for part in parts:
             before = self._files.read(part.path)

@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 
 from soul.model.agents.registry import AGENT_IDS
-from soul.model.agents.wiring.instructions import SeenFile, is_same_file
+from soul.model.agents.wiring.instructions import SeenFile
+from soul.model.agents.wiring.paths import is_same_file
 from soul.model.briefing.agents import Agents
 from soul.model.briefing.composer import BRIEF_CHARACTERS, Composer
 from soul.model.briefing.fixes import Fixes, needs_connection, own_lines
@@ -44,10 +45,12 @@ class Delivery:
     def sees(self, agent: str, folder: Path) -> Sight:
         status = self._agents.status(agent)
         view = self._view(agent, folder.resolve(), {})
+        references = [found.path for found in self._memory.projects.around(folder).reference_dirs]
         problems = [
             *self._connection_problems(view, status),
             *self._file_problems(view),
             *self._cap_problems(view),
+            *map(Problem, view.instructions.advice(folder, references) if status.wired else ()),
         ]
         version = view.instructions.CHECKED_VERSION
         return Sight(status, version, tuple(view.files), view.prefix, tuple(problems))

@@ -6,13 +6,9 @@ from pathlib import Path
 
 from soul.model.agents.registry import agent_name
 from soul.model.agents.wiring.block import strip_block
-from soul.model.agents.wiring.instructions import (
-    Remedy,
-    SeenFile,
-    import_names,
-    relative_name,
-    with_paragraph,
-)
+from soul.model.agents.wiring.instructions import Remedy, SeenFile
+from soul.model.agents.wiring.markdown import import_names, with_paragraph
+from soul.model.agents.wiring.paths import relative_name
 from soul.model.briefing.agents import Agents
 from soul.model.briefing.connection import naming
 from soul.model.briefing.values import FileChange, Fix, Plan

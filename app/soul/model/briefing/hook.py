@@ -11,12 +11,13 @@ from soul.model.agents.wiring.hooks import Payload, hooks_of, text_of
 from soul.model.agents.wiring.instructions import instructions_of
 from soul.model.briefing.composer import Composer
 from soul.model.briefing.deliveries import Deliveries
-from soul.model.briefing.prefix import Prefix
+from soul.model.briefing.prefix import PERSONAL, Prefix
 from soul.model.memory.service import Memory
 from soul.model.storage.messages import Message, SoulError
 from soul.model.storage.service import Storage
 
 DATABASE_WAIT_SECONDS = 1.0
+PRIVATE = (*PERSONAL, "recent_turns")
 
 
 class HookCall:
@@ -62,17 +63,19 @@ class HookCall:
 
     def _start(self, payload: Payload) -> Payload | None:
         hooks = self._hooks
-        if not hooks.is_owner(payload):
+        audience = hooks.audience(payload)
+        if audience == "stranger":
             return None
-        session = hooks.continued_session(payload)
-        prefix = self._composer.for_hook(hooks, self._folder(payload), session).within(hooks.CAP)
+        whole = self._composer.for_hook(
+            hooks, self._folder(payload), hooks.continued_session(payload)
+        )
+        prefix = whole.without(() if audience == "owner" else PRIVATE).within(hooks.CAP)
         given = hooks.already_given(payload, (section.text for section in prefix.sections))
         new = tuple(section for section in prefix.sections if section.text not in given)
         self._refresh_stale_block()
         Deliveries(self._storage).note(self._agent)
         text = Prefix(new, prefix.cut).text if new else ""
-        text += hooks.reminder(payload, self._storage.settings.get())
-        return hooks.inject(payload, text) if text else None
+        return hooks.inject(payload, text + hooks.reminder(payload, self._storage.settings.get()))
 
     def _tool(self, payload: Payload) -> Payload | None:
         from soul.model.briefing.guard import guard

@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -66,6 +66,9 @@ class Prefix(NamedTuple):
     def to_json(self) -> dict[str, object]:
         sections = [{"name": section.name, "tokens": section.tokens} for section in self.sections]
         return {"text": self.text, "tokens": self.tokens, "sections": sections, "cut": self.cut}
+
+    def without(self, names: Collection[str]) -> "Prefix":
+        return Prefix.of(section for section in self.sections if section.name not in names)
 
     def within(self, cap: Cap | None) -> "Prefix":
         """Give up text from the end, so recent turns go first and About You last."""

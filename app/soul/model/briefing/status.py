@@ -30,4 +30,11 @@ def _diagnose(connection: Connection) -> tuple[State, Message | None]:
         return "incomplete", Message(
             "Soul's part of {path} is missing or out of date.", path=lacking[0].path
         )
+    for part in (*settings, *blocks):
+        if part.is_wanted and not connection.agent_can_read(part):
+            return "switched_off", Message(
+                "{agent} cannot read {path}. Save it as UTF-8 without a byte order mark.",
+                agent=wiring.instructions.name,
+                path=part.path,
+            )
     return wiring.obstacle() or ("connected", None)

@@ -7,12 +7,8 @@ from pathlib import Path
 from soul.model.agents.wiring.base import wiring_of
 from soul.model.agents.wiring.block import block_content, strip_block
 from soul.model.agents.wiring.hooks import hooks_of
-from soul.model.agents.wiring.instructions import (
-    SeenFile,
-    instructions_of,
-    is_same_file,
-    repository_folders,
-)
+from soul.model.agents.wiring.instructions import SeenFile, instructions_of
+from soul.model.agents.wiring.paths import is_same_file, repository_folders
 from soul.model.briefing.composer import Composer
 from soul.model.briefing.prefix import PERSONAL, Prefix, Section
 from soul.model.memory.roots import existing_memory_file

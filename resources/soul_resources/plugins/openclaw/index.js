@@ -1,7 +1,7 @@
-import { realpathSync } from "node:fs";
-
 const FILE_TOOLS = /^(read|write|edit|apply_patch|ls|find|grep)$/;
 const SOUL_TOOLS = /^soul__/;
+const RUNS_KEPT = 1000;
+const ownerRuns = new Set();
 
 export default {
   id: "soul-memory",
@@ -10,7 +10,7 @@ export default {
       api.config.agents?.entries?.[agentId]?.cwd ??
       api.config.agents?.defaults?.cwd ??
       workspaceDir ??
-      api.runtime.agent.resolveAgentWorkspaceDir(api.config, agentId);
+      api.runtime?.agent?.resolveAgentWorkspaceDir?.(api.config, agentId);
 
     // Soul is asked on every turn: sessions last for days here, and the sender may change.
     api.on("before_prompt_build", async (event, context) => {
@@ -24,11 +24,14 @@ export default {
         sender: context.senderId,
         owners: api.config.commands?.ownerAllowFrom,
       });
+      if (answer.audience === "owner" && context.runId) ownerRuns.add(context.runId);
+      if (ownerRuns.size > RUNS_KEPT) ownerRuns.delete(ownerRuns.values().next().value);
       return answer.additionalContext ? { appendSystemContext: answer.additionalContext } : undefined;
     });
 
     api.on("before_tool_call", async ({ toolName, params }, context) => {
-      if (SOUL_TOOLS.test(toolName) && context.requester?.senderIsOwner !== true) {
+      const isOwner = ownerRuns.has(context.runId) && context.requester?.senderIsOwner !== false;
+      if (SOUL_TOOLS.test(toolName) && !isOwner) {
         return { block: true, blockReason: "Soul's memory is for the owner's sessions only." };
       }
       if (!FILE_TOOLS.test(toolName)) return undefined;
@@ -36,7 +39,7 @@ export default {
         cwd: workingFolder(context),
         tool_name: toolName,
         tool_input: params,
-        program: realpathSync(process.argv[1]),
+        program: process.argv[1],
       });
       const block = answer.permissionDecision === "deny";
       return block ? { block, blockReason: answer.permissionDecisionReason } : undefined;

@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 
 from soul.model.agents.wiring.command_line import join_command, program_of_hook
@@ -18,7 +20,7 @@ HOOK = ["hook", "claude", "start"]
 def test_a_program_is_quoted_and_found_again(program, options, written):
     command = join_command([program, *HOOK], **options)
     assert command == f"{written} hook claude start"
-    assert program_of_hook(command, "claude") == [program.replace("\\", "/")]
+    assert program_of_hook(command, "claude") == [str(Path(program.replace("\\", "/")))]
 
 
 @pytest.mark.parametrize("command", ["other hook claude start", "x && soul hook claude start", 3])

@@ -44,6 +44,15 @@ def test_an_addition_follows_the_files_style():
     )
 
 
+def test_the_nesting_limit_is_a_hundred_levels():
+    def nested(levels):
+        return Reader('{"a":' * levels + "1" + "}" * levels, STRICT)
+
+    assert nested(100).load()
+    with pytest.raises(ValueError, match="100 levels"):
+        nested(101).load()
+
+
 def test_json5_is_read():
     text = "/* c */ {名: 'it\\'s', $b: [+1, .5, 0xF,], c: 'a\\\nb\\x41\\ud83d\\ude42', d: null}"
     assert Reader(text, JSON5).load() == {"名": "it's", "$b": [1, 0.5, 15], "c": "abA🙂", "d": None}

@@ -5,17 +5,10 @@ import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from soul.model.agents.wiring.instructions import (
-    Instructions,
-    OwnMemory,
-    Remedy,
-    SeenFile,
-    import_names,
-    is_inside,
-    markdown_under,
-    relative_name,
-)
+from soul.model.agents.wiring.instructions import Instructions, OwnMemory, Remedy, SeenFile
 from soul.model.agents.wiring.jsonc import STRICT, dig
+from soul.model.agents.wiring.markdown import import_names
+from soul.model.agents.wiring.paths import is_inside, markdown_under, relative_name
 from soul.model.storage.messages import Message
 
 OWN_NAMES = ("CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md")

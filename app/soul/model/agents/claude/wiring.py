@@ -1,5 +1,6 @@
 """Connecting Claude Code."""
 
+from codecs import BOM_UTF16_LE
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -15,6 +16,7 @@ from soul.model.agents.wiring.command_line import join_command
 from soul.model.agents.wiring.entries import Hook, Names, Server, hooked_program
 from soul.model.agents.wiring.jsonc import STRICT, dig
 from soul.model.agents.wiring.parts import JsonPart, Part
+from soul.model.storage.text import TextFile
 
 
 class ClaudeWiring(Wiring):
@@ -39,6 +41,9 @@ class ClaudeWiring(Wiring):
     def program(self) -> list[str] | None:
         settings = self.instructions.settings(self._settings_file, STRICT)
         return hooked_program(dig(settings, "hooks", "SessionStart"), self.agent)
+
+    def can_read(self, file: TextFile) -> bool:
+        return super().can_read(file) or (file.raw or b"").startswith(BOM_UTF16_LE)
 
     def obstacle(self) -> Obstacle | None:
         if self.instructions.settings(self._settings_file, STRICT).get("disableAllHooks") is True:

@@ -5,14 +5,9 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from soul.model.agents.wiring.instructions import (
-    Instructions,
-    OwnMemory,
-    Remedy,
-    SeenFile,
-    repository_folders,
-)
+from soul.model.agents.wiring.instructions import Instructions, OwnMemory, Remedy, SeenFile
 from soul.model.agents.wiring.jsonc import listed
+from soul.model.agents.wiring.paths import repository_folders
 from soul.model.storage.messages import Message
 
 NAMES = ("AGENTS.override.md", "AGENTS.md")

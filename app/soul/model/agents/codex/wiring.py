@@ -1,6 +1,6 @@
 """Connecting Codex. It skips hooks until they are trusted, so About You goes in AGENTS.md."""
 
-from codecs import BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE
+from codecs import BOM_UTF8
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -21,6 +21,7 @@ from soul.model.agents.wiring.entries import Hook, find_hooks, hooked_program
 from soul.model.agents.wiring.jsonc import STRICT, dig
 from soul.model.agents.wiring.parts import JsonPart, Part, TomlServerPart
 from soul.model.storage.messages import Message
+from soul.model.storage.text import TextFile
 
 # The event, the word after `soul hook codex`, and the matcher.
 HOOKS = (
@@ -59,14 +60,12 @@ class CodexWiring(Wiring):
         is_in_use = strip_block(self.instructions.load(override).text).strip()
         return [override, usual] if is_in_use else [usual, override]
 
+    def can_read(self, file: TextFile) -> bool:
+        is_marked = file.path == self._hooks_file and (file.raw or b"").startswith(BOM_UTF8)
+        return super().can_read(file) and not is_marked
+
     def obstacle(self) -> Obstacle | None:
         config = self.instructions.config()
-        if self._hooks_file.read_bytes().startswith((BOM_UTF8, BOM_UTF16_LE, BOM_UTF16_BE)):
-            advice = Message(
-                "Codex cannot read {path}. Save it as UTF-8 without a byte order mark.",
-                path=self._hooks_file,
-            )
-            return Obstacle("switched_off", advice)
         if dig(config, "features", "hooks") is False:
             return switched_off("features.hooks", self._config_file)
         if not all(self._is_trusted(config, event) for event, _, _ in HOOKS):

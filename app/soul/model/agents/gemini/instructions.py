@@ -2,19 +2,13 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
-from soul.model.agents.wiring.instructions import (
-    Instructions,
-    OwnMemory,
-    Remedy,
-    SeenFile,
-    import_names,
-    is_inside,
-    repository_folders,
-)
+from soul.model.agents.wiring.instructions import Instructions, OwnMemory, Remedy, SeenFile
 from soul.model.agents.wiring.jsonc import COMMENTED, dig, listed
+from soul.model.agents.wiring.markdown import import_names
+from soul.model.agents.wiring.paths import is_inside, repository_folders
 from soul.model.storage.messages import Message
 
 OWN_NAME = "GEMINI.md"
@@ -48,6 +42,8 @@ class GeminiInstructions(Instructions):
 
     def remedy(self, file: SeenFile, files: list[SeenFile]) -> Remedy | None:
         importer = file.imported_by
+        if file.status == "ignored" and importer is None and file.path.name == "AGENTS.md":
+            return self.import_remedy(file.path.with_name(OWN_NAME), "./AGENTS.md")
         if file.status != "loaded" or importer is None or file.path.name != "AGENTS.md":
             return None
         line = re.compile(r"^@(\./)?AGENTS\.md[ \t]*(\n|\Z)", re.MULTILINE)
@@ -66,6 +62,14 @@ class GeminiInstructions(Instructions):
                 )
                 found = found._replace(status="ignored", reason=reason)
             yield found
+
+    def advice(self, folder: Path, references: Sequence[Path]) -> Iterator[Message]:
+        if outside := [str(path) for path in references if not is_inside(path, folder)]:
+            yield Message(
+                "Gemini CLI reads a reference directory only once you add it: "
+                "/directory add {folders}. The sandbox then keeps it read-only.",
+                folders=",".join(outside),
+            )
 
     def own_memory(self, projects: Iterable[Path]) -> list[OwnMemory]:
         found = []

@@ -7,6 +7,7 @@ from urllib.parse import unquote
 from soul.model.agents.openclaw.instructions import OpenClawInstructions
 from soul.model.agents.wiring.hooks import (
     Access,
+    Audience,
     Cap,
     Hooks,
     Payload,
@@ -18,9 +19,10 @@ from soul.model.agents.wiring.hooks import (
 from soul.model.agents.wiring.jsonc import listed
 from soul.model.storage.settings import Settings
 
-LOCAL_CHANNELS = ("", "webchat", "cli", "tui")
+LOCAL_CHANNELS = ("webchat", "cli", "tui")
 # A session that others can read, or that a stranger's message can have started.
-SHARED_SESSION = r":(group|channel|room|topic|hook)(:|$)"
+SHARED_SESSION = r"(^|:)(group|channel|room|topic|hook)(:|$)"
+UNATTENDED_SESSION = r"(^|:)(subagent|cron|acp)(:|$)"
 FILE_TOOLS: dict[str, Access] = {"read": "read", "ls": "read", "write": "write", "edit": "edit"}
 PATTERN_KEYS = {"find": "pattern", "grep": "glob"}
 STATE_REMINDER = (
@@ -35,16 +37,25 @@ class OpenClawHooks(Hooks):
 
     instructions: OpenClawInstructions
 
-    def is_owner(self, payload: Payload) -> bool:
+    def audience(self, payload: Payload) -> Audience:
         """Other people can write to an OpenClaw. Whoever is not shown to be the owner is not."""
-        key, channel = text_of(payload, "session_key"), text_of(payload, "channel")
+        key, channel, sender = (
+            text_of(payload, name) for name in ("session_key", "channel", "sender")
+        )
         if re.search(SHARED_SESSION, key):
-            return False
-        if channel in LOCAL_CHANNELS:
-            return bool(channel) or not (text_of(payload, "sender") or ":direct:" in key)
-        sender = text_of(payload, "sender")
-        owners = set(map(str, listed(payload.get("owners")))) - {"*"}
-        return bool(sender) and not owners.isdisjoint((sender, f"{channel}:{sender}"))
+            return "stranger"
+        if re.search(UNATTENDED_SESSION, key):
+            return "helper"
+        if channel:
+            owners = set(map(str, listed(payload.get("owners")))) - {"*"}
+            is_listed = bool(sender) and not owners.isdisjoint((sender, f"{channel}:{sender}"))
+            return "owner" if is_listed or channel in LOCAL_CHANNELS else "stranger"
+        return "stranger" if sender or ":direct:" in key else "owner"
+
+    def inject(self, payload: Payload, text: str) -> Payload:
+        """The plugin opens Soul's tools to a run only when told that it is the owner's."""
+        output = {"additionalContext": text, "audience": self.audience(payload)}
+        return {"hookSpecificOutput": output}
 
     def reminder(self, payload: Payload, settings: Settings) -> str:
         """For the silent turn in which OpenClaw saves its notes before a compaction."""
@@ -69,7 +80,9 @@ class OpenClawHooks(Hooks):
     def own_reading(self, payload: Payload) -> list[Path]:
         folders = [self.instructions.folder / name for name in ("skills", "media")]
         if program := text_of(payload, "program"):  # which comes with skills and a manual
-            package = next((at for at in Path(program).parents if at.name == "openclaw"), None)
+            package = next(
+                (at for at in Path(program).resolve().parents if at.name == "openclaw"), None
+            )
             folders += [package / "skills", package / "docs"] if package else []
         return [*super().own_reading(payload), *folders]
 

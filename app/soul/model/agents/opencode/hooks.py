@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from soul.model.agents.opencode.instructions import OpenCodeInstructions
 from soul.model.agents.wiring.hooks import (
     Access,
     Hooks,
@@ -25,6 +26,8 @@ PATTERN_KEYS = {"glob": "pattern", "grep": "include"}
 
 
 class OpenCodeHooks(Hooks):
+    instructions: OpenCodeInstructions
+
     def tool_call(self, tool: str, arguments: Payload) -> ToolCall | None:
         if tool == "apply_patch":
             return ToolCall("edit", patch=text_of(arguments, "patchText"))
@@ -35,19 +38,19 @@ class OpenCodeHooks(Hooks):
         return None
 
     def own_paths(self, payload: Payload, root: Path) -> list[Path]:
-        return [self._data / "plans", self.instructions.folder / "AGENTS.md"]
+        return [self.instructions.data_folder / "plans", self.instructions.folder / "AGENTS.md"]
 
     def own_reading(self, payload: Payload) -> list[Path]:
         homes = (self.instructions.folder, self.instructions.locations.home / ".claude")
         skills = (home / "skills" for home in homes)
-        return [*super().own_reading(payload), *skills, self._data / "tool-output"]
+        return [
+            *super().own_reading(payload),
+            *skills,
+            self.instructions.data_folder / "tool-output",
+        ]
 
     def allow(self, reason: str) -> Payload | None:
         return decision("allow", reason)
-
-    @property
-    def _data(self) -> Path:
-        return self.instructions.locations.folder("XDG_DATA_HOME", ".local/share") / "opencode"
 
 
 HOOKS = OpenCodeHooks

@@ -2,8 +2,9 @@
 
 from pathlib import Path
 
-from soul.model.agents.wiring.instructions import Instructions, SeenFile, repository_folders
+from soul.model.agents.wiring.instructions import Instructions, SeenFile
 from soul.model.agents.wiring.jsonc import JSONC, listed
+from soul.model.agents.wiring.paths import repository_folders
 
 NAMES = ("AGENTS.md", "CLAUDE.md", "CONTEXT.md")
 SETTINGS_NAMES = ("opencode.jsonc", "opencode.json")
@@ -15,6 +16,10 @@ class OpenCodeInstructions(Instructions):
     @property
     def folder(self) -> Path:
         return self.locations.xdg_config / "opencode"
+
+    @property
+    def data_folder(self) -> Path:
+        return self.locations.folder("XDG_DATA_HOME", ".local/share") / "opencode"
 
     def global_files(self) -> list[SeenFile]:
         files = self.first_of(

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from soul.model.agents.opencode.instructions import SETTINGS_NAMES
+from soul.model.agents.opencode.instructions import SETTINGS_NAMES, OpenCodeInstructions
 from soul.model.agents.wiring.base import Wiring
 from soul.model.agents.wiring.entries import Server
 from soul.model.agents.wiring.jsonc import JSONC, dig
@@ -12,6 +12,8 @@ from soul.model.agents.wiring.plugins import plugin_program, plugin_script
 
 
 class OpenCodeWiring(Wiring):
+    instructions: OpenCodeInstructions
+
     def parts(self, program: Sequence[str]) -> list[Part]:
         server = Server(("mcp", "soul"), {"type": "local", "command": [*program, "mcp"]})
         return [
@@ -21,6 +23,9 @@ class OpenCodeWiring(Wiring):
 
     def program(self) -> list[str] | None:
         return plugin_program(self.instructions.settings_text(self._plugin_file))
+
+    def is_installed(self) -> bool:
+        return super().is_installed() or self.instructions.data_folder.is_dir()
 
     def _settings_file(self) -> Path:
         """OpenCode merges both names. Soul stays in the one it is in, or joins the one in use."""

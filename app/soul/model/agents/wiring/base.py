@@ -8,10 +8,11 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from soul.model.agents.registry import agent_module
-from soul.model.agents.wiring.instructions import Instructions, instructions_of
+from soul.model.agents.wiring.instructions import Instructions, instructions_of, is_utf8
 from soul.model.agents.wiring.parts import BlockPart, Part
 from soul.model.storage.messages import Message
 from soul.model.storage.service import Storage
+from soul.model.storage.text import TextFile
 
 HOOK_TIMEOUT_SECONDS = 10
 # They move Soul's files, and some agents keep them from an MCP server unless asked.
@@ -57,6 +58,9 @@ class Wiring(ABC):
 
     def obstacle(self) -> Obstacle | None:
         return None
+
+    def can_read(self, file: TextFile) -> bool:
+        return is_utf8(file)
 
     def is_installed(self) -> bool:
         search_path = self.locations.environment.get("PATH", "")

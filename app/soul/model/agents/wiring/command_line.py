@@ -35,7 +35,7 @@ def program_of_hook(command: object, agent: str) -> list[str] | None:
         words = shlex.split(found[2].replace("''", "'\"'\"'") if found[1] else found[2])
     except ValueError:
         return None
-    return words if is_soul(words) else None
+    return [str(PurePath(words[0])), *words[1:]] if is_soul(words) else None
 
 
 def is_soul(words: Sequence[object]) -> bool:

@@ -12,6 +12,8 @@ from soul.model.agents.wiring.instructions import Instructions
 from soul.model.storage.settings import Settings
 
 Payload = Mapping[str, Any]
+# Who is at the other end. A helper works on the project, perhaps on a stranger's behalf.
+Audience = Literal["owner", "helper", "stranger"]
 Access = Literal["read", "write", "edit"]
 
 # Only the end of a log can still be in the model's context.
@@ -48,9 +50,8 @@ class Hooks:
     def __init__(self, instructions: Instructions) -> None:
         self.instructions = instructions
 
-    def is_owner(self, payload: Payload) -> bool:
-        """Whether the one at the other end is the person whose memory this is."""
-        return True
+    def audience(self, payload: Payload) -> Audience:
+        return "owner"
 
     def continued_session(self, payload: Payload) -> str | None:
         """The session's id, unless it is new."""
@@ -76,9 +77,10 @@ class Hooks:
         """Words to add after the prefix on this occasion."""
         return ""
 
-    def inject(self, payload: Payload, text: str) -> Payload:
+    def inject(self, payload: Payload, text: str) -> Payload | None:
         event = text_of(payload, "hook_event_name") or "SessionStart"
-        return {"hookSpecificOutput": {"hookEventName": event, "additionalContext": text}}
+        output = {"hookEventName": event, "additionalContext": text}
+        return {"hookSpecificOutput": output} if text else None
 
     def tool_call(self, tool: str, arguments: Payload) -> ToolCall | None:
         """What a file tool is about to touch. A shell is left to the agent's own approval."""

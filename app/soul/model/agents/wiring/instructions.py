@@ -1,23 +1,23 @@
 """What each agent's `instructions.py` provides: which files it loads into a session by itself."""
 
 import os
-import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, ClassVar, Literal, NamedTuple
 
 from soul.model.agents.registry import agent_module, agent_name
 from soul.model.agents.wiring.block import strip_block
 from soul.model.agents.wiring.jsonc import Dialect, Reader
+from soul.model.agents.wiring.markdown import with_paragraph
 from soul.model.storage.files import TextEdit
 from soul.model.storage.messages import Message, SoulError
 from soul.model.storage.service import Storage
+from soul.model.storage.text import TextFile
 from soul.model.storage.tokens import estimate_tokens
 
 FileStatus = Literal["loaded", "shadowed", "cut", "ignored"]
 IMPORT_DEPTH = 5
-CODE = r"^[ \t]*(```+|~~~+).*?(?:^[ \t]*\1|\Z)|`[^`\n]*`"
 
 
 class SeenFile(NamedTuple):
@@ -29,6 +29,7 @@ class SeenFile(NamedTuple):
     imported_by: Path | None = None
     shadowed_by: Path | None = None
     twin_of: Path | None = None  # the name it arrives under, where the two are linked
+    is_garbled: bool = False
 
     @property
     def received(self) -> str:
@@ -92,6 +93,10 @@ class Instructions(ABC):
         """This agent's own way to get the whole of `file`, once. `files` are all that it sees."""
         return None
 
+    def advice(self, folder: Path, references: Sequence[Path]) -> Iterator[Message]:
+        """What else holds the agent back in this folder, which Soul cannot change."""
+        return iter(())
+
     def global_import(self, path: Path) -> Remedy | None:
         """A way to load `path` in every session, past the cap on what a hook may give."""
         return None
@@ -111,9 +116,9 @@ class Instructions(ABC):
             file = self._storage.files.read(path)
         except SoulError as error:
             return SeenFile(path, "ignored", reason=error.message)
-        if file.encoding is None or file.encoding.codec != "utf-8":
+        if not is_utf8(file):
             reason = Message("It is not saved as UTF-8, so agents may receive it garbled.")
-            return SeenFile(path, "loaded", file.text, reason)
+            return SeenFile(path, "loaded", file.text, reason, is_garbled=True)
         return SeenFile(path, "loaded", file.text)
 
     def as_saved(self, file: SeenFile) -> bytes:
@@ -180,40 +185,5 @@ def instructions_of(
     return found
 
 
-def repository_folders(folder: Path) -> list[Path]:
-    """From the git root down to `folder`; outside a repository, `folder` alone."""
-    upward = [folder, *folder.parents]
-    root = next((at for at, path in enumerate(upward) if os.path.exists(path / ".git")), 0)
-    return upward[root::-1]
-
-
-def import_names(text: str) -> list[str]:
-    """Every `@path` outside code."""
-    if "@" not in text:
-        return []
-    prose = re.sub(CODE, " ", text, flags=re.MULTILINE | re.DOTALL)
-    return re.findall(r"(?<!\S)@((?:\\ |[^\s\0])+)", prose)
-
-
-def markdown_under(folder: Path) -> list[Path]:
-    walk = os.walk(folder, followlinks=True)
-    return sorted(Path(at, name) for at, _, names in walk for name in names if name.endswith(".md"))
-
-
-def is_same_file(one: Path, other: Path) -> bool:
-    return os.path.realpath(one) == os.path.realpath(other)
-
-
-def is_inside(path: Path, folder: Path) -> bool:
-    return Path(os.path.realpath(path)).is_relative_to(os.path.realpath(folder))
-
-
-def with_paragraph(text: str, paragraph: str) -> str:
-    if not text.strip():
-        return f"{text}{paragraph}\n"
-    gap = "" if text.endswith("\n\n") else "\n" if text.endswith("\n") else "\n\n"
-    return f"{text}{gap}{paragraph}\n"
-
-
-def relative_name(path: Path, folder: Path) -> str:
-    return Path(os.path.relpath(path, folder)).as_posix()
+def is_utf8(file: TextFile) -> bool:
+    return file.encoding is not None and file.encoding.codec == "utf-8"

@@ -1,5 +1,6 @@
 """Reads JSON, JSONC and JSON5, and says where each value lies so that it can be spliced."""
 
+import gc
 import json
 import re
 from typing import Any, NamedTuple
@@ -74,7 +75,7 @@ class Reader:
             raise self._error("Extra data", self._skip(end))
         if not isinstance(value, dict):
             raise self._error("Expecting an object", self.start)
-        if _depth(value) > NESTING_LIMIT:
+        if _is_too_deep(value):
             raise self._too_deep(self.start)
         return value
 
@@ -104,9 +105,9 @@ class Reader:
             return self._decoder.raw_decode(self._text, at)
         except RecursionError:
             raise self._too_deep(at) from None
-        except ValueError:
+        except json.JSONDecodeError as error:
             if self._text[at : at + 1] not in CLOSERS:
-                raise
+                raise self._error(error.msg, error.pos) from None
         found = self.container(at, depth)
         members = {child.key: child.value for child in found.children}
         return members if self._text[at] == "{" else list(members.values()), found.close + 1
@@ -167,10 +168,8 @@ def _unescape(match: re.Match[str]) -> str:
     return chr(int(code[1:], 16)) if len(code) > 1 else ESCAPED.get(code, code)
 
 
-def _depth(value: Any) -> int:
-    depth, level = 0, [value]
-    while level and depth <= NESTING_LIMIT:
-        inside = (item.values() if isinstance(item, dict) else item for item in level)
-        level = [item for items in inside for item in items if isinstance(item, dict | list)]
-        depth += 1
-    return depth
+def _is_too_deep(value: Any) -> bool:
+    level = [value]
+    for _ in range(NESTING_LIMIT):
+        level = gc.get_referents(*level)  # what they all contain; quick even for megabytes
+    return any(isinstance(item, dict | list) for item in level)
