@@ -177,3 +177,8 @@ def test_rules_that_link_in_circles_are_listed_once(soul, project):
     for name in ("a", "b"):
         rule.with_name(name).symlink_to(".")
     assert [file.path for file in soul.briefing.sees("claude", project).files] == [rule]
+
+
+def test_a_linked_claude_md_is_reported_but_never_emptied(soul, project):
+    (project / "CLAUDE.md").symlink_to(write(project / ".cursorrules", "Prices are in cents.\n"))
+    assert file_fixes(soul, "codex", project) == [None]

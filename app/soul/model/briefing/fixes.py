@@ -89,6 +89,8 @@ def _shared(view: View, file: SeenFile) -> Remedy | None:
     shared = folder / SHARED_NAME
     if file.path == shared or not (view.folder and view.folder.is_relative_to(folder)):
         return None
+    if file.path.is_symlink():  # whatever else reads its target would lose the text
+        return None
     # The home folder's are global files, and a nested file's imports would lose their way.
     if folder == view.instructions.locations.home or (is_nested and import_names(file.text)):
         return None
