@@ -26,7 +26,7 @@ class Screen(AbstractContextManager):
         size = f"{WIDTH}x{HEIGHT}x24"
         server = self.start("Xvfb", "-displayfd", "1", "-screen", "0", size, stdout=subprocess.PIPE)
         self.environment["DISPLAY"] = f":{int(server.stdout.readline())}"
-        self.start("openbox")
+        self.start("openbox", stdout=subprocess.DEVNULL)
         wait_until(lambda: self.xdotool("get_num_desktops", check=False))
 
     def start(self, *command, **options):

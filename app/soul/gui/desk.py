@@ -1,7 +1,10 @@
 """What all windows share: the model, the open documents, the current project, and news."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QSettings, Signal
 
@@ -12,11 +15,13 @@ from soul.gui.kit.dates import ago
 from soul.gui.kit.language import say, tr
 from soul.gui.kit.theme import Theme
 from soul.gui.kit.widgets import Handler
-from soul.model.briefing.values import AgentStatus
 from soul.model.core import Soul
 from soul.model.memory.projects import Project
 from soul.model.storage.locations import make_private_folder
 from soul.model.storage.messages import Message, SoulError
+
+if TYPE_CHECKING:
+    from soul.model.briefing.values import AgentStatus
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """Starts the window."""
 
 import ctypes
+import gc
 import os
 import signal
 import sys
@@ -44,6 +45,7 @@ def _require_desktop() -> None:
 
 
 def _run(soul: Soul, folders: tuple[Path, ...], tray: bool, quick: bool) -> int:
+    gc.disable()  # starting up makes many objects and no garbage
     from PySide6.QtWidgets import QApplication
 
     from soul.gui.shell.instance import Instance, Request
@@ -65,6 +67,8 @@ def _run(soul: Soul, folders: tuple[Path, ...], tray: bool, quick: bool) -> int:
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: application.exit())
     application.commitDataRequest.connect(desktop.desk.documents.save_all)
+    desktop.started.connect(gc.freeze)
+    desktop.started.connect(gc.enable)
     desktop.finished.connect(application.exit)
     instance.requested.connect(desktop.handle)
     desktop.handle(request)

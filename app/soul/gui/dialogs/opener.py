@@ -1,8 +1,11 @@
 """Opens dialogs, one of each kind. They are imported on demand, to keep the start quick."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QDialog, QWidget
@@ -10,7 +13,9 @@ from PySide6.QtWidgets import QDialog, QWidget
 from soul.gui.desk import Desk
 from soul.gui.kit.folders import pick_file
 from soul.gui.kit.language import number, say, tr
-from soul.model.briefing.values import Fix
+
+if TYPE_CHECKING:
+    from soul.model.briefing.values import Fix
 
 
 class Dialogs(QObject):

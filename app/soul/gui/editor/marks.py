@@ -1,7 +1,10 @@
 """Underlines what is wrong in a document and shades what an agent would not get."""
 
+from __future__ import annotations
+
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QTextCharFormat, QTextCursor
@@ -22,11 +25,10 @@ from soul.gui.kit.widgets import (
     literal,
     shortened,
 )
-from soul.model.briefing.values import Cut
-from soul.model.memory.checks.problems import Problem
-from soul.model.memory.hidden_text import reveal_hidden
-from soul.model.memory.secrets import mask_secrets
-from soul.model.storage.messages import Message
+
+if TYPE_CHECKING:
+    from soul.model.briefing.values import Cut
+    from soul.model.memory.checks.problems import Problem
 
 PAUSE_MILLISECONDS = 400
 MOST_UNDERLINED = 200
@@ -83,8 +85,7 @@ class Marks(QWidget):
     def fix(self) -> None:
         if (problem := self.current) and problem.fix and self._edit.source:
             edits = {self._edit.source.path: problem.fix.edit}
-            line = mask_secrets(self._checked[1].split("\n")[problem.line - 1].strip())
-            change = Message("{fix}: “{line}”", fix=problem.fix.title, line=reveal_hidden(line))
+            change = problem.describe_fix(self._checked[1])
             self._desk.change(partial(self._desk.soul.memory.change, change, edits))
             self._check()
 

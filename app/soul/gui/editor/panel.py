@@ -1,6 +1,10 @@
 """The editor with all that surrounds it: preview, find, warnings, cost and versions."""
 
+from __future__ import annotations
+
+from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QProgressBar, QStackedWidget, QTextEdit, QWidget
@@ -11,12 +15,14 @@ from soul.gui.editor.document_banner import DocumentBanner
 from soul.gui.editor.find_bar import FindBar
 from soul.gui.editor.line_note import LineNote
 from soul.gui.editor.marks import Marks
-from soul.gui.editor.preview import Preview, render
 from soul.gui.kit.language import number, tr
 from soul.gui.kit.layouts import column, row
 from soul.gui.kit.timers import delayed
 from soul.gui.kit.widgets import Line, add_shortcut, button, set_tone
 from soul.model.storage.tokens import estimate_tokens
+
+if TYPE_CHECKING:
+    from soul.gui.editor.preview import Preview
 
 PAUSE_MILLISECONDS = 250
 # The meter is full at about what agents take: 10,000 characters of hook text, 32 KiB of a file.
@@ -29,7 +35,6 @@ class EditorPanel(QWidget):
         self._desk = desk
         self._project: Path | None = None
         self.edit = BoundEdit(desk.theme, name)
-        self.preview = Preview(desk.theme)
         self.banner = DocumentBanner(self.edit)
         self.find_bar = FindBar(self._current_view)
         self.line_note = LineNote(desk, self.edit)
@@ -41,7 +46,6 @@ class EditorPanel(QWidget):
         self._meter.setAccessibleName(tr("Share of what agents take"))
         self._views = QStackedWidget()
         self._views.addWidget(self.edit)
-        self._views.addWidget(self.preview)
         footer = row((self.cost, 1), button(tr("Versions"), self.show_versions, "quiet"))
         self.setLayout(
             column(
@@ -57,6 +61,14 @@ class EditorPanel(QWidget):
         desk.theme.changed.connect(self._render)
         add_shortcut(self, QKeySequence.StandardKey.Find, self.find_bar.begin)
         add_shortcut(self, "Ctrl+Shift+P", self.preview_toggle.toggle)
+
+    @cached_property
+    def preview(self) -> Preview:
+        from soul.gui.editor.preview import Preview
+
+        preview = Preview(self._desk.theme)
+        self._views.addWidget(preview)
+        return preview
 
     def show_file(self, path: Path, project: Path | None, hint: str = "") -> None:
         self._project = self.line_note.project = self.marks.project = project
@@ -89,8 +101,7 @@ class EditorPanel(QWidget):
 
     def _render(self) -> None:
         if self.preview_toggle.isChecked():
-            text = self.edit.text
-            self._desk.background.run(self.preview, lambda: render(text), self.preview.show_html)
+            self.preview.show_markdown(self.edit.text, self._desk.background)
 
     def _show_cost(self) -> None:
         if self.edit.source is None:

@@ -8,6 +8,7 @@ from PySide6.QtCore import QUrl
 from PySide6.QtGui import QDesktopServices, QImage
 from PySide6.QtWidgets import QTextBrowser
 
+from soul.gui.kit.background import Background
 from soul.gui.kit.language import tr
 from soul.gui.kit.theme import Theme
 from soul.model.memory.outline import FRONT_MATTER
@@ -36,7 +37,10 @@ class Preview(QTextBrowser):
         self.anchorClicked.connect(_open_web_link)
         self._theme = theme
 
-    def show_html(self, rendered: str) -> None:
+    def show_markdown(self, text: str, background: Background) -> None:
+        background.run(self, lambda: _render(text), self._show_html)
+
+    def _show_html(self, rendered: str) -> None:
         theme = self._theme
         self.document().setDefaultStyleSheet(
             STYLE.format(
@@ -54,7 +58,7 @@ class Preview(QTextBrowser):
         return QImage(1, 1, QImage.Format.Format_Mono)
 
 
-def render(text: str) -> str:
+def _render(text: str) -> str:
     from markdown_it import MarkdownIt
 
     markdown = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"])

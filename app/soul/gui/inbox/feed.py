@@ -1,21 +1,25 @@
 """The candidates, loaded off the GUI thread and shared by the pane, the tray and quick edit."""
 
+from __future__ import annotations
+
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QObject, Signal
 
 from soul.gui.desk import Desk
 from soul.gui.kit.language import tr
 from soul.gui.kit.timers import delayed
-from soul.model.briefing.values import Reach
 from soul.model.inbox.candidate import Candidate
 from soul.model.inbox.decisions import Acceptance
 from soul.model.memory.insertion import clean_line
+
+if TYPE_CHECKING:
+    from soul.model.briefing.values import Reach
 
 SHORTEST_REST_MILLISECONDS, LONGEST_REST_MILLISECONDS = 50, 700
 # During a first scan the store changes all the time; loading may take this share of it.
@@ -40,7 +44,7 @@ class Listing:
     maybe_count: int = 0
     dismissed: Sequence[Candidate] = ()
 
-    def without(self, decided: Sequence[Candidate]) -> "Listing":
+    def without(self, decided: Sequence[Candidate]) -> Listing:
         gone = {candidate.id for candidate in decided}
         suggested, maybe, dismissed = (
             [candidate for candidate in group if candidate.id not in gone]

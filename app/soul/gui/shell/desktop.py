@@ -1,5 +1,7 @@
 """Soul's life on the desktop: which windows exist, and when it ends."""
 
+from __future__ import annotations
+
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
@@ -15,20 +17,21 @@ from soul.gui.kit.timers import delayed
 from soul.gui.kit.widgets import bring_forward
 from soul.gui.shell.instance import Request
 from soul.gui.shell.lookout import Lookout
-from soul.gui.shell.tray import Tray
 from soul.gui.shell.window import MainWindow
 from soul.model.core import Soul
 
 if TYPE_CHECKING:
     from soul.gui.shell.quick import QuickWindow
+    from soul.gui.shell.tray import Tray
 
-# The window paints first; watching and the inbox follow.
-START_DELAY_MILLISECONDS = 60
+# Watching and the inbox follow the window's first paint, or this long if it never comes.
+START_PATIENCE_MILLISECONDS = 1500
 # At login the tray may come up after Soul does.
 TRAY_PATIENCE_MILLISECONDS = 3000
 
 
 class Desktop(QObject):
+    started = Signal()
     finished = Signal()
 
     def __init__(self, application: QApplication, soul: Soul) -> None:
@@ -46,14 +49,16 @@ class Desktop(QObject):
         self.desk.turn_requested.connect(lambda turn: self._host().dialogs.turn(turn))
         self.desk.fix_requested.connect(lambda fix: self._host().dialogs.fix(fix))
         self.desk.file_requested.connect(lambda path, line: self._host().reveal(path, line))
-        self._start = delayed(self, START_DELAY_MILLISECONDS, self._start_working)
+        self._start = delayed(self, START_PATIENCE_MILLISECONDS, self._start_working)
         self._tray_check = delayed(self, TRAY_PATIENCE_MILLISECONDS, self._stay_reachable)
         self._start.start()
 
     def handle(self, request: Request) -> None:
         if request.quick:
             self.show_quick()
+            self._start_now()
         elif request.tray and not request.folders:
+            self._start_now()
             self._tray_check.start()
         else:
             self.show_window()
@@ -63,6 +68,7 @@ class Desktop(QObject):
     def show_window(self) -> MainWindow:
         if self.window is None:
             self.window = MainWindow(self.desk, self.feed, self.lookout)
+            self.window.painted.connect(self._start_now)
             self.window.closed.connect(self._leave_unless_reachable)
             self.window.quit_requested.connect(self.finished)
             self.window.quick_requested.connect(self.show_quick)
@@ -98,7 +104,13 @@ class Desktop(QObject):
         )
         return self.window if self.window and is_in_front else self.show_window()
 
+    def _start_now(self) -> None:
+        if self._start.isActive():
+            self._start.start(0)
+
     def _start_working(self) -> None:
+        from soul.gui.shell.tray import Tray
+
         self.feed.reload()
         self.lookout.start()
         self.tray = Tray(self.desk, self.feed, self.lookout, self)
@@ -106,6 +118,7 @@ class Desktop(QObject):
         self.tray.window_requested.connect(self.show_window)
         self.tray.quit_requested.connect(self.finished)
         self.tray.show()
+        self.started.emit()
 
     def _stay_reachable(self) -> None:
         if not QSystemTrayIcon.isSystemTrayAvailable():

@@ -1,5 +1,9 @@
 """The foot of the window: each agent's connection, and what is being watched."""
 
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QColor, QIcon, QPainter, QPixmap
 from PySide6.QtWidgets import QProgressBar, QWidget
@@ -9,8 +13,10 @@ from soul.gui.kit.language import number, say, tr
 from soul.gui.kit.layouts import refill, row
 from soul.gui.kit.widgets import Handler, Line, as_tooltip, button
 from soul.gui.shell.lookout import Lookout
-from soul.model.briefing.values import AgentStatus
 from soul.model.history.events import ScanFinished, ScanProgress
+
+if TYPE_CHECKING:
+    from soul.model.briefing.values import AgentStatus
 
 DOT = 10
 

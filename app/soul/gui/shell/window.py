@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QEvent, Signal
-from PySide6.QtGui import QCloseEvent
+from PySide6.QtGui import QCloseEvent, QPaintEvent
 from PySide6.QtWidgets import QLayout, QSplitter, QWidget
 
 from soul.gui.desk import Desk
@@ -28,6 +28,7 @@ PANE_SHARES = (360, 520, 430)
 
 
 class MainWindow(QWidget):
+    painted = Signal()
     closed = Signal()
     quit_requested = Signal()
     quick_requested = Signal()
@@ -67,6 +68,9 @@ class MainWindow(QWidget):
         self._desk.documents.save_all()
         self.remember_geometry()
         self.closed.emit()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        self.painted.emit()
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.ActivationChange and self.isActiveWindow():

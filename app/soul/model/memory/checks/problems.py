@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
+from soul.model.memory.hidden_text import reveal_hidden
+from soul.model.memory.secrets import mask_secrets
 from soul.model.storage.files import TextEdit
 from soul.model.storage.messages import Message
 
@@ -32,6 +34,11 @@ class Problem:
     kind: Kind
     message: Message
     fix: Fix | None = None
+
+    def describe_fix(self, text: str) -> Message:
+        """Names the line, but not a secret that is on it."""
+        line = reveal_hidden(mask_secrets(text.split("\n")[self.line - 1].strip()))
+        return Message("{fix}: “{line}”", fix=self.fix and self.fix.title, line=line)
 
 
 def line_fix(title: Message, lines: Sequence[str], old: range, new: Sequence[str] = ()) -> Fix:
