@@ -62,3 +62,8 @@ def test_an_unclear_encoding_is_read_but_never_written(raw):
 def test_a_character_that_the_encoding_lacks_is_named():
     with pytest.raises(SoulError, match="GBK, which has no '😀'"):
         TextFile.decode(PATH, "中文约定\n".encode("gbk")).encode("中文约定😀\n")
+
+
+@pytest.mark.parametrize("text", ["# Notes\n- a\0 bc\n", "# Notes\n\0- one\n- two\n- 3\n\0\0\0"])
+def test_a_stray_nul_does_not_make_a_file_utf16(text):
+    assert TextFile.decode(PATH, text.encode()).text == text

@@ -17,6 +17,7 @@ Result = TypeVar("Result")
 Parameters = Sequence[object] | Mapping[str, object]
 
 WAIT_SECONDS = 30.0
+SHARED_MEMORY_BYTES = 32 * 1024
 DAMAGE_CODES = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 
 
@@ -147,9 +148,17 @@ class Database:
         code = getattr(error, "sqlite_errorcode", 0) & 0xFF
         if code in DAMAGE_CODES:
             return self._set_aside()
-        if code == sqlite3.SQLITE_FULL:
+        if code == sqlite3.SQLITE_FULL or self._is_out_of_room():
             return SoulError("Cannot save {path}: the disk is full.", path=self.path)
         return SoulError("Cannot use Soul's database {path}: {cause}.", path=self.path, cause=error)
+
+    def _is_out_of_room(self) -> bool:
+        """With no room for its shared memory, SQLite only says "disk I/O error"."""
+        from shutil import disk_usage
+
+        with suppress(OSError):
+            return disk_usage(self.path.parent).free < SHARED_MEMORY_BYTES
+        return False
 
     def _set_aside(self) -> SoulError:
         self.close()

@@ -34,7 +34,7 @@ def recognise(raw: bytes) -> Encoding | None:
     if b"\0" in raw:
         codec = "utf-16-le" if raw[1::2].count(0) > raw[::2].count(0) else "utf-16-be"
         text = _read(raw, codec)
-        if text and "\0" not in text and re.search("[\n ]", text):
+        if text and _is_wide(text, raw):
             return Encoding(codec)
     if _read(raw, "utf-8") is not None:
         return Encoding()
@@ -55,6 +55,12 @@ def _read(raw: bytes, codec: str) -> str | None:
         return text if text.encode(codec) == raw else None
     except UnicodeError:
         return None
+
+
+def _is_wide(text: str, raw: bytes) -> bool:
+    """UTF-8 with a stray NUL also decodes as UTF-16, but its line breaks vanish."""
+    keeps_its_lines = text.count("\n") * 2 > raw.count(b"\n")
+    return "\0" not in text and raw.count(0) > 1 and (keeps_its_lines or text.isascii())
 
 
 def _is_mostly_utf8(raw: bytes) -> bool:
