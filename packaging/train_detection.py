@@ -14,9 +14,10 @@ from soul.model.inbox.detection.reading import read
 
 CORPUS = Path(__file__).with_name("detection_corpus")
 WEIGHTS = Path(__file__).parents[1] / "resources" / "soul_resources" / "detection_weights.json"
-ROUNDS = 100
+ROUNDS = 60
 STEP = 0.5
-PENALTY = 2.0
+# Written sentences are tidier than typed ones, so no single word is trusted far.
+PENALTY = 6.0
 LEAST_USES = 2
 
 

@@ -5,6 +5,7 @@ more card to read.
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import combinations
 from typing import Self
 
@@ -20,7 +21,7 @@ _FAMILY = {stem(word): name for name, rivals in RIVALS.items() for word in rival
 _MATTER = {name: {stem(word) for word in rivals.matter.split()} for name, rivals in RIVALS.items()}
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Gist:
     """What a rule asks for, without its wording."""
 
@@ -35,8 +36,7 @@ class Gist:
     deeds: frozenset[str]
     invoked: frozenset[str]
     """The rival tools that it gives a command for."""
-    passages: tuple[frozenset[Term], ...]
-    """The core of each run of clauses that stands as a rule by itself."""
+    clauses: tuple[tuple[Term, ...], ...]
 
     @classmethod
     def of(cls, text: str) -> Self:
@@ -45,7 +45,7 @@ class Gist:
         terms = frozenset(ordered)
         core = _core(ordered)
         invoked = frozenset(p for p in programs if p in _FAMILY and Term(p, "want") in terms)
-        key = " ".join([*(f"{role}:{word}" for word, role in ordered), *sorted(deeds)])
+        key = " ".join([f"{role}:{word}" for word, role in ordered] + sorted(deeds))
         if not ordered or len(text) > LONGEST_TEXT:
             key = " ".join(text.casefold().split())
         return cls(
@@ -56,7 +56,17 @@ class Gist:
             numbers=tuple(term.word for term in ordered if _is_number(term.word)),
             deeds=deeds,
             invoked=invoked,
-            passages=_passages(clauses),
+            clauses=tuple(map(tuple, clauses)),
+        )
+
+    @cached_property
+    def passages(self) -> tuple[frozenset[Term], ...]:
+        """The core of each run of clauses that stands as a rule by itself."""
+        count = len(self.clauses)
+        return tuple(
+            _core([term for clause in self.clauses[start:end] for term in clause])
+            for start in range(count if count > 1 else 0)
+            for end in range(start + 1, min(start + LONGEST_RUN, count) + 1)
         )
 
 
@@ -95,14 +105,14 @@ def contradicts(a: Gist, b: Gist) -> bool:
 
 def _core(ordered: list[Term]) -> frozenset[Term]:
     chosen = [word for word, role in ordered if role == "want" and word in _FAMILY]
+    if not chosen:
+        return frozenset(ordered)
     families = {_FAMILY[word] for word in chosen}
     if len(families) < len(set(chosen)):
         # "Tabs for Go, spaces for Python": which goes with which is a matter of order.
         return frozenset([*ordered, Term(" ".join(term.word for term in ordered), "want")])
     core = {t for t in ordered if not (t.role == "ban" and _FAMILY.get(t.word) in families)}
-    if families:
-        core.discard(ONLY)
-    return frozenset(core)
+    return frozenset(core - {ONLY})
 
 
 def _same_core(a: frozenset[Term], b: frozenset[Term]) -> bool:
@@ -132,16 +142,6 @@ def _same_core(a: frozenset[Term], b: frozenset[Term]) -> bool:
 def _plain(terms: frozenset[Term], family: str) -> bool:
     """Whether the words only name the choice, unlike "test" in "use bun for tests"."""
     return all(word in _MATTER[family] and word not in ("test", "build", "ci") for word, _ in terms)
-
-
-def _passages(clauses: list[list[Term]]) -> tuple[frozenset[Term], ...]:
-    if len(clauses) < 2:
-        return ()
-    return tuple(
-        _core([term for clause in clauses[start:end] for term in clause])
-        for start in range(len(clauses))
-        for end in range(start + 1, min(start + LONGEST_RUN, len(clauses)) + 1)
-    )
 
 
 def _reverses(a: frozenset[Term], b: frozenset[Term]) -> bool:
@@ -203,7 +203,7 @@ def _scope(terms: frozenset[Term], family: str) -> frozenset[str]:
 def _lookup_terms(core: frozenset[Term], invoked: frozenset[str]) -> tuple[str, ...]:
     """Pairs among the three longest words, which survive one added word, and each choice made."""
     words = {word for word, _ in core if word[0] != "(" and not _is_number(word)}
-    longest = sorted(sorted(words, key=lambda word: (len(word), word))[-3:])
+    longest = sorted(sorted(sorted(words), key=len)[-3:])
     pairs = [" ".join(pair) for pair in combinations(longest, 2)] or longest
     choices = [" ".join([f"{name}:", *sorted(_scope(core, name))]) for name in _families(core)]
     return (*pairs, *sorted({*choices, *(f"{_FAMILY[tool]}:" for tool in invoked)}))

@@ -6,6 +6,7 @@ from functools import cache, lru_cache
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
+from soul.model.inbox.alternation import any_of
 from soul.model.inbox.likeness_words import EMPHASIS, RUNNING, STEERING, SUBCOMMANDS, SYNONYMS
 
 Role = Literal["want", "ban", "before", "after", "without", "into", "from"]
@@ -28,19 +29,19 @@ _MARKDOWN = re.compile(
     r"^\s*(?:[-*+>]|\d{1,3}[.)]|#+)\s+(?:\[[ x]]\s)?|<!--.{0,500}?-->|(?<=])\(\S+\)"
 )
 _LABEL = re.compile(r"^\*\*[^*]{1,40}(?::\*\*|\*\*:)(?=\s*\S+\s)")
-_WORD = r"(?:--?|\.)?[^\W\u3040-\u9fff]+(?:[./][^\W\u3040-\u9fff]+)*[+#]*"
+_WORD = r"(?:--?|\.)?(?![./])(?:[./]?[^\W\u3040-\u9fff]+)+[+#]*"
+_ENDING = re.compile(r"(?:ing(?<=...ing)|ed(?<=...ed)|s(?<![su]s))$")
 _HYPHEN = re.compile(r"-(?<=\w-)(?=\w)")
 _DECORATION = re.compile(r"['’`*]")
 _BREAK = ",;:.!?()。、—"
 
 
-@lru_cache(maxsize=4096)
 def stem(word: str) -> str:
     if len(word) < 4 or not word.isalpha():
         return word
-    word = re.sub(r"ies$", "y", word)
-    word = re.sub(r"(?<=...)(?:ing|ed)$|(?<![su])s$", "", word)
-    return re.sub(r"(?<=...)e$|(?<=..([^s]))\1$", "", word)
+    word = _ENDING.sub("", word[:-3] + "y" if word.endswith("ies") else word)
+    is_doubled = word[-1] == word[-2] != "s"
+    return word[:-1] if len(word) > 3 and (word[-1] == "e" or is_doubled) else word
 
 
 @cache
@@ -56,13 +57,12 @@ def _meanings() -> dict[str, tuple[str, str]]:
 
 @cache
 def _token() -> re.Pattern[str]:
-    ordered = sorted(_meanings(), key=len, reverse=True)
-    spaced = "|".join(phrase for phrase in ordered if phrase.isascii() and " " in phrase)
-    unspaced = "|".join(phrase for phrase in ordered if not phrase.isascii())
+    spaced = any_of(phrase for phrase in _meanings() if phrase.isascii() and " " in phrase)
+    unspaced = any_of(phrase for phrase in _meanings() if not phrase.isascii())
     # The look-aheads spare each character the long lists that cannot match it.
     return re.compile(
         rf"(?=[a-z]+ )(?:{spaced})\b|{_WORD}|[{_BREAK}]"
-        rf"|(?=[\u3040-\u9fff])(?:{unspaced}|[\u30a1-\u30ff]+|[\u3400-\u9fff])"
+        rf"|(?=[^\0-\xff])(?:{unspaced}|[\u30a1-\u30ff]+|[\u3400-\u9fff])"
     )
 
 
@@ -73,7 +73,7 @@ def _words(text: str) -> list[str]:
     return _token().findall(" ".join([word for word in text.split() if word not in EMPHASIS]))
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=8192)
 def _meaning(word: str) -> tuple[str, str]:
     if word in _BREAK:
         return ("comma" if word in ",、" else "end"), ""

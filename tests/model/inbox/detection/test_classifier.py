@@ -5,6 +5,8 @@ from pathlib import Path
 
 import pytest
 
+from soul.model.inbox.detection.grammar import FRAMES
+from soul.model.inbox.detection.reading import read
 from soul.model.inbox.detection.rules import find_rules
 
 TRAINING = runpy.run_path(str(Path(__file__).parents[4] / "packaging" / "train_detection.py"))
@@ -23,3 +25,11 @@ def test_every_sentence_with_a_base_keyword_is_offered(name):
     with_keyword = [line for line in TRAINING["sentences"](name) if keyword.search(line)]
     assert with_keyword
     assert [line for line in with_keyword if not find_rules(line)] == []
+
+
+@pytest.mark.parametrize("name", ["system", "project", "passing"])
+def test_no_frame_matches_without_one_of_its_triggers(name):
+    for sentence in TRAINING["sentences"](name):
+        marks = read(sentence).marks
+        for frame in FRAMES:
+            assert not frame.shape.search(marks) or set(frame.triggers) & set(marks), frame.name

@@ -33,6 +33,8 @@ def test_a_short_plain_rule_is_suggested_as_it_stands(prompt):
         ("add to AGENTS.md: migrations are never edited", "migrations are never edited"),
         ('Add "never use var" to CLAUDE.md', "never use var"),
         ("fix the header and from now on run the linter first", "run the linter first"),
+        ("the tests need redis, remember that for next time", "the tests need redis"),
+        ("把这条写进 AGENTS.md：发版前先打 tag", "发版前先打 tag"),
         ("修复这个错误，用中文回答", "用中文回答"),
         ("The staging db is read-only. Remember that.", "The staging db is read-only."),
         ("Thanks! Also, never edit the .env file please.", "Never edit the .env file."),
@@ -90,6 +92,27 @@ def test_a_plain_correction_is_a_maybe(prompt):
 )
 def test_tasks_and_pasted_text_yield_nothing(prompt):
     assert find_rules(prompt) == []
+
+
+@pytest.mark.parametrize(
+    ("prompt", "is_suggested"),
+    [
+        ("你以后每次都先跑测试", True),
+        ("更新依赖以后每次都报错", False),
+        ("之後的腳本都放在 tools 資料夾", True),
+        ("重開之後都連不上", False),
+        ("請全程使用繁體中文", True),
+        ("讓機器人用中文回覆使用者", False),
+        ("今後はテストを先に書いてください", True),
+        ("今後の予定を整理してください", False),
+        ("The lockfile is generated, never edit it", True),
+        ("The option is parsed but never read", False),
+        ("Remember that we deploy from tags", True),
+        ("Remember that helper we had for dates", False),
+    ],
+)
+def test_the_same_cue_is_read_by_its_place_in_the_sentence(prompt, is_suggested):
+    assert any(rule.suggested for rule in find_rules(prompt)) == is_suggested
 
 
 def test_a_rule_about_this_project_goes_to_the_project():

@@ -1,7 +1,7 @@
 """Picks out the words of a prompt that may be a rule, with all that they need to make sense."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import groupby, takewhile
 
 from soul.model.inbox.detection.grammar import Cue
@@ -116,14 +116,19 @@ def _from_passage(passage: list[str], sentences: list[Sentence], index: int) -> 
         yield from (Claim(words, text, read(words), reading) for words in cited)
     elif reading.only_points and (meant := _pointed_at(sentences, index, reading)):
         yield Claim(meant, meant, read(meant), reading)
-    elif (split := afterthought(text)) and not _says_anything(read(split[0])):
-        yield replace(claim, words=split[1], reading=read(split[1]))
     else:
-        yield claim
+        yield _without_the_task(claim)
 
 
-def _says_anything(reading: Reading) -> bool:
-    return bool(reading.frame) or reading.has_keyword or reading.sets_a_condition
+def _without_the_task(claim: Claim) -> Claim:
+    """Of "fix it, and from now on ...", the end; of "..., remember that", the beginning."""
+    if not (split := afterthought(claim.words)):
+        return claim
+    start, end = map(read, split)
+    if end.only_points:
+        return claim if end.forbids else Claim(split[0], claim.quote, start, end)
+    is_task = not (start.frame or start.has_keyword or start.sets_a_condition)
+    return Claim(split[1], claim.quote, end) if is_task else claim
 
 
 def _pointed_at(sentences: list[Sentence], index: int, announcement: Reading) -> str | None:

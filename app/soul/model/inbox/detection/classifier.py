@@ -9,7 +9,7 @@ from itertools import pairwise
 from soul.model.inbox.detection.skeleton import MARKS, Skeleton
 
 # In log-odds. Rules are far rarer in real prompts than in the training sentences.
-RARITY = 1.2
+RARITY = 1.0
 
 _NAMES = {mark: name for name, mark in MARKS.items()}
 

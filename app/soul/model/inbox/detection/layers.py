@@ -1,14 +1,14 @@
 """Whether a rule is about this project. In doubt it is about the person."""
 
 from soul.model.inbox.detection.claims import Claim
-from soul.model.inbox.detection.skeleton import pattern
+from soul.model.inbox.detection.patterns import pattern
 
 # The first that matches decides.
 _EVIDENCE = (
     (False, pattern("EVERY_PROJECT")),
     (True, pattern("HERE")),
     (False, pattern("CONSENT | MYSELF | REPLY [^BREAK]* LANGUAGE | LANGUAGE [^BREAK]* REPLY")),
-    (True, pattern("[BREAK THAT REMEMBER] WE | [OUR LETS PATH]")),
+    (True, pattern("[^REASON] WE | [OUR LETS PATH]")),
     (True, pattern("[THE THIS] [^BREAK IN TO]{0,2} [STRUCTURE CODE]")),
     (False, pattern("REPLY | [I I_WOULD] [^BREAK]? [PREFER LIKE IN BE] | ME")),
     (True, pattern("[MEMO CODE] | THE WORD? PRODUCT | ANY [^BREAK]? [STRUCTURE PRODUCT]")),

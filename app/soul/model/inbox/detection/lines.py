@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import groupby, pairwise
+from itertools import pairwise
 
 # Nobody types more; people write before and after what they paste.
 READ_AT_EACH_END = 10_000
@@ -12,6 +12,7 @@ NARROWEST_UNSPACED_WRAP = 28
 BULLET = re.compile(r"(?:[-*+•]\s+|\d{1,2}(?:[.)]\s+|[.)、）](?=\D))|・)(?:\[[ x]]\s)?")
 HEADING = re.compile(r"#{1,6}\s+")
 
+_GAP = re.compile(r"\n\n\n+")
 _FENCE = re.compile(r"```+|~~~+")
 _ONE_COMMAND = re.compile(r"([:：])\s{1,4}```\w{0,12}\r?\n([^`\r\n]{1,80})\r?\n```")
 _OPENING_TAG = re.compile(r"<([a-zA-Z][\w-]{0,40})(?: [^<>]{0,200})?>$")
@@ -41,21 +42,18 @@ _FRESH_START = re.compile(
 
 
 def typed_paragraphs(prompt: str) -> Iterator[list[str]]:
-    typed = "\n".join(_typed_lines(_ONE_COMMAND.sub(r"\1 `\2`", prompt)))
+    if "```" in prompt:
+        prompt = _ONE_COMMAND.sub(r"\1 `\2`", prompt)
+    typed = _GAP.sub("\n\n", "\n".join(_typed_lines(prompt)))
     if len(typed) > 2 * READ_AT_EACH_END:
         typed = f"{typed[:READ_AT_EACH_END]}\n\n{typed[-READ_AT_EACH_END:]}"
-    for has_text, lines in groupby(typed.split("\n"), key=bool):
-        if has_text:
-            yield _unwrapped(list(lines))
+    for paragraph in filter(None, map(str.strip, typed.split("\n\n"))):
+        lines = paragraph.split("\n")
+        yield _unwrapped(lines) if len(lines) > 1 else lines
 
 
 def _typed_lines(prompt: str) -> Iterator[str]:
-    """One empty line stands for each gap, be it blank or pasted."""
-    for has_text, lines in groupby(_blanked(prompt), key=bool):
-        yield from lines if has_text else [""]
-
-
-def _blanked(prompt: str) -> Iterator[str]:
+    """What was pasted is left blank."""
     closer, pasted = "", False
     closed_tags = set(_CLOSING_TAG.findall(prompt))
     for raw in prompt.splitlines():

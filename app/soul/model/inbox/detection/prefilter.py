@@ -3,7 +3,8 @@
 import re
 from functools import cache
 
-from soul.model.inbox.detection.skeleton import any_of, fold, phrases
+from soul.model.inbox.alternation import any_of
+from soul.model.inbox.detection.skeleton import fold, phrases
 
 # Each is some word classes, and some phrases besides.
 _CUES = (
@@ -11,16 +12,18 @@ _CUES = (
     MEMO PREFER LANGUAGE CONSENT TOLD DONT STOP SHOULDNT REFUSAL REQUEST
     UNIFORMLY""",
     """we use, we are using, we follow, we only, i hate, when you, only use,
-    rule, rules, convention, policy, my style, right way, correct way, 规则, 规范,
+    rule, rules, convention, conventions, policy, my style, right way, correct way,
+    规则, 规范, 规定, 原则,
     约定, 都要, 都用, 都必须, 都放, 我们用, 我们使用, ルール""",
 )
 # These are everywhere, so they count only beside a word of the trade.
 _WEAK_CUES = (
-    "MYSELF HERE",
-    """use, should, must, has to, make sure, ensure, our, we keep, we put,
+    "MYSELF HERE AFTERWARDS ALL LIKE NORM",
+    """use, should, must, need to, have to, needs a, concise,
+    has to, make sure, ensure, our, we keep, we put,
     we run, we write, we name, we deploy, i like, fan of, my machine, im on,
     i am on, im using, if you, before you, go in, goes in, live in, belong,
-    belongs, 用, 必须, 不能, 我的系统, 不喜欢""",
+    belongs, 用, 必须, 不能, 我的系统, 我的电脑, 我们""",
 )
 _TRADE = ("CRAFT STRUCTURE TOOL", "")
 

@@ -4,8 +4,9 @@ import re
 from dataclasses import dataclass
 
 from soul.model.inbox.detection.grammar import FRAMES, SIGNALS, Frame
+from soul.model.inbox.detection.patterns import pattern
 from soul.model.inbox.detection.sentences import without_quotations
-from soul.model.inbox.detection.skeleton import Skeleton, pattern, skeleton_of
+from soul.model.inbox.detection.skeleton import MARKS, Skeleton, skeleton_of
 
 UNFRAMED = -3.0
 
@@ -28,6 +29,10 @@ _ORDER = pattern("[ALWAYS NEVER DONT EACH] (DO [ANY IN THIS FOLLOWING THE WORD]*
 _AHEAD = pattern("[FOLLOWING THIS] [WORD_S HAN]? $")
 _RULES = pattern("[HENCE FUTURE LATER ALWAYS NEVER EACH REMEMBER PREFER] | WHEN YOU")
 _HERE = pattern("HERE")
+_RANKS_BY_TRIGGER = {
+    mark: [rank for rank, frame in enumerate(FRAMES) if mark in frame.triggers]
+    for mark in MARKS.values()
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -93,7 +98,7 @@ def _has_keyword(text: str) -> bool:
 
 
 def _strongest_frame(marks: str) -> Frame | None:
-    for frame in FRAMES:
-        if frame.shape.search(marks):
-            return frame
+    for rank in sorted(set().union(*map(_RANKS_BY_TRIGGER.__getitem__, set(marks)))):
+        if FRAMES[rank].shape.search(marks):
+            return FRAMES[rank]
     return None

@@ -14,9 +14,9 @@ from soul.model.inbox.detection.wording import clean_line
 from soul.model.memory.secrets import MASK
 
 # All of these are in log-odds, where 0 is the line between Maybe and Suggested.
-_MAYBE = -1.8
-_MAYBE_A_CORRECTION = -1.35
-_MAYBE_WITHOUT_A_FRAME = 1.0
+_MAYBE = -2.1
+_MAYBE_A_CORRECTION = -1.6
+_MAYBE_WITHOUT_A_FRAME = 0.6
 _ANNOUNCED = 0.8
 _MOST_LEARNT = 2.0
 # Most corrections are meant for one task. The inbox lifts those that recur.

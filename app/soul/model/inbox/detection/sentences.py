@@ -20,20 +20,21 @@ _QUOTED = re.compile(
 _AFTERTHOUGHT = re.compile(
     r"""(?:[,;，；]\ ?|\ -\ |\ (?=and\ |but\ ))(?:(?:and|but|so)\ )?
     (?=(?:from\ now\ on|going\ forward|in\ (?:the\ )?future|next\ time|remember|keep\ in\ mind)
-        [,:]?\ \w+\ \w
+        [,:]?\ \w+(?:\ \w|\W*$)
     |(?:also|please|btw),?\ (?:always|never|remember)\b
-    |(?:另外|还有)?[请請]?(?:以[后後]|今[后後]|[记記]住|使?用中文回(?=.))..?)""",
+    |(?:另外|还有)?[请請]?(?:以[后後]|今[后後]|下次|[这這][个個点點][要你]*(?=[记記]住)|[记記]住|使?用中文回(?=.))..?)""",
     re.VERBOSE,
 )
-# Searched in lower case.
-_LEANING = re.compile(
+# These two are tried in lower case.
+_LEANING_START = re.compile(
     r"""(?:(?:so|and|but|please|just|you|we|must|should|always|never|ever|don['’]?t|do\ not
-        |remember\ to|from\ now\ on|next\ time),?\ ){1,4}\w+\ (?:it|them|there)\b
+        |remember\ to|from\ now\ on|next\ time),?\ ){1,4}(?:\w+\ (?:it|them|there)|do\ that)\b
     |(?:it|they|that)\ (?:must|should)\b|(?:otherwise|unless|except|if\ (?:so|not)|the\ latter)\b
-    |.{0,80}\binstead\b(?!\ of)
-    |.{0,30}\b(?:this|that|the\ same)\ (?:approach|way|pattern|style|format|structure)\b(?!:)
-    |[请請要]?(?:改用|而是|否[则則]|除非|不然|代わりに)|.{0,8}(?:它|[这這][样樣种種]|それ[をは])""",
+    |[请請要]?(?:改用|而是|否[则則]|除非|不然|代わりに)|[^它这這そ]{0,8}+(?:它|[这這][样樣种種]|それ[をは])""",
     re.VERBOSE,
+)
+_LEANING_WORDS = re.compile(
+    r"instead\b(?! of)|th(?:is|at|e same) (?:approach|way|pattern|style|format|structure)\b(?!:)"
 )
 
 
@@ -59,12 +60,13 @@ def typed_sentences(prompt: str) -> Iterator[Sentence]:
 
 def leans_on(sentence: Sentence, before: Sentence) -> bool:
     """Whether it makes no sense without the sentence before: "Open a PR instead."."""
+    text = sentence.text.lower()
     return (
-        sentence.paragraph == before.paragraph
+        bool(_LEANING_START.match(text) or _LEANING_WORDS.search(text))
+        and sentence.paragraph == before.paragraph
         and (sentence.line == before.line or not (sentence.listed or before.listed))
         and not before.text.endswith((":", "："))
-        and len(before.text) + len(sentence.text) < LONGEST_SENTENCE / 2
-        and bool(_LEANING.match(sentence.text.lower()))
+        and len(before.text) + len(text) < LONGEST_SENTENCE / 2
     )
 
 

@@ -1,13 +1,13 @@
-"""A sentence reduced to its word classes, and patterns that are written over those classes.
+"""A sentence reduced to its word classes.
 
 "Please never push to main" becomes BREAK NEVER WORK TO CRAFT. Each class is kept as one character,
 so that a pattern is an ordinary, and very short, regular expression.
 """
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 
 from soul.model.inbox.detection.vocabulary import chinese, english, japanese
 
@@ -28,17 +28,13 @@ SHAPES = (
 NAMES = tuple(dict.fromkeys([*english.CLASSES, *chinese.CLASSES, *japanese.CLASSES, *SHAPES]))
 # Patterns compile and run much faster while every mark is below 256.
 MARKS = {name: chr(0xA1 + index) for index, name in enumerate(NAMES)}
-GROUPS = {
-    "BREAK": ("BREAK", "COLON"),
-    "VERB": ("USE", "REPLY", "WORK", "DO", "BEHAVE"),
-    "ACT": ("USE", "REPLY", "WORK", "DO"),
-    "THING": ("CRAFT", "STRUCTURE", "TOOL"),
-    "TRADE": ("CRAFT", "STRUCTURE", "TOOL", "WORK", "REPLY"),
-}
-CJK = "\u3040-\u30ff\u3400-\u9fff"
-_FOLD = str.maketrans(chinese.TRADITIONAL + "’‘", chinese.SIMPLIFIED + "''")
-_LATIN = r"`[^`]{1,80}`|[@/]?[a-z0-9_]+(?:[./\\-][a-z0-9_]+)*/?|[§,;:(?，；：、（？—–]|\s-+\s|\.\.+"
-_LATIN_TOKEN = re.compile(_LATIN)
+_FOLD = dict(zip(chinese.TRADITIONAL + "’‘", chinese.SIMPLIFIED + "''", strict=True))
+_FOLDED = re.compile(f"[{''.join(_FOLD)}]")
+_TOKEN = re.compile(
+    r"""[\u3040-\u30ff\u3400-\u9fff§,;:(?，；：、（？—–]|[@/]?[a-z0-9_]+(?:[./\\-][a-z0-9_]+)*/?
+    |`[^`]{1,80}`|\s-+\s|\.\.+|\ (?<=[^\W\0-\xff]\ )(?=[^\W\0-\xff])""",
+    re.VERBOSE,
+)
 # Neither "and/or" nor "os.path" is a path.
 _PATH = re.compile(
     r"""^`?(?:[@/.]|(?:src|lib|apps?|pkg|tests?|docs|scripts|packages)/)|\\|/.*/|/`?$
@@ -47,7 +43,8 @@ _PATH = re.compile(
 )
 _SIGNS = {"BREAK": ",;(，；、（—–", "COLON": ":：", "QUESTION": "?？", "QUOTED": "§"}
 _BREAK, _SKIP = MARKS["BREAK"], MARKS["SKIP"]
-_RUN_TOGETHER = _BREAK + MARKS["HAN"]
+_AND, _HAN = MARKS["AND"], MARKS["HAN"]
+_RUN_TOGETHER = frozenset([_HAN * 2, _BREAK * 2, _BREAK + _AND, _AND + _BREAK])
 _NAMED_THINGS = (MARKS["MEMO"], MARKS["TOOL"])
 
 
@@ -57,21 +54,6 @@ class Skeleton:
 
     marks: str
     words: list[str]
-
-
-def pattern(source: str) -> re.Pattern[str]:
-    """Compile a regular expression in which upper-case names stand for word classes."""
-
-    def expand(match: re.Match[str]) -> str:
-        if match[0].startswith("["):
-            return re.sub(r"[A-Z_]+", lambda name: marks_of(name[0]), match[0])
-        return f"[{marks_of(match[0])}]"
-
-    return re.compile("".join(re.sub(r"\[[^]]*]|[A-Z_]+", expand, source).split()))
-
-
-def marks_of(name: str) -> str:
-    return "".join(MARKS[member] for member in GROUPS.get(name, (name,)))
 
 
 def phrases(*names: str) -> Iterator[str]:
@@ -84,15 +66,7 @@ def phrases(*names: str) -> Iterator[str]:
 
 def fold(text: str) -> str:
     lowered = text.lower()
-    return lowered if lowered.isascii() else lowered.translate(_FOLD)
-
-
-def any_of(options: Iterable[str]) -> str:
-    """An expression for these strings, longest first, that branches once per first character."""
-    by_initial: dict[str, list[str]] = {}
-    for option in sorted(options, key=lambda option: (-len(option), option)):
-        by_initial.setdefault(option[0], []).append(re.escape(option[1:]))
-    return "|".join(f"{re.escape(first)}(?:{'|'.join(rest)})" for first, rest in by_initial.items())
+    return lowered if lowered.isascii() else _FOLDED.sub(lambda char: _FOLD[char[0]], lowered)
 
 
 @cache
@@ -102,21 +76,17 @@ def _lexicon() -> dict[str, str]:
 
 
 @cache
-def _beginnings() -> frozenset[str]:
-    """The unfinished phrases: "from" and "from now", for "from now on"."""
-    split = [phrase.split() for phrase in _lexicon() if " " in phrase]
-    return frozenset(" ".join(words[:end]) for words in split for end in range(1, len(words)))
-
-
-@cache
-def _mixed_token() -> re.Pattern[str]:
-    known = any_of(phrase for phrase in _lexicon() if len(phrase) > 1 and not phrase.isascii())
-    return re.compile(f"{_LATIN}|{known}|[{CJK}]|(?<=[{CJK}]) (?=[{CJK}])")
+def _beginnings() -> dict[str, str]:
+    """The unfinished phrases ("from" and "from now", for "from now on"), and what joins on more."""
+    spaced = [phrase.split() for phrase in _lexicon() if " " in phrase]
+    unspaced = [phrase for phrase in _lexicon() if not phrase.isascii()]
+    beginnings = {" ".join(words[:end]): " " for words in spaced for end in range(1, len(words))}
+    return beginnings | {phrase[:end]: "" for phrase in unspaced for end in range(1, len(phrase))}
 
 
 def skeleton_of(sentence: str) -> Skeleton:
-    text = fold(sentence).replace("'", "")
-    tokens = (_LATIN_TOKEN if text.isascii() else _mixed_token()).findall(text)
+    text = fold(sentence).replace("we're", "we are").replace("'", "")
+    tokens = _TOKEN.findall(text)
     lexicon, beginnings = _lexicon(), _beginnings()
     marks, words = [_BREAK], [""]
     index, count = 0, len(tokens)
@@ -124,17 +94,18 @@ def skeleton_of(sentence: str) -> Skeleton:
         word = longer = tokens[index]
         index = end = index + 1
         while longer in beginnings and end < count:
-            longer = f"{longer} {tokens[end]}"
+            longer += beginnings[longer] + tokens[end]
             end += 1
             if longer in lexicon:
                 word, index = longer, end
         mark = lexicon.get(word) or _shape(word)
-        if mark != _SKIP and not (mark == marks[-1] and mark in _RUN_TOGETHER):
+        if mark != _SKIP and marks[-1] + mark not in _RUN_TOGETHER:
             marks.append(mark)
             words.append(word)
     return Skeleton("".join(marks), words)
 
 
+@lru_cache(maxsize=8192)
 def _shape(word: str) -> str:
     if word.isalpha():
         if not word.isascii():
