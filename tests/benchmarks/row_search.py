@@ -5,6 +5,7 @@ import shutil
 import sqlite3
 import time
 from contextlib import closing
+from statistics import median
 
 from soul.model.history import index
 from tests.benchmarks.harness import p95, ratio_row, skipped_row
@@ -60,7 +61,8 @@ def against_ripgrep(name, ours, logs, queries):
         return skipped_row(name, "≤ 1×", "rg is not on PATH")
     commands = [(program, "-lF", query.split()[0], logs.logs) for query in queries]
     times = [logs.run(*command, succeeds=(0, 1)).wall * 1000 for command in commands]
-    return ratio_row(name, ours, p95(times), most=1, unit="ms", against="for `rg -lF`")
+    # The median, so that a first run on a cold cache does not flatter Soul.
+    return ratio_row(name, ours, median(times), most=1, unit="ms", against="median of `rg -lF`")
 
 
 def timed(call, *arguments, **options):
