@@ -13,7 +13,7 @@ from soul.gui.inbox.card import Act, Card, describe
 from soul.gui.inbox.card_editor import CardEditor
 from soul.gui.inbox.card_menus import fill_destinations, fill_sources
 from soul.gui.inbox.card_view import CardView
-from soul.gui.inbox.feed import InboxFeed
+from soul.gui.inbox.feed import InboxFeed, Listing
 from soul.gui.inbox.rows import Entry, MaybeHeader
 from soul.gui.kit.language import tr
 from soul.gui.kit.widgets import add_action, add_shortcut, popup_menu
@@ -26,7 +26,7 @@ KEYS = {"E": Act.EDIT, "M": Act.DESTINATION, "S": Act.SOURCES, "R": Act.REPLACE,
 class CardList(CardView):
     def __init__(self, desk: Desk, feed: InboxFeed) -> None:
         super().__init__(desk.theme, self._card)
-        self.showing_dismissed = False
+        self._showing_dismissed = False
         self._desk = desk
         self._feed = feed
         self._destinations: dict[str, tuple[Path | None, str | None]] = {}
@@ -44,6 +44,14 @@ class CardList(CardView):
         ):
             add_shortcut(self, keys, handler, own_focus=True)
         add_shortcut(self, QKeySequence.StandardKey.Undo, desk.undo, own_focus=True)
+
+    def show_listing(self, listing: Listing) -> None:
+        view = listing.view
+        self._showing_dismissed = view.dismissed
+        entries: list[Entry] = list(listing.dismissed if view.dismissed else listing.suggested_here)
+        if listing.maybe_count and not view.dismissed:
+            entries += [MaybeHeader(listing.maybe_count, view.maybe_open), *listing.maybe]
+        self.show_entries(entries)
 
     def act(self, act: Act, entry: Entry) -> None:
         if isinstance(entry, MaybeHeader):
@@ -65,17 +73,17 @@ class CardList(CardView):
         """This never replaces a line. Among several, access is not granted: that needs a look."""
         chosen = self.selected
         if len(chosen) == 1:
-            self._act_on(chosen[0], Act.RESTORE if self.showing_dismissed else Act.ACCEPT)
-        elif not self.showing_dismissed:
+            self._act_on(chosen[0], Act.RESTORE if self._showing_dismissed else Act.ACCEPT)
+        elif not self._showing_dismissed:
             self._feed.accept([self._choice(c) for c in chosen if c.kind != "access"])
 
     def dismiss_selected(self) -> None:
-        if not self.showing_dismissed:
+        if not self._showing_dismissed:
             self._feed.dismiss(self.selected)
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         entry, menu = self.current, popup_menu(self)
-        if len(self.selected) > 1 and not self.showing_dismissed:
+        if len(self.selected) > 1 and not self._showing_dismissed:
             add_action(menu, tr("Accept"), self.accept_selected)
             add_action(menu, tr("Dismiss"), self.dismiss_selected)
         elif isinstance(entry, Candidate):
@@ -146,4 +154,4 @@ class CardList(CardView):
         return replace(offered, text=text, project=project, heading=heading)
 
     def _card(self, candidate: Candidate) -> Card:
-        return describe(self._desk, self._choice(candidate), dismissed=self.showing_dismissed)
+        return describe(self._desk, self._choice(candidate), dismissed=self._showing_dismissed)

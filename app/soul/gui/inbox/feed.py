@@ -14,12 +14,11 @@ from PySide6.QtCore import QObject, Signal
 from soul.gui.desk import Desk
 from soul.gui.kit.language import tr
 from soul.gui.kit.timers import delayed
-from soul.model.inbox.candidate import Candidate
-from soul.model.inbox.decisions import Acceptance
-from soul.model.memory.insertion import clean_line
 
 if TYPE_CHECKING:
     from soul.model.briefing.values import Reach
+    from soul.model.inbox.candidate import Candidate
+    from soul.model.inbox.decisions import Acceptance
 
 SHORTEST_REST_MILLISECONDS, LONGEST_REST_MILLISECONDS = 50, 700
 # During a first scan the store changes all the time; loading may take this share of it.
@@ -43,6 +42,10 @@ class Listing:
     maybe: Sequence[Candidate] = ()
     maybe_count: int = 0
     dismissed: Sequence[Candidate] = ()
+
+    @property
+    def suggested_here(self) -> list[Candidate]:
+        return [card for card in self.suggested if card.concerns(self.view.project)]
 
     def without(self, decided: Sequence[Candidate]) -> Listing:
         gone = {candidate.id for candidate in decided}
@@ -111,7 +114,7 @@ class InboxFeed(QObject):
         def find_obstacle() -> Reach | None:
             for choice in lines[-MOST_LINES_TRACED:]:
                 file = soul.memory.file_of(choice.project)
-                for reach in soul.briefing.reach(file, choice.project, clean_line(choice.text)):
+                for reach in soul.briefing.reach(file, choice.project, choice.line):
                     if reach.connected and not reach.arrives:
                         return reach
             return None

@@ -1,14 +1,13 @@
 """Pending Candidates."""
 
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QMenu
 
 from soul.gui.desk import Desk
-from soul.gui.inbox.card_list import CardList
 from soul.gui.inbox.feed import InboxFeed
-from soul.gui.inbox.rows import Entry, MaybeHeader
 from soul.gui.kit.language import number, tr
 from soul.gui.kit.layouts import PANE_MARGINS, column, frame, row
 from soul.gui.kit.pane import Pane
@@ -25,7 +24,11 @@ from soul.gui.kit.widgets import (
     shortened,
 )
 
+if TYPE_CHECKING:
+    from soul.gui.inbox.card_list import CardList
+
 SCROLL_BAR_WIDTH = 10
+BESIDE_THE_BAR = (0, 0, SCROLL_BAR_WIDTH, 0)
 
 
 class InboxPane(Pane):
@@ -33,56 +36,61 @@ class InboxPane(Pane):
         super().__init__(tr("Pending Candidates"))
         self._desk = desk
         self._feed = feed
-        self.cards = CardList(desk, feed)
         self.count = label(role="pill")
-        self.filter = menu_button("", self._fill_filter, "quiet")
+        self.filter = menu_button(tr("All projects"), self._fill_filter, "quiet")
         self.filter.setAccessibleName(tr("Filter"))
         self.empty = empty_note()
         self.empty.setContentsMargins(12, 40, 22, 32)
         self._hint = Line()
-        self._reflect = button(tr("Reflect…"), reflect, "quiet")
-        self._several = frame(
-            row(
-                button(tr("Accept"), self.cards.accept_selected, "link"),
-                button(tr("Dismiss"), self.cards.dismiss_selected, "link"),
-            )
-        )
-        left, top, right, bottom = PANE_MARGINS
-        beside_bar = (0, 0, SCROLL_BAR_WIDTH, 0)
         self._hint.setMinimumHeight(28)
+        self._reflect = button(tr("Reflect…"), reflect, "quiet")
+        accept = button(tr("Accept"), lambda: self.cards.accept_selected(), "link")
+        dismiss = button(tr("Dismiss"), lambda: self.cards.dismiss_selected(), "link")
+        self._several = frame(row(accept, dismiss))
+        self._room = column()
+        left, top, right, bottom = PANE_MARGINS
         self.setLayout(
             column(
-                row(self.title, self.count, None, self.filter, margins=beside_bar),
+                row(self.title, self.count, None, self.filter, margins=BESIDE_THE_BAR),
                 self.empty,
-                (self.cards, 1),
-                row((self._hint, 1), self._several, self._reflect, margins=beside_bar),
+                (frame(self._room), 1),
+                row((self._hint, 1), self._several, self._reflect, margins=BESIDE_THE_BAR),
                 margins=(left, top, right - SCROLL_BAR_WIDTH, bottom),
             )
         )
-        self.cards.selectionModel().selectionChanged.connect(self._show_hint)
+        for widget in (self.count, self.empty, self._several):
+            widget.hide()
         feed.changed.connect(self._show_listing)
-        self._show_listing()
+        if feed.loaded:
+            self._show_listing()
+
+    @cached_property
+    def cards(self) -> "CardList":
+        """Built with the first listing, which comes after the window's first paint."""
+        from soul.gui.inbox.card_list import CardList
+
+        cards = CardList(self._desk, self._feed)
+        cards.selectionModel().selectionChanged.connect(self._show_hint)
+        self._room.addWidget(cards)
+        cards.show()
+        self.setTabOrder(self.filter, cards)
+        if self.window().focusWidget() in (self, None):
+            cards.setFocus()
+        return cards
 
     def take_keys(self) -> None:
         self.cards.setFocus()
 
     def _show_listing(self) -> None:
         listing = self._feed.listing
-        view = listing.view
-        suggested = [
-            candidate for candidate in listing.suggested if candidate.concerns(view.project)
-        ]
-        entries: list[Entry] = list(listing.dismissed if view.dismissed else suggested)
-        self.empty.setVisible(self._feed.loaded and not (entries or listing.maybe))
-        if listing.maybe_count and not view.dismissed:
-            entries += [MaybeHeader(listing.maybe_count, view.maybe_open), *listing.maybe]
-        self.cards.showing_dismissed = view.dismissed
-        self.cards.show_entries(entries)
-        self.count.setText(number(len(suggested)))
-        self.count.setVisible(bool(suggested))
+        view, count = listing.view, len(listing.suggested_here)
+        self.cards.show_listing(listing)
+        self.count.setText(number(count))
+        self.count.setVisible(count > 0)
         if view.dismissed:
             self.filter.setText(tr("Dismissed"))
             self.empty.setText(tr("Nothing has been dismissed."))
+            self.empty.setVisible(not listing.dismissed)
         else:
             name = self._desk.place_name(view.project) if view.project else tr("All projects")
             self.filter.setText(literal(shortened(name, 14)))
@@ -92,17 +100,18 @@ class InboxPane(Pane):
                     "“always use pnpm”, and it shows up here."
                 )
             )
+            self.empty.setVisible(not (count or listing.maybe))
         self._show_hint()
 
     def _show_hint(self) -> None:
-        chosen = len(self.cards.selectedIndexes())
-        self._several.setVisible(chosen > 1 and not self.cards.showing_dismissed)
+        chosen = len(self.cards.selected)
+        self._several.setVisible(chosen > 1 and not self._feed.listing.view.dismissed)
         self._reflect.setVisible(chosen <= 1)
         if chosen > 1:
-            self._hint.setText(tr("{count} selected", count=number(len(self.cards.selected))))
+            self._hint.setText(tr("{count} selected", count=number(chosen)))
         else:
             hints = [*self.cards.key_hints(), (key_names("Ctrl+Z"), tr("Undo"))]
-            self._hint.setText(" · ".join(f"{key} {title.lower()}" for key, title in hints))
+            self._hint.setText(" · ".join(f"{key} {_as_hint(title)}" for key, title in hints))
 
     def _fill_filter(self, menu: QMenu) -> None:
         add_action(menu, tr("All projects"), partial(self._filter_by, None))
@@ -113,3 +122,7 @@ class InboxPane(Pane):
 
     def _filter_by(self, project: Path | None) -> None:
         self._feed.show(project=project, dismissed=False)
+
+
+def _as_hint(title: str) -> str:
+    return title if title.isupper() else title[:1].lower() + title[1:]

@@ -1,7 +1,7 @@
 """One Soul per user and data folder. A later launch hands its request to the first."""
 
 import json
-import secrets
+import os
 import time
 from contextlib import suppress
 from dataclasses import dataclass
@@ -61,7 +61,7 @@ class Instance(QObject):
         """The address is written down, since launches may differ in their temporary folder."""
         with suppress(OSError):
             QLocalServer.removeServer(self._address.read_text(encoding="utf-8"))  # after a crash
-        self._server.listen(f"soul-{secrets.token_hex(8)}")
+        self._server.listen(f"soul-{os.urandom(8).hex()}")
         with suppress(OSError):
             self._address.write_text(self._server.fullServerName(), encoding="utf-8")
 

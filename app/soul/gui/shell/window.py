@@ -52,7 +52,8 @@ class MainWindow(QWidget):
         self.toast = ToastView(desk, self, lift=8)
         self.drop = DropTarget(self, tr("Drop to add as a project"), desk.add_projects)
         self._restore_geometry()
-        self.inbox.take_keys()
+        # The pane holds the focus for its cards, so that no stray key is typed into a file.
+        (self.inbox.cards if feed.loaded else self.inbox).setFocus()
 
     @property
     def editor(self) -> EditorPanel:

@@ -41,6 +41,12 @@ class Acceptance:
         return cls(candidate, text, candidate.project)
 
     @property
+    def line(self) -> str:
+        """As it will stand in the file."""
+        repeated = self.candidate.repeats
+        return repeated.text if repeated and self.text == repeated.text else clean_line(self.text)
+
+    @property
     def is_exception(self) -> bool:
         """A project's departure from About You. The other projects still need the general line."""
         contradicted = self.candidate.contradicts
@@ -59,7 +65,7 @@ class Decisions:
     def accept(self, choices: Sequence[Acceptance]) -> Message:
         edits = [edit for choice in choices for edit in self._edits_for(choice)]
         label = (
-            Message("Accepted “{line}”", line=_line_of(choices[0]))
+            Message("Accepted “{line}”", line=choices[0].line)
             if len(choices) == 1
             else Message("Accepted {count} candidates", count=len(choices))
         )
@@ -67,7 +73,7 @@ class Decisions:
         def record(change: int) -> None:
             for choice in choices:
                 self._require_undecided(choice.candidate)
-                self._store.decide(choice.candidate.id, "accepted", change, _line_of(choice))
+                self._store.decide(choice.candidate.id, "accepted", change, choice.line)
 
         self._memory.change(label, _by_file(edits), record)
         return label
@@ -129,7 +135,7 @@ class Decisions:
             raise SoulError("“{line}” has been accepted already.", line=candidate.content)
 
     def _edits_for(self, choice: Acceptance) -> Edits:
-        candidate, line = choice.candidate, _line_of(choice)
+        candidate, line = choice.candidate, choice.line
         if candidate.kind == "access" and (root := candidate.project):
             grant = AccessRequest.parse(candidate.detail).grant
             store = self._memory.projects.store
@@ -164,11 +170,6 @@ class Decisions:
             (file, partial(nest_under, line=line, nested=nested)),
             (old.file, partial(remove_line, line=old.text)),
         ]
-
-
-def _line_of(choice: Acceptance) -> str:
-    repeated = choice.candidate.repeats
-    return repeated.text if repeated and choice.text == repeated.text else clean_line(choice.text)
 
 
 def _by_file(edits: Edits) -> dict[Path, TextEdit]:
