@@ -12,8 +12,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         # These end at once, and collecting garbage would take a fifth of their time.
         gc.disable()
         atexit.register(gc.freeze)
-    from soul.cli.main import run_command, window_request
+    from soul.cli.main import run_command, window_request, with_options_last
 
+    arguments = with_options_last(arguments)
     if arguments[:1] == ["mcp"]:
         return _serve_mcp(arguments[1:])
     if request := window_request(arguments):
@@ -32,7 +33,7 @@ def _serve_mcp(arguments: list[str]) -> int:
 
 
 def session_state() -> int:
-    return main(["state", *sys.argv[1:]])
+    return main(sys.argv[1:] if sys.argv[1:] == ["--version"] else ["state", *sys.argv[1:]])
 
 
 if __name__ == "__main__":

@@ -65,3 +65,28 @@ def test_forget_asks_and_an_export_restores(cli, monkeypatch):
     assert cli("scan", "--json").json["turns"] == 0
     assert cli("import", "soul.jsonl").status == 0
     assert cli("scan", "--json").json["turns"] == 3
+
+
+def test_a_name_as_written_ranks_before_its_words(cli, home, project):
+    ClaudeLog(home, project).turn("a py").turn(
+        "Please go over the long notes and then fix a.py too."
+    )
+    cli("scan")
+    assert [turn["number"] for turn in cli("recall", "--keyword", "a.py", "--json").json] == [2, 1]
+
+
+def test_forgetting_also_erases_the_state_versions_that_quote_the_turns(cli, soul, home, project):
+    ClaudeLog(home, project, "gone").turn("Rename the wombat module everywhere.")
+    cli("state", "refresh")
+    cli("state", "clear")
+    cli("forget", "--session", "gone", "--yes")
+    stored = [path for path in soul.storage.locations.data.rglob("*") if path.is_file()]
+    assert [path for path in stored if b"wombat" in path.read_bytes()] == []
+
+
+def test_a_scan_reports_damage_that_a_hook_came_upon(cli, soul):
+    soul.storage.close()
+    soul.storage.database.path.write_bytes(b"damage" * 1000)
+    soul.briefing.answer_hook("claude", "start", b"{}")
+    assert "set aside" in cli("scan", "--json").json["warnings"][0]
+    assert cli("scan", "--json").json["warnings"] == []

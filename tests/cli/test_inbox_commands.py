@@ -51,3 +51,12 @@ def test_a_damaged_database_is_mentioned_by_the_command_that_finds_it(cli, soul)
     outcome = cli("remember", "Be brief.")
     assert (outcome.status, "set aside" in outcome.err) == (0, True)
     assert cli("candidates").err == ""
+
+
+def test_shared_options_may_come_first(cli, project):
+    assert cli("--json", "--project", project, "remember", "--", "-5 is cold").json == {
+        "message": "Remembered “-5 is cold”",
+        "file": str(project / "AGENTS.md"),
+    }
+    cli("state", "--project", project, "set", "task", "Ship")
+    assert cli("state", "--json", "show").json["task"] == "Ship"

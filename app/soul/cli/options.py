@@ -50,6 +50,14 @@ def print_json(value: object) -> None:
     print(json.dumps(value, indent=2, ensure_ascii=False, default=str))
 
 
+def print_change(arguments: Namespace, change: object, file: Path | None = None) -> None:
+    """What a command has just done, and to which file."""
+    if arguments.json:
+        print_json({"message": str(change), "file": file})
+    else:
+        print(printable(f"{change} → {file}" if file else str(change)))
+
+
 def printable(text: str) -> str:
     """Text from logs on one line, with no control codes for the terminal to obey."""
     return re.sub(r"[\0-\x1f\x7f-\x9f]+", " ", text)

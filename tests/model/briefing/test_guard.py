@@ -82,3 +82,9 @@ def test_with_the_sandbox_off_the_hook_says_nothing(answer, soul, project):
     soul.memory.projects.update(project, lambda now: replace(now, sandbox=False))
     assert answer("claude", "Write", {"file_path": "../docs/a.md"}) is None
     assert answer("claude", "Read", {"file_path": "../docs/a.md"}) is None
+
+
+def test_the_sandbox_holds_inside_a_nested_repository(answer, project):
+    (project / "vendor" / "lib" / ".git").mkdir(parents=True)
+    outside = {"file_path": str(project.with_name("docs") / "a.md")}
+    assert answer("claude", "Write", outside, cwd=project / "vendor" / "lib") == "deny"

@@ -4,7 +4,13 @@ from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 from pathlib import Path
 
-from soul.cli.options import add_project_option, chosen_project, printable, text_argument
+from soul.cli.options import (
+    add_json_option,
+    add_project_option,
+    chosen_project,
+    print_change,
+    text_argument,
+)
 from soul.model.core import Soul
 from soul.model.inbox.candidate import Candidate
 from soul.model.inbox.decisions import Acceptance
@@ -17,6 +23,7 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("--heading", type=text_argument, help="save it under this heading")
     parser.add_argument("--replace", action="store_true", help="drop the line it contradicts")
     add_project_option(parser, "save it in this project (default: the one it was said in)")
+    add_json_option(parser)
 
 
 def run(soul: Soul, arguments: Namespace) -> None:
@@ -29,7 +36,7 @@ def run(soul: Soul, arguments: Namespace) -> None:
         replace=arguments.replace,
     )
     label = soul.inbox.decisions.accept([choice])
-    print(printable(f"{label} → {soul.memory.file_of(choice.project)}"))
+    print_change(arguments, label, soul.memory.file_of(choice.project))
 
 
 def _destination(soul: Soul, candidate: Candidate, arguments: Namespace) -> Path | None:

@@ -2,14 +2,15 @@
 
 from argparse import ArgumentParser, Namespace
 
-from soul.cli.options import printable
+from soul.cli.options import add_json_option, print_change
 from soul.model.core import Soul
 
 
 def configure(parser: ArgumentParser) -> None:
     parser.add_argument("ids", nargs="+", metavar="ID")
+    add_json_option(parser)
 
 
 def run(soul: Soul, arguments: Namespace) -> None:
     candidates = [soul.inbox.get(candidate) for candidate in arguments.ids]
-    print(printable(str(soul.inbox.decisions.dismiss(candidates))))
+    print_change(arguments, soul.inbox.decisions.dismiss(candidates))

@@ -2,16 +2,23 @@
 
 from argparse import ArgumentParser, Namespace
 
-from soul.cli.options import add_project_option, chosen_project, printable, text_argument
+from soul.cli.options import (
+    add_json_option,
+    add_project_option,
+    chosen_project,
+    print_change,
+    text_argument,
+)
 from soul.model.core import Soul
 
 
 def configure(parser: ArgumentParser) -> None:
     parser.add_argument("text", nargs="+", type=text_argument, metavar="TEXT")
     add_project_option(parser, "add it to this project's memory instead of About You")
+    add_json_option(parser)
 
 
 def run(soul: Soul, arguments: Namespace) -> None:
     project = chosen_project(soul, arguments).path if arguments.project else None
     label = soul.inbox.decisions.remember(" ".join(arguments.text), project)
-    print(printable(f"{label} → {soul.memory.file_of(project)}"))
+    print_change(arguments, label, soul.memory.file_of(project))

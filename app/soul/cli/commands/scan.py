@@ -6,6 +6,7 @@ from argparse import SUPPRESS, ArgumentParser, Namespace
 
 from soul.cli.options import add_json_option, print_json, printable
 from soul.model.core import Soul
+from soul.model.storage.database import DAMAGE_TOPIC
 
 YOUNG_OBJECTS = 50_000  # a scan makes millions of objects and next to no cycles
 
@@ -25,6 +26,10 @@ def run(soul: Soul, arguments: Namespace) -> None:
     report = soul.history.scan()
     soul.inbox.offer_existing()
     warnings = [str(warning) for warning in report.warnings]
+    for notice in soul.storage.notices.all():
+        if notice.topic == DAMAGE_TOPIC:  # a hook may have found it, and could tell nobody
+            warnings.append(str(notice.message))
+            soul.storage.notices.clear(notice.topic)
     if arguments.json:
         print_json({"sessions": report.sessions, "turns": report.turns, "warnings": warnings})
         return

@@ -5,13 +5,13 @@ Settings, session state and connections are not part of it.
 
 from argparse import ArgumentParser, Namespace
 
-from soul.cli.options import printable
+from soul.cli.options import add_json_option, print_change
 from soul.model.core import Soul
 
 
 def configure(parser: ArgumentParser) -> None:
-    """It takes no arguments."""
+    add_json_option(parser)
 
 
 def run(soul: Soul, arguments: Namespace) -> None:
-    print(printable(f"Undone: {soul.memory.undo()}"))
+    print_change(arguments, f"Undone: {soul.memory.undo()}")

@@ -110,12 +110,16 @@ class SettingsDialog(Dialog):
             limits.addLayout(column(label(title, "note"), box, spacing=2), *divmod(place, 3))
         thinks = fields.switch("reflection.enabled", tr("Think before acting"))
         recalls = fields.switch("reflection.enable_recall", tr("Let the model recall turns"))
-        server = form(
-            (tr("Endpoint"), fields.text("reflection.endpoint", "http://localhost:11434/v1")),
-            (tr("Model"), fields.text("reflection.model", tr("As the server names it"))),
-            (tr("API key"), key),
-        )
+        endpoint = field("http://localhost:11434/v1", fields.get("reflection.endpoint"))
+        model = field(tr("As the server names it"), fields.get("reflection.model"))
+        for line in (endpoint, model):
+            line.editingFinished.connect(lambda: self._choose_model(endpoint.text(), model.text()))
+        server = form((tr("Endpoint"), endpoint), (tr("Model"), model), (tr("API key"), key))
         return column(server, row(thinks, recalls, None, spacing=20), limits, spacing=10)
+
+    def _choose_model(self, endpoint: str, model: str) -> None:
+        self.banner.tell("")
+        self.attempt(lambda: self._desk.soul.reflection.set_up(endpoint, model))
 
     def _store_key(self, key: QLineEdit) -> None:
         if key.text() and self.attempt(lambda: self._desk.soul.reflection.key.store(key.text())):

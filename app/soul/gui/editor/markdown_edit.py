@@ -17,15 +17,13 @@ from PySide6.QtWidgets import QTextEdit
 
 from soul.gui.editor import lists
 from soul.gui.editor.highlighter import MarkdownHighlighter
+from soul.gui.editor.qt_text import apply_hunks, end_of_difference, for_qt, from_qt, moved_line
 from soul.gui.editor.spacing import hang_indents, line_spacing
 from soul.gui.editor.typing_history import TypingHistory
 from soul.gui.kit.positions import qt_length
 from soul.gui.kit.theme import Theme
 from soul.gui.kit.widgets import ENTER_KEYS
-from soul.model.storage.lines import Hunk, hunks
-
-# Qt starts a new block at each of these. They are shown as characters that no text uses.
-BLOCK_BREAKS, STAND_INS = "\u2029\ufdd0\ufdd1", "\ufded\ufdee\ufdef"
+from soul.model.storage.lines import hunks
 
 
 class MarkdownEdit(QTextEdit):
@@ -61,7 +59,7 @@ class MarkdownEdit(QTextEdit):
         cursor = QTextCursor(self.document())
         cursor.beginEditBlock()
         cursor.setBlockFormat(line_spacing())
-        cursor.insertText(_for_qt(text))
+        cursor.insertText(for_qt(text))
         self._indent_all()
         cursor.endEditBlock()
         self.moveCursor(QTextCursor.MoveOperation.Start)
@@ -72,18 +70,14 @@ class MarkdownEdit(QTextEdit):
         if text == self._text:
             return
         self._is_following = True
-        old, own = _for_qt(self._text).split("\n"), self.textCursor()
+        old, own = for_qt(self._text).split("\n"), self.textCursor()
         place, scroll = (own.blockNumber(), own.positionInBlock()), self.verticalScrollBar().value()
         was_at_end = own.atBlockEnd()
-        changes = hunks(old, _for_qt(text).split("\n"))
-        cursor = QTextCursor(self.document())
-        cursor.beginEditBlock()
-        for hunk in reversed(changes):
-            self._replace(cursor, hunk, len(old))
-        cursor.endEditBlock()
+        changes = hunks(old, for_qt(text).split("\n"))
+        apply_hunks(self.document(), changes)
         if not own.hasSelection():
             block = self.document().findBlockByNumber(
-                min(_moved(place[0], changes), text.count("\n"))
+                min(moved_line(place[0], changes), text.count("\n"))
             )
             end = block.length() - 1
             own.setPosition(block.position() + (end if was_at_end else min(place[1], end)))
@@ -159,7 +153,7 @@ class MarkdownEdit(QTextEdit):
 
     def createMimeDataFromSelection(self) -> QMimeData:
         data = QMimeData()
-        data.setText(_from_qt(self.textCursor().selectedText()))
+        data.setText(from_qt(self.textCursor().selectedText()))
         return data
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -170,30 +164,11 @@ class MarkdownEdit(QTextEdit):
                 area = self.viewport().rect().adjusted(6, 4, -4, 0)
                 painter.drawText(area, Qt.TextFlag.TextWordWrap, self.hint)
 
-    def _end_of_line(self, line: int) -> int:
-        block = self.document().findBlockByNumber(line)
-        return block.position() + block.length() - 1
-
-    def _replace(self, cursor: QTextCursor, hunk: Hunk, line_count: int) -> None:
-        start, end, lines = hunk
-        if start:  # a line goes with the break before it, but the first line has none
-            first, last = self._end_of_line(start - 1), self._end_of_line(end - 1)
-            new = "".join(f"\n{line}" for line in lines)
-        elif end < line_count:
-            first, last = 0, self.document().findBlockByNumber(end).position()
-            new = "".join(f"{line}\n" for line in lines)
-        else:
-            first, last, new = 0, self._end_of_line(end - 1), "\n".join(lines)
-        cursor.setPosition(first)
-        cursor.setPosition(last, lists.KEEP)
-        cursor.insertText(new)
-        hang_indents(self.document(), first, cursor.position())
-
     def _report_edit(self) -> None:
         if self._is_following:
             return
         # toPlainText() would turn no-break spaces into spaces.
-        text = _from_qt(self.document().toRawText())
+        text = from_qt(self.document().toRawText())
         if text != self._text:
             self._history.record(self._text, text, time.monotonic())
             here, grown = self.textCursor().position(), max(len(text) - len(self._text), 0)
@@ -204,42 +179,12 @@ class MarkdownEdit(QTextEdit):
     def _revisit(self, text: str) -> None:
         """Show the text of an undo or redo, with the cursor at the end of what differs."""
         if text != self._text and not self.isReadOnly():
-            start = _shared_start(text, self._text)
-            same_end = _shared_start(text[start:][::-1], self._text[start:][::-1])
+            end = end_of_difference(self._text, text)
             self.catch_up(text)
             cursor = self.textCursor()
-            cursor.setPosition(qt_length(text[: len(text) - same_end]))
+            cursor.setPosition(qt_length(text[:end]))
             self.setTextCursor(cursor)
             self.edited.emit(text)
 
     def _indent_all(self) -> None:
         hang_indents(self.document(), 0, self.document().characterCount())
-
-
-def _moved(line: int, changes: list[Hunk]) -> int:
-    """Where a line is after the changes. One that was rewritten keeps its place among them."""
-    shift = 0
-    for start, end, lines in changes:
-        if start <= line < end:
-            return start + shift + min(line - start, max(len(lines) - 1, 0))
-        if end <= line:
-            shift += len(lines) - (end - start)
-    return line + shift
-
-
-def _shared_start(first: str, second: str) -> int:
-    pairs = enumerate(zip(first, second, strict=False))
-    return next((at for at, (a, b) in pairs if a != b), min(len(first), len(second)))
-
-
-def _for_qt(text: str) -> str:
-    for character, stand_in in zip(BLOCK_BREAKS, STAND_INS, strict=True):
-        text = text.replace(character, stand_in)
-    return text
-
-
-def _from_qt(text: str) -> str:
-    text = text.replace("\u2029", "\n")
-    for character, stand_in in zip(BLOCK_BREAKS, STAND_INS, strict=True):
-        text = text.replace(stand_in, character)
-    return text

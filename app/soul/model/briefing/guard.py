@@ -13,7 +13,9 @@ def guard(hooks: Hooks, projects: Projects, payload: Payload, cwd: Path) -> Payl
     if not isinstance(arguments, dict):
         return None
     call = hooks.tool_call(text_of(payload, "tool_name"), arguments)
-    around = (projects.around(folder) for folder in (hooks.started_in(), cwd) if folder)
+    around = [projects.around(folder) for folder in (hooks.started_in(), cwd) if folder]
+    # A submodule or a vendored repository is a project too, but inside this one's sandbox.
+    around += [projects.get(outer) for outer in around[-1].path.parents]
     project = next((project for project in around if project.sandbox), None)
     if call is None or project is None:
         return None

@@ -6,17 +6,21 @@ from pathlib import Path
 from soul.model.history.recent import scope
 from soul.model.history.store import TurnStore
 from soul.model.history.turns import TurnListener
+from soul.model.memory.roots import find_file
+from soul.model.memory.state.service import STATE_FILE_NAME
 from soul.model.storage.database import Database
 from soul.model.storage.messages import SoulError
+from soul.model.storage.service import Storage
 
 
 def forget(
-    database: Database, listener: TurnListener, project: Path | str | None, session: str | None
+    storage: Storage, listener: TurnListener, project: Path | str | None, session: str | None
 ) -> int:
     """Only the ids, which are hashes, stay: they keep a later scan from reading the turns again."""
+    database = storage.database
     condition, values = scope(project, session=session)
     with database.transaction():
-        rows = database.rows(f"SELECT id, session FROM turns WHERE {condition}", values)
+        rows = database.rows(f"SELECT id, session, project FROM turns WHERE {condition}", values)
         ids = [row["id"] for row in rows]
         database.execute_many("INSERT OR IGNORE INTO forgotten_turns VALUES (?)", zip(ids))
         if values:
@@ -35,6 +39,9 @@ def forget(
     if not values:
         for damaged in database.path.parent.glob(f"{database.path.name}.damaged-*"):
             damaged.unlink()
+    # A session state is rebuilt from turns, so its earlier versions quote them.
+    for root in {Path(row["project"]) for row in rows if row["project"]}:
+        storage.versions.erase(find_file(root, STATE_FILE_NAME) or root / STATE_FILE_NAME)
     _scrub(database)
     return len(ids)
 

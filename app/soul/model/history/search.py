@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 
 from soul.model.history import index
@@ -16,6 +17,8 @@ _LEAD = 40
 _RANK = "bm25(turn_index, 3.0, 1.0)"  # what the person asked counts for more
 _LONGEST_SUFFIX = 5
 _SHORTEST_STEM = 4
+_RESORTED = 50
+_JOINED = re.compile(r"[^\W_][-./_:]+[^\W_]")
 _ENDING = re.compile(r"(?<=[a-z]{3})(?:ations?|ing|ies|ed|es|[sey])$", re.IGNORECASE)
 
 
@@ -36,7 +39,7 @@ class Search:
     def as_typed(self, query: str, limit: int) -> list[Hit]:
         """Turns with every word. The last word may be unfinished."""
         terms = index.terms_of(query)
-        turns = self._first(_narrow_to_wide(terms, unfinished=query[-1:].isalnum()), limit)
+        turns = self._first(_narrow_to_wide(terms, unfinished=query[-1:].isalnum()), limit, terms)
         if not turns:
             turns = self._first(_shortened(terms) if query[-1:].isalpha() else [], limit)
         pattern = _pattern(terms)
@@ -48,19 +51,32 @@ class Search:
         each = [f"({' '.join(map(index.phrase, terms))})" for terms in groups[: index.MOST_TERMS]]
         if not each:
             return []
-        found = self._first(dict.fromkeys([" AND ".join(each), " OR ".join(each)]), limit)
+        found = self._first(
+            dict.fromkeys([" AND ".join(each), " OR ".join(each)]), limit, chain(*groups)
+        )
         # A keyword may be a whole question, of which the turn has only some words.
         words = [w for terms in groups for term in terms for w in _words(term)]
         if not found and len(words) > len(groups):
             return self._ranked(" OR ".join(map(index.phrase, words[: index.MOST_TERMS])), limit)
         return found
 
-    def _first(self, expressions: Iterable[str], limit: int) -> list[StoredTurn]:
-        """Try each expression in turn until there are enough matches."""
+    def _first(
+        self, expressions: Iterable[str], limit: int, terms: Iterable[str] = ()
+    ) -> list[StoredTurn]:
+        """Try each expression in turn until there are enough matches.
+
+        To the index `a.py` is "a py", so turns that have it as written are moved to the front.
+        """
+        spelt = [term.casefold() for term in terms if _JOINED.search(term)]
+
+        def misses(turn: StoredTurn) -> int:
+            return sum(term not in turn.context.casefold() for term in spelt)
+
         found: dict[str, StoredTurn] = {}
         for expression in expressions:
             if len(found) < limit:
-                found |= {turn.id: turn for turn in self._ranked(expression, limit)}
+                ranked = self._ranked(expression, max(limit, _RESORTED) if spelt else limit)
+                found |= {turn.id: turn for turn in sorted(ranked, key=misses)}
         return list(found.values())[:limit]
 
     def _ranked(self, expression: str, limit: int) -> list[StoredTurn]:

@@ -142,7 +142,7 @@ class History:
             raise ValueError("Name a session or a project, or else everything.")
         self.scan()  # or turns that are logged but not yet read would turn up afterwards
         with self._scanner.exclusively():
-            return forget(self._storage.database, self._listener, project, session)
+            return forget(self._storage, self._listener, project, session)
 
     @cached_property
     def _store(self) -> TurnStore:

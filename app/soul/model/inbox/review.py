@@ -59,7 +59,8 @@ class Review:
         latest = candidate.sources[0]
         is_typed = candidate.kind == "rule" and latest.turn and not latest.headless
         if is_typed and self._saved.was_saved_by(line, latest.said_at):
-            repeat = replace(candidate, kind="repeat", repeats=line, project=None)
+            repeat = replace(candidate, kind="repeat", repeats=line)
+            repeat = replace(repeat, project=None if repeat.is_saved_elsewhere else line.project)
             return replace(repeat, cause=likely_cause(repeat, self._find_reach))
         return None
 

@@ -45,7 +45,9 @@ class Reflection:
         return bool(self.settings.endpoint.strip() and self.settings.model.strip())
 
     def set_up(self, endpoint: str, model: str) -> None:
-        Endpoint.of(endpoint)
+        """An empty endpoint switches reflection off."""
+        if endpoint.strip():
+            Endpoint.of(endpoint)
         self._change(lambda now: replace(now, endpoint=endpoint.strip(), model=model.strip()))
 
     @property
@@ -53,9 +55,6 @@ class Reflection:
         """The preset that the settings match, if any."""
         now = self.settings
         return next((name for name, each in PRESETS.items() if each.applied_to(now) == now), None)
-
-    def choose_preset(self, name: str) -> None:
-        self._change(PRESETS[name].applied_to)
 
     @property
     def key(self) -> Key:

@@ -18,6 +18,7 @@ Parameters = Sequence[object] | Mapping[str, object]
 
 WAIT_SECONDS = 30.0
 SHARED_MEMORY_BYTES = 32 * 1024
+DAMAGE_TOPIC = "database"
 DAMAGE_CODES = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 
 
@@ -175,5 +176,5 @@ class Database:
             path=kept,
         )
         if kept.exists():
-            self._notices.post("database", cause)
+            self._notices.post(DAMAGE_TOPIC, cause)
         return DatabaseDamagedError(cause.template, **cause.values)

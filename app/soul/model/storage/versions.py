@@ -49,6 +49,10 @@ class Versions:
         stored = (self._folder / file_key(path)).glob("[0-9]*.*")
         return [Version(name) for name in sorted(stored, reverse=True)]
 
+    def erase(self, path: Path) -> None:
+        for version in self.of(path):
+            version.stored.unlink(missing_ok=True)
+
     def record(self, path: Path, raw: bytes, origin: Origin) -> None:
         """Keep `raw` unless it is the newest version already. The caller holds the file's lock."""
         earlier = self.of(path)

@@ -29,7 +29,9 @@ def set_fields(text: str, changes: Mapping[str, object]) -> str:
 
 
 def clear_fields(text: str) -> str:
-    return set_fields(text, {"task": "", "status": "", "last_action": "", "next_steps": ()})
+    return set_fields(
+        text, dict.fromkeys(("project", "task", "status", "last_action"), "") | {"next_steps": ()}
+    )
 
 
 def set_body(text: str, body: str) -> str:

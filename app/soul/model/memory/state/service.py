@@ -77,7 +77,7 @@ class SessionStates:
         return self._update(path, self.edit(path, changes, body))
 
     def clear(self, path: Path) -> State:
-        """Empty the fields about the task. The body stays, and a missing file stays missing."""
+        """Empty the fields. The body stays, and a missing file stays missing."""
         from soul.model.memory.state.editing import clear_fields
 
         stamp = self.edit(path, {})
