@@ -27,6 +27,8 @@ AT_ODDS = [
     ("Always use pnpm, never npm.", "Install with `npm install`."),
     ("use pnpm not npm", "use npm not pnpm"),
     ("Always use pnpm, never npm.", "Run `npm test` before pushing"),
+    ("Indent with spaces, and keep files short.", "Never indent with spaces"),
+    ("Install with yarn. Python 3.12 is needed too.", "Always use pnpm, never yarn."),
     ("Never use pip", "After pulling, do pip install -r requirements.txt"),
     ("Use podman", "Start the database with `docker compose up`"),
     ("不要用 yarn", "提交前先跑 yarn lint"),
@@ -61,6 +63,8 @@ UNRELATED = [
     ("Use pnpm", "Run `pnpm test` before pushing"),
     ("Use uv", "Set up with `uv pip install -e .`"),
     ("Use yarn in the mobile app", "Run `npm test` before pushing"),
+    ("Use yarn in the mobile app. Keep files short.", "Use pnpm"),
+    ("Reply in Chinese, and write comments in English", "Write commit messages in German"),
     ("Use pnpm", "Never run `npm install` on the server"),
     ("Don't run tests", "Always write tests"),
     ("Write tests first", "Write tests"),
@@ -108,6 +112,10 @@ def test_rules_that_only_look_alike(pair):
     assert not says(a, b)
 
 
+def test_an_exception_that_a_line_makes_is_not_at_odds_with_it():
+    assert not contradicts(*gists(("Use uv, but use pip in CI", "Use pip in CI")))
+
+
 def test_swapped_pairings_do_not_merge():
     a, b = gists(("Tabs for Go and spaces for Python", "Spaces for Go and tabs for Python"))
     assert not same_rule(a, b)
@@ -122,6 +130,7 @@ def test_swapped_pairings_do_not_merge():
             "* **Git:** Never commit unless I ask. Keep commits small.",
             "don't commit until I say so",
         ),
+        ("- Never do any of the following: amend commits; use sudo", "don't use sudo"),
         ("1. Use uv because it is faster", "always use uv"),
         ("- 用中文回答，提交信息用英文", "请用中文回复"),
     ],

@@ -9,7 +9,7 @@ from functools import cached_property
 from itertools import combinations
 from typing import Self
 
-from soul.model.inbox.likeness_terms import CONSENT, ONLY, Term, parse, stem
+from soul.model.inbox.likeness_terms import CONSENT, ONLY, Parsed, Term, parse, stem
 from soul.model.inbox.likeness_words import RIVALS
 
 LONGEST_TEXT = 2000
@@ -40,17 +40,21 @@ class Gist:
 
     @classmethod
     def of(cls, text: str) -> Self:
-        clauses, deeds, programs = parse(text[:LONGEST_TEXT])
+        parsed = parse(text[:LONGEST_TEXT])
+        is_covered = parsed.clauses and len(text) <= LONGEST_TEXT
+        return cls._from(parsed, key="" if is_covered else " ".join(text.casefold().split()))
+
+    @classmethod
+    def _from(cls, parsed: Parsed, key: str = "") -> Self:
+        clauses, deeds, programs = parsed
         ordered = [term for clause in clauses for term in clause]
         terms = frozenset(ordered)
         core = _core(ordered)
         invoked = frozenset(p for p in programs if p in _FAMILY and Term(p, "want") in terms)
-        key = " ".join([f"{role}:{word}" for word, role in ordered] + sorted(deeds))
-        if not ordered or len(text) > LONGEST_TEXT:
-            key = " ".join(text.casefold().split())
+        key = key or " ".join([f"{role}:{word}" for word, role in ordered] + sorted(deeds))
         return cls(
             key=key,
-            lookup_terms=_lookup_terms(core, invoked) or (key,),
+            lookup_terms=_lookup_terms(core, clauses, invoked) or (key,),
             terms=terms,
             core=core,
             numbers=tuple(term.word for term in ordered if _is_number(term.word)),
@@ -58,6 +62,12 @@ class Gist:
             invoked=invoked,
             clauses=tuple(map(tuple, clauses)),
         )
+
+    @cached_property
+    def parts(self) -> tuple[Self, ...]:
+        """Each clause as a rule of its own, if there are several."""
+        clauses = self.clauses if len(self.clauses) > 1 else ()
+        return tuple(self._from(Parsed([list(c)], self.deeds, self.invoked)) for c in clauses)
 
     @cached_property
     def passages(self) -> tuple[frozenset[Term], ...]:
@@ -91,6 +101,14 @@ def says(saved: Gist, rule: Gist) -> bool:
 
 
 def contradicts(a: Gist, b: Gist) -> bool:
+    """Whether they are at odds, be it only in one clause of a line that says several things."""
+    if _at_odds(a, b):
+        return True
+    in_part = any(_at_odds(part, b) for part in a.parts) or any(_at_odds(a, p) for p in b.parts)
+    return in_part and not says(a, b) and not says(b, a)
+
+
+def _at_odds(a: Gist, b: Gist) -> bool:
     if not a.core or not b.core or _other_deed(a, b):
         return False
     if _reverses(a.core, b.core) or _reverses(b.core, a.core) or _other_number(a, b):
@@ -200,13 +218,19 @@ def _scope(terms: frozenset[Term], family: str) -> frozenset[str]:
     )
 
 
-def _lookup_terms(core: frozenset[Term], invoked: frozenset[str]) -> tuple[str, ...]:
+def _lookup_terms(
+    core: frozenset[Term], clauses: list[list[Term]], invoked: frozenset[str]
+) -> tuple[str, ...]:
     """Pairs among the three longest words, which survive one added word, and each choice made."""
     words = {word for word, _ in core if word[0] != "(" and not _is_number(word)}
     longest = sorted(sorted(sorted(words), key=len)[-3:])
     pairs = [" ".join(pair) for pair in combinations(longest, 2)] or longest
-    choices = [" ".join([f"{name}:", *sorted(_scope(core, name))]) for name in _families(core)]
-    return (*pairs, *sorted({*choices, *(f"{_FAMILY[tool]}:" for tool in invoked)}))
+    choices = {f"{_FAMILY[tool]}:" for tool in invoked}
+    for name in _families(core):
+        for terms in (core, *map(frozenset, clauses)):
+            if name in _families(terms):
+                choices.add(" ".join([f"{name}:", *sorted(_scope(terms, name))]))
+    return (*pairs, *sorted(choices))
 
 
 def _families(terms: frozenset[Term]) -> set[str]:

@@ -33,6 +33,7 @@ _WORD = r"(?:--?|\.)?(?![./])(?:[./]?[^\W\u3040-\u9fff]+)+[+#]*"
 _ENDING = re.compile(r"(?:ing(?<=...ing)|ed(?<=...ed)|s(?<![su]s))$")
 _HYPHEN = re.compile(r"-(?<=\w-)(?=\w)")
 _DECORATION = re.compile(r"['’`*]")
+_PAUSES = {",": "comma", "、": "comma", ":": "colon", ";": "semicolon"}
 _BREAK = ",;:.!?()。、—"
 
 
@@ -76,7 +77,7 @@ def _words(text: str) -> list[str]:
 @lru_cache(maxsize=8192)
 def _meaning(word: str) -> tuple[str, str]:
     if word in _BREAK:
-        return ("comma" if word in ",、" else "end"), ""
+        return _PAUSES.get(word, "end"), ""
     return _meanings().get(word) or ("word", stem(word.strip("_") or word))
 
 
@@ -100,7 +101,7 @@ def parse(text: str) -> Parsed:
             continue
         elif kind == "comma" and "or" in kinds[index:]:
             continue  # "never npm, yarn or bun" is one list under one ban
-        elif kind in ("comma", "end", "and", "reason"):
+        elif kind in ("comma", "colon", "semicolon", "end", "and", "reason"):
             reader.end_clause(kind)
         else:
             reader.steer(kind)
@@ -131,6 +132,7 @@ class _Reader:
         self._explaining = False
         self._just_banned = False
         self._opens_with_scope = False
+        self._in_banned_list = False
 
     def add(self, word: str) -> None:
         self._just_banned = False
@@ -138,15 +140,19 @@ class _Reader:
             self._terms.append(Term(word, self._role))
 
     def end_clause(self, kind: str) -> None:
+        # "Never: amend; rebase" bans every item.
+        if kind in ("colon", "end"):
+            self._in_banned_list = kind == "colon" and self._just_banned
         # "Don't commit and push" bans both; a later "use" or "always" lifts the ban.
         if kind != "and":
-            self._role = "want"
+            self._role = "ban" if self._in_banned_list else "want"
         # "In Makefiles, use tabs" is one rule, and does not say "use tabs".
         if self._terms and not (self._opens_with_scope and kind == "comma"):
             self.clauses.append(self._terms)
             self._terms = []
-        self._opens_with_scope = self._just_banned = False
-        self._explaining = kind == "reason" or (self._explaining and kind != "end")
+        self._opens_with_scope = False
+        self._just_banned = self._in_banned_list
+        self._explaining = kind == "reason" or (self._explaining and kind in ("comma", "and"))
 
     def steer(self, kind: str) -> None:
         match kind:

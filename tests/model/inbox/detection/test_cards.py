@@ -60,6 +60,19 @@ def test_a_heading_lends_its_items_weight_and_scope_but_is_no_card(heading):
     ]
 
 
+@pytest.mark.parametrize("heading", ["Scoring rules:", "Fix these rules:", "計分規則："])
+def test_the_rules_of_the_product_are_not_rules_for_the_agent(heading):
+    assert offered(f"{heading}\n- a win gives three points\n- ties give one") == []
+
+
+def test_a_task_after_a_rule_stays_off_its_card():
+    assert offered("Always run the linter. Please fix it.") == ["Always run the linter."]
+
+
+def test_a_keyword_stays_when_little_is_left_without_it():
+    assert offered("记住滚动位置") == ["记住滚动位置"]
+
+
 def test_a_scope_does_not_make_rules_of_tasks():
     rules = find_rules("In this repo:\n- rename the logo\n- never force push")
     assert [(rule.text, rule.layer) for rule in rules] == [("never force push", "project")]

@@ -136,7 +136,7 @@ def _pointed_at(sentences: list[Sentence], index: int, announcement: Reading) ->
     if announcement.forbids:
         return None  # what came before "never do that again" is a complaint, not a rule
     if index == 0 or sentences[index].text.endswith(COLONS):
-        return sentences[index + 1].text if index + 1 < len(sentences) else None
+        return next((s.text for s in sentences[index + 1 : index + 2] if not s.listed), None)
     return sentences[index - 1].text
 
 

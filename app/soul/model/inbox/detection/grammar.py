@@ -55,7 +55,7 @@ _STANDING = _frames(
         | YOU [ALWAYS NEVER] SHOULD | [PREFER WANT] THAT? YOU [ALWAYS NEVER]
         | [ENSURE REMEMBER NOTE] THAT? [YOU WE TO]+ [ALWAYS NEVER] [^BEHAVE]"""),
     ("we always", 0.5, f"""({_WE} | LETS) [WILL SHOULD WANT TO]* [ALWAYS NEVER]
-            [ACT PREFER SHOULD IN]
+            ([ACT PREFER SHOULD IN] | BE TOOL)
         | IN [^BREAK]{{1,2}} BREAK? [WE YOU] [ALWAYS NEVER] [ACT WORD]"""),
     ("it must always", -0.4, "SHOULD [ALWAYS NEVER] | [ALWAYS NEVER] SHOULD"),
     ("code must always", 0.1, "TRADE SHOULD [ALWAYS NEVER]"),
@@ -115,8 +115,8 @@ _PREFERENCE = _frames(
     "preference",
     ("reply language", 1.2, """REPLY [TO ME MYSELF IN ONLY ALWAYS ALL USE SHOULD I BREAK]* LANGUAGE
         | LANGUAGE [HAN I ME IN]{0,3} REPLY"""),
-    ("only this language", 0.5, """BREAK [ALWAYS UNIFORMLY ALL ANY]* USE LANGUAGE (BREAK | ME | $)
-        | BREAK ALWAYS LANGUAGE | REPLY [^BREAK]{0,3} [USE ANY] LANGUAGE"""),
+    ("only this language", 0.8, """BREAK [ALWAYS UNIFORMLY ALL ANY]* USE LANGUAGE (BREAK | ME | $)
+        | BREAK ALWAYS HAN? LANGUAGE | REPLY [^BREAK]{0,3} [USE ANY] LANGUAGE"""),
     ("working language", -0.2,
         "CRAFT [^BREAK]{0,3} [USE IN] LANGUAGE | USE LANGUAGE [^BREAK]? TRADE"),
     ("I always", 0.1, "I [ALWAYS NEVER] [WANT USE WORK PREFER LIKE] | I WANT TO [ALWAYS NEVER]"),
@@ -192,6 +192,7 @@ SIGNALS = [
     Signal("points at something", -0.3, 2, pattern("THIS")),
     Signal("a particular thing", -0.15, 3, pattern("[THE NUMBER]")),
     Signal("particular files", -0.5, 1, pattern("PATH .* PATH")),
+    Signal("one operation", -0.9, 1, pattern("^ BREAK ME? TAKE [^MEMO NORM REMEMBER LATER]* $")),
     Signal("for now", -0.7, 2, pattern("NOW")),
     Signal("unsure", -0.8, 1, pattern("HEDGE")),
     Signal("a choice", -1.0, 1, pattern("^ [^HENCE FUTURE]* OPTION [^HENCE FUTURE]* $")),

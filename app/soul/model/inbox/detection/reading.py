@@ -17,14 +17,16 @@ _CODE = re.compile(r"`[^`]{1,80}`")
 _LASTING = pattern("[HENCE FUTURE LATER ALWAYS NEVER EACH REMEMBER MEMO NORM]")
 _NO_SUBJECT = pattern(
     """[BREAK HENCE FUTURE LATER ALWAYS NEVER EACH REMEMBER NOTE MEMO NORM THIS THAT THE TO IN DO
-    DONT YOU ME WE OUR I BE SHOULD WANT COULD_YOU QUESTION FOLLOWING ANY ALL HERE PAST QUOTED]*"""
+    DONT YOU ME WE OUR I BE SHOULD WANT COULD_YOU QUESTION FOLLOWING ANY ALL HERE PAST QUOTED TAKE]*"""
 )
 _CONDITION = pattern("BREAK [WHEN EACH IN]")
 _BAN = pattern("[NEVER DONT] DO THIS? THAT?")
+# "Coding rules" are meant for the agent, and "game rules" for the product.
 _HEADING = pattern(
-    """BREAK [^BREAK ACT ALWAYS NEVER WHEN EACH WH]{0,4} (USE THIS?)? [^BREAK ACT]{0,2} NORM
-    ([^BREAK ALWAYS NEVER WHEN EACH]{0,4} | BREAK REMEMBER) COLON? $"""
+    """BREAK ([THIS BE THE FOLLOWING ME WE YOU SHOULD USE IN THING WORK]* | [^BREAK]* [OUR HERE] .?)
+    NORM ([^BREAK ALWAYS NEVER WHEN EACH]{0,4} | BREAK REMEMBER) COLON? $"""
 )
+_KEEPING = pattern("[HENCE FUTURE LATER REMEMBER MEMO]")
 _ORDER = pattern("[ALWAYS NEVER DONT EACH] (DO [ANY IN THIS FOLLOWING THE WORD]*)? COLON? $")
 _AHEAD = pattern("[FOLLOWING THIS] [WORD_S HAN]? $")
 _RULES = pattern("[HENCE FUTURE LATER ALWAYS NEVER EACH REMEMBER PREFER] | WHEN YOU")
@@ -72,7 +74,9 @@ class Reading:
         """Whether each item of a list under it would be a rule by itself."""
         if _ORDER.search(self.marks):
             return False  # the items of "never:" mean the opposite without it
-        return self.only_points or bool(_HEADING.match(self.marks))
+        return bool(
+            (self.only_points and _KEEPING.search(self.marks)) or _HEADING.match(self.marks)
+        )
 
     @property
     def points_ahead(self) -> bool:

@@ -27,9 +27,11 @@ _AFTERTHOUGHT = re.compile(
 )
 # These two are tried in lower case.
 _LEANING_START = re.compile(
-    r"""(?:(?:so|and|but|please|just|you|we|must|should|always|never|ever|don['’]?t|do\ not
-        |remember\ to|from\ now\ on|next\ time),?\ ){1,4}(?:\w+\ (?:it|them|there)|do\ that)\b
-    |(?:it|they|that)\ (?:must|should)\b|(?:otherwise|unless|except|if\ (?:so|not)|the\ latter)\b
+    r"""(?:(?:so|and|but|please|just|you|we|must|should),?\ ){0,3}
+        (?:always|never|don['’]?t|do\ not|remember\ to|from\ now\ on,?|next\ time,?)(?:\ ever)?
+        \ (?:\w+\ (?:it|them|there)|do\ that)\b
+    |(?:it|they|that)\ (?:must|should)\ (?:always|never|not)\b
+    |(?:otherwise|unless|except|if\ (?:so|not)|the\ latter)\b
     |[请請要]?(?:改用|而是|否[则則]|除非|不然|代わりに)|[^它这這そ]{0,8}+(?:它|[这這][样樣种種]|それ[をは])""",
     re.VERBOSE,
 )

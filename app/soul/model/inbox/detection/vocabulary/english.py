@@ -38,7 +38,7 @@ GRAMMAR = {
         from this point on, from this point forward, here on out, now onwards, from today,
         as a rule, as a general rule, general rule, for future reference, golden rule, ground rule,
         ground rules, house rule, hard rule, standing rule, ever again, never again,
-        future sessions, future chats, future conversations, every session""",
+        future sessions, future chats, future conversations, every session, general rules""",
     "FUTURE": "in the future, in future, next time, for the future, for next time",
     "ANYMORE": """anymore, any more, no longer, any longer, stopped using, moved off,
         moved away from""",
