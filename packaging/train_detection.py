@@ -9,7 +9,7 @@ import math
 from collections import Counter, defaultdict
 from pathlib import Path
 
-from soul.model.inbox.detection.classifier import features
+from soul.model.inbox.detection.classifier import features, name_of
 from soul.model.inbox.detection.reading import read
 
 CORPUS = Path(__file__).with_name("detection_corpus")
@@ -29,7 +29,7 @@ def sentences(name: str) -> list[str]:
 def train() -> dict[str, float]:
     """Logistic regression with an L2 penalty, by AdaGrad."""
     examples = [
-        (sorted(features(read(sentence).skeleton)), name != "passing")
+        (sorted(map(name_of, features(read(sentence).skeleton))), name != "passing")
         for name in ("system", "project", "passing")
         for sentence in sentences(name)
     ]

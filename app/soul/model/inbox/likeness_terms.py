@@ -62,7 +62,7 @@ def _token() -> re.Pattern[str]:
     unspaced = any_of(phrase for phrase in _meanings() if not phrase.isascii())
     # The look-aheads spare each character the long lists that cannot match it.
     return re.compile(
-        rf"(?=[a-z]+ )(?:{spaced})\b|{_WORD}|[{_BREAK}]"
+        rf"(?=[a-z]++ )(?:{spaced})\b|{_WORD}|[{_BREAK}]"
         rf"|(?=[^\0-\xff])(?:{unspaced}|[\u30a1-\u30ff]+|[\u3400-\u9fff])"
     )
 

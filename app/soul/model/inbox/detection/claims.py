@@ -44,17 +44,20 @@ class Claim:
 
 def claims_in(prompt: str) -> Iterator[Claim]:
     sentences = list(typed_sentences(prompt))
+    is_cued = [len(sentences) == 1 or may_hold_a_rule(sentence.text) for sentence in sentences]
     index = 0
     while index < len(sentences):
         items = _introduced(sentences, index)
         if items and (claims := _from_list(sentences[index].text, items)) is not None:
             yield from claims
             index += 1 + len(items)
+        elif any(is_cued[index : index + 2]) and _is_leant_on(sentences, index):
+            yield _from_pair(sentences[index].text, sentences[index + 1].text)
+            index += 2
         else:
-            passage = _passage(sentences, index)
-            if len(sentences) == 1 or any(map(may_hold_a_rule, passage)):
-                yield from _from_passage(passage, sentences, index)
-            index += len(passage)
+            if is_cued[index]:
+                yield from _from_sentence(sentences, index)
+            index += 1
 
 
 def _introduced(sentences: list[Sentence], index: int) -> list[Sentence]:
@@ -62,8 +65,8 @@ def _introduced(sentences: list[Sentence], index: int) -> list[Sentence]:
     lead_in = sentences[index]
     if lead_in.listed or index + 1 == len(sentences):
         return []
-    first, after = sentences[index + 1], sentences[index + 1 : index + 1 + LONGEST_LIST]
-    if first.listed:
+    after = sentences[index + 1 : index + 1 + LONGEST_LIST]
+    if after[0].listed:
         return list(takewhile(lambda sentence: sentence.listed, after))
     if lead_in.text.endswith(COLONS):
         return list(takewhile(lambda sentence: sentence.paragraph == lead_in.paragraph, after))
@@ -95,19 +98,17 @@ def _under(opening: str, items: list[str]) -> list[str]:
     return [whole] if len(whole) <= LONGEST_SENTENCE else [_joined([opening, s]) for s in steps]
 
 
-def _passage(sentences: list[Sentence], index: int) -> list[str]:
-    """A sentence and the one that leans on it, if any."""
-    pair = sentences[index : index + 2]
-    is_joined = len(pair) == 2 and leans_on(pair[1], pair[0])
-    return [sentence.text for sentence in pair[: 1 + is_joined]]
+def _is_leant_on(sentences: list[Sentence], index: int) -> bool:
+    return index + 1 < len(sentences) and leans_on(sentences[index + 1], sentences[index])
 
 
-def _from_passage(passage: list[str], sentences: list[Sentence], index: int) -> Iterator[Claim]:
-    text = _joined(passage)
-    if len(passage) > 1:
-        whole = read(", ".join(passage))
-        yield Claim(text, text, max(whole, *map(read, passage), key=Reading.odds), setting=whole)
-        return
+def _from_pair(first: str, second: str) -> Claim:
+    text, whole = _joined([first, second]), read(f"{first}, {second}")
+    return Claim(text, text, max(whole, read(first), read(second), key=Reading.odds), setting=whole)
+
+
+def _from_sentence(sentences: list[Sentence], index: int) -> Iterator[Claim]:
+    text = sentences[index].text
     reading = read(text)
     claim = Claim(text, text, reading)
     if not reading.frame:

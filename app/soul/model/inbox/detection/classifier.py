@@ -4,34 +4,39 @@ import json
 import math
 from functools import cache
 from importlib.resources import files
-from itertools import pairwise
+from operator import add
 
 from soul.model.inbox.detection.skeleton import MARKS, Skeleton
 
 # In log-odds. Rules are far rarer in real prompts than in the training sentences.
 RARITY = 1.0
 
-_NAMES = {mark: name for name, mark in MARKS.items()}
+# Features are written in marks while Soul runs, and in names in the file of weights.
+_SPELLINGS = MARKS | {"START": "^", "END": "$"}
+_NAMES = {mark: name for name, mark in _SPELLINGS.items()}
 
 
 def features(skeleton: Skeleton) -> set[str]:
     """The words, their classes, each two classes in a row, and how the sentence opens."""
-    classes = [_NAMES[mark] for mark in skeleton.marks]
-    return {
-        *skeleton.words,
-        *classes,
-        *map(" ".join, pairwise([*classes, "END"])),
-        " ".join(["START", *classes[1:2]]),
-        " ".join(["START", *classes[1:3]]),
-    }
+    marks = skeleton.marks
+    pairs = map(add, marks, marks[1:] + "$")
+    return {*skeleton.words, *marks, *pairs, "^" + marks[1:2], "^" + marks[1:3]}
+
+
+def name_of(feature: str) -> str:
+    is_word = not feature or not set(feature) <= _NAMES.keys()
+    return feature if is_word else " ".join(map(_NAMES.__getitem__, feature))
 
 
 def learnt_odds(skeleton: Skeleton) -> float:
-    weights = _weights()
-    return math.fsum(weights[name] for name in weights.keys() & features(skeleton)) - RARITY
+    return math.fsum(filter(None, map(_weights().get, features(skeleton)))) - RARITY
+
+
+def _feature_named(name: str) -> str:
+    return "".join(map(_SPELLINGS.__getitem__, name.split())) if name.isupper() else name
 
 
 @cache
 def _weights() -> dict[str, float]:
     listing = files("soul_resources").joinpath("detection_weights.json").read_text("utf-8")
-    return dict(json.loads(listing))
+    return {_feature_named(name): weight for name, weight in json.loads(listing).items()}

@@ -4,6 +4,8 @@ Patterns are written over the vocabulary's word classes. Weights are log-odds, s
 """
 
 import re
+from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal, NamedTuple
 
 from soul.model.inbox.detection.patterns import pattern, triggers
@@ -11,13 +13,21 @@ from soul.model.inbox.detection.patterns import pattern, triggers
 Cue = Literal["standing", "remember", "correction", "preference", "fact", "keyword"]
 
 
-class Frame(NamedTuple):
+@dataclass(frozen=True)
+class Frame:
     name: str
     cue: Cue
     weight: float
-    shape: re.Pattern[str]
-    triggers: str
-    """It cannot match a sentence that has none of these marks."""
+    source: str
+
+    @cached_property
+    def shape(self) -> re.Pattern[str]:
+        return pattern(self.source)
+
+    @cached_property
+    def triggers(self) -> str:
+        """It cannot match a sentence that has none of these marks."""
+        return triggers(self.source)
 
 
 class Signal(NamedTuple):
@@ -30,7 +40,7 @@ class Signal(NamedTuple):
 
 
 def _frames(cue: Cue, *rows: tuple[str, float, str]) -> list[Frame]:
-    return [Frame(name, cue, weight, pattern(text), triggers(text)) for name, weight, text in rows]
+    return [Frame(name, cue, weight, source) for name, weight, source in rows]
 
 
 _ORDER = "(BREAK | COULD_YOU BREAK?)"

@@ -59,7 +59,7 @@ class _Search:
     def finds(self, plain: bytes, words: list[bytes], unspaced: str) -> bool:
         for word in self._words.intersection(words):
             for phrase in self._by_word[word]:
-                if phrase in plain:
+                if phrase == word or plain.find(phrase) >= 0:  # `in` is slow on bytes
                     return True
         return bool(unspaced and self._unspaced.search(unspaced))
 

@@ -2,11 +2,12 @@
 
 import re
 from dataclasses import dataclass
+from functools import cache
 
 from soul.model.inbox.detection.grammar import FRAMES, SIGNALS, Frame
 from soul.model.inbox.detection.patterns import pattern
 from soul.model.inbox.detection.sentences import without_quotations
-from soul.model.inbox.detection.skeleton import MARKS, Skeleton, skeleton_of
+from soul.model.inbox.detection.skeleton import Skeleton, skeleton_of
 
 UNFRAMED = -3.0
 
@@ -17,7 +18,8 @@ _CODE = re.compile(r"`[^`]{1,80}`")
 _LASTING = pattern("[HENCE FUTURE LATER ALWAYS NEVER EACH REMEMBER MEMO NORM]")
 _NO_SUBJECT = pattern(
     """[BREAK HENCE FUTURE LATER ALWAYS NEVER EACH REMEMBER NOTE MEMO NORM THIS THAT THE TO IN DO
-    DONT YOU ME WE OUR I BE SHOULD WANT COULD_YOU QUESTION FOLLOWING ANY ALL HERE PAST QUOTED TAKE]*"""
+    DONT YOU ME WE OUR I BE SHOULD WANT COULD_YOU QUESTION FOLLOWING ANY ALL HERE PAST QUOTED
+    TAKE]*"""
 )
 _CONDITION = pattern("BREAK [WHEN EACH IN]")
 _BAN = pattern("[NEVER DONT] DO THIS? THAT?")
@@ -31,10 +33,6 @@ _ORDER = pattern("[ALWAYS NEVER DONT EACH] (DO [ANY IN THIS FOLLOWING THE WORD]*
 _AHEAD = pattern("[FOLLOWING THIS] [WORD_S HAN]? $")
 _RULES = pattern("[HENCE FUTURE LATER ALWAYS NEVER EACH REMEMBER PREFER] | WHEN YOU")
 _HERE = pattern("HERE")
-_RANKS_BY_TRIGGER = {
-    mark: [rank for rank, frame in enumerate(FRAMES) if mark in frame.triggers]
-    for mark in MARKS.values()
-}
 
 
 @dataclass(frozen=True, slots=True)
@@ -101,8 +99,13 @@ def _has_keyword(text: str) -> bool:
     return bool(_KEYWORD.search(_CODE.sub("", text) if "`" in text else text))
 
 
+@cache
+def _ranks_triggered_by(mark: str) -> list[int]:
+    return [rank for rank, frame in enumerate(FRAMES) if mark in frame.triggers]
+
+
 def _strongest_frame(marks: str) -> Frame | None:
-    for rank in sorted(set().union(*map(_RANKS_BY_TRIGGER.__getitem__, set(marks)))):
+    for rank in sorted(set().union(*map(_ranks_triggered_by, set(marks)))):
         if FRAMES[rank].shape.search(marks):
             return FRAMES[rank]
     return None

@@ -26,15 +26,14 @@ SHAPES = (
     "QUOTED",
 )
 NAMES = tuple(dict.fromkeys([*english.CLASSES, *chinese.CLASSES, *japanese.CLASSES, *SHAPES]))
-# Patterns compile and run much faster while every mark is below 256.
-MARKS = {name: chr(0xA1 + index) for index, name in enumerate(NAMES)}
+# No word is made of these. Patterns compile and run much faster while they are below 256.
+MARKS = {name: chr(ord("§") + 1 + index) for index, name in enumerate(NAMES)}
 _FOLD = dict(zip(chinese.TRADITIONAL + "’‘", chinese.SIMPLIFIED + "''", strict=True))
 _FOLDED = re.compile(f"[{''.join(_FOLD)}]")
-_TOKEN = re.compile(
-    r"""[\u3040-\u30ff\u3400-\u9fff§,;:(?，；：、（？—–]|[@/]?[a-z0-9_]+(?:[./\\-][a-z0-9_]+)*/?
-    |`[^`]{1,80}`|\s-+\s|\.\.+|\ (?<=[^\W\0-\xff]\ )(?=[^\W\0-\xff])""",
-    re.VERBOSE,
+_SPACED = (
+    r"[@/]?[a-z0-9_]+(?:[./\\-][a-z0-9_]+)*/?|[§,;:(?，；：、（？—–]|`[^`]{1,80}`|\s-+\s|\.\.+"
 )
+_SPACED_TOKEN = re.compile(_SPACED)
 # Neither "and/or" nor "os.path" is a path.
 _PATH = re.compile(
     r"""^`?(?:[@/.]|(?:src|lib|apps?|pkg|tests?|docs|scripts|packages)/)|\\|/.*/|/`?$
@@ -84,9 +83,19 @@ def _beginnings() -> dict[str, str]:
     return beginnings | {phrase[:end]: "" for phrase in unspaced for end in range(1, len(phrase))}
 
 
+@cache
+def _mixed_token() -> re.Pattern[str]:
+    """Chinese and Japanese by the character; of a run that no phrase uses, only the first."""
+    letter = r"[^\W\0-\xff]"
+    unused = rf"[^\W\0-\xff{re.escape(''.join(sorted(set(''.join(_lexicon())))))}]"
+    return re.compile(
+        rf"[\u3040-\u30ff\u3400-\u9fff](?<!{unused}{{2}})|{_SPACED}| (?<={letter} )(?={letter})"
+    )
+
+
 def skeleton_of(sentence: str) -> Skeleton:
     text = fold(sentence).replace("we're", "we are").replace("'", "")
-    tokens = _TOKEN.findall(text)
+    tokens = (_SPACED_TOKEN if text.isascii() else _mixed_token()).findall(text)
     lexicon, beginnings = _lexicon(), _beginnings()
     marks, words = [_BREAK], [""]
     index, count = 0, len(tokens)
