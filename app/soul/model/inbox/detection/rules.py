@@ -34,7 +34,7 @@ class FoundRule:
     text: str
     """The rule as one clean line, in the person's words."""
     quote: str
-    """The sentence as it was typed."""
+    """The words as they were typed, on one line."""
     layer: Literal["system", "project"]
     cue: Cue
     score: float
