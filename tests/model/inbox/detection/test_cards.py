@@ -73,6 +73,11 @@ def test_a_keyword_stays_when_little_is_left_without_it():
     assert offered("记住滚动位置") == ["记住滚动位置"]
 
 
+@pytest.mark.parametrize("prompt", ["For this repo prefer vitest", "for this project use yarn"])
+def test_a_choice_for_this_project_is_suggested(prompt):
+    assert [(rule.layer, rule.suggested) for rule in find_rules(prompt)] == [("project", True)]
+
+
 def test_a_scope_does_not_make_rules_of_tasks():
     rules = find_rules("In this repo:\n- rename the logo\n- never force push")
     assert [(rule.text, rule.layer) for rule in rules] == [("never force push", "project")]
@@ -147,6 +152,8 @@ def test_a_rule_whose_point_is_missing_is_a_maybe_that_cannot_be_lifted(prompt):
         ("Never hardcode passwords in config files", "system"),
         ("Always run the tests so that we catch things early", "system"),
         ("In all my projects, always put tests in tests/", "system"),
+        ("Never use `eval` in JavaScript.", "system"),
+        ("Never run `git reset --hard`", "system"),
         ("For this project always use yarn", "project"),
         ("Never edit the billing module", "project"),
         ("Never edit src/generated", "project"),

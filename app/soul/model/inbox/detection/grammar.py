@@ -130,7 +130,7 @@ _PREFERENCE = _frames(
     ("working language", -0.2,
         "CRAFT [^BREAK]{0,3} [USE IN] LANGUAGE | USE LANGUAGE [^BREAK]? TRADE"),
     ("I always", 0.1, "I [ALWAYS NEVER] [WANT USE WORK PREFER LIKE] | I WANT TO [ALWAYS NEVER]"),
-    ("I prefer", 0.6, "[I WE ME] [ALWAYS USUALLY SHOULD]? PREFER | BREAK PREFER"),
+    ("I prefer", 0.6, "[I WE ME] [ALWAYS USUALLY SHOULD]? PREFER | BREAK (IN? HERE)? PREFER"),
     ("I would prefer", -0.7, "(I_WOULD | WE WILL) PREFER"),
     ("is preferred", -0.6, "[BE THE] [^BREAK]? PREFER | TRADE [^BREAK]? PREFER"),
     ("I like", -0.8, "[I WE] [DONT NOT]? LIKE [^THIS THE THAT YOU WH]"),
@@ -149,7 +149,7 @@ _FACT = _frames(
     ("we do", -1.3,
         f"{_WE} (ONLY? ACT | IN TOOL | NO | WANT ANY | LIKE TO)"
         " | BREAK OUR THING"),
-    ("in this project", -0.9, "BREAK IN HERE | BREAK HERE [BE BREAK ALWAYS NEVER DONT WE]"),
+    ("in this project", -0.9, "BREAK IN HERE | BREAK HERE [BE BREAK ALWAYS NEVER DONT WE USE]"),
     ("where things go", -1.0,
         "BREAK [^BREAK THE]{0,2} [THING WORD_S] (BE | DO) IN THE? [PATH THING]"),
     ("no longer", -0.4, "[WE I BREAK] [DONT NOT] .* ANYMORE | WE ANYMORE"),

@@ -11,7 +11,8 @@ _EVIDENCE = (
     (True, pattern("[^REASON] WE | [OUR LETS PATH]")),
     (True, pattern("[THE THIS] [^BREAK IN TO]{0,2} [STRUCTURE CODE]")),
     (False, pattern("REPLY | [I I_WOULD] [^BREAK]? [PREFER LIKE IN BE] | ME")),
-    (True, pattern("[MEMO CODE] | THE WORD? PRODUCT | ANY [^BREAK]? [STRUCTURE PRODUCT]")),
+    (True, pattern("MEMO | THE WORD? PRODUCT | ANY [^BREAK]? [STRUCTURE PRODUCT]")),
+    (True, pattern("[^NEVER DONT STOP] WORK CODE")),  # a command to run
     # A statement of how things are or must be, as against an order.
     (True, pattern("BREAK [^BREAK ACT YOU ALWAYS NEVER DONT]{0,3} [STRUCTURE PRODUCT]")),
 )
