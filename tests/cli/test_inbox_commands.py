@@ -60,3 +60,19 @@ def test_shared_options_may_come_first(cli, project):
     }
     cli("state", "--project", project, "set", "task", "Ship")
     assert cli("state", "--json", "show").json["task"] == "Ship"
+
+
+def test_a_line_that_a_connected_agent_will_miss_gets_a_warning(cli, project):
+    cli("connect", "claude", "--yes")
+    (project / "AGENTS.md").write_text("- Shared.\n")
+    (project / "CLAUDE.md").write_text("- Only for Claude.\n")
+    assert "Claude Code will not get it" in cli("remember", "New.", "--project", project).err
+    assert cli("remember", "New.").err == ""
+
+
+def test_a_scan_brings_codex_an_about_you_that_was_edited_elsewhere(cli, soul, home):
+    cli("remember", "Old.")
+    cli("connect", "codex", "--yes")
+    soul.memory.about_you_file.write_text("- Newer.\n")
+    cli("scan")
+    assert "- Newer." in (home / ".codex" / "AGENTS.md").read_text()

@@ -117,3 +117,13 @@ def test_an_agent_cannot_unlock_a_reference_inside_the_project(call, soul, home,
         call("project_update", removeReferenceDirs=["vendor"])
     left = call("project_update", removeReferenceDirs=["~/docs"])["project"]["referenceDirs"]
     assert left == [{"path": str(project / "vendor"), "note": ""}]
+
+
+def test_the_persons_own_notes_outlast_any_body_from_an_agent(call, project):
+    (project / "SESSION_STATE.md").write_text("# My notes\nprecious\n")
+    call("session_state_write", task="Ship")
+    call("session_state_write", body="first")
+    call("session_state_write", body="second")
+    assert (
+        call("session_state_read")["body"].strip() == "# My notes\nprecious\n\n## Context\n\nsecond"
+    )

@@ -33,7 +33,10 @@ def text_argument(text: str) -> str:
 
 
 def chosen_folder(arguments: Namespace) -> Path:
-    folder: Path = arguments.project or Path.cwd()
+    try:
+        folder: Path = arguments.project or Path.cwd()
+    except FileNotFoundError as error:
+        raise SoulError("The current folder no longer exists.") from error
     return folder
 
 

@@ -87,3 +87,41 @@ def test_the_filter_keeps_what_was_said_in_one_project(say, soul, blog):
     say(RULE)
     say("Always use tabs.", where=blog)
     assert [card.content for card in soul.inbox.pending(blog)] == ["Always use tabs."]
+
+
+def test_a_config_file_that_codex_deleted_is_not_offered(soul, home, project):
+    log = CodexLog(home, project).prompt("Tidy up.")
+    changes = {
+        str(project / "old.json"): {"type": "delete"},
+        str(project / "new.json"): {"type": "add"},
+    }
+    log.item("FileChange", changes=changes, status="completed").reply("Done.")
+    soul.history.scan()
+    assert [card.detail for card in soul.inbox.pending()] == ["new.json"]
+
+
+def test_a_shared_card_drops_the_words_of_a_forgotten_session(soul, home, project):
+    ClaudeLog(home, project, "first", start=1e9).turn("Always use pnpm for WALRUS installs!")
+    soul.history.scan()
+    ClaudeLog(home, project, "second").turn("always use pnpm for walrus installs")
+    soul.history.forget(session="first")
+    (card,) = soul.inbox.pending()
+    assert "for walrus installs" in card.content
+
+
+def test_a_deleted_worktree_joins_a_repository_from_the_same_scan(soul, home, project):
+    ClaudeLog(home, home / "conductor/workspaces/shop/x").turn("Hello there.")
+    CodexLog(home, home / ".codex/worktrees/ab12/shop").turn("Hello there.")
+    CodexLog(home, project).turn("Hello there.")
+    soul.history.scan()
+    assert [known.path for known in soul.memory.projects.all()] == [project]
+
+
+def test_no_log_is_read_while_the_exclusions_cannot_be(say, soul):
+    settings = soul.storage.settings.path
+    settings.parent.mkdir(parents=True)
+    settings.write_text('{"excludedAgents": ["codex"],}')
+    assert say(RULE) == []
+    assert "until" in str(soul.history.warnings()[0])
+    settings.write_text('{"excludedAgents": ["codex"]}')
+    assert [card.times_said for card in say(RULE, log=CodexLog)] == [1]

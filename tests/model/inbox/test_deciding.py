@@ -173,3 +173,19 @@ def test_dismissing_twice_is_one_step_of_undo(say, soul):
     soul.inbox.decisions.dismiss(cards)
     soul.memory.undo()
     assert soul.inbox.pending() == cards
+
+
+def test_what_claude_md_says_beside_agents_md_is_not_offered(say, project):
+    (project / "AGENTS.md").write_text("- Something else.\n")
+    (project / "CLAUDE.md").write_text(f"@AGENTS.md\n\n- {RULE}\n")
+    assert say(RULE) == []
+
+
+def test_a_repeat_stays_in_its_layer_and_clears_though_its_log_runs_ahead(
+    say, soul, accept, project
+):
+    accept(say(RULE)[0], project=project)
+    (card,) = say(RULE, later=True)
+    assert (card.kind, card.project) == ("repeat", project)
+    accept(card)
+    assert soul.inbox.pending() == []

@@ -128,3 +128,13 @@ def test_a_line_written_to_the_replaced_file_is_brought_over(files, path):
     files.update(path, append)
     writer.join()
     assert path.read_bytes() == b"- old\n- late\n- new\n"
+
+
+@posix_only
+def test_memory_that_links_to_a_key_is_neither_read_nor_written(files, project, home):
+    (home / "id_ed25519").write_text("private")
+    (project / "AGENTS.md").symlink_to(home / "id_ed25519")
+    (project / "CLAUDE.md").symlink_to(".cursorrules")
+    with pytest.raises(SoulError, match="not a Markdown file"):
+        files.update(project / "AGENTS.md", append)
+    assert files.update(project / "CLAUDE.md", append).changed

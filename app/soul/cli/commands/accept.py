@@ -11,6 +11,7 @@ from soul.cli.options import (
     print_change,
     text_argument,
 )
+from soul.cli.saving import print_saved
 from soul.model.core import Soul
 from soul.model.inbox.candidate import Candidate
 from soul.model.inbox.decisions import Acceptance
@@ -36,7 +37,10 @@ def run(soul: Soul, arguments: Namespace) -> None:
         replace=arguments.replace,
     )
     label = soul.inbox.decisions.accept([choice])
-    print_change(arguments, label, soul.memory.file_of(choice.project))
+    if choice.adds_a_line:
+        print_saved(soul, arguments, label, choice.project, choice.line)
+    else:
+        print_change(arguments, label)
 
 
 def _destination(soul: Soul, candidate: Candidate, arguments: Namespace) -> Path | None:

@@ -13,6 +13,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(soul: Soul, arguments: Namespace) -> None:
+    soul.briefing.sync()  # About You may have been edited while nothing was running
     statuses = soul.briefing.statuses()
     if arguments.json:
         print_json(

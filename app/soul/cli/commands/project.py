@@ -1,5 +1,6 @@
 """List, add, change or remove projects."""
 
+import json
 from argparse import ArgumentParser, Namespace
 from typing import Any
 
@@ -78,5 +79,7 @@ def _print_one(project: Project, arguments: Namespace) -> None:
     if arguments.json:
         return print_json(_describe(project))
     for key, value in _describe(project).items():
-        print(f"{key}: {value}")
+        print(
+            f"{key}: {value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)}"
+        )
     return None

@@ -6,10 +6,11 @@ from soul.cli.options import (
     add_json_option,
     add_project_option,
     chosen_project,
-    print_change,
     text_argument,
 )
+from soul.cli.saving import print_saved
 from soul.model.core import Soul
+from soul.model.memory.insertion import clean_line
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -20,5 +21,6 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(soul: Soul, arguments: Namespace) -> None:
     project = chosen_project(soul, arguments).path if arguments.project else None
-    label = soul.inbox.decisions.remember(" ".join(arguments.text), project)
-    print_change(arguments, label, soul.memory.file_of(project))
+    text = " ".join(arguments.text)
+    label = soul.inbox.decisions.remember(text, project)
+    print_saved(soul, arguments, label, project, clean_line(text))

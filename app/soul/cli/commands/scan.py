@@ -25,6 +25,7 @@ def run(soul: Soul, arguments: Namespace) -> None:
         return
     report = soul.history.scan()
     soul.inbox.offer_existing()
+    soul.briefing.sync()
     warnings = [str(warning) for warning in report.warnings]
     for notice in soul.storage.notices.all():
         if notice.topic == DAMAGE_TOPIC:  # a hook may have found it, and could tell nobody

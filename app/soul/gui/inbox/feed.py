@@ -6,6 +6,7 @@ import time
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -109,15 +110,12 @@ class InboxFeed(QObject):
 
     def _warn_if_unreached(self, choices: Sequence[Acceptance]) -> None:
         soul = self._desk.soul
-        lines = [c for c in choices if c.candidate.kind not in ("access", "repeat")]
+        lines = [c for c in choices if c.adds_a_line]
 
         def find_obstacle() -> Reach | None:
-            for choice in lines[-MOST_LINES_TRACED:]:
-                file = soul.memory.file_of(choice.project)
-                for reach in soul.briefing.reach(file, choice.project, choice.line):
-                    if reach.connected and not reach.arrives:
-                        return reach
-            return None
+            traced = lines[-MOST_LINES_TRACED:]
+            found = (soul.briefing.obstacles(choice.project, choice.line) for choice in traced)
+            return next(chain.from_iterable(found), None)
 
         self._desk.background.run(self._rest, find_obstacle, self._warn)
 

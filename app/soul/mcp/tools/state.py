@@ -31,7 +31,9 @@ def session_state_write(caller: Caller, arguments: Json) -> Json:
         raise SoulError("Give at least one field to change.")
     if body is not None and states.read(path).free_form:
         raise SoulError("The file is free-form text, which is never overwritten. Leave out body.")
-    state = states.write(path, changes, body)
+    state = states.write(
+        path, changes, None if body is None else states.body_with_context(path, body)
+    )
     written = [key for key in arguments if key != "folder"]
     return {"success": True, "fields": written, "updated": state.fields.updated}
 
@@ -90,7 +92,7 @@ TOOLS = (
             last_action=field("string", "What was just done."),
             next_steps=array(field("string"), "The whole list, in order."),
             updated=field("string", "An ISO time, to set instead of now."),
-            body=field("string", "Replaces the Markdown below the fields, so read it first."),
+            body=field("string", "Replaces the ## Context section, so read it first."),
             folder=FOLDER,
         ),
     ),

@@ -78,6 +78,11 @@ class Briefing:
         """For each agent, whether `line` of `file` gets there; a line not in it counts as last."""
         return self._delivery.reach(file, project, line)
 
+    def obstacles(self, project: Path | None, line: str) -> "list[Reach]":
+        """The connected agents that a line of a project's memory, or of About You, misses."""
+        reaches = self.reach(self._memory.file_of(project), project, line)
+        return [reach for reach in reaches if reach.connected and not reach.arrives]
+
     def apply_fix(self, fix: "Fix") -> None:
         fix.apply()
         self.sync()

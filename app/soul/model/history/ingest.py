@@ -1,6 +1,7 @@
 """Read changed logs and store their turns, each batch together with its cursors."""
 
 import json
+import os
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
@@ -71,6 +72,7 @@ class Ingest:
         if not self._log_rows:
             return
         with self._database.transaction():
+            self._rehome_worktrees()
             removed = [
                 turn_id
                 for retraction in self._retracted
@@ -115,6 +117,17 @@ class Ingest:
         rows = max(len(self._snapshots), len(self._log_rows))
         if rows >= ROWS_PER_TRANSACTION or self._tokens >= TOKENS_PER_TRANSACTION:
             self.commit()
+
+    def _rehome_worktrees(self) -> None:
+        """A deleted worktree is matched to its repository by name, and that may be new too."""
+        roots = {snapshot.project for snapshot in self._snapshots if snapshot.project}
+        gone = {root for root in roots if not os.path.isdir(root)}
+        if gone:
+            self._projects.note_activity({Path(root): 0 for root in roots - gone})
+            self._project_of.cache_clear()
+            for snapshot in self._snapshots:
+                snapshot.project = self._project_of(snapshot.turn.cwd)[0]
+            self._snapshots = [s for s in self._snapshots if self._project_of(s.turn.cwd)[1]]
 
     def _saved_cursor(self, found: Found) -> Cursor:
         sql = "SELECT cursor FROM logs WHERE path = ? AND part = ?"

@@ -5,6 +5,7 @@ import os
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from pathlib import Path
 
 from soul.model.history.events import ScanFinished, ScanProgress
 from soul.model.history.finder import Finder, Found
@@ -54,6 +55,8 @@ class Scanner:
 
     def backlog(self, touched: Collection[str] | None = None) -> Backlog:
         """Look at every log, or only at the `touched` files."""
+        if self._broken_settings():
+            return Backlog([], [], [])
         found = self.finder.find(touched)
         sql = "SELECT path, part, signature, size, warning FROM logs"
         if touched is None:
@@ -121,6 +124,10 @@ class Scanner:
             for folder in self.finder.extra_folders()
             if not os.path.isdir(folder)
         ]
+        missing += [
+            Message("No logs are read until {path} is fixed, as it may exclude some.", path=path)
+            for path in self._broken_settings()
+        ]
         rows = self._database.rows(
             "SELECT warning FROM logs WHERE warning IS NOT NULL ORDER BY path"
         )
@@ -140,6 +147,13 @@ class Scanner:
             yield
         finally:
             lock.release()
+
+    def _broken_settings(self) -> list[Path]:
+        return [
+            store.path
+            for store in (self._storage.settings, self._projects.store)
+            if store.is_broken
+        ]
 
     def _is_read(self, found: Found) -> bool:
         sql = "SELECT 1 FROM logs WHERE path = ? AND part = ? AND signature = ? AND signature != ''"

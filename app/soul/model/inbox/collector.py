@@ -8,6 +8,7 @@ from hashlib import sha256
 from soul.model.history.turns import StoredTurn
 from soul.model.inbox import findings
 from soul.model.inbox.candidate import Candidate, Finding
+from soul.model.inbox.detection.rules import find_rules
 from soul.model.inbox.likeness import Gist, same_rule
 from soul.model.inbox.store import CandidateStore
 from soul.model.memory.projects import Projects
@@ -39,6 +40,15 @@ class Collector:
                 results[turn.session] = self._store.count_from_session("result", turn.session)
                 if results[turn.session] < RESULTS_PER_SESSION:
                     self.add(findings.result_of(turn))
+
+    def withdraw(self, turn_ids: Sequence[str]) -> None:
+        """A card that outlives a forgotten turn takes its words from one that remains."""
+        for stored in filter(None, map(self._store.get, self._store.remove_turns(turn_ids))):
+            card = stored.candidate
+            if card.kind == "rule":
+                quote = card.sources[0].quote
+                wording = next((rule.text for rule in find_rules(quote)), quote)
+                self._store.revise(replace(card, content=wording or card.content))
 
     def add(self, finding: Finding) -> str:
         """Store a finding, as a new candidate or one more source of an old one. Gives the id."""

@@ -47,6 +47,11 @@ class Acceptance:
         return repeated.text if repeated and self.text == repeated.text else clean_line(self.text)
 
     @property
+    def adds_a_line(self) -> bool:
+        candidate = self.candidate
+        return candidate.kind not in ("access", "repeat") or candidate.is_saved_elsewhere
+
+    @property
     def is_exception(self) -> bool:
         """A project's departure from About You. The other projects still need the general line."""
         contradicted = self.candidate.contradicts

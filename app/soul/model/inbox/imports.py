@@ -1,13 +1,12 @@
 """Lines that one agent has in a file of its own, offered so that all of them can have them."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from hashlib import sha256
 
 from soul.model.agents.existing import ExistingMemory, existing_memory
 from soul.model.inbox.candidate import Finding, Source
-from soul.model.inbox.collector import Collector
 from soul.model.memory.outline import Item, Outline
 from soul.model.memory.projects import Projects
 from soul.model.memory.secrets import mask_secrets
@@ -19,7 +18,9 @@ LINES_PER_FILE = 100
 SAYS_NOTHING_ALONE = re.compile(r"@\S+$|\[[^]]*\]\([^)]*\.md\)|.*[:：]\W*$|[_*]*\(.*\)[_*]*$")
 
 
-def offer_existing_memory(storage: Storage, projects: Projects, collector: Collector) -> None:
+def offer_existing_memory(
+    storage: Storage, projects: Projects, add: Callable[[Finding], object]
+) -> None:
     known = projects.all()
     unwatched = {project.path for project in known if not project.watched}
     excluded = storage.settings.get().excluded_agents
@@ -32,7 +33,7 @@ def offer_existing_memory(storage: Storage, projects: Projects, collector: Colle
         with storage.database.transaction():
             storage.database.execute("INSERT OR IGNORE INTO offered_files VALUES (?)", (digest,))
             for finding in findings:
-                collector.add(finding)
+                add(finding)
 
 
 def _findings(file: ExistingMemory, storage: Storage) -> Iterator[Finding]:

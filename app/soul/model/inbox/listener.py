@@ -18,7 +18,7 @@ class InboxListener:
         self._inbox().collector.collect(turns)
 
     def turns_removed(self, turn_ids: Sequence[str]) -> None:
-        self._inbox().store.remove_turns(turn_ids)
+        self._inbox().collector.withdraw(turn_ids)
 
     def forgotten(self, project: str | None) -> None:
         self._inbox().store.remove_project(project)

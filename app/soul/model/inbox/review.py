@@ -28,7 +28,7 @@ class Review:
         self._gist = gist
         self._find_reach = find_reach
         self._personal = saved.personal()
-        self._file_of = cache(saved.of)
+        self._files_of = cache(saved.all_of)
 
     def card_for(self, stored: Stored) -> Candidate | None:
         """None when there is nothing to ask the person."""
@@ -46,7 +46,7 @@ class Review:
         return self._with_contradiction(candidate, own_files)
 
     def _files(self, projects: Sequence[Path | None]) -> list[SavedFile]:
-        return [self._file_of(project) for project in projects if project]
+        return [file for project in projects if project for file in self._files_of(project)]
 
     def _line_saying(self, stored: Stored, files: list[SavedFile]) -> SavedLine | None:
         gist = self._gist(stored.candidate.content)
@@ -66,8 +66,8 @@ class Review:
 
     def _still_unknown(self, stored: Stored, line: SavedLine) -> Candidate | None:
         """One project's file says it, but it was also said in another that does not know."""
-        others = self._files(stored.candidate.said_in)
-        if line.project and not all(self._line_saying(stored, [file]) for file in others):
+        known = (self._line_saying(stored, self._files([p])) for p in stored.candidate.said_in)
+        if line.project and not all(known):
             return stored.candidate
         return None
 

@@ -1,5 +1,6 @@
 """What the memory files say now, and since when."""
 
+import os
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,6 +11,8 @@ from soul.model.inbox.store import CandidateStore
 from soul.model.memory.service import Memory
 from soul.model.storage.messages import SoulError
 from soul.model.storage.service import Storage
+
+OTHER_FILES = ("CLAUDE.md", "CLAUDE.local.md", "GEMINI.md")
 
 
 @dataclass(frozen=True)
@@ -31,6 +34,12 @@ class SavedMemory:
     def of(self, project: Path | None) -> SavedFile:
         """A project's memory, or About You for None."""
         return self._read(self._memory.file_of(project), project)
+
+    def all_of(self, project: Path) -> list[SavedFile]:
+        """Its memory file, and the instruction files beside it that only some agents read."""
+        main = self.of(project)
+        others = (project / name for name in OTHER_FILES if project / name != main.path)
+        return [main, *(self._read(path, project) for path in others if os.path.isfile(path))]
 
     def provenance(self, line: str) -> Provenance | None:
         """Known only for lines that were saved through Soul."""

@@ -1,13 +1,13 @@
 """The inbox: candidates that wait for the person, and what becomes of them."""
 
 from dataclasses import replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from soul.model.inbox.access_requests import AccessRequest
 from soul.model.inbox.candidate import Candidate, Finding, Source, Tier
 from soul.model.inbox.causes import FindReach
-from soul.model.inbox.collector import Collector
 from soul.model.inbox.decisions import Decisions
 from soul.model.inbox.likeness import Gist
 from soul.model.inbox.review import Review
@@ -19,6 +19,9 @@ from soul.model.memory.secrets import mask_secrets
 from soul.model.memory.service import Memory
 from soul.model.storage.messages import SoulError
 from soul.model.storage.service import Storage
+
+if TYPE_CHECKING:
+    from soul.model.inbox.collector import Collector
 
 TIERS: tuple[Tier, ...] = ("suggested", "maybe")
 # How many projects are searched for a rule that is saved somewhere else only.
@@ -32,10 +35,16 @@ class Inbox:
         self._memory = memory
         self._find_reach = find_reach
         self.store = CandidateStore(storage)
-        self.collector = Collector(self.store, memory.projects)
         self._gist = lru_cache(maxsize=8192)(Gist.of)
         self.saved = SavedMemory(storage, memory, self.store)
         self.decisions = Decisions(memory, self.store)
+
+    @cached_property
+    def collector(self) -> "Collector":
+        """On demand, since listing and deciding need no rule detection."""
+        from soul.model.inbox.collector import Collector
+
+        return Collector(self.store, self._memory.projects)
 
     def pending(self, project: Path | None = None, tier: Tier | None = None) -> list[Candidate]:
         """Best first. `project` keeps those that were said in it or belong to it."""
@@ -71,7 +80,9 @@ class Inbox:
         """Offer the lines in the agents' own memory files, each file's content once."""
         from soul.model.inbox.imports import offer_existing_memory
 
-        offer_existing_memory(self._storage, self._memory.projects, self.collector)
+        offer_existing_memory(
+            self._storage, self._memory.projects, lambda line: self.collector.add(line)
+        )
 
     def heading_for(self, line: str, project: Path | None) -> str:
         """Where accepting would put a line; empty in a file with no headings."""

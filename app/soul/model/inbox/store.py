@@ -130,11 +130,13 @@ class CandidateStore:
         )
 
     def decide(self, candidate: str, status: Status, change: int, line: str = "") -> None:
-        """The time is made to rise, since the latest decision counts and clocks are coarse."""
+        """It is dated after all that it answers, since clocks are coarse and logs' differ."""
+        sql = "SELECT coalesce(max(said_at), 0) FROM sources WHERE candidate = ?"
+        now = max(self._clock(), self.database.value(sql, (candidate,)))
         self.database.execute(
             "INSERT INTO decisions SELECT ?, max(?, coalesce(max(decided_at), 0) + 1e-5), ?, ?, ? "
             "FROM decisions WHERE candidate = ?",
-            (candidate, self._clock(), status, line, change, candidate),
+            (candidate, now, status, line, change, candidate),
         )
 
     def reopen_accepted(self, candidate: str) -> None:
@@ -146,8 +148,9 @@ class CandidateStore:
         sql = "SELECT decided_at, candidate FROM decisions WHERE line = ? ORDER BY decided_at"
         return next(((row[0], row[1]) for row in self.database.rows(sql, (line,))), None)
 
-    def remove_turns(self, turns: Sequence[str]) -> None:
-        self._remove_sources("turn = ?", [(turn,) for turn in turns])
+    def remove_turns(self, turns: Sequence[str]) -> set[str]:
+        """Gives the candidates that lost a source."""
+        return self._remove_sources("turn = ?", [(turn,) for turn in turns])
 
     def remove_project(self, project: str | None) -> None:
         """None removes everything."""
@@ -156,7 +159,7 @@ class CandidateStore:
             self.database.execute("DELETE FROM decisions")
             self.database.execute("DELETE FROM changes")
 
-    def _remove_sources(self, where: str, cases: Sequence[Parameters]) -> None:
+    def _remove_sources(self, where: str, cases: Sequence[Parameters]) -> set[str]:
         sql = f"DELETE FROM sources WHERE {where} RETURNING candidate"
         touched = {row[0] for case in cases for row in self.database.rows(sql, case)}
         orphans = [
@@ -173,6 +176,7 @@ class CandidateStore:
             "DELETE FROM candidates WHERE id = ?",
         ):
             self.database.execute_many(statement, orphans)
+        return touched
 
     def _select(self, where: str, **values: object) -> list[Stored]:
         rows = self.database.rows(

@@ -16,6 +16,8 @@ MEMORY_FILE_LIMIT = 4 * disk.MEGABYTE
 SETTINGS_FILE_LIMIT = 128 * disk.MEGABYTE
 LOCK_WAIT_SECONDS = 30
 WRITE_ATTEMPTS = 50
+FROM_REPOSITORIES = ("agents.", "claude.", "gemini.", "session_state.")
+MARKDOWN_ENDINGS = (".md", ".markdown", ".mdc", ".txt", "rules")  # the last as in .cursorrules
 
 TextEdit = Callable[[str], str]
 # Gives the new bytes, or None for "no such file".
@@ -39,6 +41,16 @@ def as_byte_edit(edit: TextEdit) -> ByteEdit:
     return apply
 
 
+def _refuse_foreign_link(path: Path) -> None:
+    """A cloned repository could link its memory to a key, which agents would then be given."""
+    if path.name.lower().startswith(FROM_REPOSITORIES) and path.is_symlink():
+        target = Path(os.path.realpath(path))
+        if not target.name.lower().endswith(MARKDOWN_ENDINGS):
+            raise SoulError(
+                "{path} links to {target}, which is not a Markdown file.", path=path, target=target
+            )
+
+
 class Files:
     """Writes are atomic and keep links, mode, encoding and line endings.
 
@@ -52,6 +64,7 @@ class Files:
 
     def read(self, path: Path) -> TextFile:
         """A missing file reads as empty."""
+        _refuse_foreign_link(path)
         return TextFile.decode(path, disk.read_bytes(path, self._limit))
 
     def update(self, path: Path, edit: TextEdit, origin: Origin = "soul") -> Written:

@@ -20,6 +20,7 @@ class JsonStore(Generic[Record]):
         self._kind = kind
         self._files = files
         self._notices = notices
+        self._is_broken = False
         self._cached: tuple[object, Record] | None = None
 
     def get(self) -> Record:
@@ -28,6 +29,11 @@ class JsonStore(Generic[Record]):
         if self._cached is None or self._cached[0] != signature:
             self._cached = (signature, self._load())
         return self._cached[1]
+
+    @property
+    def is_broken(self) -> bool:
+        self.get()
+        return self._is_broken
 
     def update(self, change: Callable[[Record], Record]) -> Record:
         make_private_folder(self.path.parent)
@@ -59,7 +65,9 @@ class JsonStore(Generic[Record]):
         except SoulError as error:
             notice = Message("{cause} Soul is using its defaults.", cause=error.message)
             self._notices.post(self.path.stem, notice)
+            self._is_broken = True
             return self._kind()
+        self._is_broken = False
         self._notices.clear(self.path.stem)
         return record
 

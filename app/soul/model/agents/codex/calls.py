@@ -18,6 +18,7 @@ _FAILURE_AT_END = re.compile(rb'exit_code\\":\s*-?[1-9]')
 _QUOTED = r"""["'`]((?:[^"'`\\]|\\.){1,500})["'`]"""
 _PLAN_STEP = re.compile(rf"""step["']?\s*:\s*{_QUOTED}\s*,\s*["']?status["']?\s*:\s*["'](\w+)""")
 _NOTE = "user_note:"
+_DELETION = re.compile(rb'\{\s*"type":\s*"delete"')
 
 
 class _Answer(msgspec.Struct):
@@ -67,7 +68,8 @@ def result(payload: Payload, transcript: Transcript) -> None:
 def item(done: Item, transcript: Transcript) -> None:
     failed = done.status in ("failed", "declined") or bool(done.exit_code)
     if done.type == "FileChange" and not failed:
-        transcript.wrote(done.changes)
+        kept = (path for path, change in done.changes.items() if not _DELETION.match(change))
+        transcript.wrote(kept)
     elif done.type == "CommandExecution" and done.source != "user_shell":
         transcript.call(done.id, "exec_command", Arguments(command=done.command))
         transcript.result(done.id, done.aggregated_output, failed=failed)

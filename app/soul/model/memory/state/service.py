@@ -9,7 +9,7 @@ from soul.model.memory.projects import Projects
 from soul.model.memory.roots import find_file
 from soul.model.memory.state.fields import field_named
 from soul.model.memory.state.front_matter import BrokenStateError, Fault
-from soul.model.memory.state.reading import State, parse_state
+from soul.model.memory.state.reading import BODY_HEADING, State, parse_state
 from soul.model.memory.state.timestamps import format_time
 from soul.model.storage.files import TextEdit
 from soul.model.storage.messages import SoulError
@@ -48,7 +48,6 @@ class SessionStates:
     def read(self, path: Path) -> State:
         """A file that cannot be read comes back with an `error`."""
         try:
-            _refuse_foreign_link(path)
             file = self._storage.files.read(path)
         except SoulError as error:
             fault = Fault(1, error.message)
@@ -75,6 +74,13 @@ class SessionStates:
 
     def write(self, path: Path, changes: Mapping[str, object], body: str | None = None) -> State:
         return self._update(path, self.edit(path, changes, body))
+
+    def body_with_context(self, path: Path, context: str) -> str:
+        """The body with new context from an agent. Notes above `## Context` are the person's."""
+        own = self.read(path).body.partition(BODY_HEADING)[0]
+        if not own.strip() or context.strip().startswith(own.strip()):
+            return context
+        return f"{own.rstrip()}\n\n{BODY_HEADING}\n\n{context.removeprefix(BODY_HEADING).lstrip()}"
 
     def clear(self, path: Path) -> State:
         """Empty the fields. The body stays, and a missing file stays missing."""
@@ -126,7 +132,6 @@ class SessionStates:
         return "\n".join(lines).rstrip()
 
     def _update(self, path: Path, edit: TextEdit) -> State:
-        _refuse_foreign_link(path)
         try:
             self._storage.files.update(path, edit)
         except BrokenStateError as broken:
@@ -150,12 +155,3 @@ def _modified(path: Path) -> float:
         return path.stat().st_mtime
     except OSError:
         return 0.0
-
-
-def _refuse_foreign_link(path: Path) -> None:
-    """A cloned repository could link its state to a key, which agents would then be given."""
-    target = Path(os.path.realpath(path))
-    if target.suffix.lower() not in (".md", ".markdown", ".txt"):
-        raise SoulError(
-            "{path} links to {target}, which is not a Markdown file.", path=path, target=target
-        )
