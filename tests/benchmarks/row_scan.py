@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import subprocess
 import sys
 
 from tests.benchmarks.harness import MEGABYTE, Row, ratio_row, skipped_row, typical
@@ -44,7 +45,17 @@ def against_claude_code_log(name, first, bench):
         return skipped_row(name, target, "claude-code-log is not on PATH")
     home = bench.home("claude-code-log")  # it writes beside the logs
     shutil.copytree(bench.with_logs().logs, home.logs)
-    other = home.run(program, "-j1", "-f", "md", "--detail", "minimal", "--combined", "no")
+    other = home.run(
+        program,
+        "-j1",
+        "-f",
+        "md",
+        "--detail",
+        "minimal",
+        "--combined",
+        "no",
+        stderr=subprocess.DEVNULL,
+    )
     shutil.rmtree(home.path)
     times = other.cpu / first.cpu
     figures = f"{first.cpu:.3g} s", f"{other.cpu:.3g} s for claude-code-log", f"{times:.1f}× faster"

@@ -173,7 +173,7 @@ def set_options(widget: QComboBox, options: Iterable[tuple[str, object]], curren
 
 
 def set_tone(widget: QWidget, tone: str) -> None:
-    if widget.property("tone") != tone:
+    if (widget.property("tone") or "") != tone:
         widget.setProperty("tone", tone)
         widget.style().unpolish(widget)
         widget.style().polish(widget)

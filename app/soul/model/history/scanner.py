@@ -21,6 +21,7 @@ from soul.model.storage.service import Storage
 DAY = 86_400
 LARGE_BACKLOG = 4 * 2**20
 CACHE_KILOBYTES = 32_000
+PAGES_BETWEEN_CHECKPOINTS = 20_000
 LOCK_WAIT_SECONDS = 900.0
 
 
@@ -97,6 +98,7 @@ class Scanner:
         with self.exclusively(wait):
             if backlog.size > LARGE_BACKLOG:  # room for a batch, so that no page is written twice
                 self._database.execute(f"PRAGMA cache_size = -{CACHE_KILOBYTES}")
+                self._database.execute(f"PRAGMA wal_autocheckpoint = {PAGES_BETWEEN_CHECKPOINTS}")
             ingest = Ingest(self._database, self._projects, self._listener, self._oldest_kept())
             done, total = 0, backlog.size
 
@@ -109,6 +111,8 @@ class Scanner:
                 done += size
                 report(0)
             ingest.commit()
+            if backlog.size > LARGE_BACKLOG:  # a running window would keep the grown log for good
+                self._database.execute("PRAGMA wal_checkpoint(TRUNCATE)")
         return ingest.changed or bool(expired)
 
     def totals(self, *, changed: bool) -> ScanFinished:

@@ -12,7 +12,7 @@ from soul.model.storage.database import Parameters
 from soul.model.storage.service import Storage
 
 MAYBE_LIFETIME_SECONDS = 30 * 24 * 3600
-LOOKALIKES_PER_TERM = 40
+MOST_LOOKALIKES = 12
 
 WITH_LATEST_DECISION = """
     candidates c LEFT JOIN decisions d ON d.candidate = c.id
@@ -74,13 +74,15 @@ class CandidateStore:
     def dismissed(self) -> list[Stored]:
         return self._select("d.status = 'dismissed'")
 
-    def lookalikes(self, terms: Iterable[str]) -> dict[str, str]:
-        """The content, by id, of candidates that share a look-up term."""
-        sql = (
-            "SELECT id, content FROM candidate_terms JOIN candidates ON id = candidate "
-            "WHERE term = ? LIMIT ?"
+    def lookalikes(self, terms: Sequence[str]) -> dict[str, str]:
+        """The content, by id, of the candidates that share the most look-up terms."""
+        rows = self.database.rows(
+            "SELECT id, content FROM candidates JOIN ("
+            f"  SELECT candidate FROM candidate_terms WHERE term IN ({', '.join('?' * len(terms))})"
+            "   GROUP BY candidate ORDER BY count(*) DESC LIMIT ?"
+            ") ON id = candidate",
+            (*terms, MOST_LOOKALIKES),
         )
-        rows = (row for t in terms for row in self.database.rows(sql, (t, LOOKALIKES_PER_TERM)))
         return {row["id"]: row["content"] for row in rows}
 
     def count_from_session(self, kind: Kind, session: str) -> int:

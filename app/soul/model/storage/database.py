@@ -17,6 +17,7 @@ Result = TypeVar("Result")
 Parameters = Sequence[object] | Mapping[str, object]
 
 WAIT_SECONDS = 30.0
+CACHE_KILOBYTES = 512  # for each of the window's threads; the system caches the file anyway
 SHARED_MEMORY_BYTES = 32 * 1024
 DAMAGE_TOPIC = "database"
 DAMAGE_CODES = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
@@ -105,6 +106,7 @@ class Database:
             self._migrate(connection)
             connection.execute("PRAGMA synchronous = NORMAL")
             connection.execute("PRAGMA foreign_keys = ON")
+            connection.execute(f"PRAGMA cache_size = -{CACHE_KILOBYTES}")
         except (sqlite3.DatabaseError, OSError, SoulError) as error:
             self.close()
             if isinstance(error, SoulError):

@@ -87,9 +87,11 @@ class Files:
 
     def note_version(self, file: TextFile) -> None:
         """Keep what someone else wrote. Failing to must not stop the file from opening."""
-        if self._versions and file.raw is not None:
-            with suppress(OSError, SoulError), self.lock(file_key(file.path)):
-                self._versions.record(file.path, file.raw, "outside")
+        with suppress(OSError, SoulError):
+            versions, raw = self._versions, file.raw
+            if versions and raw is not None and not versions.ends_with(file.path, raw):
+                with self.lock(file_key(file.path)):
+                    versions.record(file.path, raw, "outside")
 
     @contextmanager
     def lock(self, name: str) -> Iterator[None]:

@@ -49,15 +49,18 @@ class Versions:
         stored = (self._folder / file_key(path)).glob("[0-9]*.*")
         return [Version(name) for name in sorted(stored, reverse=True)]
 
+    def ends_with(self, path: Path, raw: bytes) -> bool:
+        return any(newest.stored.read_bytes() == raw for newest in self.of(path)[:1])
+
     def erase(self, path: Path) -> None:
         for version in self.of(path):
             version.stored.unlink(missing_ok=True)
 
     def record(self, path: Path, raw: bytes, origin: Origin) -> None:
         """Keep `raw` unless it is the newest version already. The caller holds the file's lock."""
-        earlier = self.of(path)
-        if earlier and earlier[0].stored.read_bytes() == raw:
+        if self.ends_with(path, raw):
             return
+        earlier = self.of(path)
         folder = make_private_folder(self._folder / file_key(path))
         after_newest = int(earlier[0].stored.stem) + 1 if earlier else 0
         stamp = max(int(self._clock() * MICROSECONDS), after_newest)
