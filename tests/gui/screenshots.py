@@ -51,6 +51,7 @@ def scenes(desktop):
     turn = desk.soul.history.catalog.search("intent")[0].turn
     yield "turn", opened(lambda: dialogs.turn(turn.id))
     yield "project", opened(project.edit_project)
+    yield "folder", opened(project.add_folder)
     yield "reflect", opened(dialogs.reflect)
     desk.remember("Explain a trade-off before choosing.", None)
     yield "versions", opened(window.about_you.editor.show_versions)

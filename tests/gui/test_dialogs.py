@@ -18,7 +18,7 @@ def test_a_first_run_says_what_is_read_and_leads_to_connecting(qtbot, launch, so
     write(home / ".claude" / "CLAUDE.md", "- Answer briefly.\n")
     desktop = launch()
     window = desktop.window
-    qtbot.waitUntil(lambda: "Connect Claude Code" in window.news.offer.text)
+    qtbot.waitUntil(lambda: "Found Claude Code" in window.news.offer.text)
     assert ".claude" in window.news.privacy.text
     qtbot.waitUntil(lambda: [c.kind for c in desktop.feed.listing.suggested] == ["import"])
     click(qtbot, window.news, "Connect…")

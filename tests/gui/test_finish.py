@@ -75,6 +75,7 @@ def test_every_tab_fits_a_small_screen(launch, soul, language):
             == window.layout().totalMinimumSize()
         )
         assert window.size().toTuple() == (1024, 640)
+        assert window.project.tabs.width() >= window.project.tabs.sizeHint().width()
 
 
 def test_zoom_and_geometry_are_remembered(launch):

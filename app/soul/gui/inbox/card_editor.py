@@ -12,7 +12,7 @@ from soul.gui.kit.language import tr
 from soul.gui.kit.layouts import CARD_MARGINS, column, row
 from soul.gui.kit.widgets import ENTER_KEYS, Handler, button
 
-SMALLEST_HEIGHT = 110
+SMALLEST_HEIGHT = 96
 
 
 class CardEditor(QFrame):
@@ -37,7 +37,7 @@ class CardEditor(QFrame):
             )
         buttons.addWidget(button(tr("Cancel"), self._cancel, "quiet"))
         buttons.addStretch()
-        self.setLayout(column((self.field, 1), buttons, margins=CARD_MARGINS))
+        self.setLayout(column((self.field, 1), buttons, spacing=6, margins=CARD_MARGINS))
 
     def cover(self, corner: QPoint, width: int, height: int) -> None:
         self.setGeometry(QRect(corner.x(), corner.y(), width, max(height, SMALLEST_HEIGHT)))
@@ -65,7 +65,7 @@ class _OneLine(QPlainTextEdit):
     def __init__(self, text: str, on_enter: Callable[[], None]) -> None:
         super().__init__(text, tabChangesFocus=True)
         self.setAccessibleName(tr("Edit"))
-        self.setMinimumHeight(40)
+        self.setMinimumHeight(32)
         self.moveCursor(QTextCursor.MoveOperation.End)
         self._on_enter = on_enter
 

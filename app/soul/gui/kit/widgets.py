@@ -131,7 +131,8 @@ def key_names(keys: str) -> str:
 def tabs(name: str, titles: Iterable[str]) -> QTabBar:
     bar = QTabBar(drawBase=False, expanding=False, usesScrollButtons=False)
     bar.setAccessibleName(name)
-    bar.setElideMode(Qt.TextElideMode.ElideRight)
+    bar.setElideMode(Qt.TextElideMode.ElideNone)
+    bar.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
     for title in titles:
         bar.addTab(title)
     return bar

@@ -79,7 +79,7 @@ class News(QWidget):
             if status.state == "not_connected" and not self._is_dismissed(status.agent)
         ]
         names = ", ".join(status.name for status in waiting)
-        text = tr("Connect {agents}, and new sessions start with your memory.", agents=names)
+        text = tr("Found {agents}. Once connected, they start with your memory.", agents=names)
         not_now = partial(self._dismiss, *(status.agent for status in waiting))
         actions: Actions = [(tr("Connect…"), self._open_agents), (tr("Not now"), not_now)]
         self.offer.tell(text if waiting else "", actions)

@@ -43,23 +43,24 @@ class StatusBar(QWidget):
 
     def _show_agents(self) -> None:
         found = [status for status in self._desk.agents if status.state != "not_found"]
-        entries: list[QWidget] = []
-        for state in dict.fromkeys(status.state for status in found):
-            *others, last = (status for status in found if status.state == state)
-            entries += [self._entry(status, spelled_out=False) for status in others]
-            entries.append(self._entry(last, spelled_out=state != "connected"))
+        troubled = dict.fromkeys(status.state for status in found if status.state != "connected")
+        groups = [[status] for status in found if status.state == "connected"]
+        groups += [[status for status in found if status.state == state] for state in troubled]
+        entries = [self._entry(group) for group in groups]
         if self._desk.agents and not found:
             entries = [button(tr("No agents found"), self._open_agents, "status")]
         refill(self._agents, *entries)
 
-    def _entry(self, status: AgentStatus, *, spelled_out: bool) -> QWidget:
-        """Agents in the same state stand together, and the last of them names it."""
-        full = f"{status.name}: {say(status.label)}"
-        entry = button(full if spelled_out else status.name, self._open_agents, "status")
+    def _entry(self, group: list[AgentStatus]) -> QWidget:
+        """Agents that are held up in the same way share one entry, or five would not fit."""
+        first, names = group[0], ", ".join(status.name for status in group)
+        full = f"{names}: {say(first.label)}"
+        entry = button(names if first.state == "connected" else full, self._open_agents, "status")
         entry.setAccessibleName(full)
-        entry.setIcon(_dot(self._desk.theme.colour(tone_of(status))))
+        entry.setIcon(_dot(self._desk.theme.colour(tone_of(first))))
         entry.setIconSize(QSize(DOT + 3, DOT))
-        entry.setToolTip(as_tooltip("\n".join([full, *notes_on(self._desk, status)])))
+        notes = [note for status in group for note in notes_on(self._desk, status)]
+        entry.setToolTip(as_tooltip("\n".join([full, *notes])))
         return entry
 
     def _show_scan(self) -> None:
