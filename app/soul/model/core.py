@@ -73,7 +73,7 @@ class Soul:
     def change_settings(self, change: Callable[["Settings"], "Settings"]) -> None:
         """Some settings shape the copy of About You that agents hold."""
         self.storage.settings.update(change)
-        self.memory.announce(self.memory.about_you_file)
+        self.briefing.sync()
 
     def __enter__(self) -> Self:
         return self

@@ -11,9 +11,10 @@ from dataclasses import replace
 import pytest
 import zstandard
 
-from soul.model.agents.jsonl import LARGEST_DOCUMENT, LONGEST_LINE, MEGABYTE
+from soul.model.agents.jsonl import LARGEST_DOCUMENT, LONGEST_LINE
 from soul.model.core import Soul
 from soul.model.history import export_file
+from soul.model.storage.disk import MEGABYTE
 from tests.support.logs import ClaudeLog, CodexLog
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="uses fork and Linux's limits")

@@ -18,9 +18,9 @@ from soul.gui.inbox.rows import CardModel, Entry, Index, MaybeHeader
 from soul.gui.kit.language import tr
 from soul.gui.kit.theme import Theme
 from soul.model.inbox.candidate import Candidate
+from soul.model.memory.journal import UNDO_DEPTH
 
 CARD_GAP, HEADER_HEIGHT, USUAL_HEIGHT, SCROLL_STEP = 10, 30, 120, 24
-UNDO_DEPTH = 100
 ONLY_THIS = QItemSelectionModel.SelectionFlag.ClearAndSelect
 
 

@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from soul.gui.panes.history_tab import HistoryTab
     from soul.gui.panes.references import ReferencesEditor
     from soul.gui.panes.state_tab import StateTab
+    from soul.model.memory.projects import Project
 
 Page = TypeVar("Page", bound=QWidget)
 MEMORY, STATE, REFERENCES, HISTORY = range(4)
@@ -141,19 +142,21 @@ class ProjectPane(Pane):
         self.switch.setText(literal(shortened(project.title, 20)))
         count = f"  {len(project.reference_dirs)}" if project.reference_dirs else ""
         self.tabs.setTabText(REFERENCES, tr("References") + count)
-        if tab == MEMORY:
-            self._pages.setCurrentWidget(self._memory)
+        if tab == STATE:
+            self._show_page(self.state_tab, project)
+        elif tab == REFERENCES:
+            self._show_page(self.references, project)
+        elif tab == HISTORY:
+            self._show_page(self.history, project)
         else:
-            page = (
-                self.state_tab
-                if tab == STATE
-                else self.history
-                if tab == HISTORY
-                else self.references
-            )
-            page.show_project(project)
-            self._pages.setCurrentWidget(page)
+            self._pages.setCurrentWidget(self._memory)
         self._show_files()
+
+    def _show_page(
+        self, page: "StateTab | ReferencesEditor | HistoryTab", project: "Project"
+    ) -> None:
+        page.show_project(project)
+        self._pages.setCurrentWidget(page)
 
     def _file_signatures(self) -> object:
         if project := self._desk.project:

@@ -95,7 +95,7 @@ class Lookout(QObject):
         return file_signature(memory.about_you_file), file_signature(memory.rules_file)
 
     def _pass_on_memory(self) -> None:
-        self._desk.soul.memory.announce(self._desk.soul.memory.about_you_file)
+        self._desk.soul.briefing.sync()
 
     def _take_settings(self) -> None:
         if self._watcher:

@@ -12,10 +12,10 @@ from typing import BinaryIO, TypeVar, cast
 from soul.model.agents.decoding import Decoder
 from soul.model.agents.sources import LogError
 from soul.model.agents.transcript import Transcript
+from soul.model.storage.disk import MEGABYTE
 
 T = TypeVar("T")
 
-MEGABYTE = 2**20
 LONGEST_LINE = 32 * MEGABYTE
 LARGEST_DOCUMENT = 128 * MEGABYTE
 BYTES_PER_DELIVERY = 8 * MEGABYTE

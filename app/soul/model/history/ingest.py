@@ -8,7 +8,7 @@ from pathlib import Path
 
 import msgspec
 
-from soul.model.agents.jsonl import LONGEST_LINE, MEGABYTE
+from soul.model.agents.jsonl import LONGEST_LINE
 from soul.model.agents.sources import LogError, log_reader
 from soul.model.agents.transcript import Cursor, Transcript, Turn
 from soul.model.history.finder import Found
@@ -17,6 +17,7 @@ from soul.model.history.store import ROWS_PER_TRANSACTION, TurnStore
 from soul.model.history.turns import TurnListener
 from soul.model.memory.projects import Projects
 from soul.model.storage.database import Database
+from soul.model.storage.disk import MEGABYTE
 from soul.model.storage.messages import Message
 
 TOKENS_PER_TRANSACTION = 1_000_000

@@ -2,8 +2,8 @@
 
 import json
 import os
-from collections.abc import Callable, Collection, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Collection
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -14,7 +14,6 @@ from soul.model.history.store import TurnStore
 from soul.model.history.turns import TurnListener
 from soul.model.memory.projects import Projects
 from soul.model.storage.database import DatabaseDamagedError
-from soul.model.storage.locations import make_private_folder
 from soul.model.storage.messages import Message, SoulError
 from soul.model.storage.service import Storage
 
@@ -137,20 +136,10 @@ class Scanner:
         )
         return missing + list(dict.fromkeys(Message.from_json(json.loads(row[0])) for row in rows))
 
-    @contextmanager
-    def exclusively(self, wait: float = LOCK_WAIT_SECONDS) -> Iterator[None]:
-        """Keep other scans out. A crash releases the lock."""
-        from filelock import FileLock, Timeout
-
-        lock = FileLock(make_private_folder(self._storage.locations.data / "locks") / "scan")
-        try:
-            lock.acquire(wait)
-        except Timeout as error:
-            raise BusyError("Another Soul process is still reading logs. Try again.") from error
-        try:
-            yield
-        finally:
-            lock.release()
+    def exclusively(self, wait: float = LOCK_WAIT_SECONDS) -> AbstractContextManager[None]:
+        """Keep other scans out."""
+        busy = BusyError("Another Soul process is still reading logs. Try again.")
+        return self._storage.files.lock("scan", wait, busy)
 
     def _broken_settings(self) -> list[Path]:
         return [

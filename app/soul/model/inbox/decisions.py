@@ -77,7 +77,8 @@ class Decisions:
 
         def record(change: int) -> None:
             for choice in choices:
-                self._require_undecided(choice.candidate)
+                if stored := self._store.get(choice.candidate.id):
+                    stored.require_unsettled()  # another window or command may have been quicker
                 self._store.decide(choice.candidate.id, "accepted", change, choice.line)
 
         self._memory.change(label, _by_file(edits), record)
@@ -132,12 +133,6 @@ class Decisions:
 
         self._memory.change(label, {}, record)
         return label
-
-    def _require_undecided(self, candidate: Candidate) -> None:
-        """Another window or command may have been quicker."""
-        stored = self._store.get(candidate.id)
-        if stored and stored.is_settled:
-            raise SoulError("“{line}” has been accepted already.", line=candidate.content)
 
     def _edits_for(self, choice: Acceptance) -> Edits:
         candidate, line = choice.candidate, choice.line

@@ -14,7 +14,7 @@ from soul.model.inbox.review import Review
 from soul.model.inbox.saved_memory import SavedMemory
 from soul.model.inbox.store import CandidateStore, Stored
 from soul.model.memory.insertion import clean_line, heading_for
-from soul.model.memory.projects import Reference
+from soul.model.memory.projects import Project, Reference
 from soul.model.memory.secrets import mask_secrets
 from soul.model.memory.service import Memory
 from soul.model.storage.messages import SoulError
@@ -49,8 +49,9 @@ class Inbox:
     def pending(self, project: Path | None = None, tier: Tier | None = None) -> list[Candidate]:
         """Best first. `project` keeps those that were said in it or belong to it."""
         self._memory.journal.recover()
-        review = self._review()
-        excluded = {known.path for known in self._memory.projects.all() if not known.watched}
+        projects = self._memory.projects.all()
+        review = self._review(projects)
+        excluded = {known.path for known in projects if not known.watched}
         cards = (
             review.card_for(stored)
             for wanted in ([tier] if tier else TIERS)
@@ -72,9 +73,8 @@ class Inbox:
     def get(self, candidate: str) -> Candidate:
         self._memory.journal.recover()
         stored = self._stored(candidate)
-        if stored.is_settled:
-            raise SoulError("“{line}” has been accepted already.", line=stored.candidate.content)
-        return self._review().card_for(stored) or stored.candidate
+        stored.require_unsettled()
+        return self._review(self._memory.projects.all()).card_for(stored) or stored.candidate
 
     def offer_existing(self) -> None:
         """Offer the lines in the agents' own memory files, each file's content once."""
@@ -139,8 +139,8 @@ class Inbox:
             raise SoulError("There is no candidate {id}.", id=candidate)
         return stored
 
-    def _review(self) -> Review:
-        recent = [project.path for project in self._memory.projects.all()[:RECENT_PROJECTS]]
+    def _review(self, projects: list[Project]) -> Review:
+        recent = [project.path for project in projects[:RECENT_PROJECTS]]
         return Review(self.saved, recent, self._gist, self._find_reach)
 
 

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from soul.model.inbox.candidate import Candidate, Finding, Kind, Source, Status, Tier
 from soul.model.storage.database import Parameters
+from soul.model.storage.messages import SoulError
 from soul.model.storage.service import Storage
 
 MAYBE_LIFETIME_SECONDS = 30 * 24 * 3600
@@ -40,11 +41,11 @@ class Stored(NamedTuple):
     candidate: Candidate
     decision: Decision
 
-    @property
-    def is_settled(self) -> bool:
-        """Accepted, and not said again since."""
+    def require_unsettled(self) -> None:
+        """Refuse one that was accepted and has not been said again since."""
         status, decided_at, _ = self.decision
-        return status == "accepted" and self.candidate.sources[0].said_at <= decided_at
+        if status == "accepted" and self.candidate.sources[0].said_at <= decided_at:
+            raise SoulError("“{line}” has been accepted already.", line=self.candidate.content)
 
 
 class CandidateStore:

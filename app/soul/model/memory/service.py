@@ -75,7 +75,7 @@ class Memory:
     def undo(self) -> Message:
         """Take back the last change, and say which it was."""
         label = self.journal.undo()
-        self.announce(self.about_you_file)
+        self._on_personal_change()
         return label
 
     def announce(self, *changed: Path) -> None:

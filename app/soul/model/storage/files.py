@@ -94,15 +94,20 @@ class Files:
                     versions.record(file.path, raw, "outside")
 
     @contextmanager
-    def lock(self, name: str) -> Iterator[None]:
-        """Keep other Soul processes and threads out. A crash releases it. Not reentrant."""
+    def lock(
+        self, name: str, wait: float = LOCK_WAIT_SECONDS, busy: SoulError | None = None
+    ) -> Iterator[None]:
+        """Keep other Soul processes and threads out. A crash releases it. Not reentrant.
+
+        `busy` is raised, in place of the usual error, when the wait runs out.
+        """
         from filelock import FileLock, Timeout
 
         lock = FileLock(make_private_folder(self._locks) / name)
         try:
-            lock.acquire(LOCK_WAIT_SECONDS, poll_interval=0.01)
+            lock.acquire(wait, poll_interval=0.01)
         except Timeout as error:
-            raise SoulError("Another Soul process is busy writing. Try again.") from error
+            raise busy or SoulError("Another Soul process is busy writing. Try again.") from error
         try:
             yield
         finally:
