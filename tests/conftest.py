@@ -9,8 +9,8 @@ import hypothesis
 import pytest
 
 from soul.__main__ import main
+from soul.model.base.locations import Locations
 from soul.model.core import Soul
-from soul.model.storage.locations import Locations
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
 hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None)

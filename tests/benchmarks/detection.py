@@ -10,10 +10,10 @@ import json
 import time
 from pathlib import Path
 
-from soul.model.inbox.detection.classifier import learnt_odds
-from soul.model.inbox.detection.reading import read
-from soul.model.inbox.detection.rules import find_rules
-from soul.model.inbox.detection.sentences import typed_sentences
+from soul.model.rules.detection.classifier import learnt_odds
+from soul.model.rules.detection.reading import read
+from soul.model.rules.detection.rules import find_rules
+from soul.model.rules.detection.sentences import typed_sentences
 
 PARTS = ("development", "set-aside")
 BASE_KEYWORDS = ("记住", "always", "never", "prefer")

@@ -12,9 +12,8 @@ from pathlib import Path
 from statistics import median, quantiles
 from typing import NamedTuple
 
+from soul.model.base.locations import APP_NAME, Locations, console_command
 from soul.model.core import Soul
-from soul.model.storage.locations import APP_NAME, Locations
-from soul.model.storage.program import console_command
 
 MEGABYTE = 1_000_000
 _KEPT_VARIABLES = ("PATH", "LANG", "DISPLAY", "XAUTHORITY", "TMPDIR")

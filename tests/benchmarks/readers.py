@@ -16,10 +16,10 @@ import tempfile
 from contextlib import closing
 from pathlib import Path
 
-from soul.model.agents.sources import log_reader
-from soul.model.agents.transcript import Transcript
-from soul.model.history.finder import Finder
-from soul.model.storage.tokens import estimate_tokens
+from soul.model.agents.logs.reader import log_reader
+from soul.model.agents.logs.transcript import Transcript
+from soul.model.base.text import estimate_tokens
+from soul.model.history.ingest.finder import Finder
 from tests.benchmarks.harness import Home
 
 FOUND_TARGET = 0.95

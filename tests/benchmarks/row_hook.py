@@ -4,8 +4,8 @@ import json
 import sys
 from dataclasses import replace
 
-from soul.model.memory.projects import Reference
-from soul.model.memory.state.service import SessionStates
+from soul.model.projects.project import Reference
+from soul.model.state.service import SessionStates
 from tests.benchmarks.harness import ratio_row, typical
 
 ROUNDS = 30

@@ -8,7 +8,7 @@ import time
 from contextlib import closing
 from pathlib import Path
 
-from soul.model.storage.program import console_command
+from soul.model.base.locations import console_command
 from tests.benchmarks.harness import Row, skipped_row
 from tests.support.logs import ClaudeLog
 from tests.support.screen import TOOLS, Screen

@@ -7,7 +7,7 @@ import time
 from contextlib import closing
 from statistics import median
 
-from soul.model.history import index
+from soul.model.history.search import index
 from tests.benchmarks.harness import p95, ratio_row, skipped_row
 from tests.benchmarks.make_logs import Text
 from tests.support.logs import ClaudeLog

@@ -67,7 +67,7 @@ class Typist(QObject):
         start = min(self.due, time.perf_counter())
         QTest.keyClicks(self.edit, "\r" if len(self.samples) % 40 == 39 else "x")
         QApplication.processEvents()
-        scanning = type(self.desktop.lookout.scan).__name__ == "ScanProgress"
+        scanning = type(self.desktop.monitor.scan).__name__ == "ScanProgress"
         self.samples.append((time.perf_counter() - start, scanning))
         self.wait() if len(self.samples) < KEYS else report(samples=self.samples)
 

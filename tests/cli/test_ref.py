@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from soul.model.memory.projects import Reference
+from soul.model.projects.project import Reference
 
 
 @pytest.fixture

@@ -12,8 +12,8 @@ from pathlib import Path
 from PySide6.QtWidgets import QApplication, QDialog
 
 from soul.gui.shell.desktop import Desktop
+from soul.model.base.locations import Locations
 from soul.model.core import Soul
-from soul.model.storage.locations import Locations
 from tests.support.demo import furnish
 
 
@@ -26,7 +26,7 @@ def settle(seconds=0.4):
 
 def scenes(desktop):
     """Each name, with the widget to photograph once it has been brought about."""
-    window, desk = desktop.window, desktop.desk
+    window, app = desktop.window, desktop.app
     dialogs, project = window.dialogs, window.project
 
     def opened(action):
@@ -34,7 +34,7 @@ def scenes(desktop):
         return [dialog for dialog in window.findChildren(QDialog) if dialog.isVisible()][-1]
 
     yield "window", window
-    if desk.project is None:
+    if app.project is None:
         return
     desktop.feed.show(maybe_open=True)
     window.about_you.editor.preview_toggle.click()
@@ -48,14 +48,14 @@ def scenes(desktop):
     search = opened(dialogs.search)
     search.query.setText("checkout")
     yield "search", search
-    turn = desk.soul.history.catalog.search("intent")[0].turn
+    turn = app.soul.history.catalog.search("intent")[0].turn
     yield "turn", opened(lambda: dialogs.turn(turn.id))
     yield "project", opened(project.edit_project)
     yield "folder", opened(project.add_folder)
     yield "reflect", opened(dialogs.reflect)
-    desk.remember("Explain a trade-off before choosing.", None)
+    app.remember("Explain a trade-off before choosing.", None)
     yield "versions", opened(window.about_you.editor.show_versions)
-    (fix,) = (p.fix for p in desk.soul.briefing.sees("opencode", desk.project.path).problems)
+    (fix,) = (p.fix for p in app.soul.briefing.sees("opencode", app.project.path).problems)
     yield "connect", opened(lambda: dialogs.fix(fix))
     for tab in range(4):
         settings = opened(dialogs.settings)
@@ -70,9 +70,9 @@ def photograph(soul, options):
     application = QApplication(["soul", "-style", "fusion"])
     desktop = Desktop(application, soul)
     if not options.empty:
-        desktop.desk.select_project(furnish(soul))
+        desktop.app.select_project(furnish(soul))
         for banner in ("privacy", "opencode"):
-            desktop.desk.habits.setValue(f"dismissed/{banner}", True)
+            desktop.app.window_state.setValue(f"dismissed/{banner}", True)
     desktop.show_window().resize(*map(int, options.size.split("x")))
     settle(1.5)
     for name, widget in scenes(desktop):

@@ -18,16 +18,16 @@ def test_a_first_run_says_what_is_read_and_leads_to_connecting(qtbot, launch, so
     write(home / ".claude" / "CLAUDE.md", "- Answer briefly.\n")
     desktop = launch()
     window = desktop.window
-    qtbot.waitUntil(lambda: "Found Claude Code" in window.news.offer.text)
-    assert ".claude" in window.news.privacy.text
+    qtbot.waitUntil(lambda: "Found Claude Code" in window.banners.offer.text)
+    assert ".claude" in window.banners.privacy.text
     qtbot.waitUntil(lambda: [c.kind for c in desktop.feed.listing.suggested] == ["import"])
-    click(qtbot, window.news, "Connect…")
+    click(qtbot, window.banners, "Connect…")
     click(qtbot, top_dialog(window), "Connect Claude Code")
     assert "SessionStart" in top_dialog(window).diff.toPlainText()
     assert not (home / ".claude" / "settings.json").exists()
     click(qtbot, top_dialog(window), "Apply")
     assert soul.briefing.status("claude").state == "connected"
-    qtbot.waitUntil(lambda: not window.news.offer.isVisible())
+    qtbot.waitUntil(lambda: not window.banners.offer.isVisible())
 
 
 def test_a_dead_hook_is_noticed_and_repaired(qtbot, window, soul, home):
@@ -52,10 +52,10 @@ def test_typing_in_about_you_reaches_the_block_that_codex_reads(qtbot, window, s
 def test_a_hooks_note_and_an_unreadable_log_are_shown(qtbot, window, soul, home):
     soul.briefing.answer_hook("claude", "session-start", b"{not json")
     (notice,) = soul.storage.notices.all()
-    qtbot.waitUntil(lambda: window.news.trouble.text == str(notice.message))
-    click(qtbot, window.news.trouble, "OK")
+    qtbot.waitUntil(lambda: window.banners.trouble.text == str(notice.message))
+    click(qtbot, window.banners.trouble, "OK")
     write(home / ".claude/projects/p/new-format.jsonl", '{"kind": "say", "words": "hi"}\n' * 200)
-    qtbot.waitUntil(lambda: "new-format.jsonl" in window.news.trouble.text, timeout=20_000)
+    qtbot.waitUntil(lambda: "new-format.jsonl" in window.banners.trouble.text, timeout=20_000)
 
 
 def test_search_finds_memory_and_turns_and_filters_by_agent(qtbot, window, soul, home, project):
@@ -101,5 +101,5 @@ def test_settings_take_effect_at_once(qtbot, desktop, window, soul, home):
     write(home / "dotfiles" / "system.md", "- Moved.\n")
     soul.change_settings(lambda now: replace(now, theme="dark", memory_folder="~/dotfiles"))
     qtbot.waitUntil(lambda: window.about_you.editor.edit.text == "- Moved.\n")
-    assert window.grab().toImage().pixelColor(2, 2) == desktop.desk.theme.colour("window")
-    assert desktop.desk.theme.scheme == "dark"
+    assert window.grab().toImage().pixelColor(2, 2) == desktop.app.theme.colour("window")
+    assert desktop.app.theme.scheme == "dark"

@@ -92,7 +92,7 @@ def test_composition_holds_off_autosave_and_outside_edits(qtbot, desktop, showin
     QApplication.sendEvent(edit, QInputMethodEvent("zhong", []))
     path.write_bytes(b"- zero\n- one\n")
     for _ in range(4):  # longer than autosave waits
-        qtbot.waitSignal(desktop.desk.pulsed).wait()
+        qtbot.waitSignal(desktop.app.pulsed).wait()
     assert (edit.text, path.read_bytes()) == ("- one\n- ", b"- zero\n- one\n")
     assert edit.textCursor().block().layout().preeditAreaText() == "zhong"
     commit = QInputMethodEvent()
@@ -119,7 +119,7 @@ def test_a_failed_save_names_the_cause_and_keeps_the_text(qtbot, showing, path, 
 def test_switching_project_and_quitting_save_at_once(desktop, window, soul, path, home):
     type_at_end(window.project.editor.edit, "project")
     (home / "other").mkdir()
-    desktop.desk.add_projects([home / "other"])
+    desktop.app.add_projects([home / "other"])
     assert path.read_text() == "project\n"
     type_at_end(window.about_you.editor.edit, "me")
     desktop.shut_down()

@@ -94,7 +94,7 @@ def test_an_unexpected_error_keeps_drafts_and_says_where_the_log_is(desktop, win
     try:
         raise RuntimeError("the cause")
     except RuntimeError:
-        report_error(desktop.desk, *sys.exc_info())
+        report_error(desktop.app, *sys.exc_info())
     log = soul.storage.locations.data / "errors.log"
     assert "RuntimeError: the cause" in log.read_text()
     assert str(log) in window.toast.text
@@ -105,7 +105,7 @@ def test_the_editors_work_with_a_database_from_a_newer_soul(qtbot, launch, soul)
     soul.storage.database.execute("PRAGMA user_version = 99")
     soul.storage.close()
     window = launch(loaded=False).window
-    qtbot.waitUntil(lambda: "newer Soul" in window.toast.text + window.news.trouble.text)
+    qtbot.waitUntil(lambda: "newer Soul" in window.toast.text + window.banners.trouble.text)
     type_at_end(window.about_you.editor.edit, "typed")
     press(window.about_you.editor.edit, "Ctrl+S")
     assert soul.memory.about_you_file.read_text() == "typed\n"
@@ -123,7 +123,7 @@ def test_tab_reaches_every_control_of_the_panes(window):
 
 @pytest.mark.parametrize("words", [3, 12, 40])
 def test_a_toast_has_room_for_all_of_its_text(qtbot, desktop, window, words):
-    desktop.desk.toast("Something went wrong. " * words, [("Fix the problem", print)], "warning")
+    desktop.app.toast("Something went wrong. " * words, [("Fix the problem", print)], "warning")
     qtbot.wait(1)
     text = window.toast.findChild(QLabel)
     assert text.height() >= text.heightForWidth(text.width())

@@ -7,8 +7,8 @@ import pytest
 from PySide6.QtWidgets import QAbstractButton, QLabel, QTabBar
 
 from soul.gui.inbox.card import Act
-from soul.gui.kit.resources import resource
 from soul.model.agents.registry import AGENT_IDS, agent_name
+from soul.model.base.locations import resource
 from tests.gui.driving import type_at_end, wait_for_cards
 from tests.support.logs import ClaudeLog
 from tests.support.strings import source_strings, untranslatable_calls
@@ -52,7 +52,7 @@ def test_no_english_is_left_in_the_window_or_its_dialogs(qtbot, launch, soul, la
     for show in (dialogs.agents, dialogs.settings, dialogs.sees, dialogs.search, dialogs.reflect):
         show()
     window.project.edit_project()
-    qtbot.waitUntil(lambda: not desktop.desk.background.busy)
+    qtbot.waitUntil(lambda: not desktop.app.background.busy)
     texts = [w.text() for kind in (QLabel, QAbstractButton) for w in window.findChildren(kind)]
     texts += [bar.tabText(n) for bar in window.findChildren(QTabBar) for n in range(bar.count())]
     without_own_script = {text for text in texts if re.fullmatch(r"[ -~]*[a-z]{3}[ -~]*", text)}

@@ -56,7 +56,7 @@ def test_the_strip_follows_the_file_and_turns_stale_with_time(qtbot, desktop, so
     soul.states.write(project / "SESSION_STATE.md", {"task": "<b>Ship</b>", "status": "active"})
     qtbot.waitUntil(lambda: (strip.status.text(), strip.task.text()) == ("Active", "<b>Ship</b>"))
     clock.advance(hours=25)
-    desktop.desk.time_passed.emit()
+    desktop.app.time_passed.emit()
     assert strip.status.text() == "Stale"
 
 
@@ -141,9 +141,9 @@ def test_state_typing_that_cannot_be_saved_outlasts_a_switch(desktop, window, so
     type_at_end(tab.body, "Typed")
     QTest.keyClicks(tab.steps.new_step, "A step")
     (home / "other").mkdir()
-    desktop.desk.add_projects([home / "other"])
+    desktop.app.add_projects([home / "other"])
     assert (tab.steps.steps, tab.steps.new_step.text()) == ((), "")
     path.chmod(0o644)
-    desktop.desk.select_project(project)
+    desktop.app.select_project(project)
     state = soul.states.read(path)
     assert ("Typed" in state.body, state.fields.next_steps) == (True, ("A step",))

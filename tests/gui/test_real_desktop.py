@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from soul.model.storage.program import console_command
+from soul.model.base.locations import console_command
 from tests.support.screen import TOOLS, Screen, wait_until
 
 pytestmark = pytest.mark.skipif(

@@ -51,7 +51,7 @@ def test_the_top_candidate_is_decided_in_the_quick_window(qtbot, desktop, soul, 
 
 
 def test_pausing_holds_new_turns_until_resumed(qtbot, desktop, soul, home, project):
-    qtbot.waitUntil(lambda: desktop.lookout.scan is not None)
+    qtbot.waitUntil(lambda: desktop.monitor.scan is not None)
     choose(open_menu(desktop.tray), "Pause watching")
     ClaudeLog(home, project).turn("Always use tabs.")
     qtbot.wait(1500)  # nothing to wait for: longer than a turn takes to show

@@ -44,10 +44,10 @@ def test_window_commands_mcp_and_an_editor_lose_no_line(qtbot, desktop, soul, pr
             edit.insertPlainText(f"- window {typed}\n")
             typed += 1
             if typed % 2:
-                desktop.desk.documents.save_all()
+                desktop.app.documents.save_all()
             qtbot.wait(40)
     assert [other.exception() for other in others] == [None] * 3
-    desktop.desk.documents.save_all()
+    desktop.app.documents.save_all()
     counts = {"command": ROUNDS, "agent": ROUNDS, "editor": 100, "window": typed}
     expected = ["- start", *(f"- {who} {n}" for who, count in counts.items() for n in range(count))]
     assert sorted(path.read_text().splitlines()) == sorted(expected)

@@ -2,8 +2,8 @@ from dataclasses import replace
 
 import pytest
 
-from soul.model.memory.references import References
-from soul.model.storage.tokens import estimate_tokens
+from soul.model.base.text import estimate_tokens
+from soul.model.projects.references import References
 from tests.mcp.conftest import ToolError
 from tests.support.logs import ClaudeLog
 

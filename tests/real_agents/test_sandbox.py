@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 
 from soul.model.agents.registry import AGENT_IDS
-from soul.model.memory.projects import Reference
+from soul.model.projects.project import Reference
 from tests.model.briefing.helpers import write
 
 pytestmark = pytest.mark.real_agents

@@ -7,7 +7,7 @@ import pytest
 
 from soul.model.agents.openclaw.hooks import STATE_REMINDER
 from soul.model.agents.registry import AGENT_IDS
-from soul.model.memory.projects import Reference
+from soul.model.projects.project import Reference
 from tests.model.briefing.helpers import write
 from tests.support.logs import ClaudeLog
 

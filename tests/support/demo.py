@@ -3,7 +3,7 @@
 import os
 import time
 
-from soul.model.memory.references import References
+from soul.model.projects.references import References
 from tests.support.logs import ClaudeLog, CodexLog
 
 HOUR, DAY = 3600, 86400

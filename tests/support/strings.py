@@ -10,8 +10,8 @@ import sys
 from pathlib import Path
 
 import soul
-from soul.gui.kit.resources import resource
-from soul.model.storage.messages import Message
+from soul.model.base.locations import resource
+from soul.model.base.messages import Message
 
 SOURCE = Path(soul.__file__).parent
 # The command line, the MCP server and what runs before Qt loads speak English only.

@@ -5,8 +5,8 @@ from collections.abc import Collection
 from contextlib import suppress
 from typing import Any
 
-from soul.model.storage.messages import SoulError
-from soul.model.storage.records import Record, camel_case, from_json, to_json
+from soul.model.base.messages import SoulError
+from soul.model.base.records import Record, camel_case, from_json, to_json
 
 SWITCH_WORDS = {"on": "true", "yes": "true", "off": "false", "no": "false"}
 

@@ -4,11 +4,12 @@ from argparse import ArgumentParser, Namespace
 from typing import TYPE_CHECKING
 
 from soul.model.agents.registry import AGENT_IDS
+from soul.model.base.messages import Message, SoulError
 from soul.model.core import Soul
-from soul.model.storage.messages import Message, SoulError
 
 if TYPE_CHECKING:
-    from soul.model.briefing.values import AgentStatus, Plan
+    from soul.model.briefing.connect.service import Plan
+    from soul.model.briefing.connect.status import AgentStatus
 
 
 def add_agent_argument(parser: ArgumentParser) -> None:

@@ -13,9 +13,9 @@ from typing import Any, NoReturn
 
 from soul import __version__
 from soul.cli import commands
+from soul.model.base.locations import Locations
+from soul.model.base.messages import SoulError
 from soul.model.core import Soul
-from soul.model.storage.locations import Locations
-from soul.model.storage.messages import SoulError
 
 DESCRIPTION = "Say it once, and every agent knows it. With no command, opens the window."
 USAGE_ERROR, INTERRUPTED = 2, 130

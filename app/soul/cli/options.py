@@ -6,9 +6,9 @@ import re
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from soul.model.base.messages import SoulError
 from soul.model.core import Soul
-from soul.model.memory.projects import Project
-from soul.model.storage.messages import SoulError
+from soul.model.projects.project import Project
 
 
 def add_json_option(parser: ArgumentParser) -> None:

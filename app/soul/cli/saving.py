@@ -5,8 +5,8 @@ from argparse import Namespace
 from pathlib import Path
 
 from soul.cli.options import print_change, printable
+from soul.model.base.messages import Message
 from soul.model.core import Soul
-from soul.model.storage.messages import Message
 
 
 def print_saved(

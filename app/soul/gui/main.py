@@ -10,9 +10,9 @@ from functools import partial
 from pathlib import Path
 
 from soul.gui.system_libraries import missing_packages
+from soul.model.base.locations import APP_NAME, Locations
+from soul.model.base.messages import SoulError
 from soul.model.core import Soul
-from soul.model.storage.locations import APP_NAME, Locations
-from soul.model.storage.messages import SoulError
 
 # Python lets a busy thread run for 5 ms at a time, which a key press would feel several times.
 THREAD_SWITCH_SECONDS = 0.0005
@@ -63,10 +63,10 @@ def _run(soul: Soul, folders: tuple[Path, ...], tray: bool, quick: bool) -> int:
 
     sys.setswitchinterval(THREAD_SWITCH_SECONDS)
     desktop = Desktop(application, soul)
-    sys.excepthook = partial(report_error, desktop.desk)
+    sys.excepthook = partial(report_error, desktop.app)
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: application.exit())
-    application.commitDataRequest.connect(desktop.desk.documents.save_all)
+    application.commitDataRequest.connect(desktop.app.documents.save_all)
     desktop.started.connect(gc.freeze)
     desktop.started.connect(gc.enable)
     desktop.finished.connect(application.exit)

@@ -5,10 +5,10 @@ from pathlib import Path
 from threading import Thread
 
 from soul.model.agents.registry import AGENT_IDS
+from soul.model.base.locations import Locations
+from soul.model.base.messages import SoulError
 from soul.model.core import Soul
-from soul.model.memory.projects import Project
-from soul.model.storage.locations import Locations
-from soul.model.storage.messages import SoulError
+from soul.model.projects.project import Project
 
 SCAN_WAIT_SECONDS = 10
 

@@ -8,8 +8,8 @@ from typing import BinaryIO
 
 from soul.mcp.caller import Caller
 from soul.mcp.server import MESSAGE_LIMIT, Server
+from soul.model.base.locations import Locations
 from soul.model.core import Soul
-from soul.model.storage.locations import Locations
 
 
 def serve(folder: Path | None = None) -> int:

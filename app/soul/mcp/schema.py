@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from soul.model.storage.messages import SoulError
+from soul.model.base.messages import SoulError
 
 Json = dict[str, Any]
 

@@ -10,7 +10,7 @@ from soul import __version__
 from soul.mcp.caller import Caller
 from soul.mcp.schema import Json, checked
 from soul.mcp.tools import history, memory, project, state
-from soul.model.storage.messages import SoulError
+from soul.model.base.messages import SoulError
 
 TOOLS = {tool.name: tool for group in (history, memory, state, project) for tool in group.TOOLS}
 PROTOCOL_VERSIONS = ("2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05")

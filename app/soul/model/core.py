@@ -5,18 +5,18 @@ from collections.abc import Callable
 from functools import cached_property
 from typing import TYPE_CHECKING, Self
 
+from soul.model.base.locations import Locations
 from soul.model.memory.service import Memory
-from soul.model.storage.locations import Locations
 from soul.model.storage.service import Storage
 
 if TYPE_CHECKING:
     from soul.model.briefing.service import Briefing
-    from soul.model.history.discovery import Discovery
     from soul.model.history.service import History
     from soul.model.inbox.service import Inbox
     from soul.model.memory.checks.service import Checker
-    from soul.model.memory.state.service import SessionStates
     from soul.model.reflection.service import Reflection
+    from soul.model.state.discovery import Discovery
+    from soul.model.state.service import SessionStates
     from soul.model.storage.settings import Settings
 
 
@@ -48,7 +48,7 @@ class Soul:
 
     @cached_property
     def states(self) -> "SessionStates":
-        from soul.model.memory.state.service import SessionStates
+        from soul.model.state.service import SessionStates
 
         return SessionStates(self.storage, self.memory.projects)
 
@@ -60,7 +60,7 @@ class Soul:
 
     @cached_property
     def discovery(self) -> "Discovery":
-        from soul.model.history.discovery import Discovery
+        from soul.model.state.discovery import Discovery
 
         return Discovery(self.storage, self.memory.projects, self.history.catalog)
 

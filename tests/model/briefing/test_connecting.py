@@ -5,7 +5,7 @@ import tomllib
 import pytest
 
 from soul.model.agents.registry import AGENT_IDS
-from soul.model.storage.messages import SoulError
+from soul.model.base.messages import SoulError
 from tests.model.briefing.helpers import agent_files, connect, disconnect, injected, read, write
 
 OTHER_HOOK = {"hooks": [{"type": "command", "command": "notify-send started"}]}

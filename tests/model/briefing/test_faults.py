@@ -14,7 +14,7 @@ KILLS_PER_AGENT = 8
 COMING_AND_GOING = """
 import sys
 from soul.model.core import Soul
-from soul.model.storage.locations import Locations
+from soul.model.base.locations import Locations
 
 briefing = Soul(Locations.detect()).briefing
 plans = [briefing.plan_connect(sys.argv[1]), briefing.plan_disconnect(sys.argv[1])]

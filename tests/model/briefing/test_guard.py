@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from soul.model.agents.claude.instructions import slug_of
-from soul.model.memory.projects import Reference
+from soul.model.projects.project import Reference
 from tests.model.briefing.helpers import call_hook
 
 PATCH = "*** Begin Patch\n*** Update File: a.py\n*** Move to: {}\n*** End Patch"

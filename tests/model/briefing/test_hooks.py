@@ -8,8 +8,8 @@ from pathlib import Path
 
 import pytest
 
-from soul.model.memory.projects import Reference
-from soul.model.storage.program import console_command
+from soul.model.base.locations import console_command
+from soul.model.projects.project import Reference
 from tests.model.briefing.helpers import connect, injected, read, write
 from tests.support.logs import ClaudeLog
 

@@ -1,7 +1,7 @@
 import pytest
 
-from soul.model.agents.wiring.hooks import Cap
-from soul.model.briefing.prefix import Prefix, Section
+from soul.model.agents.hooks import Cap
+from soul.model.briefing.prefix.sections import Prefix, Section
 from tests.model.briefing.helpers import connect, injected, write
 
 

@@ -11,9 +11,9 @@ import tempfile
 from dataclasses import replace
 from pathlib import Path
 
+from soul.model.base.locations import Locations
 from soul.model.core import Soul
-from soul.model.storage.locations import Locations
-from soul.model.storage.schema.migrations import MIGRATIONS
+from soul.model.storage.database.upgrade import MIGRATIONS
 from tests.support.logs import ClaudeLog, CodexLog
 
 SAMPLES = Path(__file__).with_name("format_1")

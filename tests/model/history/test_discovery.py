@@ -2,7 +2,7 @@ import time
 
 import pytest
 
-from soul.model.storage.messages import SoulError
+from soul.model.base.messages import SoulError
 from tests.support.logs import ClaudeLog, CodexLog
 
 

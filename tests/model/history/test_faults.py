@@ -11,10 +11,10 @@ from dataclasses import replace
 import pytest
 import zstandard
 
-from soul.model.agents.jsonl import LARGEST_DOCUMENT, LONGEST_LINE
+from soul.model.agents.logs.jsonl import LARGEST_DOCUMENT, LONGEST_LINE
 from soul.model.core import Soul
-from soul.model.history import export_file
-from soul.model.storage.disk import MEGABYTE
+from soul.model.storage.files.disk import MEGABYTE
+from soul.model.upkeep.transfer import export_file
 from tests.support.logs import ClaudeLog, CodexLog
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="uses fork and Linux's limits")
@@ -27,9 +27,11 @@ import os, sys
 from pathlib import Path
 from dataclasses import replace
 from soul.model.core import Soul
-from soul.model.history import ingest, scanner, transfer
+from soul.model.history.ingest import batches as ingest
+from soul.model.history.ingest import scanner
+from soul.model.upkeep.transfer import service as transfer
 from soul.model.inbox import service
-from soul.model.storage.locations import Locations
+from soul.model.base.locations import Locations
 
 ingest.ROWS_PER_TRANSACTION = 10
 for line in sys.stdin:

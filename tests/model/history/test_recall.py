@@ -2,9 +2,9 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from soul.model.base.text import estimate_tokens
 from soul.model.history.outputs import GONE
 from soul.model.history.recent import LABEL
-from soul.model.storage.tokens import estimate_tokens
 from tests.support.logs import ClaudeLog, CodexLog
 
 PROMPTS = [

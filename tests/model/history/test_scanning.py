@@ -6,9 +6,9 @@ from dataclasses import replace
 
 import pytest
 
-from soul.model.agents import jsonl
-from soul.model.agents.transcript import Transcript
-from soul.model.storage.messages import SoulError
+from soul.model.agents.logs import jsonl
+from soul.model.agents.logs.transcript import Transcript
+from soul.model.base.messages import SoulError
 from tests.support.logs import ClaudeLog, CodexLog
 
 KEY = "ghp_" + "a1B2c3D4" * 5

@@ -4,10 +4,10 @@ from dataclasses import replace
 
 import pytest
 
+from soul.model.base.messages import SoulError
 from soul.model.core import Soul
-from soul.model.history import export_file
-from soul.model.history.export_file import Entry
-from soul.model.storage.messages import SoulError
+from soul.model.upkeep.transfer import export_file
+from soul.model.upkeep.transfer.export_file import Entry
 from tests.support.logs import ClaudeLog, CodexLog
 
 

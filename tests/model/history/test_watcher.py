@@ -5,9 +5,9 @@ import time
 
 import pytest
 
-from soul.model.history import watcher as watcher_module
-from soul.model.history import watches
-from soul.model.history.events import ScanFinished, ScanProgress
+from soul.model.history.ingest.scanner import ScanFinished, ScanProgress
+from soul.model.upkeep import folder_events as watches
+from soul.model.upkeep import watcher as watcher_module
 from tests.support.logs import ClaudeLog, CodexLog
 
 

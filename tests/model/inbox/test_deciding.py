@@ -2,10 +2,10 @@ from dataclasses import replace
 
 import pytest
 
+from soul.model.base.messages import SoulError
 from soul.model.inbox.candidate import SavedLine
 from soul.model.inbox.decisions import Acceptance
-from soul.model.memory.projects import Reference
-from soul.model.storage.messages import SoulError
+from soul.model.projects.project import Reference
 
 RULE = "Never commit unless I ask."
 

@@ -30,7 +30,7 @@ from itertools import cycle
 from soul.model.core import Soul
 from soul.model.inbox.decisions import Acceptance
 from soul.model.memory.document import Document
-from soul.model.storage.locations import Locations
+from soul.model.base.locations import Locations
 soul = Soul(Locations.detect())
 """
 

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from soul.model.inbox.likeness import Gist, contradicts, same_rule, says
+from soul.model.rules.likeness.compare import Gist, contradicts, same_rule, says
 
 SAME = [
     ("Never commit unless I ask", "don't commit until I say so"),

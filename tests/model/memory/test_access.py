@@ -5,8 +5,8 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from soul.model.memory.access import Sandbox, patch_paths
-from soul.model.memory.projects import Project, Reference
+from soul.model.projects.project import Project, Reference
+from soul.model.projects.sandbox import Sandbox, patch_paths
 
 
 @pytest.fixture

@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from soul.model.memory.hidden_text import remove_hidden, reveal_hidden
+from soul.model.base.hidden_text import remove_hidden, reveal_hidden
 
 
 @pytest.mark.parametrize(

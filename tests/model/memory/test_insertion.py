@@ -2,15 +2,15 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from soul.model.memory.insertion import (
+from soul.model.base.diffs import hunks
+from soul.model.memory.markdown.insertion import (
     clean_line,
     heading_for,
     insert_line,
     remove_line,
     replace_line,
 )
-from soul.model.memory.outline import Outline
-from soul.model.storage.lines import hunks
+from soul.model.memory.markdown.outline import Outline
 
 BLOCKS = [
     "# Title",

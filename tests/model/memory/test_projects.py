@@ -2,7 +2,7 @@ import subprocess
 
 import pytest
 
-from soul.model.storage.messages import SoulError
+from soul.model.base.messages import SoulError
 
 
 @pytest.fixture

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from soul.model.memory.secrets import find_secrets, mask_secrets
+from soul.model.base.secrets import find_secrets, mask_secrets
 
 NOISE = "q7Zk2mWp9XvB4nRt6YcL8dHs3FgJ5aEu1TbN"
 BEGIN, END = "-----BEGIN RSA " + "PRIVATE KEY-----", "-----END RSA " + "PRIVATE KEY-----"

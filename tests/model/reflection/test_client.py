@@ -4,8 +4,8 @@ from email.utils import formatdate
 
 import pytest
 
+from soul.model.base.messages import SoulError
 from soul.model.reflection.endpoint import Endpoint
-from soul.model.storage.messages import SoulError
 from tests.support.model_server import (
     HANG_UP,
     SILENCE,

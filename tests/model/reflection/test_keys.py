@@ -1,8 +1,8 @@
 import pytest
 
+from soul.model.base.messages import SoulError
 from soul.model.reflection.endpoint import Endpoint
 from soul.model.reflection.keys import Key
-from soul.model.storage.messages import SoulError
 from tests.support.model_server import finishes, thinks
 
 

@@ -2,9 +2,9 @@ from dataclasses import replace
 
 import pytest
 
+from soul.model.base.messages import SoulError
 from soul.model.reflection.loop import MOST_STEPS
-from soul.model.reflection.values import DEFAULT_TASK
-from soul.model.storage.messages import SoulError
+from soul.model.reflection.outcome import DEFAULT_TASK
 from tests.support.model_server import calls, finishes, refuses, says, thinks
 
 CORRECTION = "that date is wrong again, it has to be day first"

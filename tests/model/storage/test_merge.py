@@ -5,7 +5,7 @@ from pathlib import Path
 from hypothesis import given
 from hypothesis import strategies as st
 
-from soul.model.storage.merge import Merged, merge
+from soul.model.base.merge import Merged, merge
 
 BASE = [f"line {number}" for number in range(8)]
 

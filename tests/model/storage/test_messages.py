@@ -1,4 +1,4 @@
-from soul.model.storage.messages import Message, SoulError
+from soul.model.base.messages import Message, SoulError
 
 
 def test_nested_messages_are_translated_and_values_stay_text():

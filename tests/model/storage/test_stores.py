@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import pytest
 
-from soul.model.storage.database import DatabaseDamagedError
-from soul.model.storage.messages import SoulError
+from soul.model.base.messages import SoulError
+from soul.model.storage.database.connection import DatabaseDamagedError
 from soul.model.storage.settings import Settings
 
 

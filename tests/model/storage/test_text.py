@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from soul.model.storage.messages import SoulError
-from soul.model.storage.text import TextFile
+from soul.model.base.messages import SoulError
+from soul.model.storage.files.text_file import TextFile
 
 PATH = Path("AGENTS.md")
 awkward_text = st.text("ab 中😀\r\n\t\u00a0\u2028\u2029\x85")

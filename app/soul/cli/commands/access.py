@@ -11,7 +11,7 @@ from soul.cli.options import (
     print_json,
 )
 from soul.model.core import Soul
-from soul.model.memory.access import Action, Sandbox
+from soul.model.projects.sandbox import Action, Sandbox
 
 
 def configure(parser: ArgumentParser) -> None:

@@ -9,9 +9,9 @@ from soul.cli.options import (
     print_json,
     printable,
 )
+from soul.model.base.hidden_text import reveal_hidden
 from soul.model.core import Soul
 from soul.model.inbox.candidate import Candidate
-from soul.model.memory.hidden_text import reveal_hidden
 
 
 def configure(parser: ArgumentParser) -> None:

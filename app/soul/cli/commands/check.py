@@ -13,9 +13,9 @@ from soul.cli.options import (
     print_json,
     printable,
 )
+from soul.model.base.messages import SoulError
 from soul.model.core import Soul
-from soul.model.memory.state.service import checkout_of
-from soul.model.storage.messages import SoulError
+from soul.model.projects.roots import checkout_of
 
 
 def configure(parser: ArgumentParser) -> None:

@@ -10,8 +10,8 @@ from soul.cli.options import (
     print_json,
     text_argument,
 )
+from soul.model.base.messages import SoulError
 from soul.model.core import Soul
-from soul.model.storage.messages import SoulError
 
 
 def configure(parser: ArgumentParser) -> None:

@@ -14,9 +14,9 @@ from soul.cli.options import (
     print_json,
     text_argument,
 )
+from soul.model.base.records import to_json
 from soul.model.core import Soul
-from soul.model.memory.projects import Project
-from soul.model.storage.records import to_json
+from soul.model.projects.project import Project
 
 SETTABLE = ("name", "extraPrompt", "sandbox", "watched")
 

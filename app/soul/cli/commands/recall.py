@@ -4,9 +4,9 @@ from argparse import ArgumentParser, Namespace
 
 from soul.cli.options import print_json, printable, text_argument
 from soul.cli.turns import add_scope_options, chosen_scope, heading, positive_number
+from soul.model.base.messages import SoulError
 from soul.model.core import Soul
 from soul.model.history.turns import StoredTurn
-from soul.model.storage.messages import SoulError
 
 KEYWORD_MATCHES = 10
 

@@ -11,7 +11,7 @@ from soul.cli.options import (
     text_argument,
 )
 from soul.model.core import Soul
-from soul.model.memory.references import References, describe_references
+from soul.model.projects.references import References, describe_references
 
 
 def configure(parser: ArgumentParser) -> None:

@@ -7,9 +7,9 @@ from getpass import getpass
 from soul.cli.confirm import confirm
 from soul.cli.options import print_json, printable, text_argument
 from soul.cli.turns import add_scope_options, chosen_scope
+from soul.model.base.messages import Message, SoulError
 from soul.model.core import Soul
-from soul.model.reflection.values import DEFAULT_TASK, PRESETS, Outcome, Progress
-from soul.model.storage.messages import Message, SoulError
+from soul.model.reflection.outcome import DEFAULT_TASK, PRESETS, Outcome, Progress
 
 INTERRUPTED = 130
 

@@ -10,7 +10,7 @@ from soul.cli.options import (
 )
 from soul.cli.saving import print_saved
 from soul.model.core import Soul
-from soul.model.memory.insertion import clean_line
+from soul.model.memory.markdown.insertion import clean_line
 
 
 def configure(parser: ArgumentParser) -> None:

@@ -6,7 +6,7 @@ from argparse import SUPPRESS, ArgumentParser, Namespace
 
 from soul.cli.options import add_json_option, print_json, printable
 from soul.model.core import Soul
-from soul.model.storage.database import DAMAGE_TOPIC
+from soul.model.storage.database.connection import DAMAGE_TOPIC
 
 YOUNG_OBJECTS = 50_000  # a scan makes millions of objects and next to no cycles
 
@@ -19,7 +19,7 @@ def configure(parser: ArgumentParser) -> None:
 def run(soul: Soul, arguments: Namespace) -> None:
     gc.set_threshold(YOUNG_OBJECTS)
     if arguments.background:
-        from soul.model.history.background import ProgressPrinter
+        from soul.model.upkeep.child_scan import ProgressPrinter
 
         soul.history.scan(ProgressPrinter())
         return

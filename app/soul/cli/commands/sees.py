@@ -5,11 +5,11 @@ from typing import TYPE_CHECKING
 
 from soul.cli.confirm import add_agent_argument, confirm
 from soul.cli.options import add_json_option, add_project_option, chosen_folder, print_json
+from soul.model.base.messages import SoulError
 from soul.model.core import Soul
-from soul.model.storage.messages import SoulError
 
 if TYPE_CHECKING:
-    from soul.model.briefing.values import Problem, Sight
+    from soul.model.briefing.visibility.report import Problem, Visibility
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -21,13 +21,13 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(soul: Soul, arguments: Namespace) -> None:
-    sight = soul.briefing.sees(arguments.agent, chosen_folder(arguments))
+    seen = soul.briefing.sees(arguments.agent, chosen_folder(arguments))
     if arguments.fix is not None:
-        _fix(soul, dict(enumerate(sight.problems, 1)).get(arguments.fix), arguments)
+        _fix(soul, dict(enumerate(seen.problems, 1)).get(arguments.fix), arguments)
     elif arguments.json:
-        print_json(_to_json(sight))
+        print_json(_to_json(seen))
     else:
-        _show(soul, sight)
+        _show(soul, seen)
 
 
 def _fix(soul: Soul, problem: "Problem | None", arguments: Namespace) -> None:
@@ -39,28 +39,28 @@ def _fix(soul: Soul, problem: "Problem | None", arguments: Namespace) -> None:
     soul.briefing.apply_fix(problem.fix)
 
 
-def _show(soul: Soul, sight: "Sight") -> None:
-    print(f"{sight.name}: {sight.status.label} (predictions checked against {sight.version})")
-    print("\nFiles:" if sight.files else "\nNo instruction files.")
-    for file in sight.files:
+def _show(soul: Soul, seen: "Visibility") -> None:
+    print(f"{seen.name}: {seen.status.label} (predictions checked against {seen.version})")
+    print("\nFiles:" if seen.files else "\nNo instruction files.")
+    for file in seen.files:
         cost = f" ({file.tokens} tokens)" if file.tokens else ""
         print(f"  {file.status:<10}{soul.storage.locations.shorten(file.path)}{cost}")
-    print(f"\nFrom Soul: {sight.prefix.tokens} tokens")
-    for section in sight.prefix.sections:
+    print(f"\nFrom Soul: {seen.prefix.tokens} tokens")
+    for section in seen.prefix.sections:
         print(f"  {section.tokens:<10}{section.title}")
-    if sight.problems:
+    if seen.problems:
         print("\nProblems:")
-    for number, problem in enumerate(sight.problems, 1):
+    for number, problem in enumerate(seen.problems, 1):
         print(f"  {number}. {problem.message}")
         if problem.fix:
-            print(f"     {problem.fix.title}: soul sees {sight.agent} --fix {number}")
+            print(f"     {problem.fix.title}: soul sees {seen.agent} --fix {number}")
 
 
-def _to_json(sight: "Sight") -> dict[str, object]:
+def _to_json(seen: "Visibility") -> dict[str, object]:
     return {
-        "agent": sight.agent,
-        "state": sight.status.state,
-        "checkedVersion": sight.version,
+        "agent": seen.agent,
+        "state": seen.status.state,
+        "checkedVersion": seen.version,
         "files": [
             {
                 "path": file.path,
@@ -71,11 +71,11 @@ def _to_json(sight: "Sight") -> dict[str, object]:
                 "importedBy": file.imported_by,
                 "tokens": file.tokens,
             }
-            for file in sight.files
+            for file in seen.files
         ],
-        "prefix": sight.prefix.to_json(),
+        "prefix": seen.prefix.to_json(),
         "problems": [
             {"message": problem.message, "fix": problem.fix and problem.fix.title}
-            for problem in sight.problems
+            for problem in seen.problems
         ],
     }

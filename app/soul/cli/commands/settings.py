@@ -5,8 +5,8 @@ from argparse import ArgumentParser, Namespace
 
 from soul.cli.assignment import assign, flatten
 from soul.cli.options import add_json_option, print_json, text_argument
+from soul.model.base.records import to_json
 from soul.model.core import Soul
-from soul.model.storage.records import to_json
 
 
 def configure(parser: ArgumentParser) -> None:

@@ -14,11 +14,11 @@ from soul.cli.options import (
     printable,
     text_argument,
 )
+from soul.model.base.messages import SoulError
 from soul.model.core import Soul
-from soul.model.memory.state.fields import KEYS, field_named
-from soul.model.memory.state.reading import State, parse_state
-from soul.model.memory.state.service import SessionStates
-from soul.model.storage.messages import SoulError
+from soul.model.state.fields import KEYS, field_named
+from soul.model.state.reading import State, parse_state
+from soul.model.state.service import SessionStates
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -121,7 +121,7 @@ def _validate(states: SessionStates, state: State, arguments: Namespace) -> int:
 
 
 def _add_rules(soul: Soul, project: Path) -> None:
-    from soul.model.memory.state.maintenance import add_rules
+    from soul.model.state.maintenance import add_rules
 
     file = soul.memory.file_of(project)
     added = add_rules(soul.memory, project)

@@ -5,20 +5,21 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
-from soul.gui.desk import Desk
+from soul.gui.app import App
 from soul.gui.dialogs.change_preview import ChangePreview
 from soul.gui.kit.dialog import Dialog
 from soul.gui.kit.language import say, tr
 from soul.gui.kit.layouts import CARD_MARGINS, column, frame, refill, row, scrolling
 from soul.gui.kit.widgets import button, label
 from soul.gui.shell.status_bar import notes_on, tone_of
-from soul.model.briefing.values import AgentStatus, Plan
+from soul.model.briefing.connect.service import Plan
+from soul.model.briefing.connect.status import AgentStatus
 
 
 class AgentsDialog(Dialog):
-    def __init__(self, desk: Desk, parent: QWidget) -> None:
+    def __init__(self, app: App, parent: QWidget) -> None:
         super().__init__(tr("Agents"), parent, 620, 560)
-        self._desk = desk
+        self._app = app
         self._cards = column()
         self.arrange(
             (scrolling(self._cards), 1),
@@ -27,15 +28,15 @@ class AgentsDialog(Dialog):
                 "You see each change to its settings first."
             ),
         )
-        desk.agents_changed.connect(self._list)
-        desk.refresh_agents()
+        app.agents_changed.connect(self._list)
+        app.refresh_agents()
         self._list()
 
     def _list(self) -> None:
-        refill(self._cards, *map(self._card, self._desk.agents), None)
+        refill(self._cards, *map(self._card, self._app.agents), None)
 
     def _card(self, status: AgentStatus) -> QWidget:
-        briefing = self._desk.soul.briefing
+        briefing = self._app.soul.briefing
         pill = label(say(status.label), "pill", tone=tone_of(status))
         top = row(label(status.name, "title"), pill, None)
         offers = [
@@ -51,7 +52,7 @@ class AgentsDialog(Dialog):
                 )
                 offer.setAccessibleName(f"{title} {status.name}")
         lines = column(top, spacing=4, margins=CARD_MARGINS)
-        for note in notes_on(self._desk, status):
+        for note in notes_on(self._app, status):
             lines.addWidget(label(note, "note", wrap=True))
         return frame(lines, "card")
 
@@ -60,5 +61,5 @@ class AgentsDialog(Dialog):
         self.attempt(lambda: self._preview(make_plan(agent)))
 
     def _preview(self, plan: Plan) -> None:
-        apply = partial(self._desk.soul.briefing.apply, plan)
-        ChangePreview(self._desk, say(plan.title), plan.changes, apply, self).show()
+        apply = partial(self._app.soul.briefing.apply, plan)
+        ChangePreview(self._app, say(plan.title), plan.changes, apply, self).show()

@@ -4,24 +4,24 @@ from collections.abc import Iterable
 
 from PySide6.QtWidgets import QWidget
 
-from soul.gui.desk import Desk
+from soul.gui.app import App
 from soul.gui.kit.dialog import Dialog
 from soul.gui.kit.diff_view import DiffView
 from soul.gui.kit.language import tr
 from soul.gui.kit.widgets import Handler, button
-from soul.model.briefing.values import FileChange
+from soul.model.briefing.connect.connection import FileChange
 
 
 class ChangePreview(Dialog):
     def __init__(
-        self, desk: Desk, title: str, changes: Iterable[FileChange], apply: Handler, parent: QWidget
+        self, app: App, title: str, changes: Iterable[FileChange], apply: Handler, parent: QWidget
     ) -> None:
         super().__init__(title, parent, 720, 500)
-        self._desk = desk
+        self._app = app
         self._apply = apply
-        self.diff = DiffView(desk.theme)
+        self.diff = DiffView(app.theme)
         self.diff.setPlaceholderText(tr("Nothing would change."))
-        self.diff.show_diffs(*((desk.short_path(change.path), change.diff) for change in changes))
+        self.diff.show_diffs(*((app.short_path(change.path), change.diff) for change in changes))
         self.confirm = button(tr("Apply"), self._confirm, "primary")
         self.confirm.setDefault(True)
         self.arrange(
@@ -32,5 +32,5 @@ class ChangePreview(Dialog):
 
     def _confirm(self) -> None:
         if self.attempt(self._apply):
-            self._desk.refresh_agents()
+            self._app.refresh_agents()
             self.accept()

@@ -4,21 +4,21 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
-from soul.gui.desk import Desk
+from soul.gui.app import App
 from soul.gui.editor.panel import EditorPanel
 from soul.gui.kit.dialog import Dialog
 from soul.gui.kit.layouts import PANE_MARGINS, column, frame
 
 
 class FileDialog(Dialog):
-    def __init__(self, desk: Desk, path: Path, line: int, parent: QWidget) -> None:
+    def __init__(self, app: App, path: Path, line: int, parent: QWidget) -> None:
         super().__init__(path.name, parent, 700, 580)
-        self.editor = EditorPanel(desk, path.name)
+        self.editor = EditorPanel(app, path.name)
         self.arrange(
             (frame(column(self.editor, margins=PANE_MARGINS), "pane"), 1),
             buttons=(self.editor.preview_toggle, None, self.close_button()),
-            note=desk.short_path(path),
+            note=app.short_path(path),
         )
-        self.editor.show_file(path, desk.soul.memory.projects.around(path.parent).path)
+        self.editor.show_file(path, app.soul.memory.projects.around(path.parent).path)
         self.editor.go_to_line(line)
-        self.finished.connect(desk.documents.save_all)
+        self.finished.connect(app.documents.save_all)

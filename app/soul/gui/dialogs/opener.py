@@ -10,18 +10,18 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QDialog, QWidget
 
-from soul.gui.desk import Desk
+from soul.gui.app import App
 from soul.gui.kit.folders import pick_file
 from soul.gui.kit.language import number, say, tr
 
 if TYPE_CHECKING:
-    from soul.model.briefing.values import Fix
+    from soul.model.briefing.visibility.report import Fix
 
 
 class Dialogs(QObject):
-    def __init__(self, desk: Desk, window: QWidget) -> None:
+    def __init__(self, app: App, window: QWidget) -> None:
         super().__init__(window)
-        self._desk = desk
+        self._app = app
         self._window = window
 
     def agents(self) -> None:
@@ -52,30 +52,30 @@ class Dialogs(QObject):
     def fix(self, fix: Fix) -> None:
         from soul.gui.dialogs.change_preview import ChangePreview
 
-        desk = self._desk
-        desk.documents.save_all()
-        apply = partial(desk.change, partial(desk.soul.briefing.apply_fix, fix))
-        desk.attempt(
-            lambda: ChangePreview(desk, say(fix.title), fix.changes, apply, self._window).show()
+        app = self._app
+        app.documents.save_all()
+        apply = partial(app.change, partial(app.soul.briefing.apply_fix, fix))
+        app.attempt(
+            lambda: ChangePreview(app, say(fix.title), fix.changes, apply, self._window).show()
         )
 
     def turn(self, turn_id: str) -> None:
         from soul.gui.dialogs.turn import TurnDialog
 
-        if turn := self._desk.soul.history.catalog.turn(turn_id):
-            TurnDialog(self._desk, turn, self._window).show()
+        if turn := self._app.soul.history.catalog.turn(turn_id):
+            TurnDialog(self._app, turn, self._window).show()
         else:
-            self._desk.toast(tr("That turn is no longer stored."))
+            self._app.toast(tr("That turn is no longer stored."))
 
     def file(self, path: Path, line: int) -> None:
         from soul.gui.dialogs.file import FileDialog
 
-        FileDialog(self._desk, path, line, self._window).show()
+        FileDialog(self._app, path, line, self._window).show()
 
     def export_history(self) -> None:
         def export(path: Path) -> str:
-            self._desk.soul.history.export(path)
-            return tr("Exported to {path}.", path=self._desk.short_path(path))
+            self._app.soul.history.export(path)
+            return tr("Exported to {path}.", path=self._app.short_path(path))
 
         pick_file(
             self._window,
@@ -87,17 +87,17 @@ class Dialogs(QObject):
     def import_history(self) -> None:
         def take(path: Path) -> str:
             return tr(
-                "Imported {count} new entries.", count=number(self._desk.soul.history.import_(path))
+                "Imported {count} new entries.", count=number(self._app.soul.history.import_(path))
             )
 
         pick_file(self._window, tr("Import history…"), partial(self._transfer, take))
 
     def _transfer(self, work: Callable[[Path], str], path: Path) -> None:
-        self._desk.background.run(self, partial(work, path), self._desk.toast)
+        self._app.background.run(self, partial(work, path), self._app.toast)
 
-    def _show(self, kind: Callable[[Desk, QWidget], QDialog]) -> None:
+    def _show(self, kind: Callable[[App, QWidget], QDialog]) -> None:
         shown = (d for d in self._window.findChildren(QDialog) if type(d) is kind and d.isVisible())
-        dialog = next(shown, None) or kind(self._desk, self._window)
+        dialog = next(shown, None) or kind(self._app, self._window)
         dialog.show()
         dialog.raise_()
         dialog.activateWindow()

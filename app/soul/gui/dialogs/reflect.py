@@ -6,16 +6,16 @@ from threading import Event
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QPlainTextEdit, QProgressBar, QWidget
 
-from soul.gui.desk import Desk
+from soul.gui.app import App
 from soul.gui.dialogs.settings import SettingsDialog
 from soul.gui.kit.background import Background
 from soul.gui.kit.dialog import Dialog
 from soul.gui.kit.language import number, say, tr
 from soul.gui.kit.layouts import refill, row
 from soul.gui.kit.widgets import Line, button, choice, field, label
-from soul.model.memory.hidden_text import reveal_hidden
-from soul.model.reflection.values import PRESETS, Outcome, Progress
-from soul.model.storage.messages import SoulError
+from soul.model.base.hidden_text import reveal_hidden
+from soul.model.base.messages import SoulError
+from soul.model.reflection.outcome import PRESETS, Outcome, Progress
 
 MOST_CITATIONS = 6
 
@@ -23,14 +23,14 @@ MOST_CITATIONS = 6
 class ReflectDialog(Dialog):
     _progressed = Signal(object)  # from the worker's thread
 
-    def __init__(self, desk: Desk, parent: QWidget) -> None:
+    def __init__(self, app: App, parent: QWidget) -> None:
         super().__init__(tr("Reflect"), parent, 680, 540)
-        self._desk = desk
-        self._reflection = desk.soul.reflection
+        self._app = app
+        self._reflection = app.soul.reflection
         self._cancel = Event()
-        self._worker = Background(desk.soul.storage.close, self)  # a run may take minutes
+        self._worker = Background(app.soul.storage.close, self)  # a run may take minutes
         self.task = field(tr("Find what I keep correcting and tidy my inbox"), role="large")
-        here = [(desk.project.title, desk.project.path)] if desk.project else []
+        here = [(app.project.title, app.project.path)] if app.project else []
         self.scope = choice(tr("Project"), [*here, (tr("All projects"), None)], here and here[0][1])
         presets = [(say(preset.label), name) for name, preset in PRESETS.items()]
         own = [] if self._reflection.preset else [(tr("My settings"), None)]
@@ -62,8 +62,8 @@ class ReflectDialog(Dialog):
         self._progressed.connect(self._show_progress)
         self._worker.failed.connect(self._fail)
         self.finished.connect(self._end)
-        desk.closing.connect(self._end)
-        desk.settings_changed.connect(self._show_readiness)
+        app.closing.connect(self._end)
+        app.settings_changed.connect(self._show_readiness)
         self._show_readiness()
 
     def _show_readiness(self) -> None:
@@ -81,7 +81,7 @@ class ReflectDialog(Dialog):
             self.start.setText(tr("Choose a model…"))
 
     def _set_up(self) -> None:
-        settings = SettingsDialog(self._desk, self)
+        settings = SettingsDialog(self._app, self)
         settings.tabs.setCurrentIndex(settings.tabs.count() - 1)
         settings.show()
 
@@ -89,7 +89,7 @@ class ReflectDialog(Dialog):
         if not self._reflection.is_set_up:
             self._set_up()
         elif not self._worker.busy and self.attempt(self._reflection.agree):
-            self._desk.documents.save_all()
+            self._app.documents.save_all()
             self._cancel.clear()
             self.banner.tell("")
             run = partial(
@@ -113,7 +113,7 @@ class ReflectDialog(Dialog):
         links = (
             button(
                 tr("Turn {number}", number=turn),
-                partial(self._desk.turn_requested.emit, turn),
+                partial(self._app.turn_requested.emit, turn),
                 "link",
             )
             for turn in outcome.cited[:MOST_CITATIONS]

@@ -5,25 +5,25 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
-from soul.gui.desk import Desk
+from soul.gui.app import App
 from soul.gui.kit.dialog import Dialog
 from soul.gui.kit.language import tr
 from soul.gui.kit.layouts import column, row
 from soul.gui.kit.rows import FilterField, Row, RowList
 from soul.gui.kit.widgets import choice, empty_note
 from soul.model.agents.registry import AGENT_IDS, agent_name
-from soul.model.history.search import Hit
+from soul.model.history.search.ranking import Hit
 from soul.model.memory.search import LineHit, search_file
 
 MOST_LINES = 12
 
 
 class SearchDialog(Dialog):
-    def __init__(self, desk: Desk, parent: QWidget) -> None:
+    def __init__(self, app: App, parent: QWidget) -> None:
         super().__init__(tr("Search"), parent, 780, 520)
-        self._desk = desk
-        self._projects = desk.projects()
-        self.results = RowList(desk.theme, tr("Results"))
+        self._app = app
+        self._projects = app.projects()
+        self.results = RowList(app.theme, tr("Results"))
         self.query = FilterField(tr("Search memory and past sessions"), self.results)
         self.query.setProperty("role", "large")
         places = [(project.title, project.path) for project in self._projects]
@@ -45,17 +45,17 @@ class SearchDialog(Dialog):
             self.project.currentData(),
             self.agent.currentData(),
         )
-        self._desk.background.run(self, lambda: self._find(query, project, agent), self._show)
+        self._app.background.run(self, lambda: self._find(query, project, agent), self._show)
 
     def _find(self, query: str, project: Path | None, agent: str | None) -> list[Row]:
         if not query.strip():
             return []
         lines = [] if agent else self._find_lines(query, project)
-        hits = self._desk.soul.history.catalog.search(query, project, agent=agent)
+        hits = self._app.soul.history.catalog.search(query, project, agent=agent)
         return [*lines, *map(self._turn_row, hits)]
 
     def _find_lines(self, query: str, project: Path | None) -> list[Row]:
-        soul = self._desk.soul
+        soul = self._app.soul
         places = dict.fromkeys(
             [soul.memory.about_you_file, soul.memory.rules_file], tr("About You")
         )
@@ -75,11 +75,11 @@ class SearchDialog(Dialog):
 
     def _turn_row(self, hit: Hit) -> Row:
         turn = hit.turn
-        place = self._desk.place_name(Path(turn.project)) if turn.project else ""
+        place = self._app.place_name(Path(turn.project)) if turn.project else ""
         facts = [place, agent_name(turn.agent), tr("Turn {number}", number=turn.number)]
         detail = " · ".join(filter(None, facts))
         return Row(
-            turn.id, hit.snippet, detail, self._desk.ago(turn.started), matches=tuple(hit.ranges)
+            turn.id, hit.snippet, detail, self._app.ago(turn.started), matches=tuple(hit.ranges)
         )
 
     def _show(self, rows: list[Row]) -> None:
@@ -91,7 +91,7 @@ class SearchDialog(Dialog):
 
     def _open(self, value: LineHit | str) -> None:
         if isinstance(value, str):
-            self._desk.turn_requested.emit(value)
+            self._app.turn_requested.emit(value)
         else:
             self.accept()
-            self._desk.file_requested.emit(value.path, value.line)
+            self._app.file_requested.emit(value.path, value.line)

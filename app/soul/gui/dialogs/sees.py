@@ -5,66 +5,67 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
-from soul.gui.desk import Desk
+from soul.gui.app import App
 from soul.gui.kit.dialog import Dialog
 from soul.gui.kit.diff_view import CodeView
 from soul.gui.kit.language import number, say, tr
 from soul.gui.kit.layouts import Part, column, frame, refill, row, scrolling
-from soul.gui.kit.widgets import Line, as_tooltip, button, empty_note, label, shortened
+from soul.gui.kit.widgets import Line, as_tooltip, button, empty_note, label
 from soul.gui.shell.status_bar import tone_of
+from soul.model.agents.instructions import SeenFile
 from soul.model.agents.registry import AGENT_IDS
-from soul.model.agents.wiring.instructions import SeenFile
-from soul.model.briefing.values import Problem, Sight
+from soul.model.base.text import shortened
+from soul.model.briefing.visibility.report import Problem, Visibility
 
 COLUMN_WIDTH, LONGEST_NAME = 215, 26
 FILE_TONES = {"loaded": "good", "ignored": "muted"}
 
 
 class SeesDialog(Dialog):
-    def __init__(self, desk: Desk, parent: QWidget) -> None:
+    def __init__(self, app: App, parent: QWidget) -> None:
         super().__init__(tr("What the agent sees"), parent, 1220, 640)
-        self._desk = desk
+        self._app = app
         self._folder = Path()
         self._where = label(role="empty")
         self._columns = row(spacing=10)
         self.arrange(self._where, (scrolling(self._columns), 1))
-        for signal in (desk.project_changed, desk.agents_changed, desk.store_changed):
+        for signal in (app.project_changed, app.agents_changed, app.store_changed):
             signal.connect(self._load)
-        desk.documents.stored.connect(self._load)
-        desk.documents.save_all()
-        self._sights: list[Sight] = []
+        app.documents.stored.connect(self._load)
+        app.documents.save_all()
+        self._visibilities: list[Visibility] = []
         self._load()
 
     def _load(self) -> None:
-        project, briefing = self._desk.project, self._desk.soul.briefing
+        project, briefing = self._app.project, self._app.soul.briefing
         if project is None or project.missing:
-            self._sights = []
+            self._visibilities = []
             refill(self._columns, empty_note(tr("Choose a project whose folder exists.")))
             return
         self._folder = project.path
         self._where.setText(
-            tr("When a session starts in {path}", path=self._desk.short_path(project.path))
+            tr("When a session starts in {path}", path=self._app.short_path(project.path))
         )
-        self._desk.background.run(
+        self._app.background.run(
             self, lambda: [briefing.sees(agent, project.path) for agent in AGENT_IDS], self._show
         )
 
-    def _show(self, sights: list[Sight]) -> None:
-        if sights != self._sights:
-            self._sights = sights
-            refill(self._columns, *((self._column(sight), 1) for sight in sights))
+    def _show(self, visibilities: list[Visibility]) -> None:
+        if visibilities != self._visibilities:
+            self._visibilities = visibilities
+            refill(self._columns, *((self._column(visibility), 1) for visibility in visibilities))
 
-    def _column(self, sight: Sight) -> QWidget:
+    def _column(self, visibility: Visibility) -> QWidget:
         parts: list[Part] = [
-            label(sight.name, "title"),
-            label(say(sight.status.label), "pill", tone=tone_of(sight.status)),
+            label(visibility.name, "title"),
+            label(say(visibility.status.label), "pill", tone=tone_of(visibility.status)),
             _caption(tr("Instruction files")),
-            *([self._file(file) for file in sight.files] or [label(tr("None"), "note")]),
+            *([self._file(file) for file in visibility.files] or [label(tr("None"), "note")]),
             _caption(tr("From Soul")),
-            *self._prefix(sight),
-            *map(self._problem, sight.problems),
+            *self._prefix(visibility),
+            *map(self._problem, visibility.problems),
             None,
-            Line(tr("Checked against {version}", version=sight.version)),
+            Line(tr("Checked against {version}", version=visibility.version)),
         ]
         pane = frame(column(*parts, spacing=6, margins=(12, 12, 12, 10)), "pane")
         pane.setMinimumWidth(COLUMN_WIDTH)
@@ -79,10 +80,10 @@ class SeesDialog(Dialog):
         }
         inside = file.path.is_relative_to(self._folder)
         name = (
-            str(file.path.relative_to(self._folder)) if inside else self._desk.short_path(file.path)
+            str(file.path.relative_to(self._folder)) if inside else self._app.short_path(file.path)
         )
         name = shortened(name[::-1], LONGEST_NAME)[::-1]  # the end of a path says the most
-        reveal = partial(self._desk.file_requested.emit, file.path, (file.cut_line or 1) - 1)
+        reveal = partial(self._app.file_requested.emit, file.path, (file.cut_line or 1) - 1)
         link = button(("↳ " if file.imported_by else "") + name, reveal, "file")
         link.setToolTip(
             as_tooltip("\n".join([str(file.path), *([say(file.reason)] if file.reason else [])]))
@@ -92,14 +93,17 @@ class SeesDialog(Dialog):
         facts.addWidget(label(_tokens(file.tokens) if file.tokens else "", "note"))
         return frame(column(link, facts, spacing=0))
 
-    def _prefix(self, sight: Sight) -> list[Part]:
-        if not sight.prefix.sections:
+    def _prefix(self, visibility: Visibility) -> list[Part]:
+        if not visibility.prefix.sections:
             return [label(tr("Nothing"), "note")]
         costs = (
             row((Line(say(section.title), ""), 1), label(_tokens(section.tokens), "note"))
-            for section in sight.prefix.sections
+            for section in visibility.prefix.sections
         )
-        return [*costs, button(tr("Show the exact text"), partial(self._show_text, sight), "file")]
+        return [
+            *costs,
+            button(tr("Show the exact text"), partial(self._show_text, visibility), "file"),
+        ]
 
     def _problem(self, problem: Problem) -> QWidget:
         lines = column(
@@ -108,18 +112,18 @@ class SeesDialog(Dialog):
             margins=(10, 8, 10, 8),
         )
         if problem.fix:
-            fixer = button(tr("Fix…"), partial(self._desk.fix_requested.emit, problem.fix))
+            fixer = button(tr("Fix…"), partial(self._app.fix_requested.emit, problem.fix))
             fixer.setToolTip(as_tooltip(say(problem.fix.title)))
             lines.addLayout(row(fixer, None))
         card = frame(lines, "banner")
         card.setProperty("tone", "warning")
         return card
 
-    def _show_text(self, sight: Sight) -> None:
-        dialog = Dialog(tr("What Soul gives {agent}", agent=sight.name), self, 720, 540)
-        text = CodeView(self._desk.theme, dialog.windowTitle())
-        text.setPlainText(sight.prefix.text)
-        dialog.arrange((text, 1), note=_tokens(sight.prefix.tokens))
+    def _show_text(self, visibility: Visibility) -> None:
+        dialog = Dialog(tr("What Soul gives {agent}", agent=visibility.name), self, 720, 540)
+        text = CodeView(self._app.theme, dialog.windowTitle())
+        text.setPlainText(visibility.prefix.text)
+        dialog.arrange((text, 1), note=_tokens(visibility.prefix.tokens))
         dialog.show()
 
 

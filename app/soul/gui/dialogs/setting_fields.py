@@ -8,7 +8,7 @@ from typing import Any
 
 from PySide6.QtWidgets import QCheckBox, QComboBox, QLayout, QLineEdit, QListWidget, QSpinBox
 
-from soul.gui.desk import Desk
+from soul.gui.app import App
 from soul.gui.kit.dialog import Dialog
 from soul.gui.kit.folders import pick_folder
 from soul.gui.kit.language import tr
@@ -19,15 +19,15 @@ from soul.gui.kit.widgets import button, choice, field, switch
 class SettingFields:
     """A key is a name in `Settings`, dotted for a nested one."""
 
-    def __init__(self, desk: Desk, dialog: Dialog) -> None:
-        self._desk = desk
+    def __init__(self, app: App, dialog: Dialog) -> None:
+        self._app = app
         self._dialog = dialog
 
     def get(self, key: str) -> Any:
-        return reduce(getattr, key.split("."), self._desk.soul.storage.settings.get())
+        return reduce(getattr, key.split("."), self._app.soul.storage.settings.get())
 
     def set(self, key: str, value: object) -> None:
-        soul = self._desk.soul
+        soul = self._app.soul
         self._dialog.attempt(lambda: soul.change_settings(lambda now: _with(now, key, value)))
 
     def switch(self, key: str, text: str) -> QCheckBox:
@@ -52,10 +52,10 @@ class SettingFields:
         return line
 
     def folder(self, key: str, default: Path) -> QLayout:
-        line = self.text(key, self._desk.short_path(default))
+        line = self.text(key, self._app.short_path(default))
 
         def take(folder: Path) -> None:
-            line.setText(self._desk.short_path(folder))
+            line.setText(self._app.short_path(folder))
             line.editingFinished.emit()
 
         return row((line, 1), button(tr("Choose…"), lambda: pick_folder(line, tr("Folder"), take)))

@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QGridLayout, QLayout, QLineEdit, QStackedWidget, QWidget
 
-from soul.gui.desk import Desk
+from soul.gui.app import App
 from soul.gui.dialogs.setting_fields import SettingFields
 from soul.gui.kit.dialog import Dialog
 from soul.gui.kit.language import LANGUAGES, tr
@@ -15,10 +15,10 @@ from soul.model.storage.autostart import set_start_at_login, starts_at_login
 
 
 class SettingsDialog(Dialog):
-    def __init__(self, desk: Desk, parent: QWidget) -> None:
+    def __init__(self, app: App, parent: QWidget) -> None:
         super().__init__(tr("Settings"), parent, 660, 480)
-        self._desk = desk
-        self._fields = SettingFields(desk, self)
+        self._app = app
+        self._fields = SettingFields(app, self)
         pages = {
             tr("General"): self._general(),
             tr("Memory"): self._memory(),
@@ -33,7 +33,7 @@ class SettingsDialog(Dialog):
         self.arrange(row(self.tabs, None), (stack, 1))
 
     def _general(self) -> QLayout:
-        fields, storage = self._fields, self._desk.soul.storage
+        fields, storage = self._fields, self._app.soul.storage
         system = (tr("Follow the system"), "system")
         languages = [(name, code) for code, name in LANGUAGES.items()]
         login = switch(
@@ -52,7 +52,7 @@ class SettingsDialog(Dialog):
         )
 
     def _memory(self) -> QLayout:
-        fields, default = self._fields, self._desk.soul.storage.locations.default_memory_folder
+        fields, default = self._fields, self._app.soul.storage.locations.default_memory_folder
         where = tr("Holds system.md and rules.md. Files in the old folder stay there.")
         budget = fields.number("recent_turns_budget", 0, 5000, tr("tokens"))
         return form(
@@ -119,10 +119,10 @@ class SettingsDialog(Dialog):
 
     def _choose_model(self, endpoint: str, model: str) -> None:
         self.banner.tell("")
-        self.attempt(lambda: self._desk.soul.reflection.set_up(endpoint, model))
+        self.attempt(lambda: self._app.soul.reflection.set_up(endpoint, model))
 
     def _store_key(self, key: QLineEdit) -> None:
-        if key.text() and self.attempt(lambda: self._desk.soul.reflection.key.store(key.text())):
+        if key.text() and self.attempt(lambda: self._app.soul.reflection.key.store(key.text())):
             key.clear()
             self.banner.tell(tr("The key is in the system keyring."))
 

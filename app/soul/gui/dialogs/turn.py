@@ -7,7 +7,7 @@ from pathlib import Path
 from PySide6.QtGui import QTextCharFormat, QTextCursor
 from PySide6.QtWidgets import QMenu, QTextEdit, QWidget
 
-from soul.gui.desk import Desk
+from soul.gui.app import App
 from soul.gui.editor.spacing import line_spacing
 from soul.gui.kit.dates import date_and_time
 from soul.gui.kit.dialog import Dialog
@@ -15,17 +15,17 @@ from soul.gui.kit.language import tr
 from soul.gui.kit.layouts import CARD_MARGINS, column, frame
 from soul.gui.kit.widgets import add_action, button, label, menu_button
 from soul.model.agents.registry import agent_name
+from soul.model.base.hidden_text import reveal_hidden
 from soul.model.history.outputs import ToolOutput
 from soul.model.history.turns import StoredTurn
-from soul.model.memory.hidden_text import reveal_hidden
 
 LONGEST_OUTPUT = 20_000
 
 
 class TurnDialog(Dialog):
-    def __init__(self, desk: Desk, turn: StoredTurn, parent: QWidget) -> None:
+    def __init__(self, app: App, turn: StoredTurn, parent: QWidget) -> None:
         super().__init__(tr("Turn {number}", number=turn.number), parent, 760, 580)
-        self._desk = desk
+        self._app = app
         self._turn = turn
         self._project = Path(turn.project) if turn.project else None
         self.text = QTextEdit(readOnly=True, tabChangesFocus=True)
@@ -33,7 +33,7 @@ class TurnDialog(Dialog):
         self.remember = menu_button(tr("Remember selection"), self._fill_places)
         self.remember.setEnabled(False)
         self.output = button(tr("Show tool output"), self._load_output, "quiet")
-        place = desk.place_name(self._project) if self._project else ""
+        place = app.place_name(self._project) if self._project else ""
         facts = [agent_name(turn.agent), place, date_and_time(turn.started)]
         self.arrange(
             label(turn.summary, wrap=True),
@@ -54,7 +54,7 @@ class TurnDialog(Dialog):
     def _add(self, heading: str, text: str, *, code: bool = False) -> None:
         if not text:
             return
-        theme, cursor = self._desk.theme, QTextCursor(self.text.document())
+        theme, cursor = self._app.theme, QTextCursor(self.text.document())
         title, body = QTextCharFormat(), QTextCharFormat()
         title.setFont(theme.font("small", strong=True))
         title.setForeground(theme.colour("accent"))
@@ -66,8 +66,8 @@ class TurnDialog(Dialog):
 
     def _load_output(self) -> None:
         self.output.setEnabled(False)
-        read = partial(self._desk.soul.history.tool_output, self._turn.id)
-        self._desk.background.run(self, read, self._show_output)
+        read = partial(self._app.soul.history.tool_output, self._turn.id)
+        self._app.background.run(self, read, self._show_output)
 
     def _show_output(self, outputs: list[ToolOutput] | None) -> None:
         if outputs is None:
@@ -79,8 +79,8 @@ class TurnDialog(Dialog):
 
     def _fill_places(self, menu: QMenu) -> None:
         for project in dict.fromkeys([None, self._project]):
-            add_action(menu, self._desk.place_name(project), partial(self._remember, project))
+            add_action(menu, self._app.place_name(project), partial(self._remember, project))
 
     def _remember(self, project: Path | None) -> None:
-        if self._desk.remember(self.text.textCursor().selectedText(), project):
-            self.banner.tell(tr("Saved in {place}.", place=self._desk.place_name(project)))
+        if self._app.remember(self.text.textCursor().selectedText(), project):
+            self.banner.tell(tr("Saved in {place}.", place=self._app.place_name(project)))

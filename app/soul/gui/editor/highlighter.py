@@ -4,14 +4,14 @@ import re
 
 from PySide6.QtGui import QFont, QSyntaxHighlighter, QTextCharFormat, QTextDocument, QTextFormat
 
-from soul.gui.kit.positions import qt_length
 from soul.gui.kit.theme import Theme
+from soul.gui.kit.widgets import qt_length
+from soul.model.base.fences import closes_fence, opening_fence
 
 # A block's state is one of these, or the open fence as `_fence_state` packs it.
 PROSE, FRONT_MATTER, COMMENT = -1, 1, 2
 LONGEST_STYLED_LINE = 5000
 
-FENCE = re.compile(r"\s*(`{3,}(?!.*`)|~{3,})(.*)")
 HEADING = re.compile(r" {0,3}(#{1,6})(?:\s|$)")
 LINE_MARK = re.compile(r"\s*(?:>\s*)*(?:(?:[-*+]|\d{1,9}[.)])\s(?:\[[ xX]\]\s)?)?")
 RULE = re.compile(r"\s*([-=*_])(?:\s*\1){2,}\s*")
@@ -47,9 +47,7 @@ class MarkdownHighlighter(QSyntaxHighlighter):
         self.setCurrentBlockState(state)
 
     def _in_fence(self, text: str, state: int) -> int:
-        fence = FENCE.fullmatch(text)
-        closing = _fence_state(fence[1]) if fence and not fence[2].strip() else 0
-        closes = closing >= state and closing % 2 == state % 2
+        closes = closes_fence(text, _fence_marks(state))
         self._style(text, "fence" if closes else "block")
         return PROSE if closes else state
 
@@ -62,9 +60,9 @@ class MarkdownHighlighter(QSyntaxHighlighter):
             return COMMENT
         if len(text) > LONGEST_STYLED_LINE:
             return PROSE
-        if fence := FENCE.fullmatch(text):
+        if fence := opening_fence(text):
             self._style(text, "fence")
-            return _fence_state(fence[1])
+            return _fence_state(fence.marks)
         if heading := HEADING.match(text):
             self._style(text, "title" if len(heading[1]) == 1 else "heading")
             self._style(text, "muted", 0, heading.end())
@@ -84,9 +82,12 @@ class MarkdownHighlighter(QSyntaxHighlighter):
         self.rehighlight()
 
 
-def _fence_state(fence: str) -> int:
-    """Only a fence of the same character, and at least as long, closes one."""
-    return len(fence) * 2 + (fence[0] == "~")
+def _fence_state(marks: str) -> int:
+    return len(marks) * 2 + (marks[0] == "~")
+
+
+def _fence_marks(state: int) -> str:
+    return "`~"[state % 2] * (state // 2)
 
 
 def _styles(theme: Theme) -> dict[str, QTextCharFormat]:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QMenu, QWidget
 
-from soul.gui.desk import Desk
+from soul.gui.app import App
 from soul.gui.editor.bound_edit import BoundEdit
 from soul.gui.editor.lists import item_text
 from soul.gui.kit.language import tr
@@ -13,17 +13,17 @@ from soul.gui.kit.layouts import row
 from soul.gui.kit.timers import delayed
 from soul.gui.kit.widgets import Line, add_action, as_tooltip, button
 from soul.model.agents.registry import agent_name
+from soul.model.base.messages import SoulError
 from soul.model.inbox.candidate import SavedLine, Source
-from soul.model.storage.messages import SoulError
 
 SETTLE_MILLISECONDS = 200
 
 
 class LineNote(QWidget):
-    def __init__(self, desk: Desk, edit: BoundEdit) -> None:
+    def __init__(self, app: App, edit: BoundEdit) -> None:
         super().__init__()
         self.project: Path | None = None  # whose file is being edited
-        self._desk = desk
+        self._app = app
         self._edit = edit
         self._source: Source | None = None
         self.origin = Line()
@@ -44,17 +44,17 @@ class LineNote(QWidget):
     def _move_title(self) -> str:
         if self.project:
             return tr("Move to About You")
-        return tr("Move to the project") if self._desk.project else ""
+        return tr("Move to the project") if self._app.project else ""
 
     def _update(self) -> None:
         provenance = None
         if self._line and self._edit.hasFocus():
             with suppress(SoulError):  # a broken database is reported elsewhere
-                provenance = self._desk.soul.inbox.saved.provenance(self._line)
+                provenance = self._app.soul.inbox.saved.provenance(self._line)
         self.setVisible(provenance is not None)
         if provenance is None:
             return
-        when = self._desk.ago(provenance.saved_at)
+        when = self._app.ago(provenance.saved_at)
         self._source = source = next(iter(provenance.sources), None)
         if source:
             self.origin.setText(
@@ -73,10 +73,10 @@ class LineNote(QWidget):
 
     def _open_turn(self) -> None:
         if self._source:
-            self._desk.turn_requested.emit(self._source.turn)
+            self._app.turn_requested.emit(self._source.turn)
 
     def _move(self) -> None:
         if self._edit.source and self._line:
             line = SavedLine(self._line, self._edit.source.path, self.project)
-            target = None if self.project or not self._desk.project else self._desk.project.path
-            self._desk.change(lambda: self._desk.soul.inbox.decisions.move(line, target))
+            target = None if self.project or not self._app.project else self._app.project.path
+            self._app.change(lambda: self._app.soul.inbox.decisions.move(line, target))

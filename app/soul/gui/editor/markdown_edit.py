@@ -20,10 +20,9 @@ from soul.gui.editor.highlighter import MarkdownHighlighter
 from soul.gui.editor.qt_text import apply_hunks, end_of_difference, for_qt, from_qt, moved_line
 from soul.gui.editor.spacing import hang_indents, line_spacing
 from soul.gui.editor.typing_history import TypingHistory
-from soul.gui.kit.positions import qt_length
 from soul.gui.kit.theme import Theme
-from soul.gui.kit.widgets import ENTER_KEYS
-from soul.model.storage.lines import hunks
+from soul.gui.kit.widgets import ENTER_KEYS, qt_length
+from soul.model.base.diffs import hunks
 
 
 class MarkdownEdit(QTextEdit):

@@ -10,24 +10,16 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QTextCharFormat, QTextCursor
 from PySide6.QtWidgets import QMenu, QTextEdit, QWidget
 
-from soul.gui.desk import Desk
+from soul.gui.app import App
 from soul.gui.editor.bound_edit import BoundEdit
 from soul.gui.kit.language import say, tr
 from soul.gui.kit.layouts import column, row
 from soul.gui.kit.timers import delayed
-from soul.gui.kit.widgets import (
-    Line,
-    add_action,
-    add_shortcut,
-    button,
-    key_names,
-    label,
-    literal,
-    shortened,
-)
+from soul.gui.kit.widgets import Line, add_action, add_shortcut, button, key_names, label, literal
+from soul.model.base.text import shortened
 
 if TYPE_CHECKING:
-    from soul.model.briefing.values import Cut
+    from soul.model.briefing.visibility.report import Cut
     from soul.model.memory.checks.problems import Problem
 
 PAUSE_MILLISECONDS = 400
@@ -40,12 +32,12 @@ class Marks(QWidget):
 
     changed = Signal()
 
-    def __init__(self, desk: Desk, edit: BoundEdit) -> None:
+    def __init__(self, app: App, edit: BoundEdit) -> None:
         super().__init__()
         self.project: Path | None = None
         self.cut: Cut | None = None
         self.problems: list[Problem] = []
-        self._desk = desk
+        self._app = app
         self._edit = edit
         self._checked: tuple[object, str] = (None, "")  # the document and text they are about
         self.cut_note = label(role="note", wrap=True, tone="warning")
@@ -62,10 +54,10 @@ class Marks(QWidget):
         edit.followed.connect(self._check_soon)
         edit.cursorPositionChanged.connect(self._explain)
         edit.menu_opening.connect(self._extend_menu)
-        for signal in (desk.settings_changed, desk.agents_changed, desk.time_passed):
+        for signal in (app.settings_changed, app.agents_changed, app.time_passed):
             signal.connect(self._check_soon)
-        desk.documents.stored.connect(self._check_soon)
-        desk.theme.changed.connect(self._paint)
+        app.documents.stored.connect(self._check_soon)
+        app.theme.changed.connect(self._paint)
         add_shortcut(edit, FIX_KEYS, self.fix)
         add_shortcut(edit, NEXT_KEYS, self.go_to_next)
 
@@ -86,7 +78,7 @@ class Marks(QWidget):
         if (problem := self.current) and problem.fix and self._edit.source:
             edits = {self._edit.source.path: problem.fix.edit}
             change = problem.describe_fix(self._checked[1])
-            self._desk.change(partial(self._desk.soul.memory.change, change, edits))
+            self._app.change(partial(self._app.soul.memory.change, change, edits))
             self._check()
 
     def _check_soon(self) -> None:
@@ -99,10 +91,10 @@ class Marks(QWidget):
             self._edit.source,
             self._edit.text,
             self.project,
-            self._desk.soul,
+            self._app.soul,
         )
         if source:
-            self._desk.background.run(
+            self._app.background.run(
                 self,
                 lambda: (
                     source,
@@ -121,7 +113,7 @@ class Marks(QWidget):
             self.changed.emit()
 
     def _paint(self) -> None:
-        theme, selections = self._desk.theme, []
+        theme, selections = self._app.theme, []
         if self.cut:
             lost = QTextCharFormat()
             lost.setForeground(theme.colour("muted"))

@@ -5,7 +5,8 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 
-from soul.gui.kit.timers import Probe, delayed, file_signature
+from soul.gui.kit.timers import Probe, delayed
+from soul.model.base.paths import file_signature
 from soul.model.core import Soul
 from soul.model.memory.document import Document
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QProgressBar, QStackedWidget, QTextEdit, QWidget
 
-from soul.gui.desk import Desk
+from soul.gui.app import App
 from soul.gui.editor.bound_edit import BoundEdit
 from soul.gui.editor.document_banner import DocumentBanner
 from soul.gui.editor.find_bar import FindBar
@@ -19,7 +19,7 @@ from soul.gui.kit.language import number, tr
 from soul.gui.kit.layouts import column, row
 from soul.gui.kit.timers import delayed
 from soul.gui.kit.widgets import Line, add_shortcut, button, set_tone
-from soul.model.storage.tokens import estimate_tokens
+from soul.model.base.text import estimate_tokens
 
 if TYPE_CHECKING:
     from soul.gui.editor.preview import Preview
@@ -30,15 +30,15 @@ PERSONAL_TOKENS, PROJECT_TOKENS = 2500, 8000
 
 
 class EditorPanel(QWidget):
-    def __init__(self, desk: Desk, name: str) -> None:
+    def __init__(self, app: App, name: str) -> None:
         super().__init__()
-        self._desk = desk
+        self._app = app
         self._project: Path | None = None
-        self.edit = BoundEdit(desk.theme, name)
+        self.edit = BoundEdit(app.theme, name)
         self.banner = DocumentBanner(self.edit)
         self.find_bar = FindBar(self._current_view)
-        self.line_note = LineNote(desk, self.edit)
-        self.marks = Marks(desk, self.edit)
+        self.line_note = LineNote(app, self.edit)
+        self.marks = Marks(app, self.edit)
         self.cost = Line()
         self.preview_toggle = button(tr("Preview"), role="quiet")  # its owner places it
         self.preview_toggle.setCheckable(True)
@@ -58,7 +58,7 @@ class EditorPanel(QWidget):
         self.edit.followed.connect(pause.start)
         self.marks.changed.connect(self._show_cost)
         self.preview_toggle.toggled.connect(self._switch_view)
-        desk.theme.changed.connect(self._render)
+        app.theme.changed.connect(self._render)
         add_shortcut(self, QKeySequence.StandardKey.Find, self.find_bar.begin)
         add_shortcut(self, "Ctrl+Shift+P", self.preview_toggle.toggle)
 
@@ -66,14 +66,14 @@ class EditorPanel(QWidget):
     def preview(self) -> Preview:
         from soul.gui.editor.preview import Preview
 
-        preview = Preview(self._desk.theme)
+        preview = Preview(self._app.theme)
         self._views.addWidget(preview)
         return preview
 
     def show_file(self, path: Path, project: Path | None, hint: str = "") -> None:
         self._project = self.line_note.project = self.marks.project = project
         self.edit.hint = hint
-        self.edit.bind(self._desk.documents.open(path))
+        self.edit.bind(self._app.documents.open(path))
         self._show_cost()
         self._render()
 
@@ -81,7 +81,7 @@ class EditorPanel(QWidget):
         self._current_view().setFocus()
 
     def go_to_line(self, line: int) -> None:
-        self._desk.documents.look()  # the line was found on disk, perhaps a moment ago
+        self._app.documents.look()  # the line was found on disk, perhaps a moment ago
         self.preview_toggle.setChecked(False)
         self.edit.go_to_line(line)
 
@@ -89,7 +89,7 @@ class EditorPanel(QWidget):
         from soul.gui.editor.versions import VersionsDialog
 
         if self.edit.source:
-            VersionsDialog(self._desk, self.edit.source, self).show()
+            VersionsDialog(self._app, self.edit.source, self).show()
 
     def _current_view(self) -> QTextEdit:
         return self.preview if self.preview_toggle.isChecked() else self.edit
@@ -101,7 +101,7 @@ class EditorPanel(QWidget):
 
     def _render(self) -> None:
         if self.preview_toggle.isChecked():
-            self.preview.show_markdown(self.edit.text, self._desk.background)
+            self.preview.show_markdown(self.edit.text, self._app.background)
 
     def _show_cost(self) -> None:
         if self.edit.source is None:

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QTextBrowser
 from soul.gui.kit.background import Background
 from soul.gui.kit.language import tr
 from soul.gui.kit.theme import Theme
-from soul.model.memory.outline import FRONT_MATTER
+from soul.model.memory.markdown.outline import FRONT_MATTER
 
 if TYPE_CHECKING:
     from markdown_it.token import Token

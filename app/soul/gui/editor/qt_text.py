@@ -3,7 +3,7 @@
 from PySide6.QtGui import QTextCursor, QTextDocument
 
 from soul.gui.editor.spacing import hang_indents
-from soul.model.storage.lines import Hunk
+from soul.model.base.diffs import Hunk
 
 # Qt starts a new block at each of these. They are shown as characters that no text uses.
 BLOCK_BREAKS, STAND_INS = "\u2029\ufdd0\ufdd1", "\ufded\ufdee\ufdef"

@@ -3,7 +3,7 @@
 from collections import deque
 from typing import NamedTuple
 
-from soul.model.storage.merge import merge
+from soul.model.base.merge import merge
 
 DEPTH = 200
 PAUSE_SECONDS = 1.0

@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QWidget
 
-from soul.gui.desk import Desk
+from soul.gui.app import App
 from soul.gui.editor.open_document import OpenDocument
 from soul.gui.kit.dates import date_and_time
 from soul.gui.kit.dialog import Dialog
@@ -11,23 +11,23 @@ from soul.gui.kit.language import tr
 from soul.gui.kit.layouts import row
 from soul.gui.kit.rows import Row, RowList
 from soul.gui.kit.widgets import button
-from soul.model.storage.lines import unified_diff
-from soul.model.storage.versions import Version
+from soul.model.base.diffs import unified_diff
+from soul.model.storage.files.versions import Version
 
 
 class VersionsDialog(Dialog):
-    def __init__(self, desk: Desk, document: OpenDocument, parent: QWidget) -> None:
+    def __init__(self, app: App, document: OpenDocument, parent: QWidget) -> None:
         super().__init__(tr("Versions of {name}", name=document.path.name), parent, 860, 520)
-        self._desk = desk
+        self._app = app
         self._document = document
-        self.list = RowList(desk.theme, tr("Versions"))
+        self.list = RowList(app.theme, tr("Versions"))
         self.list.setFixedWidth(250)
-        self.diff = DiffView(desk.theme)
+        self.diff = DiffView(app.theme)
         self.restore = button(tr("Restore"), self._restore, "primary")
         self.arrange(
             (row(self.list, (self.diff, 1), spacing=12), 1),
             buttons=(None, self.close_button(), self.restore),
-            note=desk.short_path(document.path),
+            note=app.short_path(document.path),
         )
         self.list.currentRowChanged.connect(self._compare)
         document.save()
@@ -42,7 +42,7 @@ class VersionsDialog(Dialog):
                 origins.get(version.origin, tr("Changed outside Soul")),
                 date_and_time(version.saved_at),
             )
-            for version in self._desk.soul.storage.versions.of(self._document.path)
+            for version in self._app.soul.storage.versions.of(self._document.path)
         ]
         self.list.show_rows(rows, current=min(1, len(rows) - 1))
         self._compare()
@@ -58,5 +58,5 @@ class VersionsDialog(Dialog):
 
     def _restore(self) -> None:
         path, version = self._document.path, self.list.value
-        if self._desk.change(lambda: self._desk.soul.memory.restore(path, version)):
+        if self._app.change(lambda: self._app.soul.memory.restore(path, version)):
             self.accept()

@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from soul.gui.desk import Desk
+from soul.gui.app import App
 from soul.gui.kit.language import say, tr
 from soul.model.agents.registry import agent_name
+from soul.model.base.hidden_text import reveal_hidden
 from soul.model.inbox.candidate import Candidate
 from soul.model.inbox.decisions import Acceptance
-from soul.model.memory.hidden_text import reveal_hidden
 
 
 class Act(Enum):
@@ -37,7 +37,7 @@ class Card:
     destination: str = ""
 
 
-def describe(desk: Desk, choice: Acceptance, *, dismissed: bool) -> Card:
+def describe(app: App, choice: Acceptance, *, dismissed: bool) -> Card:
     candidate = choice.candidate
     agents = dict.fromkeys(agent_name(source.agent) for source in candidate.sources)
     names_itself = candidate.kind in ("proposal", "access", "import")
@@ -53,14 +53,14 @@ def describe(desk: Desk, choice: Acceptance, *, dismissed: bool) -> Card:
         reason=reveal_hidden(
             " · ".join(filter(None, [reason, "" if names_itself else ", ".join(agents)]))
         ),
-        when=desk.ago(candidate.sources[0].said_at),
+        when=app.ago(candidate.sources[0].said_at),
         buttons=((tr("Restore"), Act.RESTORE),) if dismissed else _buttons(choice),
         badge=badge,
         tone=tone,
         quote=f"“{reveal_hidden(quote)}”" if _adds_to(candidate.content, quote) else "",
         struck=contradicted if choice.may_replace else "",
         cause=tr("About You says: {line}", line=contradicted) if choice.is_exception else cause,
-        destination=_destination(desk, choice) if is_placed else "",
+        destination=_destination(app, choice) if is_placed else "",
     )
 
 
@@ -102,8 +102,8 @@ def _buttons(choice: Acceptance) -> tuple[tuple[str, Act], ...]:
     return (tr("Keep both") if choice.is_exception else tr("Accept"), Act.ACCEPT), dismiss, edit
 
 
-def _destination(desk: Desk, choice: Acceptance) -> str:
+def _destination(app: App, choice: Acceptance) -> str:
     heading = choice.heading
     if heading is None:
-        heading = desk.soul.inbox.heading_for(choice.text, choice.project)
-    return " › ".join(filter(None, dict.fromkeys([desk.place_name(choice.project), heading])))
+        heading = app.soul.inbox.heading_for(choice.text, choice.project)
+    return " › ".join(filter(None, dict.fromkeys([app.place_name(choice.project), heading])))

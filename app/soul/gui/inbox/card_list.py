@@ -8,13 +8,13 @@ from PySide6.QtCore import QPoint
 from PySide6.QtGui import QContextMenuEvent, QKeySequence
 from PySide6.QtWidgets import QMenu
 
-from soul.gui.desk import Desk
+from soul.gui.app import App
 from soul.gui.inbox.card import Act, Card, describe
 from soul.gui.inbox.card_editor import CardEditor
 from soul.gui.inbox.card_menus import fill_destinations, fill_sources
 from soul.gui.inbox.card_view import CardView
 from soul.gui.inbox.feed import InboxFeed, Listing
-from soul.gui.inbox.rows import Entry, MaybeHeader
+from soul.gui.inbox.rows import ListItem, MaybeHeader
 from soul.gui.kit.language import tr
 from soul.gui.kit.widgets import add_action, add_shortcut, popup_menu
 from soul.model.inbox.candidate import Candidate
@@ -24,15 +24,15 @@ KEYS = {"E": Act.EDIT, "M": Act.DESTINATION, "S": Act.SOURCES, "R": Act.REPLACE,
 
 
 class CardList(CardView):
-    def __init__(self, desk: Desk, feed: InboxFeed) -> None:
-        super().__init__(desk.theme, self._card)
+    def __init__(self, app: App, feed: InboxFeed) -> None:
+        super().__init__(app.theme, self._card)
         self._showing_dismissed = False
-        self._desk = desk
+        self._app = app
         self._feed = feed
         self._destinations: dict[str, tuple[Path | None, str | None]] = {}
         self._wordings: dict[str, str] = {}  # edits that were left, not cancelled
         self.pressed_on.connect(self.act)
-        desk.time_passed.connect(self.redraw)
+        app.time_passed.connect(self.redraw)
         for key, act in KEYS.items():
             add_shortcut(self, key, partial(self._act_on_current, act), own_focus=True)
         for keys, handler in (
@@ -43,17 +43,19 @@ class CardList(CardView):
             ("Space", self._open_current),
         ):
             add_shortcut(self, keys, handler, own_focus=True)
-        add_shortcut(self, QKeySequence.StandardKey.Undo, desk.undo, own_focus=True)
+        add_shortcut(self, QKeySequence.StandardKey.Undo, app.undo, own_focus=True)
 
     def show_listing(self, listing: Listing) -> None:
         view = listing.view
         self._showing_dismissed = view.dismissed
-        entries: list[Entry] = list(listing.dismissed if view.dismissed else listing.suggested_here)
+        entries: list[ListItem] = list(
+            listing.dismissed if view.dismissed else listing.suggested_here
+        )
         if listing.maybe_count and not view.dismissed:
             entries += [MaybeHeader(listing.maybe_count, view.maybe_open), *listing.maybe]
         self.show_entries(entries)
 
-    def act(self, act: Act, entry: Entry) -> None:
+    def act(self, act: Act, entry: ListItem) -> None:
         if isinstance(entry, MaybeHeader):
             self._feed.show(maybe_open=not entry.is_open)
         elif any(piece.act is act for piece in self.layout_of(entry).pieces):
@@ -89,7 +91,7 @@ class CardList(CardView):
         elif isinstance(entry, Candidate):
             for title, act in self._card(entry).buttons:
                 add_action(menu, title, partial(self.act, act, entry))
-            fill_sources(menu.addMenu(tr("Sources")), self._desk, entry)
+            fill_sources(menu.addMenu(tr("Sources")), self._app, entry)
         menu.popup(event.globalPos())
 
     def _act_on(self, candidate: Candidate, act: Act) -> None:
@@ -107,13 +109,13 @@ class CardList(CardView):
             case Act.DESTINATION:
                 choose = partial(self._send_to, candidate)
                 fill_destinations(
-                    menu := popup_menu(self), self._desk, self._choice(candidate), choose
+                    menu := popup_menu(self), self._app, self._choice(candidate), choose
                 )
                 self._open_below(menu, candidate, act)
             case Act.SOURCES if len(candidate.sources) == 1 and candidate.sources[0].turn:
-                self._desk.turn_requested.emit(candidate.sources[0].turn)
+                self._app.turn_requested.emit(candidate.sources[0].turn)
             case Act.SOURCES:
-                fill_sources(menu := popup_menu(self), self._desk, candidate)
+                fill_sources(menu := popup_menu(self), self._app, candidate)
                 self._open_below(menu, candidate, act)
 
     def _act_on_current(self, act: Act) -> None:
@@ -154,4 +156,4 @@ class CardList(CardView):
         return replace(offered, text=text, project=project, heading=heading)
 
     def _card(self, candidate: Candidate) -> Card:
-        return describe(self._desk, self._choice(candidate), dismissed=self._showing_dismissed)
+        return describe(self._app, self._choice(candidate), dismissed=self._showing_dismissed)

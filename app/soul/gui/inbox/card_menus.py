@@ -6,28 +6,29 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QMenu
 
-from soul.gui.desk import Desk
+from soul.gui.app import App
 from soul.gui.kit.language import tr
-from soul.gui.kit.widgets import add_action, literal, shortened
+from soul.gui.kit.widgets import add_action, literal
 from soul.model.agents.registry import agent_name
+from soul.model.base.hidden_text import reveal_hidden
+from soul.model.base.text import shortened
 from soul.model.inbox.candidate import Candidate
 from soul.model.inbox.decisions import Acceptance
-from soul.model.memory.hidden_text import reveal_hidden
 
 MOST_PLACES, LONGEST_ENTRY = 12, 60
 
 
 def fill_destinations(
-    menu: QMenu, desk: Desk, choice: Acceptance, choose: Callable[[Path | None, str | None], None]
+    menu: QMenu, app: App, choice: Acceptance, choose: Callable[[Path | None, str | None], None]
 ) -> None:
     """The layers and projects, then the headings of the one that is chosen."""
-    present = [project.path for project in desk.projects() if not project.missing]
+    present = [project.path for project in app.projects() if not project.missing]
     likely = [path for path in choice.candidate.said_in if path in present]
     for project in list(dict.fromkeys([None, choice.project, *likely, *present]))[:MOST_PLACES]:
-        action = add_action(menu, desk.place_name(project), partial(choose, project, None))
+        action = add_action(menu, app.place_name(project), partial(choose, project, None))
         action.setCheckable(True)
         action.setChecked(project == choice.project)
-    headings = desk.soul.inbox.saved.of(choice.project).outline.headings
+    headings = app.soul.inbox.saved.of(choice.project).outline.headings
     if titles := dict.fromkeys(heading.title for heading in headings):
         menu.addSeparator()
         under = menu.addMenu(literal(tr("Under the heading")))
@@ -37,10 +38,10 @@ def fill_destinations(
             )
 
 
-def fill_sources(menu: QMenu, desk: Desk, candidate: Candidate) -> None:
+def fill_sources(menu: QMenu, app: App, candidate: Candidate) -> None:
     for source in candidate.sources:
         quote = shortened(reveal_hidden(" ".join(source.quote.split())), LONGEST_ENTRY)
-        place = desk.place_name(source.project) if source.project else ""
-        facts = [quote and f"“{quote}”", agent_name(source.agent), place, desk.ago(source.said_at)]
-        open_turn = partial(desk.turn_requested.emit, source.turn)
+        place = app.place_name(source.project) if source.project else ""
+        facts = [quote and f"“{quote}”", agent_name(source.agent), place, app.ago(source.said_at)]
+        open_turn = partial(app.turn_requested.emit, source.turn)
         add_action(menu, " · ".join(filter(None, facts)), open_turn).setEnabled(bool(source.turn))

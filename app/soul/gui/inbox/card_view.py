@@ -14,7 +14,7 @@ from PySide6.QtWidgets import (
 from soul.gui.inbox.card import Act, Card
 from soul.gui.inbox.card_layout import CardLayout
 from soul.gui.inbox.card_painter import CardPainter
-from soul.gui.inbox.rows import CardModel, Entry, Index, MaybeHeader
+from soul.gui.inbox.rows import CardModel, Index, ListItem, MaybeHeader
 from soul.gui.kit.language import tr
 from soul.gui.kit.theme import Theme
 from soul.model.inbox.candidate import Candidate
@@ -55,7 +55,7 @@ class CardView(QTableView):
         theme.changed.connect(self.redraw)
 
     @property
-    def current(self) -> Entry | None:
+    def current(self) -> ListItem | None:
         row = self.currentIndex().row()
         return self.cards.entries[row] if row >= 0 else None
 
@@ -65,7 +65,7 @@ class CardView(QTableView):
         entries = [self.cards.entries[row] for row in rows] if rows else [self.current]
         return [entry for entry in entries if isinstance(entry, Candidate)]
 
-    def show_entries(self, entries: Sequence[Entry]) -> None:
+    def show_entries(self, entries: Sequence[ListItem]) -> None:
         """The cursor stays on its card. When that goes, the next undecided one takes its place.
 
         A card that an undo brings back gets the cursor, and an unattended list stays at its top.
@@ -141,7 +141,7 @@ class CardView(QTableView):
     def keyboardSearch(self, search: str) -> None:
         """Letters are commands here."""
 
-    def _hit(self, point: QPoint) -> tuple[Entry | None, Act | None]:
+    def _hit(self, point: QPoint) -> tuple[ListItem | None, Act | None]:
         row = self.rowAt(point.y())
         entry = self.cards.entries[row] if row >= 0 else None
         if not isinstance(entry, Candidate):

@@ -12,12 +12,12 @@ from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QObject, Signal
 
-from soul.gui.desk import Desk
+from soul.gui.app import App
 from soul.gui.kit.language import tr
 from soul.gui.kit.timers import delayed
 
 if TYPE_CHECKING:
-    from soul.model.briefing.values import Reach
+    from soul.model.briefing.visibility.report import Reach
     from soul.model.inbox.candidate import Candidate
     from soul.model.inbox.decisions import Acceptance
 
@@ -61,19 +61,19 @@ class Listing:
 class InboxFeed(QObject):
     changed = Signal()
 
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk)
+    def __init__(self, app: App) -> None:
+        super().__init__(app)
         self.view = View()
         self.listing = Listing()
         self.loaded = False
-        self._desk = desk
+        self._app = app
         self._rest = delayed(self, SHORTEST_REST_MILLISECONDS, self.reload)
         self._loading = self._outdated = False
-        desk.store_changed.connect(self._reload_soon)
-        desk.settings_changed.connect(self._reload_soon)
-        desk.agents_changed.connect(self._reload_soon)
-        desk.documents.stored.connect(self._reload_soon)
-        desk.background.failed.connect(self._give_up)
+        app.store_changed.connect(self._reload_soon)
+        app.settings_changed.connect(self._reload_soon)
+        app.agents_changed.connect(self._reload_soon)
+        app.documents.stored.connect(self._reload_soon)
+        app.background.failed.connect(self._give_up)
 
     def show(self, **changes: Any) -> None:
         self.view = replace(self.view, **changes)
@@ -84,32 +84,32 @@ class InboxFeed(QObject):
         self._rest.stop()
         self._loading, self._outdated = True, False
         view = self.view
-        self._desk.background.run(self, lambda: self._load(view), self._take)
+        self._app.background.run(self, lambda: self._load(view), self._take)
 
     def accept(self, choices: Sequence[Acceptance]) -> None:
-        if choices and self._desk.change(lambda: self._desk.soul.inbox.decisions.accept(choices)):
+        if choices and self._app.change(lambda: self._app.soul.inbox.decisions.accept(choices)):
             self._drop([choice.candidate for choice in choices])
             self._warn_if_unreached(choices)
 
     def dismiss(self, candidates: Sequence[Candidate]) -> None:
-        decisions = self._desk.soul.inbox.decisions
-        if candidates and self._desk.change(lambda: decisions.dismiss(candidates)):
+        decisions = self._app.soul.inbox.decisions
+        if candidates and self._app.change(lambda: decisions.dismiss(candidates)):
             self._drop(candidates)
 
     def restore(self, candidate: Candidate) -> None:
-        if self._desk.change(lambda: self._desk.soul.inbox.decisions.restore(candidate)):
+        if self._app.change(lambda: self._app.soul.inbox.decisions.restore(candidate)):
             self._drop([candidate])
 
     def fix(self, repeat: Candidate) -> None:
         """Preview the remedy; where the line did arrive, go to it, to word it better."""
         if repeat.cause and repeat.cause.fix:
-            self._desk.fix_requested.emit(repeat.cause.fix)
+            self._app.fix_requested.emit(repeat.cause.fix)
         elif line := repeat.repeats:
-            before = self._desk.documents.open(line.file).model.text.partition(line.text)[0]
-            self._desk.file_requested.emit(line.file, before.count("\n"))
+            before = self._app.documents.open(line.file).model.text.partition(line.text)[0]
+            self._app.file_requested.emit(line.file, before.count("\n"))
 
     def _warn_if_unreached(self, choices: Sequence[Acceptance]) -> None:
-        soul = self._desk.soul
+        soul = self._app.soul
         lines = [c for c in choices if c.adds_a_line]
 
         def find_obstacle() -> Reach | None:
@@ -117,16 +117,16 @@ class InboxFeed(QObject):
             found = (soul.briefing.obstacles(choice.project, choice.line) for choice in traced)
             return next(chain.from_iterable(found), None)
 
-        self._desk.background.run(self._rest, find_obstacle, self._warn)
+        self._app.background.run(self._rest, find_obstacle, self._warn)
 
     def _warn(self, reach: Reach | None) -> None:
         if reach:
-            desk = self._desk
+            app = self._app
             text = tr(
                 "Saved, but {agent} will not get it. {cause}", agent=reach.name, cause=reach.message
             )
-            fix = [(tr("Fix…"), partial(desk.fix_requested.emit, reach.fix))] if reach.fix else []
-            desk.toast(text, [*fix, (tr("Undo"), desk.undo)], "warning")
+            fix = [(tr("Fix…"), partial(app.fix_requested.emit, reach.fix))] if reach.fix else []
+            app.toast(text, [*fix, (tr("Undo"), app.undo)], "warning")
 
     def _drop(self, decided: Sequence[Candidate]) -> None:
         """The cards go now, so that the next key press meets the next card."""
@@ -140,7 +140,7 @@ class InboxFeed(QObject):
             self._rest.start()
 
     def _load(self, view: View) -> tuple[Listing, float]:
-        started, inbox = time.thread_time(), self._desk.soul.inbox
+        started, inbox = time.thread_time(), self._app.soul.inbox
         maybe = inbox.pending(view.project, "maybe") if view.maybe_open else []
         listing = Listing(
             view,

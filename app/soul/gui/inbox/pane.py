@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QMenu
 
-from soul.gui.desk import Desk
+from soul.gui.app import App
 from soul.gui.inbox.feed import InboxFeed
 from soul.gui.kit.language import number, tr
 from soul.gui.kit.layouts import PANE_MARGINS, column, frame, row
@@ -21,8 +21,8 @@ from soul.gui.kit.widgets import (
     label,
     literal,
     menu_button,
-    shortened,
 )
+from soul.model.base.text import shortened
 
 if TYPE_CHECKING:
     from soul.gui.inbox.card_list import CardList
@@ -32,9 +32,9 @@ BESIDE_THE_BAR = (0, 0, SCROLL_BAR_WIDTH, 0)
 
 
 class InboxPane(Pane):
-    def __init__(self, desk: Desk, feed: InboxFeed, reflect: Handler) -> None:
+    def __init__(self, app: App, feed: InboxFeed, reflect: Handler) -> None:
         super().__init__(tr("Pending Candidates"))
-        self._desk = desk
+        self._app = app
         self._feed = feed
         self.count = label(role="pill")
         self.filter = menu_button(tr("All projects"), self._fill_filter, "quiet")
@@ -69,7 +69,7 @@ class InboxPane(Pane):
         """Built with the first listing, which comes after the window's first paint."""
         from soul.gui.inbox.card_list import CardList
 
-        cards = CardList(self._desk, self._feed)
+        cards = CardList(self._app, self._feed)
         cards.selectionModel().selectionChanged.connect(self._show_hint)
         self._room.addWidget(cards)
         cards.show()
@@ -92,7 +92,7 @@ class InboxPane(Pane):
             self.empty.setText(tr("Nothing has been dismissed."))
             self.empty.setVisible(not listing.dismissed)
         else:
-            name = self._desk.place_name(view.project) if view.project else tr("All projects")
+            name = self._app.place_name(view.project) if view.project else tr("All projects")
             self.filter.setText(literal(shortened(name, 14)))
             self.empty.setText(
                 tr(
@@ -117,7 +117,7 @@ class InboxPane(Pane):
         add_action(menu, tr("All projects"), partial(self._filter_by, None))
         add_action(menu, tr("Dismissed"), partial(self._feed.show, dismissed=True))
         menu.addSeparator()
-        for project in self._desk.projects():
+        for project in self._app.projects():
             add_action(menu, project.title, partial(self._filter_by, project.path))
 
     def _filter_by(self, project: Path | None) -> None:

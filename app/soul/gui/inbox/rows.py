@@ -7,8 +7,8 @@ from typing import Any
 from PySide6.QtCore import QAbstractListModel, QModelIndex, QObject, QPersistentModelIndex, Qt
 
 from soul.gui.kit.language import say, tr
+from soul.model.base.diffs import hunks
 from soul.model.inbox.candidate import Candidate
-from soul.model.storage.lines import hunks
 
 
 @dataclass(frozen=True)
@@ -18,16 +18,16 @@ class MaybeHeader:
     id: str = "maybe"
 
 
-Entry = Candidate | MaybeHeader
+ListItem = Candidate | MaybeHeader
 Index = QModelIndex | QPersistentModelIndex
 
 
 class CardModel(QAbstractListModel):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self.entries: list[Entry] = []
+        self.entries: list[ListItem] = []
 
-    def show(self, entries: Sequence[Entry]) -> None:
+    def show(self, entries: Sequence[ListItem]) -> None:
         """Rows come and go one stretch at a time, so selection, scroll and an edit all stay."""
         changes = hunks([entry.id for entry in self.entries], [entry.id for entry in entries])
         by_id = {entry.id: entry for entry in entries}

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 from PySide6.QtCore import QObject, Signal
 from shiboken6 import isValid
 
-from soul.model.storage.messages import SoulError
+from soul.model.base.messages import SoulError
 
 Result = TypeVar("Result")
 

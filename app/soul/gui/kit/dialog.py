@@ -7,7 +7,7 @@ from soul.gui.kit.banner import Banner
 from soul.gui.kit.language import say, tr
 from soul.gui.kit.layouts import Part, column, row
 from soul.gui.kit.widgets import Handler, button, label
-from soul.model.storage.messages import SoulError
+from soul.model.base.messages import SoulError
 
 
 class Dialog(QDialog):

@@ -4,8 +4,8 @@ from PySide6.QtGui import QSyntaxHighlighter, QTextCharFormat, QTextDocument
 from PySide6.QtWidgets import QPlainTextEdit
 
 from soul.gui.kit.language import tr
-from soul.gui.kit.positions import qt_length
 from soul.gui.kit.theme import Theme
+from soul.gui.kit.widgets import qt_length
 
 TONES = {"+": "good", "-": "bad"}
 

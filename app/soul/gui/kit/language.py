@@ -5,8 +5,8 @@ from functools import partial
 
 from PySide6.QtCore import QCoreApplication, QLibraryInfo, QLocale, QObject, QTranslator
 
-from soul.gui.kit.resources import resource
-from soul.model.storage.messages import Message
+from soul.model.base.locations import resource
+from soul.model.base.messages import Message
 
 CONTEXT = "soul"
 LANGUAGES = {"en": "English", "zh": "简体中文", "ja": "日本語"}

@@ -15,10 +15,9 @@ from PySide6.QtWidgets import (
     QStyleOptionViewItem,
 )
 
-from soul.gui.kit.positions import qt_length
 from soul.gui.kit.theme import Theme
-from soul.gui.kit.widgets import ENTER_KEYS
-from soul.model.memory.hidden_text import find_hidden
+from soul.gui.kit.widgets import ENTER_KEYS, qt_length
+from soul.model.base.hidden_text import find_hidden
 
 Index = QModelIndex | QPersistentModelIndex
 PADDING = 8

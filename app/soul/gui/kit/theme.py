@@ -7,7 +7,7 @@ from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QColor, QFont, QFontDatabase, QPalette
 from PySide6.QtWidgets import QApplication
 
-from soul.gui.kit.resources import resource
+from soul.model.base.locations import resource
 
 TEXT_SIZES = {"tiny": 11, "small": 12, "normal": 13, "editor": 14, "title": 15, "large": 18}
 SMALLEST_ZOOM, LARGEST_ZOOM = -2, 6

@@ -1,7 +1,6 @@
 """Timers, and change detection by looking."""
 
 from collections.abc import Callable
-from pathlib import Path
 
 from PySide6.QtCore import QObject, QTimer
 
@@ -11,15 +10,6 @@ def delayed(parent: QObject, milliseconds: int, handler: Callable[[], object]) -
     timer = QTimer(parent, singleShot=True, interval=milliseconds)
     timer.timeout.connect(handler)
     return timer
-
-
-def file_signature(path: Path) -> object:
-    """Changes when the file does, through a symlink and an atomic save as well."""
-    try:
-        status = path.stat()
-    except OSError:
-        return path.parent.is_dir()
-    return status.st_ino, status.st_mtime_ns, status.st_ctime_ns, status.st_size
 
 
 class Probe:

@@ -185,10 +185,6 @@ def literal(text: str) -> str:
     return text.replace("&", "&&").replace("\t", " ")
 
 
-def shortened(text: str, longest: int) -> str:
-    return text if len(text) <= longest else text[: longest - 1] + "…"
-
-
 def as_tooltip(text: str) -> str:
     """Qt guesses whether a tooltip is HTML, so it always is, escaped."""
     return f"<p style='white-space: pre-wrap'>{html.escape(text)}</p>" if text else ""
@@ -199,3 +195,8 @@ def bring_forward(window: QWidget) -> None:
     window.show()
     window.raise_()
     window.activateWindow()
+
+
+def qt_length(text: str) -> int:
+    """Qt counts text in UTF-16 units, so an emoji is two where Python sees one."""
+    return len(text) if text.isascii() else len(text.encode("utf-16-le", "surrogatepass")) // 2

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from soul.gui.desk import Desk
+from soul.gui.app import App
 from soul.gui.editor.panel import EditorPanel
 from soul.gui.kit.language import tr
 from soul.gui.kit.layouts import PANE_MARGINS, column, row
@@ -11,12 +11,12 @@ from soul.gui.kit.widgets import label
 
 
 class AboutYouPane(Pane):
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, app: App) -> None:
         super().__init__(tr("About You"))
-        self._desk = desk
+        self._app = app
         self.status = label(role="note")
         self.tabs = self.add_tabs(tr("Memory"), tr("Rules"))
-        self.editor = EditorPanel(desk, tr("About You"))
+        self.editor = EditorPanel(app, tr("About You"))
         header = column(
             row(self.title, None, self.status),
             label(tr("Every agent reads this when a session starts."), "note", wrap=True),
@@ -26,7 +26,7 @@ class AboutYouPane(Pane):
         self.setLayout(column(header, bar, (self.editor, 1), margins=PANE_MARGINS))
         self.editor.edit.followed.connect(self._show_status)
         self.tabs.currentChanged.connect(self._show_file)
-        desk.settings_changed.connect(self._show_file)
+        app.settings_changed.connect(self._show_file)
         self._show_file()
 
     def take_keys(self) -> None:
@@ -41,7 +41,7 @@ class AboutYouPane(Pane):
 
     @property
     def _files(self) -> list[Path]:
-        return [self._desk.soul.memory.about_you_file, self._desk.soul.memory.rules_file]
+        return [self._app.soul.memory.about_you_file, self._app.soul.memory.rules_file]
 
     def _show_file(self) -> None:
         hints = [

@@ -5,7 +5,7 @@ from pathlib import Path
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QWidget
 
-from soul.gui.desk import Desk
+from soul.gui.app import App
 from soul.gui.kit.language import tr
 from soul.gui.kit.layouts import column
 from soul.gui.kit.rows import Row, RowList
@@ -13,19 +13,19 @@ from soul.gui.kit.timers import delayed
 from soul.gui.kit.widgets import add_action, empty_note, popup_menu
 from soul.model.agents.registry import agent_name
 from soul.model.history.catalog import Session
-from soul.model.memory.projects import Project
+from soul.model.projects.project import Project
 
 RELOAD_MILLISECONDS = 1000
 MOST_TURNS = 300
 
 
 class HistoryTab(QWidget):
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, app: App) -> None:
         super().__init__()
-        self._desk = desk
+        self._app = app
         self._root: Path | None = None
         self._opened: str | None = None  # None: the latest session
-        self.list = RowList(desk.theme, tr("History"))
+        self.list = RowList(app.theme, tr("History"))
         self.list.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self._empty = empty_note(tr("No sessions yet. Work here with any agent, and they show up."))
         self._empty.hide()
@@ -33,7 +33,7 @@ class HistoryTab(QWidget):
         self._soon = delayed(self, RELOAD_MILLISECONDS, self._load)
         self.list.chosen.connect(self._open)
         self.list.customContextMenuRequested.connect(self._offer_forgetting)
-        desk.store_changed.connect(self._load_soon)
+        app.store_changed.connect(self._load_soon)
 
     def show_project(self, project: Project) -> None:
         if project.path != self._root:
@@ -47,17 +47,17 @@ class HistoryTab(QWidget):
 
     def _load(self) -> None:
         root, opened = self._root, self._opened
-        self._desk.background.run(self, lambda: self._rows(root, opened), self._show)
+        self._app.background.run(self, lambda: self._rows(root, opened), self._show)
 
     def _rows(self, root: Path | None, opened: str | None) -> list[Row]:
-        catalog = self._desk.soul.history.catalog
+        catalog = self._app.soul.history.catalog
         rows: list[Row] = []
         for session in catalog.sessions(root):
             is_open = session.id == opened or (opened is None and not rows)
             size = tr("1 turn") if session.turns == 1 else tr("{count} turns", count=session.turns)
             detail, when = (
                 f"{agent_name(session.agent)} · {size}",
-                self._desk.ago(session.last_active),
+                self._app.ago(session.last_active),
             )
             rows.append(Row(session, session.title, detail, when, is_heading=True))
             turns = catalog.turns(root, session=session.id, limit=MOST_TURNS) if is_open else []
@@ -77,7 +77,7 @@ class HistoryTab(QWidget):
 
     def _open(self, value: Session | str) -> None:
         if isinstance(value, str):
-            self._desk.turn_requested.emit(value)
+            self._app.turn_requested.emit(value)
             return
         below = self.list.rows[self.list.currentRow() + 1 :]
         self._opened = "" if below and not below[0].is_heading else value.id
@@ -92,7 +92,7 @@ class HistoryTab(QWidget):
             menu.popup(self.list.viewport().mapToGlobal(point))
 
     def _forget(self, session: Session) -> None:
-        history = self._desk.soul.history
-        self._desk.background.run(
+        history = self._app.soul.history
+        self._app.background.run(
             self.list, lambda: history.forget(session=session.id), lambda _: self._load()
         )

@@ -8,28 +8,23 @@ from typing import TYPE_CHECKING, TypeVar
 
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
-from soul.gui.desk import Desk
+from soul.gui.app import App
 from soul.gui.editor.panel import EditorPanel
 from soul.gui.kit.folders import pick_folder
 from soul.gui.kit.language import tr
 from soul.gui.kit.layouts import PANE_MARGINS, column, frame, row
 from soul.gui.kit.pane import Pane
-from soul.gui.kit.timers import Probe, file_signature
-from soul.gui.kit.widgets import (
-    Line,
-    PopupButton,
-    button,
-    empty_note,
-    literal,
-    shortened,
-)
+from soul.gui.kit.timers import Probe
+from soul.gui.kit.widgets import Line, PopupButton, button, empty_note, literal
 from soul.gui.panes.state_strip import StateStrip
+from soul.model.base.paths import file_signature
+from soul.model.base.text import shortened
+from soul.model.projects.project import Project
 
 if TYPE_CHECKING:
     from soul.gui.panes.history_tab import HistoryTab
     from soul.gui.panes.references import ReferencesEditor
     from soul.gui.panes.state_tab import StateTab
-    from soul.model.memory.projects import Project
 
 Page = TypeVar("Page", bound=QWidget)
 MEMORY, STATE, REFERENCES, HISTORY = range(4)
@@ -38,15 +33,15 @@ MEMORY, STATE, REFERENCES, HISTORY = range(4)
 class ProjectPane(Pane):
     """Tabs other than Memory are built when first opened, to keep the start quick."""
 
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, app: App) -> None:
         super().__init__(tr("Current Project"))
-        self._desk = desk
+        self._app = app
         self.switch = PopupButton(self.open_switcher)
         self.switch.setAccessibleName(tr("Switch project"))
         self.updated = Line()
         self.tabs = self.add_tabs(tr("Memory"), tr("State"), tr("References"), tr("History"))
-        self.strip = StateStrip(desk)
-        self.editor = EditorPanel(desk, tr("Current Project"))
+        self.strip = StateStrip(app)
+        self.editor = EditorPanel(app, tr("Current Project"))
         self._pages = QStackedWidget()
         self._memory = self._add_page(frame(column(self.strip, (self.editor, 1))))
         self._welcome = self._add_page(self._build_welcome())
@@ -56,22 +51,22 @@ class ProjectPane(Pane):
         self._files = Probe(self._file_signatures)
         self.tabs.currentChanged.connect(self._show_project)
         self.strip.opened.connect(lambda: self.show_tab(self.tabs, STATE))
-        desk.project_changed.connect(self._show_project)
-        desk.time_passed.connect(self._show_files)
-        desk.pulsed.connect(self._look)
+        app.project_changed.connect(self._show_project)
+        app.time_passed.connect(self._show_files)
+        app.pulsed.connect(self._look)
         self._show_project()
 
     @cached_property
     def state_tab(self) -> "StateTab":
         from soul.gui.panes.state_tab import StateTab
 
-        return self._add_page(StateTab(self._desk))
+        return self._add_page(StateTab(self._app))
 
     @cached_property
     def references(self) -> "ReferencesEditor":
         from soul.gui.panes.references import ReferencesEditor
 
-        editor = ReferencesEditor(self._desk)
+        editor = ReferencesEditor(self._app)
         editor.edited.connect(self._store_references)
         return self._add_page(editor)
 
@@ -79,11 +74,11 @@ class ProjectPane(Pane):
     def history(self) -> "HistoryTab":
         from soul.gui.panes.history_tab import HistoryTab
 
-        return self._add_page(HistoryTab(self._desk))
+        return self._add_page(HistoryTab(self._app))
 
     def take_keys(self) -> None:
         tab = self.tabs.currentIndex()
-        if self._desk.project is None:
+        if self._app.project is None:
             self._welcome.setFocus()
         elif tab == MEMORY:
             self.editor.take_keys()
@@ -96,9 +91,9 @@ class ProjectPane(Pane):
 
     def reveal(self, path: Path, line: int) -> bool:
         """Go to a line, if the file is some project's memory."""
-        owner = next((p for p in self._desk.projects() if p.memory_file == path), None)
+        owner = next((p for p in self._app.projects() if p.memory_file == path), None)
         if owner:
-            self._desk.select_project(owner.path)
+            self._app.select_project(owner.path)
             self.tabs.setCurrentIndex(MEMORY)
             self.editor.go_to_line(line)
         return owner is not None
@@ -110,15 +105,15 @@ class ProjectPane(Pane):
             (tr("Add folder…"), self.add_folder),
             (tr("Project settings…"), self.edit_project),
         ]
-        Switcher(self._desk, actions if self._desk.project else actions[:1], self.switch).show()
+        Switcher(self._app, actions if self._app.project else actions[:1], self.switch).show()
 
     def add_folder(self) -> None:
-        pick_folder(self, tr("Add a project"), lambda folder: self._desk.add_projects([folder]))
+        pick_folder(self, tr("Add a project"), lambda folder: self._app.add_projects([folder]))
 
     def edit_project(self, *, new: bool = False) -> None:
         from soul.gui.dialogs.project import ProjectDialog
 
-        ProjectDialog(self._desk, None if new else self._desk.project, self).show()
+        ProjectDialog(self._app, None if new else self._app.project, self).show()
 
     def _add_page(self, page: Page) -> Page:
         self._pages.addWidget(page)
@@ -132,7 +127,7 @@ class ProjectPane(Pane):
         return frame(column(None, note, adder, None, spacing=14))
 
     def _show_project(self) -> None:
-        project, tab = self._desk.project, self.tabs.currentIndex()
+        project, tab = self._app.project, self.tabs.currentIndex()
         for widget in (self.switch, self.tabs, self.updated):
             widget.setVisible(project is not None)
         self.editor.preview_toggle.setVisible(project is not None and tab == MEMORY)
@@ -159,8 +154,8 @@ class ProjectPane(Pane):
         self._pages.setCurrentWidget(page)
 
     def _file_signatures(self) -> object:
-        if project := self._desk.project:
-            files = (project.memory_file, self._desk.soul.states.own_file(project.path))
+        if project := self._app.project:
+            files = (project.memory_file, self._app.soul.states.own_file(project.path))
             return [(path, file_signature(path)) for path in files]
         return None
 
@@ -171,7 +166,7 @@ class ProjectPane(Pane):
             self.state_tab.follow()
 
     def _show_files(self) -> None:
-        project = self._desk.project
+        project = self._app.project
         if project is None:
             return
         hint = tr(
@@ -180,14 +175,14 @@ class ProjectPane(Pane):
             name=project.memory_file.name,
         )
         self.editor.show_file(project.memory_file, project.path, "" if project.missing else hint)
-        self.strip.show_state(self._desk.soul.states.around(project.path))
+        self.strip.show_state(self._app.soul.states.around(project.path))
         self.updated.setText(tr("Folder missing") if project.missing else "")
         with suppress(OSError):
-            when = self._desk.ago(project.memory_file.stat().st_mtime)
+            when = self._app.ago(project.memory_file.stat().st_mtime)
             self.updated.setText(tr("Updated {when}", when=when))
 
     def _store_references(self) -> None:
         edited = self.references.project
         change = partial(replace, reference_dirs=edited.reference_dirs, sandbox=edited.sandbox)
-        self._desk.attempt(lambda: self._desk.soul.memory.projects.update(edited.path, change))
-        self._desk.follow_projects()
+        self._app.attempt(lambda: self._app.soul.memory.projects.update(edited.path, change))
+        self._app.follow_projects()

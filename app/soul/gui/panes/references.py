@@ -7,15 +7,15 @@ from pathlib import Path
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from soul.gui.desk import Desk
+from soul.gui.app import App
 from soul.gui.kit.banner import Banner
 from soul.gui.kit.folders import DropTarget, pick_folder
 from soul.gui.kit.language import say, tr
 from soul.gui.kit.layouts import CARD_MARGINS, column, frame, refill, row, scrolling
 from soul.gui.kit.widgets import Line, button, empty_note, field, label, switch
-from soul.model.memory.projects import Project, Reference
-from soul.model.memory.references import checked_reference, flags
-from soul.model.storage.messages import Message, SoulError
+from soul.model.base.messages import Message, SoulError
+from soul.model.projects.project import Project, Reference
+from soul.model.projects.references import checked_reference, flags
 
 
 class ReferencesEditor(QWidget):
@@ -23,10 +23,10 @@ class ReferencesEditor(QWidget):
 
     edited = Signal()
 
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, app: App) -> None:
         super().__init__()
         self.project = Project(Path())
-        self._desk = desk
+        self._app = app
         self._cards = column()
         self.banner = Banner()
         self.sandbox = switch(tr("Sandbox mode"), False, self._set_sandbox)
@@ -79,7 +79,7 @@ class ReferencesEditor(QWidget):
     def _card(self, index: int, reference: Reference, flag: Message | None) -> QWidget:
         note = field(tr("What agents will find there"), reference.note)
         note.textEdited.connect(partial(self._set_note, index))
-        path = Line(self._desk.short_path(reference.path), "strong")
+        path = Line(self._app.short_path(reference.path), "strong")
         top = row((path, 1), button(tr("Remove"), partial(self._remove, index), "link"))
         lines = column(top, note, spacing=6, margins=CARD_MARGINS)
         if flag:

@@ -8,26 +8,26 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QFrame
 
-from soul.gui.desk import Desk
+from soul.gui.app import App
 from soul.gui.kit.language import say, tr
 from soul.gui.kit.layouts import CARD_MARGINS, column, row
 from soul.gui.kit.widgets import ENTER_KEYS, Line, label, set_tone
 from soul.gui.panes.state_words import status_of
 
 if TYPE_CHECKING:
-    from soul.model.memory.state.reading import State
+    from soul.model.state.reading import State
 
 
 class StateStrip(QFrame):
     opened = Signal()
 
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, app: App) -> None:
         super().__init__()
         self.setProperty("role", "card")
         self.setAccessibleName(tr("State"))
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self._desk = desk
+        self._app = app
         self.status = label(role="pill")
         self.task = Line(role="strong")
         self._when = label(role="note")
@@ -37,7 +37,7 @@ class StateStrip(QFrame):
         self.hide()
 
     def show_state(self, state: State) -> None:
-        status, tone = status_of(state, self._desk.soul.storage.clock())
+        status, tone = status_of(state, self._app.soul.storage.clock())
         self.setVisible(bool(status))
         self.status.setText(status)
         set_tone(self.status, tone)
@@ -45,7 +45,7 @@ class StateStrip(QFrame):
         self.task.setText(
             say(state.error.cause) if state.error else state.fields.task or first_line
         )
-        self._when.setText(self._desk.ago(state.changed_at) if state.exists else "")
+        self._when.setText(self._app.ago(state.changed_at) if state.exists else "")
         self._next.setText(tr("Next: {steps}", steps=" · ".join(state.fields.next_steps)))
         self._next.setVisible(bool(state.fields.next_steps))
 

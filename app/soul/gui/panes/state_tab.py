@@ -6,7 +6,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
-from soul.gui.desk import Desk
+from soul.gui.app import App
 from soul.gui.dialogs.change_preview import ChangePreview
 from soul.gui.editor.markdown_edit import MarkdownEdit
 from soul.gui.editor.open_document import AUTOSAVE_MILLISECONDS
@@ -17,20 +17,20 @@ from soul.gui.kit.timers import delayed
 from soul.gui.kit.widgets import button, choice, field, set_options
 from soul.gui.panes.state_words import status_names
 from soul.gui.panes.steps_list import StepsList
-from soul.model.briefing.values import FileChange
-from soul.model.memory.projects import Project
-from soul.model.memory.state.maintenance import add_rules, has_rules
-from soul.model.memory.state_draft import StateDraft
-from soul.model.storage.lines import unified_diff
-from soul.model.storage.messages import SoulError
+from soul.model.base.diffs import unified_diff
+from soul.model.base.messages import SoulError
+from soul.model.briefing.connect.connection import FileChange
+from soul.model.projects.project import Project
+from soul.model.state.draft import StateDraft
+from soul.model.state.maintenance import add_rules, has_rules
 
 RECENT_TURNS = 50
 
 
 class StateTab(QWidget):
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, app: App) -> None:
         super().__init__()
-        self._desk = desk
+        self._app = app
         self._draft: StateDraft | None = None
         self._composing = False
         self.banner = Banner()
@@ -39,7 +39,7 @@ class StateTab(QWidget):
         self.status = choice(tr("Status"), [])
         self.last_action = field(tr("What was done last"))
         self.steps = StepsList()
-        self.body = MarkdownEdit(desk.theme, tr("Context"))
+        self.body = MarkdownEdit(app.theme, tr("Context"))
         self.body.hint = tr("Write what the next session needs to know.")
         self.rules = button(tr("Add upkeep rules"), self._add_rules, "quiet")
         self.rules.setToolTip(tr("Tells agents, in the project memory, to keep this current."))
@@ -61,18 +61,18 @@ class StateTab(QWidget):
         self.body.edited.connect(partial(self._edit, "body"))
         self.body.composing_changed.connect(self._note_composing)
         self.files.activated.connect(lambda: self._open(self.files.currentData()))
-        desk.documents.saving.connect(self.steps.add_typed_step)
-        desk.documents.saving.connect(self.save)
+        app.documents.saving.connect(self.steps.add_typed_step)
+        app.documents.saving.connect(self.save)
 
     def show_project(self, project: Project) -> None:
         """Subfolders and worktrees that agents have worked in may have states of their own."""
-        soul, folders = self._desk.soul, [project.path]
+        soul, folders = self._app.soul, [project.path]
         with suppress(SoulError):  # the state needs no database
             turns = soul.history.catalog.turns(project.path, limit=RECENT_TURNS)
             folders += {Path(turn.cwd) for turn in turns if turn.cwd}
         files = list(dict.fromkeys(soul.states.nearest(folder) for folder in folders))
         files[1:] = [path for path in files[1:] if path.exists()]
-        set_options(self.files, [(self._desk.short_path(path), path) for path in files], files[0])
+        set_options(self.files, [(self._app.short_path(path), path) for path in files], files[0])
         self.files.setVisible(len(files) > 1)
         self._open(files[0])
 
@@ -94,20 +94,20 @@ class StateTab(QWidget):
     def preview_refresh(self) -> None:
         self.save()
         if self._draft:
-            self._desk.attempt(partial(self._offer_discovery, self._draft.path))
+            self._app.attempt(partial(self._offer_discovery, self._draft.path))
 
     def _offer_discovery(self, path: Path) -> None:
-        soul = self._desk.soul
+        soul = self._app.soul
         found = soul.discovery.preview(path)
         text = soul.storage.files.read(path).text
         change = FileChange(path, unified_diff(text, soul.states.edit(path, found.changes)(text)))
         apply = partial(soul.discovery.apply, found)
-        ChangePreview(self._desk, tr("Refresh from sessions"), [change], apply, self).show()
+        ChangePreview(self._app, tr("Refresh from sessions"), [change], apply, self).show()
 
     def _open(self, path: Path) -> None:
         self.save()
         if self._draft is None or self._draft.path != path:
-            self._draft = StateDraft(self._desk.soul.storage, self._desk.soul.states, path)
+            self._draft = StateDraft(self._app.soul.storage, self._app.soul.states, path)
             self.body.load(self._draft.body)
         self._draft.refresh()
         self._show()
@@ -127,17 +127,17 @@ class StateTab(QWidget):
         self.steps.show_steps(fields.next_steps)
         self.body.catch_up(self._draft.body)
         self._form.setEnabled(state.error is None)
-        project = self._desk.project
+        project = self._app.project
         self.rules.setVisible(
             project is not None
-            and not has_rules(self._desk.documents.open(project.memory_file).model.text)
+            and not has_rules(self._app.documents.open(project.memory_file).model.text)
         )
         if fault := state.error or next(iter(state.problems), None):
             text = tr("Line {line}: {cause}", line=fault.line, cause=fault.cause)
-            open_file = partial(self._desk.file_requested.emit, state.path, fault.line - 1)
+            open_file = partial(self._app.file_requested.emit, state.path, fault.line - 1)
             self.banner.tell(text, [(tr("Open the file"), open_file)], "warning")
-        elif state.exists and not state.is_empty and self._desk.soul.states.is_stale(state):
-            when = self._desk.ago(state.changed_at)
+        elif state.exists and not state.is_empty and self._app.soul.states.is_stale(state):
+            when = self._app.ago(state.changed_at)
             self.banner.tell(tr("Stale: last updated {when}. Agents are told so.", when=when))
         else:
             self.banner.tell("")
@@ -157,6 +157,6 @@ class StateTab(QWidget):
             self.save()
 
     def _add_rules(self) -> None:
-        if project := self._desk.project:
-            self._desk.change(lambda: add_rules(self._desk.soul.memory, project.path))
+        if project := self._app.project:
+            self._app.change(lambda: add_rules(self._app.soul.memory, project.path))
             self._show()

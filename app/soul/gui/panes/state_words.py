@@ -1,7 +1,7 @@
 """How a session state is named and coloured."""
 
 from soul.gui.kit.language import tr
-from soul.model.memory.state.reading import State
+from soul.model.state.reading import State
 
 
 def status_names() -> dict[str, str]:

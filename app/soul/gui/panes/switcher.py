@@ -6,27 +6,27 @@ from pathlib import Path
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QFrame, QWidget
 
-from soul.gui.desk import Desk
+from soul.gui.app import App
 from soul.gui.kit.banner import Actions
 from soul.gui.kit.language import tr
 from soul.gui.kit.layouts import column, row
 from soul.gui.kit.rows import FilterField, Row, RowList
 from soul.gui.kit.widgets import Handler, button
 from soul.gui.panes.state_words import status_of
-from soul.model.memory.projects import Project
+from soul.model.projects.project import Project
 
 MOST_ROWS = 60
 
 
 class Switcher(QFrame):
-    def __init__(self, desk: Desk, actions: Actions, anchor: QWidget) -> None:
+    def __init__(self, app: App, actions: Actions, anchor: QWidget) -> None:
         super().__init__(anchor, Qt.WindowType.Popup)
         self.setProperty("role", "popup")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self._desk = desk
-        self._projects = desk.projects()
+        self._app = app
+        self._projects = app.projects()
         self._row_of = cache(self._describe)
-        self.list = RowList(desk.theme, tr("Projects"))
+        self.list = RowList(app.theme, tr("Projects"))
         self.query = FilterField(tr("Type to filter"), self.list)
         footer = row(spacing=2)
         for title, handler in actions:
@@ -49,16 +49,16 @@ class Switcher(QFrame):
         self.list.show_rows(self._row_of(project) for project in matching[:MOST_ROWS])
 
     def _describe(self, project: Project) -> Row:
-        soul = self._desk.soul
+        soul = self._app.soul
         status, tone = (
             (tr("Folder missing"), "warning")
             if project.missing
             else status_of(soul.states.around(project.path), soul.storage.clock())
         )
-        return Row(project.path, project.title, self._desk.short_path(project.path), status, tone)
+        return Row(project.path, project.title, self._app.short_path(project.path), status, tone)
 
     def _choose(self, root: Path) -> None:
-        self._leave_for(partial(self._desk.select_project, root))
+        self._leave_for(partial(self._app.select_project, root))
 
     def _leave_for(self, handler: Handler) -> None:
         self.close()

@@ -4,26 +4,26 @@ import time
 from types import TracebackType
 
 from soul import __version__
-from soul.gui.desk import Desk
+from soul.gui.app import App
 from soul.gui.kit.language import tr
-from soul.model.storage.messages import SoulError
+from soul.model.base.messages import SoulError
 
 LARGEST_LOG = 1_000_000
 
 
 def report_error(
-    desk: Desk, kind: type[BaseException], error: BaseException, trace: TracebackType | None
+    app: App, kind: type[BaseException], error: BaseException, trace: TracebackType | None
 ) -> None:
     """For `sys.excepthook`. Drafts are set aside, not saved: Soul may be in a bad state."""
     import traceback
 
     if isinstance(error, SoulError):
-        desk.report(error)
+        app.report(error)
         return
-    for document in desk.documents:
+    for document in app.documents:
         document.model.keep_draft()
     traceback.print_exception(error)
-    log = desk.soul.storage.locations.data / "errors.log"
+    log = app.soul.storage.locations.data / "errors.log"
     try:
         mode = "w" if log.exists() and log.stat().st_size > LARGEST_LOG else "a"
         with log.open(mode, encoding="utf-8", errors="replace") as file:
@@ -33,4 +33,4 @@ def report_error(
         text = tr("Something went wrong, and no log could be written: {error}", error=error)
     else:
         text = tr("Something went wrong. Your typing is kept. Details are in {path}.", path=log)
-    desk.toast(text, tone="warning")
+    app.toast(text, tone="warning")

@@ -8,16 +8,16 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication, QDialog, QSystemTrayIcon
 
-from soul.gui.desk import Desk
+from soul.gui.app import App
 from soul.gui.inbox.feed import InboxFeed
 from soul.gui.kit.language import Language
-from soul.gui.kit.resources import resource
 from soul.gui.kit.theme import Theme
 from soul.gui.kit.timers import delayed
 from soul.gui.kit.widgets import bring_forward
 from soul.gui.shell.instance import Request
-from soul.gui.shell.lookout import Lookout
+from soul.gui.shell.monitor import ChangeMonitor
 from soul.gui.shell.window import MainWindow
+from soul.model.base.locations import resource
 from soul.model.core import Soul
 
 if TYPE_CHECKING:
@@ -38,17 +38,17 @@ class Desktop(QObject):
         super().__init__()
         application.setWindowIcon(QIcon(str(resource("icons/soul.svg"))))
         self.language = Language(self)
-        self.desk = Desk(soul, Theme(application, self), self)
+        self.app = App(soul, Theme(application, self), self)
         self.window: MainWindow | None = None
         self.quick: QuickWindow | None = None
         self.tray: Tray | None = None
         self._take_settings()
-        self.feed = InboxFeed(self.desk)
-        self.lookout = Lookout(self.desk)
-        self.desk.settings_changed.connect(self._take_settings)
-        self.desk.turn_requested.connect(lambda turn: self._host().dialogs.turn(turn))
-        self.desk.fix_requested.connect(lambda fix: self._host().dialogs.fix(fix))
-        self.desk.file_requested.connect(lambda path, line: self._host().reveal(path, line))
+        self.feed = InboxFeed(self.app)
+        self.monitor = ChangeMonitor(self.app)
+        self.app.settings_changed.connect(self._take_settings)
+        self.app.turn_requested.connect(lambda turn: self._host().dialogs.turn(turn))
+        self.app.fix_requested.connect(lambda fix: self._host().dialogs.fix(fix))
+        self.app.file_requested.connect(lambda path, line: self._host().reveal(path, line))
         self._start = delayed(self, START_PATIENCE_MILLISECONDS, self._start_working)
         self._tray_check = delayed(self, TRAY_PATIENCE_MILLISECONDS, self._stay_reachable)
         self._start.start()
@@ -63,11 +63,11 @@ class Desktop(QObject):
         else:
             self.show_window()
         if request.folders:
-            self.desk.add_projects(list(request.folders))
+            self.app.add_projects(list(request.folders))
 
     def show_window(self) -> MainWindow:
         if self.window is None:
-            self.window = MainWindow(self.desk, self.feed, self.lookout)
+            self.window = MainWindow(self.app, self.feed, self.monitor)
             self.window.painted.connect(self._start_now)
             self.window.closed.connect(self._leave_unless_reachable)
             self.window.quit_requested.connect(self.finished)
@@ -75,24 +75,24 @@ class Desktop(QObject):
         bring_forward(self.window)
         if self.quick:
             self.quick.close()
-        self.lookout.hurry()
+        self.monitor.hurry()
         return self.window
 
     def show_quick(self) -> None:
         from soul.gui.shell.quick import QuickWindow
 
         if self.quick is None:
-            self.quick = QuickWindow(self.desk, self.feed)
+            self.quick = QuickWindow(self.app, self.feed)
             self.quick.closed.connect(self._leave_unless_reachable)
             self.quick.main_window_requested.connect(self.show_window)
         self.quick.present()
-        self.lookout.hurry()
+        self.monitor.hurry()
 
     def shut_down(self) -> None:
         self._start.stop()
         self._tray_check.stop()
-        self.lookout.stop()
-        self.desk.close()
+        self.monitor.stop()
+        self.app.close()
         self._discard_windows()
         if self.tray:
             self.tray.hide()
@@ -112,8 +112,8 @@ class Desktop(QObject):
         from soul.gui.shell.tray import Tray
 
         self.feed.reload()
-        self.lookout.start()
-        self.tray = Tray(self.desk, self.feed, self.lookout, self)
+        self.monitor.start()
+        self.tray = Tray(self.app, self.feed, self.monitor, self)
         self.tray.quick_requested.connect(self.show_quick)
         self.tray.window_requested.connect(self.show_window)
         self.tray.quit_requested.connect(self.finished)
@@ -130,18 +130,18 @@ class Desktop(QObject):
             self.finished.emit()
 
     def _take_settings(self) -> None:
-        settings = self.desk.soul.storage.settings.get()
+        settings = self.app.soul.storage.settings.get()
         is_new_language = self.language.use(settings.language)
-        self.desk.theme.use(settings.theme, self.language.code)
+        self.app.theme.use(settings.theme, self.language.code)
         if is_new_language:
             self._rebuild_windows()
 
     def _rebuild_windows(self) -> None:
-        """Widgets are made in one language; everything that matters lives on the desk."""
+        """Widgets are made in one language; everything that matters lives on the app."""
         old = self.window
         was_open = old is not None and old.isVisible()
         in_dialog = old is not None and any(d.isVisible() for d in old.findChildren(QDialog))
-        self.desk.documents.save_all()
+        self.app.documents.save_all()
         self._discard_windows()
         if was_open:
             self.show_window()
@@ -156,4 +156,4 @@ class Desktop(QObject):
                 window.hide()
                 window.deleteLater()
         self.window = self.quick = None
-        self.desk.habits.sync()
+        self.app.window_state.sync()

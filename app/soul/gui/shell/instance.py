@@ -11,9 +11,9 @@ from pathlib import Path
 from PySide6.QtCore import QLockFile, QObject, Signal
 from PySide6.QtNetwork import QLocalServer, QLocalSocket
 
-from soul.model.storage.locations import make_private_folder
-from soul.model.storage.messages import SoulError
-from soul.model.storage.records import from_json, to_json
+from soul.model.base.messages import SoulError
+from soul.model.base.paths import make_private_folder
+from soul.model.base.records import from_json, to_json
 
 PATIENCE_SECONDS = 15
 STEP_MILLISECONDS = 100

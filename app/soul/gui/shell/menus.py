@@ -8,7 +8,7 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QApplication, QMenu, QMenuBar, QSizePolicy
 
 from soul import __version__
-from soul.gui.desk import Desk
+from soul.gui.app import App
 from soul.gui.editor.marks import FIX_KEYS, NEXT_KEYS
 from soul.gui.kit.language import tr
 from soul.gui.kit.widgets import Handler, add_action, key_names
@@ -19,34 +19,34 @@ if TYPE_CHECKING:
 Key = QKeySequence.StandardKey
 
 
-def build_menu_bar(window: "MainWindow", desk: Desk) -> QMenuBar:
+def build_menu_bar(window: "MainWindow", app: App) -> QMenuBar:
     bar = QMenuBar(window)
     bar.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
-    menus: dict[str, Callable[[QMenu, MainWindow, Desk], None]] = {
+    menus: dict[str, Callable[[QMenu, MainWindow, App], None]] = {
         tr("&File"): _fill_file,
         tr("&Edit"): _fill_edit,
         tr("&View"): _fill_view,
     }
     for title, fill in menus.items():
-        fill(bar.addMenu(title), window, desk)
+        fill(bar.addMenu(title), window, app)
     return bar
 
 
-def _fill_file(menu: QMenu, window: "MainWindow", desk: Desk) -> None:
+def _fill_file(menu: QMenu, window: "MainWindow", app: App) -> None:
     pane, dialogs = window.project, window.dialogs
     add_action(menu, tr("New project…"), partial(pane.edit_project, new=True), Key.New)
     add_action(menu, tr("Add folder…"), pane.add_folder, Key.Open)
     add_action(menu, tr("Switch project"), pane.open_switcher, "Ctrl+P")
     add_action(menu, tr("Project settings…"), pane.edit_project)
     menu.addSeparator()
-    add_action(menu, tr("Save now"), desk.documents.save_all, Key.Save)
+    add_action(menu, tr("Save now"), app.documents.save_all, Key.Save)
     add_action(menu, tr("Export history…"), dialogs.export_history)
     add_action(menu, tr("Import history…"), dialogs.import_history)
     menu.addSeparator()
     add_action(menu, tr("Agents"), dialogs.agents)
     settings = add_action(menu, tr("Settings"), dialogs.settings, "Ctrl+,")
     settings.setMenuRole(QAction.MenuRole.PreferencesRole)
-    about = add_action(menu, tr("About Soul"), lambda: desk.toast(f"Soul {__version__} · MIT"))
+    about = add_action(menu, tr("About Soul"), lambda: app.toast(f"Soul {__version__} · MIT"))
     about.setMenuRole(QAction.MenuRole.AboutRole)
     menu.addSeparator()
     add_action(menu, tr("Close window"), window.close, "Ctrl+W")
@@ -54,7 +54,7 @@ def _fill_file(menu: QMenu, window: "MainWindow", desk: Desk) -> None:
     leave.setMenuRole(QAction.MenuRole.QuitRole)
 
 
-def _fill_edit(menu: QMenu, window: "MainWindow", desk: Desk) -> None:
+def _fill_edit(menu: QMenu, window: "MainWindow", app: App) -> None:
     for title, method in (
         (tr("Undo typing"), "undo"),
         (tr("Redo typing"), "redo"),
@@ -65,7 +65,7 @@ def _fill_edit(menu: QMenu, window: "MainWindow", desk: Desk) -> None:
     ):
         add_action(menu, title, partial(_tell_focused, method))
     menu.addSeparator()
-    add_action(menu, tr("Undo Soul's last change"), desk.undo, "Ctrl+Alt+Z")
+    add_action(menu, tr("Undo Soul's last change"), app.undo, "Ctrl+Alt+Z")
     menu.addSeparator()
     editor_commands: list[tuple[str, str, Handler]] = [
         (tr("Find"), "Ctrl+F", lambda: window.editor.find_bar.begin()),
@@ -82,7 +82,7 @@ def _fill_edit(menu: QMenu, window: "MainWindow", desk: Desk) -> None:
     add_action(menu, tr("Reflect…"), window.dialogs.reflect)
 
 
-def _fill_view(menu: QMenu, window: "MainWindow", desk: Desk) -> None:
+def _fill_view(menu: QMenu, window: "MainWindow", app: App) -> None:
     for place, pane in enumerate((window.about_you, window.project, window.inbox), start=1):
         add_action(menu, pane.accessibleName(), pane.take_keys, f"Ctrl+{place}")
     for owner in (window.about_you, window.project):
@@ -91,10 +91,10 @@ def _fill_view(menu: QMenu, window: "MainWindow", desk: Desk) -> None:
             add_action(menu, title, partial(owner.show_tab, owner.tabs, tab))
     add_action(menu, tr("What the agent sees"), window.dialogs.sees, "Ctrl+4")
     menu.addSeparator()
-    larger = add_action(menu, tr("Larger text"), lambda: desk.zoom(desk.theme.zoom + 1))
+    larger = add_action(menu, tr("Larger text"), lambda: app.zoom(app.theme.zoom + 1))
     larger.setShortcuts([QKeySequence("Ctrl++"), QKeySequence("Ctrl+=")])
-    add_action(menu, tr("Smaller text"), lambda: desk.zoom(desk.theme.zoom - 1), "Ctrl+-")
-    add_action(menu, tr("Actual size"), lambda: desk.zoom(0), "Ctrl+0")
+    add_action(menu, tr("Smaller text"), lambda: app.zoom(app.theme.zoom - 1), "Ctrl+-")
+    add_action(menu, tr("Actual size"), lambda: app.zoom(0), "Ctrl+0")
 
 
 def _tell_focused(method: str) -> None:

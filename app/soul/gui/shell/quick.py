@@ -4,7 +4,7 @@ from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtGui import QCloseEvent, QCursor, QGuiApplication
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
-from soul.gui.desk import Desk
+from soul.gui.app import App
 from soul.gui.editor.bound_edit import BoundEdit
 from soul.gui.editor.document_banner import DocumentBanner
 from soul.gui.inbox.card_list import CardList
@@ -32,17 +32,17 @@ class QuickWindow(QWidget):
     closed = Signal()
     main_window_requested = Signal()
 
-    def __init__(self, desk: Desk, feed: InboxFeed) -> None:
+    def __init__(self, app: App, feed: InboxFeed) -> None:
         super().__init__(None, Qt.WindowType.Dialog | Qt.WindowType.WindowStaysOnTopHint)
         self.setWindowTitle(tr("Quick edit"))
         self.setProperty("role", "window")
-        self._desk = desk
+        self._app = app
         self._feed = feed
         self.line = field(tr("Something to remember…"), role="large")
         self.place = choice(tr("Save in"), [])
         self.tabs = tabs(tr("Quick edit"), [tr("Pending Candidates"), tr("About You")])
-        self.cards = CardList(desk, feed)
-        self.about_you = BoundEdit(desk.theme, tr("About You"))
+        self.cards = CardList(app, feed)
+        self.about_you = BoundEdit(app.theme, tr("About You"))
         self.about_you.hint = tr("Every agent reads this when a session starts.")
         self._empty = empty_note(tr("Nothing to decide."))
         pages = QStackedWidget()
@@ -54,7 +54,7 @@ class QuickWindow(QWidget):
         below = frame(column(bar, (pages, 1), margins=(12, 8, 6, 8)), "pane")
         hint = row(self.place, None, Line(tr("Enter saves · Esc closes")))
         self.setLayout(column(self.line, hint, (below, 1), margins=(12, 12, 12, 12)))
-        self.toast = ToastView(desk, self, lift=18)
+        self.toast = ToastView(app, self, lift=18)
         self.resize(WIDTH, HEIGHT)
         self.tabs.currentChanged.connect(pages.setCurrentIndex)
         self.line.returnPressed.connect(self._save)
@@ -68,10 +68,10 @@ class QuickWindow(QWidget):
 
     def present(self) -> None:
         """Open beside the pointer, which after a click is at the tray."""
-        present = [project for project in self._desk.projects() if not project.missing]
+        present = [project for project in self._app.projects() if not project.missing]
         places = [(project.title, project.path) for project in present[:RECENT_PROJECTS]]
         set_options(self.place, [(tr("About You"), None), *places], None)
-        self.about_you.bind(self._desk.documents.open(self._desk.soul.memory.about_you_file))
+        self.about_you.bind(self._app.documents.open(self._app.soul.memory.about_you_file))
         self.toast.hide()
         pointer = QCursor.pos()
         room = (QGuiApplication.screenAt(pointer) or self.screen()).availableGeometry()
@@ -82,7 +82,7 @@ class QuickWindow(QWidget):
         self.line.setFocus()
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        self._desk.documents.save_all()
+        self._app.documents.save_all()
         self.closed.emit()
 
     def _step_place(self, direction: int) -> None:
@@ -90,7 +90,7 @@ class QuickWindow(QWidget):
 
     def _save(self) -> None:
         text = self.line.text()
-        if text.strip() and self._desk.remember(text, self.place.currentData()):
+        if text.strip() and self._app.remember(text, self.place.currentData()):
             self.line.clear()
             self.close()
 

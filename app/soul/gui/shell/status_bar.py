@@ -8,24 +8,24 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QColor, QIcon, QPainter, QPixmap
 from PySide6.QtWidgets import QProgressBar, QWidget
 
-from soul.gui.desk import Desk
+from soul.gui.app import App
 from soul.gui.kit.language import number, say, tr
 from soul.gui.kit.layouts import refill, row
 from soul.gui.kit.widgets import Handler, Line, as_tooltip, button
-from soul.gui.shell.lookout import Lookout
-from soul.model.history.events import ScanFinished, ScanProgress
+from soul.gui.shell.monitor import ChangeMonitor
+from soul.model.history.ingest.scanner import ScanFinished, ScanProgress
 
 if TYPE_CHECKING:
-    from soul.model.briefing.values import AgentStatus
+    from soul.model.briefing.connect.status import AgentStatus
 
 DOT = 10
 
 
 class StatusBar(QWidget):
-    def __init__(self, desk: Desk, lookout: Lookout, open_agents: Handler) -> None:
+    def __init__(self, app: App, monitor: ChangeMonitor, open_agents: Handler) -> None:
         super().__init__()
-        self._desk = desk
-        self._lookout = lookout
+        self._app = app
+        self._monitor = monitor
         self._open_agents = open_agents
         self._agents = row(spacing=2)
         self.watching = Line()
@@ -35,19 +35,19 @@ class StatusBar(QWidget):
         self.progress.setFixedWidth(140)
         self.progress.setAccessibleName(tr("Reading logs…"))
         self.setLayout(row(self._agents, (self.watching, 1), self.progress))
-        desk.agents_changed.connect(self._show_agents)
-        desk.theme.changed.connect(self._show_agents)
-        lookout.scan_changed.connect(self._show_scan)
+        app.agents_changed.connect(self._show_agents)
+        app.theme.changed.connect(self._show_agents)
+        monitor.scan_changed.connect(self._show_scan)
         self._show_agents()
         self._show_scan()
 
     def _show_agents(self) -> None:
-        found = [status for status in self._desk.agents if status.state != "not_found"]
+        found = [status for status in self._app.agents if status.state != "not_found"]
         troubled = dict.fromkeys(status.state for status in found if status.state != "connected")
         groups = [[status] for status in found if status.state == "connected"]
         groups += [[status for status in found if status.state == state] for state in troubled]
         entries = [self._entry(group) for group in groups]
-        if self._desk.agents and not found:
+        if self._app.agents and not found:
             entries = [button(tr("No agents found"), self._open_agents, "status")]
         refill(self._agents, *entries)
 
@@ -57,18 +57,18 @@ class StatusBar(QWidget):
         full = f"{names}: {say(first.label)}"
         entry = button(names if first.state == "connected" else full, self._open_agents, "status")
         entry.setAccessibleName(full)
-        entry.setIcon(_dot(self._desk.theme.colour(tone_of(first))))
+        entry.setIcon(_dot(self._app.theme.colour(tone_of(first))))
         entry.setIconSize(QSize(DOT + 3, DOT))
-        notes = [note for status in group for note in notes_on(self._desk, status)]
+        notes = [note for status in group for note in notes_on(self._app, status)]
         entry.setToolTip(as_tooltip("\n".join([full, *notes])))
         return entry
 
     def _show_scan(self) -> None:
-        scan = self._lookout.scan
+        scan = self._monitor.scan
         self.progress.setVisible(isinstance(scan, ScanProgress))
         if isinstance(scan, ScanProgress):
             self.progress.setValue(100 * scan.done // max(scan.total, 1))
-        if self._lookout.paused:
+        if self._monitor.paused:
             self.watching.setText(tr("Watching is paused"))
         elif isinstance(scan, ScanFinished):
             many = tr("Watching {count} sessions", count=number(scan.sessions))
@@ -82,10 +82,10 @@ def tone_of(status: AgentStatus) -> str:
     return {"connected": "good", "not_found": "muted"}.get(status.state, "warning")
 
 
-def notes_on(desk: Desk, status: AgentStatus) -> list[str]:
+def notes_on(app: App, status: AgentStatus) -> list[str]:
     notes = [say(status.detail)] if status.detail else []
     if status.last_delivery:
-        notes.append(tr("Last delivery: {when}", when=desk.ago(status.last_delivery)))
+        notes.append(tr("Last delivery: {when}", when=app.ago(status.last_delivery)))
     elif status.state == "connected":
         notes.append(tr("Nothing delivered yet"))
     return notes

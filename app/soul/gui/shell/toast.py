@@ -5,25 +5,26 @@ from functools import partial
 from PySide6.QtCore import QEvent, QObject
 from PySide6.QtWidgets import QWidget
 
-from soul.gui.desk import Desk, Toast
+from soul.gui.app import App, Toast
 from soul.gui.kit.banner import Banner
 from soul.gui.kit.language import tr
 from soul.gui.kit.timers import delayed
-from soul.gui.kit.widgets import Handler, shortened
+from soul.gui.kit.widgets import Handler
+from soul.model.base.text import shortened
 
 NEWS_MILLISECONDS = 6000
 WIDEST, MARGIN, LONGEST_NEWS = 640, 16, 120
 
 
 class ToastView(Banner):
-    def __init__(self, desk: Desk, window: QWidget, lift: int) -> None:
+    def __init__(self, app: App, window: QWidget, lift: int) -> None:
         super().__init__("toast")
         self.setParent(window)
         self._window = window
         self._lift = lift
         self._fade = delayed(self, NEWS_MILLISECONDS, self.hide)
         window.installEventFilter(self)
-        desk.toasted.connect(self._present)
+        app.toasted.connect(self._present)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Resize and self.isVisible():

@@ -6,14 +6,14 @@ from PySide6.QtCore import QObject, QRect, Qt, Signal
 from PySide6.QtGui import QColor, QIcon, QPainter
 from PySide6.QtWidgets import QApplication, QMenu, QSystemTrayIcon
 
-from soul.gui.desk import Desk
+from soul.gui.app import App
 from soul.gui.inbox.feed import InboxFeed
 from soul.gui.kit.language import tr
 from soul.gui.kit.theme import Theme, load_colours
 from soul.gui.kit.timers import delayed
 from soul.gui.kit.widgets import add_action, live_menu
-from soul.gui.shell.lookout import Lookout
-from soul.model.memory.projects import Project
+from soul.gui.shell.monitor import ChangeMonitor
+from soul.model.projects.project import Project
 
 BATCH_MILLISECONDS = 60_000
 ICON_SIZE, RECENT_PROJECTS, LARGEST_COUNT = 64, 5, 99
@@ -25,12 +25,12 @@ class Tray(QSystemTrayIcon):
     window_requested = Signal()
     quit_requested = Signal()
 
-    def __init__(self, desk: Desk, feed: InboxFeed, lookout: Lookout, parent: QObject) -> None:
+    def __init__(self, app: App, feed: InboxFeed, monitor: ChangeMonitor, parent: QObject) -> None:
         super().__init__(parent)
         self.count = -1
-        self._desk = desk
+        self._app = app
         self._feed = feed
-        self._lookout = lookout
+        self._monitor = monitor
         self._told: set[str] | None = None  # None until the first listing, which is no news
         self.batch = delayed(self, BATCH_MILLISECONDS, self._notify)
         self._menu = live_menu(self._fill_menu, None)
@@ -45,16 +45,16 @@ class Tray(QSystemTrayIcon):
         add_action(menu, tr("Open Soul"), self.window_requested.emit)
         add_action(menu, tr("Quick edit"), self.quick_requested.emit)
         menu.addSeparator()
-        for project in [p for p in self._desk.projects() if not p.missing][:RECENT_PROJECTS]:
+        for project in [p for p in self._app.projects() if not p.missing][:RECENT_PROJECTS]:
             add_action(menu, project.title, partial(self._open_project, project))
         menu.addSeparator()
-        paused = self._lookout.paused
+        paused = self._monitor.paused
         title = tr("Resume watching") if paused else tr("Pause watching")
-        add_action(menu, title, partial(self._lookout.pause, not paused))
+        add_action(menu, title, partial(self._monitor.pause, not paused))
         add_action(menu, tr("Quit"), self.quit_requested.emit)
 
     def _open_project(self, project: Project) -> None:
-        self._desk.select_project(project.path)
+        self._app.select_project(project.path)
         self.window_requested.emit()
 
     def _take_click(self, reason: QSystemTrayIcon.ActivationReason) -> None:
@@ -65,7 +65,7 @@ class Tray(QSystemTrayIcon):
         waiting = {candidate.id for candidate in self._feed.listing.suggested}
         if len(waiting) != self.count:
             self.count = len(waiting)
-            self.setIcon(_icon_with_count(self._desk.theme, self.count))
+            self.setIcon(_icon_with_count(self._app.theme, self.count))
         self.setToolTip(f"Soul · {tr('Pending Candidates')}: {self.count}")
         if self._feed.loaded and (self._told is None or QApplication.activeWindow()):
             self._told = waiting
@@ -75,7 +75,7 @@ class Tray(QSystemTrayIcon):
     def _notify(self) -> None:
         waiting = {candidate.id for candidate in self._feed.listing.suggested}
         new, self._told = waiting - (self._told or set()), waiting
-        if new and self._desk.soul.storage.settings.get().notifications:
+        if new and self._app.soul.storage.settings.get().notifications:
             # No candidate's text: notifications render markup, and show on a locked screen.
             many = tr("{count} new things to remember", count=len(new))
             self.showMessage("Soul", tr("1 new thing to remember") if len(new) == 1 else many)

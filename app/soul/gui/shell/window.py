@@ -6,7 +6,7 @@ from PySide6.QtCore import QByteArray, QEvent, Signal
 from PySide6.QtGui import QCloseEvent, QPaintEvent
 from PySide6.QtWidgets import QLayout, QSplitter, QWidget
 
-from soul.gui.desk import Desk
+from soul.gui.app import App
 from soul.gui.dialogs.opener import Dialogs
 from soul.gui.editor.panel import EditorPanel
 from soul.gui.inbox.feed import InboxFeed
@@ -17,9 +17,9 @@ from soul.gui.kit.layouts import column, row
 from soul.gui.kit.widgets import bring_forward, button, key_names, label
 from soul.gui.panes.about_you import AboutYouPane
 from soul.gui.panes.project import ProjectPane
-from soul.gui.shell.lookout import Lookout
+from soul.gui.shell.banners import Banners
 from soul.gui.shell.menus import build_menu_bar
-from soul.gui.shell.news import News
+from soul.gui.shell.monitor import ChangeMonitor
 from soul.gui.shell.status_bar import StatusBar
 from soul.gui.shell.toast import ToastView
 
@@ -33,24 +33,24 @@ class MainWindow(QWidget):
     quit_requested = Signal()
     quick_requested = Signal()
 
-    def __init__(self, desk: Desk, feed: InboxFeed, lookout: Lookout) -> None:
+    def __init__(self, app: App, feed: InboxFeed, monitor: ChangeMonitor) -> None:
         super().__init__(windowTitle="Soul")
         self.setProperty("role", "window")
-        self._desk = desk
-        self.dialogs = Dialogs(desk, self)
-        self.about_you = AboutYouPane(desk)
-        self.project = ProjectPane(desk)
-        self.inbox = InboxPane(desk, feed, self.dialogs.reflect)
-        self.news = News(desk, lookout, self.dialogs.agents)
-        self.status = StatusBar(desk, lookout, self.dialogs.agents)
+        self._app = app
+        self.dialogs = Dialogs(app, self)
+        self.about_you = AboutYouPane(app)
+        self.project = ProjectPane(app)
+        self.inbox = InboxPane(app, feed, self.dialogs.reflect)
+        self.banners = Banners(app, monitor, self.dialogs.agents)
+        self.status = StatusBar(app, monitor, self.dialogs.agents)
         self._panes = QSplitter(childrenCollapsible=False, handleWidth=12)
         for place, pane in enumerate((self.about_you, self.project, self.inbox)):
             self._panes.addWidget(pane)
             self._panes.setStretchFactor(place, 1)
-        parts = (self._build_header(), self.news, (self._panes, 1), self.status)
+        parts = (self._build_header(), self.banners, (self._panes, 1), self.status)
         self.setLayout(column(*parts, spacing=10, margins=(14, 12, 14, 8)))
-        self.toast = ToastView(desk, self, lift=8)
-        self.drop = DropTarget(self, tr("Drop to add as a project"), desk.add_projects)
+        self.toast = ToastView(app, self, lift=8)
+        self.drop = DropTarget(self, tr("Drop to add as a project"), app.add_projects)
         self._restore_geometry()
         # The pane holds the focus for its cards, so that no stray key is typed into a file.
         (self.inbox.cards if feed.loaded else self.inbox).setFocus()
@@ -62,11 +62,11 @@ class MainWindow(QWidget):
         return (self.project if in_project else self.about_you).editor
 
     def remember_geometry(self) -> None:
-        self._desk.habits.setValue("geometry", self.saveGeometry())
-        self._desk.habits.setValue("panes", self._panes.saveState())
+        self._app.window_state.setValue("geometry", self.saveGeometry())
+        self._app.window_state.setValue("panes", self._panes.saveState())
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        self._desk.documents.save_all()
+        self._app.documents.save_all()
         self.remember_geometry()
         self.closed.emit()
 
@@ -75,8 +75,8 @@ class MainWindow(QWidget):
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.ActivationChange and self.isActiveWindow():
-            self._desk.refresh_agents()
-            self._desk.time_passed.emit()
+            self._app.refresh_agents()
+            self._app.time_passed.emit()
 
     def _build_header(self) -> QLayout:
         hint = f"{tr('Search memory and past sessions')}    {key_names('Ctrl+K')}"
@@ -84,7 +84,7 @@ class MainWindow(QWidget):
         search.setMinimumWidth(120)
         search.setMaximumWidth(440)
         return row(
-            *(label("Soul", "brand"), build_menu_bar(self, self._desk), None, (search, 6), None),
+            *(label("Soul", "brand"), build_menu_bar(self, self._app), None, (search, 6), None),
             button(tr("What the agent sees"), self.dialogs.sees),
             button(tr("Agents"), self.dialogs.agents),
             button(tr("Settings"), self.dialogs.settings, "quiet"),
@@ -98,7 +98,7 @@ class MainWindow(QWidget):
             ("geometry", self.restoreGeometry),
             ("panes", self._panes.restoreState),
         ):
-            if isinstance(saved := self._desk.habits.value(key), QByteArray):
+            if isinstance(saved := self._app.window_state.value(key), QByteArray):
                 restore(saved)
 
     def reveal(self, path: Path, line: int) -> None:

@@ -5,8 +5,8 @@ from datetime import datetime
 from soul.mcp.caller import Caller
 from soul.mcp.schema import Json, array, field, record
 from soul.mcp.tool import Tool
-from soul.model.storage.messages import SoulError
-from soul.model.storage.tokens import estimate_tokens
+from soul.model.base.messages import SoulError
+from soul.model.base.text import estimate_tokens
 
 # For all contexts together. Codex cuts a tool's result at about 10,000 tokens.
 RECALL_TOKENS = 6000

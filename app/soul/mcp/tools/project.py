@@ -6,10 +6,10 @@ from pathlib import Path
 from soul.mcp.caller import Caller
 from soul.mcp.schema import Json, array, field, record
 from soul.mcp.tool import Tool
-from soul.model.memory.access import Sandbox
-from soul.model.memory.projects import Project, Reference
-from soul.model.memory.references import checked_reference, describe_references, without_reference
-from soul.model.storage.messages import SoulError
+from soul.model.base.messages import SoulError
+from soul.model.projects.project import Project, Reference
+from soul.model.projects.references import checked_reference, describe_references, without_reference
+from soul.model.projects.sandbox import Sandbox
 
 LONGEST_NAME = 80
 

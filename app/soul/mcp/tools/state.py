@@ -5,9 +5,9 @@ from pathlib import Path
 from soul.mcp.caller import Caller
 from soul.mcp.schema import Json, array, field, record
 from soul.mcp.tool import Tool
-from soul.model.memory.access import Sandbox
-from soul.model.memory.state.fields import KEYS, STATUSES
-from soul.model.storage.messages import SoulError
+from soul.model.base.messages import SoulError
+from soul.model.projects.sandbox import Sandbox
+from soul.model.state.fields import KEYS, STATUSES
 
 MOST_CHARACTERS = 40_000
 

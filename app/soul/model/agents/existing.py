@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
+from soul.model.agents.formats.markdown import strip_block
+from soul.model.agents.instructions import instructions_of
 from soul.model.agents.registry import AGENT_IDS
-from soul.model.agents.wiring.block import strip_block
-from soul.model.agents.wiring.instructions import instructions_of
 from soul.model.storage.service import Storage
 
 

@@ -9,17 +9,18 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from soul.model.agents.registry import AGENT_IDS
-from soul.model.briefing.composer import Composer
-from soul.model.briefing.prefix import Prefix
+from soul.model.base.messages import Message, SoulError
+from soul.model.briefing.prefix.composer import Composer
+from soul.model.briefing.prefix.sections import Prefix
 from soul.model.history.service import History
 from soul.model.memory.service import Memory
-from soul.model.storage.messages import Message, SoulError
 from soul.model.storage.service import Storage
 
 if TYPE_CHECKING:
-    from soul.model.briefing.agents import Agents
-    from soul.model.briefing.delivery import Delivery
-    from soul.model.briefing.values import AgentStatus, Cut, Fix, Plan, Reach, Sight
+    from soul.model.briefing.connect.service import Connections, Plan
+    from soul.model.briefing.connect.status import AgentStatus
+    from soul.model.briefing.visibility.forecast import Forecast
+    from soul.model.briefing.visibility.report import Cut, Fix, Reach, Visibility
 
 
 class Briefing:
@@ -37,7 +38,7 @@ class Briefing:
 
     def answer_hook(self, agent: str, event: str, request: bytes) -> str:
         """The reply to print. Never raises."""
-        from soul.model.briefing.hook import HookCall
+        from soul.model.briefing.hooks.call import HookCall
 
         if agent not in AGENT_IDS:
             note = Message("A hook was called for {agent}, which Soul does not know.", agent=agent)
@@ -47,36 +48,36 @@ class Briefing:
         return call.answer(event, request)
 
     def status(self, agent: str) -> "AgentStatus":
-        return self._agents.status(agent)
+        return self._connections.status(agent)
 
     def statuses(self) -> "list[AgentStatus]":
         return [self.status(agent) for agent in AGENT_IDS]
 
     def plan_connect(self, agent: str) -> "Plan":
         """This is also the repair."""
-        return self._agents.plan_connect(agent)
+        return self._connections.plan_connect(agent)
 
     def plan_disconnect(self, agent: str) -> "Plan":
-        return self._agents.plan_disconnect(agent)
+        return self._connections.plan_disconnect(agent)
 
     def apply(self, plan: "Plan") -> "AgentStatus":
-        return self._agents.apply(plan)
+        return self._connections.apply(plan)
 
     def sync(self) -> None:
         """Bring the copies of About You in agents' own files up to date. Failures are notices."""
-        self._agents.sync()
+        self._connections.sync()
 
     def cut(self, file: Path, text: str) -> "Cut | None":
         """The earliest point at which `text`, saved as `file`, would stop reaching some agent."""
-        return self._delivery.cut(file, text)
+        return self._forecast.cut(file, text)
 
-    def sees(self, agent: str, folder: Path) -> "Sight":
+    def sees(self, agent: str, folder: Path) -> "Visibility":
         _require_folder(folder)
-        return self._delivery.sees(agent, folder)
+        return self._forecast.sees(agent, folder)
 
     def reach(self, file: Path, project: Path | None, line: str | None = None) -> "list[Reach]":
         """For each agent, whether `line` of `file` gets there; a line not in it counts as last."""
-        return self._delivery.reach(file, project, line)
+        return self._forecast.reach(file, project, line)
 
     def obstacles(self, project: Path | None, line: str) -> "list[Reach]":
         """The connected agents that a line of a project's memory, or of About You, misses."""
@@ -91,16 +92,16 @@ class Briefing:
         return Composer(self._storage, self._memory, self._history, drafts)
 
     @cached_property
-    def _agents(self) -> "Agents":
-        from soul.model.briefing.agents import Agents
+    def _connections(self) -> "Connections":
+        from soul.model.briefing.connect.service import Connections
 
-        return Agents(self._storage, self._composer)
+        return Connections(self._storage, self._composer)
 
     @cached_property
-    def _delivery(self) -> "Delivery":
-        from soul.model.briefing.delivery import Delivery
+    def _forecast(self) -> "Forecast":
+        from soul.model.briefing.visibility.forecast import Forecast
 
-        return Delivery(self._storage, self._memory, self._agents, self._composer)
+        return Forecast(self._storage, self._memory, self._connections, self._composer)
 
 
 def _require_folder(folder: Path | None) -> None:

@@ -1,1 +1,1 @@
-"""Watches and ingests logs; turns, summaries and recall."""
+"""Past turns: reading them from logs, keeping them and finding them again."""

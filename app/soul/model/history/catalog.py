@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from soul.model.history.recent import NEWEST_FIRST, scope
-from soul.model.history.search import Hit, Search
-from soul.model.history.snapshots import Snapshot
+from soul.model.history.records import Snapshot
+from soul.model.history.search.ranking import Hit, Search
 from soul.model.history.turns import StoredTurn
-from soul.model.storage.database import Database
+from soul.model.storage.database.connection import Database
 
-Project = Path | str | None
+ProjectFilter = Path | str | None
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,7 @@ class Catalog:
 
     def turns(
         self,
-        project: Project = None,
+        project: ProjectFilter = None,
         *,
         agent: str | None = None,
         session: str | None = None,
@@ -45,7 +45,7 @@ class Catalog:
         return self._select(*scope(project, agent, session), limit)
 
     def sessions(
-        self, project: Project = None, *, agent: str | None = None, limit: int = 200
+        self, project: ProjectFilter = None, *, agent: str | None = None, limit: int = 200
     ) -> list[Session]:
         """Most recently active first."""
         condition, values = scope(project, agent)
@@ -60,14 +60,19 @@ class Catalog:
         return [self._session(*key, folder) for key, folder in latest.items()]
 
     def search(
-        self, query: str, project: Project = None, *, agent: str | None = None, limit: int = 30
+        self,
+        query: str,
+        project: ProjectFilter = None,
+        *,
+        agent: str | None = None,
+        limit: int = 30,
     ) -> list[Hit]:
         """For search as you type: best first, and every word must match."""
         return Search(self._database, project, agent, None).as_typed(query, limit)
 
     def recall(
         self,
-        project: Project = None,
+        project: ProjectFilter = None,
         *,
         ids: Sequence[str] = (),
         numbers: Sequence[int] = (),

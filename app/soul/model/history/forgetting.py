@@ -3,13 +3,13 @@
 import json
 from pathlib import Path
 
+from soul.model.base.messages import SoulError
+from soul.model.base.paths import find_file
 from soul.model.history.recent import scope
 from soul.model.history.store import TurnStore
 from soul.model.history.turns import TurnListener
-from soul.model.memory.roots import find_file
-from soul.model.memory.state.service import STATE_FILE_NAME
-from soul.model.storage.database import Database
-from soul.model.storage.messages import SoulError
+from soul.model.projects.roots import STATE_FILE_NAME
+from soul.model.storage.database.connection import Database
 from soul.model.storage.service import Storage
 
 

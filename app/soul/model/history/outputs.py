@@ -3,11 +3,11 @@
 from contextlib import suppress
 from dataclasses import dataclass
 
+from soul.model.agents.logs.reader import Log, LogError, log_reader
+from soul.model.agents.logs.transcript import Transcript
 from soul.model.agents.registry import AGENT_IDS
-from soul.model.agents.sources import Log, LogError, log_reader
-from soul.model.agents.transcript import Transcript
-from soul.model.history.snapshots import Snapshot
-from soul.model.memory.secrets import mask_secrets
+from soul.model.base.secrets import mask_secrets
+from soul.model.history.records import Snapshot
 
 GONE = "Tool output is no longer available: the original log is gone or was rewritten."
 

@@ -3,12 +3,12 @@
 from sqlite3 import Row
 from typing import TYPE_CHECKING, NamedTuple
 
-from soul.model.storage.tokens import estimate_tokens
+from soul.model.base.text import estimate_tokens
 
 if TYPE_CHECKING:
     from pathlib import Path
 
-    from soul.model.storage.database import Database
+    from soul.model.storage.database.connection import Database
 
 OWN_AGENT = "soul"  # reflection's turns are stored under this name
 SUMMARY_COLUMNS = "id, agent, session, number, project, started, summary, insights, tokens"

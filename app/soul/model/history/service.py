@@ -15,17 +15,16 @@ from soul.model.history.recent import TurnSummary, recent_summaries, recent_text
 if TYPE_CHECKING:
     from pathlib import Path
 
+    from soul.model.base.messages import Message
     from soul.model.history.catalog import Catalog
-    from soul.model.history.events import ScanEvent, ScanFinished, ScanProgress
-    from soul.model.history.finder import WatchedFolder
+    from soul.model.history.ingest.finder import WatchedFolder
+    from soul.model.history.ingest.scanner import ScanEvent, ScanFinished, Scanner, ScanProgress
     from soul.model.history.outputs import ToolOutput
-    from soul.model.history.scanner import Scanner
     from soul.model.history.store import TurnStore
     from soul.model.history.turns import StoredTurn, TurnListener
-    from soul.model.history.watcher import Watcher
-    from soul.model.memory.projects import Projects
-    from soul.model.storage.messages import Message
+    from soul.model.projects.service import Projects
     from soul.model.storage.service import Storage
+    from soul.model.upkeep.watcher import Watcher
 
 
 class History:
@@ -39,7 +38,7 @@ class History:
         return self._scanner.scan(on_progress)
 
     def watcher(self, on_event: Callable[[ScanEvent], None]) -> Watcher:
-        from soul.model.history.watcher import Watcher
+        from soul.model.upkeep.watcher import Watcher
 
         return Watcher(self._storage, self._scanner, on_event)
 
@@ -108,7 +107,7 @@ class History:
         insights: Sequence[str] = (),
     ) -> StoredTurn:
         """Store a turn of Soul's own reflection. It is searchable, and yields no candidates."""
-        from soul.model.history.snapshots import own_snapshot
+        from soul.model.history.records import own_snapshot
 
         snapshot = own_snapshot(session, project, self._storage.clock(), task, replies, tools or {})
         if summary:
@@ -117,13 +116,13 @@ class History:
         return snapshot.stored()
 
     def export(self, path: Path) -> None:
-        from soul.model.history.transfer import Transfer
+        from soul.model.upkeep.transfer.service import Transfer
 
         Transfer(self._storage.database, self._projects).export(path)
 
     def import_(self, path: Path) -> int:
         """Merge in an export, all or nothing, and say how many records were new."""
-        from soul.model.history.transfer import Transfer
+        from soul.model.upkeep.transfer.service import Transfer
 
         with self._scanner.exclusively():
             return Transfer(self._storage.database, self._projects).import_(path)
@@ -152,6 +151,6 @@ class History:
 
     @cached_property
     def _scanner(self) -> Scanner:
-        from soul.model.history.scanner import Scanner
+        from soul.model.history.ingest.scanner import Scanner
 
         return Scanner(self._storage, self._projects, self._listener)

@@ -7,9 +7,9 @@ from sqlite3 import Connection
 import msgspec
 import zstandard
 
-from soul.model.history import index
-from soul.model.history.snapshots import Snapshot
-from soul.model.storage.database import Database
+from soul.model.history.records import Snapshot
+from soul.model.history.search import index
+from soul.model.storage.database.connection import Database
 
 ROWS_PER_TRANSACTION = 1000
 

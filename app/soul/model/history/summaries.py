@@ -2,8 +2,9 @@
 
 import re
 
-from soul.model.agents.transcript import Turn
-from soul.model.storage.tokens import CHARACTERS_PER_TOKEN, estimate_tokens
+from soul.model.agents.logs.transcript import Turn
+from soul.model.base.fences import without_code_blocks
+from soul.model.base.text import CHARACTERS_PER_TOKEN, estimate_tokens
 
 ASKED_TOKENS = 35
 OUTCOME_TOKENS = 45
@@ -12,7 +13,6 @@ LONGEST_SUMMARY = 200
 FILES_NAMED = 5
 
 _LOOKED_AT = 1500
-_CODE_BLOCK = re.compile(r"```.*?(?:```|$)", re.DOTALL)
 _LINE_MARKUP = re.compile(r"^\s*(?:#+ .*|\|.*|[-*_]{3,}$|[-*>] |\d+\. )", re.MULTILINE)
 _SENTENCE_ENDS = (". ", "! ", "? ", "。", "！", "？")
 _COMMIT = re.compile(
@@ -70,7 +70,7 @@ def _gist(text: str, tokens: int) -> str:
     """The opening prose, without code, headings and tables, unless there is nothing else."""
     prose = text[:_LOOKED_AT]
     if "\n" in prose:
-        prose = _LINE_MARKUP.sub("", _CODE_BLOCK.sub(" ", prose))
+        prose = _LINE_MARKUP.sub("", without_code_blocks(prose))
     return clip(prose.replace("**", ""), tokens) or clip(text, tokens)
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Protocol
 
 if TYPE_CHECKING:
-    from soul.model.agents.tools import Todo
+    from soul.model.agents.logs.calls import Todo
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,8 +3,8 @@
 import json
 from dataclasses import dataclass, replace
 
-from soul.model.memory.projects import Project, Reference
-from soul.model.storage.records import from_json, to_json
+from soul.model.base.records import from_json, to_json
+from soul.model.projects.project import Project, Reference
 
 
 @dataclass(frozen=True)

@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import Literal
 
 from soul.model.agents.registry import agent_name
+from soul.model.base.messages import Message
 from soul.model.memory.service import Layer
-from soul.model.storage.messages import Message
 
 Kind = Literal["rule", "config", "result", "proposal", "import", "access", "repeat"]
 Tier = Literal["suggested", "maybe"]

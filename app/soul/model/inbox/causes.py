@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import Protocol
 
 from soul.model.agents.registry import agent_name
+from soul.model.base.messages import Message, SoulError
 from soul.model.inbox.candidate import Candidate, Cause
-from soul.model.storage.messages import Message, SoulError
 
 
 class Reach(Protocol):

@@ -5,11 +5,12 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
+from soul.model.base.hidden_text import remove_hidden
+from soul.model.base.messages import Message, SoulError
 from soul.model.inbox.access_requests import AccessRequest
 from soul.model.inbox.candidate import Candidate, SavedLine, Status
 from soul.model.inbox.store import CandidateStore
-from soul.model.memory.hidden_text import remove_hidden
-from soul.model.memory.insertion import (
+from soul.model.memory.markdown.insertion import (
     clean_line,
     insert_line,
     nest_under,
@@ -17,10 +18,9 @@ from soul.model.memory.insertion import (
     remove_line,
     replace_line,
 )
-from soul.model.memory.outline import Outline
+from soul.model.memory.markdown.outline import Outline
 from soul.model.memory.service import Memory
-from soul.model.storage.files import TextEdit
-from soul.model.storage.messages import Message, SoulError
+from soul.model.storage.files.service import TextEdit
 
 Edits = list[tuple[Path, TextEdit]]
 

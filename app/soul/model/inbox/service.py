@@ -5,23 +5,23 @@ from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from soul.model.base.messages import SoulError
+from soul.model.base.secrets import mask_secrets
 from soul.model.inbox.access_requests import AccessRequest
 from soul.model.inbox.candidate import Candidate, Finding, Source, Tier
 from soul.model.inbox.causes import FindReach
+from soul.model.inbox.comparison import Comparison
 from soul.model.inbox.decisions import Decisions
-from soul.model.inbox.likeness import Gist
-from soul.model.inbox.review import Review
-from soul.model.inbox.saved_memory import SavedMemory
+from soul.model.inbox.saved import SavedMemory
 from soul.model.inbox.store import CandidateStore, Stored
-from soul.model.memory.insertion import clean_line, heading_for
-from soul.model.memory.projects import Project, Reference
-from soul.model.memory.secrets import mask_secrets
+from soul.model.memory.markdown.insertion import clean_line, heading_for
 from soul.model.memory.service import Memory
-from soul.model.storage.messages import SoulError
+from soul.model.projects.project import Project, Reference
+from soul.model.rules.likeness.compare import Gist
 from soul.model.storage.service import Storage
 
 if TYPE_CHECKING:
-    from soul.model.inbox.collector import Collector
+    from soul.model.inbox.sources.collector import Collector
 
 TIERS: tuple[Tier, ...] = ("suggested", "maybe")
 # How many projects are searched for a rule that is saved somewhere else only.
@@ -42,7 +42,7 @@ class Inbox:
     @cached_property
     def collector(self) -> "Collector":
         """On demand, since listing and deciding need no rule detection."""
-        from soul.model.inbox.collector import Collector
+        from soul.model.inbox.sources.collector import Collector
 
         return Collector(self.store, self._memory.projects)
 
@@ -78,7 +78,7 @@ class Inbox:
 
     def offer_existing(self) -> None:
         """Offer the lines in the agents' own memory files, each file's content once."""
-        from soul.model.inbox.imports import offer_existing_memory
+        from soul.model.inbox.sources.imports import offer_existing_memory
 
         offer_existing_memory(
             self._storage, self._memory.projects, lambda line: self.collector.add(line)
@@ -139,9 +139,9 @@ class Inbox:
             raise SoulError("There is no candidate {id}.", id=candidate)
         return stored
 
-    def _review(self, projects: list[Project]) -> Review:
+    def _review(self, projects: list[Project]) -> Comparison:
         recent = [project.path for project in projects[:RECENT_PROJECTS]]
-        return Review(self.saved, recent, self._gist, self._find_reach)
+        return Comparison(self.saved, recent, self._gist, self._find_reach)
 
 
 def _tidy(text: str) -> str:

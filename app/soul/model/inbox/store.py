@@ -7,9 +7,9 @@ from pathlib import Path
 from sqlite3 import Row
 from typing import NamedTuple
 
+from soul.model.base.messages import SoulError
 from soul.model.inbox.candidate import Candidate, Finding, Kind, Source, Status, Tier
-from soul.model.storage.database import Parameters
-from soul.model.storage.messages import SoulError
+from soul.model.storage.database.connection import Parameters
 from soul.model.storage.service import Storage
 
 MAYBE_LIFETIME_SECONDS = 30 * 24 * 3600

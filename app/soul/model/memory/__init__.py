@@ -1,1 +1,1 @@
-"""Memory documents, projects, session state and checks."""
+"""The memory files: where lines go, how they are changed and undone, and their checks."""

@@ -3,13 +3,13 @@
 from contextlib import suppress
 from pathlib import Path
 
-from soul.model.memory.drafts import Draft
+from soul.model.base.merge import merge
+from soul.model.base.messages import Message, SoulError
 from soul.model.memory.service import Memory
-from soul.model.storage.disk import is_read_only
-from soul.model.storage.merge import merge
-from soul.model.storage.messages import Message, SoulError
+from soul.model.storage.drafts import Draft
+from soul.model.storage.files.disk import is_read_only
+from soul.model.storage.files.text_file import TextFile
 from soul.model.storage.service import Storage
-from soul.model.storage.text import TextFile
 
 REWRITE_SECONDS = 3
 

@@ -6,18 +6,18 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from soul.model.storage.files import TextEdit, as_byte_edit
-from soul.model.storage.lines import hunks
-from soul.model.storage.merge import merge
-from soul.model.storage.messages import Message, SoulError
+from soul.model.base.diffs import hunks
+from soul.model.base.merge import merge
+from soul.model.base.messages import Message, SoulError
+from soul.model.storage.files.service import TextEdit, as_byte_edit
+from soul.model.storage.files.text_file import TextFile
 from soul.model.storage.service import Storage
-from soul.model.storage.text import TextFile
 
 UNDO_DEPTH = 100
 LOCK = "journal"
 
 
-class Entry(NamedTuple):
+class UndoStep(NamedTuple):
     id: int
     label: Message
 
@@ -63,11 +63,11 @@ class Journal:
                 self._delete(change)
             return any(changed)
 
-    def last(self) -> Entry | None:
+    def last(self) -> UndoStep | None:
         """What `undo` would take back."""
         sql = "SELECT id, label FROM changes WHERE state = 'done' ORDER BY id DESC LIMIT 1"
         for change, label in self._database.rows(sql):
-            return Entry(change, Message.from_json(json.loads(label)))
+            return UndoStep(change, Message.from_json(json.loads(label)))
         return None
 
     def undo(self) -> Message:

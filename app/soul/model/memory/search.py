@@ -6,8 +6,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from soul.model.storage.files import Files
-from soul.model.storage.messages import SoulError
+from soul.model.base.messages import SoulError
+from soul.model.storage.files.service import Files
 
 CONTEXT_BEFORE, LONGEST_SNIPPET = 30, 200
 

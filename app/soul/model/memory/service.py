@@ -5,11 +5,11 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
-from soul.model.memory.projects import Projects
-from soul.model.storage.files import TextEdit
-from soul.model.storage.messages import Message
+from soul.model.base.messages import Message
+from soul.model.projects.service import Projects
+from soul.model.storage.files.service import TextEdit
+from soul.model.storage.files.versions import Version
 from soul.model.storage.service import Storage
-from soul.model.storage.versions import Version
 
 if TYPE_CHECKING:
     from soul.model.memory.journal import Journal

@@ -2,12 +2,14 @@
 
 from pathlib import Path
 
+from soul.model.base.messages import Message, SoulError
 from soul.model.history.recent import OWN_AGENT
 from soul.model.history.service import History
 from soul.model.inbox.candidate import Candidate
 from soul.model.inbox.service import Inbox
+from soul.model.reflection.evidence import Evidence
+from soul.model.reflection.outcome import Change
 from soul.model.reflection.prompts import block, count_fitting
-from soul.model.reflection.records import Records
 from soul.model.reflection.tools import (
     DemoteCandidate,
     MistakeError,
@@ -15,8 +17,6 @@ from soul.model.reflection.tools import (
     RewordCandidate,
     WriteSummary,
 )
-from soul.model.reflection.values import Change
-from soul.model.storage.messages import Message, SoulError
 
 INBOX_TOKENS = 1_200
 
@@ -24,9 +24,9 @@ Action = ProposeMemory | RewordCandidate | DemoteCandidate | WriteSummary
 
 
 class Actions:
-    def __init__(self, records: Records, history: History, inbox: Inbox) -> None:
+    def __init__(self, evidence: Evidence, history: History, inbox: Inbox) -> None:
         self.changes: list[Change] = []
-        self._records = records
+        self._evidence = evidence
         self._history = history
         self._inbox = inbox
         self._listed: set[str] = set()
@@ -57,7 +57,7 @@ class Actions:
             raise MistakeError(str(error)) from error
 
     def _propose(self, proposal: ProposeMemory) -> str:
-        turn, quote = self._records.find_quote(proposal.quote, proposal.context_id)
+        turn, quote = self._evidence.find_quote(proposal.quote, proposal.context_id)
         if proposal.layer == "project" and not turn.project:
             raise MistakeError('That turn belongs to no project. Use the layer "system".')
         project = Path(turn.project) if turn.project and proposal.layer == "project" else None
@@ -90,7 +90,7 @@ class Actions:
 
     def _summarise(self, action: WriteSummary) -> str:
         turn = action.context_id
-        if turn not in self._records.recalled:
+        if turn not in self._evidence.recalled:
             raise MistakeError("Recall that turn before you summarise it.")
         if not action.summary.strip():
             raise MistakeError("The summary is empty.")
@@ -107,12 +107,12 @@ class Actions:
         return card
 
     def _pending(self) -> dict[str, Candidate]:
-        cards = self._inbox.pending(self._records.project)
+        cards = self._inbox.pending(self._evidence.project)
         return {card.id: card for card in cards if card.kind in ("rule", "proposal")}
 
     def _may_read(self, card: Candidate) -> bool:
         return any(
-            source.agent == OWN_AGENT or self._records.may_read_from(source.agent, source.project)
+            source.agent == OWN_AGENT or self._evidence.may_read_from(source.agent, source.project)
             for source in card.sources
         )
 

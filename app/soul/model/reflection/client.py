@@ -10,12 +10,12 @@ from http.client import HTTPException
 from typing import Any
 
 from soul import __version__
-from soul.model.memory.secrets import MASK, mask_secrets
+from soul.model.base.messages import Message, SoulError
+from soul.model.base.secrets import MASK, mask_secrets
 from soul.model.reflection.endpoint import Endpoint
+from soul.model.reflection.outcome import CancelledError
 from soul.model.reflection.replies import ChatMessage, Reply, parse_json, read_reply
 from soul.model.reflection.transport import Response, post
-from soul.model.reflection.values import CancelledError
-from soul.model.storage.messages import Message, SoulError
 from soul.model.storage.settings import ReflectionSettings
 
 FIRST_PAUSE = 0.5

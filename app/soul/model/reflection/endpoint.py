@@ -5,7 +5,7 @@ from ipaddress import ip_address
 from typing import Self
 from urllib.parse import urlsplit
 
-from soul.model.storage.messages import SoulError
+from soul.model.base.messages import SoulError
 
 CHAT = "/chat/completions"
 

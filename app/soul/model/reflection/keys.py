@@ -8,8 +8,8 @@ import keyring
 from keyring.backend import KeyringBackend
 from keyring.errors import KeyringError, PasswordDeleteError
 
+from soul.model.base.messages import SoulError
 from soul.model.reflection.endpoint import Endpoint
-from soul.model.storage.messages import SoulError
 
 SERVICE = "soul-memory"
 

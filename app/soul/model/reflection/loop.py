@@ -5,14 +5,14 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
+from soul.model.base.messages import SoulError
 from soul.model.reflection import prompts, tools
 from soul.model.reflection.actions import Action, Actions
 from soul.model.reflection.client import Client
-from soul.model.reflection.records import Records
+from soul.model.reflection.evidence import Evidence
+from soul.model.reflection.outcome import Progress
 from soul.model.reflection.replies import Call, ChatMessage, Reply
 from soul.model.reflection.tools import MistakeError, Tool
-from soul.model.reflection.values import Progress
-from soul.model.storage.messages import SoulError
 from soul.model.storage.settings import ReflectionSettings
 
 MOST_STEPS = 10
@@ -26,7 +26,7 @@ class Loop:
         self,
         settings: ReflectionSettings,
         client: Client,
-        records: Records,
+        evidence: Evidence,
         actions: Actions,
         on_progress: Callable[[Progress], None],
     ) -> None:
@@ -36,7 +36,7 @@ class Loop:
         self.finish: tools.Finish | None = None
         self._settings = settings
         self._client = client
-        self._records = records
+        self._evidence = evidence
         self._actions = actions
         self._on_progress = on_progress
         self._messages: list[ChatMessage] = [{"role": "system", "content": prompts.ROLE}]
@@ -47,7 +47,7 @@ class Loop:
 
     def run(self, task: str) -> None:
         """Afterwards `finish` is None if the model ran out of steps."""
-        self._say(f"{self._records.opening()}\n\nThe task: {task}")
+        self._say(f"{self._evidence.opening()}\n\nThe task: {task}")
         if self._may_think():
             self._think()
         self._act()
@@ -128,7 +128,7 @@ class Loop:
             return self._actions.carry_out(tool)
         match tool:
             case tools.RecallContext():
-                text = self._records.recall(tool)
+                text = self._evidence.recall(tool)
                 self._report(replace(self.progress, recalls=self.progress.recalls + 1))
                 return text
             case tools.ContinueThinking():

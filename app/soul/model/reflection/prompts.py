@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from soul.model.storage.tokens import estimate_tokens
+from soul.model.base.text import estimate_tokens
 
 ROLE = """\
 You help a person keep the memory of their coding agents. A memory is one short line, in the \

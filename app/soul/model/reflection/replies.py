@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
-from soul.model.storage.tokens import estimate_tokens
+from soul.model.base.text import estimate_tokens
 
 MOST_CALLS = 20
 

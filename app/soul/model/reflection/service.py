@@ -6,17 +6,18 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
+from soul.model.base.messages import Message, SoulError
+from soul.model.base.secrets import mask_secrets
 from soul.model.history.service import History
 from soul.model.inbox.service import Inbox
-from soul.model.memory.secrets import mask_secrets
 from soul.model.memory.service import Memory
 from soul.model.reflection.actions import Actions
 from soul.model.reflection.client import Client
 from soul.model.reflection.endpoint import Endpoint
+from soul.model.reflection.evidence import Evidence
 from soul.model.reflection.keys import Key
 from soul.model.reflection.loop import MOST_STEPS, Loop
-from soul.model.reflection.records import Records
-from soul.model.reflection.values import (
+from soul.model.reflection.outcome import (
     DEFAULT_TASK,
     PRESETS,
     CancelledError,
@@ -24,7 +25,6 @@ from soul.model.reflection.values import (
     Outcome,
     Progress,
 )
-from soul.model.storage.messages import Message, SoulError
 from soul.model.storage.service import Storage
 from soul.model.storage.settings import ReflectionSettings
 
@@ -107,17 +107,17 @@ class Reflection:
         if project and not self._memory.projects.get(project).watched:
             raise SoulError("{project} is excluded from watching.", project=project)
         task = mask_secrets(task.strip()) or DEFAULT_TASK
-        records = Records(self._storage, self._memory, self._history, project, settings)
-        actions = Actions(records, self._history, self._inbox)
+        evidence = Evidence(self._storage, self._memory, self._history, project, settings)
+        actions = Actions(evidence, self._history, self._inbox)
         client = Client(settings, key.read(), cancel or threading.Event())
-        loop = Loop(settings, client, records, actions, on_progress)
+        loop = Loop(settings, client, evidence, actions, on_progress)
         ending, message = _run_to_its_end(loop, task)
         answer = mask_secrets(loop.finish.answer) if loop.finish else ""
         return Outcome(
             ending=ending,
             message=message,
             answer=answer,
-            cited=records.cited_in(answer),
+            cited=evidence.cited_in(answer),
             changes=tuple(actions.changes),
             progress=loop.progress,
             turn=self._keep(task, project, loop, actions),

@@ -18,7 +18,7 @@ from urllib.request import (
 )
 
 from soul.model.reflection.endpoint import Endpoint
-from soul.model.reflection.values import CancelledError
+from soul.model.reflection.outcome import CancelledError
 
 LARGEST_BODY = 4_000_000
 _GLANCE = 0.05  # seconds between looks at Cancel

@@ -1,1 +1,1 @@
-"""Locations, settings, safe writes, merging, versions and the database."""
+"""The write path, the database, settings and notices."""

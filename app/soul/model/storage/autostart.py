@@ -5,8 +5,7 @@ import re
 import sys
 from pathlib import Path
 
-from soul.model.storage.locations import APP_NAME
-from soul.model.storage.program import window_command
+from soul.model.base.locations import APP_NAME, window_command
 from soul.model.storage.service import Storage
 
 WINDOWS_RUN_KEY = r"Software\Microsoft\Windows\CurrentVersion\Run"

@@ -5,11 +5,11 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, Generic
 
-from soul.model.storage.files import Files, TextEdit
-from soul.model.storage.locations import make_private_folder
-from soul.model.storage.messages import Message, SoulError
+from soul.model.base.messages import Message, SoulError
+from soul.model.base.paths import file_signature, make_private_folder
+from soul.model.base.records import Record, from_json, to_json
+from soul.model.storage.files.service import Files, TextEdit
 from soul.model.storage.notices import Notices
-from soul.model.storage.records import Record, from_json, to_json
 
 
 class JsonStore(Generic[Record]):
@@ -25,7 +25,7 @@ class JsonStore(Generic[Record]):
 
     def get(self) -> Record:
         """The current value, whichever process wrote it."""
-        signature = self._signature()
+        signature = file_signature(self.path)
         if self._cached is None or self._cached[0] != signature:
             self._cached = (signature, self._load())
         return self._cached[1]
@@ -51,13 +51,6 @@ class JsonStore(Generic[Record]):
             return json.dumps(stored | to_json(changed), indent=2, ensure_ascii=False) + "\n"
 
         return edit
-
-    def _signature(self) -> object:
-        try:
-            status = self.path.stat()
-        except OSError:
-            return None
-        return status.st_ino, status.st_mtime_ns, status.st_size
 
     def _load(self) -> Record:
         try:

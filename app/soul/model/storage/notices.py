@@ -6,8 +6,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from soul.model.storage.locations import make_private_folder
-from soul.model.storage.messages import Message
+from soul.model.base.messages import Message
+from soul.model.base.paths import make_private_folder
 
 
 class Notice(NamedTuple):

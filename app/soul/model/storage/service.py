@@ -4,15 +4,15 @@ from collections.abc import Callable
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from soul.model.storage.files import MEMORY_FILE_LIMIT, SETTINGS_FILE_LIMIT, Files
+from soul.model.base.locations import Locations
+from soul.model.storage.files.service import MEMORY_FILE_LIMIT, SETTINGS_FILE_LIMIT, Files
+from soul.model.storage.files.versions import Versions
 from soul.model.storage.json_store import JsonStore
-from soul.model.storage.locations import Locations
 from soul.model.storage.notices import Notices
 from soul.model.storage.settings import Settings
-from soul.model.storage.versions import Versions
 
 if TYPE_CHECKING:
-    from soul.model.storage.database import Database
+    from soul.model.storage.database.connection import Database
 
 
 class Storage:
@@ -31,7 +31,7 @@ class Storage:
 
     @cached_property
     def database(self) -> "Database":
-        from soul.model.storage.database import Database
+        from soul.model.storage.database.connection import Database
 
         return Database(self.locations.data / "soul.db", self.notices, self.clock)
 

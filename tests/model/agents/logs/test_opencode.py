@@ -5,9 +5,9 @@ from itertools import count
 
 import pytest
 
-from soul.model.agents import sqlite
+from soul.model.agents.logs import sqlite
+from soul.model.agents.logs.reader import LogError
 from soul.model.agents.opencode.database import TABLES
-from soul.model.agents.sources import LogError
 
 SCHEMA = """
     PRAGMA journal_mode = WAL;

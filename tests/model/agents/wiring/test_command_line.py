@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from soul.model.agents.wiring.command_line import join_command, program_of_hook
+from soul.model.agents.formats.command_line import join_command, program_of_hook
 
 HOOK = ["hook", "claude", "start"]
 

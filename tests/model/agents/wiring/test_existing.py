@@ -1,7 +1,7 @@
 import re
 
 from soul.model.agents.existing import existing_memory
-from soul.model.agents.wiring.block import BEGIN, strip_block, with_block
+from soul.model.agents.formats.markdown import BEGIN, strip_block, with_block
 from tests.model.briefing.helpers import connect, write
 
 

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from soul.model.agents.wiring.json_edit import JsonText
-from soul.model.agents.wiring.jsonc import JSON5, JSONC, STRICT, Reader
+from soul.model.agents.formats.json_edit import JsonText
+from soul.model.agents.formats.jsonc import JSON5, JSONC, STRICT, Reader
 
 WORDS = st.text('a,/*}"\\中\n', max_size=4)
 VALUES = st.recursive(

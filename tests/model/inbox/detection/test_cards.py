@@ -4,7 +4,7 @@ import textwrap
 
 import pytest
 
-from soul.model.inbox.detection.rules import find_rules
+from soul.model.rules.detection.rules import find_rules
 
 
 def suggested(prompt):

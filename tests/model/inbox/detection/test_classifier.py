@@ -5,9 +5,9 @@ from pathlib import Path
 
 import pytest
 
-from soul.model.inbox.detection.grammar import FRAMES
-from soul.model.inbox.detection.reading import read
-from soul.model.inbox.detection.rules import find_rules
+from soul.model.rules.detection.grammar import FRAMES
+from soul.model.rules.detection.reading import read
+from soul.model.rules.detection.rules import find_rules
 
 TRAINING = runpy.run_path(str(Path(__file__).parents[4] / "packaging" / "train_detection.py"))
 

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from soul.model.inbox.detection.rules import find_rules
+from soul.model.rules.detection.rules import find_rules
 
 
 def only_rule(prompt):

@@ -1,9 +1,9 @@
 import pytest
 
-from soul.model.inbox.detection.grammar import FRAMES
-from soul.model.inbox.detection.patterns import pattern, triggers
-from soul.model.inbox.detection.skeleton import MARKS, skeleton_of
-from soul.model.inbox.detection.vocabulary import chinese
+from soul.model.rules.detection.grammar import FRAMES
+from soul.model.rules.detection.patterns import pattern, triggers
+from soul.model.rules.detection.skeleton import MARKS, skeleton_of
+from soul.model.rules.detection.vocabulary import chinese
 
 
 def test_the_longest_phrase_wins():

@@ -5,9 +5,9 @@ import yaml
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from soul.model.memory.state.editing import clear_fields, read_fields, set_body, set_fields
-from soul.model.memory.state.reading import parse_state
-from soul.model.storage.messages import SoulError
+from soul.model.base.messages import SoulError
+from soul.model.state.editing import clear_fields, read_fields, set_body, set_fields
+from soul.model.state.reading import parse_state
 
 STATE = """\
 ---

@@ -5,11 +5,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from soul.model.memory.state.fields import Fields
-from soul.model.memory.state.front_matter import locate, simple_entries
-from soul.model.memory.state.reading import parse_state
-from soul.model.memory.state.syntax import parse
-from soul.model.memory.state.timestamps import parse_time
+from soul.model.state.fields import Fields
+from soul.model.state.front_matter import locate, simple_entries
+from soul.model.state.reading import parse_state
+from soul.model.state.syntax import parse
+from soul.model.state.timestamps import parse_time
 
 
 def read(source, modified=0.0):

@@ -5,8 +5,8 @@ import sys
 
 import pytest
 
-from soul.model.memory.state.maintenance import add_rules, has_rules, with_rules
-from soul.model.storage.messages import SoulError
+from soul.model.base.messages import SoulError
+from soul.model.state.maintenance import add_rules, has_rules, with_rules
 
 
 @pytest.fixture

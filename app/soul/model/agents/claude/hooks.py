@@ -4,7 +4,8 @@ import os
 from pathlib import Path
 
 from soul.model.agents.claude.instructions import slug_of
-from soul.model.agents.wiring.hooks import (
+from soul.model.agents.formats.jsonc import STRICT
+from soul.model.agents.hooks import (
     Access,
     Cap,
     Hooks,
@@ -15,7 +16,6 @@ from soul.model.agents.wiring.hooks import (
     search_call,
     text_of,
 )
-from soul.model.agents.wiring.jsonc import STRICT
 
 FILE_TOOLS: dict[str, Access] = {
     "Read": "read",

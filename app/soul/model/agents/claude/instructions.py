@@ -5,11 +5,11 @@ import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from soul.model.agents.wiring.instructions import Instructions, OwnMemory, Remedy, SeenFile
-from soul.model.agents.wiring.jsonc import STRICT, dig
-from soul.model.agents.wiring.markdown import import_names
-from soul.model.agents.wiring.paths import is_inside, markdown_under, relative_name
-from soul.model.storage.messages import Message
+from soul.model.agents.formats.jsonc import STRICT, dig
+from soul.model.agents.formats.markdown import import_names
+from soul.model.agents.instructions import Instructions, OwnMemory, Remedy, SeenFile
+from soul.model.base.messages import Message
+from soul.model.base.paths import is_inside, markdown_under, relative_name
 
 OWN_NAMES = ("CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md")
 SHARED_NAMES = ("AGENTS.md", ".claude/AGENTS.md")

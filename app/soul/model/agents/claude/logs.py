@@ -7,12 +7,12 @@ from pathlib import Path
 
 import msgspec
 
-from soul.model.agents import jsonl
 from soul.model.agents.claude import typed
-from soul.model.agents.decoding import Decoder, text_of
-from soul.model.agents.sources import Log, LogFolder, file_logs, file_name, folder_from
-from soul.model.agents.tools import Arguments, Todo
-from soul.model.agents.transcript import Moment, Transcript
+from soul.model.agents.logs import jsonl
+from soul.model.agents.logs.calls import Arguments, Todo
+from soul.model.agents.logs.decoding import Decoder, text_of
+from soul.model.agents.logs.reader import Log, LogFolder, file_logs, file_name, folder_from
+from soul.model.agents.logs.transcript import Moment, Transcript
 
 _NOT_SESSIONS = ("agent-", "audit.jsonl", "history.jsonl")
 _SUBAGENTS = f"{os.sep}subagents{os.sep}"

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import msgspec
 
-from soul.model.agents.decoding import Decoder
-from soul.model.agents.wrappers import Blocks, inside, is_one_block
+from soul.model.agents.logs.decoding import Decoder
+from soul.model.agents.logs.wrappers import Blocks, inside, is_one_block
 
 INTERRUPTED = "[Request interrupted by user"
 REJECTED = ("The user doesn't want to ", "Permission for this tool use was denied")

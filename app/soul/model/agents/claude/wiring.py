@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from soul.model.agents.claude.hooks import FILE_TOOLS, PATTERN_KEYS
+from soul.model.agents.formats.command_line import join_command
+from soul.model.agents.formats.jsonc import STRICT, dig
 from soul.model.agents.wiring.base import (
     HARMLESS_TOOLS,
     HOOK_TIMEOUT_SECONDS,
@@ -12,11 +14,9 @@ from soul.model.agents.wiring.base import (
     Wiring,
     switched_off,
 )
-from soul.model.agents.wiring.command_line import join_command
-from soul.model.agents.wiring.entries import Hook, Names, Server, hooked_program
-from soul.model.agents.wiring.jsonc import STRICT, dig
+from soul.model.agents.wiring.json_settings import Hook, Names, Server, hooked_program
 from soul.model.agents.wiring.parts import JsonPart, Part
-from soul.model.storage.text import TextFile
+from soul.model.storage.files.text_file import TextFile
 
 
 class ClaudeWiring(Wiring):

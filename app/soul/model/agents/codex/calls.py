@@ -6,9 +6,9 @@ import re
 import msgspec
 
 from soul.model.agents.codex.records import Item, Payload
-from soul.model.agents.decoding import Decoder, text_of
-from soul.model.agents.tools import Arguments, Todo
-from soul.model.agents.transcript import Transcript
+from soul.model.agents.logs.calls import Arguments, Todo
+from soul.model.agents.logs.decoding import Decoder, text_of
+from soul.model.agents.logs.transcript import Transcript
 
 _FAILURE = re.compile(
     rb'(?:exited with code|Exit code:) -?[1-9]|^"(?:apply_patch verification failed|error:'

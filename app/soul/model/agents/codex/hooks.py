@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from soul.model.agents.wiring.hooks import Cap, Hooks, Payload, ToolCall, file_call, text_of
+from soul.model.agents.hooks import Cap, Hooks, Payload, ToolCall, file_call, text_of
 
 
 class CodexHooks(Hooks):

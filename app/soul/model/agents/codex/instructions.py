@@ -5,10 +5,10 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from soul.model.agents.wiring.instructions import Instructions, OwnMemory, Remedy, SeenFile
-from soul.model.agents.wiring.jsonc import listed
-from soul.model.agents.wiring.paths import repository_folders
-from soul.model.storage.messages import Message
+from soul.model.agents.formats.jsonc import listed
+from soul.model.agents.instructions import Instructions, OwnMemory, Remedy, SeenFile
+from soul.model.base.messages import Message
+from soul.model.base.paths import repository_folders
 
 NAMES = ("AGENTS.override.md", "AGENTS.md")
 DEFAULT_PROJECT_BYTES = 32 * 1024
@@ -43,7 +43,7 @@ class CodexInstructions(Instructions):
         return files
 
     def remedy(self, file: SeenFile, files: list[SeenFile]) -> Remedy | None:
-        from soul.model.agents.wiring.toml_edit import with_value
+        from soul.model.agents.formats.toml_edit import with_value
 
         if file.status != "cut":
             return None
@@ -57,7 +57,7 @@ class CodexInstructions(Instructions):
         return [OwnMemory(path) for path in self.folder.glob("memories/memory_summary.md")]
 
     def config(self) -> dict[str, Any]:
-        from soul.model.agents.wiring.toml_edit import load_toml
+        from soul.model.agents.formats.toml_edit import load_toml
 
         try:
             return load_toml(self.settings_text(self.folder / "config.toml"))

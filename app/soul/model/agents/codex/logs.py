@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
-from soul.model.agents import jsonl
 from soul.model.agents.codex import calls
 from soul.model.agents.codex.records import Line, Payload, decode_document, decode_line, texts
-from soul.model.agents.sources import Log, LogFolder, file_logs, file_name, folder_from
-from soul.model.agents.transcript import Moment, Transcript, digest
-from soul.model.agents.wrappers import Blocks, inside, is_one_block
+from soul.model.agents.logs import jsonl
+from soul.model.agents.logs.reader import Log, LogFolder, file_logs, file_name, folder_from
+from soul.model.agents.logs.transcript import Moment, Transcript, digest
+from soul.model.agents.logs.wrappers import Blocks, inside, is_one_block
 
 _GENERATED_BLOCKS = Blocks(
     "user_instructions",

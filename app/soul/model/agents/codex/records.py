@@ -4,9 +4,9 @@ from typing import Any
 
 import msgspec
 
-from soul.model.agents.decoding import Decoder
-from soul.model.agents.tools import Arguments
-from soul.model.agents.transcript import Moment
+from soul.model.agents.logs.calls import Arguments
+from soul.model.agents.logs.decoding import Decoder
+from soul.model.agents.logs.transcript import Moment
 
 _NOTHING = msgspec.Raw(b'""')
 

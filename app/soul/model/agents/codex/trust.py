@@ -7,7 +7,7 @@ import re
 from pathlib import Path
 from typing import Any
 
-from soul.model.agents.wiring.jsonc import dig
+from soul.model.agents.formats.jsonc import dig
 
 DEFAULT_TIMEOUT_SECONDS = 600
 

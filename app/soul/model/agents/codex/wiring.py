@@ -7,6 +7,9 @@ from typing import Any
 
 from soul.model.agents.codex.instructions import NAMES, CodexInstructions
 from soul.model.agents.codex.trust import fingerprint, hook_state
+from soul.model.agents.formats.command_line import join_command
+from soul.model.agents.formats.jsonc import STRICT, dig
+from soul.model.agents.formats.markdown import strip_block
 from soul.model.agents.wiring.base import (
     HARMLESS_TOOLS,
     HOOK_TIMEOUT_SECONDS,
@@ -15,13 +18,10 @@ from soul.model.agents.wiring.base import (
     Wiring,
     switched_off,
 )
-from soul.model.agents.wiring.block import strip_block
-from soul.model.agents.wiring.command_line import join_command
-from soul.model.agents.wiring.entries import Hook, find_hooks, hooked_program
-from soul.model.agents.wiring.jsonc import STRICT, dig
+from soul.model.agents.wiring.json_settings import Hook, find_hooks, hooked_program
 from soul.model.agents.wiring.parts import JsonPart, Part, TomlServerPart
-from soul.model.storage.messages import Message
-from soul.model.storage.text import TextFile
+from soul.model.base.messages import Message
+from soul.model.storage.files.text_file import TextFile
 
 # The event, the word after `soul hook codex`, and the matcher.
 HOOKS = (

@@ -5,10 +5,10 @@ from typing import Any
 
 import msgspec
 
-from soul.model.agents.decoding import seconds
-from soul.model.agents.tools import Arguments
-from soul.model.agents.transcript import Moment, Transcript, digest
-from soul.model.agents.wrappers import Blocks, inside, is_one_block
+from soul.model.agents.logs.calls import Arguments
+from soul.model.agents.logs.decoding import seconds
+from soul.model.agents.logs.transcript import Moment, Transcript, digest
+from soul.model.agents.logs.wrappers import Blocks, inside, is_one_block
 
 _GENERATED_BLOCKS = Blocks("session_context", "hook_context", "system_note", "loaded_context")
 _GENERATED_OPENINGS = (

@@ -6,8 +6,9 @@ from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
+from soul.model.agents.formats.jsonc import dig, listed
 from soul.model.agents.gemini.instructions import OWN_NAME
-from soul.model.agents.wiring.hooks import (
+from soul.model.agents.hooks import (
     Access,
     Hooks,
     Payload,
@@ -16,7 +17,6 @@ from soul.model.agents.wiring.hooks import (
     search_call,
     text_of,
 )
-from soul.model.agents.wiring.jsonc import dig, listed
 
 MESSAGE = re.compile(rb'\{"id":"([^"]*)"')
 FILE_TOOLS: dict[str, Access] = {

@@ -5,11 +5,11 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
-from soul.model.agents.wiring.instructions import Instructions, OwnMemory, Remedy, SeenFile
-from soul.model.agents.wiring.jsonc import COMMENTED, dig, listed
-from soul.model.agents.wiring.markdown import import_names
-from soul.model.agents.wiring.paths import is_inside, repository_folders
-from soul.model.storage.messages import Message
+from soul.model.agents.formats.jsonc import COMMENTED, dig, listed
+from soul.model.agents.formats.markdown import import_names
+from soul.model.agents.instructions import Instructions, OwnMemory, Remedy, SeenFile
+from soul.model.base.messages import Message
+from soul.model.base.paths import is_inside, repository_folders
 
 OWN_NAME = "GEMINI.md"
 

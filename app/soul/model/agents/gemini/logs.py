@@ -9,11 +9,18 @@ from pathlib import Path
 
 import msgspec
 
-from soul.model.agents import jsonl
-from soul.model.agents.decoding import Decoder
 from soul.model.agents.gemini.chat import Chat, Record
-from soul.model.agents.sources import Log, LogError, LogFolder, file_logs, file_name, folder_from
-from soul.model.agents.transcript import Transcript
+from soul.model.agents.logs import jsonl
+from soul.model.agents.logs.decoding import Decoder
+from soul.model.agents.logs.reader import (
+    Log,
+    LogError,
+    LogFolder,
+    file_logs,
+    file_name,
+    folder_from,
+)
+from soul.model.agents.logs.transcript import Transcript
 
 _LONGEST_HEADER = 500
 

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from soul.model.agents.formats.command_line import WINDOWS, join_command
+from soul.model.agents.formats.jsonc import COMMENTED, dig, listed
 from soul.model.agents.gemini.hooks import FILE_TOOLS, PATTERN_KEYS
 from soul.model.agents.gemini.instructions import OWN_NAME
 from soul.model.agents.wiring.base import (
@@ -12,9 +14,7 @@ from soul.model.agents.wiring.base import (
     Wiring,
     switched_off,
 )
-from soul.model.agents.wiring.command_line import WINDOWS, join_command
-from soul.model.agents.wiring.entries import Hook, Names, Server, hooked_program
-from soul.model.agents.wiring.jsonc import COMMENTED, dig, listed
+from soul.model.agents.wiring.json_settings import Hook, Names, Server, hooked_program
 from soul.model.agents.wiring.parts import OWN_FILE_MARK, JsonPart, OwnFile, Part
 
 GUARDED_TOOLS = f"^({'|'.join([*FILE_TOOLS, *PATTERN_KEYS])})$"

@@ -5,12 +5,12 @@ from sqlite3 import Connection
 
 import zstandard
 
-from soul.model.agents import sqlite
-from soul.model.agents.decoding import seconds
-from soul.model.agents.jsonl import LONGEST_LINE
+from soul.model.agents.logs import sqlite
+from soul.model.agents.logs.decoding import seconds
+from soul.model.agents.logs.jsonl import LONGEST_LINE
+from soul.model.agents.logs.reader import Log
+from soul.model.agents.logs.transcript import Transcript
 from soul.model.agents.openclaw import events
-from soul.model.agents.sources import Log
-from soul.model.agents.transcript import Transcript
 
 TABLES = ("transcript_events", "session_windows")
 ROWS_PER_DELIVERY = 2000

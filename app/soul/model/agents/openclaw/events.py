@@ -5,10 +5,10 @@ from typing import Any
 
 import msgspec
 
-from soul.model.agents.decoding import Decoder, text_of
+from soul.model.agents.logs.calls import Arguments
+from soul.model.agents.logs.decoding import Decoder, text_of
+from soul.model.agents.logs.transcript import Moment, Transcript
 from soul.model.agents.openclaw.typed import typed_text
-from soul.model.agents.tools import Arguments
-from soul.model.agents.transcript import Moment, Transcript
 
 _AUTOMATED_SESSION = re.compile(r"(?:^|:)(?:cron|hook|subagent|heartbeat|dreaming[^:]*)(?::|$)")
 _SHARED_SESSION = re.compile(r":(?:group|channel):")

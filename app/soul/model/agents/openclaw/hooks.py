@@ -4,8 +4,8 @@ import re
 from pathlib import Path
 from urllib.parse import unquote
 
-from soul.model.agents.openclaw.instructions import OpenClawInstructions
-from soul.model.agents.wiring.hooks import (
+from soul.model.agents.formats.jsonc import listed
+from soul.model.agents.hooks import (
     Access,
     Audience,
     Cap,
@@ -16,7 +16,7 @@ from soul.model.agents.wiring.hooks import (
     search_call,
     text_of,
 )
-from soul.model.agents.wiring.jsonc import listed
+from soul.model.agents.openclaw.instructions import OpenClawInstructions
 from soul.model.storage.settings import Settings
 
 LOCAL_CHANNELS = ("webchat", "cli", "tui")

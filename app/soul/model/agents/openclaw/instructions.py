@@ -3,9 +3,9 @@
 from pathlib import Path
 from typing import Any
 
-from soul.model.agents.wiring.instructions import Instructions, Remedy, SeenFile
-from soul.model.agents.wiring.jsonc import JSON5, dig
-from soul.model.storage.messages import Message
+from soul.model.agents.formats.jsonc import JSON5, dig
+from soul.model.agents.instructions import Instructions, Remedy, SeenFile
+from soul.model.base.messages import Message
 
 NAMES = ("AGENTS.md", "SOUL.md", "IDENTITY.md", "USER.md", "MEMORY.md")
 DEFAULT_FILE_CHARACTERS = 20_000
@@ -38,7 +38,7 @@ class OpenClawInstructions(Instructions):
         return []
 
     def remedy(self, file: SeenFile, files: list[SeenFile]) -> Remedy | None:
-        from soul.model.agents.wiring.json_edit import JsonText
+        from soul.model.agents.formats.json_edit import JsonText
 
         if file.status != "cut" or file.path.name == "USER.md":
             return None

@@ -7,11 +7,18 @@ from pathlib import Path
 
 import msgspec
 
-from soul.model.agents import jsonl, sqlite
-from soul.model.agents.decoding import Decoder
+from soul.model.agents.logs import jsonl, sqlite
+from soul.model.agents.logs.decoding import Decoder
+from soul.model.agents.logs.reader import (
+    Log,
+    LogError,
+    LogFolder,
+    file_logs,
+    file_name,
+    folder_from,
+)
+from soul.model.agents.logs.transcript import Transcript
 from soul.model.agents.openclaw import database, events
-from soul.model.agents.sources import Log, LogError, LogFolder, file_logs, file_name, folder_from
-from soul.model.agents.transcript import Transcript
 
 DATABASE_NAME = "openclaw-agent.sqlite"
 _TRANSCRIPT_NAME = re.compile(

@@ -2,7 +2,7 @@
 
 import re
 
-from soul.model.agents.wrappers import Blocks, is_one_block
+from soul.model.agents.logs.wrappers import Blocks, is_one_block
 
 _QUEUE_TITLE = "[Queued messages while agent was busy]"
 _QUEUE_ITEM = re.compile(r"^(?:---\n)?Queued #\d+(?: \(from .*\))?\n", re.MULTILINE)

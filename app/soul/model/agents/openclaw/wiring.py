@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from soul.model.agents.formats.jsonc import JSON5, dig, listed
 from soul.model.agents.openclaw.instructions import OpenClawInstructions
 from soul.model.agents.wiring.base import SOUL_VARIABLES, Obstacle, Wiring, switched_off
-from soul.model.agents.wiring.entries import Entry, Member, Names, Server
-from soul.model.agents.wiring.jsonc import JSON5, dig, listed
+from soul.model.agents.wiring.json_settings import JsonSetting, Member, Names, Server
 from soul.model.agents.wiring.parts import JsonPart, OwnFile, Part
 from soul.model.agents.wiring.plugins import plugin_file, plugin_program, plugin_script
 
@@ -21,7 +21,7 @@ class OpenClawWiring(Wiring):
         environment = self.locations.environment
         passed = {name: environment[name] for name in SOUL_VARIABLES if name in environment}
         server = {"command": program[0], "args": [*program[1:], "mcp"]}
-        entries: list[Entry] = [
+        entries: list[JsonSetting] = [
             Member(("plugins", "entries", PLUGIN_ID), {"hooks": {"allowConversationAccess": True}}),
             Server(("mcp", "servers", "soul"), server | ({"env": passed} if passed else {})),
         ]

@@ -3,9 +3,11 @@
 from collections.abc import Iterator
 from sqlite3 import Connection
 
-from soul.model.agents import sqlite
-from soul.model.agents.decoding import seconds
-from soul.model.agents.jsonl import LONGEST_LINE
+from soul.model.agents.logs import sqlite
+from soul.model.agents.logs.decoding import seconds
+from soul.model.agents.logs.jsonl import LONGEST_LINE
+from soul.model.agents.logs.reader import Log, LogError
+from soul.model.agents.logs.transcript import Transcript
 from soul.model.agents.opencode.messages import (
     Info,
     Message,
@@ -15,8 +17,6 @@ from soul.model.agents.opencode.messages import (
     decode_part,
     read_session,
 )
-from soul.model.agents.sources import Log, LogError
-from soul.model.agents.transcript import Transcript
 
 TABLES = ("session", "message", "part", "session_v2", "session_message")
 SESSIONS_CHECKED_CLOSELY = 20

@@ -2,8 +2,7 @@
 
 from pathlib import Path
 
-from soul.model.agents.opencode.instructions import OpenCodeInstructions
-from soul.model.agents.wiring.hooks import (
+from soul.model.agents.hooks import (
     Access,
     Hooks,
     Payload,
@@ -13,6 +12,7 @@ from soul.model.agents.wiring.hooks import (
     search_call,
     text_of,
 )
+from soul.model.agents.opencode.instructions import OpenCodeInstructions
 
 FILE_TOOLS: dict[str, Access] = {
     "read": "read",

@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from soul.model.agents.wiring.instructions import Instructions, SeenFile
-from soul.model.agents.wiring.jsonc import JSONC, listed
-from soul.model.agents.wiring.paths import repository_folders
+from soul.model.agents.formats.jsonc import JSONC, listed
+from soul.model.agents.instructions import Instructions, SeenFile
+from soul.model.base.paths import repository_folders
 
 NAMES = ("AGENTS.md", "CLAUDE.md", "CONTEXT.md")
 SETTINGS_NAMES = ("opencode.jsonc", "opencode.json")

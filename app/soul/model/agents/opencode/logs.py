@@ -4,10 +4,10 @@ import glob
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
-from soul.model.agents import sqlite
+from soul.model.agents.logs import sqlite
+from soul.model.agents.logs.reader import Log, LogFolder, file_name, folder_from
+from soul.model.agents.logs.transcript import Transcript
 from soul.model.agents.opencode import database, tree
-from soul.model.agents.sources import Log, LogFolder, file_name, folder_from
-from soul.model.agents.transcript import Transcript
 
 _in_databases = sqlite.SessionLists(database.sessions)
 

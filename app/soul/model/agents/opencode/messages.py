@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from soul.model.agents.decoding import Decoder
-from soul.model.agents.tools import Arguments
-from soul.model.agents.transcript import Moment, Transcript, digest
-from soul.model.agents.wrappers import Blocks, is_one_block
+from soul.model.agents.logs.calls import Arguments
+from soul.model.agents.logs.decoding import Decoder
+from soul.model.agents.logs.transcript import Moment, Transcript, digest
+from soul.model.agents.logs.wrappers import Blocks, is_one_block
 
 _NOTHING = msgspec.Raw(b'""')
 _GENERATED_BLOCKS = Blocks("system-reminder", "command-instruction", "skill-instruction")

@@ -7,8 +7,10 @@ from typing import NamedTuple
 
 import msgspec
 
-from soul.model.agents import jsonl
-from soul.model.agents.decoding import Decoder, seconds
+from soul.model.agents.logs import jsonl
+from soul.model.agents.logs.decoding import Decoder, seconds
+from soul.model.agents.logs.reader import Log, file_logs
+from soul.model.agents.logs.transcript import Transcript
 from soul.model.agents.opencode.messages import (
     Message,
     Times,
@@ -16,8 +18,6 @@ from soul.model.agents.opencode.messages import (
     decode_part,
     read_session,
 )
-from soul.model.agents.sources import Log, file_logs
-from soul.model.agents.transcript import Transcript
 
 
 class _Session(msgspec.Struct):

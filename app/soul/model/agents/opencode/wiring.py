@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from soul.model.agents.formats.jsonc import JSONC, dig
 from soul.model.agents.opencode.instructions import SETTINGS_NAMES, OpenCodeInstructions
 from soul.model.agents.wiring.base import Wiring
-from soul.model.agents.wiring.entries import Server
-from soul.model.agents.wiring.jsonc import JSONC, dig
+from soul.model.agents.wiring.json_settings import Server
 from soul.model.agents.wiring.parts import JsonPart, OwnFile, Part
 from soul.model.agents.wiring.plugins import plugin_program, plugin_script
 

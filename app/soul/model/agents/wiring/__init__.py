@@ -1,1 +1,1 @@
-"""What the agents' wiring has in common: settings files, hooks and instruction files."""
+"""What connecting puts into an agent's files."""

@@ -7,12 +7,12 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Literal, NamedTuple
 
+from soul.model.agents.instructions import Instructions, instructions_of, is_utf8
 from soul.model.agents.registry import agent_module
-from soul.model.agents.wiring.instructions import Instructions, instructions_of, is_utf8
 from soul.model.agents.wiring.parts import BlockPart, Part
-from soul.model.storage.messages import Message
+from soul.model.base.messages import Message
+from soul.model.storage.files.text_file import TextFile
 from soul.model.storage.service import Storage
-from soul.model.storage.text import TextFile
 
 HOOK_TIMEOUT_SECONDS = 10
 # They move Soul's files, and some agents keep them from an MCP server unless asked.

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, ClassVar
 
-from soul.model.agents.wiring.block import has_block, strip_block, with_block
-from soul.model.agents.wiring.entries import Entry, is_soul_server, name_is_taken
-from soul.model.agents.wiring.json_edit import JsonText
-from soul.model.agents.wiring.jsonc import Dialect, dig
-from soul.model.agents.wiring.toml_edit import load_toml, with_table, without_table
+from soul.model.agents.formats.json_edit import JsonText
+from soul.model.agents.formats.jsonc import Dialect, dig
+from soul.model.agents.formats.markdown import has_block, strip_block, with_block
+from soul.model.agents.formats.toml_edit import load_toml, with_table, without_table
+from soul.model.agents.wiring.json_settings import JsonSetting, is_soul_server, name_is_taken
 
 OWN_FILE_MARK = "Written by Soul"
 
@@ -48,7 +48,7 @@ class Part(ABC):
 @dataclass(frozen=True)
 class JsonPart(Part):
     dialect: Dialect
-    entries: tuple[Entry, ...]
+    entries: tuple[JsonSetting, ...]
 
     def is_in(self, text: str) -> bool:
         document = JsonText(text, self.dialect)

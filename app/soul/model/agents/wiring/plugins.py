@@ -4,15 +4,14 @@ import json
 import re
 from collections.abc import Sequence
 
+from soul.model.agents.formats.command_line import is_soul
 from soul.model.agents.wiring.base import HOOK_TIMEOUT_SECONDS
-from soul.model.agents.wiring.command_line import is_soul
 from soul.model.agents.wiring.parts import OWN_FILE_MARK
+from soul.model.base.locations import resource
 
 
 def plugin_file(name: str) -> str:
-    from importlib.resources import files
-
-    return files("soul_resources").joinpath(f"plugins/{name}").read_text(encoding="utf-8")
+    return resource(f"plugins/{name}").read_text(encoding="utf-8")
 
 
 def plugin_script(agent: str, program: Sequence[str]) -> str:

@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from soul.model.memory.checks.problems import Fix, Kind, Problem, line_fix
-from soul.model.memory.hidden_text import find_hidden, remove_hidden
-from soul.model.memory.outline import Outline
-from soul.model.memory.secrets import find_secrets, mask_secrets
-from soul.model.storage.messages import Message
-from soul.model.storage.tokens import estimate_tokens
+from soul.model.base.hidden_text import find_hidden, remove_hidden
+from soul.model.base.messages import Message
+from soul.model.base.secrets import find_secrets, mask_secrets
+from soul.model.base.text import estimate_tokens
+from soul.model.memory.checks.problems import Kind, Problem, TextFix, line_fix
+from soul.model.memory.markdown.outline import Outline
 
 SIZE_LIMIT_KIB = 32  # Codex's default, and the lowest of any agent that reads a project's file
 CONFLICT_MARKER = re.compile(r"(?:<{7}|>{7}|\|{7})(?: .*)?|={7}")
@@ -22,7 +22,7 @@ SECRET_MESSAGES = {
 
 
 def secrets(text: str) -> Iterator[Problem]:
-    fix = Fix(Message("Mask the secrets"), mask_secrets)
+    fix = TextFix(Message("Mask the secrets"), mask_secrets)
     for start, end, kind in find_secrets(text):
         yield _at(text, start, end, "secret", SECRET_MESSAGES[kind], fix)
 
@@ -31,7 +31,7 @@ def hidden_text(text: str, outline: Outline) -> Iterator[Problem]:
     """One problem a line. Its span takes in a neighbour, or there would be nothing to underline."""
     if next(find_hidden(text), None) is None:
         return
-    fix = Fix(Message("Remove the hidden characters"), remove_hidden)
+    fix = TextFix(Message("Remove the hidden characters"), remove_hidden)
     for number, line in enumerate(outline.lines, 1):
         if spans := list(find_hidden(line)):
             start, end = spans[0][0], spans[-1][1]
@@ -99,7 +99,7 @@ def _conflicts(lines: list[str]) -> Iterator[list[int]]:
 
 
 def _at(
-    text: str, start: int, end: int, kind: Kind, message: Message, fix: Fix | None = None
+    text: str, start: int, end: int, kind: Kind, message: Message, fix: TextFix | None = None
 ) -> Problem:
     """A problem at positions in the whole text, shown on its first line."""
     line_start = text.rfind("\n", 0, start) + 1

@@ -5,10 +5,10 @@ from bisect import bisect
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
+from soul.model.base.messages import Message
+from soul.model.base.text import estimate_tokens
 from soul.model.memory.checks.problems import Problem, line_fix
-from soul.model.memory.outline import Item, Outline
-from soul.model.storage.messages import Message
-from soul.model.storage.tokens import estimate_tokens
+from soul.model.memory.markdown.outline import Item, Outline
 
 SHORTEST_TOKENS = 2
 # Under another heading a short line, a step or a bare name is usually about something else.

@@ -5,7 +5,8 @@ from bisect import bisect
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from soul.model.memory.outline import Outline
+from soul.model.base.fences import opening_fence
+from soul.model.memory.markdown.outline import Outline
 
 LONGEST_LINE = 4000
 MENTION = re.compile(
@@ -14,7 +15,7 @@ MENTION = re.compile(
     r"|(?<!\S)@(?P<import>[\w~./-]+\.md)\b"
     r"|(?<![^\s(：，])(?P<prose>(?:[\w.-]+/)+[\w.-]+\.[a-z]{1,5})(?=[.,;:)]*(?:\s|$)|[。，])"
 )
-SHELL_FENCE = re.compile(r"\s*(?:`{3,}|~{3,}) *(?:bash|sh|shell|zsh|console|powershell)\b")
+SHELLS = ("bash", "sh", "shell", "shell-session", "zsh", "console", "powershell")
 ILLUSTRATION = re.compile(
     r"\b(?:e\.g\b|examples?\b(?![/.]\w|/)|for instance|such as|like\b|samples?\b(?!/))"
     r"|例如|比如|示例|例[:：え]",
@@ -62,7 +63,7 @@ def mentions(outline: Outline) -> Iterator[Mention]:
                 form = next(form for form in INLINE_FORMS if found[form])
                 yield Mention(number, found.start(form), found[form], form)
     for block in outline.code:
-        if SHELL_FENCE.match(outline.lines[block.start]):
+        if (fence := opening_fence(outline.lines[block.start])) and fence.language in SHELLS:
             yield from _shell_lines(outline, block)
 
 

@@ -8,11 +8,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import quote, unquote
 
+from soul.model.base.messages import Message
 from soul.model.memory.checks.mentions import Mention, is_asserted
-from soul.model.memory.checks.problems import Fix, Problem, line_fix
+from soul.model.memory.checks.problems import Problem, TextFix, line_fix
 from soul.model.memory.checks.tree import Tree
-from soul.model.memory.outline import Outline
-from soul.model.storage.messages import Message
+from soul.model.memory.markdown.outline import Outline
 
 # A path, or a script with what runs it, and then a line number, a symbol or arguments.
 IN_CODE = re.compile(
@@ -103,7 +103,7 @@ def _is_shorthand(path: str, target: Path, tree: Tree) -> bool:
 
 def _fix(
     outline: Outline, mention: Mention, span: range, path: str, around: Surroundings
-) -> Fix | None:
+) -> TextFix | None:
     """Point at the one file that has the name now, or else drop an item that says nothing else."""
     line, number = outline.lines[mention.line], range(mention.line, mention.line + 1)
     namesakes = around.tree.named(Path(path).name) if around.tree else []

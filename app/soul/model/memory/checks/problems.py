@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
-from soul.model.memory.hidden_text import reveal_hidden
-from soul.model.memory.secrets import mask_secrets
-from soul.model.storage.files import TextEdit
-from soul.model.storage.messages import Message
+from soul.model.base.hidden_text import reveal_hidden
+from soul.model.base.messages import Message
+from soul.model.base.secrets import mask_secrets
+from soul.model.storage.files.service import TextEdit
 
 Kind = Literal[
     "dead-path",
@@ -21,7 +21,7 @@ Kind = Literal[
 
 
 @dataclass(frozen=True)
-class Fix:
+class TextFix:
     title: Message
     edit: TextEdit = field(compare=False)
 
@@ -33,7 +33,7 @@ class Problem:
     end: int
     kind: Kind
     message: Message
-    fix: Fix | None = None
+    fix: TextFix | None = None
 
     def describe_fix(self, text: str) -> Message:
         """Names the line, but not a secret that is on it."""
@@ -41,7 +41,7 @@ class Problem:
         return Message("{fix}: “{line}”", fix=self.fix and self.fix.title, line=line)
 
 
-def line_fix(title: Message, lines: Sequence[str], old: range, new: Sequence[str] = ()) -> Fix:
+def line_fix(title: Message, lines: Sequence[str], old: range, new: Sequence[str] = ()) -> TextFix:
     """Put `new` in place of the lines `old`, wherever they have moved to; if gone, do nothing."""
     wanted = list(lines[old.start : old.stop])
 
@@ -57,4 +57,4 @@ def line_fix(title: Message, lines: Sequence[str], old: range, new: Sequence[str
             now[at : at + len(wanted)] = new
         return "\n".join(now)
 
-    return Fix(title, edit)
+    return TextFix(title, edit)

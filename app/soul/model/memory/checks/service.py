@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from functools import lru_cache
 from pathlib import Path
 
+from soul.model.base.messages import Message, SoulError
 from soul.model.memory.checks import contents
 from soul.model.memory.checks.commands import missing_commands
 from soul.model.memory.checks.duplicates import duplicates, statements
@@ -12,12 +13,10 @@ from soul.model.memory.checks.mentions import mentions
 from soul.model.memory.checks.paths import Surroundings, dead_paths
 from soul.model.memory.checks.problems import Problem
 from soul.model.memory.checks.tree import Tree
-from soul.model.memory.outline import Outline
-from soul.model.memory.roots import existing_memory_file
+from soul.model.memory.markdown.outline import Outline
 from soul.model.memory.service import Memory
-from soul.model.memory.state.service import STATE_FILE_NAME, checkout_of
-from soul.model.storage.files import MEMORY_FILE_LIMIT
-from soul.model.storage.messages import Message, SoulError
+from soul.model.projects.roots import STATE_FILE_NAME, checkout_of, existing_memory_file
+from soul.model.storage.files.service import MEMORY_FILE_LIMIT
 from soul.model.storage.service import Storage
 
 PROJECT_FILES = (

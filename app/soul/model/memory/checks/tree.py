@@ -8,8 +8,8 @@ from fnmatch import fnmatchcase
 from functools import cached_property
 from pathlib import Path
 
-from soul.model.storage.files import Files
-from soul.model.storage.messages import SoulError
+from soul.model.base.messages import SoulError
+from soul.model.storage.files.service import Files
 
 MOST_ENTRIES = 50_000
 # Made by a tool or kept out of the repository, so missing from a fresh checkout.

@@ -1,0 +1,122 @@
+"""Notices what other processes change: files, settings, the database and the agents' logs."""
+
+from contextlib import suppress
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
+from PySide6.QtGui import QGuiApplication
+
+from soul.gui.app import App
+from soul.gui.kit.timers import Probe
+from soul.model.base.messages import SoulError
+from soul.model.base.paths import file_signature
+from soul.model.history.ingest.scanner import ScanEvent, ScanFinished
+
+if TYPE_CHECKING:
+    from soul.model.upkeep.watcher import Watcher
+
+# A few `stat` calls cost less than watches do, and cannot go deaf when a folder is replaced.
+VISIBLE_MILLISECONDS, HIDDEN_MILLISECONDS = 250, 2000
+CLOCK_MILLISECONDS = 30_000
+
+
+class ChangeMonitor(QObject):
+    scan_changed = Signal()
+    _heard = Signal(object)  # from the watcher's thread
+
+    def __init__(self, app: App) -> None:
+        super().__init__(app)
+        self.scan: ScanEvent | None = None
+        self.paused = False
+        self._app = app
+        self._has_scanned = False
+        self._watcher: Watcher | None = None
+        storage, memory = app.soul.storage, app.soul.memory
+        self._probes = [
+            (Probe(storage.settings.get), self._take_settings),
+            (Probe(memory.projects.store.get), app.follow_projects),
+            (Probe(self._database_version), self._take_store),
+            (Probe(lambda: file_signature(storage.notices.folder)), app.notices_changed.emit),
+            (Probe(self._personal_files), self._pass_on_memory),
+        ]
+        self._heard.connect(self._take_scan)
+        self._pulse = QTimer(self, interval=VISIBLE_MILLISECONDS)
+        self._pulse.timeout.connect(self.look)
+        self._clock = QTimer(self, interval=CLOCK_MILLISECONDS)
+        self._clock.setTimerType(Qt.TimerType.VeryCoarseTimer)
+        self._clock.timeout.connect(self._tell_time)
+
+    def start(self) -> None:
+        self._pulse.start()
+        self._clock.start()
+        self._watcher = self._app.soul.history.watcher(self._heard.emit)
+        self._watcher.start()
+        self._pass_on_memory()
+        self._app.refresh_agents()
+
+    def stop(self) -> None:
+        self._pulse.stop()
+        self._clock.stop()
+        if self._watcher:
+            self._watcher.stop()
+
+    def pause(self, paused: bool) -> None:
+        self.paused = paused
+        if self._watcher:
+            self._watcher.pause(paused)
+        self.scan_changed.emit()
+
+    def hurry(self) -> None:
+        """A window has opened, so look as often as one deserves."""
+        self._pulse.setInterval(VISIBLE_MILLISECONDS)
+
+    def look(self) -> None:
+        self._app.documents.look(patient=True)
+        for probe, react in self._probes:
+            if probe.changed():
+                react()
+        if _is_on_screen():
+            self._app.pulsed.emit()
+        else:
+            self._pulse.setInterval(HIDDEN_MILLISECONDS)
+
+    def _tell_time(self) -> None:
+        if _is_on_screen():
+            self._app.time_passed.emit()
+            self._app.refresh_agents()
+
+    def _database_version(self) -> object:
+        """Changes with every commit by another connection."""
+        with suppress(SoulError):
+            return self._app.soul.storage.database.value("PRAGMA data_version")
+        return None
+
+    def _personal_files(self) -> object:
+        memory = self._app.soul.memory
+        return file_signature(memory.about_you_file), file_signature(memory.rules_file)
+
+    def _pass_on_memory(self) -> None:
+        self._app.soul.briefing.sync()
+
+    def _take_settings(self) -> None:
+        if self._watcher:
+            self._watcher.sweep_now()
+        self._app.settings_changed.emit()
+
+    def _take_store(self) -> None:
+        self._app.follow_projects()
+        self._app.store_changed.emit()
+
+    def _take_scan(self, event: ScanEvent) -> None:
+        self.scan = event
+        self.scan_changed.emit()
+        if isinstance(event, ScanFinished):
+            self.look()
+            if not self._has_scanned:  # the projects are known now, and so are their memories
+                self._has_scanned = True
+                inbox = self._app.soul.inbox
+                self._app.background.run(self, inbox.offer_existing, lambda _: self.look())
+
+
+def _is_on_screen() -> bool:
+    return any(window.isVisible() for window in QGuiApplication.topLevelWindows())

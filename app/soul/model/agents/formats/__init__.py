@@ -1,0 +1,1 @@
+"""Reading and editing the formats of agents' settings and instruction files."""

@@ -1,0 +1,60 @@
+"""The little Markdown that agents interpret: `@imports`, and Soul's marked block."""
+
+import re
+
+from soul.model.base.fences import without_code_blocks
+
+BEGIN = "<!-- soul:begin (a copy kept current by Soul; edit About You there, not here) -->"
+END = "<!-- soul:end -->"
+# A begin whose end was deleted must not swallow the person's text up to a later block.
+BLOCK = (
+    r"^<!-- soul:begin\b[^\n]*\n"
+    r"(?:(?!<!-- soul:(?:begin|end)\b)[^\n]*\n)*+"
+    r"<!-- soul:end -->[ \t]*$\n?"
+)
+
+
+def has_block(text: str) -> bool:
+    return _find(text) is not None
+
+
+def block_content(text: str) -> str | None:
+    found = _find(text)
+    return "\n".join(found[0].strip().split("\n")[1:-1]) if found else None
+
+
+def with_block(text: str, content: str) -> str:
+    """Replace the block where it stands, or add it at the end. `content` holds no marker."""
+    block = "\n".join(filter(None, (BEGIN, content.strip(), END))) + "\n"
+    if found := _find(text):
+        return text[: found.start()] + block + strip_block(text[found.end() :])
+    if not text:
+        return block
+    return text + ("\n" if text.endswith("\n") else "\n\n") + block
+
+
+def strip_block(text: str) -> str:
+    """The text that is the person's own."""
+    while found := _find(text):
+        head, tail = text[: found.start()], text[found.end() :]
+        text = (head[:-1] if head.endswith("\n\n") and not tail[:1].strip() else head) + tail
+    return text
+
+
+def _find(text: str) -> re.Match[str] | None:
+    return re.search(BLOCK, text, re.MULTILINE) if "<!-- soul:begin" in text else None
+
+
+def import_names(text: str) -> list[str]:
+    """Every `@path` outside code."""
+    if "@" not in text:
+        return []
+    prose = re.sub(r"`[^`\n]*`", " ", without_code_blocks(text))
+    return re.findall(r"(?<!\S)@((?:\\ |[^\s\0])+)", prose)
+
+
+def with_paragraph(text: str, paragraph: str) -> str:
+    if not text.strip():
+        return f"{text}{paragraph}\n"
+    gap = "" if text.endswith("\n\n") else "\n" if text.endswith("\n") else "\n\n"
+    return f"{text}{gap}{paragraph}\n"

@@ -1,0 +1,144 @@
+"""What each agent's `hooks.py` provides. The defaults are the protocol that most of them share."""
+
+import json
+import os
+import re
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any, ClassVar, Literal, NamedTuple
+
+from soul.model.agents.instructions import Instructions
+from soul.model.agents.registry import agent_module
+from soul.model.storage.settings import Settings
+
+Payload = Mapping[str, Any]
+# Who is at the other end. A helper works on the project, perhaps on a stranger's behalf.
+Audience = Literal["owner", "helper", "stranger"]
+Access = Literal["read", "write", "edit"]
+
+# Only the end of a log can still be in the model's context.
+TRANSCRIPT_TAIL_BYTES = 32 * 1024 * 1024
+BRACE_EXPANSIONS = 256
+
+
+class Cap(NamedTuple):
+    """The most that an agent takes from a hook."""
+
+    limit: int
+    unit: Literal["characters", "bytes"]
+
+    def measure(self, text: str) -> int:
+        if self.unit == "bytes":
+            return len(text.encode("utf-8", "replace"))
+        return len(text.encode("utf-16-le", "replace")) // 2  # as JavaScript counts
+
+
+class ToolCall(NamedTuple):
+    access: Access
+    paths: tuple[str, ...] = ()  # as the model wrote them
+    patch: str = ""  # an `apply_patch` envelope, which names more
+
+
+class Hooks:
+    CAP: ClassVar[Cap | None] = None
+    COMPACTION_MARK: ClassVar[bytes] = b"\0"  # in the log; what precedes it has left the context
+    # The starts at which the log is up to date, and so shows what the session holds already.
+    LOGGED_STARTS: ClassVar[tuple[str, ...]] = ("resume", "fork")
+    # For an agent that does not read a project's memory file by itself.
+    CARRIES_PROJECT_MEMORY: ClassVar[bool] = False
+
+    def __init__(self, instructions: Instructions) -> None:
+        self.instructions = instructions
+
+    def audience(self, payload: Payload) -> Audience:
+        return "owner"
+
+    def continued_session(self, payload: Payload) -> str | None:
+        """The session's id, unless it is new."""
+        is_continued = payload.get("source") in ("resume", "compact")
+        return text_of(payload, "session_id") or None if is_continued else None
+
+    def already_given(self, payload: Payload, texts: Iterable[str]) -> set[str]:
+        """Those of `texts` that the session still holds from an earlier start."""
+        if text_of(payload, "source", "hook_event_name") not in self.LOGGED_STARTS:
+            return set()
+        context = self.transcript(payload).rpartition(self.COMPACTION_MARK)[2]
+        return {text for text in texts if as_logged(text) in context}
+
+    def transcript(self, payload: Payload) -> bytes:
+        try:
+            with Path(text_of(payload, "transcript_path")).open("rb") as log:
+                log.seek(max(0, log.seek(0, 2) - TRANSCRIPT_TAIL_BYTES))
+                return log.read()
+        except (OSError, ValueError):
+            return b""
+
+    def reminder(self, payload: Payload, settings: Settings) -> str:
+        """Words to add after the prefix on this occasion."""
+        return ""
+
+    def inject(self, payload: Payload, text: str) -> Payload | None:
+        event = text_of(payload, "hook_event_name") or "SessionStart"
+        output = {"hookEventName": event, "additionalContext": text}
+        return {"hookSpecificOutput": output} if text else None
+
+    def tool_call(self, tool: str, arguments: Payload) -> ToolCall | None:
+        """What a file tool is about to touch. A shell is left to the agent's own approval."""
+        return None
+
+    def started_in(self) -> Path | None:
+        """The session's first working folder, for an agent that can wander from it."""
+        return None
+
+    def own_paths(self, payload: Payload, root: Path) -> list[Path]:
+        """Where the agent keeps its plans and notes, which the sandbox lets it write."""
+        return []
+
+    def own_reading(self, payload: Payload) -> list[Path]:
+        """What it must be able to read besides, such as skills and long tool results."""
+        return [self.instructions.locations.home / ".agents" / "skills"]
+
+    def deny(self, reason: str) -> Payload:
+        return decision("deny", reason)
+
+    def allow(self, reason: str) -> Payload | None:
+        """A reply that spares the person a question, where the agent has one."""
+        return None
+
+
+def hooks_of(agent: str, instructions: Instructions) -> Hooks:
+    hooks: Hooks = agent_module(agent, "hooks").HOOKS(instructions)
+    return hooks
+
+
+def decision(answer: str, reason: str) -> Payload:
+    verdict = {"permissionDecision": answer, "permissionDecisionReason": reason}
+    return {"hookSpecificOutput": {"hookEventName": "PreToolUse", **verdict}}
+
+
+def text_of(payload: Payload, *keys: str) -> str:
+    """The first of these keys that holds text."""
+    return next((value for key in keys if isinstance(value := payload.get(key), str) and value), "")
+
+
+def as_logged(text: str) -> bytes:
+    return json.dumps(text.strip(), ensure_ascii=False)[1:-1].encode("utf-8", "replace")
+
+
+def file_call(access: Access, arguments: Payload, *keys: str) -> ToolCall:
+    """Under every name that a tool takes its path by."""
+    return ToolCall(access, tuple(filter(None, (text_of(arguments, key) for key in keys))))
+
+
+def search_call(folder: str, *patterns: str) -> ToolCall:
+    """A pattern can lead out of the folder that is searched, as `../*` and `{/etc,src}/*` do."""
+    pending, paths = [*filter(None, patterns)], [folder or "."]
+    while pending and len(paths) + len(pending) < BRACE_EXPANSIONS:
+        pattern = pending.pop()
+        if braces := re.search(r"\{([^{}]*)\}", pattern):
+            head, tail = pattern[: braces.start()], pattern[braces.end() :]
+            pending += (head + choice + tail for choice in braces[1].split(","))
+        else:
+            paths.append(os.path.join(folder, pattern.replace("**", ".")))  # noqa: PTH118 - keeps ~
+    # Too many to look at counts as everywhere.
+    return ToolCall("read", (*paths, os.sep) if pending else tuple(paths))

@@ -1,0 +1,188 @@
+"""What each agent's `instructions.py` provides: which files it loads into a session by itself."""
+
+import os
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any, ClassVar, Literal, NamedTuple
+
+from soul.model.agents.formats.jsonc import Dialect, Reader
+from soul.model.agents.formats.markdown import strip_block, with_paragraph
+from soul.model.agents.registry import agent_module, agent_name
+from soul.model.base.messages import Message, SoulError
+from soul.model.base.text import estimate_tokens
+from soul.model.storage.files.service import TextEdit
+from soul.model.storage.files.text_file import TextFile
+from soul.model.storage.service import Storage
+
+FileStatus = Literal["loaded", "shadowed", "cut", "ignored"]
+IMPORT_DEPTH = 5
+
+
+class SeenFile(NamedTuple):
+    path: Path
+    status: FileStatus
+    text: str = ""
+    reason: Message | None = None
+    cut_at: int | None = None  # the first character that is lost
+    imported_by: Path | None = None
+    shadowed_by: Path | None = None
+    twin_of: Path | None = None  # the name it arrives under, where the two are linked
+    is_garbled: bool = False
+
+    @property
+    def received(self) -> str:
+        return self.text[: self.cut_at] if self.status in ("loaded", "cut") else ""
+
+    @property
+    def tokens(self) -> int:
+        """Soul's block is counted with the prefix."""
+        return estimate_tokens(strip_block(self.received))
+
+    @property
+    def cut_line(self) -> int | None:
+        return None if self.cut_at is None else self.text.count("\n", 0, self.cut_at) + 1
+
+
+class OwnMemory(NamedTuple):
+    """Notes that the agent keeps for itself."""
+
+    path: Path
+    project: Path | None = None
+
+
+class Remedy(NamedTuple):
+    title: Message
+    edits: Mapping[Path, TextEdit]
+
+
+class Instructions(ABC):
+    CHECKED_VERSION: ClassVar[str]  # what tests/real_agents holds these predictions against
+
+    def __init__(self, agent: str, storage: Storage, drafts: Mapping[Path, str]) -> None:
+        self.name = agent_name(agent)
+        self.locations = storage.locations
+        self._storage = storage
+        self._drafts = {os.path.realpath(path): text for path, text in drafts.items()}
+
+    @property
+    @abstractmethod
+    def folder(self) -> Path:
+        """Where the agent keeps its settings."""
+
+    @abstractmethod
+    def global_files(self) -> list[SeenFile]: ...
+
+    @abstractmethod
+    def project_files(self, folder: Path) -> list[SeenFile]:
+        """For a session started in `folder`. Files that the agent never looks for are left out."""
+
+    def personal_files(self) -> list[SeenFile]:
+        """The global files in which the person describes how they like to work."""
+        return [file for file in self.global_files() if not file.imported_by]
+
+    def own_memory(self, projects: Iterable[Path]) -> list[OwnMemory]:
+        return []
+
+    def imports(self, file: SeenFile, folder: Path | None) -> Iterator[SeenFile]:
+        """The files that `@path` names in `file`, for the agents that follow those."""
+        return iter(())
+
+    def remedy(self, file: SeenFile, files: list[SeenFile]) -> Remedy | None:
+        """This agent's own way to get the whole of `file`, once. `files` are all that it sees."""
+        return None
+
+    def advice(self, folder: Path, references: Sequence[Path]) -> Iterator[Message]:
+        """What else holds the agent back in this folder, which Soul cannot change."""
+        return iter(())
+
+    def global_import(self, path: Path) -> Remedy | None:
+        """A way to load `path` in every session, past the cap on what a hook may give."""
+        return None
+
+    def import_remedy(self, importer: Path, name: str) -> Remedy:
+        line = "@" + name.replace(" ", "\\ ")
+        title = Message("Add {line} to {file}", line=line, file=importer.name)
+        return Remedy(title, {importer: lambda text: with_paragraph(text, line)})
+
+    def exists(self, path: Path) -> bool:
+        return os.path.isfile(path) or bool(self._drafts and os.path.realpath(path) in self._drafts)
+
+    def load(self, path: Path) -> SeenFile:
+        if (draft := self._drafts.get(os.path.realpath(path))) is not None:
+            return SeenFile(path, "loaded", draft)
+        try:
+            file = self._storage.files.read(path)
+        except SoulError as error:
+            return SeenFile(path, "ignored", reason=error.message)
+        if not is_utf8(file):
+            reason = Message("It is not saved as UTF-8, so agents may receive it garbled.")
+            return SeenFile(path, "loaded", file.text, reason, is_garbled=True)
+        return SeenFile(path, "loaded", file.text)
+
+    def as_saved(self, file: SeenFile) -> bytes:
+        """Line endings and a byte order mark count against a limit in bytes."""
+        try:
+            on_disk = self._storage.files.read(file.path)
+            if on_disk.raw is not None and on_disk.text == file.text:
+                return on_disk.raw
+            return on_disk.encode(file.text)
+        except SoulError:
+            return file.text.encode("utf-8", "replace")
+
+    def load_all(self, paths: Iterable[Path]) -> list[SeenFile]:
+        return [self.load(path) for path in paths if self.exists(path)]
+
+    def first_of(self, paths: Iterable[Path]) -> list[SeenFile]:
+        """The first file that exists hides the others."""
+        files = self.load_all(paths)
+        return files[:1] + [self.shadowed(file, files[0].path) for file in files[1:]]
+
+    def shadowed(self, file: SeenFile, rival: Path) -> SeenFile:
+        reason = Message(
+            "{agent} reads {rival} instead.", agent=self.name, rival=self.locations.shorten(rival)
+        )
+        return file._replace(status="shadowed", reason=reason, shadowed_by=rival)
+
+    def with_imports(self, files: Iterable[SeenFile], folder: Path | None) -> list[SeenFile]:
+        """Each file, followed by what it imports."""
+        found: dict[Path, SeenFile] = {}
+
+        def follow(file: SeenFile, depth: int) -> None:
+            if file.path in found and found[file.path].status == "loaded":
+                return
+            found[file.path] = file
+            if file.status == "loaded" and depth < IMPORT_DEPTH:
+                for imported in self.imports(file, folder):
+                    follow(imported._replace(imported_by=file.path), depth + 1)
+
+        for file in files:
+            follow(file, 0)
+        return list(found.values())
+
+    def settings(self, path: Path, dialect: Dialect) -> dict[str, Any]:
+        """Settings that do not parse have no effect."""
+        try:
+            return Reader(self.settings_text(path), dialect).load()
+        except ValueError:
+            return {}
+
+    def settings_text(self, path: Path) -> str:
+        try:
+            return self._storage.config_files.read(path).text
+        except SoulError:
+            return ""
+
+
+def instructions_of(
+    agent: str, storage: Storage, drafts: Mapping[Path, str] | None = None
+) -> Instructions:
+    """`drafts` stand in for the files on disk, to see what a text would do before it is saved."""
+    found: Instructions = agent_module(agent, "instructions").INSTRUCTIONS(
+        agent, storage, drafts or {}
+    )
+    return found
+
+
+def is_utf8(file: TextFile) -> bool:
+    return file.encoding is not None and file.encoding.codec == "utf-8"

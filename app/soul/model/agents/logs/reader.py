@@ -1,0 +1,78 @@
+"""Where logs are, and what every agent's `logs` module provides."""
+
+from __future__ import annotations
+
+import os
+import stat
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple, Protocol, cast
+
+from soul.model.agents.registry import agent_module
+from soul.model.base.messages import SoulError
+from soul.model.base.paths import signature_of
+
+if TYPE_CHECKING:
+    from soul.model.agents.logs.transcript import Transcript
+
+
+class LogError(SoulError):
+    """Why one log cannot be read. The others still can."""
+
+
+class LogFolder(NamedTuple):
+    """A folder to look in. A depth of 1 means its own files only."""
+
+    path: Path
+    depth: int
+    names: str = "*"  # a glob, where the folder also holds other things
+
+
+class Log(NamedTuple):
+    """One session's log: a file, or the `part` of a database that holds the session."""
+
+    path: str
+    part: str
+    signature: str  # differs whenever the content may have changed
+    size: int
+    modified: float
+
+
+class LogReader(Protocol):
+    def folders(self, home: Path, environment: Mapping[str, str]) -> list[LogFolder]:
+        """Where the agent keeps logs. The folders need not exist."""
+
+    def find(self, paths: Iterable[str]) -> Iterator[Log]:
+        """The logs among these files."""
+
+    def recognises(self, path: str, head: bytes) -> bool:
+        """Whether a file in a folder of unknown origin is this agent's."""
+
+    def read(self, log: Log, transcript: Transcript) -> None:
+        """Feed the transcript whatever its cursor has not seen."""
+
+
+def log_reader(agent: str) -> LogReader:
+    return cast(LogReader, agent_module(agent, "logs"))
+
+
+def folder_from(environment: Mapping[str, str], name: str, home: Path, default: str) -> Path:
+    """The folder that a variable names, or else `default` under the home folder."""
+    value = environment.get(name, "").strip()
+    if value == "~" or value.startswith(("~/", "~\\")):
+        return home / value[2:]
+    return Path(value) if value else home / default
+
+
+def file_logs(paths: Iterable[str]) -> Iterator[Log]:
+    for path in paths:
+        try:
+            status = os.stat(path)  # noqa: PTH116 - a Path for each of thousands of files is slow
+        except OSError:
+            continue
+        if stat.S_ISREG(status.st_mode):
+            yield Log(path, "", signature_of(status), status.st_size, status.st_mtime)
+
+
+def file_name(path: str) -> str:
+    return path.rpartition(os.sep)[2]

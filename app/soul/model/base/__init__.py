@@ -1,0 +1,1 @@
+"""What every layer needs: messages, errors, paths, secrets and plain text."""

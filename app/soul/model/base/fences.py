@@ -1,0 +1,54 @@
+"""Recognises fenced code, a line at a time."""
+
+import re
+from typing import NamedTuple
+
+FENCE_MARKS = r"`{3,}|~{3,}"
+_FENCE = re.compile(FENCE_MARKS)
+
+
+class Fence(NamedTuple):
+    """A line around its first run of fence marks."""
+
+    before: str
+    marks: str
+    after: str
+
+    @property
+    def language(self) -> str:
+        return next(iter(self.after.split()), "")
+
+
+def find_fence(line: str) -> Fence | None:
+    """Anywhere in the line, since people in a chat open one right after their words."""
+    found = _FENCE.search(line)
+    return found and Fence(line[: found.start()], found[0], line[found.end() :])
+
+
+def opening_fence(line: str) -> Fence | None:
+    """As Markdown has it: first on its line, and no code span."""
+    fence = find_fence(line)
+    if not fence or fence.before.strip() or (fence.marks[0] == "`" and "`" in fence.after):
+        return None
+    return fence
+
+
+def closes_fence(line: str, marks: str) -> bool:
+    """Only a bare fence of the same character, and at least as long, closes one."""
+    fence = opening_fence(line)
+    return fence is not None and fence.marks.startswith(marks) and not fence.after.strip()
+
+
+def without_code_blocks(text: str) -> str:
+    """A block that is never closed runs to the end."""
+    if not _FENCE.search(text):
+        return text
+    prose, marks = [], ""
+    for line in text.split("\n"):
+        if marks:
+            marks = "" if closes_fence(line, marks) else marks
+        elif fence := opening_fence(line):
+            marks = fence.marks
+        else:
+            prose.append(line)
+    return "\n".join(prose)

@@ -1,0 +1,81 @@
+"""Where Soul keeps its own files, and where its programs are."""
+
+import os
+import sys
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+import soul_resources
+
+APP_NAME = "soul-memory"
+
+
+@dataclass(frozen=True)
+class Locations:
+    home: Path
+    environment: Mapping[str, str]
+    config: Path
+    data: Path
+
+    @classmethod
+    def detect(cls) -> "Locations":
+        return cls(Path.home(), dict(os.environ), *_own_folders())
+
+    def folder(self, variable: str, default: str) -> Path:
+        """The folder that an environment variable names, or `default` under the home folder."""
+        return self.expand(self.environment.get(variable) or default)
+
+    def expand(self, path: str) -> Path:
+        """A path as people write it in settings: `~` and relative paths start at home."""
+        if path == "~" or path.startswith(("~/", "~\\")):
+            path = path[2:]
+        return self.home / path
+
+    def shorten(self, path: Path) -> str:
+        """A path for display, with `~` for the home folder."""
+        return str("~" / path.relative_to(self.home) if path.is_relative_to(self.home) else path)
+
+    @property
+    def xdg_config(self) -> Path:
+        return self.folder("XDG_CONFIG_HOME", ".config")
+
+    @property
+    def default_memory_folder(self) -> Path:
+        """Shared with the do-what app, so it is the same on every system."""
+        return self.xdg_config / "do-what" / "shared"
+
+
+def _own_folders() -> tuple[Path, Path]:
+    """Config and data. Plain cases skip platformdirs, which is a tenth of a hook's time."""
+    usual = {"XDG_CONFIG_HOME": ".config", "XDG_DATA_HOME": ".local/share"}
+    config, data = (Path(os.environ.get(name) or Path.home() / at) for name, at in usual.items())
+    if sys.platform == "linux" and config.is_absolute() and data.is_absolute():
+        return config / APP_NAME, data / APP_NAME
+    import platformdirs
+
+    folders = platformdirs.PlatformDirs(APP_NAME, appauthor=False)
+    return folders.user_config_path, folders.user_data_path
+
+
+def console_command() -> list[str]:
+    """The console `soul`, by absolute path."""
+    return _beside_interpreter("soul")
+
+
+def window_command() -> list[str]:
+    """The windowed program, which opens no console on Windows."""
+    return _beside_interpreter("soul-app")
+
+
+def _beside_interpreter(name: str) -> list[str]:
+    program = Path(sys.executable).with_name(f"{name}.exe" if os.name == "nt" else name)
+    if program.is_file():
+        return [str(program)]
+    # -P keeps a `soul` folder in the agent's working directory from being run instead.
+    return [sys.executable, "-P", "-m", "soul"]
+
+
+def resource(name: str) -> Path:
+    """A file that ships with Soul, in a checkout, a wheel or a bundle alike."""
+    return Path(soul_resources.__file__).parent / name

@@ -1,0 +1,74 @@
+"""Comparing, finding and making files and folders."""
+
+import os
+from pathlib import Path
+
+
+def repository_folders(folder: Path) -> list[Path]:
+    """From the git root down to `folder`; outside a repository, `folder` alone."""
+    upward = [folder, *folder.parents]
+    root = next((at for at, path in enumerate(upward) if os.path.exists(path / ".git")), 0)
+    return upward[root::-1]
+
+
+def markdown_under(folder: Path) -> list[Path]:
+    """Links are followed, though not in circles."""
+    found, visited = list[Path](), set[str]()
+    for at, folders, names in os.walk(folder, followlinks=True):
+        if os.path.realpath(at) in visited:
+            folders.clear()
+            continue
+        visited.add(os.path.realpath(at))
+        found += (Path(at, name) for name in names if name.endswith(".md"))
+    return sorted(found)
+
+
+def is_same_file(one: Path, other: Path) -> bool:
+    return os.path.realpath(one) == os.path.realpath(other)
+
+
+def is_inside(path: Path, folder: Path) -> bool:
+    return Path(os.path.realpath(path)).is_relative_to(os.path.realpath(folder))
+
+
+def relative_name(path: Path, folder: Path) -> str:
+    return Path(os.path.relpath(path, folder)).as_posix()
+
+
+def is_same_place(one: Path, other: Path) -> bool:
+    """The disk is asked, since only it knows whether letter case matters."""
+    try:
+        return one == other or one.samefile(other)
+    except (OSError, ValueError):
+        return False
+
+
+def find_file(folder: Path, name: str) -> Path | None:
+    """The entry called `name`, preferring the exact letter case."""
+    if os.path.lexists(folder / name):
+        return folder / name
+    try:
+        return next((path for path in folder.iterdir() if path.name.lower() == name.lower()), None)
+    except OSError:
+        return None
+
+
+def make_private_folder(folder: Path) -> Path:
+    """Create one of Soul's own folders; every missing parent is private too."""
+    if not folder.is_dir():
+        make_private_folder(folder.parent)
+        folder.mkdir(0o700, exist_ok=True)
+    return folder
+
+
+def signature_of(status: os.stat_result) -> str:
+    # The change time gives away a rewrite that kept the size, the inode and the modification time.
+    return f"{status.st_ino}:{status.st_size}:{status.st_mtime_ns}:{status.st_ctime_ns}"
+
+
+def file_signature(path: Path) -> str:
+    """Changes when the file does, through a symlink and an atomic save as well."""
+    try:
+        return signature_of(path.stat())
+    except OSError:
+        return "no file" if os.path.isdir(path.parent) else "no folder"

@@ -1,0 +1,1 @@
+"""Connecting agents, and keeping them connected."""

@@ -1,0 +1,148 @@
+"""Puts Soul's parts into one agent's files, and takes them out again."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from soul.model.agents.wiring.base import wiring_of
+from soul.model.agents.wiring.parts import Part
+from soul.model.base.diffs import unified_diff
+from soul.model.base.messages import SoulError
+from soul.model.base.paths import is_same_file
+from soul.model.briefing.connect.receipts import Receipt, Receipts
+from soul.model.briefing.prefix.composer import Composer
+from soul.model.storage.files.service import as_byte_edit
+from soul.model.storage.files.text_file import TextFile
+from soul.model.storage.service import Storage
+
+LOCK = "connections"
+PartEdit = Callable[[Part, TextFile], bytes | None]
+
+
+@dataclass(frozen=True)
+class FileChange:
+    path: Path
+    diff: str
+
+
+class Connection:
+    """Every step can be repeated, so running it again finishes what a crash interrupted."""
+
+    def __init__(self, agent: str, storage: Storage, composer: Composer) -> None:
+        self.wiring = wiring_of(agent, storage)
+        self._files = storage.config_files
+        self._shorten = storage.locations.shorten
+        self._composer = composer
+        self._receipts = Receipts(storage, agent)
+
+    def parts(self, program: Sequence[str]) -> list[Part]:
+        """Settings come first and go last, so that no interruption leaves an unnoticed block."""
+        first, *others = self.wiring.parts(program)
+        return [first, *self.blocks(), *others]
+
+    def blocks(self) -> list[Part]:
+        if not self.wiring.block_files():
+            return []
+        content = self._composer.for_block(self.wiring.instructions.global_files())
+        blocks = self.wiring.blocks(content.text)
+        # About You, linked to by the agent, is never copied into itself.
+        sources = [section.source for section in self._composer.personal() if section.source]
+        return [b for b in blocks if not any(is_same_file(b.path, source) for source in sources)]
+
+    def is_in(self, part: Part) -> bool:
+        with naming(part.path):
+            return part.is_in(self._files.read(part.path).text)
+
+    def is_current(self, part: Part) -> bool:
+        text = self._files.read(part.path).text
+        with naming(part.path):
+            return part.put_in(text) == text
+
+    def agent_can_read(self, part: Part) -> bool:
+        return self.wiring.can_read(self._files.read(part.path))
+
+    def preview_joining(self, parts: list[Part]) -> tuple[FileChange, ...]:
+        return self._preview(parts, self._joined)
+
+    def preview_leaving(self, parts: list[Part]) -> tuple[FileChange, ...]:
+        return self._preview(parts, self._left)
+
+    def join(self, program: Sequence[str]) -> None:
+        with self._files.lock(LOCK):
+            self._join(self.parts(program))
+
+    def refresh_blocks(self) -> None:
+        """About You is read under the lock, or a slower process could write an older copy last."""
+        if not self.wiring.block_files() or not self.wiring.program():
+            return
+        with self._files.lock(LOCK):
+            blocks = self.blocks()
+            if cause := self._composer.cause:  # the last good copy is better than none
+                raise SoulError("{cause}", cause=cause)
+            if self.wiring.program():
+                self._join(blocks)
+
+    def leave(self, program: Sequence[str]) -> None:
+        with self._files.lock(LOCK):
+            for part in reversed(self._changing(self.parts(program), self._left)):
+                self._files.update_bytes(part.path, partial(self._left, part))
+            self._receipts.close()
+
+    def _join(self, parts: list[Part]) -> None:
+        for part in self._changing(parts, self._joined):
+            self._files.update_bytes(part.path, partial(self._joined_with_receipt, part))
+
+    def _changing(self, parts: list[Part], edit: PartEdit) -> list[Part]:
+        """Every edit is tried first, so that one bad file leaves all of them untouched."""
+        files = ((part, self._files.read(part.path)) for part in parts)
+        return [part for part, file in files if edit(part, file) != file.raw]
+
+    def _preview(self, parts: list[Part], edit: PartEdit) -> tuple[FileChange, ...]:
+        changes = []
+        for part in parts:
+            before = self._files.read(part.path)
+            after = TextFile.decode(part.path, edit(part, before))
+            if after.raw != before.raw:
+                diff = unified_diff(before.text, after.text, self._shorten(part.path))
+                changes.append(FileChange(part.path, diff))
+        return tuple(changes)
+
+    def _joined(self, part: Part, file: TextFile) -> bytes | None:
+        with naming(part.path):
+            if not part.is_wanted:
+                return self._left(part, file)
+            return as_byte_edit(part.put_in)(file)
+
+    def _joined_with_receipt(self, part: Part, file: TextFile) -> bytes | None:
+        joined = self._joined(part, file)
+        with naming(part.path):
+            if not part.is_in(file.text):
+                memo = part.memo(file.text)
+                take_out = as_byte_edit(partial(part.take_out, memo=memo))
+                stripped = take_out(TextFile.decode(part.path, joined)) or b""
+                self._receipts.keep(Receipt.of(part.path, file.raw, stripped, memo))
+        self._files.make_folder_for(part.path)
+        return joined
+
+    def _left(self, part: Part, file: TextFile) -> bytes | None:
+        receipt = self._receipts.get(part.path)
+        with naming(part.path):
+            if not part.is_in(file.text):
+                return file.raw
+            text = part.take_out(file.text, receipt.recalled_memo())
+        if part.is_blank(text) and (receipt.created or part.IS_WHOLE_FILE):
+            return None
+        return receipt.restored(file.encode(text))
+
+
+@contextmanager
+def naming(path: Path) -> Iterator[None]:
+    """Turn a parser's complaint into an error that names the file."""
+    try:
+        yield
+    except ValueError as error:
+        raise SoulError(
+            "Soul cannot edit {path} and has left it alone: {cause}.", path=path, cause=error
+        ) from error

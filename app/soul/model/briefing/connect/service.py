@@ -1,0 +1,79 @@
+"""Connecting agents, and keeping them connected."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Literal
+
+from soul.model.agents.registry import AGENT_IDS, agent_name
+from soul.model.base.locations import console_command
+from soul.model.base.messages import Message, SoulError
+from soul.model.briefing.connect.connection import Connection, FileChange
+from soul.model.briefing.connect.status import AgentStatus, diagnose
+from soul.model.briefing.hooks.deliveries import Deliveries
+from soul.model.briefing.prefix.composer import Composer
+from soul.model.storage.service import Storage
+
+
+@dataclass(frozen=True)
+class Plan:
+    """A preview. Applying it edits the files as they are by then, so nothing newer is lost."""
+
+    agent: str
+    action: Literal["connect", "disconnect"]
+    changes: tuple[FileChange, ...]
+
+    @property
+    def title(self) -> Message:
+        if self.action == "connect":
+            return Message("Connect {agent}", agent=agent_name(self.agent))
+        return Message("Disconnect {agent}", agent=agent_name(self.agent))
+
+
+class Connections:
+    def __init__(self, storage: Storage, new_composer: Callable[[], Composer]) -> None:
+        self._storage = storage
+        self._new_composer = new_composer
+
+    def status(self, agent: str) -> AgentStatus:
+        state, detail = diagnose(self._connection(agent))
+        return AgentStatus(agent, state, detail, Deliveries(self._storage).last(agent))
+
+    def plan_connect(self, agent: str) -> Plan:
+        connection = self._connection(agent)
+        changes = connection.preview_joining(connection.parts(console_command()))
+        return Plan(agent, "connect", changes)
+
+    def plan_disconnect(self, agent: str) -> Plan:
+        connection = self._connection(agent)
+        changes = connection.preview_leaving(connection.parts(console_command()))
+        return Plan(agent, "disconnect", changes)
+
+    def apply(self, plan: Plan) -> AgentStatus:
+        connection = self._connection(plan.agent)
+        act = connection.join if plan.action == "connect" else connection.leave
+        act(console_command())
+        self.sync()  # agents can share one instruction file through a link
+        return self.status(plan.agent)
+
+    def sync(self) -> None:
+        for agent in AGENT_IDS:
+            try:
+                self._connection(agent).refresh_blocks()
+            except SoulError as error:
+                note = Message(
+                    "{agent} still has an older About You: {cause}",
+                    agent=agent_name(agent),
+                    cause=error.message,
+                )
+                self._storage.notices.post(f"sync-{agent}", note)
+            else:
+                self._storage.notices.clear(f"sync-{agent}")
+
+    def _connection(self, agent: str) -> Connection:
+        if agent not in AGENT_IDS:
+            raise SoulError(
+                "Soul knows no agent called {agent}. Choose from {known}.",
+                agent=agent,
+                known=", ".join(AGENT_IDS),
+            )
+        return Connection(agent, self._storage, self._new_composer())

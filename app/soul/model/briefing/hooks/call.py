@@ -1,0 +1,110 @@
+"""Answers an agent's hooks. Whatever goes wrong, the agent carries on and the person is told."""
+
+import json
+import os
+from collections.abc import Callable
+from pathlib import Path
+
+from soul.model.agents.formats.markdown import block_content
+from soul.model.agents.hooks import Payload, hooks_of, text_of
+from soul.model.agents.instructions import instructions_of
+from soul.model.agents.registry import agent_name
+from soul.model.base.messages import Message, SoulError
+from soul.model.briefing.hooks.deliveries import Deliveries
+from soul.model.briefing.prefix.composer import Composer
+from soul.model.briefing.prefix.sections import PERSONAL, Prefix
+from soul.model.memory.service import Memory
+from soul.model.storage.service import Storage
+
+DATABASE_WAIT_SECONDS = 1.0
+PRIVATE = (*PERSONAL, "recent_turns")
+
+
+class HookCall:
+    def __init__(
+        self,
+        agent: str,
+        storage: Storage,
+        memory: Memory,
+        composer: Composer,
+        sync: Callable[[], None],
+    ) -> None:
+        self._agent = agent
+        self._hooks = hooks_of(agent, instructions_of(agent, storage))
+        self._storage = storage
+        self._memory = memory
+        self._composer = composer
+        self._sync = sync
+        self._failures = composer.failures
+
+    def answer(self, event: str, request: bytes) -> str:
+        """The JSON to print, or nothing."""
+        self._storage.database.wait_seconds = DATABASE_WAIT_SECONDS
+        reply = None
+        try:
+            if event not in ("start", "tool"):
+                raise SoulError("{event} is not a hook that this Soul knows.", event=event)
+            payload = self._parse(request)
+            reply = self._start(payload) if event == "start" else self._tool(payload)
+        except Exception as error:
+            self._failures.append(error)
+        self._report(event)
+        return json.dumps(reply) if reply else ""
+
+    def _parse(self, request: bytes) -> Payload:
+        try:
+            payload = json.loads(request.decode("utf-8-sig", "surrogateescape"))
+        except (ValueError, RecursionError):
+            payload = None
+        if isinstance(payload, dict):
+            return payload
+        self._failures.append(SoulError("The agent's request was not a JSON object."))
+        return {}
+
+    def _start(self, payload: Payload) -> Payload | None:
+        hooks = self._hooks
+        audience = hooks.audience(payload)
+        if audience == "stranger":
+            return None
+        whole = self._composer.for_hook(
+            hooks, self._folder(payload), hooks.continued_session(payload)
+        )
+        prefix = whole.without(() if audience == "owner" else PRIVATE).within(hooks.CAP)
+        given = hooks.already_given(payload, (section.text for section in prefix.sections))
+        new = tuple(section for section in prefix.sections if section.text not in given)
+        self._refresh_stale_block()
+        Deliveries(self._storage).note(self._agent)
+        text = Prefix(new, prefix.cut).text if new else ""
+        return hooks.inject(payload, text + hooks.reminder(payload, self._storage.settings.get()))
+
+    def _tool(self, payload: Payload) -> Payload | None:
+        from soul.model.briefing.hooks.guard import guard
+
+        folder = self._folder(payload)
+        return guard(self._hooks, self._memory.projects, payload, folder) if folder else None
+
+    def _folder(self, payload: Payload) -> Path | None:
+        named = text_of(payload, "cwd") or "."
+        if os.path.isdir(named):
+            return Path(named).absolute()
+        self._failures.append(SoulError("There is no folder {path}.", path=named))
+        return None
+
+    def _refresh_stale_block(self) -> None:
+        """About You may have been edited while Soul was not running."""
+        own_files = self._hooks.instructions.global_files()
+        blocks = [block for file in own_files if (block := block_content(file.text)) is not None]
+        if blocks and set(blocks) != {self._composer.for_block(own_files).text.strip()}:
+            self._sync()
+
+    def _report(self, event: str) -> None:
+        topic = f"hook-{self._agent}-{'tool' if event == 'tool' else 'start'}"
+        if not self._failures:
+            self._storage.notices.clear(topic)
+            return
+        note = Message(
+            "Soul's hook for {agent} could not do all of its work: {cause}",
+            agent=agent_name(self._agent),
+            cause=self._composer.cause,
+        )
+        self._storage.notices.post(topic, note)

@@ -1,0 +1,103 @@
+"""The prefix: its sections, their format, and how it is fitted into an agent's cap."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Collection, Iterable
+from pathlib import Path
+from typing import NamedTuple
+
+from soul.model.agents.hooks import Cap
+from soul.model.base.messages import Message
+from soul.model.base.text import estimate_tokens
+
+# In the order they are sent, each named by its tag.
+TITLES = {
+    "system_memory": Message("About You"),
+    "rules": Message("Rules"),
+    "project_memory": Message("Project memory"),
+    "project_prompt": Message("Extra prompt"),
+    "reference_directories": Message("Reference directories"),
+    "session_state": Message("Session state"),
+    "recent_turns": Message("Recent turns"),
+}
+PERSONAL = ("system_memory", "rules")
+# Half of these would be the oldest turns without the newest.
+ALL_OR_NOTHING = ("recent_turns",)
+ANY_TAG = rf"(?i)<(?=\s*/?\s*(?:{'|'.join(TITLES)}|soul_note)(?![\w-])|!-- soul:)"
+
+
+class Section(NamedTuple):
+    name: str
+    body: str
+    source: Path | None = None
+
+    @property
+    def title(self) -> Message:
+        return TITLES[self.name]
+
+    @property
+    def text(self) -> str:
+        """Nothing in the body can close the section or open another."""
+        body = re.sub(ANY_TAG, "&lt;", self.body) if "<" in self.body else self.body
+        return f"<{self.name}>\n{body}\n</{self.name}>\n\n" if body else ""
+
+    @property
+    def tokens(self) -> int:
+        return estimate_tokens(self.text)
+
+
+class Prefix(NamedTuple):
+    sections: tuple[Section, ...] = ()
+    cut: tuple[str, ...] = ()  # the sections that a cap shortened or left out
+    failure: Message | None = None  # why a section could not be read
+
+    @classmethod
+    def of(cls, sections: Iterable[Section]) -> "Prefix":
+        return cls(tuple(section for section in sections if section.body))
+
+    @property
+    def text(self) -> str:
+        return "".join(section.text for section in self.sections) + self._note
+
+    @property
+    def tokens(self) -> int:
+        return estimate_tokens(self.text)
+
+    def to_json(self) -> dict[str, object]:
+        sections = [{"name": section.name, "tokens": section.tokens} for section in self.sections]
+        return {"text": self.text, "tokens": self.tokens, "sections": sections, "cut": self.cut}
+
+    def without(self, names: Collection[str]) -> "Prefix":
+        return Prefix.of(section for section in self.sections if section.name not in names)
+
+    def within(self, cap: Cap | None) -> "Prefix":
+        """Give up text from the end, so recent turns go first and About You last."""
+        fitted = self
+        while cap and fitted.sections and cap.measure(fitted.text) > cap.limit:
+            *kept, last = fitted.sections
+            fitted = Prefix(tuple(kept), tuple(dict.fromkeys((last.name, *fitted.cut))))
+            room = cap.limit - cap.measure(fitted.text)
+            if last.name not in ALL_OR_NOTHING and (start := _start_of(last, room, cap)).body:
+                return Prefix((*kept, start), fitted.cut)
+        return fitted
+
+    @property
+    def _note(self) -> str:
+        if not self.cut:
+            return ""
+        return (
+            f"<soul_note>\nCut short or left out to fit your limit: {', '.join(self.cut)}. "
+            "Soul's tools give the whole text.\n</soul_note>\n\n"
+        )
+
+
+def _start_of(section: Section, room: int, cap: Cap) -> Section:
+    """As much as fits, ending on a whole line unless that would waste half of the room."""
+
+    def size(length: int) -> int:
+        return cap.measure(section._replace(body=section.body[:length]).text)
+
+    length = max(0, bisect_right(range(min(len(section.body), cap.limit)), room, key=size) - 1)
+    line_end = section.body.rfind("\n", 0, length + 1)
+    end = line_end if line_end > length // 2 else length
+    return section._replace(body=section.body[:end].rstrip())

@@ -1,0 +1,1 @@
+"""What reaches each agent, and what to do where something does not."""

@@ -1,0 +1,130 @@
+"""Finds the change that would let a file reach an agent."""
+
+import re
+from functools import partial
+from pathlib import Path
+
+from soul.model.agents.formats.markdown import import_names, strip_block, with_paragraph
+from soul.model.agents.instructions import Remedy, SeenFile
+from soul.model.agents.registry import agent_name
+from soul.model.base.diffs import unified_diff
+from soul.model.base.messages import Message, SoulError
+from soul.model.base.paths import relative_name
+from soul.model.briefing.connect.connection import FileChange, naming
+from soul.model.briefing.connect.service import Connections, Plan
+from soul.model.briefing.visibility.context import AgentContext
+from soul.model.briefing.visibility.report import Fix
+from soul.model.memory.service import Memory
+from soul.model.storage.files.service import TextEdit
+from soul.model.storage.service import Storage
+
+SHARED_NAME = "AGENTS.md"
+SHARED_IMPORT = r"(?m)^@(?:\.\.?/)?AGENTS\.md[ \t]*(?:\n|\Z)"
+
+
+class Fixes:
+    def __init__(self, storage: Storage, memory: Memory, connections: Connections) -> None:
+        self._storage = storage
+        self._memory = memory
+        self._connections = connections
+
+    def connect(self, context: AgentContext) -> Fix:
+        agent, name = context.agent, agent_name(context.agent)
+        title = Message("Connect {agent}", agent=name)
+        if context.is_connected:
+            title = Message("Repair the connection to {agent}", agent=name)
+        return Fix(
+            title,
+            lambda: self._connections.plan_connect(agent).changes,
+            partial(self._connections.apply, Plan(agent, "connect", ())),
+            connects=agent,
+        )
+
+    def for_file(self, context: AgentContext, file: SeenFile) -> Fix | None:
+        if needs_connection(context, file):
+            return None if context.is_connected else self.connect(context)
+        remedy = context.instructions.remedy(file, context.files)
+        if remedy is None and file.status in ("shadowed", "ignored") and not file.imported_by:
+            remedy = _shared(context, file) or _copied(file)
+        return self.of(remedy)
+
+    def of(self, remedy: Remedy | None) -> Fix | None:
+        if remedy is None:
+            return None
+        edits: dict[Path, TextEdit] = {
+            path: partial(_edit, path, edit) for path, edit in remedy.edits.items()
+        }
+        apply = partial(self._memory.change, remedy.title, edits)
+        return Fix(remedy.title, partial(self._preview, edits), apply)
+
+    def _preview(self, edits: dict[Path, TextEdit]) -> tuple[FileChange, ...]:
+        texts = {path: self._storage.files.read(path).text for path in edits}
+        shorten = self._storage.locations.shorten
+        return tuple(
+            FileChange(path, unified_diff(text, edits[path](text), shorten(path)))
+            for path, text in texts.items()
+        )
+
+
+def needs_connection(context: AgentContext, file: SeenFile) -> bool:
+    """Whether `file` is passed over only because Soul's part of the agent is not at work."""
+    if file.status != "ignored" or file.imported_by:
+        return False
+    if context.carries_project_memory:
+        return not context.hooks_run
+    return file.path.name == SHARED_NAME and not context.is_connected
+
+
+def own_lines(text: str) -> list[str]:
+    """The lines that say something themselves."""
+    lines = re.sub(SHARED_IMPORT, "", strip_block(text)).split("\n")
+    return [line for line in lines if line.strip()]
+
+
+def _shared(context: AgentContext, file: SeenFile) -> Remedy | None:
+    """Move a CLAUDE.md's text to AGENTS.md, and leave an import for Claude Code."""
+    is_nested = file.path.parent.name == ".claude"
+    folder = file.path.parents[1] if is_nested else file.path.parent
+    shared = folder / SHARED_NAME
+    if file.path == shared or not (context.folder and context.folder.is_relative_to(folder)):
+        return None
+    if file.path.is_symlink():  # whatever else reads its target would lose the text
+        return None
+    # The home folder's are global files, and a nested file's imports would lose their way.
+    if folder == context.instructions.locations.home or (is_nested and import_names(file.text)):
+        return None
+
+    moved = ""
+
+    def take_text(text: str) -> str:
+        nonlocal moved
+        moved = context.saved_text(file.path)
+        return with_paragraph(text, re.sub(SHARED_IMPORT, "", moved).strip("\n"))
+
+    def leave_import(text: str) -> str:
+        if text != moved:
+            raise SoulError("{path} changed meanwhile. Try again.", path=file.path)
+        return f"@{relative_name(shared, file.path.parent)}\n"
+
+    title = Message("Move the text of {file} to AGENTS.md, for all agents", file=file.path.name)
+    return Remedy(title, {shared: take_text, file.path: leave_import})
+
+
+def _copied(file: SeenFile) -> Remedy | None:
+    rival = file.shadowed_by
+    if rival is None:
+        return None
+
+    def add_missing(text: str) -> str:
+        present = set(own_lines(text))
+        paragraphs = re.split(r"\n{2,}", strip_block(file.text).strip("\n"))
+        missing = [part for part in paragraphs if not set(own_lines(part)) <= present]
+        return with_paragraph(text, "\n\n".join(missing)) if missing else text
+
+    title = Message("Copy what is missing into {file}", file=rival.name)
+    return Remedy(title, {rival: add_missing})
+
+
+def _edit(path: Path, edit: TextEdit, text: str) -> str:
+    with naming(path):
+        return edit(text)

@@ -1,0 +1,81 @@
+"""What a forecast finds: what an agent sees, where a line stops, and the fixes."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Literal
+
+from soul.model.agents.instructions import SeenFile
+from soul.model.agents.registry import agent_name
+from soul.model.base.messages import Message
+from soul.model.briefing.connect.connection import FileChange
+from soul.model.briefing.connect.status import AgentStatus
+from soul.model.briefing.prefix.sections import Prefix
+
+
+@dataclass(frozen=True)
+class Cut:
+    offset: int  # of the first character that does not arrive
+    message: Message
+
+
+@dataclass(frozen=True)
+class Fix:
+    title: Message
+    preview: Callable[[], tuple[FileChange, ...]] = field(compare=False, repr=False)
+    apply: Callable[[], object] = field(compare=False, repr=False)
+    connects: str | None = None  # such a fix is undone by disconnecting, the others by undo
+
+    @cached_property
+    def changes(self) -> tuple[FileChange, ...]:
+        """Worked out when first asked for; raises `SoulError` for a file that cannot be edited."""
+        return self.preview()
+
+
+@dataclass(frozen=True)
+class Problem:
+    message: Message
+    fix: Fix | None = None
+    path: Path | None = None
+
+
+@dataclass(frozen=True)
+class Visibility:
+    """What one agent has in front of it when a session starts in a folder."""
+
+    status: AgentStatus
+    version: str  # of the agent that this prediction was checked against
+    files: tuple[SeenFile, ...]
+    prefix: Prefix  # what Soul gives it now, so nothing unless it is connected
+    problems: tuple[Problem, ...]
+
+    @property
+    def agent(self) -> str:
+        return self.status.agent
+
+    @property
+    def name(self) -> str:
+        return self.status.name
+
+
+Cause = Literal["not_connected", "shadowed", "cut", "ignored"]
+
+
+@dataclass(frozen=True)
+class Reach:
+    """Whether one line gets to one agent."""
+
+    agent: str
+    connected: bool
+    cause: Cause | None = None
+    message: Message | None = None
+    fix: Fix | None = None
+
+    @property
+    def name(self) -> str:
+        return agent_name(self.agent)
+
+    @property
+    def arrives(self) -> bool:
+        return self.cause is None

@@ -1,0 +1,1 @@
+"""Finding the agents' logs and reading them into the store."""

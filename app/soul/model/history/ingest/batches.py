@@ -1,0 +1,172 @@
+"""Read changed logs and store their turns, each batch together with its cursors."""
+
+import json
+import os
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+
+import msgspec
+
+from soul.model.agents.logs.jsonl import LONGEST_LINE
+from soul.model.agents.logs.reader import LogError, log_reader
+from soul.model.agents.logs.transcript import Cursor, Transcript, Turn
+from soul.model.base.messages import Message
+from soul.model.history.ingest.finder import Found
+from soul.model.history.records import Snapshot, masked
+from soul.model.history.store import ROWS_PER_TRANSACTION, TurnStore
+from soul.model.history.turns import TurnListener
+from soul.model.projects.service import Projects
+from soul.model.storage.database.connection import Database
+from soul.model.storage.files.disk import MEGABYTE
+
+TOKENS_PER_TRANSACTION = 1_000_000
+
+_decode_cursor = msgspec.json.Decoder(Cursor).decode
+
+
+class Ingest:
+    """One scan's worth of work. A kill loses at most a batch, which is then read again."""
+
+    def __init__(
+        self, database: Database, projects: Projects, listener: TurnListener, oldest_kept: float
+    ) -> None:
+        self.changed = False
+        self._database = database
+        self._store = TurnStore(database)
+        self._projects = projects
+        self._listener = listener
+        self._oldest_kept = oldest_kept
+        self._project_of = cache(self._find_project)
+        self._snapshots: list[Snapshot] = []
+        self._retracted: list[tuple[str, str]] = []
+        self._log_rows: list[tuple[object, ...]] = []
+        self._tokens = 0
+
+    def read(self, found: Found, on_progress: Callable[[int], None]) -> None:
+        """`on_progress` is told how many bytes of a large log have been read."""
+
+        def deliver(transcript: Transcript) -> None:
+            self._collect(found, transcript, signature="", warning=None)
+            on_progress(transcript.cursor.offset - start)
+
+        agent, log = found
+        cursor = self._saved_cursor(found)
+        start, signature = cursor.offset, log.signature
+        turn = self._open_turn(cursor)
+        transcript = Transcript(agent, cursor, turn, deliver=deliver, known_folders=self._known)
+        try:
+            if not log.signature:
+                raise LogError("permission denied")
+            log_reader(agent).read(log, transcript)
+            warning = _warning(log.path, transcript.cursor)
+        except FileNotFoundError:
+            return
+        except (OSError, LogError) as error:
+            cause = error.message if isinstance(error, LogError) else error.strerror
+            warning = Message("Cannot read {path}: {cause}.", path=log.path, cause=cause)
+            if isinstance(error, OSError) or log.part:  # it may pass without the log changing
+                signature = ""
+        self._collect(found, transcript, signature, warning)
+
+    def commit(self) -> None:
+        if not self._log_rows:
+            return
+        with self._database.transaction():
+            self._rehome_worktrees()
+            removed = [
+                turn_id
+                for retraction in self._retracted
+                for turn_id in self._store.remove("id = ? AND session = ?", retraction)
+            ]
+            if removed:
+                self._listener.turns_removed(removed)
+            stored = [snapshot.stored() for snapshot in self._store.save(self._snapshots)]
+            if stored:
+                by_time = sorted(stored, key=lambda turn: turn.ended)
+                last_used = {turn.project: turn.ended for turn in by_time if turn.project}
+                self._projects.note_activity({Path(p): when for p, when in last_used.items()})
+                self._listener.turns_stored(stored)
+            self._database.execute_many(
+                "INSERT OR REPLACE INTO logs VALUES (?, ?, ?, ?, ?, ?, ?)", self._log_rows
+            )
+        self.changed |= bool(removed or stored)
+        self._snapshots, self._retracted, self._log_rows, self._tokens = [], [], [], 0
+
+    def _collect(
+        self, found: Found, transcript: Transcript, signature: str, warning: Message | None
+    ) -> None:
+        agent, log = found
+        turns, retracted = transcript.take()
+        if retracted:
+            self.commit()  # what is taken back may still be waiting here
+            self._retracted = [(turn_id, transcript.cursor.session) for turn_id in retracted]
+        for turn in turns:
+            turn.log = (log.path, log.part)
+            turn.started = turn.started or log.modified
+            turn.ended = max(turn.ended, turn.started)
+            project, watched = self._project_of(turn.cwd)
+            if watched and turn.started >= self._oldest_kept:
+                self._snapshots.append(Snapshot.of(agent, project, turn))
+                self._tokens += self._snapshots[-1].tokens
+        cursor = transcript.cursor
+        cursor.waiting = cursor.waiting and masked(cursor.waiting)
+        noted = warning and json.dumps(warning.to_json())
+        size = log.size if signature or warning else cursor.offset
+        row = (log.path, log.part, agent, signature, size, noted, msgspec.json.encode(cursor))
+        self._log_rows.append(row)
+        rows = max(len(self._snapshots), len(self._log_rows))
+        if rows >= ROWS_PER_TRANSACTION or self._tokens >= TOKENS_PER_TRANSACTION:
+            self.commit()
+
+    def _rehome_worktrees(self) -> None:
+        """A deleted worktree is matched to its repository by name, and that may be new too."""
+        roots = {snapshot.project for snapshot in self._snapshots if snapshot.project}
+        gone = {root for root in roots if not os.path.isdir(root)}
+        if gone:
+            self._projects.note_activity({Path(root): 0 for root in roots - gone})
+            self._project_of.cache_clear()
+            for snapshot in self._snapshots:
+                snapshot.project = self._project_of(snapshot.turn.cwd)[0]
+            self._snapshots = [s for s in self._snapshots if self._project_of(s.turn.cwd)[1]]
+
+    def _saved_cursor(self, found: Found) -> Cursor:
+        sql = "SELECT cursor FROM logs WHERE path = ? AND part = ?"
+        try:
+            return _decode_cursor(self._database.value(sql, found.log[:2]) or b"{}")
+        except ValueError:
+            return Cursor()
+
+    def _open_turn(self, cursor: Cursor) -> Turn | None:
+        """The turn in progress is kept once, masked, among the stored turns."""
+        snapshot = self._store.get(cursor.open) if cursor.open and not cursor.waiting else None
+        return snapshot.turn if snapshot else cursor.waiting
+
+    def _find_project(self, cwd: str) -> tuple[str | None, bool]:
+        try:
+            root = self._projects.root_of(cwd)
+        except OSError:  # such as a name too long for this system
+            root = None
+        return (str(root), self._projects.get(root).watched) if root else (None, True)
+
+    def _known(self) -> list[str]:
+        waiting = [snapshot.turn.cwd for snapshot in self._snapshots]
+        return [*waiting, *(str(project.path) for project in self._projects.all())]
+
+
+def _warning(path: str, cursor: Cursor) -> Message | None:
+    understood = cursor.count or cursor.excused or cursor.ignored
+    if not understood and (cursor.strange or cursor.bad_lines):
+        return Message("{path} has content but no turns. Its format may be new.", path=path)
+    if cursor.long_lines:
+        return Message(
+            "{path}: lines over {limit} MB were skipped ({count}).",
+            path=path,
+            limit=LONGEST_LINE // MEGABYTE,
+            count=cursor.long_lines,
+        )
+    if cursor.bad_lines:
+        return Message(
+            "{path}: damaged lines were skipped ({count}).", path=path, count=cursor.bad_lines
+        )
+    return None

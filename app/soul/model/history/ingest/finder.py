@@ -1,0 +1,138 @@
+"""Find the logs in the agents' folders and in the person's extra ones."""
+
+import os
+from collections.abc import Collection, Iterable, Iterator
+from fnmatch import fnmatch
+from pathlib import Path
+from typing import NamedTuple
+
+from soul.model.agents.logs.reader import Log, file_name, log_reader
+from soul.model.agents.registry import AGENT_IDS
+from soul.model.storage.service import Storage
+
+EXTRA_FOLDER_DEPTH = 8
+_HEAD_BYTES = 4096
+_LOG_SUFFIXES = (".json", ".jsonl", ".zst", ".db", ".sqlite")
+_NEVER_ENTERED = frozenset({".git", "node_modules"})
+
+
+class WatchedFolder(NamedTuple):
+    agent: str | None  # None for an extra folder, which may hold any agent's logs
+    path: Path
+    depth: int
+    names: str = "*"
+
+
+class Found(NamedTuple):
+    agent: str
+    log: Log
+
+
+class Finder:
+    def __init__(self, storage: Storage) -> None:
+        self._storage = storage
+        self._recognised: dict[str, str] = {}
+
+    def agents(self) -> list[str]:
+        excluded = self._storage.settings.get().excluded_agents
+        return [agent for agent in AGENT_IDS if agent not in excluded]
+
+    def folders(self) -> list[WatchedFolder]:
+        """Those that exist and are read."""
+        locations = self._storage.locations
+        folders = [
+            WatchedFolder(agent, *folder)
+            for agent in self.agents()
+            for folder in log_reader(agent).folders(locations.home, locations.environment)
+        ]
+        folders += [WatchedFolder(None, path, EXTRA_FOLDER_DEPTH) for path in self.extra_folders()]
+        unique: dict[tuple[str, int, str], WatchedFolder] = {}
+        for folder in folders:
+            if os.path.isdir(folder.path):
+                real = os.path.realpath(folder.path)
+                unique.setdefault(
+                    (real, folder.depth, folder.names), folder._replace(path=Path(real))
+                )
+        return list(unique.values())
+
+    def extra_folders(self) -> list[Path]:
+        named = self._storage.settings.get().extra_log_folders
+        return [self._storage.locations.expand(folder) for folder in named if folder.strip()]
+
+    def find(self, touched: Collection[str] | None = None) -> list[Found]:
+        """All logs, or those among the `touched` files. Oldest first, so originals beat copies."""
+        files: dict[str, dict[str, None]] = {agent: {} for agent in self.agents()}
+        closed: list[Found] = []
+        for folder in self.folders():
+            refused: list[str] = []
+            if touched is None:
+                paths = _walk(str(folder.path), folder.depth, refused)
+            else:
+                paths = _within(folder, touched)
+            if folder.names != "*":
+                paths = (path for path in paths if fnmatch(file_name(path), folder.names))
+            for path in paths:
+                if (agent := folder.agent or self._recognise(path)) in files:
+                    files[agent][path] = None
+            closed += [Found(folder.agent or "", Log(path, "", "", 0, 0)) for path in refused]
+        found = [
+            Found(agent, log)
+            for agent, paths_of_agent in files.items()
+            for log in sorted(log_reader(agent).find(paths_of_agent), key=lambda log: log.modified)
+        ]
+        return found + closed
+
+    def _recognise(self, path: str) -> str:
+        if path not in self._recognised and (head := _head(path)):
+            agents = (agent for agent in AGENT_IDS if log_reader(agent).recognises(path, head))
+            if agent := next(agents, ""):
+                self._recognised[path] = agent
+        return self._recognised.get(path, "")
+
+
+def _walk(folder: str, depth: int, refused: list[str]) -> Iterator[str]:
+    try:
+        with os.scandir(folder) as listing:
+            entries = [(entry.name, entry.path, _is_folder(entry)) for entry in listing]
+    except PermissionError:
+        refused.append(folder)
+        return
+    except OSError:
+        return
+    for name, path, is_folder in entries:
+        if not is_folder:
+            if _is_storable(path):
+                yield path
+        elif depth > 1 and name not in _NEVER_ENTERED:
+            yield from _walk(path, depth - 1, refused)
+
+
+def _is_folder(entry: os.DirEntry[str]) -> bool:
+    try:
+        return entry.is_dir()
+    except OSError:  # a link to itself
+        return False
+
+
+def _within(folder: WatchedFolder, paths: Iterable[str]) -> Iterator[str]:
+    prefix = os.path.join(folder.path, "")  # noqa: PTH118
+    return (
+        path
+        for path in filter(_is_storable, paths)
+        if path.startswith(prefix) and path.count(os.sep, len(prefix)) < folder.depth
+    )
+
+
+def _is_storable(path: str) -> bool:
+    """SQLite cannot hold a name that is not valid Unicode, and no agent makes one."""
+    return path.isascii() or path.encode("utf-8", "replace").decode() == path
+
+
+def _head(path: str) -> bytes:
+    if not (path.endswith(_LOG_SUFFIXES) or ".jsonl." in path) or not os.path.isfile(path):
+        return b""
+    try:
+        with Path(path).open("rb") as file:
+            return file.read(_HEAD_BYTES)
+    except OSError:
+        return b""

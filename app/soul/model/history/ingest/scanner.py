@@ -1,0 +1,175 @@
+"""Decide which logs have changed, and have them read."""
+
+import json
+import os
+from collections.abc import Callable, Collection
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+from pathlib import Path
+
+from soul.model.base.messages import Message, SoulError
+from soul.model.history.ingest.batches import Ingest
+from soul.model.history.ingest.finder import Finder, Found
+from soul.model.history.store import TurnStore
+from soul.model.history.turns import TurnListener
+from soul.model.projects.service import Projects
+from soul.model.storage.database.connection import DatabaseDamagedError
+from soul.model.storage.service import Storage
+
+DAY = 86_400
+LARGE_BACKLOG = 4 * 2**20
+CACHE_KILOBYTES = 32_000
+PAGES_BETWEEN_CHECKPOINTS = 20_000
+LOCK_WAIT_SECONDS = 900.0
+
+
+class BusyError(SoulError):
+    """Another process is scanning."""
+
+
+@dataclass(frozen=True)
+class ScanProgress:
+    done: int  # bytes
+    total: int
+
+
+@dataclass(frozen=True)
+class ScanFinished:
+    """The totals now stored, and every warning that still holds."""
+
+    sessions: int
+    turns: int
+    warnings: tuple[Message, ...]
+    changed: bool
+
+
+ScanEvent = ScanProgress | ScanFinished
+
+
+@dataclass(frozen=True)
+class Backlog:
+    found: list[Found]
+    unread: list[tuple[Found, int]]  # with about how many bytes are new
+    stale: list[tuple[str, str]]  # rows of logs that are gone
+
+    @property
+    def size(self) -> int:
+        return sum(size for _, size in self.unread)
+
+
+class Scanner:
+    def __init__(self, storage: Storage, projects: Projects, listener: TurnListener) -> None:
+        self.finder = Finder(storage)
+        self._storage = storage
+        self._database = storage.database
+        self._projects = projects
+        self._listener = listener
+
+    def scan(self, on_progress: Callable[[ScanProgress], None]) -> ScanFinished:
+        try:
+            return self.totals(changed=self.work_off(self.backlog(), on_progress))
+        except DatabaseDamagedError:  # it has been set aside, with a notice
+            return self.totals(changed=self.work_off(self.backlog(), on_progress))
+
+    def backlog(self, touched: Collection[str] | None = None) -> Backlog:
+        """Look at every log, or only at the `touched` files."""
+        if self._broken_settings():
+            return Backlog([], [], [])
+        found = self.finder.find(touched)
+        sql = "SELECT path, part, signature, size, warning FROM logs"
+        if touched is None:
+            rows = self._database.rows(sql)
+        else:
+            paths = {log.path for _, log in found}
+            rows = [
+                row for p in paths for row in self._database.rows(f"{sql} WHERE path = ?", (p,))
+            ]
+        known = {(row[0], row[1]): row for row in rows}
+        unread = []
+        for item in found:
+            log = item.log
+            row = known.pop((log.path, log.part), None)
+            if not row or not log.signature or row["signature"] != log.signature:
+                grown = log.size - row["size"] if row else 0
+                is_retry = row and row["warning"] and not row["signature"]
+                unread.append((item, max(grown, 0) if grown > 0 or is_retry else log.size))
+        # A log that exists but was not found may be read by a Soul with other variables set.
+        stale = [key for key, row in known.items() if row["warning"] or not os.path.exists(key[0])]
+        return Backlog(found, unread, stale)
+
+    def work_off(
+        self,
+        backlog: Backlog,
+        on_progress: Callable[[ScanProgress], None] = lambda _: None,
+        wait: float = LOCK_WAIT_SECONDS,
+    ) -> bool:
+        """Whether any turn changed."""
+        expired = TurnStore(self._database).remove("started < ?", (self._oldest_kept(),))
+        if backlog.stale:
+            with self._database.transaction() as connection:
+                connection.executemany(
+                    "DELETE FROM logs WHERE path = ? AND part = ?", backlog.stale
+                )
+        if not backlog.unread:
+            return bool(expired)
+        with self.exclusively(wait):
+            if backlog.size > LARGE_BACKLOG:  # room for a batch, so that no page is written twice
+                self._database.execute(f"PRAGMA cache_size = -{CACHE_KILOBYTES}")
+                self._database.execute(f"PRAGMA wal_autocheckpoint = {PAGES_BETWEEN_CHECKPOINTS}")
+            ingest = Ingest(self._database, self._projects, self._listener, self._oldest_kept())
+            done, total = 0, backlog.size
+
+            def report(more: int) -> None:
+                on_progress(ScanProgress(min(max(done, done + more), total), total))
+
+            for found, size in backlog.unread:
+                if not self._is_read(found):  # by the scan that this one waited for
+                    ingest.read(found, report)
+                done += size
+                report(0)
+            ingest.commit()
+            if backlog.size > LARGE_BACKLOG:  # a running window would keep the grown log for good
+                self._database.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+        return ingest.changed or bool(expired)
+
+    def totals(self, *, changed: bool) -> ScanFinished:
+        sql = (
+            "SELECT count(*), total(n) FROM (SELECT count(*) n FROM turns GROUP BY session, agent)"
+        )
+        sessions, turns = self._database.rows(sql)[0]
+        return ScanFinished(sessions, int(turns), tuple(self.warnings()), changed)
+
+    def warnings(self) -> list[Message]:
+        missing = [
+            Message("The extra log folder {path} does not exist.", path=folder)
+            for folder in self.finder.extra_folders()
+            if not os.path.isdir(folder)
+        ]
+        missing += [
+            Message("No logs are read until {path} is fixed, as it may exclude some.", path=path)
+            for path in self._broken_settings()
+        ]
+        rows = self._database.rows(
+            "SELECT warning FROM logs WHERE warning IS NOT NULL ORDER BY path"
+        )
+        return missing + list(dict.fromkeys(Message.from_json(json.loads(row[0])) for row in rows))
+
+    def exclusively(self, wait: float = LOCK_WAIT_SECONDS) -> AbstractContextManager[None]:
+        """Keep other scans out."""
+        busy = BusyError("Another Soul process is still reading logs. Try again.")
+        return self._storage.files.lock("scan", wait, busy)
+
+    def _broken_settings(self) -> list[Path]:
+        return [
+            store.path
+            for store in (self._storage.settings, self._projects.store)
+            if store.is_broken
+        ]
+
+    def _is_read(self, found: Found) -> bool:
+        sql = "SELECT 1 FROM logs WHERE path = ? AND part = ? AND signature = ? AND signature != ''"
+        return bool(self._database.value(sql, found.log[:3]))
+
+    def _oldest_kept(self) -> float:
+        days = self._storage.settings.get().retention_days
+        return self._storage.clock() - days * DAY if days else 0.0

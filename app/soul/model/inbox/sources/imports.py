@@ -1,0 +1,63 @@
+"""Lines that one agent has in a file of its own, offered so that all of them can have them."""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from hashlib import sha256
+
+from soul.model.agents.existing import ExistingMemory, existing_memory
+from soul.model.base.secrets import mask_secrets
+from soul.model.inbox.candidate import Finding, Source
+from soul.model.memory.markdown.outline import Item, Outline
+from soul.model.projects.service import Projects
+from soul.model.storage.service import Storage
+
+SHORTEST_LINE, LONGEST_LINE = 4, 400
+LINES_PER_FILE = 100
+# An import, an index entry, a lead-in, or a template's blank.
+SAYS_NOTHING_ALONE = re.compile(r"@\S+$|\[[^]]*\]\([^)]*\.md\)|.*[:：]\W*$|[_*]*\(.*\)[_*]*$")
+
+
+def offer_existing_memory(
+    storage: Storage, projects: Projects, add: Callable[[Finding], object]
+) -> None:
+    known = projects.all()
+    unwatched = {project.path for project in known if not project.watched}
+    excluded = storage.settings.get().excluded_agents
+    for file in existing_memory(storage, [project.path for project in known]):
+        digest = sha256(f"{file.path}\n{file.text}".encode(errors="replace")).hexdigest()
+        is_known = storage.database.value("SELECT 1 FROM offered_files WHERE digest = ?", (digest,))
+        if is_known or file.agent in excluded or file.project in unwatched:
+            continue
+        findings = list(_findings(file, storage))[:LINES_PER_FILE]
+        with storage.database.transaction():
+            storage.database.execute("INSERT OR IGNORE INTO offered_files VALUES (?)", (digest,))
+            for finding in findings:
+                add(finding)
+
+
+def _findings(file: ExistingMemory, storage: Storage) -> Iterator[Finding]:
+    """The person wrote their global files. An agent wrote its memory, so that is only a Maybe."""
+    outline = Outline(mask_secrets(file.text))
+    source = Source(file.agent, "", storage.clock(), project=file.project, headless=True)
+    for block in sorted(outline.items + outline.paragraphs, key=lambda block: block.lines.start):
+        if SHORTEST_LINE <= len(block.text) <= LONGEST_LINE and not SAYS_NOTHING_ALONE.match(
+            block.text
+        ):
+            yield Finding(
+                kind="import",
+                content=block.text,
+                project=file.project,
+                tier="suggested" if file.is_global else "maybe",
+                source=replace(source, quote=_setting_of(block, outline)),
+                score=1 / (100 + block.lines.start),  # in the file's order, after typed rules
+                detail=storage.locations.shorten(file.path),
+            )
+
+
+def _setting_of(block: Item, outline: Outline) -> str:
+    """The heading and items that a line stands under, since they may narrow what it means."""
+    line = block.lines.start
+    headings = [h.title for h in outline.headings if h.lines.start < line][-1:]
+    parents = [item.text for item in outline.items if line in item.lines[1:]]
+    return " › ".join(headings + parents)

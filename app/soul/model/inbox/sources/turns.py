@@ -1,0 +1,92 @@
+"""What one turn offers: typed rules, written config files, and the result of long work."""
+
+import posixpath
+import re
+from collections.abc import Iterator
+from pathlib import Path, PurePosixPath
+
+from soul.model.base.text import shortened
+from soul.model.history.turns import StoredTurn
+from soul.model.inbox.candidate import Finding, Source
+from soul.model.inbox.sources.config_files import (
+    CONFIG_ENDINGS,
+    describe_config_file,
+    is_config_file,
+)
+from soul.model.projects.service import Projects
+from soul.model.rules.detection.rules import find_rules
+
+LONG_TURN_SECONDS = 30
+LONGEST_QUOTE = 300
+LONGEST_RESULT = 240
+FIRST_SENTENCE = re.compile(r".{20,}?(?:[.!?](?=\s)|[。！？])|.+")
+
+
+def rules_in(turn: StoredTurn) -> Iterator[Finding]:
+    """Only `prompt` is looked at: it holds what the person typed and nothing else."""
+    for rule in find_rules(turn.prompt):
+        source = _source(turn, rule.quote)
+        yield Finding(
+            kind="rule",
+            content=rule.text,
+            project=source.project if rule.layer == "project" else None,
+            tier="suggested" if rule.suggested and not turn.headless else "maybe",
+            source=source,
+            score=rule.score,
+            cue=rule.cue,
+        )
+
+
+def config_files_in(turn: StoredTurn, projects: Projects) -> Iterator[Finding]:
+    for written in turn.files_written:
+        if not (turn.project and written.lower().endswith(CONFIG_ENDINGS)):
+            continue
+        path = _within(turn.project, written, projects)
+        if path and is_config_file(path):
+            yield Finding(
+                kind="config",
+                content=describe_config_file(path),
+                project=Path(turn.project),
+                tier="maybe",
+                source=_source(turn, turn.prompt),
+                score=0.1,
+                detail=str(path),
+                identity=f"{turn.project}\n{path}",
+            )
+
+
+def has_result(turn: StoredTurn) -> bool:
+    """A last reply that ends in a colon was leading up to more work, and is no result."""
+    concluded = turn.replies and not turn.replies[-1].rstrip().endswith((":", "："))
+    succeeded = concluded and turn.finished and not (turn.failed or turn.interrupted)
+    return bool(turn.project and succeeded and turn.ended - turn.started > LONG_TURN_SECONDS)
+
+
+def result_of(turn: StoredTurn) -> Finding:
+    source = _source(turn, turn.prompt)
+    reply = " ".join(turn.replies[-1][: LONGEST_RESULT * 2].split()).lstrip("#*- ")
+    sentence = FIRST_SENTENCE.match(reply)
+    content = shortened(sentence[0] if sentence else turn.summary, LONGEST_RESULT)
+    return Finding("result", content, source.project, "maybe", source, identity=turn.id)
+
+
+def _source(turn: StoredTurn, quote: str) -> Source:
+    project = Path(turn.project) if turn.project else None
+    quote = shortened(quote, LONGEST_QUOTE)
+    return Source(turn.agent, quote, turn.started, turn.session, turn.id, project, turn.headless)
+
+
+def _within(project: str, written: str, projects: Projects) -> PurePosixPath | None:
+    """A written file's path inside its checkout, which may be a worktree; None if outside."""
+    root = PurePosixPath(project.replace("\\", "/"))
+    path = PurePosixPath(posixpath.normpath(written.replace("\\", "/")))
+    if path.is_relative_to(root):
+        return PurePosixPath(
+            re.sub(r"^\.(claude/)?worktrees/[^/]+/", "", str(path.relative_to(root)))
+        )
+    if not path.is_absolute() and ":" not in path.parts[0]:
+        return None if path.parts[0] == ".." else path
+    checkouts = [
+        folder for folder in path.parents if projects.root_of(str(folder)) == Path(project)
+    ]
+    return path.relative_to(checkouts[-1]) if checkouts else None

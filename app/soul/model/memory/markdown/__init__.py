@@ -1,0 +1,1 @@
+"""The structure of a memory file, and edits of single lines."""

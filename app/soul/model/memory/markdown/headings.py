@@ -1,0 +1,94 @@
+"""Chooses the heading that a new line fits under."""
+
+import re
+
+from soul.model.base.words import stem
+from soul.model.memory.markdown.outline import Heading, Outline
+
+# Words that mark a topic in a line, and words that mark it in a heading.
+TOPICS = (
+    (
+        r"\b(tests?|testing|pytest|jest|vitest|mocks?|coverage|tdd)\b|测试|テスト",
+        r"test|测试|テスト",
+    ),
+    (
+        r"\b(commits?|push|branch\w*|rebase|git|prs?|pull requests?)\b|提交|分支|コミット",
+        r"\b(git|commit\w*|pull( requests?)?|prs?|contributing)\b|提交|分支|コミット",
+    ),
+    (
+        r"\b(npm|pnpm|yarn|bun|pip|uv|poetry|cargo|docker|install|build|run|rg|grep)\b|安装|运行",
+        r"\b(commands|tool(s|ing)|setup|build|dependencies|environment)\b|命令|工具|コマンド",
+    ),
+    (
+        r"\b(tabs|spaces|indent\w*|naming|comments?|types?|format\w*|lint\w*|imports?)\b|注释|命名",
+        r"style|convention|standard|format|lint|规范|风格|規約|スタイル",
+    ),
+    (
+        r"\b(answer|reply|respond|explain|ask|brief\w*|concise|emojis?)\b|回答|回复|中文|日本語",
+        r"communicat|how i work|preference|^language$|\btone|沟通|偏好|语言|好み",
+    ),
+    (r"\b(docs?|documentation|readme|changelog)\b|文档", r"\bdoc(s|ument)|文档|ドキュメント"),
+    (r"\b(secrets?|credentials?|passwords?)\b|密钥|密码", r"secur|安全|セキュリティ"),
+    (r"\b(database|migrations?|sql|schema)\b|数据库|迁移", r"database|migration|数据库"),
+    (r"\b(deploy\w*|release\w*|publish)\b|部署|发布", r"deploy|release|部署|发布"),
+    (r"\.(json|toml|ya?ml)\b|\bconfigured\b|配置", r"config|setup|\btool|配置|設定"),
+)
+# A heading fits only if it says nothing narrower: "Testing rules" does, "Snapshot tests" does not.
+GENERAL = (
+    r"\b(conventions?|rules?|guidelines?|preferences?|how i work|principles?|notes?|instructions?"
+    r"|practices|memory|memories)\b|规则|规范|约定|偏好|注意事项|原则|ルール|規約|方針|メモ"
+)
+NEUTRAL = (
+    r"\b(general|project|repository|development|dev|coding|code|important|key|core|best|agent|my"
+    r"|working|workflow|common|essential|messages?|requests?|personal|other|ci|and)\b"
+    r"|本地|项目|开发|通用|重要|编码|代码|基本|构建|与|開発"
+)
+TOPIC_WEIGHT, NAMED_WEIGHT, GENERAL_WEIGHT, LIST_WEIGHT = 4.0, 2.0, 1.0, 0.5
+
+
+def fitting_heading(outline: Outline, line: str) -> Heading | None:
+    topics = [in_title for in_line, in_title in TOPICS if re.search(in_line, line, re.IGNORECASE)]
+    words = _words(line)
+    has_title = len(outline.headings) > 1 and outline.headings[0].level == 1
+    relevance = {
+        heading: score
+        for heading in outline.headings[has_title:]
+        if (score := _relevance(heading.title.lower(), topics, words))
+    }
+
+    def fit(heading: Heading) -> tuple[float, int, int]:
+        body = outline.body_of(heading)
+        has_list = any(item.lines.start in body for item in outline.items)
+        return relevance[heading] + LIST_WEIGHT * has_list, -heading.level, -len(heading.title)
+
+    return max(relevance, key=fit, default=None)
+
+
+def _relevance(title: str, topics: list[str], words: set[str]) -> float:
+    is_named = set() < _words(title) <= words
+    fitting = re.sub(f"{GENERAL}|{NEUTRAL}", " ", title)
+    is_on_topic = any(re.search(topic, title) for topic in topics)
+    # "Build and test commands" is on topic; "Git rules" is no place for just any line.
+    covered = [in_title for _, in_title in TOPICS] if is_on_topic else []
+    narrowing = (
+        w for w in re.findall(r"[^\W\d]+", fitting) if not any(re.search(c, w) for c in covered)
+    )
+    if any(narrowing):
+        return NAMED_WEIGHT * is_named
+    return (
+        TOPIC_WEIGHT * is_on_topic
+        + NAMED_WEIGHT * is_named
+        + GENERAL_WEIGHT * bool(re.search(GENERAL, title))
+    )
+
+
+def new_heading_title(outline: Outline) -> str:
+    """A home for lines that fit nowhere, in the language of the other headings."""
+    titles = " ".join(heading.title for heading in outline.headings)
+    if re.search("[ぁ-ヶ]", titles):
+        return "メモ"
+    return "注意事项" if re.search("[一-鿿]", titles) else "Notes"
+
+
+def _words(text: str) -> set[str]:
+    return {stem(word) for word in re.findall(r"[a-z]{4,}", text.lower())}

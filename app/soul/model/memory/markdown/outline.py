@@ -1,0 +1,133 @@
+"""The block structure of a Markdown file: headings, lists, and the parts to keep out of."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from soul.model.base.fences import closes_fence
+
+if TYPE_CHECKING:
+    from markdown_it.token import Token
+
+FRONT_MATTER = re.compile(r"\A\s*^(---|\+\+\+)[ \t]*\n(?:.*\n)*?(?:\1|\.\.\.)[ \t]*$", re.MULTILINE)
+# Every tool spells its markers differently, but they are comments that say begin or end.
+MARKER = re.compile(r"\s*(?:<!--(.*)-->|\[//\]: *# *\((.*)\)|#+ *((?:BEGIN|END|>>>|<<<) .*))\s*")
+OPENS = re.compile(r"(?<![a-z])(begin|start)s?(?![a-z])|>>>|开始", re.IGNORECASE)
+CLOSES = re.compile(r"(?<![a-z])(end|stop)s?(?![a-z])|^\s*/|<<<|结束", re.IGNORECASE)
+TAG = re.compile(r"<(/?)([A-Za-z][\w:-]*)(?: [^<>]*)?>\s*")
+
+
+@dataclass(frozen=True)
+class Heading:
+    title: str
+    level: int
+    lines: range
+    underlined: bool
+
+
+@dataclass(frozen=True)
+class Item:
+    """A list item. Its lines include nested ones, and no blank line after it."""
+
+    lines: range
+    text: str
+    depth: int
+
+
+class Outline:
+    """Lines are numbered from 0."""
+
+    def __init__(self, text: str) -> None:
+        from markdown_it import MarkdownIt  # slow to load, and most commands read no Markdown
+
+        self.lines = text.removesuffix("\n").split("\n") if text else []
+        found = FRONT_MATTER.match(text)
+        self.front_matter = range(found[0].count("\n") + 1 if found else 0)
+        body = "\n" * len(self.front_matter) + "\n".join(self.lines[len(self.front_matter) :])
+        tokens = MarkdownIt("commonmark").enable("table").disable("inline").parse(body)
+        self.code = [_lines(token) for token in tokens if token.type in ("fence", "code_block")]
+        self.marked_blocks = list(self._marked_blocks())
+        self._fenced_off = {
+            line for block in (self.front_matter, *self.code, *self.marked_blocks) for line in block
+        }
+        self.unclosed_from = self._unclosed_from(tokens)
+        self.headings = [
+            Heading(inline.content, int(token.tag[1]), _lines(token), token.markup in "=-")
+            for token, inline in zip(tokens, tokens[1:], strict=False)  # noqa: RUF007
+            if token.type == "heading_open" and token.level == 0 and self.is_prose(_lines(token)[0])
+        ]
+        self.items = [
+            Item(self._trimmed(_lines(token)), _first_text(tokens, index), token.level // 2)
+            for index, token in enumerate(tokens)
+            if token.type == "list_item_open" and self.is_prose(_lines(token)[0])
+        ]
+        self.paragraphs = [
+            Item(_lines(token), _first_text(tokens, index), 0)
+            for index, token in enumerate(tokens)
+            if token.type == "paragraph_open"
+            and not token.level
+            and self.is_prose(_lines(token)[0])
+        ]
+
+    def is_prose(self, line: int) -> bool:
+        """False inside front matter, code or another tool's marked block."""
+        return line not in self._fenced_off
+
+    def body_of(self, heading: Heading) -> range:
+        """The lines under a heading, up to the next heading of any level."""
+        later = (other.lines.start for other in self.headings if other.lines[0] > heading.lines[0])
+        return range(heading.lines.stop, next(later, len(self.lines)))
+
+    def _trimmed(self, lines: range) -> range:
+        while len(lines) > 1 and not self.lines[lines[-1]].strip():
+            lines = lines[:-1]
+        return lines
+
+    def _unclosed_from(self, tokens: list[Token]) -> int:
+        """Where a fence or comment opens that would swallow anything added after it."""
+        last = next((token for token in reversed(tokens) if token.map), None)
+        if last is None:
+            return len(self.lines)
+        lines = _lines(last)
+        open_fence = last.type == "fence" and (
+            len(lines) < 2 or not closes_fence(self.lines[lines[-1]].lstrip(" \t>"), last.markup)
+        )
+        open_comment = last.content.lstrip().startswith("<!--") and "-->" not in last.content
+        return lines.start if open_fence or open_comment else len(self.lines)
+
+    def _marked_blocks(self) -> Iterator[range]:
+        in_code = {line for block in (self.front_matter, *self.code) for line in block}
+        opened: list[int] = []
+        named: dict[str, int] = {}
+        for number, line in enumerate(self.lines):
+            if number in in_code:
+                continue
+            if tag := TAG.fullmatch(line):
+                closes, name = bool(tag[1]), tag[2]
+            elif marker := MARKER.fullmatch(line):
+                name = "".join(marker.groups("")).strip()
+                closes = bool(CLOSES.search(name)) and not OPENS.match(name)
+                if OPENS.search(name) and not closes:
+                    opened.append(number)
+                    continue
+            else:
+                continue
+            if not closes:
+                named[name] = number
+            elif (start := named.pop(name.lstrip("/ "), None)) is not None:
+                yield range(start, number + 1)
+            elif opened and not tag:
+                yield range(opened.pop(), number + 1)
+
+
+def _lines(token: Token) -> range:
+    return range(*token.map or (0, 0))
+
+
+def _first_text(tokens: list[Token], index: int) -> str:
+    with_text = (t for t in tokens[index : index + 3] if t.type in ("inline", "html_block"))
+    inline = next(with_text, None)
+    return " ".join(inline.content.split()) if inline else ""

@@ -1,0 +1,1 @@
+"""Projects: which folder is one, their references, and the sandbox."""

@@ -1,0 +1,102 @@
+"""Reference directories: other folders that agents may read for a project."""
+
+import os
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+
+from soul.model.base.messages import Message, SoulError
+from soul.model.base.paths import is_same_place
+from soul.model.base.text import one_line
+from soul.model.projects.project import Project, Reference
+from soul.model.projects.service import Projects
+
+Listed = tuple[Reference, ...]
+
+
+class References:
+    def __init__(self, projects: Projects) -> None:
+        self._projects = projects
+
+    def add(self, root: Path, path: Path, note: str = "") -> Project:
+        """A folder that is listed already is not doubled; it takes the note, if there is one."""
+        new = checked_reference(root, path, note)
+
+        def edit(listed: Listed) -> Listed:
+            if not any(_names(reference, new.path) for reference in listed):
+                return (*listed, new)
+            return _with_note(listed, new.path, new.note) if new.note else listed
+
+        return self._update(root, edit)
+
+    def set_note(self, root: Path, path: Path, note: str) -> Project:
+        return self._update(root, lambda listed: _with_note(listed, path, note))
+
+    def remove(self, root: Path, path: Path) -> Project:
+        return self._projects.update(root, lambda project: without_reference(project, path))
+
+    def _update(self, root: Path, edit: Callable[[Listed], Listed]) -> Project:
+        return self._projects.update(
+            root, lambda project: replace(project, reference_dirs=edit(project.reference_dirs))
+        )
+
+
+def checked_reference(root: Path, path: Path, note: str = "") -> Reference:
+    """Links are resolved now, so that repointing one later cannot widen an agent's access."""
+    if not os.path.isdir(root / path):
+        if os.path.exists(root / path):
+            raise SoulError("{path} is not a folder.", path=path)
+        raise SoulError("There is no folder {path}.", path=path)
+    folder = (root / path).resolve()
+    if is_same_place(folder, root):
+        raise SoulError("{path} is the project itself.", path=path)
+    return Reference(folder, one_line(note))
+
+
+def without_reference(project: Project, path: Path) -> Project:
+    """Of duplicates, one goes."""
+    listed = project.reference_dirs
+    index = _index(listed, path)
+    return replace(project, reference_dirs=listed[:index] + listed[index + 1 :])
+
+
+def flags(project: Project) -> list[Message | None]:
+    """What is wrong with each of the project's references, in their order."""
+    listed = project.reference_dirs
+    return [_flag(project, reference, listed[:index]) for index, reference in enumerate(listed)]
+
+
+def describe_references(project: Project) -> list[dict[str, str]]:
+    """The JSON that the command line and the MCP tools give."""
+    return [
+        {"path": str(reference.path), "note": reference.note}
+        | ({"problem": str(flag)} if flag else {})
+        for reference, flag in zip(project.reference_dirs, flags(project), strict=True)
+    ]
+
+
+def _flag(project: Project, reference: Reference, earlier: Listed) -> Message | None:
+    if not os.path.isdir(reference.path):
+        return Message("The folder is missing.")
+    if _names(reference, project.path):
+        return Message("This is the project itself.")
+    if any(_names(other, reference.path) for other in earlier):
+        return Message("The folder is listed twice.")
+    return None
+
+
+def _names(reference: Reference, path: Path) -> bool:
+    return is_same_place(reference.path, path) or str(reference.path) == os.path.realpath(path)
+
+
+def _index(listed: Listed, path: Path) -> int:
+    exact = [index for index, reference in enumerate(listed) if reference.path == path]
+    matches = exact or [index for index, reference in enumerate(listed) if _names(reference, path)]
+    if not matches:
+        raise SoulError("{path} is not a reference directory of this project.", path=path)
+    return matches[-1]
+
+
+def _with_note(listed: Listed, path: Path, note: str) -> Listed:
+    index = _index(listed, path)
+    return (*listed[:index], replace(listed[index], note=one_line(note)), *listed[index + 1 :])

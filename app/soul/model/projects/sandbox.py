@@ -1,0 +1,110 @@
+"""The sandbox's table: what an agent's file tools may do where. It does not contain a shell."""
+
+import os
+import re
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from soul.model.base.messages import Message
+from soul.model.base.paths import is_same_place
+from soul.model.projects.project import Project
+from soul.model.projects.roots import find_root
+
+Action = Literal["read", "write", "edit", "bash"]
+Answer = Literal["allow", "ask", "deny"]
+Place = Literal["project", "own", "reference", "elsewhere"]
+
+FROM_FREE_TO_STRICT: tuple[Place, ...] = ("project", "own", "reference", "elsewhere")
+PATCH_HEADER = r"(?m)^[ \t]*\*\*\* (?:(?:Add|Update|Delete) File|Move to):(.*)"
+
+
+class Verdict(NamedTuple):
+    answer: Answer
+    place: Place
+    path: Path  # resolved
+    reason: Message
+
+
+class Sandbox:
+    """Answers whether or not the project has the sandbox switched on.
+
+    `own` is where the agent keeps its plans and its own memory, which must keep working.
+    """
+
+    def __init__(self, project: Project, home: Path, own: Iterable[Path] = ()) -> None:
+        self._home = home
+        self._root = _resolved(project.path)
+        self._own = [_resolved(path) for path in own]
+        self._references = [_resolved(reference.path) for reference in project.reference_dirs]
+
+    def decide(self, action: Action, path: str, cwd: Path) -> Verdict:
+        return self.decide_all(action, [path], cwd)
+
+    def decide_all(self, action: Action, paths: Iterable[str], cwd: Path) -> Verdict:
+        """The strictest answer among `paths`, which start at `cwd`. No path means `cwd` itself."""
+        placed = [found for path in [*paths] or ["."] for found in self._placed(path, cwd)]
+        place, path = max(placed, key=lambda found: FROM_FREE_TO_STRICT.index(found[0]))
+        answer, reason = _look_up(action, place, path)
+        return Verdict(answer, place, path, reason)
+
+    def _placed(self, written: str, cwd: Path) -> list[tuple[Place, Path]]:
+        """Tools differ on `~`, and on whether `link/..` follows the link: every reading counts."""
+        paths = [cwd / written]
+        if written == "~" or written.startswith(("~/", "~\\")):
+            paths.append(self._home / written[2:])
+        try:
+            readings = [_resolved(way) for path in paths for way in (path, os.path.normpath(path))]
+        except (ValueError, OSError, RecursionError):  # a NUL, or an endless chain of links
+            return [("elsewhere", paths[-1])]
+        return [(self._place(path), path) for path in dict.fromkeys(readings)]
+
+    def _place(self, path: Path) -> Place:
+        """The innermost folder decides, so a project and a reference may lie inside each other."""
+        for folder in (path, *path.parents):
+            if place := self._named_place(folder):
+                return place
+            if (twin := self._in_main_checkout(path, folder)) and (place := self._twin_place(twin)):
+                return place
+        return "elsewhere"
+
+    def _twin_place(self, twin: Path) -> Place | None:
+        """A worktree is the project too, and the references inside it are as read-only."""
+        places = [self._named_place(folder) for folder in (twin, *twin.parents)]
+        return next(filter(None, places)) if "project" in places else None
+
+    def _named_place(self, folder: Path) -> Place | None:
+        if is_same_place(folder, self._root):
+            return "project"
+        if any(is_same_place(folder, reference) for reference in self._references):
+            return "reference"
+        return "own" if any(is_same_place(folder, own) for own in self._own) else None
+
+    def _in_main_checkout(self, path: Path, folder: Path) -> Path | None:
+        if not os.path.isfile(folder / ".git"):
+            return None
+        return find_root(folder, self._home, (), list) / path.relative_to(folder)
+
+
+def patch_paths(patch: str) -> list[str]:
+    """Every file that an `apply_patch` text adds, changes, deletes or moves to."""
+    return [path.strip() for path in re.findall(PATCH_HEADER, patch)]
+
+
+def _resolved(path: Path | str) -> Path:
+    return Path(os.path.realpath(path))
+
+
+def _look_up(action: Action, place: Place, path: Path) -> tuple[Answer, Message]:
+    if action == "bash":
+        return "ask", Message("Shell commands are left to the agent's own approval.")
+    if place == "elsewhere":
+        return "deny", Message(
+            "{path} is outside this project and its reference directories.", path=path
+        )
+    if place == "reference":
+        reason = Message("{path} is in a reference directory, which is read-only.", path=path)
+        return "allow" if action == "read" else "deny", reason
+    if place == "own":
+        return "allow", Message("{path} is one of the agent's own files.", path=path)
+    return "allow", Message("{path} is in the project.", path=path)

@@ -1,0 +1,117 @@
+"""What one run may read: memory and past turns, within its project and its budget."""
+
+import re
+from pathlib import Path
+
+from soul.model.base.secrets import mask_secrets
+from soul.model.base.text import estimate_tokens
+from soul.model.history.recent import OWN_AGENT, TurnSummary
+from soul.model.history.service import History
+from soul.model.history.turns import StoredTurn
+from soul.model.memory.service import Memory
+from soul.model.reflection.prompts import block, clipped, count_fitting
+from soul.model.reflection.tools import MistakeError, RecallContext
+from soul.model.rules.detection.sentences import typed_sentences
+from soul.model.storage.service import Storage
+from soul.model.storage.settings import ReflectionSettings
+
+MOST_SUMMARIES = 300
+SHORTEST_QUOTE = 2  # tokens
+# The opening is sent again in every round, so it gets only a part of the thinking budget.
+MEMORY_SHARE, SUMMARIES_SHARE, RECALL_SHARE = 0.08, 0.16, 0.05
+SMALLEST_BUDGET = 5_000
+
+
+class Evidence:
+    def __init__(
+        self,
+        storage: Storage,
+        memory: Memory,
+        history: History,
+        project: Path | None,
+        settings: ReflectionSettings,
+    ) -> None:
+        self.project = project
+        self.shown: list[str] = []  # ids of the turns that the model has seen, in any form
+        self.recalled: set[str] = set()
+        self._storage = storage
+        self._memory = memory
+        self._history = history
+        self._most_recalled = settings.max_recall_contexts
+        self._budget = max(settings.thinking_token_budget, SMALLEST_BUDGET)
+        self._excluded_projects = {str(p.path) for p in memory.projects.all() if not p.watched}
+        self._excluded_agents = {OWN_AGENT, *storage.settings.get().excluded_agents}
+
+    def opening(self) -> str:
+        return f"{block('memory', self._saved())}\n\n{block('recent_turns', self._summaries())}"
+
+    def recall(self, wanted: RecallContext) -> str:
+        if not (wanted.context_ids or wanted.turn_numbers or wanted.keywords):
+            raise MistakeError("Give contextIds, turnNumbers or keywords.")
+        found = self._history.catalog.recall(
+            self.project,
+            ids=wanted.context_ids[:MOST_SUMMARIES],
+            numbers=wanted.turn_numbers[:MOST_SUMMARIES],
+            keywords=wanted.keywords[:MOST_SUMMARIES],
+            limit=min(self._most_recalled * 5, MOST_SUMMARIES),  # some may be excluded
+        )
+        turns = [turn for turn in found if self._may_read(turn)][: self._most_recalled]
+        self.shown += [turn.id for turn in turns]
+        self.recalled.update(turn.id for turn in turns)
+        room = int(self._budget * RECALL_SHARE)
+        texts = (f"id {t.id}, turn {t.number}\n{clipped(t.context, room)}" for t in turns)
+        return "\n".join(block("turn", text) for text in texts) or "No turn matches."
+
+    def find_quote(self, quote: str, turn_id: str) -> tuple[StoredTurn, str]:
+        """The turn in which the person typed these words, and the words as they were typed."""
+        words = quote.strip(' \n"“”「」.。').split()
+        if estimate_tokens(" ".join(words)) <= SHORTEST_QUOTE:
+            raise MistakeError("The quote is too short. Quote the person's whole sentence.")
+        shape = re.compile(r"\s*".join(map(re.escape, words)), re.IGNORECASE)
+        for candidate in dict.fromkeys([turn_id, *reversed(self.shown)]):
+            turn = self._history.catalog.turn(candidate)
+            if turn is None or turn.headless or not self._may_read(turn):
+                continue
+            if sentence := _sentence_with(shape, turn.prompt):
+                return turn, sentence
+        raise MistakeError("The person did not type that quote. Copy their words exactly.")
+
+    def cited_in(self, answer: str) -> tuple[str, ...]:
+        return tuple(sorted({turn for turn in self.shown if turn in answer}, key=answer.index))
+
+    def may_read_from(self, agent: str, project: Path | str | None) -> bool:
+        return agent not in self._excluded_agents and str(project) not in self._excluded_projects
+
+    def _may_read(self, turn: StoredTurn | TurnSummary) -> bool:
+        in_scope = self.project is None or turn.project == str(self.project)
+        return in_scope and self.may_read_from(turn.agent, turn.project)
+
+    def _saved(self) -> str:
+        files = {"About You": self._memory.about_you_file, "Rules": self._memory.rules_file}
+        if self.project:
+            files["This project"] = self._memory.file_of(self.project)
+        texts = {
+            title: self._storage.files.read(path).text.strip() for title, path in files.items()
+        }
+        written = {title: text for title, text in texts.items() if text}
+        room = int(self._budget * MEMORY_SHARE) // max(len(written), 1)
+        return "\n\n".join(
+            f"{title}:\n{clipped(mask_secrets(text), room)}" for title, text in written.items()
+        )
+
+    def _summaries(self) -> str:
+        recent = self._history.recent(self.project, limit=MOST_SUMMARIES)
+        turns = [turn for turn in recent if self._may_read(turn)]
+        room = int(self._budget * SUMMARIES_SHARE)
+        turns = turns[: count_fitting((turn.entry for turn in turns), room)][::-1]
+        self.shown += [turn.id for turn in turns]
+        return "\n".join(turn.entry for turn in turns)
+
+
+def _sentence_with(shape: re.Pattern[str], prompt: str) -> str:
+    """The whole sentence, so that a quote cannot leave out the "never" that stood before it."""
+    typed = "".join(f"{sentence.text}\n" for sentence in typed_sentences(prompt))
+    match = shape.search(typed)
+    if not match:
+        return ""
+    return typed[typed.rfind("\n", 0, match.start()) + 1 : typed.index("\n", match.end())]

@@ -1,0 +1,63 @@
+"""What a front end is told about a reflection."""
+
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from soul.model.base.messages import Message
+from soul.model.storage.settings import ReflectionSettings
+
+DEFAULT_TASK = "find what I keep correcting and tidy my inbox"
+
+Ending = Literal["done", "limit", "cancelled", "failed"]
+
+
+@dataclass(frozen=True)
+class Preset:
+    label: Message
+    rounds: int
+    tokens: int
+
+    def applied_to(self, settings: ReflectionSettings) -> ReflectionSettings:
+        return replace(settings, max_thinking_rounds=self.rounds, thinking_token_budget=self.tokens)
+
+
+PRESETS = {
+    "simple": Preset(Message("Simple"), 3, 5_000),
+    "standard": Preset(Message("Standard"), 5, 10_000),
+    "complex": Preset(Message("Complex"), 7, 15_000),
+    "research": Preset(Message("Research"), 10, 20_000),
+}
+
+
+@dataclass(frozen=True)
+class Progress:
+    phase: Literal["thinking", "acting"] = "thinking"
+    rounds: int = 0
+    recalls: int = 0
+    tokens: int = 0  # sent and received, in both phases
+    focus: str = ""  # the model's words, to be shown as plain text
+    waiting: Message | None = None  # why nothing moves, between two tries of a request
+
+
+@dataclass(frozen=True)
+class Change:
+    kind: Literal["proposed", "reworded", "demoted", "summarised"]
+    id: str  # of the candidate, or of the turn for "summarised"
+    description: Message
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """However a run ends, the changes that it had made by then stay."""
+
+    ending: Ending
+    message: Message  # how it ended, with the cause of a failure
+    answer: str  # the model's words, to be shown as plain text
+    cited: tuple[str, ...]  # ids of the turns that the answer names
+    changes: tuple[Change, ...]
+    progress: Progress
+    turn: str | None  # the id under which the run is kept in History, if the model said anything
+
+
+class CancelledError(Exception):
+    """The person stopped the run."""

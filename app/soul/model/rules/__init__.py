@@ -1,0 +1,1 @@
+"""Finding rules in text and comparing them, as pure functions."""

@@ -1,0 +1,107 @@
+"""Rebuilds a project's session state from its recent turns, without a model."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from soul.model.base.messages import SoulError
+from soul.model.history.catalog import Catalog
+from soul.model.history.turns import StoredTurn
+from soul.model.projects.service import Projects
+from soul.model.state import progress
+from soul.model.state.fields import Value
+from soul.model.state.reading import State
+from soul.model.state.service import SessionStates
+from soul.model.storage.service import Storage
+
+DEFAULT_LIMIT = 20
+RECENCY_DECAY = 0.9
+
+
+@dataclass(frozen=True)
+class Discovered:
+    path: Path
+    changes: dict[str, Value]
+    snippets: int  # how many turns were used
+    source: StoredTurn  # the best of them
+    score: float
+
+    @property
+    def meta(self) -> dict[str, Any]:
+        turn = self.source
+        top = {"id": turn.id, "agent": turn.agent, "session": turn.session, "number": turn.number}
+        return {"snippetCount": self.snippets, "topSource": top | {"score": round(self.score, 2)}}
+
+
+class Discovery:
+    """Only fields are rebuilt. The body belongs to whoever wrote it."""
+
+    def __init__(self, storage: Storage, projects: Projects, catalog: Catalog) -> None:
+        self._states = SessionStates(storage, projects)
+        self._projects = projects
+        self._catalog = catalog
+
+    def preview(
+        self, path: Path, query: str = "", limit: int = DEFAULT_LIMIT, min_score: float = 0.0
+    ) -> Discovered:
+        """What the state at `path` would become. Raises when there is nothing to go by."""
+        project = self._projects.around(path.parent)
+        scored = self._scored(project.path, path.parent, query, limit)
+        scored = [(score, turn) for score, turn in scored if score >= min_score]
+        if not scored:
+            if query.strip():
+                raise SoulError("No turn matches “{query}”, so nothing was written.", query=query)
+            raise SoulError(
+                "There is no history for {project}, so nothing was written.", project=project.title
+            )
+        score, source = max(scored, key=lambda found: found[0])
+        turns = sorted((turn for _, turn in scored), key=lambda turn: turn.started, reverse=True)
+        session = [turn for turn in turns if turn.session == source.session]
+        state = self._states.read(path)
+        changes = self._changes(state, session, progress.task([*session, *turns]))
+        if not state.fields.project:
+            changes = {"project": project.title, **changes}
+        return Discovered(path, changes, len(turns), source, score)
+
+    def apply(self, discovered: Discovered) -> State:
+        return self._states.write(discovered.path, discovered.changes)
+
+    def _scored(
+        self, root: Path, folder: Path, query: str, limit: int
+    ) -> list[tuple[float, StoredTurn]]:
+        """Scores run from 0 to 1: the share of the query's words, fading with rank."""
+        words = query.casefold().split()
+        if words:
+            turns = self._catalog.recall(root, keywords=words, limit=limit)
+        else:
+            turns = self._catalog.turns(root, limit=limit * 3)
+        turns = [turn for turn in turns if progress.tells_of_work(turn)]
+        # The state of a subfolder or worktree is about the work that was done there.
+        inside = [
+            turn for turn in turns if folder != root and Path(turn.cwd).is_relative_to(folder)
+        ]
+        return [
+            (_share(words, turn) * RECENCY_DECAY**rank, turn)
+            for rank, turn in enumerate((inside or turns)[:limit])
+        ]
+
+    def _changes(self, state: State, session: Sequence[StoredTurn], task: str) -> dict[str, Value]:
+        """What the turns do not tell is kept, unless it belongs to an earlier task."""
+        found = {"task": task, "last_action": progress.last_action(session)}
+        changes: dict[str, Value] = {key: value for key, value in found.items() if value}
+        steps = progress.next_steps(session)
+        moved_on = session[0].started > state.changed_at
+        was_left = self._states.is_stale(state) or state.fields.status == "done"
+        if steps is not None:
+            changes["next_steps"] = steps
+        elif moved_on and was_left and task != state.fields.task:
+            changes["next_steps"] = ()
+        if moved_on or not state.fields.status:
+            changes["status"] = "done" if steps == () else "active"
+        return changes
+
+
+def _share(words: Sequence[str], turn: StoredTurn) -> float:
+    text = turn.context.casefold() if words else ""
+    return sum(word in text for word in words) / len(words) if words else 1.0

@@ -1,0 +1,1 @@
+"""Soul's SQLite store and its formats."""

@@ -1,0 +1,182 @@
+"""Soul's SQLite store: history, candidates, decisions and the undo journal."""
+
+import sqlite3
+import threading
+import time
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any, TypeVar
+
+from soul.model.base.messages import Message, SoulError
+from soul.model.base.paths import make_private_folder
+from soul.model.storage.database.upgrade import MIGRATIONS
+from soul.model.storage.notices import Notices
+
+Result = TypeVar("Result")
+Parameters = Sequence[object] | Mapping[str, object]
+
+WAIT_SECONDS = 30.0
+CACHE_KILOBYTES = 512  # for each of the window's threads; the system caches the file anyway
+SHARED_MEMORY_BYTES = 32 * 1024
+DAMAGE_TOPIC = "database"
+DAMAGE_CODES = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+
+
+class DatabaseDamagedError(SoulError):
+    """The file has been set aside, so the same call can be tried again on a new one."""
+
+
+class _ThreadState(threading.local):
+    connection: sqlite3.Connection | None = None
+    inode = 0
+
+
+class Database:
+    """Opens on first use, with a connection per thread. Failures come out as `SoulError`."""
+
+    def __init__(self, path: Path, notices: Notices, clock: Callable[[], float]) -> None:
+        self.path = path
+        self.wait_seconds = WAIT_SECONDS  # for another writer; a hook lowers it before first use
+        self._notices = notices
+        self._clock = clock
+        self._thread = _ThreadState()
+
+    def rows(self, sql: str, parameters: Parameters = ()) -> list[sqlite3.Row]:
+        return self._run(lambda connection: connection.execute(sql, parameters).fetchall())
+
+    def value(self, sql: str, parameters: Parameters = ()) -> Any:
+        """The first column of the first row, or None."""
+        rows = self.rows(sql, parameters)
+        return rows[0][0] if rows else None
+
+    def execute(self, sql: str, parameters: Parameters = ()) -> sqlite3.Cursor:
+        return self._run(lambda connection: connection.execute(sql, parameters))
+
+    def execute_many(self, sql: str, rows: Iterable[Parameters]) -> None:
+        self._run(lambda connection: connection.executemany(sql, rows))
+
+    @contextmanager
+    def transaction(self) -> Iterator[sqlite3.Connection]:
+        """All or nothing. A transaction inside another joins it."""
+        connection = self._connection()
+        if connection.in_transaction:
+            yield connection
+            return
+        try:
+            with connection:
+                connection.execute("BEGIN IMMEDIATE")
+                yield connection
+        except sqlite3.DatabaseError as error:
+            raise self._explain(error) from error
+
+    def close(self) -> None:
+        """Close this thread's connection. The next call opens a new one."""
+        connection, self._thread.connection = self._thread.connection, None
+        if connection:
+            connection.close()
+
+    def _run(self, call: Callable[[sqlite3.Connection], Result]) -> Result:
+        connection = self._connection()
+        inside_transaction = connection.in_transaction
+        try:
+            return call(connection)
+        except sqlite3.DatabaseError as error:
+            if inside_transaction:
+                raise  # `transaction` explains it, once it has rolled back
+            raise self._explain(error) from error
+
+    def _connection(self) -> sqlite3.Connection:
+        if self._thread.connection:
+            return self._thread.connection
+        try:
+            return self._open()
+        except DatabaseDamagedError:
+            return self._open()
+
+    def _open(self) -> sqlite3.Connection:
+        try:
+            if not self.path.exists():  # a touch would drop this process's locks on an open file
+                make_private_folder(self.path.parent)
+                self.path.touch(0o600)
+            self._thread.inode = self.path.stat().st_ino
+            connection = sqlite3.connect(self.path, self.wait_seconds, isolation_level=None)
+            self._thread.connection = connection
+            connection.row_factory = sqlite3.Row
+            self._migrate(connection)
+            connection.execute("PRAGMA synchronous = NORMAL")
+            connection.execute("PRAGMA foreign_keys = ON")
+            connection.execute(f"PRAGMA cache_size = -{CACHE_KILOBYTES}")
+        except (sqlite3.DatabaseError, OSError, SoulError) as error:
+            self.close()
+            if isinstance(error, SoulError):
+                raise
+            raise self._explain(error) from error
+        return connection
+
+    def _migrate(self, connection: sqlite3.Connection) -> None:
+        if self._version(connection) == len(MIGRATIONS):
+            return
+        self._use_write_ahead_log(connection)
+        with connection:
+            connection.execute("BEGIN IMMEDIATE")
+            for migrate in MIGRATIONS[self._version(connection) :]:
+                migrate(connection)
+            connection.execute(f"PRAGMA user_version = {len(MIGRATIONS)}")
+
+    def _use_write_ahead_log(self, connection: sqlite3.Connection) -> None:
+        """SQLite does not wait for the lock that this needs, and first runs can be parallel."""
+        deadline = time.monotonic() + self.wait_seconds
+        while True:
+            try:
+                connection.execute("PRAGMA journal_mode = WAL")
+                return
+            except sqlite3.OperationalError as error:
+                if error.sqlite_errorcode != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
+                    raise
+                time.sleep(0.01)
+
+    def _version(self, connection: sqlite3.Connection) -> int:
+        version: int = connection.execute("PRAGMA user_version").fetchone()[0]
+        if version > len(MIGRATIONS):
+            raise SoulError(
+                "{path} comes from a newer Soul (format {version}) and was left alone. "
+                "Update Soul to use it.",
+                path=self.path,
+                version=version,
+            )
+        return version
+
+    def _explain(self, error: Exception) -> SoulError:
+        code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+        if code in DAMAGE_CODES:
+            return self._set_aside()
+        if code == sqlite3.SQLITE_FULL or self._is_out_of_room():
+            return SoulError("Cannot save {path}: the disk is full.", path=self.path)
+        return SoulError("Cannot use Soul's database {path}: {cause}.", path=self.path, cause=error)
+
+    def _is_out_of_room(self) -> bool:
+        """With no room for its shared memory, SQLite only says "disk I/O error"."""
+        from shutil import disk_usage
+
+        with suppress(OSError):
+            return disk_usage(self.path.parent).free < SHARED_MEMORY_BYTES
+        return False
+
+    def _set_aside(self) -> SoulError:
+        self.close()
+        kept = self.path.with_name(f"{self.path.name}.damaged-{int(self._clock() * 1000)}")
+        with suppress(OSError):
+            # Another process may have set it aside already and started a sound one.
+            if self.path.stat().st_ino == self._thread.inode:
+                for suffix in ("-wal", "-shm", ""):
+                    with suppress(FileNotFoundError):
+                        Path(f"{self.path}{suffix}").rename(f"{kept}{suffix}")
+        cause = Message(
+            "Soul's database was damaged and has been set aside as {path}. Your memory files "
+            "are untouched; history is read again from the logs.",
+            path=kept,
+        )
+        if kept.exists():
+            self._notices.post(DAMAGE_TOPIC, cause)
+        return DatabaseDamagedError(cause.template, **cause.values)

@@ -1,0 +1,154 @@
+"""The one write path. Every change to a person's or an agent's file goes through `Files`."""
+
+import os
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from soul.model.base.messages import SoulError
+from soul.model.base.paths import make_private_folder
+from soul.model.storage.files import disk
+from soul.model.storage.files.text_file import TextFile
+from soul.model.storage.files.versions import Origin, Versions, file_key
+
+MEMORY_FILE_LIMIT = 4 * disk.MEGABYTE
+SETTINGS_FILE_LIMIT = 128 * disk.MEGABYTE
+LOCK_WAIT_SECONDS = 30
+WRITE_ATTEMPTS = 50
+FROM_REPOSITORIES = ("agents.", "claude.", "gemini.", "session_state.")
+MARKDOWN_ENDINGS = (".md", ".markdown", ".mdc", ".txt", "rules")  # the last as in .cursorrules
+
+TextEdit = Callable[[str], str]
+# Gives the new bytes, or None for "no such file".
+ByteEdit = Callable[[TextFile], bytes | None]
+
+
+class Written(NamedTuple):
+    before: TextFile
+    after: TextFile
+
+    @property
+    def changed(self) -> bool:
+        return self.before.raw != self.after.raw
+
+
+def as_byte_edit(edit: TextEdit) -> ByteEdit:
+    def apply(file: TextFile) -> bytes | None:
+        text = edit(file.text)
+        return file.raw if text == file.text else file.encode(text)
+
+    return apply
+
+
+def _refuse_foreign_link(path: Path) -> None:
+    """A cloned repository could link its memory to a key, which agents would then be given."""
+    if path.name.lower().startswith(FROM_REPOSITORIES) and path.is_symlink():
+        target = Path(os.path.realpath(path))
+        if not target.name.lower().endswith(MARKDOWN_ENDINGS):
+            raise SoulError(
+                "{path} links to {target}, which is not a Markdown file.", path=path, target=target
+            )
+
+
+class Files:
+    """Writes are atomic and keep links, mode, encoding and line endings.
+
+    An edit is a function of the current content, and runs again if another program writes first.
+    """
+
+    def __init__(self, locks: Path, versions: Versions | None, limit: int) -> None:
+        self._locks = locks
+        self._versions = versions
+        self._limit = limit
+
+    def read(self, path: Path) -> TextFile:
+        """A missing file reads as empty."""
+        _refuse_foreign_link(path)
+        return TextFile.decode(path, disk.read_bytes(path, self._limit))
+
+    def update(self, path: Path, edit: TextEdit, origin: Origin = "soul") -> Written:
+        """Change the text. An unchanged text writes nothing, and so creates nothing."""
+        return self.update_bytes(path, as_byte_edit(edit), origin)
+
+    def update_bytes(self, path: Path, edit: ByteEdit, origin: Origin = "soul") -> Written:
+        try:
+            with self.lock(file_key(path)):
+                return self._update(path, edit, origin)
+        except OSError as error:
+            raise disk.explain_write_failure(path, error) from error
+
+    def make_folder_for(self, path: Path) -> None:
+        """Writes never bring a deleted folder back by themselves."""
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise disk.explain_write_failure(path, error) from error
+
+    def note_version(self, file: TextFile) -> None:
+        """Keep what someone else wrote. Failing to must not stop the file from opening."""
+        with suppress(OSError, SoulError):
+            versions, raw = self._versions, file.raw
+            if versions and raw is not None and not versions.ends_with(file.path, raw):
+                with self.lock(file_key(file.path)):
+                    versions.record(file.path, raw, "outside")
+
+    @contextmanager
+    def lock(
+        self, name: str, wait: float = LOCK_WAIT_SECONDS, busy: SoulError | None = None
+    ) -> Iterator[None]:
+        """Keep other Soul processes and threads out. A crash releases it. Not reentrant.
+
+        `busy` is raised, in place of the usual error, when the wait runs out.
+        """
+        from filelock import FileLock, Timeout
+
+        lock = FileLock(make_private_folder(self._locks) / name)
+        try:
+            lock.acquire(wait, poll_interval=0.01)
+        except Timeout as error:
+            raise busy or SoulError("Another Soul process is busy writing. Try again.") from error
+        try:
+            yield
+        finally:
+            lock.release()
+
+    def _update(self, path: Path, edit: ByteEdit, origin: Origin) -> Written:
+        for _ in range(WRITE_ATTEMPTS):
+            before = self.read(path)
+            raw = edit(before)
+            with suppress(disk.OvertakenError):
+                if raw != before.raw:
+                    self._write(before, raw, origin)
+                return Written(before, TextFile.decode(path, raw))
+        raise SoulError("Cannot save {path}: another program keeps changing it.", path=path)
+
+    def _write(self, before: TextFile, raw: bytes | None, origin: Origin) -> None:
+        path = before.path
+        if disk.is_read_only(path):
+            raise SoulError("Cannot save {path}: the file is read-only.", path=path)
+        if len(raw or b"") > self._limit:
+            raise SoulError(
+                "Cannot save {path}: it would be larger than {limit} MB.",
+                path=path,
+                limit=self._limit // disk.MEGABYTE,
+            )
+        if self._versions and before.raw is not None:
+            self._versions.record(path, before.raw, "outside")
+        target = Path(os.path.realpath(path))
+        if raw is None:
+            target.unlink()
+            return
+        displaced = disk.replace_bytes(target, before.raw, raw)
+        if self._versions:
+            with suppress(OSError):  # the save itself succeeded
+                self._versions.record(path, raw, origin)
+        if displaced != before.raw:
+            self._rescue(before, TextFile.decode(path, displaced))
+
+    def _rescue(self, base: TextFile, theirs: TextFile) -> None:
+        """Bring over what another program wrote to the file while it was being replaced."""
+        from soul.model.base.merge import merge
+
+        rescue = as_byte_edit(lambda ours: merge(base.text, ours, theirs.text).text)
+        self._update(base.path, rescue, "outside")

@@ -1,1 +1,0 @@
-"""The tables of the database, and the steps from one format to the next."""

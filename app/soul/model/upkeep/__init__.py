@@ -1,0 +1,1 @@
+"""Work that spans history and the inbox: scanning, watching, forgetting and transfer."""

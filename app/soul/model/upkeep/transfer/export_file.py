@@ -1,0 +1,131 @@
+"""The export format: JSON Lines between a header and a checksum."""
+
+import codecs
+import os
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from hashlib import sha256
+from itertools import chain
+from pathlib import Path
+from typing import Any, BinaryIO
+
+import msgspec
+
+from soul.model.base.messages import Message, SoulError
+from soul.model.history.records import Snapshot
+from soul.model.storage.files.disk import MEGABYTE, explain_write_failure
+
+FORMAT = "soul-export"
+VERSION = 1
+LARGEST_FILE = 4096 * MEGABYTE
+LONGEST_LINE = 64 * MEGABYTE
+_LONGEST_HEADER = 1000
+
+
+class Entry(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True):
+    """A line holds a turn, a row of a table, the project list or the closing checksum."""
+
+    snapshot: Snapshot | None = None
+    table: str = ""
+    row: dict[str, str | int | float | None] = {}
+    projects: dict[str, Any] | None = None
+    sha256: str = ""
+
+
+class _Header(msgspec.Struct):
+    format: str
+    version: int
+
+
+def write(path: Path, entries: Iterable[Entry]) -> None:
+    """The file is private, and appears only once it is complete."""
+    target = Path(os.path.realpath(path))
+    temporary = target.with_name(f".{target.name[:100]}.{os.getpid()}.soul-tmp")
+    try:
+        if target.exists() and not _may_replace(target):
+            raise SoulError("{path} exists and is not an export, so it was left alone.", path=path)
+        temporary.touch(0o600)
+        with temporary.open("wb") as file:
+            checksum = sha256()
+            for item in chain([_Header(FORMAT, VERSION)], entries):
+                line = msgspec.json.encode(item) + b"\n"
+                checksum.update(line[:-1])
+                file.write(line)
+            file.write(msgspec.json.encode(Entry(sha256=checksum.hexdigest())) + b"\n")
+            file.flush()
+            os.fsync(file.fileno())
+        temporary.replace(target)
+    except OSError as error:
+        raise explain_write_failure(path, error) from error
+    finally:
+        with suppress(OSError):
+            temporary.unlink()
+
+
+def read(path: Path) -> Iterator[Entry]:
+    """Raises at the first flaw, which for a wrong checksum is after the last entry."""
+    try:
+        if not path.is_file():
+            raise SoulError("There is no file {path}.", path=path)
+        if path.stat().st_size > LARGEST_FILE:
+            raise SoulError(
+                "{path} is larger than {limit} MB, the most that Soul imports.",
+                path=path,
+                limit=LARGEST_FILE // MEGABYTE,
+            )
+        with path.open("rb") as file:
+            yield from _entries(path, file)
+    except OSError as error:
+        raise SoulError("Cannot read {path}: {cause}.", path=path, cause=error.strerror) from error
+
+
+def damaged(path: Path, cause: Message | str) -> SoulError:
+    return SoulError("{path} is damaged, so nothing was imported: {cause}", path=path, cause=cause)
+
+
+def _entries(path: Path, file: BinaryIO) -> Iterator[Entry]:
+    first, header = _header(file)
+    if not header:
+        raise SoulError("{path} is not an export made by Soul.", path=path)
+    if header.version > VERSION:
+        raise SoulError(
+            "{path} comes from a newer Soul (format {version}). Update Soul to import it.",
+            path=path,
+            version=header.version,
+        )
+    checksum, decode = sha256(first), msgspec.json.Decoder(Entry).decode
+    for number, line in enumerate(iter(lambda: file.readline(LONGEST_LINE), b""), 2):
+        if len(line) == LONGEST_LINE:
+            limit = LONGEST_LINE // MEGABYTE
+            raise damaged(
+                path, Message("line {line} is over {limit} MB.", line=number, limit=limit)
+            )
+        try:
+            entry = decode(line)
+        except (ValueError, RecursionError) as error:
+            raise damaged(
+                path, Message("line {line}: {cause}.", line=number, cause=error)
+            ) from None
+        if entry.sha256:
+            if entry.sha256 != checksum.hexdigest() or file.read(_LONGEST_HEADER).strip():
+                raise damaged(path, Message("its checksum does not match."))
+            return
+        checksum.update(line.rstrip(b"\r\n"))  # git and mail may change the line endings
+        yield entry
+    raise damaged(path, Message("its end is missing."))
+
+
+def _header(file: BinaryIO) -> tuple[bytes, _Header | None]:
+    line = file.readline(_LONGEST_HEADER).removeprefix(codecs.BOM_UTF8).strip()
+    try:
+        header = msgspec.json.decode(line, type=_Header)
+    except (ValueError, RecursionError):
+        return line, None
+    return line, header if header.format == FORMAT else None
+
+
+def _may_replace(path: Path) -> bool:
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        return not path.stat().st_size or _header(file)[1] is not None

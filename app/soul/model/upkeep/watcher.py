@@ -1,0 +1,128 @@
+"""Keep history up to date while the window or the tray runs."""
+
+import threading
+import time
+from collections.abc import Callable
+from dataclasses import replace
+
+from soul.model.base.messages import Message, SoulError
+from soul.model.history.ingest.scanner import (
+    LARGE_BACKLOG,
+    Backlog,
+    BusyError,
+    ScanEvent,
+    ScanFinished,
+    Scanner,
+    ScanProgress,
+)
+from soul.model.storage.service import Storage
+from soul.model.upkeep.child_scan import ChildScan
+from soul.model.upkeep.folder_events import POLLED_FILES, FolderEvents
+
+TICK_SECONDS = 1.0
+SETTLE_SECONDS = 0.2  # agents write a burst of lines at a time
+SWEEP_SECONDS = 90.0
+UNWATCHED_SWEEP_SECONDS = 10.0
+MANY_LOGS = 100
+
+
+class Watcher:
+    """Calls `on_event` from its own thread: after the first scan, and then on each change."""
+
+    def __init__(
+        self, storage: Storage, scanner: Scanner, on_event: Callable[[ScanEvent], None]
+    ) -> None:
+        self._storage = storage
+        self._scanner = scanner
+        self._on_event = on_event
+        self._thread = threading.Thread(target=self._run, name="log watcher", daemon=True)
+        self._wake = threading.Event()
+        self._stopping = threading.Event()
+        self._paused = False
+        self._next_sweep = 0.0
+        self._child: ChildScan | None = None
+        self._last: ScanFinished | None = None
+        self._in_progress = False
+
+    def start(self) -> None:
+        self._thread.start()
+
+    def stop(self) -> None:
+        self._stopping.set()
+        self.pause(True)
+        if self._thread.is_alive():
+            self._thread.join()
+
+    def pause(self, paused: bool) -> None:
+        """What is logged during a pause is read after it."""
+        self._paused = paused
+        if paused and (child := self._child):
+            child.stop()
+        self.sweep_now()
+
+    def sweep_now(self) -> None:
+        self._next_sweep = 0.0
+        self._wake.set()
+
+    def _run(self) -> None:
+        events = FolderEvents(self._wake)
+        try:
+            while not self._stopping.is_set():
+                self._wake.clear()
+                if not self._paused:
+                    self._step(events)
+                if self._wake.wait(TICK_SECONDS):
+                    self._stopping.wait(SETTLE_SECONDS)
+        finally:
+            events.close()
+            self._storage.close()  # this thread's connection
+
+    def _step(self, events: FolderEvents) -> None:
+        try:
+            self._scan(events)
+        except BusyError:
+            self._next_sweep = time.monotonic() + TICK_SECONDS
+        except Exception as error:  # the thread must outlive a full disk, and say what happened
+            cause = error.message if isinstance(error, SoulError) else repr(error)
+            warning = Message("Logs are not being read: {cause}", cause=cause)
+            last = self._last or ScanFinished(0, 0, (), changed=False)
+            self._announce(ScanFinished(last.sessions, last.turns, (warning,), changed=False))
+            self._next_sweep = time.monotonic() + UNWATCHED_SWEEP_SECONDS
+
+    def _scan(self, events: FolderEvents) -> None:
+        new_folder = events.follow(self._scanner.finder.folders())
+        touched = events.touched()
+        sweep = new_folder or time.monotonic() >= self._next_sweep
+        if sweep:
+            pause = UNWATCHED_SWEEP_SECONDS if events.warnings else SWEEP_SECONDS
+            self._next_sweep = time.monotonic() + pause
+        elif not touched:
+            return
+        backlog = self._scanner.backlog(None if sweep else touched)
+        newest = sorted((log for _, log in backlog.found), key=lambda log: log.modified)
+        events.poll(log.path for log in newest[-POLLED_FILES:])
+        changed = self._work_off(backlog)
+        totals = self._scanner.totals(changed=changed)
+        self._announce(replace(totals, warnings=events.warnings + totals.warnings))
+
+    def _work_off(self, backlog: Backlog) -> bool:
+        if backlog.size < LARGE_BACKLOG and len(backlog.unread) < MANY_LOGS:
+            return self._scanner.work_off(backlog, wait=0)
+        self._in_progress = True
+        self._on_event(ScanProgress(0, backlog.size))
+        self._child = ChildScan(self._storage.locations.environment)
+        try:
+            if self._paused:
+                self._child.stop()
+            self._child.follow(self._on_event)
+        finally:
+            self._child = None
+        return True
+
+    def _announce(self, report: ScanFinished) -> None:
+        last, self._last = self._last, replace(report, changed=False)
+        if last and last.turns != report.turns:  # perhaps by a command in a terminal
+            report = replace(report, changed=True)
+        if report != last or self._in_progress:
+            self._in_progress = False
+            self._on_event(report)
