@@ -2,7 +2,8 @@
 
 import json
 import sys
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from soul.model.projects.project import Reference
 from soul.model.state.service import SessionStates

@@ -6,9 +6,9 @@ python -m tests.gui.screenshots FOLDER [--language zh] [--theme dark] [--empty] 
 import argparse
 import tempfile
 import time
-from dataclasses import replace
 from pathlib import Path
 
+from msgspec.structs import replace
 from PySide6.QtWidgets import QApplication, QDialog
 
 from soul.gui.shell.desktop import Desktop

@@ -1,23 +1,25 @@
-import json
 import re
-from dataclasses import replace
+import runpy
 from string import Formatter
 
+import polib
 import pytest
+from msgspec.structs import replace
 from PySide6.QtWidgets import QAbstractButton, QLabel, QTabBar
 
 from soul.gui.inbox.card import Act
 from soul.model.agents.registry import AGENT_IDS, agent_name
-from soul.model.base.locations import resource
+from soul.model.base.translations import catalogue_file
 from tests.gui.driving import type_at_end, wait_for_cards
 from tests.support.logs import ClaudeLog
-from tests.support.strings import source_strings, untranslatable_calls
+from tests.test_packaging import PACKAGING
 
 LANGUAGES = ("zh", "ja")
+EXTRACTOR = runpy.run_path(str(PACKAGING / "translations.py"))
 
 
 def catalogue(language):
-    return json.loads(resource(f"translations/{language}.json").read_bytes())
+    return polib.pofile(str(catalogue_file(language)))
 
 
 def placeholders(text):
@@ -26,18 +28,22 @@ def placeholders(text):
 
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_every_string_is_translated_and_no_translation_is_left_over(language):
-    translated = {english for english, text in catalogue(language).items() if text}
-    assert sorted(translated ^ source_strings()) == []
+    translated = {(e.msgid, e.msgid_plural) for e in catalogue(language).translated_entries()}
+    assert sorted(translated ^ EXTRACTOR["source_strings"]().items()) == []
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_translations_keep_their_placeholders(language):
-    texts = catalogue(language).items()
+    texts = [
+        (e.msgid, text)
+        for e in catalogue(language)
+        for text in e.msgstr_plural.values() or [e.msgstr]
+    ]
     assert [text for english, text in texts if placeholders(english) != placeholders(text)] == []
 
 
 def test_no_template_is_built_at_run_time():
-    assert untranslatable_calls() == []
+    assert EXTRACTOR["untranslatable_calls"]() == []
 
 
 @pytest.mark.parametrize("language", LANGUAGES)

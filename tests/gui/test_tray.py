@@ -1,5 +1,4 @@
-from dataclasses import replace
-
+from msgspec.structs import replace
 from PySide6.QtTest import QTest
 
 from tests.gui.driving import choose, press, type_at_end, wait_for_cards

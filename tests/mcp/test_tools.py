@@ -1,6 +1,5 @@
-from dataclasses import replace
-
 import pytest
+from msgspec.structs import replace
 
 from soul.model.base.text import estimate_tokens
 from soul.model.projects.references import References

@@ -1,9 +1,9 @@
 """Each client is told to allow writes, so that any refusal is Soul's."""
 
 import json
-from dataclasses import replace
 
 import pytest
+from msgspec.structs import replace
 
 from soul.model.agents.registry import AGENT_IDS
 from soul.model.projects.project import Reference

@@ -1,9 +1,9 @@
 """Everything arrives once: at the start, on resuming, after a compaction, and in subagents."""
 
 import json
-from dataclasses import replace
 
 import pytest
+from msgspec.structs import replace
 
 from soul.model.agents.openclaw.hooks import STATE_REMINDER
 from soul.model.agents.registry import AGENT_IDS

@@ -1,12 +1,13 @@
 """`set KEY VALUE` on a settings record."""
 
 import json
+import re
 from collections.abc import Collection
 from contextlib import suppress
 from typing import Any
 
 from soul.model.base.messages import SoulError
-from soul.model.base.records import Record, camel_case, from_json, to_json
+from soul.model.base.records import AnyRecord, from_json, to_json
 
 SWITCH_WORDS = {"on": "true", "yes": "true", "off": "false", "no": "false"}
 
@@ -22,9 +23,9 @@ def flatten(record: object) -> dict[str, Any]:
     return flat
 
 
-def assign(record: Record, key: str, text: str, keys: Collection[str]) -> Record:
+def assign(record: AnyRecord, key: str, text: str, keys: Collection[str]) -> AnyRecord:
     """Text stays text where the setting is text, and is read as JSON elsewhere."""
-    key = camel_case(key)
+    key = re.sub("[_-]([a-z])", lambda found: found[1].upper(), key)
     if key not in keys:
         raise SoulError(
             "There is no setting {key}. Choose from: {keys}.", key=key, keys=", ".join(keys)

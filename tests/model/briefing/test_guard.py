@@ -1,6 +1,5 @@
-from dataclasses import replace
-
 import pytest
+from msgspec.structs import replace
 
 from soul.model.agents.claude.instructions import slug_of
 from soul.model.projects.project import Reference

@@ -3,10 +3,10 @@ import json
 import sqlite3
 import subprocess
 from contextlib import closing
-from dataclasses import replace
 from pathlib import Path
 
 import pytest
+from msgspec.structs import replace
 
 from soul.model.base.locations import console_command
 from soul.model.projects.project import Reference

@@ -1,6 +1,6 @@
 import pytest
 
-from soul.model.agents.hooks import Cap
+from soul.model.agents.spec import Cap
 from soul.model.briefing.prefix.sections import Prefix, Section
 from tests.model.briefing.helpers import connect, injected, write
 

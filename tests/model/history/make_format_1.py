@@ -8,8 +8,9 @@ It refuses once there is a second format: the samples must then stay as they are
 import gzip
 import sys
 import tempfile
-from dataclasses import replace
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from soul.model.base.locations import Locations
 from soul.model.core import Soul

@@ -6,10 +6,10 @@ import signal
 import subprocess
 import sys
 import time
-from dataclasses import replace
 
 import pytest
 import zstandard
+from msgspec.structs import replace
 
 from soul.model.agents.logs.jsonl import LARGEST_DOCUMENT, LONGEST_LINE
 from soul.model.core import Soul
@@ -25,7 +25,7 @@ TURNS = 120
 FORKER = """
 import os, sys
 from pathlib import Path
-from dataclasses import replace
+from msgspec.structs import replace
 from soul.model.core import Soul
 from soul.model.history.ingest import batches as ingest
 from soul.model.history.ingest import scanner

@@ -2,9 +2,9 @@ import json
 import os
 import shutil
 import time
-from dataclasses import replace
 
 import pytest
+from msgspec.structs import replace
 
 from soul.model.agents.logs import jsonl
 from soul.model.agents.logs.transcript import Transcript

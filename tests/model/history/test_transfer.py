@@ -1,8 +1,8 @@
 import json
 import shutil
-from dataclasses import replace
 
 import pytest
+from msgspec.structs import replace
 
 from soul.model.base.messages import SoulError
 from soul.model.core import Soul

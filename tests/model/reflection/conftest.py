@@ -1,6 +1,5 @@
-from dataclasses import replace
-
 import pytest
+from msgspec.structs import replace
 
 from tests.support.keyrings import memory_keyring
 from tests.support.logs import ClaudeLog

@@ -1,9 +1,9 @@
 import json
 import sqlite3
 from contextlib import closing
-from dataclasses import replace
 
 import pytest
+from msgspec.structs import replace
 
 from soul.model.base.messages import SoulError
 from soul.model.storage.database.connection import DatabaseDamagedError

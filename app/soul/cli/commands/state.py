@@ -5,6 +5,8 @@ from argparse import ArgumentParser, Namespace
 from contextlib import suppress
 from pathlib import Path
 
+from msgspec.structs import asdict
+
 from soul.cli.options import (
     add_json_option,
     add_project_option,
@@ -97,7 +99,7 @@ def _show(states: SessionStates, state: State, arguments: Namespace) -> None:
 
 
 def _print_fields(state: State) -> None:
-    for key, value in vars(state.fields).items():
+    for key, value in asdict(state.fields).items():
         if isinstance(value, str):
             print(f"{key}: {printable(value)}".rstrip())
         else:

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QDialog, QWidget
 
 from soul.gui.app import App
 from soul.gui.kit.folders import pick_file
-from soul.gui.kit.language import number, say, tr
+from soul.gui.kit.language import counted, say, tr
 
 if TYPE_CHECKING:
     from soul.model.briefing.visibility.report import Fix
@@ -86,8 +86,10 @@ class Dialogs(QObject):
 
     def import_history(self) -> None:
         def take(path: Path) -> str:
-            return tr(
-                "Imported {count} new entries.", count=number(self._app.soul.history.import_(path))
+            return counted(
+                "Imported {count} new entry.",
+                "Imported {count} new entries.",
+                self._app.soul.history.import_(path),
             )
 
         pick_file(self._window, tr("Import history…"), partial(self._transfer, take))

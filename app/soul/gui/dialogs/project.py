@@ -1,8 +1,8 @@
 """Creates a project or edits its settings."""
 
-from dataclasses import replace
 from pathlib import Path
 
+from msgspec.structs import replace
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
 from soul.gui.app import App

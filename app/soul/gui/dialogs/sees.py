@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 from soul.gui.app import App
 from soul.gui.kit.dialog import Dialog
 from soul.gui.kit.diff_view import CodeView
-from soul.gui.kit.language import number, say, tr
+from soul.gui.kit.language import counted, say, tr
 from soul.gui.kit.layouts import Part, column, frame, refill, row, scrolling
 from soul.gui.kit.widgets import Line, as_tooltip, button, empty_note, label
 from soul.gui.shell.status_bar import tone_of
@@ -134,4 +134,4 @@ def _caption(text: str) -> QWidget:
 
 
 def _tokens(count: int) -> str:
-    return tr("{count} tokens", count=number(count))
+    return counted("{count} token", "{count} tokens", count)

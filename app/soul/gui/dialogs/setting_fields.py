@@ -1,7 +1,6 @@
 """Fields that read and write one setting each, as soon as they change."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 from functools import reduce
 from pathlib import Path
 from typing import Any
@@ -14,6 +13,7 @@ from soul.gui.kit.folders import pick_folder
 from soul.gui.kit.language import tr
 from soul.gui.kit.layouts import column, row
 from soul.gui.kit.widgets import button, choice, field, switch
+from soul.model.base.records import with_field
 
 
 class SettingFields:
@@ -28,7 +28,7 @@ class SettingFields:
 
     def set(self, key: str, value: object) -> None:
         soul = self._app.soul
-        self._dialog.attempt(lambda: soul.change_settings(lambda now: _with(now, key, value)))
+        self._dialog.attempt(lambda: soul.change_settings(lambda now: with_field(now, key, value)))
 
     def switch(self, key: str, text: str) -> QCheckBox:
         return switch(text, self.get(key), lambda on: self.set(key, on))
@@ -80,8 +80,3 @@ class SettingFields:
 
         tools = row(button(tr("Add folder…"), add), button(tr("Remove"), remove, "quiet"), None)
         return column(listed, tools, spacing=4)
-
-
-def _with(record: Any, key: str, value: object) -> Any:
-    name, _, rest = key.partition(".")
-    return replace(record, **{name: _with(getattr(record, name), rest, value) if rest else value})

@@ -7,10 +7,11 @@ from PySide6.QtWidgets import QGridLayout, QLayout, QLineEdit, QStackedWidget, Q
 from soul.gui.app import App
 from soul.gui.dialogs.setting_fields import SettingFields
 from soul.gui.kit.dialog import Dialog
-from soul.gui.kit.language import LANGUAGES, tr
+from soul.gui.kit.language import counted, tr
 from soul.gui.kit.layouts import column, form, frame, row
 from soul.gui.kit.widgets import field, label, switch, tabs
 from soul.model.agents.registry import AGENT_IDS, agent_name
+from soul.model.base.translations import LANGUAGES
 from soul.model.storage.autostart import set_start_at_login, starts_at_login
 
 
@@ -76,7 +77,7 @@ class SettingsDialog(Dialog):
             agents.addWidget(box, *divmod(place, 3))
         extra = tr("Extra log folders")
         periods = [
-            (tr("{count} days", count=days) if days else tr("Forever"), days)
+            (counted("{count} day", "{count} days", days) if days else tr("Forever"), days)
             for days in sorted({0, 30, 90, 180, 365, fields.get("retention_days")})
         ]
         return form(

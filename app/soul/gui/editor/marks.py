@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QMenu, QTextEdit, QWidget
 
 from soul.gui.app import App
 from soul.gui.editor.bound_edit import BoundEdit
-from soul.gui.kit.language import say, tr
+from soul.gui.kit.language import counted, say, tr
 from soul.gui.kit.layouts import column, row
 from soul.gui.kit.timers import delayed
 from soul.gui.kit.widgets import Line, add_action, add_shortcut, button, key_names, label, literal
@@ -139,9 +139,7 @@ class Marks(QWidget):
             note = tr("The shaded text does not arrive. {cause}", cause=self.cut.message)
             self.cut_note.setText(note)
         if problem:
-            self.count.setText(
-                tr("1 problem") if count == 1 else tr("{count} problems", count=count)
-            )
+            self.count.setText(counted("{count} problem", "{count} problems", count))
             self.message.setText(say(problem.message))
             self.fixer.setText(
                 literal(shortened(say(problem.fix.title), 24)) if problem.fix else ""

@@ -15,7 +15,7 @@ from soul.gui.editor.document_banner import DocumentBanner
 from soul.gui.editor.find_bar import FindBar
 from soul.gui.editor.line_note import LineNote
 from soul.gui.editor.marks import Marks
-from soul.gui.kit.language import number, tr
+from soul.gui.kit.language import counted, tr
 from soul.gui.kit.layouts import column, row
 from soul.gui.kit.timers import delayed
 from soul.gui.kit.widgets import Line, add_shortcut, button, set_tone
@@ -112,7 +112,7 @@ class EditorPanel(QWidget):
         facts = [
             document.path.name if self._project else "",
             "" if codec == "utf-8" else codec.upper(),
-            tr("about {tokens} tokens a session", tokens=number(tokens)),
+            counted("about {count} token a session", "about {count} tokens a session", tokens),
         ]
         self.cost.setText(" · ".join(filter(None, facts)))
         self._meter.setMaximum(PROJECT_TOKENS if self._project else PERSONAL_TOKENS)

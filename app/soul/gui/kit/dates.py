@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QDateTime, QLocale
 
-from soul.gui.kit.language import tr
+from soul.gui.kit.language import counted, tr
 
 MINUTE, HOUR, WEEK_DAYS = 60, 3600, 7
 
@@ -13,16 +13,14 @@ def ago(moment: float, now: float) -> str:
         return tr("just now")
     if seconds < HOUR:
         return tr("{count} min ago", count=int(seconds // MINUTE))
-    if seconds < 2 * HOUR:
-        return tr("1 hour ago")
     day = _local(moment).date()
     days = day.daysTo(_local(now).date())
     if days == 0 or seconds < 12 * HOUR:
-        return tr("{count} hours ago", count=int(seconds // HOUR))
+        return counted("{count} hour ago", "{count} hours ago", int(seconds // HOUR))
     if days == 1:
         return tr("yesterday")
     if days < WEEK_DAYS:
-        return tr("{count} days ago", count=days)
+        return counted("{count} day ago", "{count} days ago", days)
     return QLocale().toString(day, tr("d MMM yyyy"))
 
 

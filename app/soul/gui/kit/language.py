@@ -1,15 +1,11 @@
 """Translations. The English text is the key, in the window and in the model's messages alike."""
 
-import json
-from functools import partial
-
 from PySide6.QtCore import QCoreApplication, QLibraryInfo, QLocale, QObject, QTranslator
 
-from soul.model.base.locations import resource
-from soul.model.base.messages import Message
+from soul.model.base.messages import Language, Message, Plural
+from soul.model.base.translations import LANGUAGES, Catalogue, catalogue_file
 
 CONTEXT = "soul"
-LANGUAGES = {"en": "English", "zh": "简体中文", "ja": "日本語"}
 LOCALES = {"en": "en_US", "zh": "zh_CN", "ja": "ja_JP"}
 
 
@@ -18,7 +14,11 @@ def tr(template: str, /, **values: object) -> str:
 
 
 def say(message: Message) -> str:
-    return message.render(partial(QCoreApplication.translate, CONTEXT))
+    return message.render(_Installed())
+
+
+def counted(one: str, many: str, /, count: int, **values: object) -> str:
+    return say(Plural(one, many, count, **values))
 
 
 def number(value: int) -> str:
@@ -32,11 +32,20 @@ def resolve_language(setting: str) -> str:
     return next((code for code in preferred if code in LANGUAGES), "en")
 
 
-class Catalogue(QTranslator):
+class _Installed(Language):
+    """Whichever language the application has been given."""
+
+    def translate(self, template: str, count: int | None) -> str:
+        return QCoreApplication.translate(CONTEXT, template, None, -1 if count is None else count)
+
+    def number(self, count: int) -> str:
+        return number(count)
+
+
+class _Translator(QTranslator):
     def __init__(self, language: str, parent: QObject) -> None:
         super().__init__(parent)
-        path = resource(f"translations/{language}.json")
-        self._texts: dict[str, str] = json.loads(path.read_bytes())
+        self._catalogue = Catalogue(catalogue_file(language))
 
     def isEmpty(self) -> bool:
         return False
@@ -44,10 +53,12 @@ class Catalogue(QTranslator):
     def translate(
         self, context: str, source: str, disambiguation: str | None = None, n: int = -1
     ) -> str | None:
-        return self._texts.get(source) if context == CONTEXT else None
+        if context != CONTEXT:
+            return None
+        return self._catalogue.translate(source, None if n < 0 else n)
 
 
-class Language(QObject):
+class Translators(QObject):
     """Holds the installed translators: Soul's own, and Qt's for its standard menus."""
 
     def __init__(self, parent: QObject) -> None:
@@ -70,7 +81,7 @@ class Language(QObject):
             folder = QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath)
             standard = QTranslator(self)
             standard.load(QLocale(LOCALES[code]), "qtbase", "_", folder)
-            self._installed = [standard, Catalogue(code, self)]
+            self._installed = [standard, _Translator(code, self)]
         for translator in self._installed:
             QCoreApplication.installTranslator(translator)
         return True

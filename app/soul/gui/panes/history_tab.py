@@ -6,7 +6,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QWidget
 
 from soul.gui.app import App
-from soul.gui.kit.language import tr
+from soul.gui.kit.language import counted, tr
 from soul.gui.kit.layouts import column
 from soul.gui.kit.rows import Row, RowList
 from soul.gui.kit.timers import delayed
@@ -54,7 +54,7 @@ class HistoryTab(QWidget):
         rows: list[Row] = []
         for session in catalog.sessions(root):
             is_open = session.id == opened or (opened is None and not rows)
-            size = tr("1 turn") if session.turns == 1 else tr("{count} turns", count=session.turns)
+            size = counted("{count} turn", "{count} turns", session.turns)
             detail, when = (
                 f"{agent_name(session.agent)} · {size}",
                 self._app.ago(session.last_active),

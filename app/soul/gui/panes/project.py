@@ -1,11 +1,11 @@
 """Current Project: its memory, state, references and history."""
 
 from contextlib import suppress
-from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
+from msgspec.structs import replace
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from soul.gui.app import App

@@ -1,9 +1,9 @@
 """Reference directories, as the References tab and the project dialog both edit them."""
 
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+from msgspec.structs import replace
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication, QDialog, QSystemTrayIcon
 
 from soul.gui.app import App
 from soul.gui.inbox.feed import InboxFeed
-from soul.gui.kit.language import Language
+from soul.gui.kit.language import Translators
 from soul.gui.kit.theme import Theme
 from soul.gui.kit.timers import delayed
 from soul.gui.kit.widgets import bring_forward
@@ -37,7 +37,7 @@ class Desktop(QObject):
     def __init__(self, application: QApplication, soul: Soul) -> None:
         super().__init__()
         application.setWindowIcon(QIcon(str(resource("icons/soul.svg"))))
-        self.language = Language(self)
+        self.language = Translators(self)
         self.app = App(soul, Theme(application, self), self)
         self.window: MainWindow | None = None
         self.quick: QuickWindow | None = None

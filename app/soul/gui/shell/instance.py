@@ -4,7 +4,6 @@ import json
 import os
 import time
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
@@ -13,14 +12,13 @@ from PySide6.QtNetwork import QLocalServer, QLocalSocket
 
 from soul.model.base.messages import SoulError
 from soul.model.base.paths import make_private_folder
-from soul.model.base.records import from_json, to_json
+from soul.model.base.records import Record, from_json, to_json
 
 PATIENCE_SECONDS = 15
 STEP_MILLISECONDS = 100
 
 
-@dataclass(frozen=True)
-class Request:
+class Request(Record, frozen=True):
     """Sent as a line of JSON. Unknown keys are ignored, so different versions can talk."""
 
     folders: tuple[Path, ...] = ()

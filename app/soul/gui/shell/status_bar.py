@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QIcon, QPainter, QPixmap
 from PySide6.QtWidgets import QProgressBar, QWidget
 
 from soul.gui.app import App
-from soul.gui.kit.language import number, say, tr
+from soul.gui.kit.language import counted, say, tr
 from soul.gui.kit.layouts import refill, row
 from soul.gui.kit.widgets import Handler, Line, as_tooltip, button
 from soul.gui.shell.monitor import ChangeMonitor
@@ -71,8 +71,9 @@ class StatusBar(QWidget):
         if self._monitor.paused:
             self.watching.setText(tr("Watching is paused"))
         elif isinstance(scan, ScanFinished):
-            many = tr("Watching {count} sessions", count=number(scan.sessions))
-            watching = tr("Watching 1 session") if scan.sessions == 1 else many
+            watching = counted(
+                "Watching {count} session", "Watching {count} sessions", scan.sessions
+            )
             self.watching.setText(f"{watching} · {tr('drop a folder anywhere to add a project')}")
         else:
             self.watching.setText(tr("Reading logs…"))

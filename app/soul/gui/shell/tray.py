@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QApplication, QMenu, QSystemTrayIcon
 
 from soul.gui.app import App
 from soul.gui.inbox.feed import InboxFeed
-from soul.gui.kit.language import tr
+from soul.gui.kit.language import counted, tr
 from soul.gui.kit.theme import Theme, load_colours
 from soul.gui.kit.timers import delayed
 from soul.gui.kit.widgets import add_action, live_menu
@@ -77,8 +77,10 @@ class Tray(QSystemTrayIcon):
         new, self._told = waiting - (self._told or set()), waiting
         if new and self._app.soul.storage.settings.get().notifications:
             # No candidate's text: notifications render markup, and show on a locked screen.
-            many = tr("{count} new things to remember", count=len(new))
-            self.showMessage("Soul", tr("1 new thing to remember") if len(new) == 1 else many)
+            text = counted(
+                "{count} new thing to remember", "{count} new things to remember", len(new)
+            )
+            self.showMessage("Soul", text)
 
 
 def _icon_with_count(theme: Theme, count: int) -> QIcon:

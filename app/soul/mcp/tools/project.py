@@ -1,7 +1,8 @@
 """Tools for the project's settings. An agent may narrow its access, and only ask for more."""
 
-from dataclasses import replace
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from soul.mcp.caller import Caller
 from soul.mcp.schema import Json, array, field, record

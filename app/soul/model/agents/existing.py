@@ -6,8 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from soul.model.agents.formats.markdown import strip_block
-from soul.model.agents.instructions import instructions_of
-from soul.model.agents.registry import AGENT_IDS
+from soul.model.agents.registry import AGENTS
 from soul.model.storage.service import Storage
 
 
@@ -23,8 +22,8 @@ class ExistingMemory:
 def existing_memory(storage: Storage, projects: Iterable[Path]) -> list[ExistingMemory]:
     """Each file once, however many agents read it. `projects` are those that Soul knows."""
     known, found = list(projects), dict[str, ExistingMemory]()
-    for agent in AGENT_IDS:
-        instructions = instructions_of(agent, storage)
+    for name, agent in AGENTS.items():
+        instructions = agent.instructions(agent.spec, storage)
         files: list[tuple[Path, Path | None, bool]] = [
             *((file.path, None, True) for file in instructions.personal_files()),
             *((note.path, note.project, False) for note in instructions.own_memory(known)),
@@ -32,6 +31,6 @@ def existing_memory(storage: Storage, projects: Iterable[Path]) -> list[Existing
         for path, project, is_global in files:
             text = strip_block(instructions.load(path).text)
             if text.strip():
-                memory = ExistingMemory(agent, path, text, project, is_global)
+                memory = ExistingMemory(name, path, text, project, is_global)
                 found.setdefault(os.path.realpath(path), memory)
     return list(found.values())

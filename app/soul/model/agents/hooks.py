@@ -7,30 +7,20 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any, ClassVar, Literal, NamedTuple
 
+from soul.model.agents.formats.jsonc import listed
 from soul.model.agents.instructions import Instructions
-from soul.model.agents.registry import agent_module
+from soul.model.agents.spec import Access, FileTool, PatchTool, SearchTool
 from soul.model.storage.settings import Settings
 
 Payload = Mapping[str, Any]
 # Who is at the other end. A helper works on the project, perhaps on a stranger's behalf.
 Audience = Literal["owner", "helper", "stranger"]
-Access = Literal["read", "write", "edit"]
 
 # Only the end of a log can still be in the model's context.
 TRANSCRIPT_TAIL_BYTES = 32 * 1024 * 1024
 BRACE_EXPANSIONS = 256
 
-
-class Cap(NamedTuple):
-    """The most that an agent takes from a hook."""
-
-    limit: int
-    unit: Literal["characters", "bytes"]
-
-    def measure(self, text: str) -> int:
-        if self.unit == "bytes":
-            return len(text.encode("utf-8", "replace"))
-        return len(text.encode("utf-16-le", "replace")) // 2  # as JavaScript counts
+PATCH_HEADER = r"(?m)^[ \t]*\*\*\* (?:(?:Add|Update|Delete) File|Move to):(.*)"
 
 
 class ToolCall(NamedTuple):
@@ -40,15 +30,13 @@ class ToolCall(NamedTuple):
 
 
 class Hooks:
-    CAP: ClassVar[Cap | None] = None
     COMPACTION_MARK: ClassVar[bytes] = b"\0"  # in the log; what precedes it has left the context
     # The starts at which the log is up to date, and so shows what the session holds already.
     LOGGED_STARTS: ClassVar[tuple[str, ...]] = ("resume", "fork")
-    # For an agent that does not read a project's memory file by itself.
-    CARRIES_PROJECT_MEMORY: ClassVar[bool] = False
 
     def __init__(self, instructions: Instructions) -> None:
         self.instructions = instructions
+        self.spec = instructions.spec
 
     def audience(self, payload: Payload) -> Audience:
         return "owner"
@@ -84,6 +72,17 @@ class Hooks:
 
     def tool_call(self, tool: str, arguments: Payload) -> ToolCall | None:
         """What a file tool is about to touch. A shell is left to the agent's own approval."""
+        match self.spec.file_tools.get(tool):
+            case FileTool(access, path_keys):
+                paths = (text_of(arguments, key) for key in path_keys)
+                return ToolCall(access, tuple(filter(None, paths)))
+            case SearchTool(folder_key, pattern_key):
+                named = arguments.get(pattern_key) or ""
+                return _search_call(
+                    text_of(arguments, folder_key), *map(str, listed(named) or [named])
+                )
+            case PatchTool(text_keys):
+                return ToolCall("edit", patch=text_of(arguments, *text_keys))
         return None
 
     def started_in(self) -> Path | None:
@@ -106,11 +105,6 @@ class Hooks:
         return None
 
 
-def hooks_of(agent: str, instructions: Instructions) -> Hooks:
-    hooks: Hooks = agent_module(agent, "hooks").HOOKS(instructions)
-    return hooks
-
-
 def decision(answer: str, reason: str) -> Payload:
     verdict = {"permissionDecision": answer, "permissionDecisionReason": reason}
     return {"hookSpecificOutput": {"hookEventName": "PreToolUse", **verdict}}
@@ -125,12 +119,7 @@ def as_logged(text: str) -> bytes:
     return json.dumps(text.strip(), ensure_ascii=False)[1:-1].encode("utf-8", "replace")
 
 
-def file_call(access: Access, arguments: Payload, *keys: str) -> ToolCall:
-    """Under every name that a tool takes its path by."""
-    return ToolCall(access, tuple(filter(None, (text_of(arguments, key) for key in keys))))
-
-
-def search_call(folder: str, *patterns: str) -> ToolCall:
+def _search_call(folder: str, *patterns: str) -> ToolCall:
     """A pattern can lead out of the folder that is searched, as `../*` and `{/etc,src}/*` do."""
     pending, paths = [*filter(None, patterns)], [folder or "."]
     while pending and len(paths) + len(pending) < BRACE_EXPANSIONS:
@@ -142,3 +131,8 @@ def search_call(folder: str, *patterns: str) -> ToolCall:
             paths.append(os.path.join(folder, pattern.replace("**", ".")))  # noqa: PTH118 - keeps ~
     # Too many to look at counts as everywhere.
     return ToolCall("read", (*paths, os.sep) if pending else tuple(paths))
+
+
+def patch_paths(patch: str) -> list[str]:
+    """Every file that an `apply_patch` text adds, changes, deletes or moves to."""
+    return [path.strip() for path in re.findall(PATCH_HEADER, patch)]

@@ -4,11 +4,11 @@ import os
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Any, ClassVar, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from soul.model.agents.formats.jsonc import Dialect, Reader
 from soul.model.agents.formats.markdown import strip_block, with_paragraph
-from soul.model.agents.registry import agent_module, agent_name
+from soul.model.agents.spec import AgentSpec
 from soul.model.base.messages import Message, SoulError
 from soul.model.base.text import estimate_tokens
 from soul.model.storage.files.service import TextEdit
@@ -57,18 +57,21 @@ class Remedy(NamedTuple):
 
 
 class Instructions(ABC):
-    CHECKED_VERSION: ClassVar[str]  # what tests/real_agents holds these predictions against
+    """`drafts` stand in for the files on disk, to see what a text would do before it is saved."""
 
-    def __init__(self, agent: str, storage: Storage, drafts: Mapping[Path, str]) -> None:
-        self.name = agent_name(agent)
+    def __init__(
+        self, spec: AgentSpec, storage: Storage, drafts: Mapping[Path, str] | None = None
+    ) -> None:
+        self.spec = spec
+        self.name = spec.name
         self.locations = storage.locations
+        self.folder = spec.home(storage.locations)
         self._storage = storage
-        self._drafts = {os.path.realpath(path): text for path, text in drafts.items()}
+        self._drafts = {os.path.realpath(path): text for path, text in (drafts or {}).items()}
 
     @property
-    @abstractmethod
-    def folder(self) -> Path:
-        """Where the agent keeps its settings."""
+    def global_paths(self) -> list[Path]:
+        return [self.folder / name for name in self.spec.global_files]
 
     @abstractmethod
     def global_files(self) -> list[SeenFile]: ...
@@ -172,16 +175,6 @@ class Instructions(ABC):
             return self._storage.config_files.read(path).text
         except SoulError:
             return ""
-
-
-def instructions_of(
-    agent: str, storage: Storage, drafts: Mapping[Path, str] | None = None
-) -> Instructions:
-    """`drafts` stand in for the files on disk, to see what a text would do before it is saved."""
-    found: Instructions = agent_module(agent, "instructions").INSTRUCTIONS(
-        agent, storage, drafts or {}
-    )
-    return found
 
 
 def is_utf8(file: TextFile) -> bool:

@@ -1,24 +1,36 @@
-"""The list of agents. Each id is a folder beside this file."""
+"""The agents that Soul knows. Each is a folder beside this file, and one entry here."""
 
-from importlib import import_module
-from types import ModuleType
+from soul.model.agents.agent import Agent
+from soul.model.agents.claude.agent import CLAUDE
+from soul.model.agents.codex.agent import CODEX
+from soul.model.agents.gemini.agent import GEMINI
+from soul.model.agents.openclaw.agent import OPENCLAW
+from soul.model.agents.opencode.agent import OPENCODE
+from soul.model.agents.spec import SHARED_FILE
+from soul.model.base.messages import SoulError
 
-AGENT_IDS = (
-    "claude",
-    "codex",
-    "opencode",
-    "gemini",
-    "openclaw",
+AGENTS = {agent.spec.id: agent for agent in (CLAUDE, CODEX, OPENCODE, GEMINI, OPENCLAW)}
+AGENT_IDS = tuple(AGENTS)
+# Every name by which some agent finds instructions in a project, the shared one first.
+INSTRUCTION_FILES = tuple(
+    dict.fromkeys(
+        [SHARED_FILE, *(name for agent in AGENTS.values() for name in agent.spec.project_files)]
+    )
 )
+
+
+def agent_named(agent: str) -> Agent:
+    if agent not in AGENTS:
+        raise SoulError(
+            "Soul knows no agent called {agent}. Choose from {known}.",
+            agent=agent,
+            known=", ".join(AGENTS),
+        )
+    return AGENTS[agent]
 
 
 def agent_name(agent: str) -> str:
     """The name people know the agent by; an unknown id stands for itself."""
-    if agent not in AGENT_IDS:
+    if agent not in AGENTS:
         return "Soul" if agent == "soul" else agent
-    return str(import_module(f"{__package__}.{agent}").NAME)
-
-
-def agent_module(agent: str, part: str) -> ModuleType:
-    """One part (`logs`, `wiring`) of an agent, loaded on demand so that hooks start quickly."""
-    return import_module(f"{__package__}.{agent}.{part}")
+    return AGENTS[agent].spec.name

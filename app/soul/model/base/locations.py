@@ -3,16 +3,17 @@
 import os
 import sys
 from collections.abc import Mapping
-from dataclasses import dataclass
 from pathlib import Path
+
+import platformdirs
+from msgspec import Struct
 
 import soul_resources
 
 APP_NAME = "soul-memory"
 
 
-@dataclass(frozen=True)
-class Locations:
+class Locations(Struct, frozen=True):
     home: Path
     environment: Mapping[str, str]
     config: Path
@@ -20,11 +21,12 @@ class Locations:
 
     @classmethod
     def detect(cls) -> "Locations":
-        return cls(Path.home(), dict(os.environ), *_own_folders())
+        own = platformdirs.PlatformDirs(APP_NAME, appauthor=False)
+        return cls(Path.home(), dict(os.environ), own.user_config_path, own.user_data_path)
 
     def folder(self, variable: str, default: str) -> Path:
         """The folder that an environment variable names, or `default` under the home folder."""
-        return self.expand(self.environment.get(variable) or default)
+        return self.expand(self.environment.get(variable, "").strip() or default)
 
     def expand(self, path: str) -> Path:
         """A path as people write it in settings: `~` and relative paths start at home."""
@@ -44,18 +46,6 @@ class Locations:
     def default_memory_folder(self) -> Path:
         """Shared with the do-what app, so it is the same on every system."""
         return self.xdg_config / "do-what" / "shared"
-
-
-def _own_folders() -> tuple[Path, Path]:
-    """Config and data. Plain cases skip platformdirs, which is a tenth of a hook's time."""
-    usual = {"XDG_CONFIG_HOME": ".config", "XDG_DATA_HOME": ".local/share"}
-    config, data = (Path(os.environ.get(name) or Path.home() / at) for name, at in usual.items())
-    if sys.platform == "linux" and config.is_absolute() and data.is_absolute():
-        return config / APP_NAME, data / APP_NAME
-    import platformdirs
-
-    folders = platformdirs.PlatformDirs(APP_NAME, appauthor=False)
-    return folders.user_config_path, folders.user_data_path
 
 
 def console_command() -> list[str]:

@@ -1,7 +1,16 @@
 """Text for people, kept as a template and its values so that each front end can word it."""
 
-from collections.abc import Callable
 from typing import Any
+
+
+class Language:
+    """English, in which the templates are written. Other languages override these."""
+
+    def translate(self, template: str, count: int | None) -> str:
+        return template
+
+    def number(self, count: int) -> str:
+        return str(count)
 
 
 class Message:
@@ -13,18 +22,20 @@ class Message:
         self.template = template
         self.values = values
 
-    def render(self, translate: Callable[[str], str] = str) -> str:
+    def render(self, language: Language | None = None) -> str:
+        language = language or Language()
         values = {
-            name: value.render(translate) if isinstance(value, Message) else value
+            name: value.render(language) if isinstance(value, Message) else value
             for name, value in self.values.items()
         }
-        return translate(self.template).format(**values)
+        count = values.get("count")
+        if isinstance(count, int):
+            values["count"] = language.number(count)
+        template = language.translate(self.template, count if isinstance(count, int) else None)
+        return template.format(**values)
 
     def to_json(self) -> dict[str, Any]:
-        values = {
-            name: value.to_json() if isinstance(value, Message) else str(value)
-            for name, value in self.values.items()
-        }
+        values = {name: _as_json(value) for name, value in self.values.items()}
         return {"template": self.template, "values": values}
 
     @classmethod
@@ -48,9 +59,24 @@ class Message:
         return hash(self.render())
 
 
+class Plural(Message):
+    """A message whose wording depends on `count`."""
+
+    __slots__ = ()
+
+    def __init__(self, one: str, many: str, /, count: int, **values: object) -> None:
+        super().__init__(one if count == 1 else many, count=count, **values)
+
+
 class SoulError(Exception):
     """A failure that the person can understand and act on."""
 
     def __init__(self, template: str, /, **values: object) -> None:
         self.message = Message(template, **values)
         super().__init__(str(self.message))
+
+
+def _as_json(value: object) -> object:
+    if isinstance(value, Message):
+        return value.to_json()
+    return value if type(value) is int else str(value)

@@ -1,65 +1,100 @@
-"""Frozen dataclasses to and from JSON, with camelCase keys.
-
-msgspec would do this, but importing it would take half of the session hook's time.
-"""
+"""Records that are kept or sent as JSON, and what to say when the JSON does not fit."""
 
 import re
-from dataclasses import MISSING, fields, is_dataclass
 from pathlib import Path
-from typing import Any, Literal, TypeVar, get_args, get_origin
+from typing import Any, NamedTuple, TypeVar
+
+import msgspec
+from msgspec import Struct, inspect
+from msgspec.structs import replace
 
 from soul.model.base.messages import SoulError
 
-Record = TypeVar("Record")
+T = TypeVar("T")
+AnyRecord = TypeVar("AnyRecord", bound=Struct)
+_STEP = r"\.(\w+)|\[(\d+)\]"
 
 
-def camel_case(name: str) -> str:
-    return re.sub("[_-]([a-z])", lambda match: match[1].upper(), name)
+class Record(Struct, frozen=True, rename="camel"):
+    """Missing keys take their defaults, and unknown keys are ignored."""
 
 
-def to_json(value: Any) -> Any:
-    if is_dataclass(value):
-        return {camel_case(f.name): to_json(getattr(value, f.name)) for f in fields(value)}
-    if isinstance(value, tuple | list):
-        return [to_json(item) for item in value]
-    return str(value) if isinstance(value, Path) else value
+class Mismatch(NamedTuple):
+    """The place at which a value does not fit its type."""
+
+    key: str
+    value: Any
+    expected: inspect.Type
 
 
-def from_json(kind: type[Record], value: Any, key: str = "") -> Record:
-    """Build a `kind`, checking types. Missing keys take defaults and unknown keys are ignored."""
-    built: Record = _convert(kind, value, key)
-    return built
+def to_json(value: object) -> Any:
+    return msgspec.to_builtins(value, enc_hook=str)
 
 
-def _convert(kind: Any, value: Any, key: str) -> Any:
-    if is_dataclass(kind) and isinstance(kind, type) and isinstance(value, dict):
-        return kind(
-            **{
-                field.name: _convert(field.type, value.get(name), name)
-                for field in fields(kind)
-                if (name := camel_case(field.name)) in value or field.default is MISSING
-            }
-        )
-    if get_origin(kind) is tuple and isinstance(value, list):
-        return tuple(_convert(get_args(kind)[0], item, key) for item in value)
-    if get_origin(kind) is Literal and value in get_args(kind):
-        return value
-    if kind is Path and isinstance(value, str):
-        return Path(value)
-    if kind is float and type(value) is int:
-        value = float(value)
-    if type(value) is kind and not (isinstance(value, int | float) and value < 0):
-        return value
-    raise SoulError(
-        "{key} cannot be {value}; expected {expected}.",
-        key=key or "JSON",
-        value=repr(value)[:60],
-        expected=_describe(kind),
-    )
+def from_json(kind: type[T], value: object) -> T:
+    try:
+        return msgspec.convert(value, kind, dec_hook=_path)
+    except msgspec.ValidationError as error:
+        key, found, expected = find_mismatch(kind, value, error)
+        raise SoulError(
+            "{key} cannot be {value}; expected {expected}.",
+            key=key or "JSON",
+            value=repr(found)[:60],
+            expected=_example(expected),
+        ) from error
 
 
-def _describe(kind: Any) -> str:
-    if get_origin(kind) is Literal:
-        return " | ".join(get_args(kind))
-    names = {bool: "true | false", int: "0, 1, 2…", float: "0.0 or more", str: '"…"', Path: '"…"'}
-    return names.get(kind, "[…]" if get_origin(kind) is tuple else "{…}")
+def with_field(record: AnyRecord, name: str, value: object) -> AnyRecord:
+    """A copy with one field changed. A dotted name leads into a nested record."""
+    outer, _, inner = name.partition(".")
+    changed = with_field(getattr(record, outer), inner, value) if inner else value
+    return replace(record, **{outer: changed})
+
+
+def find_mismatch(kind: object, value: Any, error: msgspec.ValidationError) -> Mismatch:
+    """Follows the path that msgspec names. A missing field counts as None."""
+    cause, _, path = str(error).partition(" - at `$")
+    steps = re.findall(_STEP, path)
+    if missing := re.match(r"Object missing required field `(\w+)`", cause):
+        steps.append((missing[1], ""))
+    key, expected = "", inspect.type_info(kind)
+    for name, index in steps:
+        match expected := without_none(expected):
+            case inspect.StructType(fields=fields):
+                key, value = name, value.get(name)
+                expected = next(field.type for field in fields if field.encode_name == name)
+            case inspect.CollectionType(item_type=item):
+                value, expected = value[int(index)], item
+    return Mismatch(key, value, without_none(expected))
+
+
+def without_none(kind: inspect.Type) -> inspect.Type:
+    """What an optional or annotated value is when it is given."""
+    match kind:
+        case inspect.Metadata(type=inner):
+            return without_none(inner)
+        case inspect.UnionType(types=types):
+            return without_none(next(t for t in types if not isinstance(t, inspect.NoneType)))
+    return kind
+
+
+def _path(kind: type, value: Any) -> Path:
+    """The one type in records that msgspec does not know. `Path` refuses all but text."""
+    return Path(value)
+
+
+def _example(kind: inspect.Type) -> str:
+    match kind:
+        case inspect.LiteralType(values=values):
+            return " | ".join(map(str, values))
+        case inspect.BoolType():
+            return "true | false"
+        case inspect.IntType():
+            return "0, 1, 2…"
+        case inspect.FloatType():
+            return "0.0 or more"
+        case inspect.CollectionType():
+            return "[…]"
+        case inspect.StructType():
+            return "{…}"
+    return '"…"'

@@ -3,9 +3,9 @@
 from contextlib import suppress
 from dataclasses import dataclass
 
-from soul.model.agents.logs.reader import Log, LogError, log_reader
+from soul.model.agents.logs.reader import Log, LogError
 from soul.model.agents.logs.transcript import Transcript
-from soul.model.agents.registry import AGENT_IDS
+from soul.model.agents.registry import AGENTS
 from soul.model.base.secrets import mask_secrets
 from soul.model.history.records import Snapshot
 
@@ -24,8 +24,8 @@ class _Passed(Exception):
 
 def tool_output(snapshot: Snapshot) -> list[ToolOutput] | None:
     """Masked. None when the log no longer has the turn."""
-    turn = snapshot.turn
-    if not turn.tools or snapshot.agent not in AGENT_IDS:
+    turn, agent = snapshot.turn, AGENTS.get(snapshot.agent)
+    if not turn.tools or agent is None:
         return []
 
     def stop_when_passed(transcript: Transcript) -> None:
@@ -33,9 +33,9 @@ def tool_output(snapshot: Snapshot) -> list[ToolOutput] | None:
         if transcript.outputs and transcript.cursor.open != turn.id:
             raise _Passed
 
-    transcript = Transcript(snapshot.agent, deliver=stop_when_passed, output_of=turn.id)
+    transcript = Transcript(agent.spec, deliver=stop_when_passed, output_of=turn.id)
     with suppress(_Passed, OSError, ValueError, LogError):
-        log_reader(snapshot.agent).read(Log(*turn.log, "", 0, 0), transcript)
+        agent.logs.read(Log(*turn.log, "", 0, 0), transcript)
     if not transcript.outputs and turn.id not in transcript.cursor.recent:
         return None
     return [ToolOutput(mask_secrets(call), mask_secrets(text)) for call, text in transcript.outputs]

@@ -1,14 +1,14 @@
 """An agent's request to reach more than it may. Only the person can grant it."""
 
 import json
-from dataclasses import dataclass, replace
 
-from soul.model.base.records import from_json, to_json
+from msgspec.structs import replace
+
+from soul.model.base.records import Record, from_json, to_json
 from soul.model.projects.project import Project, Reference
 
 
-@dataclass(frozen=True)
-class AccessRequest:
+class AccessRequest(Record, frozen=True):
     add: tuple[Reference, ...] = ()
     sandbox_off: bool = False
 

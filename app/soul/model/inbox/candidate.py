@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Literal
 
 from soul.model.agents.registry import agent_name
-from soul.model.base.messages import Message
+from soul.model.base.messages import Message, Plural
 from soul.model.memory.service import Layer
 
 Kind = Literal["rule", "config", "result", "proposal", "import", "access", "repeat"]
@@ -113,8 +113,13 @@ class Candidate:
         if times < 2 or self.kind == "config":
             return None
         if projects < 2:
-            return Message("Said {times} times", times=times)
-        return Message("Said {times} times in {projects} projects", times=times, projects=projects)
+            return Plural("Said {count} time", "Said {count} times", times)
+        return Plural(
+            "Said {count} time in {projects} projects",
+            "Said {count} times in {projects} projects",
+            times,
+            projects=projects,
+        )
 
     @property
     def reason(self) -> Message:

@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from soul.model.base.hidden_text import remove_hidden
-from soul.model.base.messages import Message, SoulError
+from soul.model.base.messages import Message, Plural, SoulError
 from soul.model.inbox.access_requests import AccessRequest
 from soul.model.inbox.candidate import Candidate, SavedLine, Status
 from soul.model.inbox.store import CandidateStore
@@ -72,7 +72,7 @@ class Decisions:
         label = (
             Message("Accepted “{line}”", line=choices[0].line)
             if len(choices) == 1
-            else Message("Accepted {count} candidates", count=len(choices))
+            else Plural("Accepted {count} candidate", "Accepted {count} candidates", len(choices))
         )
 
         def record(change: int) -> None:
@@ -93,7 +93,9 @@ class Decisions:
         label = (
             Message("Dismissed “{line}”", line=candidates[0].content)
             if len(candidates) == 1
-            else Message("Dismissed {count} candidates", count=len(candidates))
+            else Plural(
+                "Dismissed {count} candidate", "Dismissed {count} candidates", len(candidates)
+            )
         )
         return self._mark(candidates, "dismissed", label)
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
+from soul.model.agents.registry import INSTRUCTION_FILES
 from soul.model.base.messages import SoulError
 from soul.model.inbox.candidate import SavedLine, Source
 from soul.model.inbox.store import CandidateStore
@@ -15,8 +16,6 @@ from soul.model.memory.markdown.outline import Outline
 from soul.model.memory.service import Memory
 from soul.model.rules.likeness.compare import Gist, contradicts, says
 from soul.model.storage.service import Storage
-
-OTHER_FILES = ("CLAUDE.md", "CLAUDE.local.md", "GEMINI.md")
 
 
 @dataclass(frozen=True)
@@ -82,7 +81,7 @@ class SavedMemory:
     def all_of(self, project: Path) -> list[SavedFile]:
         """Its memory file, and the instruction files beside it that only some agents read."""
         main = self.of(project)
-        others = (project / name for name in OTHER_FILES if project / name != main.path)
+        others = (project / name for name in INSTRUCTION_FILES if project / name != main.path)
         return [main, *(self._read(path, project) for path in others if os.path.isfile(path))]
 
     def provenance(self, line: str) -> Provenance | None:

@@ -2,22 +2,21 @@
 
 import os
 from collections.abc import Callable
-from dataclasses import dataclass
 from pathlib import Path
 
-from soul.model.projects.roots import MEMORY_FILE_NAMES, existing_memory_file
+from soul.model.agents.spec import SHARED_FILE
+from soul.model.base.records import Record
+from soul.model.projects.roots import existing_memory_file
 
 
-@dataclass(frozen=True)
-class Reference:
+class Reference(Record, frozen=True):
     """A folder that agents may read for this project."""
 
     path: Path
     note: str = ""
 
 
-@dataclass(frozen=True)
-class Project:
+class Project(Record, frozen=True):
     path: Path
     name: str = ""
     reference_dirs: tuple[Reference, ...] = ()
@@ -36,11 +35,10 @@ class Project:
     @property
     def memory_file(self) -> Path:
         """It may not exist yet: it is created when something is first written."""
-        return existing_memory_file(self.path) or self.path / MEMORY_FILE_NAMES[0]
+        return existing_memory_file(self.path) or self.path / SHARED_FILE
 
 
-@dataclass(frozen=True)
-class ProjectList:
+class ProjectList(Record, frozen=True):
     projects: tuple[Project, ...] = ()
     removed: tuple[Path, ...] = ()  # kept off the list although logs name them
 

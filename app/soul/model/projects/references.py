@@ -2,8 +2,9 @@
 
 import os
 from collections.abc import Callable
-from dataclasses import replace
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from soul.model.base.messages import Message, SoulError
 from soul.model.base.paths import is_same_place

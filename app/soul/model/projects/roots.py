@@ -5,9 +5,12 @@ import re
 from collections.abc import Callable, Collection, Iterable
 from pathlib import Path
 
+from soul.model.agents import claude
+from soul.model.agents.spec import SHARED_FILE
 from soul.model.base.paths import find_file
 
-MEMORY_FILE_NAMES = ("AGENTS.md", "CLAUDE.md")
+# A project's memory is the first of these that it has.
+MEMORY_FILES = (SHARED_FILE, claude.OWN_FILE, claude.NESTED_FILE)
 
 STATE_FILE_NAME = "SESSION_STATE.md"
 # Agents delete their worktrees, often before the log is read, so only the path is left to go by.
@@ -48,8 +51,8 @@ def find_root(
 
 def existing_memory_file(folder: Path) -> Path | None:
     """AGENTS.md, or failing that CLAUDE.md, in whatever letter case it was saved."""
-    found = (find_file(folder, name) for name in MEMORY_FILE_NAMES)
-    return next(filter(None, found), None) or find_file(folder / ".claude", "CLAUDE.md")
+    paths = (folder / name for name in MEMORY_FILES)
+    return next(filter(None, (find_file(path.parent, path.name) for path in paths)), None)
 
 
 def _main_repository(checkout: Path) -> Path:

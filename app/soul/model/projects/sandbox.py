@@ -1,7 +1,6 @@
 """The sandbox's table: what an agent's file tools may do where. It does not contain a shell."""
 
 import os
-import re
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Literal, NamedTuple
@@ -16,7 +15,6 @@ Answer = Literal["allow", "ask", "deny"]
 Place = Literal["project", "own", "reference", "elsewhere"]
 
 FROM_FREE_TO_STRICT: tuple[Place, ...] = ("project", "own", "reference", "elsewhere")
-PATCH_HEADER = r"(?m)^[ \t]*\*\*\* (?:(?:Add|Update|Delete) File|Move to):(.*)"
 
 
 class Verdict(NamedTuple):
@@ -84,11 +82,6 @@ class Sandbox:
         if not os.path.isfile(folder / ".git"):
             return None
         return find_root(folder, self._home, (), list) / path.relative_to(folder)
-
-
-def patch_paths(patch: str) -> list[str]:
-    """Every file that an `apply_patch` text adds, changes, deletes or moves to."""
-    return [path.strip() for path in re.findall(PATCH_HEADER, patch)]
 
 
 def _resolved(path: Path | str) -> Path:

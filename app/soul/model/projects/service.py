@@ -2,12 +2,13 @@
 
 import os
 from collections.abc import Callable, Mapping
-from dataclasses import replace
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from soul.model.base.messages import SoulError
 from soul.model.projects.project import Project, ProjectList
-from soul.model.projects.roots import MEMORY_FILE_NAMES, existing_memory_file, find_root
+from soul.model.projects.roots import MEMORY_FILES, existing_memory_file, find_root
 from soul.model.storage.json_store import JsonStore
 from soul.model.storage.service import Storage
 
@@ -45,7 +46,7 @@ class Projects:
 
     def add(self, path: Path) -> Project:
         """Add a folder, or the folder of a memory file. A known project is returned as it is."""
-        if path.is_file() and path.name.lower() in map(str.lower, MEMORY_FILE_NAMES):
+        if path.is_file() and path.name.lower() in map(str.lower, MEMORY_FILES):
             path = path.parent
         if not path.is_dir():
             if path.exists():

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
+from soul.model.base.arguments import ToolArguments
 from soul.model.base.messages import SoulError
 from soul.model.reflection import prompts, tools
 from soul.model.reflection.actions import Action, Actions
@@ -12,7 +13,7 @@ from soul.model.reflection.client import Client
 from soul.model.reflection.evidence import Evidence
 from soul.model.reflection.outcome import Progress
 from soul.model.reflection.replies import Call, ChatMessage, Reply
-from soul.model.reflection.tools import MistakeError, Tool
+from soul.model.reflection.tools import MistakeError
 from soul.model.storage.settings import ReflectionSettings
 
 MOST_STEPS = 10
@@ -61,7 +62,7 @@ class Loop:
 
     def _think(self) -> None:
         self._say(prompts.THINK.format(rounds=self._settings.max_thinking_rounds))
-        offered: list[type[Tool]] = [tools.ContinueThinking]
+        offered: list[type[ToolArguments]] = [tools.ContinueThinking]
         offered += [tools.RecallContext] if self._may_recall else []
         while self._may_think():
             self._report(replace(self.progress, rounds=self.progress.rounds + 1))
@@ -73,7 +74,7 @@ class Loop:
     def _act(self) -> None:
         self._report(replace(self.progress, phase="acting", focus=""))
         self._say(f"{self._actions.list_inbox()}\n\n{prompts.ACT}")
-        offered: list[type[Tool]] = [tools.ProposeMemory, tools.RewordCandidate]
+        offered: list[type[ToolArguments]] = [tools.ProposeMemory, tools.RewordCandidate]
         offered += [tools.DemoteCandidate, tools.Finish]
         offered += [tools.RecallContext, tools.WriteSummary] if self._may_recall else []
         for step in range(1, MOST_STEPS + 1):
@@ -87,10 +88,10 @@ class Loop:
             if self.finish:
                 return
 
-    def _ask(self, offered: Sequence[type[Tool]], most_tokens: int) -> Reply:
+    def _ask(self, offered: Sequence[type[ToolArguments]], most_tokens: int) -> Reply:
         reply = self._client.ask(
             self._messages,
-            [tools.schema_of(tool) for tool in offered],
+            [tools.describe(tool) for tool in offered],
             most_tokens,
             on_pause=lambda why: self._on_progress(replace(self.progress, waiting=why)),
         )
@@ -99,7 +100,7 @@ class Loop:
         self._report(replace(self.progress, tokens=self.progress.tokens + reply.tokens))
         return reply
 
-    def _answer(self, reply: Reply, offered: Sequence[type[Tool]]) -> None:
+    def _answer(self, reply: Reply, offered: Sequence[type[ToolArguments]]) -> None:
         """Carry out each call. A reply counts as one mistake if anything in it fails."""
         mistakes = [mistake for call in reply.calls if (mistake := self._try(call, offered))]
         if not reply.calls:
@@ -112,7 +113,7 @@ class Loop:
         if self._mistakes >= self._settings.max_consecutive_mistakes:
             raise self._giving_up(mistakes[0])
 
-    def _try(self, call: Call, offered: Sequence[type[Tool]]) -> str:
+    def _try(self, call: Call, offered: Sequence[type[ToolArguments]]) -> str:
         """Gives the mistake, if there was one."""
         mistake = ""
         try:
@@ -123,7 +124,7 @@ class Loop:
         self._messages.append({"role": "tool", "tool_call_id": call.id, "content": result})
         return mistake
 
-    def _carry_out(self, tool: Tool) -> str:
+    def _carry_out(self, tool: ToolArguments) -> str:
         if isinstance(tool, Action):
             return self._actions.carry_out(tool)
         match tool:

@@ -1,7 +1,9 @@
 """What a front end is told about a reflection."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Literal
+
+from msgspec.structs import replace
 
 from soul.model.base.messages import Message
 from soul.model.storage.settings import ReflectionSettings

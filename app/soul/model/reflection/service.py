@@ -3,8 +3,9 @@
 import threading
 import uuid
 from collections.abc import Callable
-from dataclasses import replace
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from soul.model.base.messages import Message, SoulError
 from soul.model.base.secrets import mask_secrets

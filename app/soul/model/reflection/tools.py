@@ -1,12 +1,13 @@
-"""The tools that the model may call. Each class is both the schema that it sees and the check."""
+"""The tools that the model may call."""
 
 import re
 from collections.abc import Sequence
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
-import msgspec
-from msgspec import Meta, Struct
+from msgspec import Meta
 
+from soul.model.base.arguments import Json, ToolArguments, parse_arguments, schema_of
+from soul.model.base.messages import SoulError
 from soul.model.reflection.replies import Call
 
 Line = Annotated[str, Meta(min_length=1, max_length=500)]
@@ -16,11 +17,7 @@ class MistakeError(Exception):
     """A call that cannot be carried out. The text tells the model how to do better."""
 
 
-class Tool(Struct, frozen=True, rename="camel"):
-    pass
-
-
-class ContinueThinking(Tool, frozen=True):
+class ContinueThinking(ToolArguments, frozen=True):
     """Say what you have found, and whether you need another round before acting."""
 
     continue_thinking: bool
@@ -28,7 +25,7 @@ class ContinueThinking(Tool, frozen=True):
     next_focus: str = ""
 
 
-class RecallContext(Tool, frozen=True):
+class RecallContext(ToolArguments, frozen=True):
     """Read past turns in full. Ids are exact; numbers repeat from session to session."""
 
     turn_numbers: tuple[Annotated[int, Meta(ge=0, le=10**9)], ...] = ()
@@ -36,7 +33,7 @@ class RecallContext(Tool, frozen=True):
     keywords: tuple[str, ...] = ()
 
 
-class ProposeMemory(Tool, frozen=True):
+class ProposeMemory(ToolArguments, frozen=True):
     """Put a lasting rule in the inbox. The quote must be the person's exact words in that turn."""
 
     content: Line
@@ -46,20 +43,20 @@ class ProposeMemory(Tool, frozen=True):
     reason: str = ""
 
 
-class RewordCandidate(Tool, frozen=True):
+class RewordCandidate(ToolArguments, frozen=True):
     """Make a pending candidate clear on its own, keeping its meaning and its language."""
 
     candidate_id: str
     content: Line
 
 
-class DemoteCandidate(Tool, frozen=True):
+class DemoteCandidate(ToolArguments, frozen=True):
     """Move a pending candidate that is not a lasting rule to the Maybe group."""
 
     candidate_id: str
 
 
-class WriteSummary(Tool, frozen=True):
+class WriteSummary(ToolArguments, frozen=True):
     """Replace the summary of a turn that you have recalled: what was asked, and what came of it."""
 
     context_id: str
@@ -67,7 +64,7 @@ class WriteSummary(Tool, frozen=True):
     insights: tuple[str, ...] = ()
 
 
-class Finish(Tool, frozen=True):
+class Finish(ToolArguments, frozen=True):
     """End with an answer that cites turns by id, and a short summary of this reflection."""
 
     answer: Annotated[str, Meta(min_length=1)]
@@ -75,39 +72,23 @@ class Finish(Tool, frozen=True):
     insights: tuple[str, ...] = ()
 
 
-def name_of(tool: type[Tool]) -> str:
+def name_of(tool: type[ToolArguments]) -> str:
     return re.sub(r"(?<=.)([A-Z])", r"_\1", tool.__name__).lower()
 
 
-def schema_of(tool: type[Tool]) -> dict[str, Any]:
-    """Only names and types are sent: limits and defaults cost tokens, and upset some servers."""
-    schema = msgspec.json.schema(tool)["$defs"][tool.__name__]
-    parameters = {
-        "type": "object",
-        "properties": {name: _plain(field) for name, field in schema["properties"].items()},
-        "required": schema["required"],
-    }
+def describe(tool: type[ToolArguments]) -> Json:
+    parameters = {"required": [], **schema_of(tool, brief=True)}
     function = {"name": name_of(tool), "description": tool.__doc__, "parameters": parameters}
     return {"type": "function", "function": function}
 
 
-def _plain(field: dict[str, Any]) -> dict[str, Any]:
-    plain = {"type": field.get("type", "string")}
-    if "enum" in field:
-        plain["enum"] = field["enum"]
-    if "items" in field:
-        plain["items"] = _plain(field["items"])
-    return plain
-
-
-def parse_call(call: Call, offered: Sequence[type[Tool]]) -> Tool:
+def parse_call(call: Call, offered: Sequence[type[ToolArguments]]) -> ToolArguments:
     by_name = {name_of(tool): tool for tool in offered}
     if call.name not in by_name:
         raise MistakeError(f"There is no tool {call.name[:60]} now. Use {', '.join(by_name)}.")
     if call.arguments is None:
         raise MistakeError(f"The arguments of {call.name} are not a JSON object.")
-    given = {name: value for name, value in call.arguments.items() if value is not None}
     try:
-        return msgspec.convert(given, by_name[call.name], strict=False)
-    except msgspec.ValidationError as error:
-        raise MistakeError(f"Bad arguments for {call.name}: {error}.") from error
+        return parse_arguments(by_name[call.name], call.arguments, lenient=True)
+    except SoulError as error:
+        raise MistakeError(f"Bad arguments for {call.name}: {error}") from error

@@ -1,8 +1,9 @@
 """A session state being edited in a form while agents may write it too."""
 
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
+
+from msgspec.structs import replace
 
 from soul.model.base.merge import merge
 from soul.model.base.messages import SoulError

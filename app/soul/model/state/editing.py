@@ -3,6 +3,8 @@
 import re
 from collections.abc import Mapping
 
+from msgspec.structs import asdict
+
 from soul.model.base.messages import SoulError
 from soul.model.state.fields import Fields, Value, field_named, validated
 from soul.model.state.front_matter import FrontMatter, locate, read_entries
@@ -44,7 +46,7 @@ def set_body(text: str, body: str) -> str:
 
 
 def new_state(project: str) -> str:
-    values: dict[str, Value] = {**vars(Fields(project, status="active"))}
+    values: dict[str, Value] = asdict(Fields(project, status="active"))
     return f"---\n{''.join(new_entry(*item) for item in values.items())}---\n\n{BODY_HEADING}\n"
 
 

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from soul.model.base.messages import SoulError
 from soul.model.state.timestamps import parse_time
@@ -13,8 +14,7 @@ STATUSES = ("active", "blocked", "done")
 Value = str | tuple[str, ...]
 
 
-@dataclass(frozen=True)
-class Fields:
+class Fields(Struct, frozen=True):
     project: str = ""
     task: str = ""
     status: str = ""

@@ -2,9 +2,10 @@
 
 import time
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
+
+from msgspec import Struct
 
 from soul.model.base.messages import Message
 from soul.model.state.fields import Fields, field_named, known_status
@@ -21,12 +22,11 @@ BODY_HEADING = "## Context"
 STALE_AFTER_SECONDS = 24 * 60 * 60
 
 
-@dataclass(frozen=True)
-class State:
+class State(Struct, frozen=True):
     path: Path
     exists: bool = True
     text: str = ""
-    fields: Fields = field(default_factory=Fields)
+    fields: Fields = Fields()
     body: str = ""  # the whole text of a free-form or broken file
     free_form: bool = False
     error: Fault | None = None  # why the fields cannot be read

@@ -5,6 +5,8 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from msgspec.structs import asdict
+
 from soul.model.base.messages import SoulError
 from soul.model.base.paths import find_file
 from soul.model.projects.roots import STATE_FILE_NAME, checkout_of
@@ -96,7 +98,7 @@ class SessionStates:
     def describe(self, state: State) -> dict[str, Any]:
         """The JSON that the command line and the MCP tools give."""
         return {
-            **vars(state.fields),
+            **asdict(state.fields),
             "next_steps": list(state.fields.next_steps),
             "body": state.body,
             "path": str(state.path),

@@ -7,23 +7,23 @@ from typing import Any, Generic
 
 from soul.model.base.messages import Message, SoulError
 from soul.model.base.paths import file_signature, make_private_folder
-from soul.model.base.records import Record, from_json, to_json
+from soul.model.base.records import AnyRecord, from_json, to_json
 from soul.model.storage.files.service import Files, TextEdit
 from soul.model.storage.notices import Notices
 
 
-class JsonStore(Generic[Record]):
+class JsonStore(Generic[AnyRecord]):
     """A broken file reads as the defaults, with a notice, and is never written over."""
 
-    def __init__(self, path: Path, kind: type[Record], files: Files, notices: Notices) -> None:
+    def __init__(self, path: Path, kind: type[AnyRecord], files: Files, notices: Notices) -> None:
         self.path = path
         self._kind = kind
         self._files = files
         self._notices = notices
         self._is_broken = False
-        self._cached: tuple[object, Record] | None = None
+        self._cached: tuple[object, AnyRecord] | None = None
 
-    def get(self) -> Record:
+    def get(self) -> AnyRecord:
         """The current value, whichever process wrote it."""
         signature = file_signature(self.path)
         if self._cached is None or self._cached[0] != signature:
@@ -35,13 +35,13 @@ class JsonStore(Generic[Record]):
         self.get()
         return self._is_broken
 
-    def update(self, change: Callable[[Record], Record]) -> Record:
+    def update(self, change: Callable[[AnyRecord], AnyRecord]) -> AnyRecord:
         make_private_folder(self.path.parent)
         self._files.update(self.path, self.as_edit(change))
         self._cached = None
         return self.get()
 
-    def as_edit(self, change: Callable[[Record], Record]) -> TextEdit:
+    def as_edit(self, change: Callable[[AnyRecord], AnyRecord]) -> TextEdit:
         def edit(text: str) -> str:
             stored, record = self._parse(text)
             changed = change(record)
@@ -52,7 +52,7 @@ class JsonStore(Generic[Record]):
 
         return edit
 
-    def _load(self) -> Record:
+    def _load(self) -> AnyRecord:
         try:
             _, record = self._parse(self._files.read(self.path).text)
         except SoulError as error:
@@ -64,7 +64,7 @@ class JsonStore(Generic[Record]):
         self._notices.clear(self.path.stem)
         return record
 
-    def _parse(self, text: str) -> tuple[dict[str, Any], Record]:
+    def _parse(self, text: str) -> tuple[dict[str, Any], AnyRecord]:
         try:
             stored = json.loads(text.strip() or "{}")
             return stored, from_json(self._kind, stored)

@@ -4,6 +4,7 @@ import pytest
 import yaml
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from msgspec.structs import asdict
 
 from soul.model.base.messages import SoulError
 from soul.model.state.editing import clear_fields, read_fields, set_body, set_fields
@@ -118,12 +119,12 @@ def test_the_body_changes_alone():
     )
 )
 def test_any_edits_read_back_and_keep_the_rest(edits):
-    text, expected = STATE, vars(read_fields(STATE)).copy()
+    text, expected = STATE, asdict(read_fields(STATE))
     for key, value in edits:
         text = set_fields(text, {key: value})
         expected[key] = value
     state = parse_state(Path("SESSION_STATE.md"), text)
-    assert vars(state.fields) == expected
+    assert asdict(state.fields) == expected
     assert state.body == "## Context\ntask: not a field\n"
     assert all(f"# {comment}" in text for comment in COMMENTS)
     assert "owner: {name: ana, since: 2020}\n" in text

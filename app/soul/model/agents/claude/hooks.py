@@ -5,41 +5,14 @@ from pathlib import Path
 
 from soul.model.agents.claude.instructions import slug_of
 from soul.model.agents.formats.jsonc import STRICT
-from soul.model.agents.hooks import (
-    Access,
-    Cap,
-    Hooks,
-    Payload,
-    ToolCall,
-    decision,
-    file_call,
-    search_call,
-    text_of,
-)
+from soul.model.agents.hooks import Hooks, Payload, decision, text_of
 
-FILE_TOOLS: dict[str, Access] = {
-    "Read": "read",
-    "LSP": "read",
-    "Write": "write",
-    "Edit": "edit",
-    "MultiEdit": "edit",
-    "NotebookEdit": "edit",
-}
-PATTERN_KEYS = {"Glob": "pattern", "Grep": "glob"}
-OWN_NAMES = ("plans", "todos", "tasks", "agent-memory", "CLAUDE.md")
+OWN_NAMES = ("plans", "todos", "tasks", "agent-memory")
 OWN_READING = ("skills", "plugins", "commands", "agents", "rules")
 
 
 class ClaudeHooks(Hooks):
-    CAP = Cap(10_000, "characters")
     COMPACTION_MARK = b'"subtype":"compact_boundary"'
-
-    def tool_call(self, tool: str, arguments: Payload) -> ToolCall | None:
-        if tool in PATTERN_KEYS:
-            return search_call(text_of(arguments, "path"), text_of(arguments, PATTERN_KEYS[tool]))
-        if tool in FILE_TOOLS:
-            return file_call(FILE_TOOLS[tool], arguments, "file_path", "notebook_path", "filePath")
-        return None
 
     def started_in(self) -> Path | None:
         named = self.instructions.locations.environment.get("CLAUDE_PROJECT_DIR")
@@ -47,7 +20,7 @@ class ClaudeHooks(Hooks):
 
     def own_paths(self, payload: Payload, root: Path) -> list[Path]:
         folder, locations = self.instructions.folder, self.instructions.locations
-        paths = [folder / name for name in OWN_NAMES]
+        paths = [*(folder / name for name in OWN_NAMES), *self.instructions.global_paths]
         paths += (folder / "projects" / slug / "memory" for slug in _slugs(payload, root))
         settings = self.instructions.settings(folder / "settings.json", STRICT)
         if moved := text_of(settings, "autoMemoryDirectory"):

@@ -5,31 +5,24 @@ import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from soul.model.agents.claude import OWN_FILES, SHARED_FILES
 from soul.model.agents.formats.jsonc import STRICT, dig
 from soul.model.agents.formats.markdown import import_names
 from soul.model.agents.instructions import Instructions, OwnMemory, Remedy, SeenFile
 from soul.model.base.messages import Message
 from soul.model.base.paths import is_inside, markdown_under, relative_name
 
-OWN_NAMES = ("CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md")
-SHARED_NAMES = ("AGENTS.md", ".claude/AGENTS.md")
 FILES_OPTION = ("pluginConfigs", "agents-md@builtin", "options", "instructionFiles")
 
 
 class ClaudeInstructions(Instructions):
-    CHECKED_VERSION = "2.1.358"
-
-    @property
-    def folder(self) -> Path:
-        return self.locations.folder("CLAUDE_CONFIG_DIR", ".claude")
-
     def global_files(self) -> list[SeenFile]:
-        files = [*self.load_all([self.folder / "CLAUDE.md"]), *self._rules(self.folder)]
+        files = [*self.load_all(self.global_paths), *self._rules(self.folder)]
         return self.with_imports(files, None)
 
     def project_files(self, folder: Path) -> list[SeenFile]:
         folders = [*reversed(folder.parents), folder]
-        own, shared = self._named(folders, OWN_NAMES), self._named(folders, SHARED_NAMES)
+        own, shared = self._named(folders, OWN_FILES), self._named(folders, SHARED_FILES)
         setting = dig(self.settings(self.folder / "settings.json", STRICT), *FILES_OPTION)
         if own and setting != "claude-md-and-agents-md":
             shared = [self.shadowed(file, _nearest(own, file.path)) for file in shared]
@@ -53,13 +46,13 @@ class ClaudeInstructions(Instructions):
     def remedy(self, file: SeenFile, files: list[SeenFile]) -> Remedy | None:
         if file.status != "shadowed":
             return None
-        beside = [file.path.parent / name for name in OWN_NAMES]
+        beside = [file.path.parent / name for name in OWN_FILES]
         importer = next(filter(self.exists, beside), beside[0])
         return self.import_remedy(importer, relative_name(file.path, importer.parent))
 
     def global_import(self, path: Path) -> Remedy | None:
         name = Path(self.locations.shorten(path)).as_posix()
-        return self.import_remedy(self.folder / "CLAUDE.md", name)
+        return self.import_remedy(self.global_paths[0], name)
 
     def own_memory(self, projects: Iterable[Path]) -> list[OwnMemory]:
         # The folder's name loses information, so it is matched against the projects Soul knows.

@@ -2,17 +2,18 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import msgspec
 
-from soul.model.agents.claude import typed
+from soul.model.agents.claude import HOME_VARIABLE, SPEC, typed
 from soul.model.agents.logs import jsonl
 from soul.model.agents.logs.calls import Arguments, Todo
 from soul.model.agents.logs.decoding import Decoder, text_of
-from soul.model.agents.logs.reader import Log, LogFolder, file_logs, file_name, folder_from
+from soul.model.agents.logs.reader import Log, LogFolder, file_logs, file_name
 from soul.model.agents.logs.transcript import Moment, Transcript
+from soul.model.base.locations import Locations
 
 _NOT_SESSIONS = ("agent-", "audit.jsonl", "history.jsonl")
 _SUBAGENTS = f"{os.sep}subagents{os.sep}"
@@ -24,15 +25,14 @@ _TASK_NUMBER = re.compile(r"Task #(\w+) created[^:]*: (.+)")
 _UUID_LENGTH = 32
 
 
-def folders(home: Path, environment: Mapping[str, str]) -> list[LogFolder]:
-    config = folder_from(environment, "XDG_CONFIG_HOME", home, ".config")
-    roots = [folder_from(environment, "CLAUDE_CONFIG_DIR", home, ".claude")]
-    if not environment.get("CLAUDE_CONFIG_DIR"):
-        roots.append(config / "claude")
+def folders(locations: Locations) -> list[LogFolder]:
+    roots = [SPEC.home(locations)]
+    if not locations.environment.get(HOME_VARIABLE):
+        roots.append(locations.xdg_config / "claude")
     desktop = (
-        config,
-        home / "Library" / "Application Support",
-        folder_from(environment, "APPDATA", home, "AppData/Roaming"),
+        locations.xdg_config,
+        locations.home / "Library" / "Application Support",
+        locations.folder("APPDATA", "AppData/Roaming"),
     )
     return [LogFolder(root / "projects", 2) for root in roots] + [
         LogFolder(folder / "Claude" / "local-agent-mode-sessions", 7) for folder in desktop

@@ -1,3 +1,28 @@
-"""Codex: its logs and its wiring."""
+"""Codex. It reads and searches through the shell, so it has few file tools."""
 
-NAME = "Codex"
+from soul.model.agents.spec import SHARED_FILE, AgentSpec, Cap, FileTool, PatchTool
+
+_FILES = ("AGENTS.override.md", SHARED_FILE)
+
+SPEC = AgentSpec(
+    id="codex",
+    name="Codex",
+    checked_version="0.177.3",
+    home=lambda locations: locations.folder("CODEX_HOME", ".codex"),
+    global_files=_FILES,
+    project_files=_FILES,
+    file_tools={
+        "apply_patch": PatchTool(("command", "input")),
+        "view_image": FileTool("read", ("path",)),
+    },
+    other_tools={
+        "container.exec": "shell",
+        "exec": "shell",
+        "exec_command": "shell",
+        "local_shell": "shell",
+        "shell": "shell",
+        "shell_command": "shell",
+        "update_plan": "plan",
+    },
+    cap=Cap(10_000, "bytes"),
+)

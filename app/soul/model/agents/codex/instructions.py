@@ -1,4 +1,4 @@
-"""The files that Codex loads."""
+"""The files that Codex loads. TOML is imported where it is needed, which is not in a hook."""
 
 from collections.abc import Iterable
 from functools import partial
@@ -10,25 +10,21 @@ from soul.model.agents.instructions import Instructions, OwnMemory, Remedy, Seen
 from soul.model.base.messages import Message
 from soul.model.base.paths import repository_folders
 
-NAMES = ("AGENTS.override.md", "AGENTS.md")
 DEFAULT_PROJECT_BYTES = 32 * 1024
 
 
 class CodexInstructions(Instructions):
-    CHECKED_VERSION = "0.177.3"
-
-    @property
-    def folder(self) -> Path:
-        return self.locations.folder("CODEX_HOME", ".codex")
-
     def global_files(self) -> list[SeenFile]:
         """Here, unlike in a project, an empty override hides nothing."""
-        files = self.load_all(self.folder / name for name in NAMES)
+        files = self.load_all(self.global_paths)
         return self.first_of(file.path for file in files if file.text.strip())
 
     def project_files(self, folder: Path) -> list[SeenFile]:
         config = self.config()
-        names = [*NAMES, *map(str, listed(config.get("project_doc_fallback_filenames")))]
+        names = [
+            *self.spec.project_files,
+            *map(str, listed(config.get("project_doc_fallback_filenames"))),
+        ]
         limit = config.get("project_doc_max_bytes")
         limit = left = limit if isinstance(limit, int) else DEFAULT_PROJECT_BYTES
         files = []

@@ -1,15 +1,16 @@
 """Codex's logs: a rollout file for each thread, plain or compressed."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from soul.model.agents.codex import calls
+from soul.model.agents.codex import SPEC, calls
 from soul.model.agents.codex.records import Line, Payload, decode_document, decode_line, texts
 from soul.model.agents.logs import jsonl
-from soul.model.agents.logs.reader import Log, LogFolder, file_logs, file_name, folder_from
+from soul.model.agents.logs.reader import Log, LogFolder, file_logs, file_name
 from soul.model.agents.logs.transcript import Moment, Transcript, digest
 from soul.model.agents.logs.wrappers import Blocks, inside, is_one_block
+from soul.model.base.locations import Locations
 
 _GENERATED_BLOCKS = Blocks(
     "user_instructions",
@@ -45,8 +46,8 @@ _BOOKKEEPING = frozenset(
 )
 
 
-def folders(home: Path, environment: Mapping[str, str]) -> list[LogFolder]:
-    root = folder_from(environment, "CODEX_HOME", home, ".codex")
+def folders(locations: Locations) -> list[LogFolder]:
+    root = SPEC.home(locations)
     return [LogFolder(root / "sessions", 4), LogFolder(root / "archived_sessions", 4)]
 
 

@@ -2,10 +2,13 @@
 
 import re
 
+from soul.model.agents.spec import SHARED_FILE
 from soul.model.base.fences import without_code_blocks
 
 BEGIN = "<!-- soul:begin (a copy kept current by Soul; edit About You there, not here) -->"
 END = "<!-- soul:end -->"
+
+SHARED_IMPORT = rf"(?m)^@(?:\.\.?/)?{re.escape(SHARED_FILE)}[ \t]*(?:\n|\Z)"
 # A begin whose end was deleted must not swallow the person's text up to a later block.
 BLOCK = (
     r"^<!-- soul:begin\b[^\n]*\n"

@@ -5,6 +5,8 @@ import tomllib
 from contextlib import suppress
 from typing import Any
 
+import tomlkit
+
 from soul.model.agents.formats.jsonc import dig
 
 
@@ -17,7 +19,6 @@ def load_toml(text: str) -> dict[str, Any]:
 
 def with_value(text: str, key: str, value: int) -> str:
     """Set a top-level key."""
-    import tomlkit
 
     if key not in load_toml(text):
         return f"{key} = {value}\n{text}"
@@ -28,7 +29,6 @@ def with_value(text: str, key: str, value: int) -> str:
 
 def with_table(text: str, group: str, name: str, values: dict[str, Any]) -> str:
     """Give `[group.name]` these values. Other keys that the table has are kept."""
-    import tomlkit
 
     existing = load_toml(text).get(group, {})
     if not isinstance(existing, dict):
@@ -50,7 +50,6 @@ def with_table(text: str, group: str, name: str, values: dict[str, Any]) -> str:
 
 def without_table(text: str, group: str, name: str) -> str:
     """By lines where that works: tomlkit would take the comments below the table with it."""
-    import tomlkit
 
     expected = load_toml(text)
     del expected[group][name]

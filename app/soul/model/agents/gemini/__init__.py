@@ -1,3 +1,31 @@
-"""Gemini CLI: its logs and its wiring."""
+"""Gemini CLI."""
 
-NAME = "Gemini CLI"
+from soul.model.agents.spec import AgentSpec, FileTool, SearchTool
+
+OWN_FILE = "GEMINI.md"
+_PATH = ("file_path", "dir_path")
+
+SPEC = AgentSpec(
+    id="gemini",
+    name="Gemini CLI",
+    checked_version="0.72.0",
+    home=lambda locations: locations.folder("GEMINI_CLI_HOME", "~") / ".gemini",
+    global_files=(OWN_FILE,),
+    project_files=(OWN_FILE,),
+    file_tools={
+        "read_file": FileTool("read", _PATH),
+        "list_directory": FileTool("read", _PATH),
+        "write_file": FileTool("write", _PATH),
+        "replace": FileTool("edit", _PATH),
+        "glob": SearchTool("dir_path", "pattern"),
+        "grep_search": SearchTool("dir_path", "include_pattern"),
+        "read_many_files": SearchTool("dir_path", "include"),
+    },
+    other_tools={
+        "edit": "write",
+        "edit_file": "write",
+        "run_shell_command": "shell",
+        "run_terminal": "shell",
+        "write_todos": "plan",
+    },
+)

@@ -7,25 +7,10 @@ from contextlib import suppress
 from pathlib import Path
 
 from soul.model.agents.formats.jsonc import dig, listed
-from soul.model.agents.gemini.instructions import OWN_NAME
-from soul.model.agents.hooks import (
-    Access,
-    Hooks,
-    Payload,
-    ToolCall,
-    file_call,
-    search_call,
-    text_of,
-)
+from soul.model.agents.gemini import OWN_FILE
+from soul.model.agents.hooks import Hooks, Payload, text_of
 
 MESSAGE = re.compile(rb'\{"id":"([^"]*)"')
-FILE_TOOLS: dict[str, Access] = {
-    "read_file": "read",
-    "list_directory": "read",
-    "write_file": "write",
-    "replace": "edit",
-}
-PATTERN_KEYS = {"glob": "pattern", "grep_search": "include_pattern", "read_many_files": "include"}
 
 
 class GeminiHooks(Hooks):
@@ -40,18 +25,10 @@ class GeminiHooks(Hooks):
         context = _live_hook_messages(self.transcript(payload))
         return {text for text in texts if _logged_tag(text) in context}
 
-    def tool_call(self, tool: str, arguments: Payload) -> ToolCall | None:
-        if tool in PATTERN_KEYS:
-            named = arguments.get(PATTERN_KEYS[tool]) or ""
-            return search_call(text_of(arguments, "dir_path"), *map(str, listed(named) or [named]))
-        if tool in FILE_TOOLS:
-            return file_call(FILE_TOOLS[tool], arguments, "file_path", "dir_path")
-        return None
-
     def own_paths(self, payload: Payload, root: Path) -> list[Path]:
         """Plans, notes and long tool results share the project's folder with the logs."""
         folder, log = self.instructions.folder, Path(text_of(payload, "transcript_path"))
-        return [folder / OWN_NAME, *(at for at in log.parents if at.parent == folder / "tmp")]
+        return [folder / OWN_FILE, *(at for at in log.parents if at.parent == folder / "tmp")]
 
     def own_reading(self, payload: Payload) -> list[Path]:
         folder = self.instructions.folder

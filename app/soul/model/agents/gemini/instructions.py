@@ -6,21 +6,15 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from soul.model.agents.formats.jsonc import COMMENTED, dig, listed
-from soul.model.agents.formats.markdown import import_names
+from soul.model.agents.formats.markdown import SHARED_IMPORT, import_names
+from soul.model.agents.gemini import OWN_FILE
 from soul.model.agents.instructions import Instructions, OwnMemory, Remedy, SeenFile
+from soul.model.agents.spec import SHARED_FILE
 from soul.model.base.messages import Message
 from soul.model.base.paths import is_inside, repository_folders
 
-OWN_NAME = "GEMINI.md"
-
 
 class GeminiInstructions(Instructions):
-    CHECKED_VERSION = "0.72.0"
-
-    @property
-    def folder(self) -> Path:
-        return self.locations.folder("GEMINI_CLI_HOME", "~") / ".gemini"
-
     def global_files(self) -> list[SeenFile]:
         names = self._names([self.folder])
         return self.with_imports(self.load_all(self.folder / name for name in names), None)
@@ -42,11 +36,11 @@ class GeminiInstructions(Instructions):
 
     def remedy(self, file: SeenFile, files: list[SeenFile]) -> Remedy | None:
         importer = file.imported_by
-        if file.status == "ignored" and importer is None and file.path.name == "AGENTS.md":
-            return self.import_remedy(file.path.with_name(OWN_NAME), "./AGENTS.md")
-        if file.status != "loaded" or importer is None or file.path.name != "AGENTS.md":
+        if file.status == "ignored" and importer is None and file.path.name == SHARED_FILE:
+            return self.import_remedy(file.path.with_name(OWN_FILE), f"./{SHARED_FILE}")
+        if file.status != "loaded" or importer is None or file.path.name != SHARED_FILE:
             return None
-        line = re.compile(r"^@(\./)?AGENTS\.md[ \t]*(\n|\Z)", re.MULTILINE)
+        line = re.compile(SHARED_IMPORT)
         if not line.search(self.load(importer).text):
             return None
         title = Message("Remove the import from {file}", file=importer.name)
@@ -83,8 +77,8 @@ class GeminiInstructions(Instructions):
         for folder in settings_folders:
             settings = self.settings(folder / "settings.json", COMMENTED)
             if named := dig(settings, "context", "fileName"):
-                return list(dict.fromkeys([*map(str, listed(named) or [named]), OWN_NAME]))
-        return [OWN_NAME]
+                return list(dict.fromkeys([*map(str, listed(named) or [named]), OWN_FILE]))
+        return [OWN_FILE]
 
 
 INSTRUCTIONS = GeminiInstructions

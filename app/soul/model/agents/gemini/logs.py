@@ -2,25 +2,20 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
 
 import msgspec
 
+from soul.model.agents.gemini import SPEC
 from soul.model.agents.gemini.chat import Chat, Record
 from soul.model.agents.logs import jsonl
 from soul.model.agents.logs.decoding import Decoder
-from soul.model.agents.logs.reader import (
-    Log,
-    LogError,
-    LogFolder,
-    file_logs,
-    file_name,
-    folder_from,
-)
+from soul.model.agents.logs.reader import Log, LogError, LogFolder, file_logs, file_name
 from soul.model.agents.logs.transcript import Transcript
+from soul.model.base.locations import Locations
 
 _LONGEST_HEADER = 500
 
@@ -33,8 +28,8 @@ _record = Decoder(Record)
 _registry = Decoder(_Registry)
 
 
-def folders(home: Path, environment: Mapping[str, str]) -> list[LogFolder]:
-    return [LogFolder(folder_from(environment, "GEMINI_CLI_HOME", home, "") / ".gemini" / "tmp", 3)]
+def folders(locations: Locations) -> list[LogFolder]:
+    return [LogFolder(SPEC.home(locations) / "tmp", 3)]
 
 
 def find(paths: Iterable[str]) -> Iterator[Log]:

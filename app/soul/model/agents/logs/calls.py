@@ -1,32 +1,12 @@
-"""What a tool call did, in the few words that agents have for it."""
+"""What a logged tool call did, in the few words that agents have for it."""
 
-import re
 from typing import Any
 
 import msgspec
 
-WRITING_TOOLS = frozenset(
-    {"write", "edit", "multiedit", "notebookedit", "write_file", "edit_file", "replace"}
-)
-SHELL_TOOLS = frozenset(
-    {
-        "bash",
-        "container.exec",
-        "exec",
-        "exec_command",
-        "local_shell",
-        "powershell",
-        "run_shell_command",
-        "run_terminal",
-        "shell",
-        "shell_command",
-    }
-)
-PATCH_TOOLS = frozenset({"apply_patch", "patch"})
-TODO_TOOLS = frozenset({"todowrite", "write_todos", "update_plan", "progress_card"})
+from soul.model.agents.hooks import patch_paths
 
 _PATCH_START = "*** Begin Patch"
-_PATCHED_FILE = re.compile(r"^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)", re.MULTILINE)
 
 
 class Todo(msgspec.Struct, frozen=True, omit_defaults=True, gc=False):
@@ -88,4 +68,4 @@ class Arguments(msgspec.Struct, gc=False):
 def patched_files(patch: str) -> tuple[str, ...]:
     if _PATCH_START not in patch:
         return ()
-    return tuple(path.strip() for path in _PATCHED_FILE.findall(patch))
+    return tuple(patch_paths(patch))

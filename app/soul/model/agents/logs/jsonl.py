@@ -9,6 +9,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO, TypeVar, cast
 
+import zstandard
+
 from soul.model.agents.logs.decoding import Decoder
 from soul.model.agents.logs.reader import LogError
 from soul.model.agents.logs.transcript import Transcript
@@ -110,8 +112,6 @@ def _opened(path: str, file: io.FileIO, offset: int) -> Iterator[tuple[BinaryIO,
     if head.startswith(_UTF16_MARKS):
         yield io.BytesIO(_whole(path).decode("utf-16", "replace").encode()), False
     elif head == b"\x28\xb5\x2f\xfd":
-        import zstandard
-
         unpacked = zstandard.ZstdDecompressor().stream_reader(file, read_across_frames=True)
         try:
             yield io.BufferedReader(cast(io.RawIOBase, unpacked), MEGABYTE), False

@@ -1,19 +1,15 @@
 """Where logs are, and what every agent's `logs` module provides."""
 
-from __future__ import annotations
-
 import os
 import stat
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple, Protocol, cast
+from typing import NamedTuple, Protocol
 
-from soul.model.agents.registry import agent_module
+from soul.model.agents.logs.transcript import Transcript
+from soul.model.base.locations import Locations
 from soul.model.base.messages import SoulError
 from soul.model.base.paths import signature_of
-
-if TYPE_CHECKING:
-    from soul.model.agents.logs.transcript import Transcript
 
 
 class LogError(SoulError):
@@ -39,7 +35,7 @@ class Log(NamedTuple):
 
 
 class LogReader(Protocol):
-    def folders(self, home: Path, environment: Mapping[str, str]) -> list[LogFolder]:
+    def folders(self, locations: Locations) -> list[LogFolder]:
         """Where the agent keeps logs. The folders need not exist."""
 
     def find(self, paths: Iterable[str]) -> Iterator[Log]:
@@ -50,18 +46,6 @@ class LogReader(Protocol):
 
     def read(self, log: Log, transcript: Transcript) -> None:
         """Feed the transcript whatever its cursor has not seen."""
-
-
-def log_reader(agent: str) -> LogReader:
-    return cast(LogReader, agent_module(agent, "logs"))
-
-
-def folder_from(environment: Mapping[str, str], name: str, home: Path, default: str) -> Path:
-    """The folder that a variable names, or else `default` under the home folder."""
-    value = environment.get(name, "").strip()
-    if value == "~" or value.startswith(("~/", "~\\")):
-        return home / value[2:]
-    return Path(value) if value else home / default
 
 
 def file_logs(paths: Iterable[str]) -> Iterator[Log]:

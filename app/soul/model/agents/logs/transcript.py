@@ -7,16 +7,9 @@ from hashlib import blake2b
 
 import msgspec
 
-from soul.model.agents.logs.calls import (
-    PATCH_TOOLS,
-    SHELL_TOOLS,
-    TODO_TOOLS,
-    WRITING_TOOLS,
-    Arguments,
-    Todo,
-    patched_files,
-)
+from soul.model.agents.logs.calls import Arguments, Todo, patched_files
 from soul.model.agents.logs.decoding import seconds, text_of
+from soul.model.agents.spec import AgentSpec
 
 Moment = str | float | None
 
@@ -97,7 +90,7 @@ class Transcript:
 
     def __init__(
         self,
-        agent: str,
+        agent: AgentSpec,
         cursor: Cursor | None = None,
         open_turn: Turn | None = None,
         *,
@@ -105,7 +98,8 @@ class Transcript:
         known_folders: Callable[[], Iterable[str]] = tuple,
         output_of: str = "",
     ) -> None:
-        self.agent = agent
+        self.agent = agent.id
+        self._effects = agent.tool_effects()
         self.cursor = cursor or Cursor()
         self.turn = open_turn
         self.known_folders = known_folders
@@ -206,16 +200,16 @@ class Transcript:
             return
         turn.tools[tool] = turn.tools.get(tool, 0) + 1
         turn.finished = False
-        call, kind = Call(tool, arguments.file()), tool.lower()
-        if kind in WRITING_TOOLS:
+        call, effect = Call(tool, arguments.file()), self._effects.get(tool.lower())
+        if effect == "write":
             call.files = (call.subject,)
-        elif kind in SHELL_TOOLS or kind in PATCH_TOOLS:
+        elif effect in ("shell", "patch"):
             command = arguments.command_line()
             call.files = patched_files(arguments.patch_text() or command)
             if not call.files:
                 call.subject = command[:LONGEST_DETAIL]
                 _add(turn.commands, call.subject)
-        elif kind in TODO_TOOLS and (todos := arguments.todo_list()) is not None:
+        elif effect == "plan" and (todos := arguments.todo_list()) is not None:
             self.plan(todos)
         if len(turn.calls) < MOST_ITEMS:
             turn.calls[call_id] = call

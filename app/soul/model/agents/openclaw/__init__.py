@@ -1,3 +1,43 @@
-"""OpenClaw: its logs and its wiring."""
+"""OpenClaw. Its instruction files are those of its workspace, whichever folder it works in."""
 
-NAME = "OpenClaw"
+from pathlib import Path
+
+from soul.model.agents import claude, codex
+from soul.model.agents.spec import SHARED_FILE, AgentSpec, Cap, FileTool, PatchTool, SearchTool
+from soul.model.base.locations import Locations
+
+USER_FILE = "USER.md"
+FILES_ABOUT_THE_PERSON = (USER_FILE, "MEMORY.md")  # the others describe the assistant
+HOME_VARIABLE = "OPENCLAW_STATE_DIR"
+_PATH = ("path", "file_path")
+
+
+def _home(locations: Locations) -> Path:
+    usual = locations.folder("OPENCLAW_HOME", "~") / ".openclaw"
+    return locations.folder(HOME_VARIABLE, str(usual))
+
+
+SPEC = AgentSpec(
+    id="openclaw",
+    name="OpenClaw",
+    checked_version="2026.9.6",
+    home=_home,
+    global_files=(SHARED_FILE, "SOUL.md", "IDENTITY.md", *FILES_ABOUT_THE_PERSON),
+    project_files=(),
+    file_tools={
+        "read": FileTool("read", _PATH),
+        "ls": FileTool("read", _PATH),
+        "write": FileTool("write", _PATH),
+        "edit": FileTool("edit", _PATH),
+        "apply_patch": PatchTool(("input",)),
+        "find": SearchTool("path", "pattern"),
+        "grep": SearchTool("path", "glob"),
+    },
+    # It can hand a turn to Claude Code or Codex, whose tools are then in its log.
+    other_tools={
+        **claude.SPEC.tool_effects(),
+        **codex.SPEC.tool_effects(),
+        "progress_card": "plan",
+    },
+    cap=Cap(60_000, "characters"),  # what it allows its own files; hook text has no limit
+)

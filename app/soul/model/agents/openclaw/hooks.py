@@ -5,26 +5,15 @@ from pathlib import Path
 from urllib.parse import unquote
 
 from soul.model.agents.formats.jsonc import listed
-from soul.model.agents.hooks import (
-    Access,
-    Audience,
-    Cap,
-    Hooks,
-    Payload,
-    ToolCall,
-    file_call,
-    search_call,
-    text_of,
-)
+from soul.model.agents.hooks import Audience, Hooks, Payload, ToolCall, text_of
 from soul.model.agents.openclaw.instructions import OpenClawInstructions
+from soul.model.agents.spec import FileTool
 from soul.model.storage.settings import Settings
 
 LOCAL_CHANNELS = ("webchat", "cli", "tui")
 # A session that others can read, or that a stranger's message can have started.
 SHARED_SESSION = r"(^|:)(group|channel|room|topic|hook)(:|$)"
 UNATTENDED_SESSION = r"(^|:)(subagent|cron|acp)(:|$)"
-FILE_TOOLS: dict[str, Access] = {"read": "read", "ls": "read", "write": "write", "edit": "edit"}
-PATTERN_KEYS = {"find": "pattern", "grep": "glob"}
 STATE_REMINDER = (
     "This conversation is about to be compacted. Bring SESSION_STATE.md up to date first: the "
     "task, the last action and the next steps."
@@ -32,9 +21,6 @@ STATE_REMINDER = (
 
 
 class OpenClawHooks(Hooks):
-    CAP = Cap(60_000, "characters")  # what it allows its own files; hook text has no limit
-    CARRIES_PROJECT_MEMORY = True
-
     instructions: OpenClawInstructions
 
     def audience(self, payload: Payload) -> Audience:
@@ -63,13 +49,9 @@ class OpenClawHooks(Hooks):
         return STATE_REMINDER if is_due else ""
 
     def tool_call(self, tool: str, arguments: Payload) -> ToolCall | None:
-        if tool == "apply_patch":
-            return ToolCall("edit", patch=text_of(arguments, "input"))
-        if tool in PATTERN_KEYS:
-            return search_call(text_of(arguments, "path"), text_of(arguments, PATTERN_KEYS[tool]))
-        if tool not in FILE_TOOLS:
-            return None
-        call = file_call(FILE_TOOLS[tool], arguments, "path", "file_path")
+        call = super().tool_call(tool, arguments)
+        if call is None or not isinstance(self.spec.file_tools[tool], FileTool):
+            return call
         # OpenClaw drops an @ in front of a path, and takes file URLs.
         plain = (unquote(re.sub("^@?(file://(localhost)?)?", "", path)) for path in call.paths)
         return call._replace(paths=(*call.paths, *plain))

@@ -3,25 +3,21 @@
 from pathlib import Path
 from typing import Any
 
+from soul.model.agents.formats.json_edit import JsonText
 from soul.model.agents.formats.jsonc import JSON5, dig
 from soul.model.agents.instructions import Instructions, Remedy, SeenFile
+from soul.model.agents.openclaw import FILES_ABOUT_THE_PERSON, USER_FILE
+from soul.model.agents.spec import SHARED_FILE
 from soul.model.base.messages import Message
 
-NAMES = ("AGENTS.md", "SOUL.md", "IDENTITY.md", "USER.md", "MEMORY.md")
 DEFAULT_FILE_CHARACTERS = 20_000
 USER_FILE_CHARACTERS = 4_000
 # How much of the limit goes to the start of a file that is too long.
-HEAD_SHARES = {"AGENTS.md": 0.45}
+HEAD_SHARES = {SHARED_FILE: 0.45}
 USUAL_HEAD_SHARE = 0.75
 
 
 class OpenClawInstructions(Instructions):
-    CHECKED_VERSION = "2026.9.6"
-
-    @property
-    def folder(self) -> Path:
-        return self.locations.folder("OPENCLAW_STATE_DIR", ".openclaw")
-
     @property
     def settings_file(self) -> Path:
         return self.locations.folder("OPENCLAW_CONFIG_PATH", str(self.folder / "openclaw.json"))
@@ -30,17 +26,16 @@ class OpenClawInstructions(Instructions):
         limit = self._default("bootstrapMaxChars")
         limit = limit if isinstance(limit, int | float) else DEFAULT_FILE_CHARACTERS
         return [
-            _within(file, USER_FILE_CHARACTERS if file.path.name == "USER.md" else int(limit))
-            for file in self.load_all(self.workspace() / name for name in NAMES)
+            _within(file, USER_FILE_CHARACTERS if file.path.name == USER_FILE else int(limit))
+            for file in self.load_all(self.workspace() / name for name in self.spec.global_files)
         ]
 
     def project_files(self, folder: Path) -> list[SeenFile]:
         return []
 
     def remedy(self, file: SeenFile, files: list[SeenFile]) -> Remedy | None:
-        from soul.model.agents.formats.json_edit import JsonText
 
-        if file.status != "cut" or file.path.name == "USER.md":
+        if file.status != "cut" or file.path.name == USER_FILE:
             return None
         limit = (len(file.text) // 10_000 + 1) * 10_000
         keys = ("agents", "defaults", "bootstrapMaxChars")
@@ -50,8 +45,7 @@ class OpenClawInstructions(Instructions):
         )
 
     def personal_files(self) -> list[SeenFile]:
-        """The others describe the assistant, not the person."""
-        return [file for file in self.global_files() if file.path.name in ("USER.md", "MEMORY.md")]
+        return [file for file in self.global_files() if file.path.name in FILES_ABOUT_THE_PERSON]
 
     def workspace(self) -> Path:
         return self.locations.expand(str(self._default("workspace") or self.folder / "workspace"))

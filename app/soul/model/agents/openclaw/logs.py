@@ -1,7 +1,7 @@
 """OpenClaw's logs: a JSON Lines file for each session, and later one database for each agent."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
@@ -9,16 +9,10 @@ import msgspec
 
 from soul.model.agents.logs import jsonl, sqlite
 from soul.model.agents.logs.decoding import Decoder
-from soul.model.agents.logs.reader import (
-    Log,
-    LogError,
-    LogFolder,
-    file_logs,
-    file_name,
-    folder_from,
-)
+from soul.model.agents.logs.reader import Log, LogError, LogFolder, file_logs, file_name
 from soul.model.agents.logs.transcript import Transcript
-from soul.model.agents.openclaw import database, events
+from soul.model.agents.openclaw import HOME_VARIABLE, SPEC, database, events
+from soul.model.base.locations import Locations
 
 DATABASE_NAME = "openclaw-agent.sqlite"
 _TRANSCRIPT_NAME = re.compile(
@@ -35,16 +29,12 @@ _session_index = Decoder(dict[str, _Entry])
 _in_databases = sqlite.SessionLists(database.sessions)
 
 
-def folders(home: Path, environment: Mapping[str, str]) -> list[LogFolder]:
-    base = folder_from(environment, "OPENCLAW_HOME", home, "")
-    if environment.get("OPENCLAW_STATE_DIR"):
-        roots = [folder_from(environment, "OPENCLAW_STATE_DIR", home, "")]
-    else:
-        profile = environment.get("OPENCLAW_PROFILE")
-        names = [".openclaw", ".clawdbot", ".moltbot"] + (
-            [f".openclaw-{profile}"] if profile else []
-        )
-        roots = [base / name for name in names]
+def folders(locations: Locations) -> list[LogFolder]:
+    roots = [SPEC.home(locations)]
+    if not locations.environment.get(HOME_VARIABLE):
+        profile = locations.environment.get("OPENCLAW_PROFILE")
+        others = [".clawdbot", ".moltbot"] + ([f".openclaw-{profile}"] if profile else [])
+        roots += [roots[0].with_name(name) for name in others]
     return [
         folder
         for root in roots

@@ -1,3 +1,35 @@
-"""OpenCode: its logs and its wiring."""
+"""OpenCode."""
 
-NAME = "OpenCode"
+from pathlib import Path
+
+from soul.model.agents import claude
+from soul.model.agents.spec import SHARED_FILE, AgentSpec, FileTool, PatchTool, SearchTool
+from soul.model.base.locations import Locations
+
+_PATH = ("filePath", "path")
+
+SPEC = AgentSpec(
+    id="opencode",
+    name="OpenCode",
+    checked_version="1.19.5",
+    home=lambda locations: locations.xdg_config / "opencode",
+    global_files=(SHARED_FILE,),
+    project_files=(SHARED_FILE, claude.OWN_FILE),
+    fallback_files=("CONTEXT.md",),
+    file_tools={
+        "read": FileTool("read", _PATH),
+        "list": FileTool("read", _PATH),
+        "lsp": FileTool("read", _PATH),
+        "write": FileTool("write", _PATH),
+        "edit": FileTool("edit", _PATH),
+        "multiedit": FileTool("edit", _PATH),
+        "apply_patch": PatchTool(("patchText",)),
+        "glob": SearchTool("path", "pattern"),
+        "grep": SearchTool("path", "include"),
+    },
+    other_tools={"bash": "shell", "shell": "shell", "patch": "patch", "todowrite": "plan"},
+)
+
+
+def data_folder(locations: Locations) -> Path:
+    return locations.folder("XDG_DATA_HOME", ".local/share") / "opencode"

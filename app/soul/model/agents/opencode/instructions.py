@@ -2,29 +2,17 @@
 
 from pathlib import Path
 
+from soul.model.agents.claude import NESTED_FILE
 from soul.model.agents.formats.jsonc import JSONC, listed
 from soul.model.agents.instructions import Instructions, SeenFile
 from soul.model.base.paths import repository_folders
 
-NAMES = ("AGENTS.md", "CLAUDE.md", "CONTEXT.md")
 SETTINGS_NAMES = ("opencode.jsonc", "opencode.json")
 
 
 class OpenCodeInstructions(Instructions):
-    CHECKED_VERSION = "1.19.5"
-
-    @property
-    def folder(self) -> Path:
-        return self.locations.xdg_config / "opencode"
-
-    @property
-    def data_folder(self) -> Path:
-        return self.locations.folder("XDG_DATA_HOME", ".local/share") / "opencode"
-
     def global_files(self) -> list[SeenFile]:
-        files = self.first_of(
-            [self.folder / "AGENTS.md", self.locations.home / ".claude/CLAUDE.md"]
-        )
+        files = self.first_of([*self.global_paths, self.locations.home / NESTED_FILE])
         named = (name for name in self._named_in(self.folder) if name.startswith(("~", "/")))
         return files + self.load_all(map(self.locations.expand, named))
 
@@ -33,7 +21,8 @@ class OpenCodeInstructions(Instructions):
         folders = repository_folders(folder)
         if not (folders[0] / ".git").exists():
             folders = [*reversed(folder.parents), folder]
-        found = self.load_all(at / name for name in NAMES for at in folders)
+        names = (*self.spec.project_files, *self.spec.fallback_files)
+        found = self.load_all(at / name for name in names for at in folders)
         files = {
             file.path: file
             if file.path.name == found[0].path.name

@@ -1,23 +1,24 @@
 """OpenCode's logs: a SQLite database, and before it two layouts of JSON files."""
 
 import glob
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from soul.model.agents.logs import sqlite
-from soul.model.agents.logs.reader import Log, LogFolder, file_name, folder_from
+from soul.model.agents.logs.reader import Log, LogFolder, file_name
 from soul.model.agents.logs.transcript import Transcript
-from soul.model.agents.opencode import database, tree
+from soul.model.agents.opencode import data_folder, database, tree
+from soul.model.base.locations import Locations
 
 _in_databases = sqlite.SessionLists(database.sessions)
 
 
-def folders(home: Path, environment: Mapping[str, str]) -> list[LogFolder]:
-    root = folder_from(environment, "XDG_DATA_HOME", home, ".local/share") / "opencode"
+def folders(locations: Locations) -> list[LogFolder]:
+    root = data_folder(locations)
     found = [LogFolder(root, 1, "opencode*.db"), LogFolder(root / "storage" / "session", 2)]
     found += [LogFolder(info, 1) for info in root.glob("project/*/storage/session/info")]
-    if environment.get("OPENCODE_DB"):
-        chosen = root / folder_from(environment, "OPENCODE_DB", home, "")
+    if named := locations.environment.get("OPENCODE_DB", "").strip():
+        chosen = locations.expand(named) if named.startswith("~") else root / named
         found.append(LogFolder(chosen.parent, 1, glob.escape(chosen.name)))
     return found
 

@@ -1,4 +1,4 @@
-"""What each agent's `wiring.py` provides."""
+"""Which of an agent's files Soul changes to connect it."""
 
 import os
 import shutil
@@ -7,12 +7,10 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from soul.model.agents.instructions import Instructions, instructions_of, is_utf8
-from soul.model.agents.registry import agent_module
+from soul.model.agents.instructions import Instructions, is_utf8
 from soul.model.agents.wiring.parts import BlockPart, Part
 from soul.model.base.messages import Message
 from soul.model.storage.files.text_file import TextFile
-from soul.model.storage.service import Storage
 
 HOOK_TIMEOUT_SECONDS = 10
 # They move Soul's files, and some agents keep them from an MCP server unless asked.
@@ -36,13 +34,12 @@ class Obstacle(NamedTuple):
 
 
 class Wiring(ABC):
-    """Which of an agent's files Soul changes to connect it."""
-
-    def __init__(self, agent: str, storage: Storage) -> None:
-        self.agent = agent
-        self.locations = storage.locations
-        self.instructions: Instructions = instructions_of(agent, storage)
-        self.folder = self.instructions.folder
+    def __init__(self, instructions: Instructions) -> None:
+        self.instructions = instructions
+        self.spec = instructions.spec
+        self.agent = instructions.spec.id
+        self.locations = instructions.locations
+        self.folder = instructions.folder
 
     @abstractmethod
     def parts(self, program: Sequence[str]) -> list[Part]:
@@ -85,8 +82,3 @@ def switched_off(setting: str, path: Path) -> Obstacle:
         "{setting} in {path} keeps Soul's hooks from running.", setting=setting, path=path
     )
     return Obstacle("switched_off", advice)
-
-
-def wiring_of(agent: str, storage: Storage) -> Wiring:
-    wiring: Wiring = agent_module(agent, "wiring").WIRING(agent, storage)
-    return wiring

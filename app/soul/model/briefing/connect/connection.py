@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from soul.model.agents.wiring.base import wiring_of
+from soul.model.agents.agent import Agent
 from soul.model.agents.wiring.parts import Part
 from soul.model.base.diffs import unified_diff
 from soul.model.base.messages import SoulError
@@ -30,12 +30,12 @@ class FileChange:
 class Connection:
     """Every step can be repeated, so running it again finishes what a crash interrupted."""
 
-    def __init__(self, agent: str, storage: Storage, composer: Composer) -> None:
-        self.wiring = wiring_of(agent, storage)
+    def __init__(self, agent: Agent, storage: Storage, composer: Composer) -> None:
+        self.wiring = agent.wiring_in(storage)
         self._files = storage.config_files
         self._shorten = storage.locations.shorten
         self._composer = composer
-        self._receipts = Receipts(storage, agent)
+        self._receipts = Receipts(storage, agent.spec.id)
 
     def parts(self, program: Sequence[str]) -> list[Part]:
         """Settings come first and go last, so that no interruption leaves an unnoticed block."""

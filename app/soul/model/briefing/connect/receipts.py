@@ -8,26 +8,24 @@ import hashlib
 import json
 import re
 from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from soul.model.base.diffs import hunks
+from soul.model.base.records import Record
 from soul.model.storage.json_store import JsonStore
 from soul.model.storage.service import Storage
 
 BYTES_AS_TEXT = "latin-1"
 
 
-@dataclass(frozen=True)
-class Splice:
+class Splice(Record, frozen=True):
     start: int
     end: int
     original: str
 
 
-@dataclass(frozen=True)
-class Receipt:
+class Receipt(Record, frozen=True):
     path: Path
     created: bool = False
     made_folders: tuple[Path, ...] = ()  # innermost first
@@ -58,8 +56,7 @@ class Receipt:
         return "".join(pieces).encode(BYTES_AS_TEXT)
 
 
-@dataclass(frozen=True)
-class ReceiptList:
+class ReceiptList(Record, frozen=True):
     receipts: tuple[Receipt, ...] = ()
 
 

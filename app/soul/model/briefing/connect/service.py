@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
 
-from soul.model.agents.registry import AGENT_IDS, agent_name
+from soul.model.agents.registry import AGENT_IDS, agent_name, agent_named
 from soul.model.base.locations import console_command
 from soul.model.base.messages import Message, SoulError
 from soul.model.briefing.connect.connection import Connection, FileChange
@@ -70,10 +70,4 @@ class Connections:
                 self._storage.notices.clear(f"sync-{agent}")
 
     def _connection(self, agent: str) -> Connection:
-        if agent not in AGENT_IDS:
-            raise SoulError(
-                "Soul knows no agent called {agent}. Choose from {known}.",
-                agent=agent,
-                known=", ".join(AGENT_IDS),
-            )
-        return Connection(agent, self._storage, self._new_composer())
+        return Connection(agent_named(agent), self._storage, self._new_composer())

@@ -6,9 +6,8 @@ from collections.abc import Callable
 from pathlib import Path
 
 from soul.model.agents.formats.markdown import block_content
-from soul.model.agents.hooks import Payload, hooks_of, text_of
-from soul.model.agents.instructions import instructions_of
-from soul.model.agents.registry import agent_name
+from soul.model.agents.hooks import Payload, text_of
+from soul.model.agents.registry import AGENTS, agent_name
 from soul.model.base.messages import Message, SoulError
 from soul.model.briefing.hooks.deliveries import Deliveries
 from soul.model.briefing.prefix.composer import Composer
@@ -30,7 +29,7 @@ class HookCall:
         sync: Callable[[], None],
     ) -> None:
         self._agent = agent
-        self._hooks = hooks_of(agent, instructions_of(agent, storage))
+        self._hooks = AGENTS[agent].hooks(AGENTS[agent].instructions(AGENTS[agent].spec, storage))
         self._storage = storage
         self._memory = memory
         self._composer = composer
@@ -69,7 +68,7 @@ class HookCall:
         whole = self._composer.for_hook(
             hooks, self._folder(payload), hooks.continued_session(payload)
         )
-        prefix = whole.without(() if audience == "owner" else PRIVATE).within(hooks.CAP)
+        prefix = whole.without(() if audience == "owner" else PRIVATE).within(hooks.spec.cap)
         given = hooks.already_given(payload, (section.text for section in prefix.sections))
         new = tuple(section for section in prefix.sections if section.text not in given)
         self._refresh_stale_block()

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from soul.model.agents.hooks import Hooks, Payload, text_of
-from soul.model.projects.sandbox import Sandbox, patch_paths
+from soul.model.agents.hooks import Hooks, Payload, patch_paths, text_of
+from soul.model.projects.sandbox import Sandbox
 from soul.model.projects.service import Projects
 
 

@@ -8,13 +8,14 @@ from pathlib import Path
 from soul.model.agents.formats.markdown import block_content, strip_block
 from soul.model.agents.hooks import Hooks
 from soul.model.agents.instructions import SeenFile
+from soul.model.agents.spec import SHARED_FILE
 from soul.model.base.messages import Message, SoulError
 from soul.model.base.paths import is_same_file, repository_folders
 from soul.model.briefing.prefix.sections import Prefix, Section
 from soul.model.history.service import History
 from soul.model.memory.service import Memory
 from soul.model.projects.project import Project
-from soul.model.projects.roots import MEMORY_FILE_NAMES, existing_memory_file
+from soul.model.projects.roots import existing_memory_file
 from soul.model.state.service import SessionStates
 from soul.model.storage.service import Storage
 
@@ -79,14 +80,14 @@ class Composer:
     def files_for_hook(self, hooks: Hooks, folder: Path | None) -> list[Section]:
         """The memory files that are left for the hook, once the agent has read its own."""
         sections = self.personal()
-        if folder and hooks.CARRIES_PROJECT_MEMORY:
+        if folder and not hooks.spec.project_files:
             found = filter(None, map(self._memory_file, repository_folders(folder)))
             sections += (self._file("project_memory", path) for path in found)
         own_files = hooks.instructions.global_files()
         return [section for section in sections if not _is_held(section, own_files)]
 
     def _memory_file(self, folder: Path) -> Path | None:
-        new = folder / MEMORY_FILE_NAMES[0]
+        new = folder / SHARED_FILE
         return new if os.path.realpath(new) in self._drafts else existing_memory_file(folder)
 
     def _state(self, folder: Path) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable
 from pathlib import Path
 from typing import NamedTuple
 
-from soul.model.agents.hooks import Cap
+from soul.model.agents.spec import Cap
 from soul.model.base.messages import Message
 from soul.model.base.text import estimate_tokens
 

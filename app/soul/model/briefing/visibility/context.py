@@ -4,10 +4,10 @@ from collections.abc import Iterator, Mapping
 from functools import cached_property
 from pathlib import Path
 
+from soul.model.agents.agent import Agent
 from soul.model.agents.formats.markdown import block_content, strip_block
-from soul.model.agents.hooks import hooks_of
-from soul.model.agents.instructions import SeenFile, instructions_of
-from soul.model.agents.wiring.base import wiring_of
+from soul.model.agents.instructions import SeenFile
+from soul.model.agents.registry import INSTRUCTION_FILES
 from soul.model.base.messages import Message
 from soul.model.base.paths import is_same_file, repository_folders
 from soul.model.briefing.prefix.composer import Composer
@@ -15,33 +15,23 @@ from soul.model.briefing.prefix.sections import PERSONAL, Prefix, Section
 from soul.model.projects.roots import existing_memory_file
 from soul.model.storage.service import Storage
 
-# Listed for every agent, since people expect all agents to read them.
-WELL_KNOWN_NAMES = (
-    "AGENTS.md",
-    "AGENTS.override.md",
-    "CLAUDE.md",
-    ".claude/CLAUDE.md",
-    "CLAUDE.local.md",
-    "GEMINI.md",
-)
-
 
 class AgentContext:
     """Each part is worked out when it is first asked for. `drafts` stand in for files on disk."""
 
     def __init__(
         self,
-        agent: str,
+        agent: Agent,
         folder: Path | None,
         storage: Storage,
         composer: Composer,
         drafts: Mapping[Path, str],
     ) -> None:
-        self.agent = agent
+        self.agent = agent.spec.id
         self.folder = folder
-        self.wiring = wiring_of(agent, storage)
-        self.instructions = instructions_of(agent, storage, drafts)
-        self._hooks = hooks_of(agent, self.instructions)
+        self.wiring = agent.wiring_in(storage)
+        self.instructions = agent.instructions(agent.spec, storage, drafts)
+        self._hooks = agent.hooks(self.instructions)
         self._composer = composer
         self._files = storage.files
 
@@ -55,7 +45,7 @@ class AgentContext:
 
     @property
     def carries_project_memory(self) -> bool:
-        return self._hooks.CARRIES_PROJECT_MEMORY
+        return not self._hooks.spec.project_files
 
     @cached_property
     def files(self) -> list[SeenFile]:
@@ -72,7 +62,7 @@ class AgentContext:
     def prefix(self) -> Prefix:
         hooked = Prefix()
         if self.hooks_run:
-            hooked = self._composer.for_hook(self._hooks, self.folder).within(self._hooks.CAP)
+            hooked = self._composer.for_hook(self._hooks, self.folder).within(self._hooks.spec.cap)
         sections = [section for section in hooked.sections if section not in self._in_block]
         return Prefix((*self._in_block, *sections), hooked.cut)
 
@@ -92,7 +82,7 @@ class AgentContext:
         return self._files.read(path).text
 
     def cap_message(self) -> Message:
-        cap = self._hooks.CAP
+        cap = self._hooks.spec.cap
         assert cap is not None
         values = {"agent": self.instructions.name, "limit": f"{cap.limit:,}"}
         if cap.unit == "bytes":
@@ -122,7 +112,7 @@ class AgentContext:
 
     @cached_property
     def _sent(self) -> list[Section]:
-        return [*self._in_block, *self._hooked_files.within(self._hooks.CAP).sections]
+        return [*self._in_block, *self._hooked_files.within(self._hooks.spec.cap).sections]
 
     def _as_file(self, section: Section) -> SeenFile:
         assert section.source is not None
@@ -139,9 +129,10 @@ class AgentContext:
         return [self._as_file(part) for part in self._offered if part.name not in PERSONAL]
 
     def _ignored_files(self, folder: Path) -> Iterator[SeenFile]:
+        """Other agents' files are listed too, since people expect all agents to read them."""
         reason = Message("{agent} does not read this file.", agent=self.instructions.name)
         for at in repository_folders(folder):
-            paths = [*(at / name for name in WELL_KNOWN_NAMES), existing_memory_file(at)]
+            paths = [*(at / name for name in INSTRUCTION_FILES), existing_memory_file(at)]
             for file in self.instructions.load_all(filter(None, paths)):
                 yield file._replace(status="ignored", reason=reason)
 

@@ -4,9 +4,15 @@ import re
 from functools import partial
 from pathlib import Path
 
-from soul.model.agents.formats.markdown import import_names, strip_block, with_paragraph
+from soul.model.agents.formats.markdown import (
+    SHARED_IMPORT,
+    import_names,
+    strip_block,
+    with_paragraph,
+)
 from soul.model.agents.instructions import Remedy, SeenFile
 from soul.model.agents.registry import agent_name
+from soul.model.agents.spec import SHARED_FILE
 from soul.model.base.diffs import unified_diff
 from soul.model.base.messages import Message, SoulError
 from soul.model.base.paths import relative_name
@@ -17,9 +23,6 @@ from soul.model.briefing.visibility.report import Fix
 from soul.model.memory.service import Memory
 from soul.model.storage.files.service import TextEdit
 from soul.model.storage.service import Storage
-
-SHARED_NAME = "AGENTS.md"
-SHARED_IMPORT = r"(?m)^@(?:\.\.?/)?AGENTS\.md[ \t]*(?:\n|\Z)"
 
 
 class Fixes:
@@ -72,7 +75,7 @@ def needs_connection(context: AgentContext, file: SeenFile) -> bool:
         return False
     if context.carries_project_memory:
         return not context.hooks_run
-    return file.path.name == SHARED_NAME and not context.is_connected
+    return file.path.name == SHARED_FILE and not context.is_connected
 
 
 def own_lines(text: str) -> list[str]:
@@ -85,7 +88,7 @@ def _shared(context: AgentContext, file: SeenFile) -> Remedy | None:
     """Move a CLAUDE.md's text to AGENTS.md, and leave an import for Claude Code."""
     is_nested = file.path.parent.name == ".claude"
     folder = file.path.parents[1] if is_nested else file.path.parent
-    shared = folder / SHARED_NAME
+    shared = folder / SHARED_FILE
     if file.path == shared or not (context.folder and context.folder.is_relative_to(folder)):
         return None
     if file.path.is_symlink():  # whatever else reads its target would lose the text

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 
 from soul.model.agents.instructions import SeenFile
-from soul.model.agents.registry import AGENT_IDS
+from soul.model.agents.registry import AGENT_IDS, agent_named
 from soul.model.base.messages import Message
 from soul.model.base.paths import is_same_file
 from soul.model.briefing.connect.service import Connections
@@ -55,7 +55,7 @@ class Forecast:
             *self._cap_problems(context),
             *map(Problem, context.instructions.advice(folder, references) if status.wired else ()),
         ]
-        version = context.instructions.CHECKED_VERSION
+        version = context.instructions.spec.checked_version
         return Visibility(status, version, tuple(context.files), context.prefix, tuple(problems))
 
     def reach(self, file: Path, project: Path | None, line: str | None) -> list[Reach]:
@@ -139,7 +139,9 @@ class Forecast:
         return [self._context(agent, folder, drafts) for agent in AGENT_IDS]
 
     def _context(self, agent: str, folder: Path | None, drafts: Mapping[Path, str]) -> AgentContext:
-        return AgentContext(agent, folder, self._storage, self._new_composer(drafts), drafts)
+        return AgentContext(
+            agent_named(agent), folder, self._storage, self._new_composer(drafts), drafts
+        )
 
 
 def _is_meant_for_it(file: SeenFile) -> bool:

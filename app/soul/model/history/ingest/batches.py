@@ -9,8 +9,9 @@ from pathlib import Path
 import msgspec
 
 from soul.model.agents.logs.jsonl import LONGEST_LINE
-from soul.model.agents.logs.reader import LogError, log_reader
+from soul.model.agents.logs.reader import LogError
 from soul.model.agents.logs.transcript import Cursor, Transcript, Turn
+from soul.model.agents.registry import AGENTS
 from soul.model.base.messages import Message
 from soul.model.history.ingest.finder import Found
 from soul.model.history.records import Snapshot, masked
@@ -54,11 +55,13 @@ class Ingest:
         cursor = self._saved_cursor(found)
         start, signature = cursor.offset, log.signature
         turn = self._open_turn(cursor)
-        transcript = Transcript(agent, cursor, turn, deliver=deliver, known_folders=self._known)
+        transcript = Transcript(
+            AGENTS[agent].spec, cursor, turn, deliver=deliver, known_folders=self._known
+        )
         try:
             if not log.signature:
                 raise LogError("permission denied")
-            log_reader(agent).read(log, transcript)
+            AGENTS[agent].logs.read(log, transcript)
             warning = _warning(log.path, transcript.cursor)
         except FileNotFoundError:
             return

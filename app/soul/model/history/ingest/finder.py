@@ -6,8 +6,8 @@ from fnmatch import fnmatch
 from pathlib import Path
 from typing import NamedTuple
 
-from soul.model.agents.logs.reader import Log, file_name, log_reader
-from soul.model.agents.registry import AGENT_IDS
+from soul.model.agents.logs.reader import Log, file_name
+from soul.model.agents.registry import AGENT_IDS, AGENTS
 from soul.model.storage.service import Storage
 
 EXTRA_FOLDER_DEPTH = 8
@@ -43,7 +43,7 @@ class Finder:
         folders = [
             WatchedFolder(agent, *folder)
             for agent in self.agents()
-            for folder in log_reader(agent).folders(locations.home, locations.environment)
+            for folder in AGENTS[agent].logs.folders(locations)
         ]
         folders += [WatchedFolder(None, path, EXTRA_FOLDER_DEPTH) for path in self.extra_folders()]
         unique: dict[tuple[str, int, str], WatchedFolder] = {}
@@ -78,13 +78,13 @@ class Finder:
         found = [
             Found(agent, log)
             for agent, paths_of_agent in files.items()
-            for log in sorted(log_reader(agent).find(paths_of_agent), key=lambda log: log.modified)
+            for log in sorted(AGENTS[agent].logs.find(paths_of_agent), key=lambda log: log.modified)
         ]
         return found + closed
 
     def _recognise(self, path: str) -> str:
         if path not in self._recognised and (head := _head(path)):
-            agents = (agent for agent in AGENT_IDS if log_reader(agent).recognises(path, head))
+            agents = (agent for agent in AGENT_IDS if AGENTS[agent].logs.recognises(path, head))
             if agent := next(agents, ""):
                 self._recognised[path] = agent
         return self._recognised.get(path, "")

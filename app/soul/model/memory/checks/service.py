@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from functools import lru_cache
 from pathlib import Path
 
+from soul.model.agents.registry import INSTRUCTION_FILES
 from soul.model.base.messages import Message, SoulError
 from soul.model.memory.checks import contents
 from soul.model.memory.checks.commands import missing_commands
@@ -19,10 +20,7 @@ from soul.model.projects.roots import STATE_FILE_NAME, checkout_of, existing_mem
 from soul.model.storage.files.service import MEMORY_FILE_LIMIT
 from soul.model.storage.service import Storage
 
-PROJECT_FILES = (
-    *("AGENTS.md", "AGENTS.override.md", "CLAUDE.md", "CLAUDE.local.md", "GEMINI.md"),
-    STATE_FILE_NAME,
-)
+PROJECT_FILES = (*dict.fromkeys(Path(name).name for name in INSTRUCTION_FILES), STATE_FILE_NAME)
 TREE_SECONDS = 30
 
 

@@ -1,16 +1,16 @@
 """A text file as Soul edits it: plain `\\n` text that remembers how it was saved."""
 
 import re
-from dataclasses import dataclass
 from pathlib import Path
+
+from msgspec import Struct
 
 from soul.model.base.diffs import hunks
 from soul.model.base.messages import SoulError
 from soul.model.storage.files.encoding import Encoding, recognise
 
 
-@dataclass(frozen=True)
-class TextFile:
+class TextFile(Struct, frozen=True):
     path: Path
     raw: bytes | None  # None when there is no such file
     text: str

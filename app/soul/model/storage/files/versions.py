@@ -2,9 +2,10 @@
 
 import os
 from collections.abc import Callable
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
+
+from msgspec import Struct
 
 from soul.model.base.paths import make_private_folder
 from soul.model.storage.files.text_file import TextFile
@@ -23,8 +24,7 @@ def file_key(path: Path) -> str:
     return sha256(os.fsencode(os.path.normcase(os.path.realpath(path)))).hexdigest()[:20]
 
 
-@dataclass(frozen=True)
-class Version:
+class Version(Struct, frozen=True):
     stored: Path
 
     @property

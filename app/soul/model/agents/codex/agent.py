@@ -5,7 +5,10 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from soul.model.agents.codex.instructions import NAMES, CodexInstructions
+from soul.model.agents.agent import Agent
+from soul.model.agents.codex import SPEC, logs
+from soul.model.agents.codex.hooks import CodexHooks
+from soul.model.agents.codex.instructions import CodexInstructions
 from soul.model.agents.codex.trust import fingerprint, hook_state
 from soul.model.agents.formats.command_line import join_command
 from soul.model.agents.formats.jsonc import STRICT, dig
@@ -27,7 +30,7 @@ from soul.model.storage.files.text_file import TextFile
 HOOKS = (
     ("SessionStart", "start", ""),
     ("SubagentStart", "start", ""),
-    ("PreToolUse", "tool", "apply_patch|view_image"),
+    ("PreToolUse", "tool", "|".join(SPEC.file_tools)),
 )
 
 
@@ -55,7 +58,7 @@ class CodexWiring(Wiring):
         return hooked_program(dig(self._hooks(), "SessionStart"), self.agent)
 
     def block_files(self) -> list[Path]:
-        override, usual = (self.folder / name for name in NAMES)
+        override, usual = self.instructions.global_paths
         # A block alone would make an emptied override hide the person's AGENTS.md.
         is_in_use = strip_block(self.instructions.load(override).text).strip()
         return [override, usual] if is_in_use else [usual, override]
@@ -96,4 +99,4 @@ class CodexWiring(Wiring):
         return self.folder / "config.toml"
 
 
-WIRING = CodexWiring
+CODEX = Agent(SPEC, logs, CodexInstructions, CodexHooks, CodexWiring)

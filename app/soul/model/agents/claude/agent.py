@@ -4,7 +4,10 @@ from codecs import BOM_UTF16_LE
 from collections.abc import Sequence
 from pathlib import Path
 
-from soul.model.agents.claude.hooks import FILE_TOOLS, PATTERN_KEYS
+from soul.model.agents.agent import Agent
+from soul.model.agents.claude import HOME_VARIABLE, SPEC, logs
+from soul.model.agents.claude.hooks import ClaudeHooks
+from soul.model.agents.claude.instructions import ClaudeInstructions
 from soul.model.agents.formats.command_line import join_command
 from soul.model.agents.formats.jsonc import STRICT, dig
 from soul.model.agents.wiring.base import (
@@ -30,7 +33,7 @@ class ClaudeWiring(Wiring):
         entries = (
             hook("SessionStart", "start"),
             hook("SubagentStart", "start"),
-            hook("PreToolUse", "tool", "|".join([*FILE_TOOLS, *PATTERN_KEYS])),
+            hook("PreToolUse", "tool", "|".join(self.spec.file_tools)),
             Names(("permissions", "allow"), tuple(f"mcp__soul__{tool}" for tool in HARMLESS_TOOLS)),
         )
         return [
@@ -56,7 +59,7 @@ class ClaudeWiring(Wiring):
 
     @property
     def _state_file(self) -> Path:
-        return self.locations.folder("CLAUDE_CONFIG_DIR", "~") / ".claude.json"
+        return self.locations.folder(HOME_VARIABLE, "~") / ".claude.json"
 
 
-WIRING = ClaudeWiring
+CLAUDE = Agent(SPEC, logs, ClaudeInstructions, ClaudeHooks, ClaudeWiring)

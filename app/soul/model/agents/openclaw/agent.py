@@ -3,7 +3,10 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from soul.model.agents.agent import Agent
 from soul.model.agents.formats.jsonc import JSON5, dig, listed
+from soul.model.agents.openclaw import SPEC, logs
+from soul.model.agents.openclaw.hooks import OpenClawHooks
 from soul.model.agents.openclaw.instructions import OpenClawInstructions
 from soul.model.agents.wiring.base import SOUL_VARIABLES, Obstacle, Wiring, switched_off
 from soul.model.agents.wiring.json_settings import JsonSetting, Member, Names, Server
@@ -54,4 +57,4 @@ class OpenClawWiring(Wiring):
         return self.folder / "extensions" / PLUGIN_ID
 
 
-WIRING = OpenClawWiring
+OPENCLAW = Agent(SPEC, logs, OpenClawInstructions, OpenClawHooks, OpenClawWiring)

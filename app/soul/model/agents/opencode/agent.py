@@ -3,7 +3,10 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from soul.model.agents.agent import Agent
 from soul.model.agents.formats.jsonc import JSONC, dig
+from soul.model.agents.opencode import SPEC, data_folder, logs
+from soul.model.agents.opencode.hooks import OpenCodeHooks
 from soul.model.agents.opencode.instructions import SETTINGS_NAMES, OpenCodeInstructions
 from soul.model.agents.wiring.base import Wiring
 from soul.model.agents.wiring.json_settings import Server
@@ -12,8 +15,6 @@ from soul.model.agents.wiring.plugins import plugin_program, plugin_script
 
 
 class OpenCodeWiring(Wiring):
-    instructions: OpenCodeInstructions
-
     def parts(self, program: Sequence[str]) -> list[Part]:
         server = Server(("mcp", "soul"), {"type": "local", "command": [*program, "mcp"]})
         return [
@@ -25,7 +26,7 @@ class OpenCodeWiring(Wiring):
         return plugin_program(self.instructions.settings_text(self._plugin_file))
 
     def is_installed(self) -> bool:
-        return super().is_installed() or self.instructions.data_folder.is_dir()
+        return super().is_installed() or data_folder(self.locations).is_dir()
 
     def _settings_file(self) -> Path:
         """OpenCode merges both names. Soul stays in the one it is in, or joins the one in use."""
@@ -38,4 +39,4 @@ class OpenCodeWiring(Wiring):
         return self.folder / "plugins" / "soul.js"
 
 
-WIRING = OpenCodeWiring
+OPENCODE = Agent(SPEC, logs, OpenCodeInstructions, OpenCodeHooks, OpenCodeWiring)

@@ -3,10 +3,13 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from soul.model.agents.agent import Agent
 from soul.model.agents.formats.command_line import WINDOWS, join_command
 from soul.model.agents.formats.jsonc import COMMENTED, dig, listed
-from soul.model.agents.gemini.hooks import FILE_TOOLS, PATTERN_KEYS
-from soul.model.agents.gemini.instructions import OWN_NAME
+from soul.model.agents.gemini import OWN_FILE, SPEC, logs
+from soul.model.agents.gemini.hooks import GeminiHooks
+from soul.model.agents.gemini.instructions import GeminiInstructions
+from soul.model.agents.spec import SHARED_FILE
 from soul.model.agents.wiring.base import (
     HARMLESS_TOOLS,
     HOOK_TIMEOUT_SECONDS,
@@ -17,7 +20,7 @@ from soul.model.agents.wiring.base import (
 from soul.model.agents.wiring.json_settings import Hook, Names, Server, hooked_program
 from soul.model.agents.wiring.parts import OWN_FILE_MARK, JsonPart, OwnFile, Part
 
-GUARDED_TOOLS = f"^({'|'.join([*FILE_TOOLS, *PATTERN_KEYS])})$"
+GUARDED_TOOLS = f"^({'|'.join(SPEC.file_tools)})$"
 RULE = '\n[[rule]]\nmcpName = "soul"\ntoolName = "{tool}"\ndecision = "allow"\npriority = 1\n'
 
 
@@ -32,7 +35,7 @@ class GeminiWiring(Wiring):
             return Hook(("hooks", event), self.agent, handler | timeout, matcher)
 
         entries = (
-            Names(("context", "fileName"), ("AGENTS.md",), default=(OWN_NAME,)),
+            Names(("context", "fileName"), (SHARED_FILE,), default=(OWN_FILE,)),
             hook("BeforeAgent", "start"),
             hook("BeforeTool", "tool", GUARDED_TOOLS),
             Server(("mcpServers", "soul"), {"command": program[0], "args": [*program[1:], "mcp"]}),
@@ -49,7 +52,7 @@ class GeminiWiring(Wiring):
         return hooked_program(dig(settings, "hooks", "BeforeAgent"), self.agent)
 
     def block_files(self) -> list[Path]:
-        return [self.folder / OWN_NAME]
+        return self.instructions.global_paths
 
     def obstacle(self) -> Obstacle | None:
         settings = self.instructions.settings(self._settings_file, COMMENTED)
@@ -64,4 +67,4 @@ class GeminiWiring(Wiring):
         return self.folder / "settings.json"
 
 
-WIRING = GeminiWiring
+GEMINI = Agent(SPEC, logs, GeminiInstructions, GeminiHooks, GeminiWiring)

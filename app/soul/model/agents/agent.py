@@ -1,0 +1,22 @@
+"""An agent: its facts, and the four parts that work with it."""
+
+from dataclasses import dataclass
+
+from soul.model.agents.hooks import Hooks
+from soul.model.agents.instructions import Instructions
+from soul.model.agents.logs.reader import LogReader
+from soul.model.agents.spec import AgentSpec
+from soul.model.agents.wiring.base import Wiring
+from soul.model.storage.service import Storage
+
+
+@dataclass(frozen=True)
+class Agent:
+    spec: AgentSpec
+    logs: LogReader
+    instructions: type[Instructions]  # which files it loads into a session by itself
+    hooks: type[Hooks]  # its side of the hooks
+    wiring: type[Wiring]  # what connecting puts into its settings
+
+    def wiring_in(self, storage: Storage) -> Wiring:
+        return self.wiring(self.instructions(self.spec, storage))

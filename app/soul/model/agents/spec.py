@@ -1,0 +1,66 @@
+"""The facts about an agent. Each is stated once, in its folder's `SPEC`."""
+
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from msgspec import Struct
+
+from soul.model.base.locations import Locations
+
+SHARED_FILE = "AGENTS.md"  # the name that the agents have agreed on
+
+Access = Literal["read", "write", "edit"]
+Effect = Literal["write", "shell", "patch", "plan"]
+
+
+class FileTool(Struct, frozen=True):
+    access: Access
+    path_keys: tuple[str, ...]  # every argument that it takes a path by
+
+
+class SearchTool(Struct, frozen=True):
+    folder_key: str
+    pattern_key: str
+
+
+class PatchTool(Struct, frozen=True):
+    text_keys: tuple[str, ...]  # the arguments that may hold the `apply_patch` envelope
+
+
+class Cap(NamedTuple):
+    """The most that an agent takes from a hook."""
+
+    limit: int
+    unit: Literal["characters", "bytes"]
+
+    def measure(self, text: str) -> int:
+        if self.unit == "bytes":
+            return len(text.encode("utf-8", "replace"))
+        return len(text.encode("utf-16-le", "replace")) // 2  # as JavaScript counts
+
+
+class AgentSpec(Struct, frozen=True, kw_only=True):
+    id: str  # also the name of its folder, and of its program
+    name: str
+    checked_version: str  # what tests/real_agents holds Soul's predictions against
+    home: Callable[[Locations], Path]  # of its settings
+    global_files: tuple[str, ...]  # the instruction files in its home
+    project_files: tuple[
+        str, ...
+    ]  # those in a project, in its order; with none, the hook carries them
+    fallback_files: tuple[str, ...] = ()  # tried last; usually not meant as instructions
+    # The hooks that Soul installs match these names in this order, and Codex's trust rests on that.
+    file_tools: Mapping[str, FileTool | SearchTool | PatchTool]
+    other_tools: Mapping[str, Effect]  # only met in logs; in lower case, former names included
+    cap: Cap | None = None
+
+    def tool_effects(self) -> dict[str, Effect]:
+        """What its tools do to a turn, by their names in lower case."""
+        effects = dict(self.other_tools)
+        for name, tool in self.file_tools.items():
+            if isinstance(tool, PatchTool):
+                effects[name.lower()] = "patch"
+            elif isinstance(tool, FileTool) and tool.access != "read":
+                effects[name.lower()] = "write"
+        return effects
