@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from soul.cli.main import all_commands, command_name, command_parser, window_parser
-from soul.mcp.schema import Json
 from soul.mcp.server import INSTRUCTIONS, MESSAGE_LIMIT, NESTING_LIMIT, TOOLS
+from soul.model.base.arguments import Json
 
 DOCS = Path(__file__).resolve().parent.parent / "docs"
 GENERATED = "<!-- Generated from the code: .venv/bin/python packaging/reference.py -->"

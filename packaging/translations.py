@@ -11,8 +11,13 @@ from soul.model.base.messages import Message
 from soul.model.base.translations import LANGUAGES, catalogue_file
 
 SOURCE = Path(__file__).resolve().parent.parent / "app" / "soul"
-# The command line, the MCP server and what runs before Qt loads speak English only.
-ENGLISH_ONLY = (SOURCE / "cli", SOURCE / "mcp", SOURCE / "gui" / "main.py")
+# The command line, what agents are told and what runs before Qt loads speak English only.
+ENGLISH_ONLY = (
+    SOURCE / "cli",
+    SOURCE / "mcp",
+    SOURCE / "model" / "caller.py",
+    SOURCE / "gui" / "main.py",
+)
 TAKES_TWO_FORMS = ("Plural", "counted")
 
 

@@ -1,7 +1,9 @@
 import json
 import os
 import sys
+import threading
 import time
+import traceback
 from datetime import timedelta
 from typing import NamedTuple
 
@@ -11,6 +13,9 @@ import pytest
 from soul.__main__ import main
 from soul.model.base.locations import Locations
 from soul.model.core import Soul
+from soul.model.storage.database.connection import Database
+from soul.model.storage.files.service import Files
+from tests.support.logs import ClaudeLog
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
 hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -95,25 +100,50 @@ def cli(capsys, monkeypatch, project):
 
 
 @pytest.fixture
-def launch(qapp, qtbot, soul):
+def waits_on_the_gui_thread(monkeypatch):
+    """Each time that the window's own thread opens the database or takes a file's lock."""
+    found = []
+
+    def watch(owner, name):
+        original = getattr(owner, name)
+
+        def watched(*arguments, **options):
+            if threading.current_thread() is threading.main_thread():
+                callers = (frame.f_globals["__name__"] for frame, _ in traceback.walk_stack(None))
+                found.extend(module for module in callers if module.startswith("soul.gui"))
+            return original(*arguments, **options)
+
+        monkeypatch.setattr(owner, name, watched)
+
+    watch(Database, "_connection")
+    watch(Files, "lock")
+    return found
+
+
+@pytest.fixture
+def launch(qapp, qtbot, soul, waits_on_the_gui_thread):
     """Starts Soul as `main` does, once the test has set its scene."""
     from PySide6.QtCore import QEvent
 
     from soul.gui.shell.desktop import Desktop
+    from tests.gui.driving import RUNNING, settle
 
     running = []
 
     def launch(resized=True, loaded=True):
         desktop = Desktop(qapp, soul)
         running.append(desktop)
+        RUNNING.append(desktop.app)
         window = desktop.show_window()
         if resized:
             window.resize(1360, 780)
         qtbot.waitUntil(lambda: desktop.tray is not None and window.isActiveWindow())
         qtbot.waitUntil(lambda: desktop.feed.loaded == loaded)
+        settle()
         return desktop
 
     yield launch
+    RUNNING.clear()
     for desktop in running:
         if popup := qapp.activePopupWidget():
             popup.close()
@@ -121,3 +151,35 @@ def launch(qapp, qtbot, soul):
         desktop.language.use("en")
         desktop.deleteLater()
     qapp.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    assert waits_on_the_gui_thread == []
+
+
+@pytest.fixture
+def say(soul, home, project):
+    """Types a prompt in a new session, scans, and gives what is pending."""
+
+    def say(prompt, *, where=project, later=False, log=ClaudeLog, headless=False, **turn):
+        start = time.time() + 60 if later else None
+        log(home, where, start=start, headless=headless).turn(prompt, **turn)
+        soul.upkeep.scan()
+        return soul.inbox.pending()
+
+    return say
+
+
+@pytest.fixture
+def blog(home):
+    """A second repository."""
+    (home / "code" / "blog" / ".git").mkdir(parents=True)
+    return home / "code" / "blog"
+
+
+@pytest.fixture
+def worktree(home, project):
+    """A second checkout of the project, outside it."""
+    folder = home / "trees" / "shop-fix"
+    folder.mkdir(parents=True)
+    pointer = project / ".git" / "worktrees" / "fix"
+    pointer.mkdir(parents=True)
+    (folder / ".git").write_text(f"gitdir: {pointer}\n", encoding="utf-8")
+    return folder

@@ -1,20 +1,27 @@
 """The entry points. Each front end is imported only when it is the one asked for."""
 
+# ruff: noqa: PLC0415
+
 import atexit
 import gc
 import sys
 from collections.abc import Sequence
 
+from soul.cli.reordering import with_options_last
+
 
 def main(argv: Sequence[str] | None = None) -> int:
-    arguments = list(sys.argv[1:] if argv is None else argv)
-    if argv is None and arguments[:1] in (["hook"], ["prefix"]):
-        # These end at once, and collecting garbage would take a fifth of their time.
-        gc.disable()
-        atexit.register(gc.freeze)
-    from soul.cli.main import run_command, window_request, with_options_last
+    arguments = with_options_last(list(sys.argv[1:] if argv is None else argv))
+    if arguments[:1] == ["hook"] and arguments[1:2] not in (["-h"], ["--help"]):
+        if argv is None:  # it ends at once, and collecting garbage would take a fifth of its time
+            gc.disable()
+            atexit.register(gc.freeze)
+        from soul.hook.main import run
 
-    arguments = with_options_last(arguments)
+        return run(arguments[1:])
+
+    from soul.cli.main import run_command, window_request
+
     if arguments[:1] == ["mcp"]:
         return _serve_mcp(arguments[1:])
     if request := window_request(arguments):

@@ -85,7 +85,7 @@ def main():
     with tempfile.TemporaryDirectory() as scratch:
         home = copy_of(options.home, scratch)
         with home.open() as soul:
-            report = soul.history.scan()
+            report = soul.upkeep.scan()
             print(f"{report.sessions} sessions, {report.turns} turns", *report.warnings, sep="\n")
             print_saving(soul.history)
             if not options.expected:

@@ -2,6 +2,7 @@ import io
 
 import pytest
 
+from tests.model.briefing.helpers import hook_reply
 from tests.support.logs import ClaudeLog, CodexLog
 
 KEYS = {"id", "agent", "session", "number", "project", "prompt", "summary", "insights", "tokens"}
@@ -87,6 +88,6 @@ def test_forgetting_also_erases_the_state_versions_that_quote_the_turns(cli, sou
 def test_a_scan_reports_damage_that_a_hook_came_upon(cli, soul):
     soul.storage.close()
     soul.storage.database.path.write_bytes(b"damage" * 1000)
-    soul.briefing.answer_hook("claude", "start", b"{}")
+    hook_reply(soul, "claude", "start", b"{}")
     assert "set aside" in cli("scan", "--json").json["warnings"][0]
     assert cli("scan", "--json").json["warnings"] == []

@@ -1,5 +1,7 @@
 """Works the window as a person would."""
 
+import time
+
 from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence
 from PySide6.QtTest import QTest
@@ -8,6 +10,17 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog
 from soul.model.inbox.candidate import Candidate
 
 LEFT = Qt.MouseButton.LeftButton
+RUNNING = []  # the apps that the `launch` fixture has started
+
+
+def settle():
+    """Until the window's reads and writes are done, and it has shown what came of them."""
+    deadline = time.monotonic() + 20
+    QApplication.processEvents()
+    while any(app.busy for app in RUNNING):
+        assert time.monotonic() < deadline, "The window's threads did not come to rest."
+        time.sleep(0.001)
+        QApplication.processEvents()
 
 
 def press(widget, *shortcuts):
@@ -16,6 +29,7 @@ def press(widget, *shortcuts):
     QApplication.processEvents()
     for keys in shortcuts:
         QTest.keySequence(widget, QKeySequence(keys))
+        settle()
 
 
 def type_at_end(edit, text):
@@ -36,6 +50,7 @@ def click(qtbot, parent, name):
     qtbot.waitUntil(lambda: button_in(parent, name) is not None)
     found = button_in(parent, name)
     QTest.mouseClick(found, LEFT, pos=QPoint(8, found.height() // 2))
+    settle()
 
 
 def top_dialog(window):
@@ -45,6 +60,7 @@ def top_dialog(window):
 def choose(menu, title):
     next(action for action in menu.actions() if action.text() == title).trigger()
     menu.close()
+    settle()
 
 
 def shown_cards(cards):
@@ -58,6 +74,7 @@ def wait_for_cards(qtbot, cards, count):
 
 def click_card(cards, candidate, act):
     QTest.mouseClick(cards.viewport(), LEFT, pos=cards.area_of(candidate, act).center())
+    settle()
 
 
 def drop(widget, *paths):
@@ -66,6 +83,7 @@ def drop(widget, *paths):
     how = (Qt.DropAction.CopyAction, data, LEFT, Qt.KeyboardModifier.NoModifier)
     QApplication.sendEvent(widget, QDragEnterEvent(QPointF(20, 20), *how))
     QApplication.sendEvent(widget, QDropEvent(QPointF(20, 20), *how))
+    settle()
 
 
 def wait_for_text(qtbot, path, text):

@@ -14,6 +14,7 @@ from PySide6.QtWidgets import QApplication, QDialog
 from soul.gui.shell.desktop import Desktop
 from soul.model.base.locations import Locations
 from soul.model.core import Soul
+from soul.model.memory.destinations import ABOUT_YOU
 from tests.support.demo import furnish
 
 
@@ -53,9 +54,9 @@ def scenes(desktop):
     yield "project", opened(project.edit_project)
     yield "folder", opened(project.add_folder)
     yield "reflect", opened(dialogs.reflect)
-    app.remember("Explain a trade-off before choosing.", None)
+    app.remember("Explain a trade-off before choosing.", ABOUT_YOU)
     yield "versions", opened(window.about_you.editor.show_versions)
-    (fix,) = (p.fix for p in app.soul.briefing.sees("opencode", app.project.path).problems)
+    (fix,) = (p.fix for p in app.soul.briefing.forecast.sees("opencode", app.project.path).problems)
     yield "connect", opened(lambda: dialogs.fix(fix))
     for tab in range(4):
         settings = opened(dialogs.settings)
@@ -66,7 +67,9 @@ def scenes(desktop):
 
 
 def photograph(soul, options):
-    soul.change_settings(lambda now: replace(now, language=options.language, theme=options.theme))
+    soul.storage.settings.update(
+        lambda now: replace(now, language=options.language, theme=options.theme)
+    )
     application = QApplication(["soul", "-style", "fusion"])
     desktop = Desktop(application, soul)
     if not options.empty:

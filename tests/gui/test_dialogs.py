@@ -3,8 +3,8 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLabel
 
 from soul.model.storage.autostart import starts_at_login
-from tests.gui.driving import button_in, click, press, top_dialog
-from tests.model.briefing.helpers import connect, write
+from tests.gui.driving import button_in, click, press, settle, top_dialog
+from tests.model.briefing.helpers import connect, hook_reply, write
 from tests.support.logs import ClaudeLog, CodexLog
 
 
@@ -19,13 +19,13 @@ def test_a_first_run_says_what_is_read_and_leads_to_connecting(qtbot, launch, so
     window = desktop.window
     qtbot.waitUntil(lambda: "Found Claude Code" in window.banners.offer.text)
     assert ".claude" in window.banners.privacy.text
-    qtbot.waitUntil(lambda: [c.kind for c in desktop.feed.listing.suggested] == ["import"])
+    qtbot.waitUntil(lambda: [c.kind.name for c in desktop.feed.listing.suggested] == ["import"])
     click(qtbot, window.banners, "Connect…")
     click(qtbot, top_dialog(window), "Connect Claude Code")
     assert "SessionStart" in top_dialog(window).diff.toPlainText()
     assert not (home / ".claude" / "settings.json").exists()
     click(qtbot, top_dialog(window), "Apply")
-    assert soul.briefing.status("claude").state == "connected"
+    assert soul.briefing.connections.status("claude").state == "connected"
     qtbot.waitUntil(lambda: not window.banners.offer.isVisible())
 
 
@@ -36,7 +36,7 @@ def test_a_dead_hook_is_noticed_and_repaired(qtbot, window, soul, home):
     window.dialogs.agents()
     click(qtbot, top_dialog(window), "Repair Claude Code")
     click(qtbot, top_dialog(window), "Apply")
-    assert soul.briefing.status("claude").state == "connected"
+    assert soul.briefing.connections.status("claude").state == "connected"
 
 
 def test_typing_in_about_you_reaches_the_block_that_codex_reads(qtbot, window, soul, home):
@@ -49,7 +49,7 @@ def test_typing_in_about_you_reaches_the_block_that_codex_reads(qtbot, window, s
 
 
 def test_a_hooks_note_and_an_unreadable_log_are_shown(qtbot, window, soul, home):
-    soul.briefing.answer_hook("claude", "session-start", b"{not json")
+    hook_reply(soul, "claude", "session-start", b"{not json")
     (notice,) = soul.storage.notices.all()
     qtbot.waitUntil(lambda: window.banners.trouble.text == str(notice.message))
     click(qtbot, window.banners.trouble, "OK")
@@ -61,7 +61,7 @@ def test_search_finds_memory_and_turns_and_filters_by_agent(qtbot, window, soul,
     write(project / "AGENTS.md", "# shop\n- 缓存 lives in Redis.\n")
     ClaudeLog(home, project).turn("为什么缓存会失效")
     CodexLog(home, project).turn("清理缓存目录")
-    soul.history.scan()
+    soul.upkeep.scan()
     press(window.inbox.cards, "Ctrl+K")
     search = top_dialog(window)
     search.query.setText("缓存")
@@ -74,6 +74,7 @@ def test_search_finds_memory_and_turns_and_filters_by_agent(qtbot, window, soul,
     search.query.setText("redis")
     qtbot.waitUntil(lambda: "Redis" in search.results.rows[0].title)
     QTest.keyClicks(search.query, "\r")
+    settle()
     assert window.project.editor.edit.textCursor().blockNumber() == 1
 
 
@@ -98,7 +99,7 @@ def test_settings_take_effect_at_once(qtbot, desktop, window, soul, home):
     click(qtbot, top_dialog(window), "Start in the tray at login")
     assert not starts_at_login(soul.storage)
     write(home / "dotfiles" / "system.md", "- Moved.\n")
-    soul.change_settings(lambda now: replace(now, theme="dark", memory_folder="~/dotfiles"))
+    soul.storage.settings.update(lambda now: replace(now, theme="dark", memory_folder="~/dotfiles"))
     qtbot.waitUntil(lambda: window.about_you.editor.edit.text == "- Moved.\n")
     assert window.grab().toImage().pixelColor(2, 2) == desktop.app.theme.colour("window")
     assert desktop.app.theme.scheme == "dark"

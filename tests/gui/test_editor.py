@@ -7,7 +7,7 @@ from PySide6.QtGui import QColor, QFont, QImage, QInputMethodEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from tests.gui.driving import click, press, top_dialog, type_at_end, wait_for_text
+from tests.gui.driving import click, press, settle, top_dialog, type_at_end, wait_for_text
 
 
 @pytest.fixture
@@ -120,6 +120,7 @@ def test_switching_project_and_quitting_save_at_once(desktop, window, soul, path
     type_at_end(window.project.editor.edit, "project")
     (home / "other").mkdir()
     desktop.app.add_projects([home / "other"])
+    settle()
     assert path.read_text() == "project\n"
     type_at_end(window.about_you.editor.edit, "me")
     desktop.shut_down()

@@ -65,7 +65,7 @@ def test_everything_that_takes_focus_has_an_accessible_name(launch, soul):
 @pytest.mark.parametrize("language", ["en", "zh", "ja"])
 def test_every_tab_fits_a_small_screen(launch, soul, language):
     furnish(soul)
-    soul.change_settings(lambda now: replace(now, language=language))
+    soul.storage.settings.update(lambda now: replace(now, language=language))
     window = launch().window
     for tab in range(window.project.tabs.count()):
         window.project.tabs.setCurrentIndex(tab)

@@ -7,12 +7,15 @@ from PySide6.QtWidgets import QApplication
 
 from soul.gui.inbox.card import Act
 from soul.model.inbox.candidate import Finding, Source
+from soul.model.inbox.kinds import TypedRule
+from soul.model.memory.destinations import ABOUT_YOU
 from tests.gui.driving import (
     LEFT,
     choose,
     click,
     click_card,
     press,
+    settle,
     top_dialog,
     wait_for_cards,
     wait_for_text,
@@ -69,6 +72,7 @@ def test_edit_saves_the_new_wording(cards, hear, soul):
     press(cards, "E")
     field = QApplication.activePopupWidget().field
     QTest.keyClicks(field, " Ever.\r")
+    settle()
     assert soul.memory.about_you_file.read_text() == f"- {RULE} Ever.\n"
 
 
@@ -97,7 +101,7 @@ def test_maybe_is_collapsed_and_outside_the_count(qtbot, desktop, window, cards,
     qtbot.waitUntil(lambda: len(cards.cards.entries) == 2)
     assert (window.inbox.count.text(), desktop.tray.count) == ("1", 1)
     QTest.mouseClick(cards.viewport(), LEFT, pos=QPoint(40, cards.rowViewportPosition(1) + 10))
-    assert wait_for_cards(qtbot, cards, 2)[1].kind == "config"
+    assert wait_for_cards(qtbot, cards, 2)[1].kind.name == "config"
 
 
 def test_replace_takes_the_place_of_the_contradicted_line(qtbot, cards, hear, project):
@@ -108,7 +112,7 @@ def test_replace_takes_the_place_of_the_contradicted_line(qtbot, cards, hear, pr
 
 
 def test_markup_stays_text_and_hidden_characters_show(qtbot, desktop, cards, soul):
-    soul.inbox.propose("<b>Be</b> brief\u202e", None, "codex")
+    soul.inbox.propose("<b>Be</b> brief\u202e", ABOUT_YOU, "codex")
     desktop.feed.reload()
     (card,) = wait_for_cards(qtbot, cards, 1)
     assert "<b>Be</b> brief⟨U+202E⟩" in texts_on(cards, card)
@@ -145,14 +149,14 @@ def test_accepting_warns_of_a_shadowed_file_and_offers_the_fix(
 
 
 def test_a_repeated_rule_names_the_cause_and_its_fix_connects(qtbot, window, cards, hear, soul):
-    soul.inbox.decisions.remember(RULE, None)
+    soul.inbox.decisions.remember(RULE, ABOUT_YOU)
     (card,) = hear(RULE, start=time.time() + 1)
     assert {"You said it again", "Claude Code is not connected to Soul."} <= set(
         texts_on(cards, card)
     )
     click_card(cards, card, Act.FIX)
     click(qtbot, top_dialog(window), "Apply")
-    assert soul.briefing.status("claude").state == "connected"
+    assert soul.briefing.connections.status("claude").state == "connected"
 
 
 def test_five_thousand_cards_lay_out_only_those_on_screen(qtbot, desktop, cards, soul):
@@ -160,7 +164,12 @@ def test_five_thousand_cards_lay_out_only_those_on_screen(qtbot, desktop, cards,
         for number in range(5000):
             source = Source("claude", "", number)
             finding = Finding(
-                "rule", f"Rule {number}", None, "suggested", source, identity=str(number)
+                TypedRule("standing"),
+                f"Rule {number}",
+                ABOUT_YOU,
+                "suggested",
+                source,
+                identity=str(number),
             )
             soul.inbox.collector.add(finding)
     laid_out, describe = set(), cards._describe
@@ -173,7 +182,7 @@ def test_five_thousand_cards_lay_out_only_those_on_screen(qtbot, desktop, cards,
 
 
 def test_a_never_replaces_and_an_exception_never_offers_to(qtbot, window, cards, hear, soul):
-    soul.inbox.decisions.remember("Use pnpm, not npm.", None)
+    soul.inbox.decisions.remember("Use pnpm, not npm.", ABOUT_YOU)
     (card,) = hear("In this repo always use npm, not pnpm.")
     assert "About You says: Use pnpm, not npm." in texts_on(cards, card)
     press(cards, "R", "A")

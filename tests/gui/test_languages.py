@@ -48,7 +48,7 @@ def test_no_template_is_built_at_run_time():
 
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_no_english_is_left_in_the_window_or_its_dialogs(qtbot, launch, soul, language, home):
-    soul.change_settings(lambda now: replace(now, language=language))
+    soul.storage.settings.update(lambda now: replace(now, language=language))
     (home / "商店").mkdir()
     soul.memory.projects.add(home / "商店")
     desktop = launch()
@@ -58,7 +58,7 @@ def test_no_english_is_left_in_the_window_or_its_dialogs(qtbot, launch, soul, la
     for show in (dialogs.agents, dialogs.settings, dialogs.sees, dialogs.search, dialogs.reflect):
         show()
     window.project.edit_project()
-    qtbot.waitUntil(lambda: not desktop.app.background.busy)
+    qtbot.waitUntil(lambda: not desktop.app.reads.busy)
     texts = [w.text() for kind in (QLabel, QAbstractButton) for w in window.findChildren(kind)]
     texts += [bar.tabText(n) for bar in window.findChildren(QTabBar) for n in range(bar.count())]
     without_own_script = {text for text in texts if re.fullmatch(r"[ -~]*[a-z]{3}[ -~]*", text)}
@@ -69,7 +69,7 @@ def test_switching_to_chinese_keeps_the_typing(qtbot, desktop, soul, home, proje
     ClaudeLog(home, project).turn("Never commit unless I ask.")
     type_at_end(desktop.window.about_you.editor.edit, "typed")
     english = desktop.window
-    soul.change_settings(lambda now: replace(now, language="zh"))
+    soul.storage.settings.update(lambda now: replace(now, language="zh"))
     qtbot.waitUntil(lambda: desktop.window is not english)
     window = desktop.window
     panes = (window.about_you, window.project, window.inbox)

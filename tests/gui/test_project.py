@@ -2,7 +2,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLabel, QLineEdit
 
 from soul.gui.panes.project import HISTORY, REFERENCES, STATE
-from tests.gui.driving import choose, click, drop, press, top_dialog, type_at_end
+from tests.gui.driving import choose, click, drop, press, settle, top_dialog, type_at_end
 from tests.support.logs import ClaudeLog, CodexLog
 
 
@@ -19,6 +19,7 @@ def test_projects_come_from_logs_and_the_latest_is_selected(qtbot, launch, home,
         ("gone", "Folder missing"),
     ]
     QTest.keyClicks(switcher.query, "GON\r")
+    settle()
     assert "no longer exists" in window.project.editor.banner.text
 
 
@@ -70,7 +71,7 @@ def test_broken_state_is_named_and_opens_as_text(qtbot, window, project):
 
 def test_refresh_is_previewed_before_it_writes(qtbot, window, soul, home, project):
     ClaudeLog(home, project).turn("Move checkout to the new payment API.")
-    soul.history.scan()
+    soul.upkeep.scan()
     window.project.tabs.setCurrentIndex(STATE)
     click(qtbot, window.project, "Refresh from sessions")
     assert "payment API" in top_dialog(window).diff.toPlainText()
@@ -142,8 +143,10 @@ def test_state_typing_that_cannot_be_saved_outlasts_a_switch(desktop, window, so
     QTest.keyClicks(tab.steps.new_step, "A step")
     (home / "other").mkdir()
     desktop.app.add_projects([home / "other"])
+    settle()
     assert (tab.steps.steps, tab.steps.new_step.text()) == ((), "")
     path.chmod(0o644)
     desktop.app.select_project(project)
+    settle()
     state = soul.states.read(path)
     assert ("Typed" in state.body, state.fields.next_steps) == (True, ("A step",))

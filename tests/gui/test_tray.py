@@ -1,7 +1,7 @@
 from msgspec.structs import replace
 from PySide6.QtTest import QTest
 
-from tests.gui.driving import choose, press, type_at_end, wait_for_cards
+from tests.gui.driving import choose, press, settle, type_at_end, wait_for_cards
 from tests.support.logs import ClaudeLog
 
 
@@ -14,6 +14,7 @@ def test_a_jotted_line_goes_to_the_chosen_project(desktop, project):
     desktop.show_quick()
     press(desktop.quick.line, "Down")
     QTest.keyClicks(desktop.quick.line, "Prices are in cents.\r")
+    settle()
     assert (project / "AGENTS.md").read_text() == "- Prices are in cents.\n"
     assert not desktop.quick.isVisible()
 
@@ -23,6 +24,7 @@ def test_a_line_that_cannot_be_saved_stays_in_the_field(desktop, project):
     desktop.show_quick()
     press(desktop.quick.line, "Down")
     QTest.keyClicks(desktop.quick.line, "Kept.\r")
+    settle()
     assert (desktop.quick.isVisible(), desktop.quick.line.text()) == (True, "Kept.")
     assert "read-only" in desktop.quick.toast.text
 
@@ -67,7 +69,7 @@ def test_notifications_are_batched_and_can_be_switched_off(qtbot, desktop, soul,
         ClaudeLog(home, project).turn(rule)
     qtbot.waitUntil(lambda: desktop.tray.count == 2)
     desktop.tray.batch.timeout.emit()
-    soul.change_settings(lambda now: replace(now, notifications=False))
+    soul.storage.settings.update(lambda now: replace(now, notifications=False))
     ClaudeLog(home, project).turn("Always answer in English.")
     qtbot.waitUntil(lambda: desktop.tray.count == 3)
     desktop.tray.batch.timeout.emit()

@@ -2,8 +2,8 @@ import json
 
 import pytest
 
-from soul.mcp.caller import Caller
 from soul.mcp.server import Server
+from soul.model.caller import Caller
 
 
 class ToolError(Exception):

@@ -16,7 +16,7 @@ PING = b'{"jsonrpc": "2.0", "id": 9, "method": "ping"}\n'
 
 def test_the_official_client_recalls_a_turn_whose_log_is_gone(soul, home, project):
     log = CodexLog(home, project).turn("Why 整数 cents?", "Floats drift.", runs=["make test"])
-    soul.history.scan()
+    soul.upkeep.scan()
     log.path.unlink()
 
     async def talk():

@@ -2,7 +2,6 @@ import pytest
 from msgspec.structs import replace
 
 from soul.model.base.text import estimate_tokens
-from soul.model.projects.references import References
 from tests.mcp.conftest import ToolError
 from tests.support.logs import ClaudeLog
 
@@ -28,7 +27,7 @@ def test_a_long_turn_comes_in_pages(call, home, project):
 def test_other_projects_need_the_persons_leave(call, soul, home):
     (home / "other").mkdir()
     ClaudeLog(home, home / "other").turn("The merger plan")
-    soul.history.scan()
+    soul.upkeep.scan()
     turn = soul.history.recent()[0]
     assert call("recall_context", keywords=["merger"], contextIds=[turn.id])["contexts"] == []
     assert call("recent_summaries", session=turn.session)["summaries"] == []
@@ -111,7 +110,7 @@ def test_an_agent_cannot_remove_the_extra_prompt(call, soul, project):
 def test_an_agent_cannot_unlock_a_reference_inside_the_project(call, soul, home, project):
     for folder in (home / "docs", project / "vendor"):
         folder.mkdir()
-        References(soul.memory.projects).add(project, folder)
+        soul.memory.projects.add_reference(project, folder)
     with pytest.raises(ToolError, match="would make it writable"):
         call("project_update", removeReferenceDirs=["vendor"])
     left = call("project_update", removeReferenceDirs=["~/docs"])["project"]["referenceDirs"]

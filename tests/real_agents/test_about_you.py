@@ -29,9 +29,9 @@ def test_about_you_arrives_once_with_no_further_step(soul, agents, project, agen
 def test_a_trusted_codex_hook_does_not_repeat_it(soul, agents, project):
     assert connect(soul, "codex").state == "needs_trust"
     agents.trust_codex(project)
-    assert soul.briefing.status("codex").state == "connected"
+    assert soul.briefing.connections.status("codex").state == "connected"
     assert agents.run("codex", project).count(ABOUT_YOU) == 1
-    assert soul.briefing.status("codex").last_delivery
+    assert soul.briefing.connections.status("codex").last_delivery
 
 
 def test_codex_gets_it_beside_an_override(soul, agents, home, project):
@@ -44,7 +44,7 @@ def test_codex_gets_it_beside_an_override(soul, agents, home, project):
 def test_a_long_about_you_is_cut_to_what_claude_code_takes(soul, agents, project):
     write(soul.memory.about_you_file, "记🙂x" * 4000)
     connect(soul, "claude")
-    prefix = soul.briefing.sees("claude", project).prefix
+    prefix = soul.briefing.forecast.sees("claude", project).prefix
     assert prefix.cut == ("system_memory", "rules")
     assert prefix.text.strip() in agents.run("claude", project).text
 
@@ -53,7 +53,7 @@ def test_codex_takes_all_of_a_long_about_you_and_a_state_cut_to_its_cap(soul, ag
     write(soul.memory.about_you_file, "记" * 20_000)
     write(project / "SESSION_STATE.md", "态x" * 4000)
     agents.connect(soul, "codex", project)
-    prefix, run = soul.briefing.sees("codex", project).prefix, agents.run("codex", project)
+    prefix, run = soul.briefing.forecast.sees("codex", project).prefix, agents.run("codex", project)
     assert prefix.cut == ("session_state",)
     assert all(section.text.strip() in run.text for section in prefix.sections)
 

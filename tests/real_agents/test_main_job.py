@@ -32,5 +32,5 @@ def test_a_rule_in_the_log_is_accepted_and_reaches_the_next_session(
     # In another project, so that only About You can have brought it.
     (elsewhere := home / "elsewhere").mkdir()
     assert agents.run(agent, elsewhere).count(RULE) == 1
-    soul.history.scan()
+    soul.upkeep.scan()
     assert soul.inbox.pending() == []

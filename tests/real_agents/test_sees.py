@@ -53,7 +53,7 @@ def checked_statuses(soul, agents, project, agent, layout):
     write(soul.memory.about_you_file, "I read diffs before prose.")
     connect(soul, agent)
     folder = lay_out(project, layout)
-    seen = {file.path: file for file in soul.briefing.sees(agent, folder).files}
+    seen = {file.path: file for file in soul.briefing.forecast.sees(agent, folder).files}
     run = agents.run(agent, folder)
     assert run.count("I read diffs before prose.") == 1
     statuses = []
@@ -103,6 +103,8 @@ def test_after_its_fix_every_file_arrives_once(soul, agents, project, agent, lay
         return all(run.count(probes(project, project / name)[1]) == 1 for name in layout)
 
     assert not arrives_once()
-    (problem,) = (problem for problem in soul.briefing.sees(agent, folder).problems if problem.path)
-    soul.briefing.apply_fix(problem.fix)
+    (problem,) = (
+        problem for problem in soul.briefing.forecast.sees(agent, folder).problems if problem.path
+    )
+    problem.fix.apply()
     assert arrives_once()

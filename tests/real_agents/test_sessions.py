@@ -54,7 +54,7 @@ def _memory(soul, home, project):
         lambda now: replace(now, extra_prompt=PARTS["extra prompt"], reference_dirs=references),
     )
     log = ClaudeLog(home, project).turn(RECENT_TURN)
-    soul.history.scan()
+    soul.upkeep.scan()
     log.path.unlink()
 
 
@@ -64,7 +64,7 @@ def test_at_the_start_and_on_resuming(soul, agents, project, agent):
     first = agents.run(agent, project)
     assert counts(first.text) == ONCE
     assert first.count(RECENT_TURN) == 1
-    soul.history.scan()
+    soul.upkeep.scan()
     assert counts(agents.run(agent, project, "Go on", resume=True).text) == ONCE
     assert soul.storage.notices.all() == []
 
@@ -73,7 +73,7 @@ def test_after_claude_codes_compact_command(soul, agents, project):
     agents.connect(soul, "claude", project)
     agents.run("claude", project, OLD_PROMPT)
     write(project / "SESSION_STATE.md", f"---\ntask: {PARTS['state']}\nstatus: blocked\n---\n")
-    soul.history.scan()
+    soul.upkeep.scan()
     agents.run("claude", project, "/compact", resume=True)
     run = agents.run("claude", project, "Go on", resume=True)
     assert OLD_PROMPT.strip() not in run.text

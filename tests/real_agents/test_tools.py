@@ -28,7 +28,7 @@ def test_a_turn_is_recalled_from_another_agents_deleted_log(
 ):
     other = "codex" if agent == "claude" else "claude"
     agents.run(other, project, "How do we handle halfpennies?", options=["--reply", DECISION])
-    soul.history.scan()
+    soul.upkeep.scan()
     (log,) = [*home.glob(".claude/projects/*/*.jsonl"), *home.glob(".codex/sessions/**/*.jsonl")]
     log.unlink()
     cli("settings", "set", "recentTurnsBudget", "0")

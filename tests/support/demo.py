@@ -3,11 +3,10 @@
 import os
 import time
 
-from soul.model.projects.references import References
 from tests.support.logs import ClaudeLog, CodexLog
 
 HOUR, DAY = 3600, 86400
-ABOUT_YOU = """\
+PERSONAL = """\
 ## How I work
 - Answer briefly; show the diff first.
 - Ask before adding a dependency.
@@ -44,21 +43,21 @@ def furnish(soul):
     docs = [home / "code" / name for name in ("payments-sdk", "design-notes")]
     for folder in (shop / ".git", blog / ".git", api / ".git", shop / "src" / "routes", *docs):
         folder.mkdir(parents=True, exist_ok=True)
-    _write(soul.memory.about_you_file, ABOUT_YOU)
+    _write(soul.memory.about_you_file, PERSONAL)
     _write(shop / "AGENTS.md", SHOP)
     _write(shop / "package.json", '{"scripts": {"test": "vitest"}}')
     _write(shop / "scripts" / "seed.ts", "")
     os.utime(shop / "AGENTS.md", (now - 2 * HOUR, now - 2 * HOUR))
-    References(soul.memory.projects).add(shop, docs[0], "The payment provider's client")
-    References(soul.memory.projects).add(shop, docs[1], "Why checkout works as it does")
+    soul.memory.projects.add_reference(shop, docs[0], "The payment provider's client")
+    soul.memory.projects.add_reference(shop, docs[1], "Why checkout works as it does")
     steps = ["handle declined cards", "add refund tests"]
     task = {"task": "Move checkout to the new payment API", "status": "active", "next_steps": steps}
     soul.states.write(shop / "SESSION_STATE.md", task | {"last_action": "Ported the card form"})
     soul.states.write(api / "SESSION_STATE.md", {"task": "Rotate the keys", "status": "blocked"})
     _write_logs(home, now, shop, blog, api)
-    soul.history.scan()
+    soul.upkeep.scan()
     for agent in ("claude", "codex"):
-        soul.briefing.apply(soul.briefing.plan_connect(agent))
+        soul.briefing.connections.apply(soul.briefing.connections.plan_connect(agent))
     (home / ".config" / "opencode").mkdir(parents=True, exist_ok=True)
     return shop
 

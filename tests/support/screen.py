@@ -24,10 +24,12 @@ class Screen(AbstractContextManager):
         self.environment = {"HOME": str(home), "PATH": os.environ["PATH"], "LANG": "C.UTF-8"}
         self._started = []
         size = f"{WIDTH}x{HEIGHT}x24"
-        server = self.start("Xvfb", "-displayfd", "1", "-screen", "0", size, stdout=subprocess.PIPE)
+        # Without -noreset, the first xdotool to leave would disconnect a starting window manager.
+        options = ("-noreset", "-displayfd", "1", "-screen", "0", size)
+        server = self.start("Xvfb", *options, stdout=subprocess.PIPE)
         self.environment["DISPLAY"] = f":{int(server.stdout.readline())}"
         self.start("openbox", stdout=subprocess.DEVNULL)
-        wait_until(lambda: self.xdotool("get_num_desktops", check=False))
+        wait_until(lambda: self.xdotool("get_num_desktops", check=False) not in ("", "0"))
 
     def start(self, *command, **options):
         options.setdefault("stderr", subprocess.DEVNULL)

@@ -1,15 +1,12 @@
 """Shows what would change in an agent's files, and asks before doing it."""
 
 from argparse import ArgumentParser, Namespace
-from typing import TYPE_CHECKING
 
 from soul.model.agents.registry import AGENT_IDS
 from soul.model.base.messages import Message, SoulError
+from soul.model.briefing.connect.service import Plan
+from soul.model.briefing.connect.status import AgentStatus
 from soul.model.core import Soul
-
-if TYPE_CHECKING:
-    from soul.model.briefing.connect.service import Plan
-    from soul.model.briefing.connect.status import AgentStatus
 
 
 def add_agent_argument(parser: ArgumentParser) -> None:
@@ -27,10 +24,10 @@ def carry_out(soul: Soul, plan: "Plan", arguments: Namespace) -> None:
         print(change.diff, end="\n\n")
     if not plan.changes:
         print("Nothing to change.")
-        print(describe(soul.briefing.status(plan.agent)))
+        print(describe(soul.briefing.connections.status(plan.agent)))
     elif not arguments.dry_run:
         confirm(plan.title, arguments)
-        print(describe(soul.briefing.apply(plan)))
+        print(describe(soul.briefing.connections.apply(plan)))
 
 
 def describe(status: "AgentStatus") -> str:

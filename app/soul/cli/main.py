@@ -8,6 +8,7 @@ from functools import partial
 from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
+from pkgutil import iter_modules
 from types import ModuleType
 from typing import Any, NoReturn
 
@@ -23,27 +24,11 @@ USAGE_ERROR, INTERRUPTED = 2, 130
 
 class Parser(argparse.ArgumentParser):
     def __init__(self, **options: Any) -> None:
-        # A fixed width keeps argparse from importing shutil, which a hook has no time for.
+        # A fixed width keeps the help the same in every terminal.
         super().__init__(formatter_class=partial(argparse.HelpFormatter, width=80), **options)
 
     def error(self, message: str) -> NoReturn:
         self.exit(USAGE_ERROR, f"{self.prog}: {message} (see `{self.prog} --help`)\n")
-
-
-def with_options_last(arguments: list[str]) -> list[str]:
-    """People put --project and --json before a command or its action too; argparse cannot."""
-    rest = list(arguments)
-    words: list[str] = []
-    options: list[str] = []
-    while rest and len(words) < 2 and rest[0] != "--":
-        is_shared = rest[0] in ("--json", "--project") or rest[0].startswith("--project=")
-        if rest[0].startswith("-") and not is_shared:
-            break
-        count = 2 if rest[0] == "--project" else 1
-        (options if is_shared else words).extend(rest[:count])
-        del rest[:count]
-    end = rest.index("--") if "--" in rest else len(rest)
-    return [*words, *rest[:end], *options, *rest[end:]]
 
 
 def window_request(arguments: list[str]) -> argparse.Namespace | None:
@@ -70,9 +55,8 @@ def run_command(arguments: list[str]) -> int:
         with Soul(Locations.detect()) as soul:
             status: int | None = command.run(soul, options)
         sys.stdout.flush()
-        if arguments[0] != "hook":  # whose notes are for the window
-            for notice in soul.storage.notices.posted.values():
-                print("soul:", notice, file=sys.stderr)
+        for notice in soul.storage.notices.posted.values():
+            print("soul:", notice, file=sys.stderr)
     except BrokenPipeError:  # as in `soul history | head`
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
@@ -100,7 +84,6 @@ def command_parser(command: ModuleType) -> Parser:
 
 
 def all_commands() -> list[ModuleType]:
-    from pkgutil import iter_modules
 
     return [import_module(f"{commands.__name__}.{m.name}") for m in iter_modules(commands.__path__)]
 

@@ -3,7 +3,7 @@
 import json
 import os
 import re
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser, Namespace, _ActionsContainer
 from pathlib import Path
 
 from soul.model.base.messages import SoulError
@@ -16,7 +16,7 @@ def add_json_option(parser: ArgumentParser) -> None:
 
 
 def add_project_option(
-    parser: ArgumentParser, help: str = "the project (default: the one around this folder)"
+    parser: _ActionsContainer, help: str = "the project (default: the one around this folder)"
 ) -> None:
     parser.add_argument("--project", type=path_argument, metavar="DIR", help=help)
 

@@ -1,27 +1,25 @@
-"""What all windows share: the model, the open documents, the current project, and news."""
+"""What all windows share: the model, its two threads, the open documents and the projects."""
 
-from __future__ import annotations
-
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QSettings, Signal
 
-from soul.gui.editor.open_document import OpenDocuments
-from soul.gui.kit.background import Background
+from soul.gui.documents import OpenDocuments
 from soul.gui.kit.banner import Actions
 from soul.gui.kit.dates import ago
 from soul.gui.kit.language import say, tr
 from soul.gui.kit.theme import Theme
 from soul.gui.kit.widgets import Handler
+from soul.gui.kit.workers import OnError, Reads, Result, Writes
 from soul.model.base.messages import Message, SoulError
 from soul.model.base.paths import make_private_folder
+from soul.model.briefing.connect.status import AgentStatus
 from soul.model.core import Soul
+from soul.model.memory.destinations import Destination
 from soul.model.projects.project import Project
-
-if TYPE_CHECKING:
-    from soul.model.briefing.connect.status import AgentStatus
 
 
 @dataclass(frozen=True)
@@ -32,9 +30,13 @@ class Toast:
 
 
 class App(QObject):
-    """Connect these signals to methods of widgets, not to lambdas: the app outlives windows."""
+    """Connect these signals to methods of widgets, not to lambdas: the app outlives windows.
+
+    The GUI thread neither writes nor opens the database. `writes` and `reads` do that.
+    """
 
     project_changed = Signal()  # another project, or new settings for it
+    projects_listed = Signal()
     store_changed = Signal()  # history, candidates or decisions
     settings_changed = Signal()
     agents_changed = Signal()
@@ -46,91 +48,116 @@ class App(QObject):
     turn_requested = Signal(str)
     file_requested = Signal(object, int)  # a path and a line
     fix_requested = Signal(object)  # a Fix to preview
+    reflection_progressed = Signal(object)  # from the thread of `model_runs`
 
     def __init__(self, soul: Soul, theme: Theme, parent: QObject) -> None:
         super().__init__(parent)
         self.soul = soul
         self.theme = theme
-        self.documents = OpenDocuments(soul, self)
-        self.background = Background(soul.storage.close, self)
-        self.background.failed.connect(self.report)
+        self.reads = Reads(soul.storage.close, self)
+        self.writes = Writes(soul.storage.close, self)
+        self.model_runs = Reads(soul.storage.close, self)  # a run may take minutes
+        for worker in (self.reads, self.writes, self.model_runs):
+            worker.failed.connect(self.report)
+        self.documents = OpenDocuments(soul, self.writes, self)
         folder = make_private_folder(soul.storage.locations.config)
         self.window_state = QSettings(str(folder / "window.ini"), QSettings.Format.IniFormat, self)
         theme.set_zoom(int(str(self.window_state.value("zoom", 0, int))))
         self.project: Project | None = None
+        self.projects: list[Project] = []  # most recently used first
+        self.has_listed_projects = False
         self.agents: list[AgentStatus] = []
+        self._agents_reader = QObject(self)  # an owner has one read at a time
         self.follow_projects()
 
-    def projects(self) -> list[Project]:
-        """Without the database, those that were added by hand."""
-        try:
-            return self.soul.memory.projects.all()
-        except SoulError:
-            return list(self.soul.memory.projects.store.get().projects)
+    @property
+    def busy(self) -> bool:
+        return self.reads.busy or self.writes.busy
 
     def select_project(self, root: Path) -> None:
         self.documents.save_all()
-        self.attempt(lambda: self.soul.memory.projects.note_use(root))
         self._set_project(self.soul.memory.projects.get(root))
+        self.follow_projects()  # in place of a listing from before the project was added
+        self.edit_projects(self, partial(self.soul.memory.projects.note_use, root))
 
     def follow_projects(self) -> None:
-        """Keep the selection while it is on the list; else take the most recently used."""
-        listed = self.projects()
-        current = (p for p in listed if self.project and p.path == self.project.path)
-        present = (project for project in listed if not project.missing)
-        self._set_project(next(current, None) or next(present, None) or next(iter(listed), None))
+        self.reads.run(self, self._list_projects, self._take_projects)
+
+    def edit_projects(
+        self,
+        owner: QObject,
+        work: Callable[[], Result],
+        on_done: Callable[[Result], object] | None = None,
+        on_error: OnError | None = None,
+    ) -> None:
+        """A write after which the list of projects is read again."""
+        self.writes.run(owner, work, on_done, on_error)
+        self.writes.after(self, self.follow_projects)
 
     def add_projects(self, paths: list[Path]) -> None:
-        added, refusals = [], []
-        for path in paths:
-            try:
-                added.append(self.soul.memory.projects.add(path))
-            except SoulError as error:
-                refusals.append(say(error.message))
-        if added:
-            self.select_project(added[0].path)
-        names = ", ".join(dict.fromkeys(project.title for project in added))
-        news = [tr("Opened {names}.", names=names)] if added else []
-        self.toast(" ".join(news + refusals[:3]), tone="warning" if refusals else "")
+        added: list[Project] = []
+        refusals: list[Message] = []
+
+        def add() -> None:
+            for path in paths:
+                try:
+                    added.append(self.soul.memory.projects.add(path))
+                except SoulError as error:
+                    refusals.append(error.message)
+
+        def show(_: None) -> None:
+            if added:
+                self.select_project(added[0].path)
+            names = ", ".join(dict.fromkeys(project.title for project in added))
+            news = [tr("Opened {names}.", names=names)] if added else []
+            self.toast(
+                " ".join([*news, *map(say, refusals[:3])]), tone="warning" if refusals else ""
+            )
+
+        self.writes.run(self, add, show)
 
     def refresh_agents(self) -> None:
-        self.background.run(self, lambda: self.soul.briefing.statuses(), self._take_agents)
+        self.reads.run(
+            self._agents_reader, self.soul.briefing.connections.statuses, self._take_agents
+        )
 
-    def change(self, work: Handler) -> bool:
-        """Make a change to memory, typing saved first, and offer to undo it.
+    def change(
+        self,
+        work: Handler,
+        owner: QObject | None = None,
+        on_done: Handler | None = None,
+        on_error: OnError | None = None,
+    ) -> None:
+        """Queue a change to memory, after any typing, and offer to undo it once it is made.
 
         Where it came to nothing, a Message that `work` returns says why.
         """
-        self.documents.save_all()
         journal = self.soul.memory.journal
-        try:
+
+        def make() -> Toast | None:
             before, outcome, after = journal.last(), work(), journal.last()
-        except SoulError as error:
-            self.report(error)
-            return False
-        finally:
-            self._catch_up()
-        if after and after != before:
-            self.toast(say(after.label), [(tr("Undo"), self.undo)])
-        elif isinstance(outcome, Message):
-            self.toast(say(outcome))
-        return True
+            if after and after != before:
+                return Toast(say(after.label), [(tr("Undo"), self.undo)])
+            return Toast(say(outcome)) if isinstance(outcome, Message) else None
+
+        def tell(toast: Toast | None) -> None:
+            if toast:
+                self.toasted.emit(toast)
+            if on_done:
+                on_done()
+
+        self.documents.save_all()
+        self.writes.run(owner or self, make, tell, on_error)
+        self.writes.after(self, self._catch_up)
 
     def undo(self) -> None:
         self.documents.save_all()
-        self.attempt(lambda: self.toast(tr("Undone: {change}", change=self.soul.memory.undo())))
-        self._catch_up()
-
-    def remember(self, text: str, project: Path | None) -> bool:
-        return self.change(lambda: self.soul.inbox.decisions.remember(text, project))
-
-    def attempt(self, work: Handler) -> bool:
-        try:
-            work()
-        except SoulError as error:
-            self.report(error)
-            return False
-        return True
+        self.writes.run(
+            self,
+            self.soul.memory.undo,
+            lambda undone: self.toast(tr("Undone: {change}", change=undone)),
+        )
+        self.writes.after(self, self._catch_up)
 
     def report(self, error: SoulError) -> None:
         self.toast(say(error.message), tone="warning")
@@ -148,24 +175,50 @@ class App(QObject):
     def short_path(self, path: Path) -> str:
         return self.soul.storage.locations.shorten(path)
 
-    def place_name(self, project: Path | None) -> str:
-        return self.soul.memory.projects.get(project).title if project else tr("About You")
+    def label(self, destination: Destination) -> str:
+        return say(destination.label(self.soul.memory.places))
+
+    def project_name(self, root: Path) -> str:
+        return self.soul.memory.projects.get(root).title
 
     def close(self) -> None:
+        """Waits for every write. One that fails now is reported when Soul next starts."""
         self.closing.emit()
         self.documents.save_all()
-        self.background.stop()
+        self.model_runs.stop()
+        self.reads.stop()
+        for number, error in enumerate(self.writes.stop()):
+            self.soul.storage.notices.post(f"write-{number}", error.message)
         self.window_state.sync()
 
-    def _take_agents(self, agents: list[AgentStatus]) -> None:
-        if agents != self.agents:
-            self.agents = agents
-            self.agents_changed.emit()
+    def _list_projects(self) -> list[Project]:
+        """Without the database, those that were added by hand."""
+        try:
+            return self.soul.memory.projects.all()
+        except SoulError:
+            return list(self.soul.memory.projects.store.get().projects)
+
+    def _take_projects(self, listed: list[Project]) -> None:
+        """Keep the selection while it is on the list; else take the most recently used."""
+        self.projects, is_first = listed, not self.has_listed_projects
+        self.has_listed_projects = True
+        current = (p for p in listed if self.project and p.path == self.project.path)
+        present = (project for project in listed if not project.missing)
+        chosen = next(current, None) or next(present, None) or next(iter(listed), None)
+        self._set_project(chosen and self.soul.memory.projects.get(chosen.path))
+        if is_first and chosen is None:
+            self.project_changed.emit()
+        self.projects_listed.emit()
 
     def _catch_up(self) -> None:
         self.documents.look()
         self.follow_projects()
         self.store_changed.emit()
+
+    def _take_agents(self, agents: list[AgentStatus]) -> None:
+        if agents != self.agents:
+            self.agents = agents
+            self.agents_changed.emit()
 
     def _set_project(self, project: Project | None) -> None:
         if project != self.project:

@@ -1,4 +1,6 @@
-"""Starts the window."""
+"""Starts the window. Qt is imported only once its system libraries are known to be there."""
+
+# ruff: noqa: PLC0415
 
 import ctypes
 import gc
@@ -67,6 +69,7 @@ def _run(soul: Soul, folders: tuple[Path, ...], tray: bool, quick: bool) -> int:
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: application.exit())
     application.commitDataRequest.connect(desktop.app.documents.save_all)
+    application.commitDataRequest.connect(desktop.app.writes.wait)
     desktop.started.connect(gc.freeze)
     desktop.started.connect(gc.enable)
     desktop.finished.connect(application.exit)

@@ -6,9 +6,9 @@ from contextlib import redirect_stdout, suppress
 from pathlib import Path
 from typing import BinaryIO
 
-from soul.mcp.caller import Caller
 from soul.mcp.server import MESSAGE_LIMIT, Server
 from soul.model.base.locations import Locations
+from soul.model.caller import Caller
 from soul.model.core import Soul
 
 

@@ -7,12 +7,15 @@ import traceback
 from typing import Any
 
 from soul import __version__
-from soul.mcp.caller import Caller
-from soul.mcp.schema import Json, checked
+from soul.mcp.tool import Tool
 from soul.mcp.tools import history, memory, project, state
+from soul.model.base.arguments import Json
 from soul.model.base.messages import SoulError
+from soul.model.caller import Caller
 
-TOOLS = {tool.name: tool for group in (history, memory, state, project) for tool in group.TOOLS}
+TOOLS: dict[str, Tool[Any]] = {
+    tool.name: tool for group in (history, memory, state, project) for tool in group.TOOLS
+}
 PROTOCOL_VERSIONS = ("2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05")
 INSTRUCTIONS = (
     "Soul is the user's memory, shared by all their coding agents. "
@@ -98,7 +101,7 @@ class Server:
             raise ProtocolError(INVALID_PARAMS, f"There is no tool {name[:100]}.")
         tool = TOOLS[name]
         try:
-            value = tool.run(self._caller, checked(arguments, tool.schema, "arguments"))
+            value = tool.call(self._caller, arguments)
         except (SoulError, OSError, sqlite3.Error) as error:
             return _text(str(error)) | {"isError": True}
         except Exception as error:  # the agent cannot restart a server that died

@@ -2,18 +2,24 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Generic
 
-from soul.mcp.caller import Caller
-from soul.mcp.schema import Json
+from msgspec import Meta
+
+from soul.model.base.arguments import Given, Json, parse_arguments, schema_of
+from soul.model.caller import Caller
+
+MOST_ITEMS = 100  # in a list of arguments
+MOST_CHARACTERS = 40_000  # of a file in a result
 
 
 @dataclass(frozen=True)
-class Tool:
+class Tool(Generic[Given]):
     """The function gives the tool its name, and its docstring is what the model reads."""
 
-    run: Callable[[Caller, Json], Json]
+    run: Callable[[Caller, Given], Json]
     title: str
-    schema: Json
+    arguments: type[Given]
     read_only: bool = False
 
     @property
@@ -23,6 +29,13 @@ class Tool:
     @property
     def description(self) -> str:
         return " ".join((self.run.__doc__ or "").split())
+
+    @property
+    def schema(self) -> Json:
+        return schema_of(self.arguments)
+
+    def call(self, caller: Caller, arguments: object) -> Json:
+        return self.run(caller, parse_arguments(self.arguments, arguments))
 
     def to_json(self) -> Json:
         return {
@@ -37,3 +50,7 @@ class Tool:
                 "openWorldHint": False,
             },
         }
+
+
+def list_of(description: str) -> Meta:
+    return Meta(description=description, max_length=MOST_ITEMS)

@@ -1,79 +1,37 @@
-"""Builds the model. Each part is imported on first use, so that a hook pays only for its own."""
+"""Builds the model."""
 
 import time
 from collections.abc import Callable
-from functools import cached_property
-from typing import TYPE_CHECKING, Self
+from typing import Self
 
 from soul.model.base.locations import Locations
+from soul.model.briefing.service import Briefing
+from soul.model.history.service import History
+from soul.model.inbox.service import Inbox
+from soul.model.memory.checks.service import Checker
 from soul.model.memory.service import Memory
+from soul.model.reflection.service import Reflection
+from soul.model.state.discovery import Discovery
+from soul.model.state.service import SessionStates
 from soul.model.storage.service import Storage
-
-if TYPE_CHECKING:
-    from soul.model.briefing.service import Briefing
-    from soul.model.history.service import History
-    from soul.model.inbox.service import Inbox
-    from soul.model.memory.checks.service import Checker
-    from soul.model.reflection.service import Reflection
-    from soul.model.state.discovery import Discovery
-    from soul.model.state.service import SessionStates
-    from soul.model.storage.settings import Settings
+from soul.model.upkeep.service import Upkeep
 
 
 class Soul:
-    """What every front end is given."""
+    """What the window, the commands and the MCP server are given. Building it touches no file."""
 
     def __init__(self, locations: Locations, clock: Callable[[], float] = time.time) -> None:
-        self.storage = Storage(locations, clock)
-        self.memory = Memory(self.storage, lambda: self.briefing.sync())
-
-    @cached_property
-    def history(self) -> "History":
-        from soul.model.history.service import History
-        from soul.model.inbox.listener import InboxListener
-
-        return History(self.storage, self.memory.projects, InboxListener(lambda: self.inbox))
-
-    @cached_property
-    def inbox(self) -> "Inbox":
-        from soul.model.inbox.service import Inbox
-
-        return Inbox(self.storage, self.memory, lambda *line: self.briefing.reach(*line))
-
-    @cached_property
-    def briefing(self) -> "Briefing":
-        from soul.model.briefing.service import Briefing
-
-        return Briefing(self.storage, self.memory, self.history)
-
-    @cached_property
-    def states(self) -> "SessionStates":
-        from soul.model.state.service import SessionStates
-
-        return SessionStates(self.storage, self.memory.projects)
-
-    @cached_property
-    def checker(self) -> "Checker":
-        from soul.model.memory.checks.service import Checker
-
-        return Checker(self.storage, self.memory)
-
-    @cached_property
-    def discovery(self) -> "Discovery":
-        from soul.model.state.discovery import Discovery
-
-        return Discovery(self.storage, self.memory.projects, self.history.catalog)
-
-    @cached_property
-    def reflection(self) -> "Reflection":
-        from soul.model.reflection.service import Reflection
-
-        return Reflection(self.storage, self.memory, self.history, self.inbox)
-
-    def change_settings(self, change: Callable[["Settings"], "Settings"]) -> None:
-        """Some settings shape the copy of About You that agents hold."""
-        self.storage.settings.update(change)
-        self.briefing.sync()
+        self.storage = storage = Storage(locations, clock)
+        self.memory = memory = Memory(storage)
+        self.checker = Checker(storage, memory)
+        self.history = History(storage, memory.projects)
+        self.states = SessionStates(storage, memory.projects)
+        self.discovery = Discovery(self.states, memory.projects, self.history.catalog)
+        self.briefing = Briefing(storage, memory)
+        self.inbox = Inbox(storage, memory, self.history, self.briefing.forecast)
+        self.upkeep = Upkeep(storage, memory, self.history, self.inbox)
+        self.reflection = Reflection(storage, memory, self.history, self.inbox)
+        storage.memory_changed.subscribe(self.briefing.connections.follow_memory)
 
     def __enter__(self) -> Self:
         return self

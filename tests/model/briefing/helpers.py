@@ -1,5 +1,7 @@
 import json
 
+from soul.hook.main import answer
+
 
 def write(path, content):
     path.parent.mkdir(parents=True, exist_ok=True)
@@ -12,15 +14,19 @@ def read(path):
 
 
 def connect(soul, agent):
-    return soul.briefing.apply(soul.briefing.plan_connect(agent))
+    return soul.briefing.connections.apply(soul.briefing.connections.plan_connect(agent))
 
 
 def disconnect(soul, agent):
-    return soul.briefing.apply(soul.briefing.plan_disconnect(agent))
+    return soul.briefing.connections.apply(soul.briefing.connections.plan_disconnect(agent))
+
+
+def hook_reply(soul, agent, event, request):
+    return answer(soul.storage.locations, soul.storage.clock, agent, event, request)
 
 
 def call_hook(soul, agent, event, **payload):
-    reply = soul.briefing.answer_hook(agent, event, json.dumps(payload, default=str).encode())
+    reply = hook_reply(soul, agent, event, json.dumps(payload, default=str).encode())
     return json.loads(reply) if reply else None
 
 

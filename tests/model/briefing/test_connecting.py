@@ -50,11 +50,11 @@ def test_connecting_twice_changes_nothing_and_leaving_restores_every_byte(
     for name, text in SETTINGS[agent].items():
         write(home / name, SAVED_AS[saved_as](text))
     before = agent_files(soul)
-    assert soul.briefing.status(agent).state == "not_connected"
+    assert soul.briefing.connections.status(agent).state == "not_connected"
     status = connect(soul, agent)
     assert status.wired
     assert not status.needs_repair
-    assert soul.briefing.plan_connect(agent).changes == ()
+    assert soul.briefing.connections.plan_connect(agent).changes == ()
     assert disconnect(soul, agent).state == "not_connected"
     assert agent_files(soul) == before
 
@@ -152,11 +152,11 @@ def test_a_file_that_soul_cannot_edit_is_named_and_nothing_is_written(
 
 def test_broken_settings_show_in_the_status(soul, home):
     write(home / ".claude/settings.json", "{")
-    status = soul.briefing.status("claude")
+    status = soul.briefing.connections.status("claude")
     assert status.state == "unreadable"
     assert "settings.json" in str(status.detail)
     with pytest.raises(SoulError):
-        soul.briefing.plan_disconnect("claude")
+        soul.briefing.connections.plan_disconnect("claude")
 
 
 def test_the_command_shows_the_diff_and_asks(soul, cli, monkeypatch):
@@ -178,9 +178,9 @@ def test_a_moved_program_is_noticed_and_repaired(soul, home, monkeypatch, agent)
     with monkeypatch.context() as patch:
         patch.setattr(sys, "executable", str(old.with_name("python")))
         connect(soul, agent)
-    assert not soul.briefing.status(agent).needs_repair
+    assert not soul.briefing.connections.status(agent).needs_repair
     old.chmod(0o644)
-    assert soul.briefing.status(agent).state == "dead_hook"
+    assert soul.briefing.connections.status(agent).state == "dead_hook"
     assert not connect(soul, agent).needs_repair
     assert not any("应用".encode() in (raw or b"") for raw in agent_files(soul).values())
     disconnect(soul, agent)
@@ -199,14 +199,14 @@ def test_codex_waits_for_trust_which_soul_never_writes(soul, home):
     assert "trusted_hash" not in read(home / ".codex/config.toml")
 
 
-def test_sync_keeps_the_block_current_and_the_hook_does_not_repeat_it(soul, home, project):
+def test_the_block_follows_outside_edits_and_the_hook_does_not_repeat_it(soul, home, project):
     path = write(home / ".codex/AGENTS.md", "Mine.\n")
     write(soul.memory.about_you_file, "I use npm.")
-    soul.briefing.sync()
+    soul.memory.notice_outside_edits()
     assert read(path) == "Mine.\n"
     connect(soul, "codex")
     write(soul.memory.about_you_file, "I use pnpm.\n<!-- soul:end -->\nI like tea.")
-    soul.briefing.sync()
+    soul.memory.notice_outside_edits()
     assert "I use npm." not in read(path)
     assert "I like tea." in read(path)
     assert injected(soul, "codex", cwd=project) == ""
@@ -214,15 +214,15 @@ def test_sync_keeps_the_block_current_and_the_hook_does_not_repeat_it(soul, home
     assert read(path) == "Mine.\n"
 
 
-def test_the_block_follows_an_override_as_it_comes_and_goes(soul, home):
+def test_the_block_follows_an_override_as_it_comes_and_goes(soul, home, cli):
     write(soul.memory.about_you_file, "I use pnpm.")
     usual = write(home / ".codex/AGENTS.md", "Mine.\n")
     connect(soul, "codex")
     override = write(home / ".codex/AGENTS.override.md", "For now.\n")
-    soul.briefing.sync()
+    cli("agents")
     assert ("pnpm" in read(override), read(usual)) == (True, "Mine.\n")
     write(override, read(override).replace("For now.\n", ""))
-    soul.briefing.sync()
+    cli("scan")
     assert ("pnpm" in read(usual), read(override).strip()) == (True, "")
 
 
@@ -247,7 +247,7 @@ def test_a_block_that_cannot_be_updated_leaves_a_notice(soul, home):
     connect(soul, "codex")
     (home / ".codex/AGENTS.md").chmod(0o444)
     write(soul.memory.about_you_file, "I use pnpm.")
-    soul.briefing.sync()
+    soul.memory.notice_outside_edits()
     assert "read-only" in str(soul.storage.notices.all()[0].message)
 
 
@@ -264,4 +264,4 @@ def test_an_encoding_that_the_agent_cannot_read_is_named(soul, home, name, conte
 
 def test_an_agent_with_only_its_logs_counts_as_found(soul, home):
     (home / ".local/share/opencode").mkdir(parents=True)
-    assert soul.briefing.status("opencode").state == "not_connected"
+    assert soul.briefing.connections.status("opencode").state == "not_connected"

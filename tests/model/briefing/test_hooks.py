@@ -37,7 +37,7 @@ def test_a_project_adds_its_prompt_references_state_and_turns(soul, cli, home, p
     )
     write(project / "SESSION_STATE.md", "---\ntask: Move to cents\n---\n")
     ClaudeLog(home, project).turn("Round the totals", "Rounded them.")
-    soul.history.scan()
+    soul.upkeep.scan()
     text = injected(soul, "claude", cwd=project)
     assert text == cli("prefix").out
     assert text.startswith(
@@ -54,7 +54,7 @@ def test_a_project_adds_its_prompt_references_state_and_turns(soul, cli, home, p
 def test_a_continued_session_gets_its_own_turns(soul, home, project):
     mine = ClaudeLog(home, project).turn("Round the totals")
     ClaudeLog(home, project).turn("Paint the buttons")
-    soul.history.scan()
+    soul.upkeep.scan()
     call = {"cwd": project, "session_id": mine.session}
     assert "buttons" in injected(soul, "claude", source="startup", **call)
     after_compaction = injected(soul, "claude", source="compact", **call)
@@ -80,10 +80,12 @@ def test_the_hook_catches_up_with_an_edit_made_while_soul_was_closed(soul, home,
 
 
 def test_a_delivery_is_dated(soul, clock, project):
-    assert soul.briefing.status("claude").last_delivery is None
+    assert soul.briefing.connections.status("claude").last_delivery is None
     clock.advance(days=2)
     injected(soul, "claude", cwd=project)
-    assert soul.briefing.status("claude").last_delivery == pytest.approx(clock(), abs=60)
+    assert soul.briefing.connections.status("claude").last_delivery == pytest.approx(
+        clock(), abs=60
+    )
 
 
 @pytest.mark.parametrize(
@@ -127,7 +129,7 @@ def test_a_damaged_database_does_not_stop_the_files(soul, project):
 
 
 def test_a_locked_database_does_not_stop_the_files(soul, project):
-    soul.history.scan()
+    soul.upkeep.scan()
     soul.storage.close()
     with closing(sqlite3.connect(soul.storage.database.path)) as other:
         other.executescript("PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE")

@@ -36,8 +36,8 @@ def test_brief_cuts_about_you_alone_as_an_option_or_a_setting(soul, cli):
     assert (by_option.count("记"), by_option.count("则")) == (500, 600)
     cli("settings", "set", "brief", "true")
     assert cli("prefix").out == by_option
-    assert soul.briefing.cut(soul.memory.about_you_file, "\n\n" + "x" * 501).offset == 502
-    assert soul.briefing.cut(soul.memory.about_you_file, "x" * 500 + "\n") is None
+    assert soul.briefing.forecast.cut(soul.memory.about_you_file, "\n\n" + "x" * 501).offset == 502
+    assert soul.briefing.forecast.cut(soul.memory.about_you_file, "x" * 500 + "\n") is None
 
 
 def test_an_unreadable_part_is_named_and_the_rest_is_printed(soul, cli):
@@ -70,9 +70,9 @@ def test_a_cap_takes_recent_turns_first_and_about_you_last(limit, kept, cut):
 
 def test_the_editor_marks_where_a_connected_agent_stops(soul, project):
     text = "".join(f"- Habit {number} 🙂\n" for number in range(1000))
-    assert soul.briefing.cut(soul.memory.about_you_file, text) is None
+    assert soul.briefing.forecast.cut(soul.memory.about_you_file, text) is None
     connect(soul, "claude")
-    cut = soul.briefing.cut(soul.memory.about_you_file, text)
+    cut = soul.briefing.forecast.cut(soul.memory.about_you_file, text)
     write(soul.memory.about_you_file, text)
     given = injected(soul, "claude", cwd=project)
     assert given.startswith(f"<system_memory>\n{text[: cut.offset]}\n</system_memory>")
@@ -82,5 +82,5 @@ def test_the_editor_marks_where_a_connected_agent_stops(soul, project):
 
 def test_the_editor_marks_where_codex_stops_in_a_project_file(soul, project):
     connect(soul, "codex")
-    assert soul.briefing.cut(project / "AGENTS.md", "记" * 20_000).offset == 32 * 1024 // 3
-    assert soul.briefing.cut(project / "AGENTS.md", "x" * 32 * 1024) is None
+    assert soul.briefing.forecast.cut(project / "AGENTS.md", "记" * 20_000).offset == 32 * 1024 // 3
+    assert soul.briefing.forecast.cut(project / "AGENTS.md", "x" * 32 * 1024) is None

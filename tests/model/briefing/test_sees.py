@@ -5,16 +5,20 @@ from tests.model.briefing.helpers import connect, injected, read, write
 
 
 def statuses(soul, agent, folder):
-    files = soul.briefing.sees(agent, folder).files
+    files = soul.briefing.forecast.sees(agent, folder).files
     return {file.path.name: file.status for file in files if file.path.is_relative_to(folder)}
 
 
 def file_fixes(soul, agent, folder):
-    return [problem.fix for problem in soul.briefing.sees(agent, folder).problems if problem.path]
+    return [
+        problem.fix
+        for problem in soul.briefing.forecast.sees(agent, folder).problems
+        if problem.path
+    ]
 
 
 def causes(soul, file, project, line=None):
-    return {reach.agent: reach.cause for reach in soul.briefing.reach(file, project, line)}
+    return {reach.agent: reach.cause for reach in soul.briefing.forecast.reach(file, project, line)}
 
 
 @pytest.fixture
@@ -29,7 +33,7 @@ def test_a_shadowed_file_has_a_previewed_fix_that_undo_takes_back(soul, project)
     assert statuses(soul, "claude", project) == {"CLAUDE.md": "loaded", "AGENTS.md": "shadowed"}
     (fix,) = file_fixes(soul, "claude", project)
     assert fix.changes[0].diff.endswith("+@AGENTS.md")
-    soul.briefing.apply_fix(fix)
+    fix.apply()
     assert statuses(soul, "claude", project) == {"CLAUDE.md": "loaded", "AGENTS.md": "loaded"}
     soul.memory.undo()
     assert claude_md.read_bytes() == b"Use plan mode.\r\n"
@@ -42,7 +46,7 @@ def test_a_lone_claude_md_can_be_shared_with_every_agent(soul, project, name):
     assert causes(soul, lone, project)["codex"] == "ignored"
     (fix,) = file_fixes(soul, "codex", project)
     write(lone, "Prices are in cents.\nAdded after the preview.\n")
-    soul.briefing.apply_fix(fix)
+    fix.apply()
     assert read(project / "AGENTS.md") == "Prices are in cents.\nAdded after the preview.\n"
     assert set(causes(soul, project / "AGENTS.md", project).values()) == {None}
     assert not any(file_fixes(soul, agent, project) for agent in AGENT_IDS)
@@ -54,11 +58,12 @@ def test_a_lone_claude_md_can_be_shared_with_every_agent(soul, project, name):
 def test_codex_shares_its_limit_between_folders_and_it_can_be_raised(soul, home, project):
     root = write(project / "AGENTS.md", ("x" * 98 + "\r\n") * 300)
     inner = write(project / "api/AGENTS.md", ("y" * 99 + "\n") * 100)
-    seen = {file.path: file for file in soul.briefing.sees("codex", inner.parent).files}
+    seen = {file.path: file for file in soul.briefing.forecast.sees("codex", inner.parent).files}
     assert (seen[root].status, seen[inner].status) == ("loaded", "cut")
     assert (seen[inner].cut_at, seen[inner].cut_line) == (2768, 28)
     before = read(home / ".codex/config.toml")
-    soul.briefing.apply_fix(*file_fixes(soul, "codex", inner.parent))
+    (fix,) = file_fixes(soul, "codex", inner.parent)
+    fix.apply()
     assert statuses(soul, "codex", inner.parent) == {"AGENTS.md": "loaded"}
     soul.memory.undo()
     assert read(home / ".codex/config.toml") == before
@@ -68,7 +73,8 @@ def test_what_an_override_hides_can_be_copied_into_it(soul, project):
     memory_file = write(project / "AGENTS.md", "Shared.\n\nPrices are in cents.\n")
     override = write(project / "AGENTS.override.md", "Shared.\n")
     assert causes(soul, memory_file, project, "Prices are in cents.")["codex"] == "shadowed"
-    soul.briefing.apply_fix(*file_fixes(soul, "codex", project))
+    (fix,) = file_fixes(soul, "codex", project)
+    fix.apply()
     assert read(override) == "Shared.\n\nPrices are in cents.\n"
     assert causes(soul, memory_file, project, "Prices are in cents.")["codex"] is None
 
@@ -78,7 +84,7 @@ def test_imports_are_followed_but_not_in_code_or_in_circles(soul, project):
     write(project / "docs/a.md", "See @../CLAUDE.md and @missing.md")
     write(project / "b.md", "Not imported.")
     write(project.parent / "outside.md", "Outside.")
-    files = soul.briefing.sees("claude", project).files
+    files = soul.briefing.forecast.sees("claude", project).files
     assert [(file.path.name, file.status) for file in files] == [
         ("CLAUDE.md", "loaded"),
         ("a.md", "loaded"),
@@ -92,16 +98,17 @@ def test_an_import_that_gemini_no_longer_needs_is_pointed_out(soul, project):
     gemini_md = write(project / "GEMINI.md", "@./AGENTS.md\nBe brief.\n")
     assert not file_fixes(soul, "gemini", project)
     connect(soul, "gemini")
-    soul.briefing.apply_fix(*file_fixes(soul, "gemini", project))
+    (fix,) = file_fixes(soul, "gemini", project)
+    fix.apply()
     assert read(gemini_md) == "Be brief.\n"
 
 
 def test_the_prefix_is_what_the_hook_gives(soul, project):
     write(soul.memory.about_you_file, "I use pnpm.")
     write(project / "AGENTS.md", "Prices are in cents.")
-    assert soul.briefing.sees("openclaw", project).prefix.text == ""
+    assert soul.briefing.forecast.sees("openclaw", project).prefix.text == ""
     connect(soul, "openclaw")
-    prefix = soul.briefing.sees("openclaw", project).prefix
+    prefix = soul.briefing.forecast.sees("openclaw", project).prefix
     assert prefix.text == injected(soul, "openclaw", cwd=project)
     assert [section.name for section in prefix.sections] == ["system_memory", "project_memory"]
 
@@ -110,17 +117,20 @@ def test_about_you_past_claudes_cap_can_be_imported_instead(soul, project):
     connect(soul, "claude")
     about_you = write(soul.memory.about_you_file, "- A habit.\n" * 1000 + "- The last one.\n")
     assert causes(soul, about_you, None, "The last one.")["claude"] == "cut"
-    soul.briefing.apply_fix(*file_fixes(soul, "claude", project))
+    (fix,) = file_fixes(soul, "claude", project)
+    fix.apply()
     assert causes(soul, about_you, None, "The last one.")["claude"] is None
     assert injected(soul, "claude", cwd=project) == ""
 
 
 def test_about_you_reaches_only_connected_agents_and_connecting_is_the_fix(soul):
-    for reach in soul.briefing.reach(soul.memory.about_you_file, None):
+    for reach in soul.briefing.forecast.reach(soul.memory.about_you_file, None):
         assert (reach.cause, reach.connected) == ("not_connected", False)
         assert reach.fix.changes
-        soul.briefing.apply_fix(reach.fix)
-    assert all(reach.arrives for reach in soul.briefing.reach(soul.memory.about_you_file, None))
+        reach.fix.apply()
+    assert all(
+        reach.arrives for reach in soul.briefing.forecast.reach(soul.memory.about_you_file, None)
+    )
 
 
 def test_a_first_project_line_reaches_the_agents_that_read_agents_md(soul, project):
@@ -136,7 +146,7 @@ def test_a_first_project_line_reaches_the_agents_that_read_agents_md(soul, proje
 @pytest.mark.usefixtures("_connected")
 def test_a_line_past_the_brief_cut_reaches_nobody(soul, cli):
     about_you = write(soul.memory.about_you_file, "- First.\n" + "- More.\n" * 100)
-    soul.briefing.sync()
+    soul.memory.notice_outside_edits()
     cli("settings", "set", "brief", "true")
     assert set(causes(soul, about_you, None, "First.").values()) == {None}
     assert set(causes(soul, about_you, None).values()) == {"cut"}
@@ -160,7 +170,8 @@ def test_a_project_that_names_geminis_files_itself_gets_an_import(soul, project)
     connect(soul, "gemini")
     write(project / ".gemini/settings.json", '{"context": {"fileName": "GEMINI.md"}}')
     write(project / "AGENTS.md", "Prices are in cents.\n")
-    soul.briefing.apply_fix(*file_fixes(soul, "gemini", project))
+    (fix,) = file_fixes(soul, "gemini", project)
+    fix.apply()
     assert statuses(soul, "gemini", project) == {"GEMINI.md": "loaded", "AGENTS.md": "loaded"}
     assert not file_fixes(soul, "gemini", project)
 
@@ -168,7 +179,7 @@ def test_a_project_that_names_geminis_files_itself_gets_an_import(soul, project)
 def test_gemini_is_told_how_to_reach_a_reference(soul, cli, home, project):
     connect(soul, "gemini")
     cli("ref", "add", write(home / "manuals/till.md", "").parent)
-    (problem,) = soul.briefing.sees("gemini", project).problems
+    (problem,) = soul.briefing.forecast.sees("gemini", project).problems
     assert f"/directory add {home / 'manuals'}" in str(problem.message)
 
 
@@ -176,7 +187,7 @@ def test_rules_that_link_in_circles_are_listed_once(soul, project):
     rule = write(project / ".claude/rules/style.md", "Be brief.")
     for name in ("a", "b"):
         rule.with_name(name).symlink_to(".")
-    assert [file.path for file in soul.briefing.sees("claude", project).files] == [rule]
+    assert [file.path for file in soul.briefing.forecast.sees("claude", project).files] == [rule]
 
 
 def test_a_linked_claude_md_is_reported_but_never_emptied(soul, project):

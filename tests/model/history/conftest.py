@@ -1,39 +1,35 @@
+from typing import get_args
+
 import pytest
 from msgspec.structs import replace
 
-from soul.model.history.service import History
-
-
-class Listener:
-    def __init__(self):
-        self.stored, self.removed, self.forgot = [], [], []
-
-    def turns_stored(self, turns):
-        self.stored += turns
-
-    def turns_removed(self, turn_ids):
-        self.removed += turn_ids
-
-    def forgotten(self, project):
-        self.forgot.append(project)
+from soul.model.history.queue import Fate
 
 
 @pytest.fixture
-def listener():
-    return Listener()
+def queued(soul):
+    """Reads the logs, and gives the ids of the turns that then wait for the inbox, by fate."""
+
+    def read_logs():
+        scanner, queue = soul.history.scanner, soul.history.queue
+        scanner.work_off(scanner.backlog())
+        waiting = queue.take(queue.first(100))
+        return {fate: [w.turn for w in waiting if w.fate == fate] for fate in get_args(Fate)}
+
+    return read_logs
 
 
 @pytest.fixture
-def history(soul, listener):
-    return History(soul.storage, soul.memory.projects, listener)
+def history(soul):
+    return soul.history
 
 
 @pytest.fixture
-def prompts(history):
+def prompts(history, soul):
     """Scans, and gives every stored prompt, oldest first."""
 
     def scan():
-        history.scan()
+        soul.upkeep.scan()
         return [turn.prompt for turn in reversed(history.catalog.turns())]
 
     return scan

@@ -27,13 +27,10 @@ import os, sys
 from pathlib import Path
 from msgspec.structs import replace
 from soul.model.core import Soul
-from soul.model.history.ingest import batches as ingest
-from soul.model.history.ingest import scanner
-from soul.model.upkeep.transfer import service as transfer
-from soul.model.inbox import service
+from soul.model.history.ingest import batches
 from soul.model.base.locations import Locations
 
-ingest.ROWS_PER_TRANSACTION = 10
+batches.ROWS_PER_TRANSACTION = 10
 for line in sys.stdin:
     if pid := os.fork():
         os.waitid(os.P_PID, pid, os.WEXITED | os.WNOWAIT)
@@ -43,8 +40,8 @@ for line in sys.stdin:
         continue
     place = Path(line.strip())
     print(os.getpid(), flush=True)
-    history = Soul(replace(Locations.detect(), config=place, data=place)).history
-    history.import_(Path(sys.argv[1])) if sys.argv[1:] else history.scan()
+    upkeep = Soul(replace(Locations.detect(), config=place, data=place)).upkeep
+    upkeep.transfer.import_(Path(sys.argv[1])) if sys.argv[1:] else upkeep.scan()
     os._exit(0)
 """
 
@@ -89,7 +86,7 @@ def expected(home, project, soul):
         log = (ClaudeLog, CodexLog)[session % 2](home, project, start=1.7e9 + session * 100)
         for number in range(10):
             log.turn(f"Do step {number}. Always use tool{session} for builds.", runs=["make"])
-    soul.history.scan()
+    soul.upkeep.scan()
     turns, indexed, sources = found = contents(soul)
     assert len(turns) == indexed == TURNS <= len(sources)
     return found
@@ -98,7 +95,7 @@ def expected(home, project, soul):
 @pytest.mark.parametrize("work", ["scan", "import"])
 def test_a_kill_at_any_moment_loses_and_repeats_nothing(work, soul, expected, tmp_path):
     export, rng, cut_short = tmp_path / "soul.jsonl", random.Random(1), 0
-    soul.history.export(export)
+    soul.upkeep.transfer.export(export)
     command = [sys.executable, "-c", FORKER, *([export] if work == "import" else [])]
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
     with subprocess.Popen(command, **pipes) as process:
@@ -109,9 +106,9 @@ def test_a_kill_at_any_moment_loses_and_repeats_nothing(work, soul, expected, tm
             with opened(soul, tmp_path / str(kill)) as survivor:
                 if work == "import":
                     assert contents(survivor) in (([], 0, []), expected)
-                    survivor.history.import_(export)
+                    survivor.upkeep.transfer.import_(export)
                 else:
-                    survivor.history.scan()
+                    survivor.upkeep.scan()
                 assert contents(survivor) == expected
     assert cut_short
 
@@ -184,7 +181,7 @@ def test_a_flood_of_one_cue_is_read_within_the_cap(piece, home, project):
     ("size", "cause"),
     [(export_file.LARGEST_FILE, "larger than 4096 MB"), (500 * MEGABYTE, "line 2 is over 64 MB")],
 )
-def test_an_import_past_the_limits_is_refused(size, cause, tmp_path):
+def test_an_import_past_the_limits_is_refused(size, cause, tmp_path, soul):
     path = tmp_path / "soul.jsonl"
     path.write_text('{"format": "soul-export", "version": 1}\n')
     add_zeros(path, size)

@@ -23,10 +23,10 @@ def log(home, project):
 
 
 @pytest.fixture
-def catalog(log, history):
+def catalog(log, history, soul):
     for prompt in PROMPTS:
         log.turn(prompt)
-    history.scan()
+    soul.upkeep.scan()
     return history.catalog
 
 
@@ -57,10 +57,10 @@ def test_no_query_is_an_error(catalog, pieces):
     assert len(catalog.recall(keywords=pieces)) <= 3
 
 
-def test_search_filters_by_project_and_agent(home, project, history, catalog):
+def test_search_filters_by_project_and_agent(home, project, catalog, soul):
     CodexLog(home, project).turn("More migrations")
     CodexLog(home, home / "other").turn("Other migrations")
-    history.scan()
+    soul.upkeep.scan()
     counts = [
         len(catalog.search("migrations", where, agent=agent))
         for where, agent in [(None, None), (project, None), (None, "codex"), (project, "codex")]
@@ -68,9 +68,9 @@ def test_search_filters_by_project_and_agent(home, project, history, catalog):
     assert counts == [3, 2, 2, 1]
 
 
-def test_a_snippet_shows_the_place_in_a_long_reply(log, history):
+def test_a_snippet_shows_the_place_in_a_long_reply(log, history, soul):
     log.turn("Why?", "Filler words. " * 100 + "Because of the\nquorum. " + "More. " * 100)
-    history.scan()
+    soul.upkeep.scan()
     [hit] = history.catalog.search("quorum")
     assert (hit.snippet[0], hit.snippet[-1], hit.snippet[slice(*hit.ranges[0])]) == (
         "…",
@@ -85,27 +85,27 @@ def test_recall_puts_turns_with_every_keyword_first(catalog):
     assert catalog.recall(keywords=["did we ever run those migrations"])[0].number == 6
 
 
-def test_recall_by_number_and_id_stays_inside_the_project(home, project, log, history, catalog):
+def test_recall_by_number_and_id_stays_inside_the_project(home, project, log, catalog, soul):
     other = CodexLog(home, home / "other", start=log.now + 60).turn("elsewhere")
-    history.scan()
+    soul.upkeep.scan()
     [elsewhere] = catalog.recall(numbers=[1])
     assert elsewhere.session == other.session
     assert catalog.recall(numbers=[1], session=log.session)[0].prompt == PROMPTS[0]
     assert catalog.recall(project, ids=[elsewhere.id], session=other.session, numbers=[1]) == []
 
 
-def test_sessions_are_listed_with_their_first_request(home, project, log, history, catalog):
+def test_sessions_are_listed_with_their_first_request(home, project, log, catalog, soul):
     CodexLog(home, project, start=log.now + 60).turn("Later work")
-    history.scan()
+    soul.upkeep.scan()
     listed = [(s.agent, s.title, s.turns) for s in catalog.sessions(project)]
     assert listed == [("codex", "Later work", 1), ("claude", PROMPTS[0], 6)]
 
 
 @pytest.mark.parametrize("Log", [ClaudeLog, CodexLog])
-def test_tool_output_comes_from_the_log_while_it_lasts(Log, home, project, history):
+def test_tool_output_comes_from_the_log_while_it_lasts(Log, home, project, history, soul):
     log = Log(home, project).turn("first", runs=["ls"])
     log.prompt("second").run("env", "DB_PASSWORD=opensesame").reply("Done.")
-    history.scan()
+    soul.upkeep.scan()
     turn = history.catalog.turns()[0]
     assert history.full_context(turn, with_output=True).endswith("env:\nDB_PASSWORD=[redacted]")
     assert history.full_context(turn) == "User: second\n\nAgent: Done.\n\nCommands:\n- env"
@@ -114,11 +114,11 @@ def test_tool_output_comes_from_the_log_while_it_lasts(Log, home, project, histo
     assert history.full_context(turn).endswith(GONE)
 
 
-def test_a_summary_says_what_was_asked_and_what_came_of_it(log, project, history):
+def test_a_summary_says_what_was_asked_and_what_came_of_it(log, project, history, soul):
     log.prompt("Fix the cart.\n```\ntraceback\n```").write(project / "src" / "cart.py")
     log.run("pytest", "1 failed", failed=True).run('git add . && git commit -m "Round once"')
     log.todos({"Fix": "completed", "Release": "pending"}).reply("## Result\n\n**Fixed** rounding.")
-    history.scan()
+    soul.upkeep.scan()
     [turn] = history.recent(project)
     assert turn.summary == "Fix the cart. → Fixed rounding."
     assert turn.insights == (
@@ -130,10 +130,10 @@ def test_a_summary_says_what_was_asked_and_what_came_of_it(log, project, history
 
 
 @pytest.mark.parametrize("word", ["lengthy ", "很长的句子", "x"])
-def test_a_summary_is_short_however_long_the_turn(word, log, project, history):
+def test_a_summary_is_short_however_long_the_turn(word, log, project, history, soul):
     text = word * 5000
     log.prompt(text).write(text).run(text, text, failed=True).todos({text: "pending"}).reply(text)
-    history.scan()
+    soul.upkeep.scan()
     assert estimate_tokens(history.recent(project)[0].entry) <= 200
 
 
@@ -145,27 +145,29 @@ def test_recent_text_keeps_the_newest_turns_within_the_budget(project, history, 
     assert history.recent_text(project, budget=0) == ""
 
 
-def test_recent_text_is_the_sessions_own_when_it_has_turns(home, project, log, history, catalog):
+def test_recent_text_is_the_sessions_own_when_it_has_turns(
+    home, project, log, history, catalog, soul
+):
     CodexLog(home, project, start=log.now + 60).turn("Later work")
-    history.scan()
+    soul.upkeep.scan()
     assert "Later work" not in history.recent_text(project, session=log.session, budget=600)
     assert "Later work" in history.recent_text(project, session="brand-new", budget=600)
 
 
-def test_a_models_summary_is_searchable_and_survives_a_rescan(log, history, catalog):
+def test_a_models_summary_is_searchable_and_survives_a_rescan(log, history, catalog, soul):
     turn = catalog.turns()[0]
     assert history.rewrite_summary(turn.id, "Upgraded the schema.", ["password=opensesame"])
     log.path.touch()
     log.turn("next")
-    history.scan()
+    soul.upkeep.scan()
     [hit] = catalog.search("schema")
     assert (hit.turn.id, hit.turn.insights) == (turn.id, ("password=[redacted]",))
     assert not history.rewrite_summary("unknown", "Nothing.")
 
 
-def test_souls_own_turns_are_searchable_but_never_typed_or_recent(project, history, listener):
+def test_souls_own_turns_are_searchable_but_never_typed_or_recent(project, history):
     for _ in range(2):
         turn = history.add_own_turn("r1", project, task="Tidy up", replies=["Merged two cards."])
     assert (turn.agent, turn.number, turn.prompt) == ("soul", 2, "")
     assert len(history.catalog.search("cards")) == 2
-    assert (history.recent(project), listener.stored) == ([], [])
+    assert (history.recent(project), len(history.queue)) == ([], 0)

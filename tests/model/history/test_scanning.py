@@ -16,11 +16,11 @@ both_agents = pytest.mark.parametrize("Log", [ClaudeLog, CodexLog])
 
 
 @both_agents
-def test_a_turn_keeps_what_was_asked_said_and_done(Log, home, project, history, listener):
+def test_a_turn_keeps_what_was_asked_said_and_done(Log, home, project, history, soul):
     log = Log(home, project)
     log.turn("Add a linter.", "Added ruff.", writes=["ruff.toml"], runs=["ruff ."], seconds=40)
-    report = history.scan()
-    [turn] = listener.stored
+    report = soul.upkeep.scan()
+    [turn] = soul.history.catalog.turns()
     assert (report.sessions, report.turns, report.warnings) == (1, 1, ())
     assert (turn.session, turn.number, turn.project) == (log.session, 1, str(project))
     assert (turn.prompt, turn.replies) == ("Add a linter.", ("Added ruff.",))
@@ -31,10 +31,10 @@ def test_a_turn_keeps_what_was_asked_said_and_done(Log, home, project, history, 
 
 
 @both_agents
-def test_an_error_ends_a_turn(Log, home, project, history, listener):
+def test_an_error_ends_a_turn(Log, home, project, soul):
     Log(home, project, headless=True).turn("Deploy.", error="Overloaded")
-    history.scan()
-    [turn] = listener.stored
+    soul.upkeep.scan()
+    [turn] = soul.history.catalog.turns()
     assert (turn.finished, turn.failed, turn.headless) == (True, True, True)
     assert turn.failures == ("Overloaded",)
 
@@ -50,10 +50,10 @@ def test_scanning_after_every_line_stores_the_same_turns(Log, home, project, his
         for piece in (line[:20], line[20:-1], line[-1:]):
             with log.path.open("ab") as file:
                 file.write(piece)
-            assert not history.scan().warnings
+            assert not soul.upkeep.scan().warnings
     line_by_line = history.catalog.turns()
     soul.storage.database.execute("DELETE FROM logs")
-    assert not history.scan().changed
+    assert not soul.upkeep.scan().changed
     assert [turn.failures for turn in line_by_line] == [("pytest: 1 failed",), ()]
 
 
@@ -68,13 +68,15 @@ def test_only_new_lines_are_read(home, project, prompts):
 
 
 @pytest.mark.skipif(os.name == "nt", reason="Windows keeps no change time")
-def test_a_line_that_lands_during_a_scan_causes_no_full_read(home, project, history, monkeypatch):
+def test_a_line_that_lands_during_a_scan_causes_no_full_read(
+    home, project, history, monkeypatch, soul
+):
     log = ClaudeLog(home, project).turn("first")
-    backlog = history._scanner.backlog()
+    backlog = history.scanner.backlog()
     log.turn("second")
-    history._scanner.work_off(backlog)
+    history.scanner.work_off(backlog)
     monkeypatch.delattr(Transcript, "restart")
-    assert history.scan().turns == 2
+    assert soul.upkeep.scan().turns == 2
 
 
 @pytest.mark.skipif(os.name == "nt", reason="Windows keeps no change time")
@@ -99,13 +101,13 @@ def test_turns_outlive_a_log_that_is_replaced_and_then_deleted(home, project, hi
     assert [turn.number for turn in history.catalog.turns()] == [5, 4, 3, 2, 1]
 
 
-def test_a_fork_counts_once_and_the_first_session_keeps_its_turns(home, project, history):
+def test_a_fork_counts_once_and_the_first_session_keeps_its_turns(home, project, history, soul):
     parent = ClaudeLog(home, project, "parent").turn("first")
-    history.scan()
+    soul.upkeep.scan()
     fork = ClaudeLog(home, project, "fork")
     fork.path.write_bytes(parent.path.read_bytes().replace(b'parent"', b'fork"'))
     fork.turn("second")
-    history.scan()
+    soul.upkeep.scan()
     found = {(turn.prompt, turn.session, turn.number) for turn in history.catalog.turns()}
     assert found == {("first", parent.session, 1), ("second", fork.session, 2)}
 
@@ -118,12 +120,12 @@ def test_an_archived_log_counts_once(home, project, prompts):
     assert prompts() == ["first"]
 
 
-def test_a_turn_taken_back_is_removed(home, project, prompts, listener):
+def test_a_turn_taken_back_is_removed(home, project, prompts, queued):
     log = CodexLog(home, project).turn("keep").turn("oops")
-    prompts()
+    _, oops = queued()["stored"]
     log.event("thread_rolled_back", num_turns=1).turn("better")
+    assert queued()["removed"] == [oops]
     assert prompts() == ["keep", "better"]
-    assert listener.removed == [listener.stored[1].id]
 
 
 def test_secrets_are_masked_everywhere_that_soul_writes(home, project, history, soul):
@@ -132,10 +134,10 @@ def test_secrets_are_masked_everywhere_that_soul_writes(home, project, history, 
     log.record("queue-operation", operation="enqueue", content=f"or {KEY}")
     call = {"type": "tool_use", "id": "1", "name": "Bash", "input": {"command": f"echo {KEY}"}}
     log.record("assistant", message={"content": [call]})
-    history.scan()
+    soul.upkeep.scan()
     [turn] = history.catalog.turns()
     assert turn.prompt == "Use [redacted]"
-    assert "ghp_" not in repr(history._store.get(turn.id))
+    assert "ghp_" not in repr(history.store.get(turn.id))
     for file in soul.storage.locations.data.glob("soul.db*"):
         assert b"a1b2c3d4" not in file.read_bytes().lower()
 
@@ -149,34 +151,36 @@ def test_excluded_projects_and_agents_are_not_stored(home, project, soul, prompt
     assert prompts() == ["public"]
 
 
-def test_an_extra_folder_may_hold_any_agents_logs(home, project, tmp_path, history, configure):
+def test_an_extra_folder_may_hold_any_agents_logs(
+    home, project, tmp_path, history, configure, soul
+):
     ClaudeLog(tmp_path, project).turn("one")
     CodexLog(tmp_path, project).turn("two")
     (tmp_path / "notes.jsonl").write_text('{"note": "not a log"}\n')
     configure(extra_log_folders=(str(tmp_path), "~/nowhere"))
-    [warning] = history.scan().warnings
+    [warning] = soul.upkeep.scan().warnings
     assert "nowhere does not exist" in str(warning)
     assert {turn.agent for turn in history.catalog.turns()} == {"claude", "codex"}
     assert [folder.path for folder in history.log_folders()] == [tmp_path.resolve()]
 
 
 @both_agents
-def test_a_log_in_an_unknown_format_warns_until_it_has_turns(Log, home, project, history):
+def test_a_log_in_an_unknown_format_warns_until_it_has_turns(Log, home, project, soul):
     log = Log(home, project).append({"type": "utterance", "payload": {"words": "hello"}})
-    [warning] = history.scan().warnings
+    [warning] = soul.upkeep.scan().warnings
     assert f"{log.path} has content but no turns" in str(warning)
-    assert history.scan().warnings == (warning,)
+    assert soul.upkeep.scan().warnings == (warning,)
     log.turn("hello")
-    assert not history.scan().warnings
+    assert not soul.upkeep.scan().warnings
 
 
-def test_logs_that_rightly_have_no_turns_do_not_warn(home, project, history):
+def test_logs_that_rightly_have_no_turns_do_not_warn(home, project, soul):
     ClaudeLog(home, project).append({"type": "summary", "summary": "A title"})
     ClaudeLog(home, project).prompt("<command-name>/exit</command-name>")
     ClaudeLog(home, project).path.touch()
     CodexLog(home, project)
     CodexLog(home, project, source={"subagent": "review"}).turn("Review this.")
-    report = history.scan()
+    report = soul.upkeep.scan()
     assert (report.turns, report.warnings) == (0, ())
 
 
@@ -223,35 +227,36 @@ def test_a_large_log_is_stored_in_several_batches(home, project, prompts, monkey
     assert prompts() == [f"step {number}" for number in range(350)]
 
 
-def test_nothing_is_marked_as_read_when_the_listener_fails(home, project, history, listener):
-    def refuse(_):
+def test_a_turn_is_examined_later_when_that_fails_now(home, project, soul, monkeypatch):
+    def refuse(*_):
         raise SoulError("No.")
 
-    ClaudeLog(home, project).turn("first")
-    listener.turns_stored = refuse
-    with pytest.raises(SoulError):
-        history.scan()
-    del listener.turns_stored
-    history.scan()
-    assert [turn.prompt for turn in listener.stored] == ["first"]
+    ClaudeLog(home, project).turn("Always use tabs.")
+    with monkeypatch.context() as patch:
+        patch.setattr(soul.inbox.collector, "add", refuse)
+        with pytest.raises(SoulError):
+            soul.upkeep.scan()
+    soul.upkeep.scan()
+    assert [card.content for card in soul.inbox.pending()] == ["Always use tabs."]
 
 
-def test_old_turns_expire_and_stay_out(home, project, clock, prompts, configure, listener):
+def test_old_turns_expire_and_stay_out(home, project, clock, prompts, configure, queued):
     log = ClaudeLog(home, project).turn("old")
     configure(retention_days=30)
     assert prompts() == ["old"]
     clock.advance(days=31)
     log.now = clock()
     log.turn("new")
+    waiting = queued()
+    assert (len(waiting["expired"]), waiting["removed"]) == (1, [])
     assert prompts() == ["new"]
     log.path.touch()
     assert prompts() == ["new"]
-    assert not listener.removed
 
 
 def test_projects_come_from_the_logs(home, project, soul, history):
     ClaudeLog(home, project / ".claude" / "worktrees" / "gone").turn("in a worktree")
     ClaudeLog(home, home).turn("at home")
-    history.scan()
+    soul.upkeep.scan()
     assert [known.path for known in soul.memory.projects.all()] == [project]
     assert {turn.project for turn in history.catalog.turns()} == {str(project), None}

@@ -5,7 +5,7 @@ RULE = "Never commit unless I ask."
 
 def test_a_typed_rule_is_suggested_with_its_quote(say):
     (card,) = say(f"The checkout page is done. {RULE}")
-    assert (card.content, card.tier, card.layer) == (RULE, "suggested", "system")
+    assert (card.content, card.tier, card.destination.layer) == (RULE, "suggested", "system")
     assert (card.sources[0].agent, card.sources[0].quote) == ("claude", RULE)
 
 
@@ -26,7 +26,7 @@ def test_one_rule_in_other_words_and_projects_is_one_card_for_about_you(say, blo
     say("In this project, never commit unless I ask.")
     (card,) = say("don't commit until I say so", where=blog, log=CodexLog)
     assert str(card.recurrence) == "Said 2 times in 2 projects"
-    assert (card.layer, {source.agent for source in card.sources}) == (
+    assert (card.destination.layer, {source.agent for source in card.sources}) == (
         "system",
         {"claude", "codex"},
     )
@@ -49,7 +49,7 @@ def test_config_files_give_one_maybe_each_but_lock_and_generated_files_none(say,
     ignored = ["package-lock.json", "pnpm-lock.yaml", "dist/a.json", "a.py", "../outside.toml"]
     say("Set up linting.", writes=["biome.json", *ignored])
     (card,) = say("Tweak it.", writes=["biome.json", ".claude/worktrees/fix/biome.json"])
-    assert (card.kind, card.tier, card.project) == ("config", "maybe", project)
+    assert (card.kind.name, card.tier, card.destination.project) == ("config", "maybe", project)
     assert card.content == "Linting is configured in `biome.json`."
 
 
@@ -57,15 +57,19 @@ def test_a_long_turn_offers_its_result_unless_it_failed(say):
     say("Speed up the build.", seconds=29)
     say("Speed up the build.", seconds=31, error="Overloaded")
     (card,) = say("Speed up the build.", seconds=31, reply="The build now takes 4 s. I cached it.")
-    assert (card.kind, card.tier, card.content) == ("result", "maybe", "The build now takes 4 s.")
+    assert (card.kind.name, card.tier, card.content) == (
+        "result",
+        "maybe",
+        "The build now takes 4 s.",
+    )
 
 
 def test_one_session_cannot_flood_the_inbox(soul, home, project):
     log = ClaudeLog(home, project)
     for step in range(12):
         log.turn(f"Do step {step}.", f"Step {step} is done.", writes=[f"{step}.yml"], seconds=40)
-    soul.history.scan()
-    kinds = [card.kind for card in soul.inbox.pending()]
+    soul.upkeep.scan()
+    kinds = [card.kind.name for card in soul.inbox.pending()]
     assert (kinds.count("config"), kinds.count("result")) == (5, 2)
 
 
@@ -96,15 +100,15 @@ def test_a_config_file_that_codex_deleted_is_not_offered(soul, home, project):
         str(project / "new.json"): {"type": "add"},
     }
     log.item("FileChange", changes=changes, status="completed").reply("Done.")
-    soul.history.scan()
-    assert [card.detail for card in soul.inbox.pending()] == ["new.json"]
+    soul.upkeep.scan()
+    assert [card.kind.file for card in soul.inbox.pending()] == ["new.json"]
 
 
 def test_a_shared_card_drops_the_words_of_a_forgotten_session(soul, home, project):
     ClaudeLog(home, project, "first", start=1e9).turn("Always use pnpm for WALRUS installs!")
-    soul.history.scan()
+    soul.upkeep.scan()
     ClaudeLog(home, project, "second").turn("always use pnpm for walrus installs")
-    soul.history.forget(session="first")
+    soul.upkeep.forget(session="first")
     (card,) = soul.inbox.pending()
     assert "for walrus installs" in card.content
 
@@ -113,7 +117,7 @@ def test_a_deleted_worktree_joins_a_repository_from_the_same_scan(soul, home, pr
     ClaudeLog(home, home / "conductor/workspaces/shop/x").turn("Hello there.")
     CodexLog(home, home / ".codex/worktrees/ab12/shop").turn("Hello there.")
     CodexLog(home, project).turn("Hello there.")
-    soul.history.scan()
+    soul.upkeep.scan()
     assert [known.path for known in soul.memory.projects.all()] == [project]
 
 

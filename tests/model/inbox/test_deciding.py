@@ -3,8 +3,9 @@ from dataclasses import replace
 import pytest
 
 from soul.model.base.messages import SoulError
-from soul.model.inbox.candidate import SavedLine
 from soul.model.inbox.decisions import Acceptance
+from soul.model.inbox.kinds import AccessRequest, SavedLine
+from soul.model.memory.destinations import ABOUT_YOU, ProjectMemory
 from soul.model.projects.project import Reference
 
 RULE = "Never commit unless I ask."
@@ -22,7 +23,7 @@ def test_undo_gives_back_the_exact_bytes_and_the_card(say, soul, accept, project
     original = b"\xef\xbb\xbf## Git\r\n* Rebase.\nno final newline"
     (project / "AGENTS.md").write_bytes(original)
     (card,) = say(RULE)
-    accept(card, project=project)
+    accept(card, destination=ProjectMemory(project))
     assert f"* {RULE}".encode() in (project / "AGENTS.md").read_bytes()
     assert soul.inbox.pending() == []
     soul.memory.undo()
@@ -31,7 +32,7 @@ def test_undo_gives_back_the_exact_bytes_and_the_card(say, soul, accept, project
 
 
 def test_undo_removes_a_file_that_accepting_created(say, soul, accept, project):
-    accept(say(RULE)[0], project=project)
+    accept(say(RULE)[0], destination=ProjectMemory(project))
     soul.memory.undo()
     assert not (project / "AGENTS.md").exists()
 
@@ -48,7 +49,7 @@ def test_a_failed_write_leaves_the_card_pending(say, soul, accept, project):
     (project / "AGENTS.md").touch(0o444)
     (card,) = say(RULE)
     with pytest.raises(SoulError, match="read-only"):
-        accept(card, project=project)
+        accept(card, destination=ProjectMemory(project))
     assert soul.inbox.pending() == [card]
 
 
@@ -80,7 +81,7 @@ def test_an_older_log_brings_nothing_back_after_accepting_other_words(say, accep
 def test_saying_a_saved_rule_again_is_reported_once(say, soul, accept, clock):
     accept(say(RULE)[0])
     (card,) = say(RULE, later=True)
-    assert (card.kind, card.repeats.text) == ("repeat", RULE)
+    assert (card.kind.name, card.repeat.line.text) == ("repeat", RULE)
     clock.advance(minutes=5)
     accept(card)
     assert soul.inbox.pending() == []
@@ -88,9 +89,9 @@ def test_saying_a_saved_rule_again_is_reported_once(say, soul, accept, clock):
 
 
 def test_a_rule_saved_in_another_project_only_moves_to_about_you(say, soul, accept, project, blog):
-    accept(say(RULE)[0], project=project)
+    accept(say(RULE)[0], destination=ProjectMemory(project))
     (card,) = say(RULE, where=blog, later=True)
-    assert card.is_saved_elsewhere
+    assert card.repeat.is_saved_elsewhere
     accept(card)
     assert soul.memory.about_you_file.read_text() == f"- {RULE}\n"
     assert (project / "AGENTS.md").read_text() == ""
@@ -107,7 +108,7 @@ def test_a_contradiction_replaces_or_keeps_both(say, accept, project, replacing,
     (project / "AGENTS.md").write_text("- Install with `npm install`.\n")
     (card,) = say("Always use pnpm, never npm.")
     assert card.contradicts.text == "Install with `npm install`."
-    accept(card, project=project, replace=replacing)
+    accept(card, destination=ProjectMemory(project), replace=replacing)
     assert (project / "AGENTS.md").read_text() == expected
 
 
@@ -122,20 +123,22 @@ def test_several_decisions_are_one_undo(say, soul):
 
 def test_a_saved_line_keeps_its_source_when_it_moves(say, soul, accept, project):
     accept(say(RULE)[0])
-    soul.inbox.decisions.move(SavedLine(RULE, soul.memory.about_you_file, None), project)
+    soul.inbox.decisions.move(
+        SavedLine(RULE, soul.memory.about_you_file, ABOUT_YOU), ProjectMemory(project)
+    )
     assert (project / "AGENTS.md").read_text() == f"- {RULE}\n"
     assert soul.memory.about_you_file.read_text() == ""
     assert soul.inbox.saved.provenance(RULE).sources[0].agent == "claude"
 
 
 def test_hidden_characters_are_not_saved(soul, accept):
-    soul.inbox.propose("Be brief.\u202e\U000e0041", None, "codex")
+    soul.inbox.propose("Be brief.\u202e\U000e0041", ABOUT_YOU, "codex")
     accept(soul.inbox.pending()[0])
     assert soul.memory.about_you_file.read_text() == "- Be brief.\n"
 
 
 def test_an_agent_gets_more_access_only_once_the_person_accepts(soul, accept, project, blog):
-    soul.inbox.request_access(project, "claude", Reference(blog, "style"))
+    soul.inbox.request_access(project, "claude", AccessRequest((Reference(blog, "style"),)))
     assert soul.memory.projects.get(project).reference_dirs == ()
     soul.memory.projects.add(project)
     accept(soul.inbox.pending()[0])
@@ -147,7 +150,9 @@ def test_an_agent_gets_more_access_only_once_the_person_accepts(soul, accept, pr
 def test_a_moved_line_takes_its_nested_items_along(soul, project):
     path = project / "AGENTS.md"
     path.write_text("1. Money is cents.\n2. Use tabs\n   everywhere.\n   - Except in YAML.\n")
-    soul.inbox.decisions.move(SavedLine("Use tabs everywhere.", path, project), None)
+    soul.inbox.decisions.move(
+        SavedLine("Use tabs everywhere.", path, ProjectMemory(project)), ABOUT_YOU
+    )
     assert path.read_text() == "1. Money is cents.\n"
     assert soul.memory.about_you_file.read_text() == "- Use tabs everywhere.\n  - Except in YAML.\n"
 
@@ -155,7 +160,7 @@ def test_a_moved_line_takes_its_nested_items_along(soul, project):
 def test_undo_leaves_a_new_heading_that_holds_other_lines_by_now(soul, project):
     path = project / "AGENTS.md"
     path.write_text("# shop\n## Layout\nProse.\n")
-    soul.inbox.decisions.remember("Be kind.", project)
+    soul.inbox.decisions.remember("Be kind.", ProjectMemory(project))
     path.write_text(path.read_text() + "- Mine.\n")
     soul.memory.undo()
     assert path.read_text() == "# shop\n## Layout\nProse.\n\n## Notes\n\n- Mine.\n"
@@ -184,8 +189,8 @@ def test_what_claude_md_says_beside_agents_md_is_not_offered(say, project):
 def test_a_repeat_stays_in_its_layer_and_clears_though_its_log_runs_ahead(
     say, soul, accept, project
 ):
-    accept(say(RULE)[0], project=project)
+    accept(say(RULE)[0], destination=ProjectMemory(project))
     (card,) = say(RULE, later=True)
-    assert (card.kind, card.project) == ("repeat", project)
+    assert (card.kind.name, card.destination.project) == ("repeat", project)
     accept(card)
     assert soul.inbox.pending() == []

@@ -1,3 +1,4 @@
+from soul.model.memory.destinations import ABOUT_YOU
 from tests.model.briefing.helpers import connect, write
 
 
@@ -8,7 +9,7 @@ def test_lines_of_a_global_file_are_offered_once_in_order(soul, home):
     write(home / ".claude" / "CLAUDE.md", text)
     soul.inbox.offer_existing()
     cards = soul.inbox.pending()
-    assert [(card.kind, card.content) for card in cards] == [
+    assert [(card.kind.name, card.content) for card in cards] == [
         ("import", "Answer briefly."),
         ("import", "用中文写注释"),
     ]
@@ -21,7 +22,7 @@ def test_lines_of_a_global_file_are_offered_once_in_order(soul, home):
 def test_souls_own_block_is_never_offered_back(soul, home):
     (home / ".codex").mkdir()
     connect(soul, "codex")
-    soul.inbox.decisions.remember("Answer briefly.", None)
+    soul.inbox.decisions.remember("Answer briefly.", ABOUT_YOU)
     assert "Answer briefly." in (home / ".codex" / "AGENTS.md").read_text()
     soul.memory.about_you_file.unlink()
     soul.inbox.offer_existing()

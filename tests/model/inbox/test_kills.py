@@ -8,6 +8,8 @@ import time
 import pytest
 
 from soul.model.inbox.candidate import Finding, Source
+from soul.model.inbox.kinds import TurnResult
+from soul.model.memory.destinations import ABOUT_YOU
 
 KILLS = 40
 SAVING = """
@@ -20,7 +22,7 @@ for letter in cycle("ab"):
 """
 ACCEPTING = """
 for card in soul.inbox.pending():
-    soul.inbox.decisions.accept([Acceptance(card, f"Saved {card.content}", None)])
+    soul.inbox.decisions.accept([Acceptance(card, f"Saved {card.content}", card.destination)])
     if int(card.content) % 3 == 0:
         soul.memory.undo()
     print(flush=True)
@@ -63,7 +65,7 @@ def test_a_killed_accept_or_undo_leaves_each_candidate_pending_or_saved_once(sou
         for number in numbers:
             source = Source("claude", "", 0)
             soul.inbox.collector.add(
-                Finding("result", number, None, "suggested", source, identity=number)
+                Finding(TurnResult(), number, ABOUT_YOU, "suggested", source, identity=number)
             )
     for _ in kills(ACCEPTING):
         soul.memory.journal.recover()

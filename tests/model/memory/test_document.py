@@ -106,3 +106,15 @@ def test_a_file_that_was_just_emptied_is_waited_for(open_document, path, clock):
     assert document.is_being_rewritten
     clock.advance(seconds=4)
     assert not document.is_being_rewritten
+
+
+def test_a_key_does_not_undo_lines_that_a_save_has_just_brought_in(soul, project):
+    path = project / "AGENTS.md"
+    path.write_text("- First.\n- Last.\n")
+    document = Document(soul.storage, soul.memory, path)
+    document.edit("- First!\n- Last.\n")
+    path.write_text("- First.\n- Last.\n- Theirs.\n")
+    document.save()
+    document.edit("- First!!\n- Last.\n")  # the editor has not shown their line yet
+    document.save()
+    assert path.read_text() == document.show() == "- First!!\n- Last.\n- Theirs.\n"

@@ -104,7 +104,7 @@ def test_a_line_that_looks_like_markup_is_added_once(typed):
         ("Testing guidelines", True),
         ("Build, test and development commands", True),
         ("Coding rules", True),
-        ("Snapshot tests", False),
+        ("TurnRecord tests", False),
         ("Review rules", False),
         ("Git rules", False),
     ],

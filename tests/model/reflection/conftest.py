@@ -43,7 +43,7 @@ def said(soul, home, project):
     def store(prompt, reply="Done.", folder=project, **options):
         log = ClaudeLog(home, folder, **options)
         log.turn(prompt, reply)
-        soul.history.scan()
+        soul.upkeep.scan()
         return soul.history.catalog.turns(session=log.session)[0]
 
     return store

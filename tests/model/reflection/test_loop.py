@@ -15,7 +15,7 @@ def proposal(quote=CORRECTION, **rest):
 
 
 def proposals(soul):
-    return [card for card in soul.inbox.pending() if card.kind == "proposal"]
+    return [card for card in soul.inbox.pending() if card.kind.name == "proposal"]
 
 
 def test_it_thinks_recalls_proposes_and_keeps_its_own_turn(soul, reflection, server, said, project):
@@ -38,7 +38,7 @@ def test_it_thinks_recalls_proposes_and_keeps_its_own_turn(soul, reflection, ser
     assert DEFAULT_TASK in server.requests[0].text
     assert "Agent: Changed the invoice date." in server.requests[2].text
     (card,) = proposals(soul)
-    assert (card.content, card.project) == ("Write dates day first.", project)
+    assert (card.content, card.destination.project) == ("Write dates day first.", project)
     assert (card.sources[0].quote, card.sources[0].turn) == (CORRECTION, turn.id)
     assert [change.id for change in outcome.changes] == [card.id]
     kept = soul.history.catalog.turn(outcome.turn)

@@ -2,19 +2,18 @@
 
 from argparse import ArgumentParser, Namespace
 from dataclasses import replace
-from pathlib import Path
 
 from soul.cli.options import (
     add_json_option,
-    add_project_option,
     chosen_project,
     print_change,
     text_argument,
 )
-from soul.cli.saving import print_saved
+from soul.cli.saving import add_destination_options, named_destination, print_saved
 from soul.model.core import Soul
 from soul.model.inbox.candidate import Candidate
 from soul.model.inbox.decisions import Acceptance
+from soul.model.memory.destinations import ABOUT_YOU, Destination, ProjectMemory
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -23,32 +22,34 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("--text", type=text_argument, help="save this wording instead")
     parser.add_argument("--heading", type=text_argument, help="save it under this heading")
     parser.add_argument("--replace", action="store_true", help="drop the line it contradicts")
-    add_project_option(parser, "save it in this project (default: the one it was said in)")
+    add_destination_options(parser, "save it in this project (default: the one it was said in)")
     add_json_option(parser)
 
 
 def run(soul: Soul, arguments: Namespace) -> None:
     offered = Acceptance.as_offered(soul.inbox.get(arguments.id))
+    destination = _destination(soul, offered.candidate, arguments)
+    offered_heading = offered.heading if destination == offered.destination else None
     choice = replace(
         offered,
         text=offered.text if arguments.text is None else arguments.text,
-        project=_destination(soul, offered.candidate, arguments),
-        heading=arguments.heading,
+        destination=destination,
+        heading=offered_heading if arguments.heading is None else arguments.heading,
         replace=arguments.replace,
     )
     label = soul.inbox.decisions.accept([choice])
     if choice.adds_a_line:
-        print_saved(soul, arguments, label, choice.project, choice.line)
+        print_saved(soul, arguments, label, choice.destination, choice.line)
     else:
         print_change(arguments, label)
 
 
-def _destination(soul: Soul, candidate: Candidate, arguments: Namespace) -> Path | None:
-    if arguments.layer == "system":
-        return None
-    if arguments.project:
-        return chosen_project(soul, arguments).path
-    if arguments.layer == "project":
+def _destination(soul: Soul, candidate: Candidate, arguments: Namespace) -> Destination:
+    if arguments.layer == "system" and not arguments.rules:
+        return ABOUT_YOU
+    if named := named_destination(soul, arguments):
+        return named
+    if arguments.layer == "project" and not candidate.destination.project:
         said_in = next(iter(candidate.said_in), None)
-        return candidate.project or said_in or chosen_project(soul, arguments).path
-    return candidate.project
+        return ProjectMemory(said_in or chosen_project(soul, arguments).path)
+    return candidate.destination

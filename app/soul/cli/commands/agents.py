@@ -13,8 +13,8 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(soul: Soul, arguments: Namespace) -> None:
-    soul.briefing.sync()  # About You may have been edited while nothing was running
-    statuses = soul.briefing.statuses()
+    soul.memory.notice_outside_edits()
+    statuses = soul.briefing.connections.statuses()
     if arguments.json:
         print_json(
             [

@@ -28,10 +28,10 @@ def run(soul: Soul, arguments: Namespace) -> None:
         print_json([_as_json(candidate) for candidate in candidates])
         return
     for candidate in candidates:
-        place = candidate.project.name if candidate.project else "About You"
-        facts = [candidate.tier, place, candidate.recurrence, candidate.reason]
-        if candidate.cause:
-            facts.append(candidate.cause.message)
+        place = candidate.destination.label(soul.memory.places)
+        facts: list[object] = [candidate.tier, place, candidate.recurrence, candidate.reason]
+        if candidate.repeat:
+            facts.append(candidate.repeat.cause)
         if candidate.contradicts:
             facts.append(f"conflicts with “{candidate.contradicts.text}”")
         print(candidate.id, "", _shown(candidate.content))
@@ -45,17 +45,18 @@ def _shown(text: str) -> str:
 
 
 def _as_json(candidate: Candidate) -> dict[str, object]:
-    reasons = (candidate.recurrence, candidate.reason, candidate.cause and candidate.cause.message)
+    reasons = (candidate.recurrence, candidate.reason, candidate.repeat and candidate.repeat.cause)
     return {
         "id": candidate.id,
         "content": candidate.content,
-        "layer": candidate.layer,
-        "project": candidate.project or candidate.sources[0].project,
+        "layer": candidate.destination.layer,
+        "destination": candidate.destination.NAME,
+        "project": candidate.destination.project or candidate.sources[0].project,
         "reason": " · ".join(str(reason) for reason in reasons if reason),
         "tier": candidate.tier,
-        "kind": candidate.kind,
+        "kind": candidate.kind.name,
         "contradicts": candidate.contradicts and candidate.contradicts.text,
-        "repeats": candidate.repeats and candidate.repeats.text,
+        "repeats": candidate.repeat and candidate.repeat.line.text,
         "sources": [
             {"agent": source.agent, "session": source.session, "quote": source.quote}
             | {"turn": source.turn or None, "project": source.project}

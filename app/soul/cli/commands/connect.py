@@ -11,4 +11,4 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(soul: Soul, arguments: Namespace) -> None:
-    carry_out(soul, soul.briefing.plan_connect(arguments.agent), arguments)
+    carry_out(soul, soul.briefing.connections.plan_connect(arguments.agent), arguments)

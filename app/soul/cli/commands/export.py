@@ -11,5 +11,5 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(soul: Soul, arguments: Namespace) -> None:
-    soul.history.export(arguments.file)
+    soul.upkeep.transfer.export(arguments.file)
     print(f"Exported to {arguments.file}. Memory files are not in it: copy them as they are.")

@@ -24,12 +24,12 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(soul: Soul, arguments: Namespace) -> None:
-    history, session = soul.history, arguments.session
+    session = arguments.session
     project = chosen_project(soul, arguments).path if arguments.project else None
     what = "all history" if arguments.all else project or f"session {session}"
     if not arguments.yes and not agrees(f"Erase {what} for good?"):
         raise SoulError("Nothing was erased. To go ahead without being asked, add --yes.")
-    count = history.forget(session=session, project=project, everything=arguments.all)
+    count = soul.upkeep.forget(session=session, project=project, everything=arguments.all)
     if session is not None and not count:
         raise SoulError("There is no session {session} in Soul's history.", session=session)
     if arguments.json:

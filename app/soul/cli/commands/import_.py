@@ -12,7 +12,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(soul: Soul, arguments: Namespace) -> None:
-    added = soul.history.import_(arguments.file)
+    added = soul.upkeep.transfer.import_(arguments.file)
     if arguments.json:
         print_json({"added": added})
     else:

@@ -1,6 +1,7 @@
 """List, add or remove the folders that agents may read for a project."""
 
 from argparse import ArgumentParser, Namespace
+from functools import partial
 
 from soul.cli.options import (
     add_json_option,
@@ -11,7 +12,7 @@ from soul.cli.options import (
     text_argument,
 )
 from soul.model.core import Soul
-from soul.model.projects.references import References, describe_references
+from soul.model.projects.references import describe_references, without_reference
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -29,13 +30,11 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(soul: Soul, arguments: Namespace) -> None:
     project = chosen_project(soul, arguments)
-    references = References(soul.memory.projects)
+    projects = soul.memory.projects
     if arguments.action == "add":
-        project = references.add(project.path, arguments.path, arguments.note or "")
-        if arguments.note == "":
-            project = references.set_note(project.path, arguments.path, "")
+        project = projects.add_reference(project.path, arguments.path, arguments.note)
     elif arguments.action == "remove":
-        project = references.remove(project.path, arguments.path)
+        project = projects.update(project.path, partial(without_reference, path=arguments.path))
     rows = describe_references(project)
     if arguments.json:
         print_json(rows)

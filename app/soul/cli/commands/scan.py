@@ -7,6 +7,7 @@ from argparse import SUPPRESS, ArgumentParser, Namespace
 from soul.cli.options import add_json_option, print_json, printable
 from soul.model.core import Soul
 from soul.model.storage.database.connection import DAMAGE_TOPIC
+from soul.model.upkeep.child_scan import ProgressPrinter
 
 YOUNG_OBJECTS = 50_000  # a scan makes millions of objects and next to no cycles
 
@@ -19,13 +20,9 @@ def configure(parser: ArgumentParser) -> None:
 def run(soul: Soul, arguments: Namespace) -> None:
     gc.set_threshold(YOUNG_OBJECTS)
     if arguments.background:
-        from soul.model.upkeep.child_scan import ProgressPrinter
-
-        soul.history.scan(ProgressPrinter())
+        soul.upkeep.scan(ProgressPrinter())
         return
-    report = soul.history.scan()
-    soul.inbox.offer_existing()
-    soul.briefing.sync()
+    report = soul.upkeep.catch_up()
     warnings = [str(warning) for warning in report.warnings]
     for notice in soul.storage.notices.all():
         if notice.topic == DAMAGE_TOPIC:  # a hook may have found it, and could tell nobody

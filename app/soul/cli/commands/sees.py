@@ -1,15 +1,12 @@
 """Show what an agent is given in this folder: its files, the prefix, and any problems."""
 
 from argparse import ArgumentParser, Namespace
-from typing import TYPE_CHECKING
 
 from soul.cli.confirm import add_agent_argument, confirm
 from soul.cli.options import add_json_option, add_project_option, chosen_folder, print_json
 from soul.model.base.messages import SoulError
+from soul.model.briefing.visibility.report import Problem, Visibility
 from soul.model.core import Soul
-
-if TYPE_CHECKING:
-    from soul.model.briefing.visibility.report import Problem, Visibility
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -21,7 +18,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(soul: Soul, arguments: Namespace) -> None:
-    seen = soul.briefing.sees(arguments.agent, chosen_folder(arguments))
+    seen = soul.briefing.forecast.sees(arguments.agent, chosen_folder(arguments))
     if arguments.fix is not None:
         _fix(soul, dict(enumerate(seen.problems, 1)).get(arguments.fix), arguments)
     elif arguments.json:
@@ -36,7 +33,7 @@ def _fix(soul: Soul, problem: "Problem | None", arguments: Namespace) -> None:
     for change in problem.fix.changes:
         print(change.diff, end="\n\n")
     confirm(problem.fix.title, arguments)
-    soul.briefing.apply_fix(problem.fix)
+    problem.fix.apply()
 
 
 def _show(soul: Soul, seen: "Visibility") -> None:

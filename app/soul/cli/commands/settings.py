@@ -19,7 +19,7 @@ def configure(parser: ArgumentParser) -> None:
 def run(soul: Soul, arguments: Namespace) -> None:
     store = soul.storage.settings
     if arguments.action:
-        soul.change_settings(lambda now: assign(now, arguments.key, arguments.value, flatten(now)))
+        store.update(lambda now: assign(now, arguments.key, arguments.value, flatten(now)))
     elif arguments.json:
         print_json(to_json(store.get()))
     else:

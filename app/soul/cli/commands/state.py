@@ -18,7 +18,9 @@ from soul.cli.options import (
 )
 from soul.model.base.messages import SoulError
 from soul.model.core import Soul
+from soul.model.memory.destinations import ProjectMemory
 from soul.model.state.fields import KEYS, field_named
+from soul.model.state.maintenance import add_rules
 from soul.model.state.reading import State, parse_state
 from soul.model.state.service import SessionStates
 
@@ -67,7 +69,7 @@ def run(soul: Soul, arguments: Namespace) -> int | None:
 
 
 def _refresh(soul: Soul, path: Path, arguments: Namespace) -> State:
-    soul.history.scan()
+    soul.upkeep.scan()
     found = soul.discovery.preview(path, arguments.query)
     if arguments.dry_run:
         edit = soul.states.edit(path, found.changes)
@@ -123,8 +125,7 @@ def _validate(states: SessionStates, state: State, arguments: Namespace) -> int:
 
 
 def _add_rules(soul: Soul, project: Path) -> None:
-    from soul.model.state.maintenance import add_rules
 
-    file = soul.memory.file_of(project)
+    file = soul.memory.file_of(ProjectMemory(project))
     added = add_rules(soul.memory, project)
     print(f"Added the rules to {file}." if added else f"{file} has the rules already.")

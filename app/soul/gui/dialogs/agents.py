@@ -11,7 +11,7 @@ from soul.gui.kit.dialog import Dialog
 from soul.gui.kit.language import say, tr
 from soul.gui.kit.layouts import CARD_MARGINS, column, frame, refill, row, scrolling
 from soul.gui.kit.widgets import button, label
-from soul.gui.shell.status_bar import notes_on, tone_of
+from soul.gui.statuses import notes_on, tone_of
 from soul.model.briefing.connect.service import Plan
 from soul.model.briefing.connect.status import AgentStatus
 
@@ -40,10 +40,20 @@ class AgentsDialog(Dialog):
         pill = label(say(status.label), "pill", tone=tone_of(status))
         top = row(label(status.name, "title"), pill, None)
         offers = [
-            (status.wired, tr("Disconnect"), briefing.plan_disconnect, "quiet"),
-            (status.needs_repair, tr("Repair"), briefing.plan_connect, "primary"),
-            (status.state == "not_connected", tr("Connect"), briefing.plan_connect, "primary"),
-            (status.state == "not_found", tr("Connect anyway"), briefing.plan_connect, "quiet"),
+            (status.wired, tr("Disconnect"), briefing.connections.plan_disconnect, "quiet"),
+            (status.needs_repair, tr("Repair"), briefing.connections.plan_connect, "primary"),
+            (
+                status.state == "not_connected",
+                tr("Connect"),
+                briefing.connections.plan_connect,
+                "primary",
+            ),
+            (
+                status.state == "not_found",
+                tr("Connect anyway"),
+                briefing.connections.plan_connect,
+                "quiet",
+            ),
         ]
         for is_offered, title, plan, role in offers:
             if is_offered:
@@ -58,8 +68,8 @@ class AgentsDialog(Dialog):
 
     def _offer(self, make_plan: Callable[[str], Plan], agent: str) -> None:
         self.banner.tell("")
-        self.attempt(lambda: self._preview(make_plan(agent)))
+        self._app.reads.run(self, partial(make_plan, agent), self._preview, self.report)
 
     def _preview(self, plan: Plan) -> None:
-        apply = partial(self._app.soul.briefing.apply, plan)
+        apply = partial(self._app.soul.briefing.connections.apply, plan)
         ChangePreview(self._app, say(plan.title), plan.changes, apply, self).show()

@@ -9,6 +9,7 @@ from soul.gui.kit.dialog import Dialog
 from soul.gui.kit.diff_view import DiffView
 from soul.gui.kit.language import tr
 from soul.gui.kit.widgets import Handler, button
+from soul.model.base.messages import SoulError
 from soul.model.briefing.connect.connection import FileChange
 
 
@@ -31,6 +32,10 @@ class ChangePreview(Dialog):
         )
 
     def _confirm(self) -> None:
-        if self.attempt(self._apply):
-            self._app.refresh_agents()
-            self.accept()
+        self.confirm.setEnabled(False)
+        self._app.change(self._apply, self, self.accept, self._refuse)
+        self._app.writes.after(self._app, self._app.refresh_agents)
+
+    def _refuse(self, error: SoulError) -> None:
+        self.confirm.setEnabled(True)
+        self.report(error)

@@ -8,6 +8,7 @@ from soul.gui.app import App
 from soul.gui.editor.panel import EditorPanel
 from soul.gui.kit.dialog import Dialog
 from soul.gui.kit.layouts import PANE_MARGINS, column, frame
+from soul.model.memory.destinations import ProjectMemory
 
 
 class FileDialog(Dialog):
@@ -19,6 +20,8 @@ class FileDialog(Dialog):
             buttons=(self.editor.preview_toggle, None, self.close_button()),
             note=app.short_path(path),
         )
-        self.editor.show_file(path, app.soul.memory.projects.around(path.parent).path)
+        self.editor.show_file(
+            path, ProjectMemory(app.soul.memory.projects.around(path.parent).path)
+        )
         self.editor.go_to_line(line)
         self.finished.connect(app.documents.save_all)

@@ -1,21 +1,26 @@
-"""Opens dialogs, one of each kind. They are imported on demand, to keep the start quick."""
-
-from __future__ import annotations
+"""Opens dialogs, one of each kind."""
 
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QDialog, QWidget
 
 from soul.gui.app import App
+from soul.gui.dialogs.agents import AgentsDialog
+from soul.gui.dialogs.change_preview import ChangePreview
+from soul.gui.dialogs.file import FileDialog
+from soul.gui.dialogs.reflect import ReflectDialog
+from soul.gui.dialogs.search import SearchDialog
+from soul.gui.dialogs.sees import SeesDialog
+from soul.gui.dialogs.settings import SettingsDialog
+from soul.gui.dialogs.turn import TurnDialog
 from soul.gui.kit.folders import pick_file
 from soul.gui.kit.language import counted, say, tr
-
-if TYPE_CHECKING:
-    from soul.model.briefing.visibility.report import Fix
+from soul.model.briefing.connect.connection import FileChange
+from soul.model.briefing.visibility.report import Fix
+from soul.model.history.turns import StoredTurn
 
 
 class Dialogs(QObject):
@@ -25,56 +30,48 @@ class Dialogs(QObject):
         self._window = window
 
     def agents(self) -> None:
-        from soul.gui.dialogs.agents import AgentsDialog
 
         self._show(AgentsDialog)
 
     def settings(self) -> None:
-        from soul.gui.dialogs.settings import SettingsDialog
 
         self._show(SettingsDialog)
 
     def search(self) -> None:
-        from soul.gui.dialogs.search import SearchDialog
 
         self._show(SearchDialog)
 
     def sees(self) -> None:
-        from soul.gui.dialogs.sees import SeesDialog
 
         self._show(SeesDialog)
 
     def reflect(self) -> None:
-        from soul.gui.dialogs.reflect import ReflectDialog
 
         self._show(ReflectDialog)
 
     def fix(self, fix: Fix) -> None:
-        from soul.gui.dialogs.change_preview import ChangePreview
+        def preview(changes: tuple[FileChange, ...]) -> None:
+            ChangePreview(self._app, say(fix.title), changes, fix.apply, self._window).show()
 
-        app = self._app
-        app.documents.save_all()
-        apply = partial(app.change, partial(app.soul.briefing.apply_fix, fix))
-        app.attempt(
-            lambda: ChangePreview(app, say(fix.title), fix.changes, apply, self._window).show()
-        )
+        self._app.documents.save_all()
+        self._app.writes.run(self, fix.preview, preview)  # in the queue, so that it sees the typing
 
     def turn(self, turn_id: str) -> None:
-        from soul.gui.dialogs.turn import TurnDialog
+        def show(turn: StoredTurn | None) -> None:
+            if turn:
+                TurnDialog(self._app, turn, self._window).show()
+            else:
+                self._app.toast(tr("That turn is no longer stored."))
 
-        if turn := self._app.soul.history.catalog.turn(turn_id):
-            TurnDialog(self._app, turn, self._window).show()
-        else:
-            self._app.toast(tr("That turn is no longer stored."))
+        self._app.reads.run(self, partial(self._app.soul.history.catalog.turn, turn_id), show)
 
     def file(self, path: Path, line: int) -> None:
-        from soul.gui.dialogs.file import FileDialog
 
         FileDialog(self._app, path, line, self._window).show()
 
     def export_history(self) -> None:
         def export(path: Path) -> str:
-            self._app.soul.history.export(path)
+            self._app.soul.upkeep.transfer.export(path)
             return tr("Exported to {path}.", path=self._app.short_path(path))
 
         pick_file(
@@ -89,13 +86,13 @@ class Dialogs(QObject):
             return counted(
                 "Imported {count} new entry.",
                 "Imported {count} new entries.",
-                self._app.soul.history.import_(path),
+                self._app.soul.upkeep.transfer.import_(path),
             )
 
         pick_file(self._window, tr("Import history…"), partial(self._transfer, take))
 
     def _transfer(self, work: Callable[[Path], str], path: Path) -> None:
-        self._app.background.run(self, partial(work, path), self._app.toast)
+        self._app.writes.run(self._app, partial(work, path), self._app.toast)
 
     def _show(self, kind: Callable[[App, QWidget], QDialog]) -> None:
         shown = (d for d in self._window.findChildren(QDialog) if type(d) is kind and d.isVisible())

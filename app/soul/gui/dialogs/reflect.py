@@ -3,12 +3,10 @@
 from functools import partial
 from threading import Event
 
-from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QPlainTextEdit, QProgressBar, QWidget
 
 from soul.gui.app import App
 from soul.gui.dialogs.settings import SettingsDialog
-from soul.gui.kit.background import Background
 from soul.gui.kit.dialog import Dialog
 from soul.gui.kit.language import number, say, tr
 from soul.gui.kit.layouts import refill, row
@@ -21,14 +19,12 @@ MOST_CITATIONS = 6
 
 
 class ReflectDialog(Dialog):
-    _progressed = Signal(object)  # from the worker's thread
-
     def __init__(self, app: App, parent: QWidget) -> None:
         super().__init__(tr("Reflect"), parent, 680, 540)
         self._app = app
         self._reflection = app.soul.reflection
         self._cancel = Event()
-        self._worker = Background(app.soul.storage.close, self)  # a run may take minutes
+        self._is_running = False
         self.task = field(tr("Find what I keep correcting and tidy my inbox"), role="large")
         here = [(app.project.title, app.project.path)] if app.project else []
         self.scope = choice(tr("Project"), [*here, (tr("All projects"), None)], here and here[0][1])
@@ -59,15 +55,14 @@ class ReflectDialog(Dialog):
             ),
             note=tr("A model of your choice studies past turns. It can only propose; you decide."),
         )
-        self._progressed.connect(self._show_progress)
-        self._worker.failed.connect(self._fail)
-        self.finished.connect(self._end)
-        app.closing.connect(self._end)
+        app.reflection_progressed.connect(self._show_progress)
+        self.finished.connect(self._cancel_run)
+        app.closing.connect(self._cancel_run)
         app.settings_changed.connect(self._show_readiness)
         self._show_readiness()
 
     def _show_readiness(self) -> None:
-        is_running, reflection = self._worker.busy, self._reflection
+        is_running, reflection = self._is_running, self._reflection
         self._busy.setVisible(is_running)
         self.progress.setVisible(bool(self.progress.text()))
         self._model.setVisible(reflection.is_set_up)
@@ -88,18 +83,23 @@ class ReflectDialog(Dialog):
     def _start(self) -> None:
         if not self._reflection.is_set_up:
             self._set_up()
-        elif not self._worker.busy and self.attempt(self._reflection.agree):
-            self._app.documents.save_all()
+        elif not self._is_running:
+            self._is_running = True
             self._cancel.clear()
             self.banner.tell("")
-            run = partial(
-                self._reflection.run,
-                *(self.task.text(), self.scope.currentData(), self._progressed.emit, self._cancel),
-                preset=self.preset.currentData(),
-            )
-            self._worker.run(self, run, self._show_outcome)
+            self._app.documents.save_all()
+            self._app.writes.run(self, self._reflection.agree, self._run, self._fail)
             self._show_progress(Progress())
             self._show_readiness()
+
+    def _run(self, _: None) -> None:
+        run = partial(
+            self._reflection.run,
+            *(self.task.text(), self.scope.currentData()),
+            *(self._app.reflection_progressed.emit, self._cancel),
+            preset=self.preset.currentData(),
+        )
+        self._app.model_runs.run(self, run, self._show_outcome, self._fail)
 
     def _show_progress(self, progress: Progress) -> None:
         phase = tr("Thinking") if progress.phase == "thinking" else tr("Acting")
@@ -107,6 +107,7 @@ class ReflectDialog(Dialog):
         self.progress.setText(" · ".join(filter(None, [phase, _counts(progress), doing])))
 
     def _show_outcome(self, outcome: Outcome) -> None:
+        self._is_running = False
         self.progress.setText(_counts(outcome.progress))
         changes = "\n".join(f"• {say(change.description)}" for change in outcome.changes)
         self.answer.setPlainText(reveal_hidden(f"{outcome.answer}\n\n{changes}".strip()))
@@ -123,12 +124,12 @@ class ReflectDialog(Dialog):
         self._show_readiness()
 
     def _fail(self, error: SoulError) -> None:
-        self.banner.tell(say(error.message), tone="warning")
+        self._is_running = False
+        self.report(error)
         self._show_readiness()
 
-    def _end(self) -> None:
+    def _cancel_run(self) -> None:
         self._cancel.set()
-        self._worker.stop()
 
 
 def _counts(progress: Progress) -> str:

@@ -13,6 +13,7 @@ from soul.gui.kit.rows import FilterField, Row, RowList
 from soul.gui.kit.widgets import choice, empty_note
 from soul.model.agents.registry import AGENT_IDS, agent_name
 from soul.model.history.search.ranking import Hit
+from soul.model.memory.destinations import destinations_for
 from soul.model.memory.search import LineHit, search_file
 
 MOST_LINES = 12
@@ -22,7 +23,7 @@ class SearchDialog(Dialog):
     def __init__(self, app: App, parent: QWidget) -> None:
         super().__init__(tr("Search"), parent, 780, 520)
         self._app = app
-        self._projects = app.projects()
+        self._projects = app.projects
         self.results = RowList(app.theme, tr("Results"))
         self.query = FilterField(tr("Search memory and past sessions"), self.results)
         self.query.setProperty("role", "large")
@@ -45,7 +46,7 @@ class SearchDialog(Dialog):
             self.project.currentData(),
             self.agent.currentData(),
         )
-        self._app.background.run(self, lambda: self._find(query, project, agent), self._show)
+        self._app.reads.run(self, lambda: self._find(query, project, agent), self._show)
 
     def _find(self, query: str, project: Path | None, agent: str | None) -> list[Row]:
         if not query.strip():
@@ -56,10 +57,8 @@ class SearchDialog(Dialog):
 
     def _find_lines(self, query: str, project: Path | None) -> list[Row]:
         soul = self._app.soul
-        places = dict.fromkeys(
-            [soul.memory.about_you_file, soul.memory.rules_file], tr("About You")
-        )
-        places |= {p.memory_file: p.title for p in self._projects if project in (None, p.path)}
+        roots = [project] if project else [known.path for known in self._projects]
+        places = {soul.memory.file_of(d): self._app.label(d) for d in destinations_for(*roots)}
         hits = (hit for path in places for hit in search_file(soul.storage.files, path, query))
         return [
             Row(
@@ -75,7 +74,7 @@ class SearchDialog(Dialog):
 
     def _turn_row(self, hit: Hit) -> Row:
         turn = hit.turn
-        place = self._app.place_name(Path(turn.project)) if turn.project else ""
+        place = self._app.project_name(Path(turn.project)) if turn.project else ""
         facts = [place, agent_name(turn.agent), tr("Turn {number}", number=turn.number)]
         detail = " · ".join(filter(None, facts))
         return Row(

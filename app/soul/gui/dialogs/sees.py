@@ -11,7 +11,7 @@ from soul.gui.kit.diff_view import CodeView
 from soul.gui.kit.language import counted, say, tr
 from soul.gui.kit.layouts import Part, column, frame, refill, row, scrolling
 from soul.gui.kit.widgets import Line, as_tooltip, button, empty_note, label
-from soul.gui.shell.status_bar import tone_of
+from soul.gui.statuses import tone_of
 from soul.model.agents.instructions import SeenFile
 from soul.model.agents.registry import AGENT_IDS
 from soul.model.base.text import shortened
@@ -46,8 +46,10 @@ class SeesDialog(Dialog):
         self._where.setText(
             tr("When a session starts in {path}", path=self._app.short_path(project.path))
         )
-        self._app.background.run(
-            self, lambda: [briefing.sees(agent, project.path) for agent in AGENT_IDS], self._show
+        self._app.reads.run(
+            self,
+            lambda: [briefing.forecast.sees(agent, project.path) for agent in AGENT_IDS],
+            self._show,
         )
 
     def _show(self, visibilities: list[Visibility]) -> None:

@@ -1,7 +1,8 @@
 """Fields that read and write one setting each, as soon as they change."""
 
-from collections.abc import Iterable
-from functools import reduce
+from collections.abc import Callable, Iterable
+from functools import partial
+from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +13,7 @@ from soul.gui.kit.dialog import Dialog
 from soul.gui.kit.folders import pick_folder
 from soul.gui.kit.language import tr
 from soul.gui.kit.layouts import column, row
-from soul.gui.kit.widgets import button, choice, field, switch
+from soul.gui.kit.widgets import Handler, button, choice, field, switch
 from soul.model.base.records import with_field
 
 
@@ -24,11 +25,22 @@ class SettingFields:
         self._dialog = dialog
 
     def get(self, key: str) -> Any:
-        return reduce(getattr, key.split("."), self._app.soul.storage.settings.get())
+        return attrgetter(key)(self._app.soul.storage.settings.get())
 
     def set(self, key: str, value: object) -> None:
-        soul = self._app.soul
-        self._dialog.attempt(lambda: soul.change_settings(lambda now: with_field(now, key, value)))
+        self.change(key, lambda _: value)
+
+    def change(self, key: str, change: Callable[[Any], object]) -> None:
+        """`change` is given the value as it is when the write takes place."""
+        settings, current = self._app.soul.storage.settings, attrgetter(key)
+        self.write(lambda: settings.update(lambda now: with_field(now, key, change(current(now)))))
+
+    def include(self, key: str, item: str, wanted: bool) -> None:
+        """Add one item to a list, or take it out."""
+        self.change(key, lambda now: (*(known for known in now if known != item), *[item] * wanted))
+
+    def write(self, work: Handler, on_done: Handler = lambda: None) -> None:
+        self._app.writes.run(self._dialog, work, lambda _: on_done(), self._dialog.report)
 
     def switch(self, key: str, text: str) -> QCheckBox:
         return switch(text, self.get(key), lambda on: self.set(key, on))
@@ -48,7 +60,7 @@ class SettingFields:
 
     def text(self, key: str, hint: str) -> QLineEdit:
         line = field(hint, self.get(key))
-        line.editingFinished.connect(lambda: self.set(key, line.text().strip()))
+        on_entered(line, partial(self.set, key))
         return line
 
     def folder(self, key: str, default: Path) -> QLayout:
@@ -56,7 +68,7 @@ class SettingFields:
 
         def take(folder: Path) -> None:
             line.setText(self._app.short_path(folder))
-            line.editingFinished.emit()
+            self.set(key, line.text())
 
         return row((line, 1), button(tr("Choose…"), lambda: pick_folder(line, tr("Folder"), take)))
 
@@ -67,16 +79,32 @@ class SettingFields:
         listed.setAccessibleName(name)
         listed.addItems(self.get(key))
 
-        def store(folders: Iterable[str]) -> None:
-            self.set(key, tuple(dict.fromkeys(folders)))
+        def show() -> None:
             listed.clear()
             listed.addItems(self.get(key))
 
+        def store(folder: object, *, wanted: bool) -> None:
+            self.include(key, str(folder), wanted)
+            self._app.writes.after(listed, show)
+
         def add() -> None:
-            pick_folder(listed, name, lambda folder: store([*self.get(key), str(folder)]))
+            pick_folder(listed, name, partial(store, wanted=True))
 
         def remove() -> None:
-            store(folder for n, folder in enumerate(self.get(key)) if n != listed.currentRow())
+            if listed.currentRow() >= 0:
+                store(listed.currentItem().text(), wanted=False)
 
         tools = row(button(tr("Add folder…"), add), button(tr("Remove"), remove, "quiet"), None)
         return column(listed, tools, spacing=4)
+
+
+def on_entered(line: QLineEdit, take: Callable[[str], object]) -> None:
+    """Only after typing: leaving a field alone must not write back what it was opened with."""
+
+    def finish() -> None:
+        if line.text() != line.property("entered"):
+            line.setProperty("entered", line.text())
+            take(line.text().strip())
+
+    line.setProperty("entered", line.text())
+    line.editingFinished.connect(finish)

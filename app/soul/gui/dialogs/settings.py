@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtWidgets import QGridLayout, QLayout, QLineEdit, QStackedWidget, QWidget
 
 from soul.gui.app import App
-from soul.gui.dialogs.setting_fields import SettingFields
+from soul.gui.dialogs.setting_fields import SettingFields, on_entered
 from soul.gui.kit.dialog import Dialog
 from soul.gui.kit.language import counted, tr
 from soul.gui.kit.layouts import column, form, frame, row
@@ -40,7 +40,7 @@ class SettingsDialog(Dialog):
         login = switch(
             tr("Start in the tray at login"),
             starts_at_login(storage),
-            lambda on: self.attempt(lambda: set_start_at_login(storage, on)),
+            lambda on: fields.write(partial(set_start_at_login, storage, on)),
         )
         return form(
             (tr("Language"), fields.choice("language", [system, *languages])),
@@ -113,20 +113,22 @@ class SettingsDialog(Dialog):
         recalls = fields.switch("reflection.enable_recall", tr("Let the model recall turns"))
         endpoint = field("http://localhost:11434/v1", fields.get("reflection.endpoint"))
         model = field(tr("As the server names it"), fields.get("reflection.model"))
-        for line in (endpoint, model):
-            line.editingFinished.connect(lambda: self._choose_model(endpoint.text(), model.text()))
+        on_entered(endpoint, lambda text: self._choose_model(endpoint=text))
+        on_entered(model, lambda text: self._choose_model(model=text))
         server = form((tr("Endpoint"), endpoint), (tr("Model"), model), (tr("API key"), key))
         return column(server, row(thinks, recalls, None, spacing=20), limits, spacing=10)
 
-    def _choose_model(self, endpoint: str, model: str) -> None:
+    def _choose_model(self, **values: str) -> None:
         self.banner.tell("")
-        self.attempt(lambda: self._app.soul.reflection.set_up(endpoint, model))
+        self._fields.write(partial(self._app.soul.reflection.set_up, **values))
 
     def _store_key(self, key: QLineEdit) -> None:
-        if key.text() and self.attempt(lambda: self._app.soul.reflection.key.store(key.text())):
+        def confirm() -> None:
             key.clear()
             self.banner.tell(tr("The key is in the system keyring."))
 
+        if text := key.text():
+            self._fields.write(lambda: self._app.soul.reflection.key.store(text), confirm)
+
     def _watch(self, agent: str, watched: bool) -> None:
-        others = [other for other in self._fields.get("excluded_agents") if other != agent]
-        self._fields.set("excluded_agents", tuple(others if watched else [*others, agent]))
+        self._fields.include("excluded_agents", agent, not watched)

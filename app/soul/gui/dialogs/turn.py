@@ -18,6 +18,7 @@ from soul.model.agents.registry import agent_name
 from soul.model.base.hidden_text import reveal_hidden
 from soul.model.history.outputs import ToolOutput
 from soul.model.history.turns import StoredTurn
+from soul.model.memory.destinations import Destination, destinations_for
 
 LONGEST_OUTPUT = 20_000
 
@@ -33,7 +34,7 @@ class TurnDialog(Dialog):
         self.remember = menu_button(tr("Remember selection"), self._fill_places)
         self.remember.setEnabled(False)
         self.output = button(tr("Show tool output"), self._load_output, "quiet")
-        place = app.place_name(self._project) if self._project else ""
+        place = app.project_name(self._project) if self._project else ""
         facts = [agent_name(turn.agent), place, date_and_time(turn.started)]
         self.arrange(
             label(turn.summary, wrap=True),
@@ -67,7 +68,7 @@ class TurnDialog(Dialog):
     def _load_output(self) -> None:
         self.output.setEnabled(False)
         read = partial(self._app.soul.history.tool_output, self._turn.id)
-        self._app.background.run(self, read, self._show_output)
+        self._app.reads.run(self, read, self._show_output)
 
     def _show_output(self, outputs: list[ToolOutput] | None) -> None:
         if outputs is None:
@@ -78,9 +79,11 @@ class TurnDialog(Dialog):
             self._add(output.call, output.text[:LONGEST_OUTPUT], code=True)
 
     def _fill_places(self, menu: QMenu) -> None:
-        for project in dict.fromkeys([None, self._project]):
-            add_action(menu, self._app.place_name(project), partial(self._remember, project))
+        for destination in destinations_for(self._project):
+            add_action(menu, self._app.label(destination), partial(self._remember, destination))
 
-    def _remember(self, project: Path | None) -> None:
-        if self._app.remember(self.text.textCursor().selectedText(), project):
-            self.banner.tell(tr("Saved in {place}.", place=self._app.place_name(project)))
+    def _remember(self, destination: Destination) -> None:
+        app, text = self._app, self.text.textCursor().selectedText()
+        remember = partial(app.soul.inbox.decisions.remember, text, destination)
+        saved = tr("Saved in {place}.", place=app.label(destination))
+        app.change(remember, self, partial(self.banner.tell, saved), self.report)

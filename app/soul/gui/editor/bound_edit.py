@@ -2,8 +2,8 @@
 
 from PySide6.QtCore import Signal
 
+from soul.gui.documents import OpenDocument
 from soul.gui.editor.markdown_edit import MarkdownEdit
-from soul.gui.editor.open_document import OpenDocument
 from soul.gui.kit.theme import Theme
 
 
@@ -25,13 +25,13 @@ class BoundEdit(MarkdownEdit):
             self.source.composing = False
             self.source.save()
         self.source = source
-        self.load(source.model.text)
+        self.load(source.model.shown)
         source.changed.connect(self._follow)
         self._follow()
 
     def _follow(self) -> None:
         if self.source:
-            self.catch_up(self.source.model.text)
+            self.catch_up(self.source.model.shown)
             # Setting it anew would reset the input method.
             if self.isReadOnly() == self.source.model.editable:
                 self.setReadOnly(not self.source.model.editable)

@@ -1,7 +1,6 @@
-"""Where the line under the cursor came from, and a way to move it to the other layer."""
+"""Where the line under the cursor came from, and a way to move it elsewhere."""
 
-from contextlib import suppress
-from pathlib import Path
+from functools import partial
 
 from PySide6.QtWidgets import QMenu, QWidget
 
@@ -13,8 +12,10 @@ from soul.gui.kit.layouts import row
 from soul.gui.kit.timers import delayed
 from soul.gui.kit.widgets import Line, add_action, as_tooltip, button
 from soul.model.agents.registry import agent_name
-from soul.model.base.messages import SoulError
-from soul.model.inbox.candidate import SavedLine, Source
+from soul.model.inbox.candidate import Source
+from soul.model.inbox.kinds import SavedLine
+from soul.model.inbox.saved import Provenance
+from soul.model.memory.destinations import ABOUT_YOU, Destination, ProjectMemory, destinations_for
 
 SETTLE_MILLISECONDS = 200
 
@@ -22,13 +23,13 @@ SETTLE_MILLISECONDS = 200
 class LineNote(QWidget):
     def __init__(self, app: App, edit: BoundEdit) -> None:
         super().__init__()
-        self.project: Path | None = None  # whose file is being edited
+        self.destination: Destination = ABOUT_YOU  # whose file is being edited
         self._app = app
         self._edit = edit
         self._source: Source | None = None
         self.origin = Line()
         self._open = button(tr("Source"), self._open_turn, "link")
-        self.mover = button("", self._move, "link")
+        self.mover = button("", lambda: self._move(self._other_layer), "link")
         self.setLayout(row((self.origin, 1), self._open, self.mover, spacing=2))
         self.hide()
         settle = delayed(self, SETTLE_MILLISECONDS, self._update)
@@ -41,16 +42,25 @@ class LineNote(QWidget):
         return item_text(self._edit.textCursor().block())
 
     @property
-    def _move_title(self) -> str:
-        if self.project:
-            return tr("Move to About You")
-        return tr("Move to the project") if self._app.project else ""
+    def _other_layer(self) -> Destination | None:
+        if self.destination.project:
+            return ABOUT_YOU
+        return ProjectMemory(self._app.project.path) if self._app.project else None
+
+    def _move_title(self, target: Destination) -> str:
+        if target.project:
+            return tr("Move to the project")
+        return tr("Move to {place}", place=self._app.label(target))
 
     def _update(self) -> None:
-        provenance = None
-        if self._line and self._edit.hasFocus():
-            with suppress(SoulError):  # a broken database is reported elsewhere
-                provenance = self._app.soul.inbox.saved.provenance(self._line)
+        line = self._line if self._edit.hasFocus() else ""
+        find = self._app.soul.inbox.saved.provenance
+        # A broken database is reported elsewhere.
+        self._app.reads.run(
+            self, lambda: find(line) if line else None, self._show, lambda _: self.hide()
+        )
+
+    def _show(self, provenance: Provenance | None) -> None:
         self.setVisible(provenance is not None)
         if provenance is None:
             return
@@ -64,19 +74,21 @@ class LineNote(QWidget):
         else:
             self.origin.setText(tr("Jotted down {when}", when=when))
         self._open.setVisible(bool(source and source.turn))
-        self.mover.setText(self._move_title)
-        self.mover.setVisible(bool(self._move_title))
+        target = self._other_layer
+        self.mover.setText(self._move_title(target) if target else "")
+        self.mover.setVisible(target is not None)
 
     def _extend_menu(self, menu: QMenu) -> None:
-        if self._line and self._move_title:
-            add_action(menu, self._move_title, self._move)
+        project = self._app.project.path if self._app.project else None
+        for target in destinations_for(self.destination.project or project) if self._line else ():
+            if target != self.destination:
+                add_action(menu, self._move_title(target), partial(self._move, target))
 
     def _open_turn(self) -> None:
         if self._source:
             self._app.turn_requested.emit(self._source.turn)
 
-    def _move(self) -> None:
-        if self._edit.source and self._line:
-            line = SavedLine(self._line, self._edit.source.path, self.project)
-            target = None if self.project or not self._app.project else self._app.project.path
-            self._app.change(lambda: self._app.soul.inbox.decisions.move(line, target))
+    def _move(self, target: Destination | None) -> None:
+        if self._edit.source and self._line and target:
+            line = SavedLine(self._line, self._edit.source.path, self.destination)
+            self._app.change(partial(self._app.soul.inbox.decisions.move, line, target))

@@ -1,10 +1,7 @@
 """Underlines what is wrong in a document and shades what an agent would not get."""
 
-from __future__ import annotations
-
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QTextCharFormat, QTextCursor
@@ -17,10 +14,8 @@ from soul.gui.kit.layouts import column, row
 from soul.gui.kit.timers import delayed
 from soul.gui.kit.widgets import Line, add_action, add_shortcut, button, key_names, label, literal
 from soul.model.base.text import shortened
-
-if TYPE_CHECKING:
-    from soul.model.briefing.visibility.report import Cut
-    from soul.model.memory.checks.problems import Problem
+from soul.model.briefing.visibility.report import Cut
+from soul.model.memory.checks.problems import Problem
 
 PAUSE_MILLISECONDS = 400
 MOST_UNDERLINED = 200
@@ -79,7 +74,7 @@ class Marks(QWidget):
             edits = {self._edit.source.path: problem.fix.edit}
             change = problem.describe_fix(self._checked[1])
             self._app.change(partial(self._app.soul.memory.change, change, edits))
-            self._check()
+            self._app.writes.after(self, self._check)
 
     def _check_soon(self) -> None:
         if self._checked[0] is not self._edit.source:
@@ -94,12 +89,12 @@ class Marks(QWidget):
             self._app.soul,
         )
         if source:
-            self._app.background.run(
+            self._app.reads.run(
                 self,
                 lambda: (
                     source,
                     text,
-                    soul.briefing.cut(source.path, text),
+                    soul.briefing.forecast.cut(source.path, text),
                     soul.checker.check(text, source.path, project),
                 ),
                 self._take,

@@ -1,10 +1,7 @@
 """The editor with all that surrounds it: preview, find, warnings, cost and versions."""
 
-from __future__ import annotations
-
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QProgressBar, QStackedWidget, QTextEdit, QWidget
@@ -15,14 +12,14 @@ from soul.gui.editor.document_banner import DocumentBanner
 from soul.gui.editor.find_bar import FindBar
 from soul.gui.editor.line_note import LineNote
 from soul.gui.editor.marks import Marks
+from soul.gui.editor.preview import Preview
+from soul.gui.editor.versions import VersionsDialog
 from soul.gui.kit.language import counted, tr
 from soul.gui.kit.layouts import column, row
 from soul.gui.kit.timers import delayed
 from soul.gui.kit.widgets import Line, add_shortcut, button, set_tone
 from soul.model.base.text import estimate_tokens
-
-if TYPE_CHECKING:
-    from soul.gui.editor.preview import Preview
+from soul.model.memory.destinations import ABOUT_YOU, Destination
 
 PAUSE_MILLISECONDS = 250
 # The meter is full at about what agents take: 10,000 characters of hook text, 32 KiB of a file.
@@ -33,7 +30,7 @@ class EditorPanel(QWidget):
     def __init__(self, app: App, name: str) -> None:
         super().__init__()
         self._app = app
-        self._project: Path | None = None
+        self._destination: Destination = ABOUT_YOU
         self.edit = BoundEdit(app.theme, name)
         self.banner = DocumentBanner(self.edit)
         self.find_bar = FindBar(self._current_view)
@@ -64,14 +61,15 @@ class EditorPanel(QWidget):
 
     @cached_property
     def preview(self) -> Preview:
-        from soul.gui.editor.preview import Preview
 
         preview = Preview(self._app.theme)
         self._views.addWidget(preview)
         return preview
 
-    def show_file(self, path: Path, project: Path | None, hint: str = "") -> None:
-        self._project = self.line_note.project = self.marks.project = project
+    def show_file(self, path: Path, destination: Destination, hint: str = "") -> None:
+        """`path` is the destination's file, or another instruction file of its project."""
+        self._destination = self.line_note.destination = destination
+        self.marks.project = destination.project
         self.edit.hint = hint
         self.edit.bind(self._app.documents.open(path))
         self._show_cost()
@@ -86,7 +84,6 @@ class EditorPanel(QWidget):
         self.edit.go_to_line(line)
 
     def show_versions(self) -> None:
-        from soul.gui.editor.versions import VersionsDialog
 
         if self.edit.source:
             VersionsDialog(self._app, self.edit.source, self).show()
@@ -101,7 +98,7 @@ class EditorPanel(QWidget):
 
     def _render(self) -> None:
         if self.preview_toggle.isChecked():
-            self.preview.show_markdown(self.edit.text, self._app.background)
+            self.preview.show_markdown(self.edit.text, self._app.reads)
 
     def _show_cost(self) -> None:
         if self.edit.source is None:
@@ -110,11 +107,11 @@ class EditorPanel(QWidget):
         tokens = estimate_tokens(document.text[: cut.offset if cut else None])
         codec = document.file.encoding.codec if document.file.encoding else "utf-8"
         facts = [
-            document.path.name if self._project else "",
+            document.path.name if self._destination.project else "",
             "" if codec == "utf-8" else codec.upper(),
             counted("about {count} token a session", "about {count} tokens a session", tokens),
         ]
         self.cost.setText(" · ".join(filter(None, facts)))
-        self._meter.setMaximum(PROJECT_TOKENS if self._project else PERSONAL_TOKENS)
+        self._meter.setMaximum(PROJECT_TOKENS if self._destination.project else PERSONAL_TOKENS)
         self._meter.setValue(min(tokens, self._meter.maximum()))
         set_tone(self._meter, "warning" if cut else "")

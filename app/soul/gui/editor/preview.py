@@ -2,19 +2,18 @@
 
 import html
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from markdown_it import MarkdownIt
+from markdown_it.token import Token
 from PySide6.QtCore import QUrl
 from PySide6.QtGui import QDesktopServices, QImage
 from PySide6.QtWidgets import QTextBrowser
 
-from soul.gui.kit.background import Background
 from soul.gui.kit.language import tr
 from soul.gui.kit.theme import Theme
+from soul.gui.kit.workers import Reads
 from soul.model.memory.markdown.outline import FRONT_MATTER
-
-if TYPE_CHECKING:
-    from markdown_it.token import Token
 
 STYLE = """
 h1 {{ font-size: x-large; font-weight: 600; }}
@@ -37,8 +36,8 @@ class Preview(QTextBrowser):
         self.anchorClicked.connect(_open_web_link)
         self._theme = theme
 
-    def show_markdown(self, text: str, background: Background) -> None:
-        background.run(self, lambda: _render(text), self._show_html)
+    def show_markdown(self, text: str, reads: Reads) -> None:
+        reads.run(self, lambda: _render(text), self._show_html)
 
     def _show_html(self, rendered: str) -> None:
         theme = self._theme
@@ -59,7 +58,6 @@ class Preview(QTextBrowser):
 
 
 def _render(text: str) -> str:
-    from markdown_it import MarkdownIt
 
     markdown = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"])
     markdown.add_render_rule("image", _image_as_text)

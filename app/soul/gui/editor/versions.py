@@ -1,9 +1,11 @@
 """Earlier contents of a file, with what restoring one would change."""
 
+from functools import partial
+
 from PySide6.QtWidgets import QWidget
 
 from soul.gui.app import App
-from soul.gui.editor.open_document import OpenDocument
+from soul.gui.documents import OpenDocument
 from soul.gui.kit.dates import date_and_time
 from soul.gui.kit.dialog import Dialog
 from soul.gui.kit.diff_view import DiffView
@@ -33,6 +35,7 @@ class VersionsDialog(Dialog):
         document.save()
         document.stored.connect(self._list_versions)
         self._list_versions()
+        app.writes.after(self, self._list_versions)
 
     def _list_versions(self) -> None:
         origins = {"typed": tr("You typed"), "soul": tr("Soul wrote")}
@@ -58,5 +61,4 @@ class VersionsDialog(Dialog):
 
     def _restore(self) -> None:
         path, version = self._document.path, self.list.value
-        if self._app.change(lambda: self._app.soul.memory.restore(path, version)):
-            self.accept()
+        self._app.change(partial(self._app.soul.memory.restore, path, version), self, self.accept)

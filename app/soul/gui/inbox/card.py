@@ -9,6 +9,14 @@ from soul.model.agents.registry import agent_name
 from soul.model.base.hidden_text import reveal_hidden
 from soul.model.inbox.candidate import Candidate
 from soul.model.inbox.decisions import Acceptance
+from soul.model.inbox.kinds import (
+    AccessRequest,
+    ConfigFile,
+    ImportedLine,
+    Kind,
+    Proposal,
+    TurnResult,
+)
 
 
 class Act(Enum):
@@ -40,13 +48,13 @@ class Card:
 def describe(app: App, choice: Acceptance, *, dismissed: bool) -> Card:
     candidate = choice.candidate
     agents = dict.fromkeys(agent_name(source.agent) for source in candidate.sources)
-    names_itself = candidate.kind in ("proposal", "access", "import")
-    reason = "" if candidate.repeats else say(candidate.reason)
+    names_itself = isinstance(candidate.kind, Proposal | AccessRequest | ImportedLine)
+    reason = "" if candidate.repeat else say(candidate.reason)
     badge, tone = _badge(candidate)
     quote = " ".join(candidate.sources[0].quote.split())
-    is_placed = not (dismissed or candidate.repeats or candidate.kind == "access")
+    is_placed = not (dismissed or candidate.repeat or choice.grants_access)
     contradicted = reveal_hidden(candidate.contradicts.text) if candidate.contradicts else ""
-    cause = say(candidate.cause.message) if candidate.cause else ""
+    cause = say(candidate.repeat.cause) if candidate.repeat else ""
     is_reworded = choice.text != Acceptance.as_offered(candidate).text
     return Card(
         text=reveal_hidden(choice.text if is_reworded else candidate.content),
@@ -72,30 +80,30 @@ def _adds_to(content: str, quote: str) -> bool:
 def _badge(candidate: Candidate) -> tuple[str, str]:
     if candidate.contradicts:
         return tr("Conflicts with memory"), "warning"
-    if candidate.repeats:
+    if candidate.repeat:
         return tr("You said it again"), "warning"
-    if candidate.kind == "access":
+    if isinstance(candidate.kind, AccessRequest):
         return tr("More access for {project}", project=candidate.said_in[0].name), "warning"
     if candidate.recurrence:
         return say(candidate.recurrence), "accent"
-    badges = {
-        "config": tr("Config changed"),
-        "result": tr("Result"),
-        "proposal": tr("Proposal"),
-        "import": tr("Import"),
+    badges: dict[type[Kind], str] = {
+        ConfigFile: tr("Config changed"),
+        TurnResult: tr("Result"),
+        Proposal: tr("Proposal"),
+        ImportedLine: tr("Import"),
     }
-    return badges.get(candidate.kind, ""), "accent"
+    return badges.get(type(candidate.kind), ""), "accent"
 
 
 def _buttons(choice: Acceptance) -> tuple[tuple[str, Act], ...]:
     candidate = choice.candidate
     dismiss, edit = (tr("Dismiss"), Act.DISMISS), (tr("Edit"), Act.EDIT)
-    if candidate.kind == "access":
+    if choice.grants_access:
         return (tr("Allow"), Act.ACCEPT), dismiss
-    if candidate.is_saved_elsewhere:
+    if candidate.repeat and candidate.repeat.is_saved_elsewhere:
         return (tr("Move to About You"), Act.ACCEPT), dismiss
-    if candidate.repeats:
-        fix = tr("Fix…") if candidate.cause and candidate.cause.fix else tr("Reword it")
+    if candidate.repeat:
+        fix = tr("Fix…") if candidate.repeat.fix else tr("Reword it")
         return (fix, Act.FIX), (tr("OK"), Act.ACCEPT)
     if choice.may_replace:
         return (tr("Replace"), Act.REPLACE), (tr("Keep both"), Act.ACCEPT), dismiss, edit
@@ -105,5 +113,5 @@ def _buttons(choice: Acceptance) -> tuple[tuple[str, Act], ...]:
 def _destination(app: App, choice: Acceptance) -> str:
     heading = choice.heading
     if heading is None:
-        heading = app.soul.inbox.heading_for(choice.text, choice.project)
-    return " › ".join(filter(None, dict.fromkeys([app.place_name(choice.project), heading])))
+        heading = app.soul.inbox.heading_for(choice.text, choice.destination)
+    return " › ".join(filter(None, dict.fromkeys([app.label(choice.destination), heading])))

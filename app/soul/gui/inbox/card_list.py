@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
 
 from PySide6.QtCore import QPoint
 from PySide6.QtGui import QContextMenuEvent, QKeySequence
@@ -19,6 +18,7 @@ from soul.gui.kit.language import tr
 from soul.gui.kit.widgets import add_action, add_shortcut, popup_menu
 from soul.model.inbox.candidate import Candidate
 from soul.model.inbox.decisions import Acceptance
+from soul.model.memory.destinations import Destination
 
 KEYS = {"E": Act.EDIT, "M": Act.DESTINATION, "S": Act.SOURCES, "R": Act.REPLACE, "F": Act.FIX}
 
@@ -29,7 +29,6 @@ class CardList(CardView):
         self._showing_dismissed = False
         self._app = app
         self._feed = feed
-        self._destinations: dict[str, tuple[Path | None, str | None]] = {}
         self._wordings: dict[str, str] = {}  # edits that were left, not cancelled
         self.pressed_on.connect(self.act)
         app.time_passed.connect(self.redraw)
@@ -72,12 +71,12 @@ class CardList(CardView):
         return [(keys[act], title) for title, act in buttons]
 
     def accept_selected(self) -> None:
-        """This never replaces a line. Among several, access is not granted: that needs a look."""
+        """This never replaces a line."""
         chosen = self.selected
         if len(chosen) == 1:
             self._act_on(chosen[0], Act.RESTORE if self._showing_dismissed else Act.ACCEPT)
         elif not self._showing_dismissed:
-            self._feed.accept([self._choice(c) for c in chosen if c.kind != "access"])
+            self._feed.accept([self._choice(candidate) for candidate in chosen])
 
     def dismiss_selected(self) -> None:
         if not self._showing_dismissed:
@@ -145,15 +144,13 @@ class CardList(CardView):
         self._wordings[candidate.id] = text
         self.redraw()
 
-    def _send_to(self, candidate: Candidate, project: Path | None, heading: str | None) -> None:
-        self._destinations[candidate.id] = (project, heading)
+    def _send_to(self, candidate: Candidate, destination: Destination, heading: str | None) -> None:
+        self._feed.place(candidate, destination, heading)
         self.redraw()
 
     def _choice(self, candidate: Candidate) -> Acceptance:
-        project, heading = self._destinations.get(candidate.id, (candidate.project, None))
-        offered = Acceptance.as_offered(candidate)
-        text = self._wordings.get(candidate.id, offered.text)
-        return replace(offered, text=text, project=project, heading=heading)
+        offered = self._feed.offer(candidate)
+        return replace(offered, text=self._wordings.get(candidate.id, offered.text))
 
     def _card(self, candidate: Candidate) -> Card:
         return describe(self._app, self._choice(candidate), dismissed=self._showing_dismissed)

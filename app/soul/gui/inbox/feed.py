@@ -1,25 +1,25 @@
 """The candidates, loaded off the GUI thread and shared by the pane, the tray and quick edit."""
 
-from __future__ import annotations
-
 import time
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import chain
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
 from soul.gui.app import App
 from soul.gui.kit.language import tr
 from soul.gui.kit.timers import delayed
-
-if TYPE_CHECKING:
-    from soul.model.briefing.visibility.report import Reach
-    from soul.model.inbox.candidate import Candidate
-    from soul.model.inbox.decisions import Acceptance
+from soul.gui.kit.widgets import Handler
+from soul.model.base.messages import SoulError
+from soul.model.briefing.visibility.report import Fix, Reach
+from soul.model.inbox.candidate import Candidate
+from soul.model.inbox.decisions import Acceptance, acceptable_together
+from soul.model.inbox.kinds import Repeat
+from soul.model.memory.destinations import Destination
 
 SHORTEST_REST_MILLISECONDS, LONGEST_REST_MILLISECONDS = 50, 700
 # During a first scan the store changes all the time; loading may take this share of it.
@@ -46,10 +46,10 @@ class Listing:
 
     @property
     def suggested_here(self) -> list[Candidate]:
-        return [card for card in self.suggested if card.concerns(self.view.project)]
+        project = self.view.project
+        return [card for card in self.suggested if not project or card.concerns(project)]
 
-    def without(self, decided: Sequence[Candidate]) -> Listing:
-        gone = {candidate.id for candidate in decided}
+    def without(self, gone: Collection[str]) -> "Listing":
         suggested, maybe, dismissed = (
             [candidate for candidate in group if candidate.id not in gone]
             for group in (self.suggested, self.maybe, self.dismissed)
@@ -69,11 +69,12 @@ class InboxFeed(QObject):
         self._app = app
         self._rest = delayed(self, SHORTEST_REST_MILLISECONDS, self.reload)
         self._loading = self._outdated = False
+        self._deciding: set[str] = set()  # hidden, while their decisions wait to be written
+        self._placing: dict[str, tuple[Destination, str | None]] = {}  # chosen, perhaps not stored
         app.store_changed.connect(self._reload_soon)
         app.settings_changed.connect(self._reload_soon)
         app.agents_changed.connect(self._reload_soon)
         app.documents.stored.connect(self._reload_soon)
-        app.background.failed.connect(self._give_up)
 
     def show(self, **changes: Any) -> None:
         self.view = replace(self.view, **changes)
@@ -84,29 +85,43 @@ class InboxFeed(QObject):
         self._rest.stop()
         self._loading, self._outdated = True, False
         view = self.view
-        self._app.background.run(self, lambda: self._load(view), self._take)
+        self._app.reads.run(self, lambda: self._load(view), self._take, self._give_up)
+
+    def offer(self, candidate: Candidate) -> Acceptance:
+        offered = Acceptance.as_offered(candidate)
+        destination, heading = self._placing.get(
+            candidate.id, (offered.destination, offered.heading)
+        )
+        return replace(offered, destination=destination, heading=heading)
+
+    def place(self, candidate: Candidate, destination: Destination, heading: str | None) -> None:
+        self._placing[candidate.id] = (destination, heading)
+        place = partial(self._app.soul.inbox.place, candidate.id, destination, heading)
+        self._app.writes.run(self, place)
 
     def accept(self, choices: Sequence[Acceptance]) -> None:
-        if choices and self._app.change(lambda: self._app.soul.inbox.decisions.accept(choices)):
-            self._drop([choice.candidate for choice in choices])
-            self._warn_if_unreached(choices)
+        taken = acceptable_together(choices)
+        accept = partial(self._app.soul.inbox.decisions.accept, choices)
+        if choices:
+            self._decide(
+                [c.candidate for c in taken], accept, partial(self._warn_if_unreached, taken)
+            )
 
     def dismiss(self, candidates: Sequence[Candidate]) -> None:
-        decisions = self._app.soul.inbox.decisions
-        if candidates and self._app.change(lambda: decisions.dismiss(candidates)):
-            self._drop(candidates)
+        if candidates:
+            self._decide(candidates, partial(self._app.soul.inbox.decisions.dismiss, candidates))
 
     def restore(self, candidate: Candidate) -> None:
-        if self._app.change(lambda: self._app.soul.inbox.decisions.restore(candidate)):
-            self._drop([candidate])
+        self._decide([candidate], partial(self._app.soul.inbox.decisions.restore, candidate))
 
-    def fix(self, repeat: Candidate) -> None:
+    def fix(self, candidate: Candidate) -> None:
         """Preview the remedy; where the line did arrive, go to it, to word it better."""
-        if repeat.cause and repeat.cause.fix:
-            self._app.fix_requested.emit(repeat.cause.fix)
-        elif line := repeat.repeats:
-            before = self._app.documents.open(line.file).model.text.partition(line.text)[0]
-            self._app.file_requested.emit(line.file, before.count("\n"))
+        match candidate.repeat:
+            case Repeat(fix=Fix() as fix):
+                self._app.fix_requested.emit(fix)
+            case Repeat(line=line):
+                before = self._app.documents.open(line.file).model.text.partition(line.text)[0]
+                self._app.file_requested.emit(line.file, before.count("\n"))
 
     def _warn_if_unreached(self, choices: Sequence[Acceptance]) -> None:
         soul = self._app.soul
@@ -114,10 +129,13 @@ class InboxFeed(QObject):
 
         def find_obstacle() -> Reach | None:
             traced = lines[-MOST_LINES_TRACED:]
-            found = (soul.briefing.obstacles(choice.project, choice.line) for choice in traced)
+            found = (
+                soul.briefing.forecast.obstacles(choice.destination, choice.line)
+                for choice in traced
+            )
             return next(chain.from_iterable(found), None)
 
-        self._app.background.run(self._rest, find_obstacle, self._warn)
+        self._app.reads.run(self._rest, find_obstacle, self._warn)
 
     def _warn(self, reach: Reach | None) -> None:
         if reach:
@@ -128,11 +146,21 @@ class InboxFeed(QObject):
             fix = [(tr("Fix…"), partial(app.fix_requested.emit, reach.fix))] if reach.fix else []
             app.toast(text, [*fix, (tr("Undo"), app.undo)], "warning")
 
-    def _drop(self, decided: Sequence[Candidate]) -> None:
-        """The cards go now, so that the next key press meets the next card."""
+    def _decide(
+        self, candidates: Sequence[Candidate], work: Handler, on_done: Handler | None = None
+    ) -> None:
+        """The cards go now, so that the next key meets the next one. A failure returns them."""
+        decided = {candidate.id for candidate in candidates}
+
+        def release() -> None:
+            self._deciding -= decided
+            self.reload()
+
+        self._deciding |= decided
         self.listing = self.listing.without(decided)
         self.changed.emit()
-        self.reload()
+        self._app.change(work, self, on_done)
+        self._app.writes.after(self, release)
 
     def _reload_soon(self) -> None:
         self._outdated = True
@@ -152,7 +180,8 @@ class InboxFeed(QObject):
         return listing, time.thread_time() - started
 
     def _take(self, result: tuple[Listing, float]) -> None:
-        self.listing, seconds = result
+        listing, seconds = result
+        self.listing = listing.without(self._deciding) if self._deciding else listing
         self.loaded, self._loading = True, False
         rest = min(int(seconds * 1000 / BUSY_SHARE), LONGEST_REST_MILLISECONDS)
         self._rest.setInterval(max(SHORTEST_REST_MILLISECONDS, rest))
@@ -160,5 +189,6 @@ class InboxFeed(QObject):
         if self._outdated:
             self._rest.start()
 
-    def _give_up(self) -> None:
+    def _give_up(self, error: SoulError) -> None:
         self._loading = False
+        self._app.report(error)

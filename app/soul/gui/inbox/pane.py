@@ -2,11 +2,11 @@
 
 from functools import cached_property, partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QMenu
 
 from soul.gui.app import App
+from soul.gui.inbox.card_list import CardList
 from soul.gui.inbox.feed import InboxFeed
 from soul.gui.kit.language import number, tr
 from soul.gui.kit.layouts import PANE_MARGINS, column, frame, row
@@ -23,9 +23,6 @@ from soul.gui.kit.widgets import (
     menu_button,
 )
 from soul.model.base.text import shortened
-
-if TYPE_CHECKING:
-    from soul.gui.inbox.card_list import CardList
 
 SCROLL_BAR_WIDTH = 10
 BESIDE_THE_BAR = (0, 0, SCROLL_BAR_WIDTH, 0)
@@ -67,7 +64,6 @@ class InboxPane(Pane):
     @cached_property
     def cards(self) -> "CardList":
         """Built with the first listing, which comes after the window's first paint."""
-        from soul.gui.inbox.card_list import CardList
 
         cards = CardList(self._app, self._feed)
         cards.selectionModel().selectionChanged.connect(self._show_hint)
@@ -92,7 +88,7 @@ class InboxPane(Pane):
             self.empty.setText(tr("Nothing has been dismissed."))
             self.empty.setVisible(not listing.dismissed)
         else:
-            name = self._app.place_name(view.project) if view.project else tr("All projects")
+            name = self._app.project_name(view.project) if view.project else tr("All projects")
             self.filter.setText(literal(shortened(name, 14)))
             self.empty.setText(
                 tr(
@@ -117,7 +113,7 @@ class InboxPane(Pane):
         add_action(menu, tr("All projects"), partial(self._filter_by, None))
         add_action(menu, tr("Dismissed"), partial(self._feed.show, dismissed=True))
         menu.addSeparator()
-        for project in self._app.projects():
+        for project in self._app.projects:
             add_action(menu, project.title, partial(self._filter_by, project.path))
 
     def _filter_by(self, project: Path | None) -> None:

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QDialog, QWidget
 from soul.gui.kit.banner import Banner
 from soul.gui.kit.language import say, tr
 from soul.gui.kit.layouts import Part, column, row
-from soul.gui.kit.widgets import Handler, button, label
+from soul.gui.kit.widgets import button, label
 from soul.model.base.messages import SoulError
 
 
@@ -33,11 +33,5 @@ class Dialog(QDialog):
     def close_button(self) -> QWidget:
         return button(tr("Close"), self.reject)
 
-    def attempt(self, work: Handler) -> bool:
-        """Show a failure in this dialog, and say whether the work succeeded."""
-        try:
-            work()
-        except SoulError as error:
-            self.banner.tell(say(error.message), tone="warning")
-            return False
-        return True
+    def report(self, error: SoulError) -> None:
+        self.banner.tell(say(error.message), tone="warning")

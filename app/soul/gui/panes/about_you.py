@@ -8,6 +8,9 @@ from soul.gui.kit.language import tr
 from soul.gui.kit.layouts import PANE_MARGINS, column, row
 from soul.gui.kit.pane import Pane
 from soul.gui.kit.widgets import label
+from soul.model.memory.destinations import ABOUT_YOU, RULES
+
+TABS = (ABOUT_YOU, RULES)
 
 
 class AboutYouPane(Pane):
@@ -41,7 +44,7 @@ class AboutYouPane(Pane):
 
     @property
     def _files(self) -> list[Path]:
-        return [self._app.soul.memory.about_you_file, self._app.soul.memory.rules_file]
+        return list(map(self._app.soul.memory.file_of, TABS))
 
     def _show_file(self) -> None:
         hints = [
@@ -55,7 +58,7 @@ class AboutYouPane(Pane):
             ),
         ]
         index = self.tabs.currentIndex()
-        self.editor.show_file(self._files[index], None, hints[index])
+        self.editor.show_file(self._files[index], TABS[index], hints[index])
 
     def _show_status(self) -> None:
         if source := self.editor.edit.source:

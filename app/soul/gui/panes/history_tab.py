@@ -1,5 +1,6 @@
 """The project's past sessions, whichever agent they were with."""
 
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QPoint, Qt
@@ -47,7 +48,7 @@ class HistoryTab(QWidget):
 
     def _load(self) -> None:
         root, opened = self._root, self._opened
-        self._app.background.run(self, lambda: self._rows(root, opened), self._show)
+        self._app.reads.run(self, lambda: self._rows(root, opened), self._show)
 
     def _rows(self, root: Path | None, opened: str | None) -> list[Row]:
         catalog = self._app.soul.history.catalog
@@ -92,7 +93,5 @@ class HistoryTab(QWidget):
             menu.popup(self.list.viewport().mapToGlobal(point))
 
     def _forget(self, session: Session) -> None:
-        history = self._app.soul.history
-        self._app.background.run(
-            self.list, lambda: history.forget(session=session.id), lambda _: self._load()
-        )
+        forget = partial(self._app.soul.upkeep.forget, session=session.id)
+        self._app.writes.run(self, forget, lambda _: self._load())

@@ -3,9 +3,8 @@
 from contextlib import suppress
 from functools import cached_property, partial
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
 
-from msgspec.structs import replace
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from soul.gui.app import App
@@ -16,15 +15,16 @@ from soul.gui.kit.layouts import PANE_MARGINS, column, frame, row
 from soul.gui.kit.pane import Pane
 from soul.gui.kit.timers import Probe
 from soul.gui.kit.widgets import Line, PopupButton, button, empty_note, literal
+from soul.gui.panes.history_tab import HistoryTab
+from soul.gui.panes.project_dialog import ProjectDialog
+from soul.gui.panes.references import ReferencesEditor
 from soul.gui.panes.state_strip import StateStrip
+from soul.gui.panes.state_tab import StateTab
+from soul.gui.panes.switcher import Switcher
 from soul.model.base.paths import file_signature
 from soul.model.base.text import shortened
-from soul.model.projects.project import Project
-
-if TYPE_CHECKING:
-    from soul.gui.panes.history_tab import HistoryTab
-    from soul.gui.panes.references import ReferencesEditor
-    from soul.gui.panes.state_tab import StateTab
+from soul.model.memory.destinations import ProjectMemory
+from soul.model.projects.project import Project, ProjectChange
 
 Page = TypeVar("Page", bound=QWidget)
 MEMORY, STATE, REFERENCES, HISTORY = range(4)
@@ -44,6 +44,7 @@ class ProjectPane(Pane):
         self.editor = EditorPanel(app, tr("Current Project"))
         self._pages = QStackedWidget()
         self._memory = self._add_page(frame(column(self.strip, (self.editor, 1))))
+        self._blank = self._add_page(QWidget())  # until the projects are known
         self._welcome = self._add_page(self._build_welcome())
         header = row(self.title, self.switch, None, self.updated, spacing=12)
         bar = row(self.tabs, None, self.editor.preview_toggle, spacing=0)
@@ -58,21 +59,18 @@ class ProjectPane(Pane):
 
     @cached_property
     def state_tab(self) -> "StateTab":
-        from soul.gui.panes.state_tab import StateTab
 
         return self._add_page(StateTab(self._app))
 
     @cached_property
     def references(self) -> "ReferencesEditor":
-        from soul.gui.panes.references import ReferencesEditor
 
         editor = ReferencesEditor(self._app)
-        editor.edited.connect(self._store_references)
+        editor.edited.connect(self._store)
         return self._add_page(editor)
 
     @cached_property
     def history(self) -> "HistoryTab":
-        from soul.gui.panes.history_tab import HistoryTab
 
         return self._add_page(HistoryTab(self._app))
 
@@ -91,7 +89,7 @@ class ProjectPane(Pane):
 
     def reveal(self, path: Path, line: int) -> bool:
         """Go to a line, if the file is some project's memory."""
-        owner = next((p for p in self._app.projects() if p.memory_file == path), None)
+        owner = next((p for p in self._app.projects if p.memory_file == path), None)
         if owner:
             self._app.select_project(owner.path)
             self.tabs.setCurrentIndex(MEMORY)
@@ -99,7 +97,6 @@ class ProjectPane(Pane):
         return owner is not None
 
     def open_switcher(self) -> None:
-        from soul.gui.panes.switcher import Switcher
 
         actions = [
             (tr("Add folder…"), self.add_folder),
@@ -111,7 +108,6 @@ class ProjectPane(Pane):
         pick_folder(self, tr("Add a project"), lambda folder: self._app.add_projects([folder]))
 
     def edit_project(self, *, new: bool = False) -> None:
-        from soul.gui.dialogs.project import ProjectDialog
 
         ProjectDialog(self._app, None if new else self._app.project, self).show()
 
@@ -132,7 +128,9 @@ class ProjectPane(Pane):
             widget.setVisible(project is not None)
         self.editor.preview_toggle.setVisible(project is not None and tab == MEMORY)
         if project is None:
-            self._pages.setCurrentWidget(self._welcome)
+            self._pages.setCurrentWidget(
+                self._welcome if self._app.has_listed_projects else self._blank
+            )
             return
         self.switch.setText(literal(shortened(project.title, 20)))
         count = f"  {len(project.reference_dirs)}" if project.reference_dirs else ""
@@ -148,7 +146,7 @@ class ProjectPane(Pane):
         self._show_files()
 
     def _show_page(
-        self, page: "StateTab | ReferencesEditor | HistoryTab", project: "Project"
+        self, page: StateTab | ReferencesEditor | HistoryTab, project: "Project"
     ) -> None:
         page.show_project(project)
         self._pages.setCurrentWidget(page)
@@ -174,15 +172,17 @@ class ProjectPane(Pane):
             "{name} is created when you first write here.",
             name=project.memory_file.name,
         )
-        self.editor.show_file(project.memory_file, project.path, "" if project.missing else hint)
-        self.strip.show_state(self._app.soul.states.around(project.path))
+        self.editor.show_file(
+            project.memory_file, ProjectMemory(project.path), "" if project.missing else hint
+        )
+        states = self._app.soul.states
+        self.strip.show_state(states.read(states.own_file(project.path)))
         self.updated.setText(tr("Folder missing") if project.missing else "")
         with suppress(OSError):
             when = self._app.ago(project.memory_file.stat().st_mtime)
             self.updated.setText(tr("Updated {when}", when=when))
 
-    def _store_references(self) -> None:
-        edited = self.references.project
-        change = partial(replace, reference_dirs=edited.reference_dirs, sandbox=edited.sandbox)
-        self._app.attempt(lambda: self._app.soul.memory.projects.update(edited.path, change))
-        self._app.follow_projects()
+    def _store(self, change: ProjectChange) -> None:
+        editor, projects = self.references, self._app.soul.memory.projects
+        self._app.edit_projects(self, partial(projects.update, editor.project.path, change))
+        self._app.writes.after(editor, partial(editor.settle, change))

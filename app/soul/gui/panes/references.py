@@ -1,5 +1,6 @@
 """Reference directories, as the References tab and the project dialog both edit them."""
 
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
@@ -14,22 +15,30 @@ from soul.gui.kit.language import say, tr
 from soul.gui.kit.layouts import CARD_MARGINS, column, frame, refill, row, scrolling
 from soul.gui.kit.widgets import Line, button, empty_note, field, label, switch
 from soul.model.base.messages import Message, SoulError
-from soul.model.projects.project import Project, Reference
-from soul.model.projects.references import checked_reference, flags
+from soul.model.projects.project import Project, ProjectChange, Reference
+from soul.model.projects.references import (
+    add_reference,
+    flags,
+    with_note,
+    without_reference,
+)
 
 
 class ReferencesEditor(QWidget):
-    """Edits `project` in memory; whoever listens to `edited` stores it."""
+    """Shows a project with the changes that are not stored yet. Its owner stores them."""
 
-    edited = Signal()
+    edited = Signal(object)  # a ProjectChange
 
     def __init__(self, app: App) -> None:
         super().__init__()
         self.project = Project(Path())
+        self.changes: list[ProjectChange] = []
         self._app = app
         self._cards = column()
         self.banner = Banner()
-        self.sandbox = switch(tr("Sandbox mode"), False, self._set_sandbox)
+        self.sandbox = switch(
+            tr("Sandbox mode"), False, lambda on: self._edit(partial(replace, sandbox=on))
+        )
         limits = tr(
             "In sandbox mode, agents' file tools write only in the project, and read only there "
             "and in these folders. It does not confine shell commands: those need your approval."
@@ -44,23 +53,30 @@ class ReferencesEditor(QWidget):
         self.drop = DropTarget(self, tr("Drop to add as a reference"), self.add)
         self._list()
 
-    def show_project(self, project: Project) -> None:
-        if project != self.project:
-            self.project = project
+    def show_project(self, stored: Project) -> None:
+        if stored.path != self.project.path:
+            self.changes.clear()
             self.banner.tell("")
+        for change in self.changes:
+            with suppress(SoulError):  # such as a removal that has been stored by now
+                stored = change(stored)
+        if stored != self.project:
+            self.project = stored
             self._list()
 
+    def settle(self, change: ProjectChange) -> None:
+        """The change has been stored, or refused."""
+        self.changes = [other for other in self.changes if other is not change]
+        self.show_project(self._app.soul.memory.projects.get(self.project.path))
+
     def add(self, folders: list[Path]) -> None:
-        listed, refusals = list(self.project.reference_dirs), []
+        refusals = []
         for folder in folders:
             try:
-                new = checked_reference(self.project.path, folder)
-                if any(known.path == new.path for known in listed):
+                if not self._edit(partial(add_reference, path=folder)):
                     raise SoulError("{path} is on the list already.", path=folder)
-                listed.append(new)
             except SoulError as error:
                 refusals.append(say(error.message))
-        self._set_references(listed)
         self._list()
         self.banner.tell(" ".join(refusals[:3]), tone="warning")
 
@@ -70,39 +86,33 @@ class ReferencesEditor(QWidget):
     def _list(self) -> None:
         self.sandbox.setChecked(self.project.sandbox)
         listed = zip(self.project.reference_dirs, flags(self.project), strict=True)
-        cards = [self._card(index, *entry) for index, entry in enumerate(listed)]
+        cards = [self._card(*entry) for entry in listed]
         hint = tr(
             "Drop folders here that agents may read for this project, such as docs or an SDK."
         )
         refill(self._cards, *([*cards, None] if cards else [empty_note(hint)]))
 
-    def _card(self, index: int, reference: Reference, flag: Message | None) -> QWidget:
+    def _card(self, reference: Reference, flag: Message | None) -> QWidget:
         note = field(tr("What agents will find there"), reference.note)
-        note.textEdited.connect(partial(self._set_note, index))
+        note.textEdited.connect(partial(self._set_note, reference.path))
         path = Line(self._app.short_path(reference.path), "strong")
-        top = row((path, 1), button(tr("Remove"), partial(self._remove, index), "link"))
+        top = row((path, 1), button(tr("Remove"), partial(self._remove, reference.path), "link"))
         lines = column(top, note, spacing=6, margins=CARD_MARGINS)
         if flag:
             lines.addWidget(label(say(flag), "note", tone="warning"))
         return frame(lines, "card")
 
-    def _set_note(self, index: int, note: str) -> None:
-        listed = list(self.project.reference_dirs)
-        listed[index] = replace(listed[index], note=note.strip())
-        self._set_references(listed)
+    def _set_note(self, path: Path, note: str) -> None:
+        self._edit(partial(with_note, path=path, note=note))
 
-    def _remove(self, index: int) -> None:
-        listed = list(self.project.reference_dirs)
-        del listed[index]
-        self._set_references(listed)
+    def _remove(self, path: Path) -> None:
+        self._edit(partial(without_reference, path=path))
         self._list()
 
-    def _set_sandbox(self, on: bool) -> None:
-        self._change(replace(self.project, sandbox=on))
-
-    def _set_references(self, listed: list[Reference]) -> None:
-        self._change(replace(self.project, reference_dirs=tuple(listed)))
-
-    def _change(self, project: Project) -> None:
-        self.project = project
-        self.edited.emit()
+    def _edit(self, change: ProjectChange) -> bool:
+        """Whether it changed anything."""
+        before, self.project = self.project, change(self.project)
+        if self.project != before:
+            self.changes.append(change)
+            self.edited.emit(change)
+        return self.project != before

@@ -1,9 +1,5 @@
 """The task at hand, in two lines above the project's memory."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QFrame
@@ -12,10 +8,8 @@ from soul.gui.app import App
 from soul.gui.kit.language import say, tr
 from soul.gui.kit.layouts import CARD_MARGINS, column, row
 from soul.gui.kit.widgets import ENTER_KEYS, Line, label, set_tone
-from soul.gui.panes.state_words import status_of
-
-if TYPE_CHECKING:
-    from soul.model.state.reading import State
+from soul.gui.statuses import status_of
+from soul.model.state.reading import State
 
 
 class StateStrip(QFrame):

@@ -1,6 +1,5 @@
 """SESSION_STATE.md as a form. Only the fields that the person changed are written."""
 
-from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
@@ -8,23 +7,21 @@ from PySide6.QtWidgets import QWidget
 
 from soul.gui.app import App
 from soul.gui.dialogs.change_preview import ChangePreview
+from soul.gui.documents import AUTOSAVE_MILLISECONDS
 from soul.gui.editor.markdown_edit import MarkdownEdit
-from soul.gui.editor.open_document import AUTOSAVE_MILLISECONDS
 from soul.gui.kit.banner import Banner
 from soul.gui.kit.language import say, tr
 from soul.gui.kit.layouts import column, form, frame, row
 from soul.gui.kit.timers import delayed
 from soul.gui.kit.widgets import button, choice, field, set_options
-from soul.gui.panes.state_words import status_names
 from soul.gui.panes.steps_list import StepsList
-from soul.model.base.diffs import unified_diff
+from soul.gui.statuses import status_names
 from soul.model.base.messages import SoulError
 from soul.model.briefing.connect.connection import FileChange
 from soul.model.projects.project import Project
+from soul.model.state.discovery import Discovered
 from soul.model.state.draft import StateDraft
 from soul.model.state.maintenance import add_rules, has_rules
-
-RECENT_TURNS = 50
 
 
 class StateTab(QWidget):
@@ -32,7 +29,9 @@ class StateTab(QWidget):
         super().__init__()
         self._app = app
         self._draft: StateDraft | None = None
+        self._drafts: dict[Path, StateDraft] = {}  # one for each file, as its save may be queued
         self._composing = False
+        self._queued_saves = 0
         self.banner = Banner()
         self.files = choice(tr("Folder"), [])
         self.task = field(tr("What is being worked on"))
@@ -58,58 +57,68 @@ class StateTab(QWidget):
         self.last_action.textEdited.connect(partial(self._edit, "last_action"))
         self.status.activated.connect(lambda: self._edit("status", self.status.currentData()))
         self.steps.edited.connect(lambda: self._edit("next_steps", self.steps.steps))
-        self.body.edited.connect(partial(self._edit, "body"))
+        self.body.edited.connect(self._edit_body)
         self.body.composing_changed.connect(self._note_composing)
         self.files.activated.connect(lambda: self._open(self.files.currentData()))
         app.documents.saving.connect(self.steps.add_typed_step)
         app.documents.saving.connect(self.save)
 
     def show_project(self, project: Project) -> None:
-        """Subfolders and worktrees that agents have worked in may have states of their own."""
-        soul, folders = self._app.soul, [project.path]
-        with suppress(SoulError):  # the state needs no database
-            turns = soul.history.catalog.turns(project.path, limit=RECENT_TURNS)
-            folders += {Path(turn.cwd) for turn in turns if turn.cwd}
-        files = list(dict.fromkeys(soul.states.nearest(folder) for folder in folders))
-        files[1:] = [path for path in files[1:] if path.exists()]
-        set_options(self.files, [(self._app.short_path(path), path) for path in files], files[0])
-        self.files.setVisible(len(files) > 1)
-        self._open(files[0])
+        own = self._app.soul.states.own_file(project.path)
+        self._offer_files([own])
+        self._open(own)
+        # The state needs no database, so its failure is no news here.
+        find = partial(self._app.soul.discovery.state_files, project.path)
+        self._app.reads.run(self, find, self._offer_files, lambda _: None)
 
     def follow(self) -> None:
         """Show what is on disk, apart from the fields being typed in."""
-        if self._draft and not self._composing and self._draft.refresh():
+        draft = self._draft
+        is_calm = not (self._composing or self._queued_saves)
+        if draft and is_calm and (draft.refresh() or draft.body.shown != draft.body.text):
             self._show()
 
     def save(self) -> None:
         self._autosave.stop()
         if self._draft and self._draft.unsaved:
-            try:
-                self._draft.save()
-            except SoulError as error:
-                self.banner.tell(say(error.message), [(tr("Try again"), self.save)], "warning")
-            else:
-                self._show()
+            self._queued_saves += 1
+            self._app.writes.run(self, self._draft.save, self._finish_saving, self._report)
 
     def preview_refresh(self) -> None:
         self.save()
-        if self._draft:
-            self._app.attempt(partial(self._offer_discovery, self._draft.path))
+        if self._draft:  # in the queue, so that it starts from what was just typed
+            self._app.writes.run(self, partial(self._discover, self._draft.path), self._offer)
 
-    def _offer_discovery(self, path: Path) -> None:
-        soul = self._app.soul
-        found = soul.discovery.preview(path)
-        text = soul.storage.files.read(path).text
-        change = FileChange(path, unified_diff(text, soul.states.edit(path, found.changes)(text)))
-        apply = partial(soul.discovery.apply, found)
+    def _discover(self, path: Path) -> tuple[Discovered, FileChange]:
+        found = self._app.soul.discovery.preview(path)
+        return found, FileChange(path, self._app.soul.discovery.diff(found))
+
+    def _offer(self, discovery: tuple[Discovered, FileChange]) -> None:
+        found, change = discovery
+        apply = partial(self._app.soul.discovery.apply, found)
         ChangePreview(self._app, tr("Refresh from sessions"), [change], apply, self).show()
+
+    def _offer_files(self, files: list[Path]) -> None:
+        current = self._draft and self._draft.path
+        set_options(self.files, [(self._app.short_path(path), path) for path in files], current)
+        self.files.setVisible(len(files) > 1)
+
+    def _finish_saving(self, _: None) -> None:
+        self._queued_saves -= 1
+        self._show()
+
+    def _report(self, error: SoulError) -> None:
+        self._queued_saves -= 1
+        self.banner.tell(say(error.message), [(tr("Try again"), self.save)], "warning")
 
     def _open(self, path: Path) -> None:
         self.save()
         if self._draft is None or self._draft.path != path:
-            self._draft = StateDraft(self._app.soul.storage, self._app.soul.states, path)
-            self.body.load(self._draft.body)
-        self._draft.refresh()
+            if path not in self._drafts:
+                self._drafts[path] = StateDraft(self._app.soul.storage, self._app.soul.states, path)
+            self._draft = self._drafts[path]
+            self.body.load(self._draft.body.show())
+        self.follow()
         self._show()
         self.save()  # a draft may have come back
 
@@ -125,7 +134,8 @@ class StateTab(QWidget):
         statuses.setdefault(fields.status, fields.status or "—")
         set_options(self.status, [(name, key) for key, name in statuses.items()], fields.status)
         self.steps.show_steps(fields.next_steps)
-        self.body.catch_up(self._draft.body)
+        if not self._composing:
+            self.body.catch_up(self._draft.body.show())
         self._form.setEnabled(state.error is None)
         project = self._app.project
         self.rules.setVisible(
@@ -147,6 +157,11 @@ class StateTab(QWidget):
             self._draft.edit(key, value)
             self._autosave.start()
 
+    def _edit_body(self, text: str) -> None:
+        if self._draft:
+            self._draft.body.edit(text)
+            self._autosave.start()
+
     def _note_composing(self, composing: bool) -> None:
         self._composing = composing
 
@@ -158,5 +173,5 @@ class StateTab(QWidget):
 
     def _add_rules(self) -> None:
         if project := self._app.project:
-            self._app.change(lambda: add_rules(self._app.soul.memory, project.path))
-            self._show()
+            self._app.change(partial(add_rules, self._app.soul.memory, project.path))
+            self._app.writes.after(self, self._show)

@@ -12,7 +12,7 @@ from soul.gui.kit.language import tr
 from soul.gui.kit.layouts import column, row
 from soul.gui.kit.rows import FilterField, Row, RowList
 from soul.gui.kit.widgets import Handler, button
-from soul.gui.panes.state_words import status_of
+from soul.gui.statuses import status_of
 from soul.model.projects.project import Project
 
 MOST_ROWS = 60
@@ -24,7 +24,7 @@ class Switcher(QFrame):
         self.setProperty("role", "popup")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._app = app
-        self._projects = app.projects()
+        self._projects = app.projects
         self._row_of = cache(self._describe)
         self.list = RowList(app.theme, tr("Projects"))
         self.query = FilterField(tr("Type to filter"), self.list)

@@ -36,7 +36,7 @@ class Banners(QWidget):
     def _show_trouble(self) -> None:
         notices, scan = self._app.soul.storage.notices, self._monitor.scan
         troubles: list[tuple[Message, Handler]] = [
-            (notice.message, partial(notices.clear, notice.topic)) for notice in notices.all()
+            (notice.message, partial(self._clear, notice.topic)) for notice in notices.all()
         ]
         for warning in scan.warnings if isinstance(scan, ScanFinished) else ():
             key = "warning-" + sha256(str(warning).encode(errors="replace")).hexdigest()[:12]
@@ -83,6 +83,10 @@ class Banners(QWidget):
         not_now = partial(self._dismiss, *(status.agent for status in waiting))
         actions: Actions = [(tr("Connect…"), self._open_agents), (tr("Not now"), not_now)]
         self.offer.tell(text if waiting else "", actions)
+
+    def _clear(self, topic: str) -> None:
+        clear = partial(self._app.soul.storage.notices.clear, topic)
+        self._app.writes.run(self, clear, lambda _: self.refresh())
 
     def _is_dismissed(self, key: str) -> bool:
         return self._app.window_state.contains(f"dismissed/{key}")

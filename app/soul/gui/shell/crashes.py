@@ -1,6 +1,7 @@
 """An unexpected error costs no typing, and leaves a log."""
 
 import time
+import traceback
 from types import TracebackType
 
 from soul import __version__
@@ -15,7 +16,6 @@ def report_error(
     app: App, kind: type[BaseException], error: BaseException, trace: TracebackType | None
 ) -> None:
     """For `sys.excepthook`. Drafts are set aside, not saved: Soul may be in a bad state."""
-    import traceback
 
     if isinstance(error, SoulError):
         app.report(error)

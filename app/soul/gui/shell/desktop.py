@@ -1,9 +1,5 @@
 """Soul's life on the desktop: which windows exist, and when it ends."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication, QDialog, QSystemTrayIcon
@@ -15,14 +11,13 @@ from soul.gui.kit.theme import Theme
 from soul.gui.kit.timers import delayed
 from soul.gui.kit.widgets import bring_forward
 from soul.gui.shell.instance import Request
+from soul.gui.shell.menus import fill_menu_bar
 from soul.gui.shell.monitor import ChangeMonitor
+from soul.gui.shell.quick import QuickWindow
+from soul.gui.shell.tray import Tray
 from soul.gui.shell.window import MainWindow
 from soul.model.base.locations import resource
 from soul.model.core import Soul
-
-if TYPE_CHECKING:
-    from soul.gui.shell.quick import QuickWindow
-    from soul.gui.shell.tray import Tray
 
 # Watching and the inbox follow the window's first paint, or this long if it never comes.
 START_PATIENCE_MILLISECONDS = 1500
@@ -68,6 +63,7 @@ class Desktop(QObject):
     def show_window(self) -> MainWindow:
         if self.window is None:
             self.window = MainWindow(self.app, self.feed, self.monitor)
+            fill_menu_bar(self.window, self.app)
             self.window.painted.connect(self._start_now)
             self.window.closed.connect(self._leave_unless_reachable)
             self.window.quit_requested.connect(self.finished)
@@ -79,7 +75,6 @@ class Desktop(QObject):
         return self.window
 
     def show_quick(self) -> None:
-        from soul.gui.shell.quick import QuickWindow
 
         if self.quick is None:
             self.quick = QuickWindow(self.app, self.feed)
@@ -91,11 +86,12 @@ class Desktop(QObject):
     def shut_down(self) -> None:
         self._start.stop()
         self._tray_check.stop()
-        self.monitor.stop()
-        self.app.close()
-        self._discard_windows()
         if self.tray:
             self.tray.hide()
+        self.app.documents.save_all()
+        self._discard_windows()  # first, so that none is seen waiting for the last writes
+        self.monitor.stop()
+        self.app.close()
 
     def _host(self) -> MainWindow:
         """The quick window's cards lead to dialogs too, and those belong to the main window."""
@@ -109,7 +105,6 @@ class Desktop(QObject):
             self._start.start(0)
 
     def _start_working(self) -> None:
-        from soul.gui.shell.tray import Tray
 
         self.feed.reload()
         self.monitor.start()

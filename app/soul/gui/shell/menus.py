@@ -2,34 +2,28 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QApplication, QMenu, QMenuBar, QSizePolicy
+from PySide6.QtWidgets import QApplication, QMenu
 
 from soul import __version__
 from soul.gui.app import App
 from soul.gui.editor.marks import FIX_KEYS, NEXT_KEYS
 from soul.gui.kit.language import tr
 from soul.gui.kit.widgets import Handler, add_action, key_names
-
-if TYPE_CHECKING:
-    from soul.gui.shell.window import MainWindow
+from soul.gui.shell.window import MainWindow
 
 Key = QKeySequence.StandardKey
 
 
-def build_menu_bar(window: "MainWindow", app: App) -> QMenuBar:
-    bar = QMenuBar(window)
-    bar.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+def fill_menu_bar(window: "MainWindow", app: App) -> None:
     menus: dict[str, Callable[[QMenu, MainWindow, App], None]] = {
         tr("&File"): _fill_file,
         tr("&Edit"): _fill_edit,
         tr("&View"): _fill_view,
     }
     for title, fill in menus.items():
-        fill(bar.addMenu(title), window, app)
-    return bar
+        fill(window.menu_bar.addMenu(title), window, app)
 
 
 def _fill_file(menu: QMenu, window: "MainWindow", app: App) -> None:

@@ -1,7 +1,6 @@
 """Notices what other processes change: files, settings, the database and the agents' logs."""
 
 from contextlib import suppress
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QGuiApplication
@@ -11,9 +10,7 @@ from soul.gui.kit.timers import Probe
 from soul.model.base.messages import SoulError
 from soul.model.base.paths import file_signature
 from soul.model.history.ingest.scanner import ScanEvent, ScanFinished
-
-if TYPE_CHECKING:
-    from soul.model.upkeep.watcher import Watcher
+from soul.model.upkeep.watcher import Watcher
 
 # A few `stat` calls cost less than watches do, and cannot go deaf when a folder is replaced.
 VISIBLE_MILLISECONDS, HIDDEN_MILLISECONDS = 250, 2000
@@ -30,12 +27,12 @@ class ChangeMonitor(QObject):
         self.paused = False
         self._app = app
         self._has_scanned = False
-        self._watcher: Watcher | None = None
+        self._store_version: object = None
+        self._watcher = Watcher(app.soul.storage, app.soul.upkeep, self._heard.emit)
         storage, memory = app.soul.storage, app.soul.memory
         self._probes = [
             (Probe(storage.settings.get), self._take_settings),
             (Probe(memory.projects.store.get), app.follow_projects),
-            (Probe(self._database_version), self._take_store),
             (Probe(lambda: file_signature(storage.notices.folder)), app.notices_changed.emit),
             (Probe(self._personal_files), self._pass_on_memory),
         ]
@@ -49,7 +46,6 @@ class ChangeMonitor(QObject):
     def start(self) -> None:
         self._pulse.start()
         self._clock.start()
-        self._watcher = self._app.soul.history.watcher(self._heard.emit)
         self._watcher.start()
         self._pass_on_memory()
         self._app.refresh_agents()
@@ -57,13 +53,11 @@ class ChangeMonitor(QObject):
     def stop(self) -> None:
         self._pulse.stop()
         self._clock.stop()
-        if self._watcher:
-            self._watcher.stop()
+        self._watcher.stop()
 
     def pause(self, paused: bool) -> None:
         self.paused = paused
-        if self._watcher:
-            self._watcher.pause(paused)
+        self._watcher.pause(paused)
         self.scan_changed.emit()
 
     def hurry(self) -> None:
@@ -75,6 +69,7 @@ class ChangeMonitor(QObject):
         for probe, react in self._probes:
             if probe.changed():
                 react()
+        self._app.reads.run(self, self._database_version, self._take_store_version)
         if _is_on_screen():
             self._app.pulsed.emit()
         else:
@@ -92,20 +87,20 @@ class ChangeMonitor(QObject):
         return None
 
     def _personal_files(self) -> object:
-        memory = self._app.soul.memory
-        return file_signature(memory.about_you_file), file_signature(memory.rules_file)
+        return list(map(file_signature, self._app.soul.memory.places.personal_files()))
 
     def _pass_on_memory(self) -> None:
-        self._app.soul.briefing.sync()
+        self._app.writes.run(self, self._app.soul.memory.notice_outside_edits)
 
     def _take_settings(self) -> None:
-        if self._watcher:
-            self._watcher.sweep_now()
+        self._watcher.sweep_now()
         self._app.settings_changed.emit()
 
-    def _take_store(self) -> None:
-        self._app.follow_projects()
-        self._app.store_changed.emit()
+    def _take_store_version(self, version: object) -> None:
+        if version != self._store_version:
+            self._store_version = version
+            self._app.follow_projects()
+            self._app.store_changed.emit()
 
     def _take_scan(self, event: ScanEvent) -> None:
         self.scan = event
@@ -114,8 +109,9 @@ class ChangeMonitor(QObject):
             self.look()
             if not self._has_scanned:  # the projects are known now, and so are their memories
                 self._has_scanned = True
-                inbox = self._app.soul.inbox
-                self._app.background.run(self, inbox.offer_existing, lambda _: self.look())
+                self._app.writes.run(
+                    self, self._app.soul.inbox.offer_existing, lambda _: self.look()
+                )
 
 
 def _is_on_screen() -> bool:

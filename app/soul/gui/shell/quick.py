@@ -1,5 +1,7 @@
 """The small window behind the tray icon: jot a line, edit About You, decide the top candidates."""
 
+from functools import partial
+
 from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtGui import QCloseEvent, QCursor, QGuiApplication
 from PySide6.QtWidgets import QStackedWidget, QWidget
@@ -23,6 +25,7 @@ from soul.gui.kit.widgets import (
     tabs,
 )
 from soul.gui.shell.toast import ToastView
+from soul.model.memory.destinations import ABOUT_YOU, RULES, Destination, destinations_for
 
 WIDTH, HEIGHT, SCREEN_MARGIN = 460, 440, 40
 TOP_CANDIDATES, RECENT_PROJECTS = 5, 15
@@ -59,6 +62,7 @@ class QuickWindow(QWidget):
         self.tabs.currentChanged.connect(pages.setCurrentIndex)
         self.line.returnPressed.connect(self._save)
         feed.changed.connect(self._show_candidates)
+        app.projects_listed.connect(self._keep_places_current)
         add_shortcut(self, "Escape", self.close)
         for keys in ("Return", "Enter"):
             add_shortcut(self.place, keys, self._save, own_focus=True)
@@ -68,9 +72,7 @@ class QuickWindow(QWidget):
 
     def present(self) -> None:
         """Open beside the pointer, which after a click is at the tray."""
-        present = [project for project in self._app.projects() if not project.missing]
-        places = [(project.title, project.path) for project in present[:RECENT_PROJECTS]]
-        set_options(self.place, [(tr("About You"), None), *places], None)
+        self._offer_places(ABOUT_YOU)
         self.about_you.bind(self._app.documents.open(self._app.soul.memory.about_you_file))
         self.toast.hide()
         pointer = QCursor.pos()
@@ -88,11 +90,31 @@ class QuickWindow(QWidget):
     def _step_place(self, direction: int) -> None:
         self.place.setCurrentIndex((self.place.currentIndex() + direction) % self.place.count())
 
+    def _offer_places(self, chosen: Destination) -> None:
+        """Down leads from About You to the latest project, and Up to the rules."""
+        present = [project.path for project in self._app.projects if not project.missing]
+        places = destinations_for(*present[:RECENT_PROJECTS], chosen.project)
+        places.sort(key=lambda place: place == RULES)
+        set_options(self.place, [(self._app.label(place), place) for place in places], chosen)
+
+    def _keep_places_current(self) -> None:
+        if self.isVisible() and not self.place.view().isVisible():
+            self._offer_places(self.place.currentData())
+
     def _save(self) -> None:
+        """The line stays until it is saved, so that a failure loses nothing."""
         text = self.line.text()
-        if text.strip() and self._app.remember(text, self.place.currentData()):
-            self.line.clear()
-            self.close()
+        if text.strip() and not self.line.isReadOnly():
+            self.line.setReadOnly(True)
+            remember = partial(
+                self._app.soul.inbox.decisions.remember, text, self.place.currentData()
+            )
+            self._app.change(remember, self, self._finish)
+            self._app.writes.after(self, partial(self.line.setReadOnly, False))
+
+    def _finish(self) -> None:
+        self.line.clear()
+        self.close()
 
     def _show_candidates(self) -> None:
         suggested = self._feed.listing.suggested

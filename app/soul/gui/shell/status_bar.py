@@ -1,9 +1,5 @@
 """The foot of the window: each agent's connection, and what is being watched."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QColor, QIcon, QPainter, QPixmap
 from PySide6.QtWidgets import QProgressBar, QWidget
@@ -13,10 +9,9 @@ from soul.gui.kit.language import counted, say, tr
 from soul.gui.kit.layouts import refill, row
 from soul.gui.kit.widgets import Handler, Line, as_tooltip, button
 from soul.gui.shell.monitor import ChangeMonitor
+from soul.gui.statuses import notes_on, tone_of
+from soul.model.briefing.connect.status import AgentStatus
 from soul.model.history.ingest.scanner import ScanFinished, ScanProgress
-
-if TYPE_CHECKING:
-    from soul.model.briefing.connect.status import AgentStatus
 
 DOT = 10
 
@@ -77,19 +72,6 @@ class StatusBar(QWidget):
             self.watching.setText(f"{watching} · {tr('drop a folder anywhere to add a project')}")
         else:
             self.watching.setText(tr("Reading logs…"))
-
-
-def tone_of(status: AgentStatus) -> str:
-    return {"connected": "good", "not_found": "muted"}.get(status.state, "warning")
-
-
-def notes_on(app: App, status: AgentStatus) -> list[str]:
-    notes = [say(status.detail)] if status.detail else []
-    if status.last_delivery:
-        notes.append(tr("Last delivery: {when}", when=app.ago(status.last_delivery)))
-    elif status.state == "connected":
-        notes.append(tr("Nothing delivered yet"))
-    return notes
 
 
 def _dot(colour: QColor) -> QIcon:

@@ -45,7 +45,7 @@ class Tray(QSystemTrayIcon):
         add_action(menu, tr("Open Soul"), self.window_requested.emit)
         add_action(menu, tr("Quick edit"), self.quick_requested.emit)
         menu.addSeparator()
-        for project in [p for p in self._app.projects() if not p.missing][:RECENT_PROJECTS]:
+        for project in [p for p in self._app.projects if not p.missing][:RECENT_PROJECTS]:
             add_action(menu, project.title, partial(self._open_project, project))
         menu.addSeparator()
         paused = self._monitor.paused

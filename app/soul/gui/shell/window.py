@@ -4,7 +4,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QEvent, Signal
 from PySide6.QtGui import QCloseEvent, QPaintEvent
-from PySide6.QtWidgets import QLayout, QSplitter, QWidget
+from PySide6.QtWidgets import QLayout, QMenuBar, QSizePolicy, QSplitter, QWidget
 
 from soul.gui.app import App
 from soul.gui.dialogs.opener import Dialogs
@@ -18,7 +18,6 @@ from soul.gui.kit.widgets import bring_forward, button, key_names, label
 from soul.gui.panes.about_you import AboutYouPane
 from soul.gui.panes.project import ProjectPane
 from soul.gui.shell.banners import Banners
-from soul.gui.shell.menus import build_menu_bar
 from soul.gui.shell.monitor import ChangeMonitor
 from soul.gui.shell.status_bar import StatusBar
 from soul.gui.shell.toast import ToastView
@@ -37,6 +36,8 @@ class MainWindow(QWidget):
         super().__init__(windowTitle="Soul")
         self.setProperty("role", "window")
         self._app = app
+        self.menu_bar = QMenuBar(self)
+        self.menu_bar.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         self.dialogs = Dialogs(app, self)
         self.about_you = AboutYouPane(app)
         self.project = ProjectPane(app)
@@ -84,7 +85,7 @@ class MainWindow(QWidget):
         search.setMinimumWidth(120)
         search.setMaximumWidth(440)
         return row(
-            *(label("Soul", "brand"), build_menu_bar(self, self._app), None, (search, 6), None),
+            *(label("Soul", "brand"), self.menu_bar, None, (search, 6), None),
             button(tr("What the agent sees"), self.dialogs.sees),
             button(tr("Agents"), self.dialogs.agents),
             button(tr("Settings"), self.dialogs.settings, "quiet"),

@@ -1,21 +1,35 @@
-"""Tools for the project's settings. An agent may narrow its access, and only ask for more."""
+"""Tools for the project's settings."""
 
-from pathlib import Path
+from typing import Annotated
 
-from msgspec.structs import replace
+from msgspec import Meta
 
-from soul.mcp.caller import Caller
-from soul.mcp.schema import Json, array, field, record
-from soul.mcp.tool import Tool
-from soul.model.base.messages import SoulError
-from soul.model.projects.project import Project, Reference
-from soul.model.projects.references import checked_reference, describe_references, without_reference
-from soul.model.projects.sandbox import Sandbox
-
-LONGEST_NAME = 80
+from soul.mcp.tool import Tool, list_of
+from soul.model.base.arguments import Json, ToolArguments
+from soul.model.caller import Caller, ProjectWishes
+from soul.model.projects.references import describe_references
 
 
-def project_get(caller: Caller, arguments: Json) -> Json:
+class WantedFolder(ToolArguments, frozen=True):
+    path: str
+    note: Annotated[str, Meta(description="What is there.")] = ""
+
+
+class Update(ToolArguments, frozen=True):
+    name: Annotated[str | None, Meta(description="The name shown in Soul.")] = None
+    reference_dirs: Annotated[
+        tuple[WantedFolder, ...], list_of("Folders to ask for. Those already listed stay.")
+    ] = ()
+    remove_reference_dirs: Annotated[tuple[str, ...], list_of("Paths to take off the list.")] = ()
+    extra_prompt: Annotated[
+        str | None, Meta(description="An instruction for every session in this project.")
+    ] = None
+    sandbox: Annotated[
+        bool | None, Meta(description="Whether file tools are kept to the project.")
+    ] = None
+
+
+def project_get(caller: Caller, arguments: ToolArguments) -> Json:
     """Get this project's settings: its name, extra prompt, sandbox switch, and the reference
     directories that you may read but not write."""
     project = caller.project
@@ -29,76 +43,21 @@ def project_get(caller: Caller, arguments: Json) -> Json:
     }
 
 
-def project_update(caller: Caller, arguments: Json) -> Json:
+def project_update(caller: Caller, arguments: Update) -> Json:
     """Change this project's settings. A new reference directory or note, switching the sandbox
     off, and an extra prompt are only requests: they wait in Soul's inbox for the user."""
-    project = caller.project
-    if project.extra_prompt and not arguments.get("extraPrompt", project.extra_prompt).strip():
-        raise SoulError("Only the user can remove the extra prompt.")
-    wanted = [_reference(caller, item) for item in arguments.get("referenceDirs", ())]
-    if _narrowed(caller, project, arguments) != project:
-        caller.soul.memory.projects.update(project.path, lambda p: _narrowed(caller, p, arguments))
-    pending = _request(caller, project, wanted, arguments)
-    return {"success": True, "project": project_get(caller, {}), "pending": pending}
-
-
-def _path(caller: Caller, written: str) -> Path:
-    if "\0" in written:
-        raise SoulError("There is no folder {path}.", path=repr(written))
-    locations = caller.soul.storage.locations
-    return locations.expand(written) if written.startswith("~") else caller.folder / written
-
-
-def _reference(caller: Caller, item: Json) -> Reference:
-    project = caller.project
-    reference = checked_reference(project.path, _path(caller, item["path"]), item.get("note", ""))
-    listed = (known for known in project.reference_dirs if known.path == reference.path)
-    return reference if reference.note else next(listed, reference)
-
-
-def _narrowed(caller: Caller, project: Project, arguments: Json) -> Project:
-    """The changes that need nobody's consent."""
-    for written in arguments.get("removeReferenceDirs", ()):
-        project = without_reference(project, _path(caller, written))
-        sandbox = Sandbox(project, caller.soul.storage.locations.home)
-        if sandbox.decide("write", written, caller.folder).answer == "allow":
-            raise SoulError("Removing {path} would make it writable. Ask the user.", path=written)
-    name = " ".join(arguments.get("name", project.name).split())[:LONGEST_NAME]
-    return replace(project, name=name, sandbox=project.sandbox or arguments.get("sandbox", False))
-
-
-def _request(
-    caller: Caller, project: Project, wanted: list[Reference], arguments: Json
-) -> list[Json]:
-    inbox, root, agent = caller.soul.inbox, project.path, caller.agent
-    pending = [
-        {"id": inbox.request_access(root, agent, add=new), "request": f"Read {new.path}"}
-        for new in wanted
-        if new not in project.reference_dirs
-    ]
-    if project.sandbox and arguments.get("sandbox") is False:
-        request = inbox.request_access(root, agent, sandbox_off=True)
-        pending.append({"id": request, "request": "Switch the sandbox off"})
-    if (prompt := arguments.get("extraPrompt", "").strip()) not in ("", project.extra_prompt):
-        request = inbox.propose(prompt, root, agent)
-        pending.append({"id": request, "request": "Add the prompt to the project's memory"})
-    return pending
+    wishes = ProjectWishes(
+        name=arguments.name,
+        add_references=[(folder.path, folder.note) for folder in arguments.reference_dirs],
+        remove_references=arguments.remove_reference_dirs,
+        extra_prompt=arguments.extra_prompt,
+        sandbox=arguments.sandbox,
+    )
+    pending = [waiting._asdict() for waiting in caller.update_project(wishes)]
+    return {"success": True, "project": project_get(caller, ToolArguments()), "pending": pending}
 
 
 TOOLS = (
-    Tool(project_get, "Get the project's settings", record(), read_only=True),
-    Tool(
-        project_update,
-        "Change the project's settings",
-        record(
-            name=field("string", "The name shown in Soul."),
-            referenceDirs=array(
-                record("path", path=field("string"), note=field("string", "What is there.")),
-                "Folders to ask for. Those already listed stay.",
-            ),
-            removeReferenceDirs=array(field("string"), "Paths to take off the list."),
-            extraPrompt=field("string", "An instruction for every session in this project."),
-            sandbox=field("boolean", "Whether file tools are kept to the project."),
-        ),
-    ),
+    Tool(project_get, "Get the project's settings", ToolArguments, read_only=True),
+    Tool(project_update, "Change the project's settings", Update),
 )

@@ -48,8 +48,9 @@ def parse_arguments(arguments: type[Given], value: object, *, lenient: bool = Fa
 def _schema(annotated: inspect.Type, brief: bool) -> Json:
     kind = without_none(annotated)
     schema: Json = {"type": JSON_TYPES[type(kind)]}
-    if isinstance(annotated, inspect.Metadata):
-        schema |= annotated.extra_json_schema or {}
+    for option in annotated.types if isinstance(annotated, inspect.UnionType) else [annotated]:
+        if isinstance(option, inspect.Metadata):
+            schema |= option.extra_json_schema or {}
     match kind:
         case inspect.LiteralType(values=values):
             schema["enum"] = list(values)

@@ -1,6 +1,8 @@
 """Line-by-line differences."""
 
+import difflib
 from collections.abc import Sequence
+from difflib import SequenceMatcher
 from typing import NamedTuple
 
 # Past this many changed lines, difflib may ignore very common ones to stay fast.
@@ -16,7 +18,6 @@ class Hunk(NamedTuple):
 
 
 def hunks(old: Sequence[str], new: Sequence[str]) -> list[Hunk]:
-    from difflib import SequenceMatcher
 
     shortest = min(len(old), len(new))
     head = next((n for n in range(shortest) if old[n] != new[n]), shortest)
@@ -32,7 +33,6 @@ def hunks(old: Sequence[str], new: Sequence[str]) -> list[Hunk]:
 
 def unified_diff(old: str, new: str, name: str = "") -> str:
     """The change as `diff -u` shows it; empty when there is none."""
-    import difflib
 
     before, after = (text.removesuffix("\n").split("\n") if text else [] for text in (old, new))
     return "\n".join(difflib.unified_diff(before, after, name, name, lineterm=""))

@@ -3,6 +3,8 @@
 import os
 from pathlib import Path
 
+from soul.model.base.messages import SoulError
+
 
 def repository_folders(folder: Path) -> list[Path]:
     """From the git root down to `folder`; outside a repository, `folder` alone."""
@@ -72,3 +74,8 @@ def file_signature(path: Path) -> str:
         return signature_of(path.stat())
     except OSError:
         return "no file" if os.path.isdir(path.parent) else "no folder"
+
+
+def require_folder(folder: Path) -> None:
+    if not folder.is_dir():
+        raise SoulError("There is no folder {path}.", path=folder)

@@ -33,7 +33,7 @@ def to_json(value: object) -> Any:
 
 def from_json(kind: type[T], value: object) -> T:
     try:
-        return msgspec.convert(value, kind, dec_hook=_path)
+        return msgspec.convert(value, kind, dec_hook=decode_path)
     except msgspec.ValidationError as error:
         key, found, expected = find_mismatch(kind, value, error)
         raise SoulError(
@@ -78,7 +78,7 @@ def without_none(kind: inspect.Type) -> inspect.Type:
     return kind
 
 
-def _path(kind: type, value: Any) -> Path:
+def decode_path(kind: type, value: Any) -> Path:
     """The one type in records that msgspec does not know. `Path` refuses all but text."""
     return Path(value)
 

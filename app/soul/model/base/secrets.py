@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 MASK = "[redacted]"
+# Raise it when masking learns to find more: all that is stored is then masked again.
+MASKING_VERSION = 1
 
 Kind = Literal["private-key", "api-key", "token", "password"]
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from soul.model.history.recent import NEWEST_FIRST, scope
-from soul.model.history.records import Snapshot
+from soul.model.history.records import TurnRecord
 from soul.model.history.search.ranking import Hit, Search
 from soul.model.history.turns import StoredTurn
 from soul.model.storage.database.connection import Database
@@ -32,6 +32,9 @@ class Catalog:
 
     def turn(self, turn_id: str) -> StoredTurn | None:
         return next(iter(self._select("id = ?", [turn_id], 1)), None)
+
+    def has(self, turn_id: str) -> bool:
+        return bool(self._database.value("SELECT 1 FROM turns WHERE id = ?", (turn_id,)))
 
     def turns(
         self,
@@ -97,7 +100,7 @@ class Catalog:
     def _select(self, condition: str, values: list[object], limit: int | None) -> list[StoredTurn]:
         sql = f"SELECT * FROM turns WHERE {condition} {NEWEST_FIRST} LIMIT ?"
         rows = self._database.rows(sql, [*values, -1 if limit is None else limit])
-        return [Snapshot.from_row(row).stored() for row in rows]
+        return [TurnRecord.from_row(row).stored() for row in rows]
 
     def _session(self, agent: str, session: str, project: str | None) -> Session:
         mine = "FROM turns WHERE session = ?1 AND agent = ?2"

@@ -1,22 +1,20 @@
-"""Erase turns so that no trace of their text is left in Soul's database files."""
+"""Erases turns, and the traces that their text leaves in Soul's files."""
 
-import json
 from pathlib import Path
 
-from soul.model.base.messages import SoulError
 from soul.model.base.paths import find_file
 from soul.model.history.recent import scope
 from soul.model.history.store import TurnStore
-from soul.model.history.turns import TurnListener
 from soul.model.projects.roots import STATE_FILE_NAME
-from soul.model.storage.database.connection import Database
+from soul.model.storage.database.connection import Database, as_list
 from soul.model.storage.service import Storage
 
 
-def forget(
-    storage: Storage, listener: TurnListener, project: Path | str | None, session: str | None
-) -> int:
-    """Only the ids, which are hashes, stay: they keep a later scan from reading the turns again."""
+def erase_turns(storage: Storage, project: Path | str | None, session: str | None) -> int:
+    """Only the ids, which are hashes, stay: they keep a later scan from reading the turns again.
+
+    With neither a project nor a session, every turn goes.
+    """
     database = storage.database
     condition, values = scope(project, session=session)
     with database.transaction():
@@ -24,17 +22,17 @@ def forget(
         ids = [row["id"] for row in rows]
         database.execute_many("INSERT OR IGNORE INTO forgotten_turns VALUES (?)", zip(ids))
         if values:
-            TurnStore(database).remove(condition, values)
-            sql = "DELETE FROM logs WHERE json_extract(CAST(cursor AS TEXT), '$.session') IN "
-            sessions = json.dumps(list({row["session"] for row in rows}))
-            database.execute(f"{sql} (SELECT value FROM json_each(?))", (sessions,))
+            TurnStore(database).remove(condition, values, "removed")
+            database.execute(
+                "DELETE FROM logs WHERE json_extract(CAST(cursor AS TEXT), '$.session') "
+                "IN (SELECT value FROM json_each(?))",
+                (as_list({row["session"] for row in rows}),),
+            )
         else:
             database.execute("INSERT INTO turn_index (turn_index) VALUES ('delete-all')")
-            for table in ("turns", "logs", "project_activity"):
+            for table in ("turns", "turn_queue", "logs", "project_activity"):
                 database.execute(f"DELETE FROM {table}")
-        listener.turns_removed(ids)
         if session is None:
-            listener.forgotten(None if project is None else str(project))
             database.execute("DELETE FROM project_activity WHERE path = ?", (str(project),))
     if not values:
         for damaged in database.path.parent.glob(f"{database.path.name}.damaged-*"):
@@ -42,17 +40,14 @@ def forget(
     # A session state is rebuilt from turns, so its earlier versions quote them.
     for root in {Path(row["project"]) for row in rows if row["project"]}:
         storage.versions.erase(find_file(root, STATE_FILE_NAME) or root / STATE_FILE_NAME)
-    _scrub(database)
     return len(ids)
 
 
-def _scrub(database: Database) -> None:
-    """Deleted text lingers in old index segments, free pages and the write-ahead log."""
+def scrub(database: Database) -> bool:
+    """Deleted text lingers in old index segments, free pages and the write-ahead log.
+
+    False if another program that is reading the database keeps some of it on disk.
+    """
     database.execute("INSERT INTO turn_index (turn_index) VALUES ('optimize')")
     database.execute("VACUUM")
-    if database.value("PRAGMA wal_checkpoint(TRUNCATE)"):
-        raise SoulError(
-            "The turns are forgotten, but a program that is reading {path} keeps traces of them "
-            "on disk. Close it and forget again.",
-            path=database.path,
-        )
+    return not database.value("PRAGMA wal_checkpoint(TRUNCATE)")

@@ -7,7 +7,7 @@ from soul.model.agents.logs.reader import Log, LogError
 from soul.model.agents.logs.transcript import Transcript
 from soul.model.agents.registry import AGENTS
 from soul.model.base.secrets import mask_secrets
-from soul.model.history.records import Snapshot
+from soul.model.history.records import TurnRecord
 
 GONE = "Tool output is no longer available: the original log is gone or was rewritten."
 
@@ -22,9 +22,9 @@ class _Passed(Exception):
     """The reader is beyond the turn."""
 
 
-def tool_output(snapshot: Snapshot) -> list[ToolOutput] | None:
+def tool_output(record: TurnRecord) -> list[ToolOutput] | None:
     """Masked. None when the log no longer has the turn."""
-    turn, agent = snapshot.turn, AGENTS.get(snapshot.agent)
+    turn, agent = record.turn, AGENTS.get(record.agent)
     if not turn.tools or agent is None:
         return []
 

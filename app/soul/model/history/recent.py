@@ -1,14 +1,11 @@
 """The latest summaries. The session-start hook imports this, so it stays light."""
 
+from pathlib import Path
 from sqlite3 import Row
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from soul.model.base.text import estimate_tokens
-
-if TYPE_CHECKING:
-    from pathlib import Path
-
-    from soul.model.storage.database.connection import Database
+from soul.model.storage.database.connection import Database
 
 OWN_AGENT = "soul"  # reflection's turns are stored under this name
 SUMMARY_COLUMNS = "id, agent, session, number, project, started, summary, insights, tokens"
@@ -41,7 +38,7 @@ class TurnSummary(NamedTuple):
 
 
 def scope(
-    project: "Path | str | None" = None, agent: str | None = None, session: str | None = None
+    project: Path | str | None = None, agent: str | None = None, session: str | None = None
 ) -> tuple[str, list[object]]:
     """An SQL condition on the turns table, and its values. None matches anything."""
     # The plus keeps SQLite from choosing the project's index over the session's.
@@ -51,7 +48,7 @@ def scope(
 
 
 def recent_summaries(
-    database: "Database", project: "Path | str | None", session: str | None, limit: int
+    database: Database, project: Path | str | None, session: str | None, limit: int
 ) -> list[TurnSummary]:
     """Newest first. Reflection's own turns come only when their session is asked for."""
     condition, values = scope(project, session=session)
@@ -62,7 +59,7 @@ def recent_summaries(
 
 
 def recent_text(
-    database: "Database", project: "Path | str | None", session: str | None, budget: int
+    database: Database, project: Path | str | None, session: str | None, budget: int
 ) -> str:
     """The session's turns if it has any, else the project's: oldest first, the newest kept."""
     if budget <= 0:

@@ -1,4 +1,4 @@
-"""A turn in the form that is stored: masked, summarised and packed."""
+"""A row of the turns table, which is also a line of an export: a masked turn and its summary."""
 
 import os
 from collections.abc import Mapping, Sequence
@@ -7,35 +7,35 @@ from sqlite3 import Row
 
 import msgspec
 import zstandard
+from msgspec import Struct
 
 from soul.model.agents.logs.calls import Todo
-from soul.model.agents.logs.transcript import Turn
 from soul.model.base.messages import SoulError
 from soul.model.base.secrets import mask_secrets
-from soul.model.base.text import estimate_tokens, shortened
+from soul.model.base.text import estimate_tokens
 from soul.model.history import summaries
 from soul.model.history.recent import OWN_AGENT
+from soul.model.history.turn_body import TurnBody, masked
 from soul.model.history.turns import StoredTurn
 
-LONGEST_COMMAND = 500
-LONGEST_FAILURE = 400
 LONGEST_INSIGHT = 50  # tokens
 MOST_INSIGHTS = 5
 
-_decode_turn = msgspec.json.Decoder(Turn).decode
+
+_decode_body = msgspec.json.Decoder(TurnBody).decode
 
 
-class Snapshot(msgspec.Struct, gc=False):
+class TurnRecord(Struct, gc=False):
     agent: str
     project: str | None
-    turn: Turn
+    turn: TurnBody
     summary: str
     insights: list[str]
     tokens: int
     rewritten: bool = False
 
     @classmethod
-    def of(cls, agent: str, project: str | None, turn: Turn) -> "Snapshot":
+    def of(cls, agent: str, project: str | None, turn: TurnBody) -> "TurnRecord":
         """Takes a masked copy, since the reader may go on adding to the turn."""
         turn = masked(turn)
         text = [*turn.typed, *turn.replies, *turn.files, *turn.commands, *turn.failures]
@@ -45,9 +45,9 @@ class Snapshot(msgspec.Struct, gc=False):
         )
 
     @classmethod
-    def from_row(cls, row: Row) -> "Snapshot":
+    def from_row(cls, row: Row) -> "TurnRecord":
         try:
-            turn = _decode_turn(zstandard.decompress(row["body"]))
+            turn = _decode_body(zstandard.decompress(row["body"]))
         except (zstandard.ZstdError, ValueError) as error:
             raise SoulError("Turn {id} is damaged in Soul's database.", id=row["id"]) from error
         insights = row["insights"].splitlines()
@@ -65,6 +65,19 @@ class Snapshot(msgspec.Struct, gc=False):
         self.insights = list(filter(None, lines))[:MOST_INSIGHTS]
         self.rewritten = True
 
+    @property
+    def holds_a_secret(self) -> bool:
+        """True only for a turn that was stored before the masking learnt of it."""
+        summary = self.model_summary
+        return masked(self.turn) != self.turn or mask_secrets(summary) != summary
+
+    def rebuilt(self) -> "TurnRecord":
+        """Masked and summarised afresh. A model's summary stays."""
+        record = TurnRecord.of(self.agent, self.project, self.turn)
+        if self.rewritten:
+            record.rewrite(self.summary, self.insights)
+        return record
+
     def stored(self) -> StoredTurn:
         turn = self.turn
         return StoredTurn(
@@ -78,7 +91,7 @@ class Snapshot(msgspec.Struct, gc=False):
             files_written=tuple(turn.files),
             commands=tuple(turn.commands),
             failures=tuple(turn.failures),
-            todos=tuple(turn.todos),
+            todos=tuple(Todo(todo.text, todo.status, todo.id) for todo in turn.todos),
             started=turn.started,
             ended=turn.ended,
             finished=turn.finished,
@@ -94,45 +107,15 @@ class Snapshot(msgspec.Struct, gc=False):
         )
 
 
-def own_snapshot(
+def own_record(
     session: str,
     project: Path | str | None,
     now: float,
     task: str,
     replies: Sequence[str],
     tools: Mapping[str, int],
-) -> Snapshot:
+) -> TurnRecord:
     """The task is kept as the trigger, so that it never passes for something typed to an agent."""
-    turn = Turn(os.urandom(6).hex(), session, 1, now, now, trigger=mask_secrets(task))
+    turn = TurnBody(os.urandom(6).hex(), session, 1, now, now, trigger=task)
     turn.replies, turn.tools, turn.finished = list(replies), dict(tools), True
-    return Snapshot.of(OWN_AGENT, None if project is None else str(project), turn)
-
-
-def masked(turn: Turn) -> Turn:
-    """A copy with no secrets. Text is cut only after masking, so that no half of a key is left."""
-    texts = [*turn.typed, *turn.replies, *turn.commands, *turn.failures, *turn.queued, *turn.files]
-    texts += [todo.text for todo in turn.todos] + [call.subject for call in turn.calls.values()]
-    whole = "\n".join(texts)  # one look at all of it is much quicker, and usually enough
-    mask = str if mask_secrets(whole) == whole else mask_secrets
-    return msgspec.structs.replace(
-        turn,
-        # A reader cannot see that text is a repeat once the first copy has been masked.
-        typed=list(dict.fromkeys(map(mask, turn.typed))),
-        replies=_without_echoes(list(map(mask, turn.replies))),
-        commands=list(dict.fromkeys(shortened(mask(c), LONGEST_COMMAND) for c in turn.commands)),
-        failures=list(dict.fromkeys(shortened(mask(f), LONGEST_FAILURE) for f in turn.failures)),
-        queued=list(map(mask, turn.queued)),
-        files=list(map(mask, turn.files)),
-        todos=[Todo(mask(todo.text), todo.status, todo.id) for todo in turn.todos],
-        tools=dict(turn.tools),
-        calls={
-            call_id: msgspec.structs.replace(
-                call, subject=shortened(mask(call.subject), LONGEST_COMMAND)
-            )
-            for call_id, call in turn.calls.items()
-        },
-    )
-
-
-def _without_echoes(replies: list[str]) -> list[str]:
-    return [reply for at, reply in enumerate(replies) if not at or reply != replies[at - 1]]
+    return TurnRecord.of(OWN_AGENT, None if project is None else str(project), turn)

@@ -1,15 +1,18 @@
-"""Writes to the turns table, keeping the search index in step."""
+"""Writes to the turns table, keeping the search index and the queue in step."""
 
-import json
-from collections.abc import Sequence
-from sqlite3 import Connection
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from sqlite3 import Connection, Row
 
 import msgspec
 import zstandard
 
-from soul.model.history.records import Snapshot
+from soul.model.base.messages import SoulError
+from soul.model.history.queue import Fate, TurnQueue
+from soul.model.history.recent import OWN_AGENT
+from soul.model.history.records import TurnRecord
 from soul.model.history.search import index
-from soul.model.storage.database.connection import Database
+from soul.model.storage.database.connection import Database, as_list
 
 ROWS_PER_TRANSACTION = 1000
 
@@ -17,27 +20,53 @@ ROWS_PER_TRANSACTION = 1000
 class TurnStore:
     def __init__(self, database: Database) -> None:
         self._database = database
+        self._queue = TurnQueue(database)
 
-    def get(self, turn_id: str) -> Snapshot | None:
+    def get(self, turn_id: str) -> TurnRecord | None:
         rows = self._database.rows("SELECT * FROM turns WHERE id = ?", (turn_id,))
-        return Snapshot.from_row(rows[0]) if rows else None
+        return TurnRecord.from_row(rows[0]) if rows else None
 
-    def save(self, snapshots: Sequence[Snapshot]) -> list[Snapshot]:
+    def readable(self, turn_ids: Sequence[str]) -> dict[str, TurnRecord]:
+        """By id. A damaged turn is passed over, so that it holds up no other."""
+        return {row["id"]: record for row, record in _decoded(self._rows_of(turn_ids))}
+
+    def save(self, records: Sequence[TurnRecord]) -> list[TurnRecord]:
         """Add or update turns, and return those that changed anything."""
         with self._database.transaction() as connection:
-            writer = _Writer(connection, [snapshot.turn.id for snapshot in snapshots])
-            return [snapshot for snapshot in snapshots if writer.save(snapshot)]
+            writer = _Writer(connection, [record.turn.id for record in records])
+            saved = [record for record in records if writer.save(record)]
+            self._queue.add((r.turn.id for r in saved if r.agent != OWN_AGENT), "stored")
+        return saved
 
-    def remove(self, condition: str, parameters: Sequence[object]) -> list[str]:
+    def remove(self, condition: str, parameters: Sequence[object], fate: Fate) -> list[str]:
         """Delete the turns that meet an SQL condition, and return their ids."""
         removed: list[str] = []
         sql = f"SELECT * FROM turns WHERE {condition} LIMIT {ROWS_PER_TRANSACTION}"
         while self._database.rows(sql, parameters):
             with self._database.transaction() as connection:
-                for row in connection.execute(sql, parameters).fetchall():
-                    _delete(connection, row["serial"], Snapshot.from_row(row))
-                    removed.append(row["id"])
+                rows = connection.execute(sql, parameters).fetchall()
+                for row in rows:
+                    _delete(connection, row["serial"], TurnRecord.from_row(row))
+                self._queue.add((row["id"] for row in rows), fate)
+            removed += (row["id"] for row in rows)
         return removed
+
+    def mask_again(self, after: int) -> int | None:
+        """Mask the next batch of turns after a serial. Gives its last serial; None at the end."""
+        sql = f"SELECT * FROM turns WHERE serial > ? ORDER BY serial LIMIT {ROWS_PER_TRANSACTION}"
+        rows = self._database.rows(sql, (after,))
+        outdated = [row["id"] for row, record in _decoded(rows) if record.holds_a_secret]
+        with self._database.transaction() as connection:
+            writer = _Writer(connection, [])
+            for row, record in _decoded(self._rows_of(outdated)):  # as they are by now
+                _delete(connection, row["serial"], record)
+                writer.insert(record.rebuilt())
+                self._queue.add([row["id"]], "stored")
+        return rows[-1]["serial"] if rows else None
+
+    def _rows_of(self, turn_ids: Sequence[str]) -> list[Row]:
+        sql = "SELECT * FROM turns WHERE id IN (SELECT value FROM json_each(?))"
+        return self._database.rows(sql, (as_list(turn_ids),))
 
 
 class _Writer:
@@ -50,13 +79,13 @@ class _Writer:
         self._stored = self._among("turns", ids)
         self._forgotten = self._among("forgotten_turns", ids)
 
-    def save(self, new: Snapshot) -> bool:
+    def save(self, new: TurnRecord) -> bool:
         turn_id = new.turn.id
         if turn_id in self._stored:
             row = self._connection.execute(
                 "SELECT * FROM turns WHERE id = ?", (turn_id,)
             ).fetchone()
-            old = Snapshot.from_row(row)
+            old = TurnRecord.from_row(row)
             if not _supersede(old, new):
                 return False
             _delete(self._connection, row["serial"], old)
@@ -65,14 +94,14 @@ class _Writer:
         else:
             new.turn.number = self._free_number(new)
             self._stored.add(turn_id)
-        self._insert(new)
+        self.insert(new)
         return True
 
     def _among(self, table: str, ids: list[str]) -> set[str]:
         sql = f"SELECT id FROM {table} WHERE id IN (SELECT value FROM json_each(?))"
-        return {row[0] for row in self._connection.execute(sql, (json.dumps(ids),))}
+        return {row[0] for row in self._connection.execute(sql, (as_list(ids),))}
 
-    def _free_number(self, new: Snapshot) -> int:
+    def _free_number(self, new: TurnRecord) -> int:
         """A session that goes on in a second log starts counting again."""
         key = (new.turn.session, new.agent)
         if key not in self._numbers:
@@ -83,7 +112,7 @@ class _Writer:
         taken.add(number)
         return number
 
-    def _insert(self, new: Snapshot) -> None:
+    def insert(self, new: TurnRecord) -> None:
         turn = new.turn
         identity = (turn.id, new.agent, turn.session, turn.number, new.project, turn.started)
         digest = (new.tokens, new.summary, "\n".join(new.insights), new.rewritten)
@@ -97,7 +126,7 @@ class _Writer:
         )
 
 
-def _supersede(old: Snapshot, new: Snapshot) -> bool:
+def _supersede(old: TurnRecord, new: TurnRecord) -> bool:
     """Make `new` fit the place of `old`, unless it adds nothing. The first session keeps a turn."""
     is_copy = new.turn.copied or new.turn.session != old.turn.session
     if is_copy and new.tokens <= old.tokens and not new.rewritten:
@@ -110,9 +139,15 @@ def _supersede(old: Snapshot, new: Snapshot) -> bool:
     return new != old
 
 
-def _delete(connection: Connection, serial: int, old: Snapshot) -> None:
+def _delete(connection: Connection, serial: int, old: TurnRecord) -> None:
     connection.execute(
         "INSERT INTO turn_index (turn_index, rowid, asked, answered) VALUES ('delete', ?, ?, ?)",
         (serial, *index.columns(old.turn, old.model_summary)),
     )
     connection.execute("DELETE FROM turns WHERE serial = ?", (serial,))
+
+
+def _decoded(rows: Iterable[Row]) -> Iterator[tuple[Row, TurnRecord]]:
+    for row in rows:
+        with suppress(SoulError):
+            yield row, TurnRecord.from_row(row)

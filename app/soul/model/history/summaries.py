@@ -2,9 +2,10 @@
 
 import re
 
-from soul.model.agents.logs.transcript import Turn
+from soul.model.agents.logs.calls import OPEN_STATUSES
 from soul.model.base.fences import without_code_blocks
 from soul.model.base.text import CHARACTERS_PER_TOKEN, estimate_tokens
+from soul.model.history.turn_body import TurnBody
 
 ASKED_TOKENS = 35
 OUTCOME_TOKENS = 45
@@ -20,12 +21,12 @@ _COMMIT = re.compile(
 )
 
 
-def summarise(turn: Turn) -> str:
+def summarise(turn: TurnBody) -> str:
     asked = _gist(" ".join([turn.trigger, *turn.typed]), ASKED_TOKENS)
     return " → ".join(filter(None, (asked, _outcome(turn))))
 
 
-def insights(turn: Turn) -> list[str]:
+def insights(turn: TurnBody) -> list[str]:
     found = []
     if turn.files:
         names = [_short_path(path, turn.cwd) for path in turn.files[:FILES_NAMED]]
@@ -36,7 +37,9 @@ def insights(turn: Turn) -> list[str]:
         found.append(f"Ran git commit: {commits[-1]}")
     if turn.failures and not turn.failed:
         found.append(f"Hit an error: {turn.failures[-1]}")
-    if turn.planned and (left := [todo.text for todo in turn.todos if todo.open]):
+    if turn.planned and (
+        left := [todo.text for todo in turn.todos if todo.status in OPEN_STATUSES]
+    ):
         found.append(f"Still to do: {'; '.join(left)}")
     return [clip(insight, INSIGHT_TOKENS) for insight in found]
 
@@ -59,7 +62,7 @@ def clip(text: str, tokens: int) -> str:
     return cut[: space if space > 0 else -4] + "…"
 
 
-def _outcome(turn: Turn) -> str:
+def _outcome(turn: TurnBody) -> str:
     if turn.failed and turn.failures:
         return clip(f"Failed: {turn.failures[-1]}", OUTCOME_TOKENS)
     answer = _gist(turn.replies[-1], OUTCOME_TOKENS) if turn.replies else ""

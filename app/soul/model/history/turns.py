@@ -1,13 +1,10 @@
-"""A stored turn, and who is told about it."""
+"""A past turn, as the rest of Soul reads it."""
 
-from __future__ import annotations
-
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import Any
 
-if TYPE_CHECKING:
-    from soul.model.agents.logs.calls import Todo
+from soul.model.agents.logs.calls import Todo
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,16 +68,3 @@ class StoredTurn:
             "tools": list(self.tools),
             "started": self.started,
         }
-
-
-class TurnListener(Protocol):
-    """Called inside the transaction that makes the change."""
-
-    def turns_stored(self, turns: Sequence[StoredTurn]) -> None:
-        """New or changed turns. A turn comes again each time that it grows."""
-
-    def turns_removed(self, turn_ids: Sequence[str]) -> None:
-        """Turns that were retracted or forgotten, but not those that merely expired."""
-
-    def forgotten(self, project: str | None) -> None:
-        """A whole project, or with None everything, was forgotten."""

@@ -6,20 +6,12 @@ from typing import Literal
 
 from soul.model.agents.registry import agent_name
 from soul.model.base.messages import Message, Plural
-from soul.model.memory.service import Layer
+from soul.model.inbox.kinds import ConfigFile, Kind, Repeat, SavedLine, StoredKind
+from soul.model.memory.destinations import Destination
 
-Kind = Literal["rule", "config", "result", "proposal", "import", "access", "repeat"]
 Tier = Literal["suggested", "maybe"]
 Status = Literal["pending", "accepted", "dismissed"]
-
-RULE_REASONS = {
-    "standing": Message("A standing instruction"),
-    "remember": Message("You asked to remember this"),
-    "correction": Message("You corrected the agent"),
-    "preference": Message("You stated a preference"),
-    "fact": Message("A fact about your work"),
-    "keyword": Message("It might be a rule"),
-}
+Rank = tuple[bool, float, float]
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,34 +24,22 @@ class Source:
     project: Path | None = None
     headless: bool = False
 
-
-@dataclass(frozen=True, slots=True)
-class SavedLine:
-    text: str
-    file: Path
-    project: Path | None  # None for About You and the rules
-
-
-@dataclass(frozen=True, slots=True)
-class Cause:
-    """The likely reason why a saved rule had to be said again."""
-
-    message: Message
-    fix: object = None  # the briefing's remedy, if it has one
+    @property
+    def is_typed(self) -> bool:
+        """By the person, as opposed to a script, a model or a file."""
+        return bool(self.turn) and not self.headless
 
 
 @dataclass(frozen=True, slots=True)
 class Finding:
     """One sighting of something that could be remembered."""
 
-    kind: Kind
+    kind: StoredKind
     content: str
-    project: Path | None  # where it belongs; None for About You
+    destination: Destination
     tier: Tier
     source: Source
     score: float = 0.0
-    cue: str = ""
-    detail: str = ""  # by kind: the file, the proposer's reason, or the access asked for
     identity: str = ""  # what makes two the same, where that is not their meaning
 
 
@@ -68,40 +48,32 @@ class Candidate:
     id: str
     kind: Kind
     content: str
-    project: Path | None  # where it belongs; None for About You
+    destination: Destination
     tier: Tier
     score: float
-    cue: str
-    detail: str
     sources: tuple[Source, ...]  # newest first, never empty
+    heading: str | None = None  # None lets Soul choose
     contradicts: SavedLine | None = None
-    repeats: SavedLine | None = None
-    cause: Cause | None = None
 
     @property
-    def layer(self) -> Layer:
-        return "project" if self.project else "system"
+    def repeat(self) -> Repeat | None:
+        return self.kind if isinstance(self.kind, Repeat) else None
 
     @property
     def said_in(self) -> list[Path]:
         """The projects it came from, newest first."""
         return list(dict.fromkeys(source.project for source in self.sources if source.project))
 
-    def concerns(self, project: Path | None) -> bool:
-        """Whether it was said in that project or belongs to it. None is any project."""
-        return project is None or project == self.project or project in self.said_in
-
-    @property
-    def is_saved_elsewhere(self) -> bool:
-        """Whether it repeats a line that only another project has."""
-        return bool(self.repeats and self.repeats.project not in (None, self.sources[0].project))
+    def concerns(self, project: Path) -> bool:
+        """Whether it was said in that project or belongs to it."""
+        return project == self.destination.project or project in self.said_in
 
     @property
     def times_said(self) -> int:
         return len({source.turn for source in self.sources if source.turn})
 
     @property
-    def rank(self) -> tuple[bool, float, float]:
+    def rank(self) -> Rank:
         """Greater is better. Being said again counts for more than any wording."""
         sessions = len({source.session for source in self.sources if not source.headless})
         recurrence = min(sessions, 5) * 0.5 + min(len(self.said_in), 3) * 0.2
@@ -110,7 +82,7 @@ class Candidate:
     @property
     def recurrence(self) -> Message | None:
         times, projects = self.times_said, len(self.said_in)
-        if times < 2 or self.kind == "config":
+        if times < 2 or isinstance(self.kind, ConfigFile):
             return None
         if projects < 2:
             return Plural("Said {count} time", "Said {count} times", times)
@@ -123,21 +95,4 @@ class Candidate:
 
     @property
     def reason(self) -> Message:
-        agent = agent_name(self.sources[0].agent)
-        match self.kind:
-            case "config":
-                return Message("The agent wrote {file}", file=self.detail)
-            case "result":
-                return Message("A long turn finished")
-            case "import":
-                return Message("Found in {file}", file=self.detail)
-            case "access":
-                return Message("{agent} asks for more access", agent=agent)
-            case "repeat":
-                return Message("You said it again")
-            case "proposal" if self.detail:
-                return Message("Proposed by {agent}: {reason}", agent=agent, reason=self.detail)
-            case "proposal":
-                return Message("Proposed by {agent}", agent=agent)
-            case "rule":
-                return RULE_REASONS.get(self.cue, RULE_REASONS["keyword"])
+        return self.kind.explain(agent_name(self.sources[0].agent))

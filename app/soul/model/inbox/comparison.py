@@ -1,14 +1,17 @@
 """Holds open candidates against memory: already said, said again, or at odds with it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from functools import cache
 from pathlib import Path
 
-from soul.model.inbox.candidate import Candidate, SavedLine
-from soul.model.inbox.causes import FindReach, likely_cause
+from soul.model.agents.registry import AGENT_IDS, agent_name
+from soul.model.base.messages import Message, SoulError
+from soul.model.briefing.visibility.forecast import Forecast
+from soul.model.inbox.candidate import Candidate, Source
+from soul.model.inbox.kinds import AccessRequest, Repeat, SavedLine, TypedRule, WordedKind
 from soul.model.inbox.saved import SavedFile, SavedMemory
-from soul.model.inbox.store import Stored
+from soul.model.inbox.store.service import Stored
+from soul.model.memory.destinations import ABOUT_YOU
 from soul.model.rules.likeness.compare import Gist
 
 
@@ -16,67 +19,99 @@ class Comparison:
     """One look at the files, good for one listing."""
 
     def __init__(
-        self,
-        saved: SavedMemory,
-        recent_projects: Sequence[Path],
-        gist: Callable[[str], Gist],
-        find_reach: FindReach,
+        self, saved: SavedMemory, forecast: Forecast, recent_projects: Sequence[Path]
     ) -> None:
         self._saved = saved
+        self._forecast = forecast
         self._recent_projects = recent_projects
-        self._gist = gist
-        self._find_reach = find_reach
         self._personal = saved.personal()
-        self._files_of = cache(saved.all_of)
+        self._project_files: dict[Path, list[SavedFile]] = {}
 
-    def card_for(self, stored: Stored) -> Candidate | None:
+    def card_for(self, stored: Stored, gist: Gist) -> Candidate | None:
         """None when there is nothing to ask the person."""
         candidate = stored.candidate
-        if candidate.kind == "access":
+        if isinstance(candidate.kind, AccessRequest):
             return candidate
-        latest = candidate.sources[0]
-        own_files = [*self._personal, *self._files([latest.project or candidate.project])]
-        if line := self._line_saying(stored, own_files):
-            return self._repeat(stored, line) or self._still_unknown(stored, line)
-        if candidate.kind == "rule" and candidate.tier == "suggested":
-            line = self._line_saying(stored, self._files(self._recent_projects))
-            if line and (repeat := self._repeat(stored, line)):
+
+        def line_in(files: list[SavedFile]) -> SavedLine | None:
+            indexes = (file.index for file in files)
+            found = (i.by_text.get(stored.decision.line) or i.saying(gist) for i in indexes)
+            return next(filter(None, found), None)
+
+        here = candidate.sources[0].project or candidate.destination.project
+        own_files = [*self._personal, *self._files([here])]
+        if line := line_in(own_files):
+            # One project's file may say it, while another in which it was said does not know.
+            known = (line_in(self._files([project])) for project in candidate.said_in)
+            is_news = line.destination.project and not all(known)
+            return self._repeat(candidate, line) or (candidate if is_news else None)
+        if isinstance(candidate.kind, TypedRule) and candidate.tier == "suggested":
+            line = line_in(self._files(self._recent_projects))
+            if line and (repeat := self._repeat(candidate, line)):
                 return repeat
-        return self._with_contradiction(candidate, own_files)
+        return _with_contradiction(stored, gist, own_files)
 
-    def _files(self, projects: Sequence[Path | None]) -> list[SavedFile]:
-        return [file for project in projects if project for file in self._files_of(project)]
+    def lines_changed_since(self, earlier: "Comparison") -> set[SavedLine]:
+        """The lines that have come or gone, in the files that `earlier` looked at."""
+        changed = _difference(self._personal, earlier._personal)
+        for project, files in earlier._project_files.items():
+            changed |= _difference(self._files([project]), files)
+        swapped = set(self._recent_projects) ^ set(earlier._recent_projects)
+        return changed | _difference(self._files(swapped), [])
 
-    def _line_saying(self, stored: Stored, files: list[SavedFile]) -> SavedLine | None:
-        gist = self._gist(stored.candidate.content)
-        found = (file.holding(stored.decision.line) or file.saying(gist) for file in files)
-        return next(filter(None, found), None)
+    def _files(self, projects: Iterable[Path | None]) -> list[SavedFile]:
+        files = []
+        for project in filter(None, projects):
+            if project not in self._project_files:
+                self._project_files[project] = self._saved.in_project(project)
+            files += self._project_files[project]
+        return files
 
-    def _repeat(self, stored: Stored, line: SavedLine) -> Candidate | None:
+    def _repeat(self, candidate: Candidate, line: SavedLine) -> Candidate | None:
         """Replaying a log from before the line was saved is no repetition."""
-        candidate = stored.candidate
         latest = candidate.sources[0]
-        is_typed = candidate.kind == "rule" and latest.turn and not latest.headless
-        if is_typed and self._saved.was_saved_by(line, latest.said_at):
-            repeat = replace(candidate, kind="repeat", repeats=line)
-            repeat = replace(repeat, project=None if repeat.is_saved_elsewhere else line.project)
-            return replace(repeat, cause=likely_cause(repeat, self._find_reach))
-        return None
+        is_typed = isinstance(candidate.kind, TypedRule) and latest.is_typed
+        if not (is_typed and self._saved.was_saved_by(line, latest.said_at)):
+            return None
+        if (project := line.destination.project) and project != latest.project:
+            cause = Message("It is saved in {project} only.", project=project.name)
+            repeat = Repeat(line, cause, is_saved_elsewhere=True)
+            return replace(candidate, kind=repeat, destination=ABOUT_YOU)
+        return replace(candidate, kind=self._diagnosed(line, latest), destination=line.destination)
 
-    def _still_unknown(self, stored: Stored, line: SavedLine) -> Candidate | None:
-        """One project's file says it, but it was also said in another that does not know."""
-        known = (self._line_saying(stored, self._files([p])) for p in stored.candidate.said_in)
-        if line.project and not all(known):
-            return stored.candidate
-        return None
+    def _diagnosed(self, line: SavedLine, latest: Source) -> Repeat:
+        agents = [latest.agent] if latest.agent in AGENT_IDS else []
+        try:
+            for reach in self._forecast.reach(line.file, latest.project, line.text, agents):
+                if reach.message:
+                    return Repeat(line, reach.message, reach.fix)
+        except SoulError as error:
+            return Repeat(line, error.message)
+        cause = Message(
+            "It reaches {agent}, which did not follow it. A plainer wording may help.",
+            agent=agent_name(latest.agent),
+        )
+        return Repeat(line, cause)
 
-    def _with_contradiction(self, candidate: Candidate, files: list[SavedFile]) -> Candidate:
-        if candidate.kind in ("config", "result"):
-            return candidate
-        gist = self._gist(candidate.content)
-        for file in reversed(files):  # the project's own line is the likelier one to be meant
-            if line := file.contradicting(gist):
-                is_local = line.project and candidate.said_in == [line.project]
-                project = line.project if is_local else candidate.project
-                return replace(candidate, contradicts=line, project=project)
+
+def _with_contradiction(stored: Stored, gist: Gist, files: list[SavedFile]) -> Candidate:
+    """A rule that is at odds with a line is offered for that line's place, where that fits."""
+    candidate = stored.candidate
+    if not isinstance(candidate.kind, WordedKind):
         return candidate
+    for file in reversed(files):  # the project's own line is the likelier one to be meant
+        if line := file.index.contradicting(gist):
+            project = line.destination.project
+            fits = candidate.said_in == [project] if project else not candidate.destination.project
+            if fits and not stored.record.placed:
+                candidate = replace(candidate, destination=line.destination)
+            return replace(candidate, contradicts=line)
+    return candidate
+
+
+def _difference(now: list[SavedFile], before: list[SavedFile]) -> set[SavedLine]:
+    new, old = (
+        {line for file in files if file not in others for line in file.lines}
+        for files, others in ((now, before), (before, now))
+    )
+    return new ^ old

@@ -7,9 +7,10 @@ from pathlib import Path
 
 from soul.model.base.hidden_text import remove_hidden
 from soul.model.base.messages import Message, Plural, SoulError
-from soul.model.inbox.access_requests import AccessRequest
-from soul.model.inbox.candidate import Candidate, SavedLine, Status
-from soul.model.inbox.store import CandidateStore
+from soul.model.inbox.candidate import Candidate, Status
+from soul.model.inbox.kinds import AccessRequest, Repeat, SavedLine
+from soul.model.inbox.store.service import CandidateStore
+from soul.model.memory.destinations import Destination, destinations_for
 from soul.model.memory.markdown.insertion import (
     clean_line,
     insert_line,
@@ -31,35 +32,46 @@ class Acceptance:
 
     candidate: Candidate
     text: str
-    project: Path | None  # None for About You
+    destination: Destination
     heading: str | None = None  # None lets Soul choose
     replace: bool = False  # take the place of the line it contradicts
 
     @classmethod
     def as_offered(cls, candidate: Candidate) -> "Acceptance":
-        text = candidate.repeats.text if candidate.repeats else remove_hidden(candidate.content)
-        return cls(candidate, text, candidate.project)
+        text = candidate.repeat.line.text if candidate.repeat else remove_hidden(candidate.content)
+        return cls(candidate, text, candidate.destination, candidate.heading)
 
     @property
     def line(self) -> str:
         """As it will stand in the file."""
-        repeated = self.candidate.repeats
-        return repeated.text if repeated and self.text == repeated.text else clean_line(self.text)
+        repeat = self.candidate.repeat
+        return self.text if repeat and self.text == repeat.line.text else clean_line(self.text)
 
     @property
     def adds_a_line(self) -> bool:
-        candidate = self.candidate
-        return candidate.kind not in ("access", "repeat") or candidate.is_saved_elsewhere
+        kind = self.candidate.kind
+        return kind.is_saved_elsewhere if isinstance(kind, Repeat) else not self.grants_access
+
+    @property
+    def grants_access(self) -> bool:
+        return isinstance(self.candidate.kind, AccessRequest)
 
     @property
     def is_exception(self) -> bool:
         """A project's departure from About You. The other projects still need the general line."""
         contradicted = self.candidate.contradicts
-        return bool(self.project and contradicted and contradicted.project is None)
+        return bool(
+            self.destination.project and contradicted and not contradicted.destination.project
+        )
 
     @property
     def may_replace(self) -> bool:
         return self.candidate.contradicts is not None and not self.is_exception
+
+
+def acceptable_together(choices: Sequence[Acceptance]) -> Sequence[Acceptance]:
+    """Access is granted only by itself, since it needs a look."""
+    return choices if len(choices) == 1 else [c for c in choices if not c.grants_access]
 
 
 class Decisions:
@@ -68,6 +80,9 @@ class Decisions:
         self._store = store
 
     def accept(self, choices: Sequence[Acceptance]) -> Message:
+        choices = acceptable_together(choices)
+        if not choices:
+            return Message("Requests for access are allowed one at a time.")
         edits = [edit for choice in choices for edit in self._edits_for(choice)]
         label = (
             Message("Accepted “{line}”", line=choices[0].line)
@@ -85,10 +100,7 @@ class Decisions:
         return label
 
     def dismiss(self, candidates: Sequence[Candidate]) -> Message:
-        if all(
-            (known := self._store.get(c.id)) and known.decision.status == "dismissed"
-            for c in candidates
-        ):
+        if all(self._store.status(candidate.id) == "dismissed" for candidate in candidates):
             return Message("“{line}” has been dismissed already.", line=candidates[0].content)
         label = (
             Message("Dismissed “{line}”", line=candidates[0].content)
@@ -101,13 +113,15 @@ class Decisions:
 
     def restore(self, candidate: Candidate) -> Message:
         label = Message("Restored “{line}”", line=candidate.content)
-        self._store.revise(candidate)  # so that an old Maybe does not age out at once
+        self._store.touch(candidate.id)  # so that an old Maybe does not age out at once
         return self._mark([candidate], "pending", label)
 
-    def remember(self, text: str, project: Path | None) -> Message:
+    def remember(self, text: str, destination: Destination) -> Message:
         line = clean_line(text)
-        file = self._memory.file_of(project)
-        holders = [file] if project else [file, self._memory.rules_file]
+        file, project = self._memory.file_of(destination), destination.project
+        holders = [
+            self._memory.file_of(d) for d in destinations_for(project) if d.project == project
+        ]
         if any(
             item.text == line for path in holders for item in Outline(self._memory.read(path)).items
         ):
@@ -122,10 +136,9 @@ class Decisions:
         )
         return label
 
-    def move(self, line: SavedLine, project: Path | None) -> Message:
-        """Move a line to a project's memory, or to About You for None."""
+    def move(self, line: SavedLine, destination: Destination) -> Message:
         label = Message("Moved “{line}”", line=line.text)
-        self._memory.change(label, _by_file(self._moving(line, line.text, project)))
+        self._memory.change(label, _by_file(self._moving(line, line.text, destination)))
         return label
 
     def _mark(self, candidates: Sequence[Candidate], status: Status, label: Message) -> Message:
@@ -137,33 +150,30 @@ class Decisions:
         return label
 
     def _edits_for(self, choice: Acceptance) -> Edits:
-        candidate, line = choice.candidate, choice.line
-        if candidate.kind == "access" and (root := candidate.project):
-            grant = AccessRequest.parse(candidate.detail).grant
-            store = self._memory.projects.store
-            return [(store.path, store.as_edit(lambda listed: listed.changing(root, grant)))]
-        if candidate.repeats and not candidate.is_saved_elsewhere:
-            saved = candidate.repeats
-            return (
-                []
-                if line == saved.text
-                else [(saved.file, partial(replace_line, old=saved.text, new=line))]
-            )
-        file = self._memory.file_of(choice.project)
-        if candidate.repeats and choice.project is None:
-            return self._moving(candidate.repeats, line, None)
+        candidate, line, destination = choice.candidate, choice.line, choice.destination
+        match candidate.kind:
+            case AccessRequest() as request if root := candidate.destination.project:
+                store = self._memory.projects.store
+                grant = store.as_edit(lambda listed: listed.changing(root, request.grant))
+                return [(store.path, grant)]
+            case Repeat(line=saved, is_saved_elsewhere=False):
+                reword = partial(replace_line, old=saved.text, new=line)
+                return [] if line == saved.text else [(saved.file, reword)]
+            case Repeat(line=saved) if not destination.project:
+                return self._moving(saved, line, destination)
         if choice.replace:
             old = candidate.contradicts
             if old is None:
                 raise SoulError("“{line}” contradicts no saved line.", line=candidate.content)
-            if old.project == choice.project:
+            if old.destination == destination:
                 return [(old.file, partial(replace_line, old=old.text, new=line))]
-            return self._moving(old, line, choice.project)
-        return [(file, partial(insert_line, line=line, title=choice.heading))]
+            return self._moving(old, line, destination)
+        insert = partial(insert_line, line=line, title=choice.heading)
+        return [(self._memory.file_of(destination), insert)]
 
-    def _moving(self, old: SavedLine, line: str, project: Path | None) -> Edits:
+    def _moving(self, old: SavedLine, line: str, destination: Destination) -> Edits:
         """The new line is written first, so that a crash in between loses nothing."""
-        file = self._memory.file_of(project)
+        file = self._memory.file_of(destination)
         if file.resolve() == old.file.resolve():
             return [(file, partial(replace_line, old=old.text, new=line))]
         nested = nested_under(self._memory.read(old.file), old.text)

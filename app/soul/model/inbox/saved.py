@@ -2,7 +2,7 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,8 +10,10 @@ from pathlib import Path
 
 from soul.model.agents.registry import INSTRUCTION_FILES
 from soul.model.base.messages import SoulError
-from soul.model.inbox.candidate import SavedLine, Source
-from soul.model.inbox.store import CandidateStore
+from soul.model.inbox.candidate import Source
+from soul.model.inbox.kinds import SavedLine
+from soul.model.inbox.store.service import CandidateStore
+from soul.model.memory.destinations import Destination, ProjectMemory, destinations_for
 from soul.model.memory.markdown.outline import Outline
 from soul.model.memory.service import Memory
 from soul.model.rules.likeness.compare import Gist, contradicts, says
@@ -24,14 +26,20 @@ class Provenance:
     sources: tuple[Source, ...]  # empty for a line that was jotted down
 
 
-class SavedFile:
-    def __init__(self, path: Path, project: Path | None, text: str) -> None:
-        self.path = path
-        self.project = project
-        self.outline = Outline(text)
+class LineIndex:
+    """Saved lines, indexed so that thousands of candidates can be compared with them."""
 
-    def holding(self, line: str) -> SavedLine | None:
-        return SavedLine(line, self.path, self.project) if line in self._gists else None
+    def __init__(self, lines: Iterable[SavedLine], gist: Callable[[str], Gist]) -> None:
+        self.by_text = {line.text: line for line in lines}
+        self._gists = {text: gist(text) for text in self.by_text}
+        self._by_word: dict[str, list[str]] = defaultdict(list)
+        for text, meaning in self._gists.items():
+            for word in index_words(meaning):
+                self._by_word[word].append(text)
+
+    @property
+    def words(self) -> Iterable[str]:
+        return self._by_word.keys()
 
     def saying(self, rule: Gist) -> SavedLine | None:
         return next(self._matching(rule, says), None)
@@ -40,49 +48,56 @@ class SavedFile:
         return next(self._matching(rule, contradicts), None)
 
     def _matching(self, rule: Gist, test: Callable[[Gist, Gist], bool]) -> Iterator[SavedLine]:
-        related = (line for word in _words(rule) for line in self._lines_by_word.get(word, ()))
-        for line in dict.fromkeys(related):
-            if test(self._gists[line], rule):
-                yield SavedLine(line, self.path, self.project)
-
-    @cached_property
-    def _gists(self) -> dict[str, Gist]:
-        blocks = self.outline.items + self.outline.paragraphs
-        return {block.text: Gist.of(block.text) for block in blocks if block.text}
-
-    @cached_property
-    def _lines_by_word(self) -> dict[str, list[str]]:
-        index = defaultdict(list)
-        for line, gist in self._gists.items():
-            for word in _words(gist):
-                index[word].append(line)
-        return index
+        related = (text for word in index_words(rule) for text in self._by_word.get(word, ()))
+        for text in dict.fromkeys(related):
+            if test(self._gists[text], rule):
+                yield self.by_text[text]
 
 
-def _words(gist: Gist) -> list[str]:
+def index_words(gist: Gist) -> list[str]:
     """Look-up terms find equals and opposites; plain words find a longer line that says more."""
     return [*gist.lookup_terms, *sorted(term.word for term in gist.core)]
 
 
+class SavedFile:
+    """One content of a file. The same object stands for it until the file changes."""
+
+    def __init__(
+        self, path: Path, destination: Destination, text: str, gist: Callable[[str], Gist]
+    ) -> None:
+        self.text = text
+        self.outline = Outline(text)
+        blocks = self.outline.items + self.outline.paragraphs
+        self.lines = [SavedLine(block.text, path, destination) for block in blocks if block.text]
+        self._gist = gist
+
+    @cached_property
+    def index(self) -> LineIndex:
+        return LineIndex(self.lines, self._gist)
+
+
 class SavedMemory:
-    def __init__(self, storage: Storage, memory: Memory, store: CandidateStore) -> None:
+    def __init__(
+        self, storage: Storage, memory: Memory, store: CandidateStore, gist: Callable[[str], Gist]
+    ) -> None:
         self._storage = storage
         self._memory = memory
         self._store = store
-        self._parsed: dict[Path, tuple[str, SavedFile]] = {}
+        self._gist = gist
+        self._parsed: dict[tuple[Path, Destination], SavedFile] = {}
+
+    def of(self, destination: Destination) -> SavedFile:
+        return self._read(self._memory.file_of(destination), destination)
 
     def personal(self) -> list[SavedFile]:
-        return [self.of(None), self._read(self._memory.rules_file, None)]
+        return [self.of(destination) for destination in destinations_for()]
 
-    def of(self, project: Path | None) -> SavedFile:
-        """A project's memory, or About You for None."""
-        return self._read(self._memory.file_of(project), project)
-
-    def all_of(self, project: Path) -> list[SavedFile]:
-        """Its memory file, and the instruction files beside it that only some agents read."""
-        main = self.of(project)
-        others = (project / name for name in INSTRUCTION_FILES if project / name != main.path)
-        return [main, *(self._read(path, project) for path in others if os.path.isfile(path))]
+    def in_project(self, project: Path) -> list[SavedFile]:
+        """Its destinations, and the instruction files beside them that only some agents read."""
+        own = {self._memory.file_of(d): d for d in destinations_for(project) if d.project}
+        others = (project / name for name in INSTRUCTION_FILES if project / name not in own)
+        files = own | dict.fromkeys(filter(os.path.isfile, others), ProjectMemory(project))
+        return [self._read(path, destination) for path, destination in files.items()]
 
     def provenance(self, line: str) -> Provenance | None:
         """Known only for lines that were saved through Soul."""
@@ -105,11 +120,12 @@ class SavedMemory:
                 return line.text in " ".join(version.read().text.split())
         return False
 
-    def _read(self, path: Path, project: Path | None) -> SavedFile:
+    def _read(self, path: Path, destination: Destination) -> SavedFile:
         try:
             text = self._storage.files.read(path).text
         except SoulError:  # the editor says why; the inbox goes on without this file
             text = ""
-        if path not in self._parsed or self._parsed[path][0] != text:
-            self._parsed[path] = (text, SavedFile(path, project, text))
-        return self._parsed[path][1]
+        known = self._parsed.get((path, destination))
+        if known is None or known.text != text:
+            known = self._parsed[path, destination] = SavedFile(path, destination, text, self._gist)
+        return known

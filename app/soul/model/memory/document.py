@@ -3,9 +3,10 @@
 from contextlib import suppress
 from pathlib import Path
 
-from soul.model.base.merge import merge
+from soul.model.base.merge import Merged, merge
 from soul.model.base.messages import Message, SoulError
 from soul.model.memory.service import Memory
+from soul.model.memory.shared_text import SharedText
 from soul.model.storage.drafts import Draft
 from soul.model.storage.files.disk import is_read_only
 from soul.model.storage.files.text_file import TextFile
@@ -14,10 +15,11 @@ from soul.model.storage.service import Storage
 REWRITE_SECONDS = 3
 
 
-class Document:
-    """The editor sets `text`, calls `refresh` or `save`, and shows `text` again.
+class Document(SharedText):
+    """`refresh` only reads. `save` and `keep_versions` may wait, and can run on another thread,
+    though not at the same time as `refresh`.
 
-    Neither call raises or loses typing: what went wrong is in `problem`.
+    No call raises or loses typing: what went wrong is in `problem`.
     """
 
     def __init__(self, storage: Storage, memory: Memory, path: Path) -> None:
@@ -31,13 +33,10 @@ class Document:
         self._memory = memory
         self._draft = Draft(storage, path, "text")
         kept = self._draft.read()
-        self._base: str = kept.get("base", "")  # what `text` is an edit of
-        self.text: str = kept.get("text", "")
+        super().__init__(kept.get("base", ""), kept.get("text", ""))
+        self.unkept: list[TextFile] = []  # what others wrote, on its way to Versions
         self.refresh()
-
-    @property
-    def unsaved(self) -> bool:
-        return self.text != self._base
+        self.show()
 
     @property
     def is_being_rewritten(self) -> bool:
@@ -53,9 +52,9 @@ class Document:
         try:
             found = self._files.read(self.path)
             if found.raw != self.file.raw:
-                self._files.note_version(found)
+                self.unkept.append(found)
             if not self._has_vanished(found):
-                self.text, self._base = self._merged_with(found), found.text
+                self._note(self.rebase(self.base, found.text))
             self.file = found
             found.writable_encoding()
         except SoulError as error:
@@ -64,13 +63,19 @@ class Document:
         self.editable = True
         self.problem = self._obstacle()
 
+    def keep_versions(self) -> None:
+        while self.unkept:
+            self._files.note_version(self.unkept.pop(0))
+
     def save(self) -> None:
-        if not self.unsaved:
+        self.keep_versions()
+        base, typed = self.snapshot()
+        if typed == base:
             self._draft.discard()
             return
 
         def edit(found: TextFile) -> bytes | None:
-            text = self._merged_with(found) if found.exists else self.text
+            text = self._note(merge(base, typed, found.text)) if found.exists else typed
             # Or the next line that an agent appends would be glued to the last one.
             if text and not text.endswith("\n") and (found.text or "\n").endswith("\n"):
                 text += "\n"
@@ -83,24 +88,23 @@ class Document:
             self.problem = error.message
             self.keep_draft()
             return
-        self.text = self._base = written.after.text
+        self._note(self.rebase(typed, written.after.text))
         self.file, self.problem = written.after, None
         self._draft.discard()
-        self._memory.announce(self.path)
 
     def keep_draft(self) -> None:
         """Set unsaved typing aside, to come back when the file is next opened."""
-        if self.unsaved:
-            self._draft.keep(base=self._base, text=self.text)
+        base, text = self.snapshot()
+        if text != base:
+            self._draft.keep(base=base, text=text)
+
+    def _note(self, merged: Merged) -> str:
+        self.conflicts = merged.conflicts or self.conflicts
+        return merged.text
 
     def _has_vanished(self, found: TextFile) -> bool:
         """A deleted file empties the editor only when there is nothing to lose by that."""
         return not found.exists and (self.unsaved or not self.path.parent.is_dir())
-
-    def _merged_with(self, found: TextFile) -> str:
-        merged = merge(self._base, self.text, found.text)
-        self.conflicts = merged.conflicts or self.conflicts
-        return merged.text
 
     def _obstacle(self) -> Message | None:
         if is_read_only(self.path):

@@ -38,11 +38,14 @@ class Project(Record, frozen=True):
         return existing_memory_file(self.path) or self.path / SHARED_FILE
 
 
+ProjectChange = Callable[[Project], Project]
+
+
 class ProjectList(Record, frozen=True):
     projects: tuple[Project, ...] = ()
     removed: tuple[Path, ...] = ()  # kept off the list although logs name them
 
-    def changing(self, root: Path, change: Callable[[Project], Project]) -> "ProjectList":
+    def changing(self, root: Path, change: ProjectChange) -> "ProjectList":
         projects = {project.path: project for project in self.projects}
         projects[root] = change(projects.get(root) or Project(root))
         removed = tuple(path for path in self.removed if path != root)

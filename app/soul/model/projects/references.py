@@ -1,7 +1,9 @@
-"""Reference directories: other folders that agents may read for a project."""
+"""Reference directories: other folders that agents may read for a project.
+
+Each edit is a function of the project as it is now, for `Projects.update`.
+"""
 
 import os
-from collections.abc import Callable
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -10,36 +12,29 @@ from soul.model.base.messages import Message, SoulError
 from soul.model.base.paths import is_same_place
 from soul.model.base.text import one_line
 from soul.model.projects.project import Project, Reference
-from soul.model.projects.service import Projects
 
 Listed = tuple[Reference, ...]
 
 
-class References:
-    def __init__(self, projects: Projects) -> None:
-        self._projects = projects
+def add_reference(project: Project, path: Path, note: str | None = None) -> Project:
+    """A folder that is listed already is not doubled. It takes the note, unless that is None."""
+    new = checked_reference(project.path, path, note or "")
+    project = with_reference(project, new)
+    return project if note is None else with_note(project, new.path, note)
 
-    def add(self, root: Path, path: Path, note: str = "") -> Project:
-        """A folder that is listed already is not doubled; it takes the note, if there is one."""
-        new = checked_reference(root, path, note)
 
-        def edit(listed: Listed) -> Listed:
-            if not any(_names(reference, new.path) for reference in listed):
-                return (*listed, new)
-            return _with_note(listed, new.path, new.note) if new.note else listed
+def with_reference(project: Project, new: Reference) -> Project:
+    """`new` has been checked."""
+    if not any(_names(reference, new.path) for reference in project.reference_dirs):
+        return replace(project, reference_dirs=(*project.reference_dirs, new))
+    return with_note(project, new.path, new.note) if new.note else project
 
-        return self._update(root, edit)
 
-    def set_note(self, root: Path, path: Path, note: str) -> Project:
-        return self._update(root, lambda listed: _with_note(listed, path, note))
-
-    def remove(self, root: Path, path: Path) -> Project:
-        return self._projects.update(root, lambda project: without_reference(project, path))
-
-    def _update(self, root: Path, edit: Callable[[Listed], Listed]) -> Project:
-        return self._projects.update(
-            root, lambda project: replace(project, reference_dirs=edit(project.reference_dirs))
-        )
+def with_note(project: Project, path: Path, note: str) -> Project:
+    listed = list(project.reference_dirs)
+    index = _index(project.reference_dirs, path)
+    listed[index] = replace(listed[index], note=one_line(note))
+    return replace(project, reference_dirs=tuple(listed))
 
 
 def checked_reference(root: Path, path: Path, note: str = "") -> Reference:
@@ -96,8 +91,3 @@ def _index(listed: Listed, path: Path) -> int:
     if not matches:
         raise SoulError("{path} is not a reference directory of this project.", path=path)
     return matches[-1]
-
-
-def _with_note(listed: Listed, path: Path, note: str) -> Listed:
-    index = _index(listed, path)
-    return (*listed[:index], replace(listed[index], note=one_line(note)), *listed[index + 1 :])

@@ -1,13 +1,15 @@
 """The projects that Soul knows."""
 
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping, Sequence
+from functools import partial, reduce
 from pathlib import Path
 
 from msgspec.structs import replace
 
 from soul.model.base.messages import SoulError
-from soul.model.projects.project import Project, ProjectList
+from soul.model.projects.project import Project, ProjectChange, ProjectList
+from soul.model.projects.references import add_reference
 from soul.model.projects.roots import MEMORY_FILES, existing_memory_file, find_root
 from soul.model.storage.json_store import JsonStore
 from soul.model.storage.service import Storage
@@ -60,10 +62,30 @@ class Projects:
         self.note_use(project.path)
         return project
 
-    def update(self, root: Path, change: Callable[[Project], Project] = replace) -> Project:
+    def update(self, root: Path, change: ProjectChange = replace) -> Project:
         """Change a project's settings, adding it to the list if need be."""
         self.store.update(lambda listed: listed.changing(root, change))
         return self.get(root)
+
+    def add_reference(self, root: Path, path: Path, note: str | None = None) -> Project:
+        return self.update(root, partial(add_reference, path=path, note=note))
+
+    def edit(self, root: Path | None, folder: Path, changes: Sequence[ProjectChange]) -> Project:
+        """Change the project at `root`, or make a new one. It moves if `folder` is another."""
+
+        def change(project: Project) -> Project:
+            return reduce(lambda changed, each: each(changed), changes, project)
+
+        target = self.get(folder) if folder == root else self.add(folder)
+        if target.path == root:
+            return self.update(root, change)
+        if target != Project(target.path):
+            raise SoulError("{name} has settings already. Open it to edit them.", name=target.title)
+        moved = replace(self.get(root), path=target.path) if root else target
+        project = self.update(target.path, lambda _: change(moved))
+        if root:
+            self.remove(root)
+        return project
 
     def remove(self, root: Path) -> None:
         """Take a project off the list and drop its settings. Its files stay."""

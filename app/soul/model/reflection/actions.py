@@ -6,7 +6,9 @@ from soul.model.base.messages import Message, SoulError
 from soul.model.history.recent import OWN_AGENT
 from soul.model.history.service import History
 from soul.model.inbox.candidate import Candidate
+from soul.model.inbox.kinds import Proposal, TypedRule
 from soul.model.inbox.service import Inbox
+from soul.model.memory.destinations import ABOUT_YOU, Destination, ProjectMemory
 from soul.model.reflection.evidence import Evidence
 from soul.model.reflection.outcome import Change
 from soul.model.reflection.prompts import block, count_fitting
@@ -34,7 +36,8 @@ class Actions:
     def list_inbox(self) -> str:
         cards = [card for card in self._pending().values() if self._may_read(card)]
         entries = [
-            f"{card.id} ({card.tier}, {card.layer}, said {card.times_said}x): {card.content}"
+            f"{card.id} ({card.tier}, {card.destination.layer}, said {card.times_said}x): "
+            f"{card.content}"
             for card in cards
         ]
         count = count_fitting(entries, INBOX_TOKENS)
@@ -60,9 +63,11 @@ class Actions:
         turn, quote = self._evidence.find_quote(proposal.quote, proposal.context_id)
         if proposal.layer == "project" and not turn.project:
             raise MistakeError('That turn belongs to no project. Use the layer "system".')
-        project = Path(turn.project) if turn.project and proposal.layer == "project" else None
+        destination: Destination = ABOUT_YOU
+        if turn.project and proposal.layer == "project":
+            destination = ProjectMemory(Path(turn.project))
         candidate = self._inbox.propose(
-            proposal.content, project, OWN_AGENT, turn.session, turn.id, quote, proposal.reason
+            proposal.content, destination, OWN_AGENT, turn.session, turn.id, quote, proposal.reason
         )
         card = next((card for card in self._inbox.pending() if card.id == candidate), None)
         if card is None:
@@ -108,7 +113,7 @@ class Actions:
 
     def _pending(self) -> dict[str, Candidate]:
         cards = self._inbox.pending(self._evidence.project)
-        return {card.id: card for card in cards if card.kind in ("rule", "proposal")}
+        return {card.id: card for card in cards if isinstance(card.kind, TypedRule | Proposal)}
 
     def _may_read(self, card: Candidate) -> bool:
         return any(

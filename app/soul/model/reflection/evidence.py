@@ -8,6 +8,7 @@ from soul.model.base.text import estimate_tokens
 from soul.model.history.recent import OWN_AGENT, TurnSummary
 from soul.model.history.service import History
 from soul.model.history.turns import StoredTurn
+from soul.model.memory.destinations import destinations_for
 from soul.model.memory.service import Memory
 from soul.model.reflection.prompts import block, clipped, count_fitting
 from soul.model.reflection.tools import MistakeError, RecallContext
@@ -34,7 +35,6 @@ class Evidence:
         self.project = project
         self.shown: list[str] = []  # ids of the turns that the model has seen, in any form
         self.recalled: set[str] = set()
-        self._storage = storage
         self._memory = memory
         self._history = history
         self._most_recalled = settings.max_recall_contexts
@@ -87,12 +87,10 @@ class Evidence:
         return in_scope and self.may_read_from(turn.agent, turn.project)
 
     def _saved(self) -> str:
-        files = {"About You": self._memory.about_you_file, "Rules": self._memory.rules_file}
-        if self.project:
-            files["This project"] = self._memory.file_of(self.project)
-        texts = {
-            title: self._storage.files.read(path).text.strip() for title, path in files.items()
-        }
+        memory, texts = self._memory, {}
+        for place in destinations_for(self.project):
+            title = "This project" if place.project else str(place.label(memory.places))
+            texts[title] = memory.read(memory.file_of(place)).strip()
         written = {title: text for title, text in texts.items() if text}
         room = int(self._budget * MEMORY_SHARE) // max(len(written), 1)
         return "\n\n".join(

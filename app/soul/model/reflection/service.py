@@ -45,11 +45,13 @@ class Reflection:
     def is_set_up(self) -> bool:
         return bool(self.settings.endpoint.strip() and self.settings.model.strip())
 
-    def set_up(self, endpoint: str, model: str) -> None:
-        """An empty endpoint switches reflection off."""
-        if endpoint.strip():
+    def set_up(self, endpoint: str | None = None, model: str | None = None) -> None:
+        """None leaves a value as it is. An empty endpoint switches reflection off."""
+        if endpoint and endpoint.strip():
             Endpoint.of(endpoint)
-        self._change(lambda now: replace(now, endpoint=endpoint.strip(), model=model.strip()))
+        given = {"endpoint": endpoint, "model": model}
+        changes = {name: value.strip() for name, value in given.items() if value is not None}
+        self._change(lambda now: replace(now, **changes))
 
     @property
     def preset(self) -> str | None:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from soul.model.base.diffs import unified_diff
 from soul.model.base.messages import SoulError
 from soul.model.history.catalog import Catalog
 from soul.model.history.turns import StoredTurn
@@ -13,10 +14,10 @@ from soul.model.state import progress
 from soul.model.state.fields import Value
 from soul.model.state.reading import State
 from soul.model.state.service import SessionStates
-from soul.model.storage.service import Storage
 
 DEFAULT_LIMIT = 20
 RECENCY_DECAY = 0.9
+RECENT_TURNS = 50
 
 
 @dataclass(frozen=True)
@@ -37,8 +38,8 @@ class Discovered:
 class Discovery:
     """Only fields are rebuilt. The body belongs to whoever wrote it."""
 
-    def __init__(self, storage: Storage, projects: Projects, catalog: Catalog) -> None:
-        self._states = SessionStates(storage, projects)
+    def __init__(self, states: SessionStates, projects: Projects, catalog: Catalog) -> None:
+        self._states = states
         self._projects = projects
         self._catalog = catalog
 
@@ -66,6 +67,19 @@ class Discovery:
 
     def apply(self, discovered: Discovered) -> State:
         return self._states.write(discovered.path, discovered.changes)
+
+    def state_files(self, root: Path) -> list[Path]:
+        """The project's own, then those of subfolders and worktrees that agents have been in."""
+        folders = (
+            Path(turn.cwd) for turn in self._catalog.turns(root, limit=RECENT_TURNS) if turn.cwd
+        )
+        others = filter(Path.exists, map(self._states.nearest, dict.fromkeys(folders)))
+        return list(dict.fromkeys([self._states.own_file(root), *others]))
+
+    def diff(self, discovered: Discovered) -> str:
+        """What `apply` would change."""
+        text = self._states.read(discovered.path).text
+        return unified_diff(text, self._states.edit(discovered.path, discovered.changes)(text))
 
     def _scored(
         self, root: Path, folder: Path, query: str, limit: int

@@ -1,20 +1,24 @@
 """A session state being edited in a form while agents may write it too."""
 
+import threading
 from pathlib import Path
 from typing import Any
 
 from msgspec.structs import replace
 
-from soul.model.base.merge import merge
 from soul.model.base.messages import SoulError
-from soul.model.state.fields import Fields
+from soul.model.memory.shared_text import SharedText
+from soul.model.state.fields import Fields, Value
 from soul.model.state.service import SessionStates
 from soul.model.storage.drafts import Draft
 from soul.model.storage.service import Storage
 
 
 class StateDraft:
-    """Fields are written one by one, since merging lines could leave a key in the YAML twice."""
+    """Fields are written one by one, since merging lines could leave a key in the YAML twice.
+
+    `save` can run on another thread, though not at the same time as `refresh`.
+    """
 
     def __init__(self, storage: Storage, states: SessionStates, path: Path) -> None:
         self.path = path
@@ -22,37 +26,44 @@ class StateDraft:
         self._states = states
         self._draft = Draft(storage, path, "state")
         kept = self._draft.read()
-        self.body = merge(kept.get("base", ""), kept.get("body", ""), self.state.body).text
+        self.body = SharedText(kept.get("base", ""), kept.get("body", ""))
+        self.body.rebase(self.body.base, self.state.body)
         self._changes: dict[str, Any] = kept.get("changes", {})
+        self._lock = threading.Lock()
 
     @property
     def fields(self) -> Fields:
-        return replace(self.state.fields, **self._changes)
+        with self._lock:
+            return replace(self.state.fields, **self._changes)
 
     @property
     def unsaved(self) -> bool:
-        return bool(self._changes) or self.body != self.state.body
+        return bool(self._changes) or self.body.unsaved
 
-    def edit(self, key: str, value: str | tuple[str, ...]) -> None:
-        """`key` is a field's name, or `body`."""
-        if key == "body":
-            self.body = str(value)
-        else:
-            self._changes[key] = value
+    def edit(self, field: str, value: Value) -> None:
+        with self._lock:
+            self._changes = self._changes | {field: value}
 
     def refresh(self) -> bool:
         """Take in what others have written, and say whether there was anything."""
         before, self.state = self.state, self._states.read(self.path)
-        self.body = merge(before.body, self.body, self.state.body).text
+        self.body.rebase(self.body.base, self.state.body)
         return self.state != before
 
     def save(self) -> None:
+        if not self.unsaved:
+            return
         self.refresh()
-        body = None if self.body == self.state.body else self.body
+        changes, (base, body) = self._changes, self.body.snapshot()
         try:
-            self.state = self._states.write(self.path, self._changes, body)
+            state = self._states.write(self.path, changes, None if body == base else body)
         except SoulError:
-            self._draft.keep(base=self.state.body, body=self.body, changes=self._changes)
+            self._draft.keep(base=base, body=body, changes=changes)
             raise
         self._draft.discard()
-        self.body, self._changes = self.state.body, {}
+        self.body.rebase(body, state.body)
+        with self._lock:
+            later = {
+                key: value for key, value in self._changes.items() if value != changes.get(key)
+            }
+            self.state, self._changes = state, later

@@ -7,8 +7,8 @@ from msgspec.structs import asdict
 
 from soul.model.base.messages import SoulError
 from soul.model.state.fields import Fields, Value, field_named, validated
-from soul.model.state.front_matter import FrontMatter, locate, read_entries
-from soul.model.state.reading import BODY_HEADING, by_field, fields_of
+from soul.model.state.front_matter import FrontMatter, locate
+from soul.model.state.reading import BODY_HEADING, by_field, fields_of, read_entries
 from soul.model.state.splicing import new_entry, with_value
 from soul.model.state.syntax import Pair, parse
 

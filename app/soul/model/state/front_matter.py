@@ -63,16 +63,6 @@ def locate(text: str) -> FrontMatter | None:
     return FrontMatter(start, closing.start(), closing.end())
 
 
-def read_entries(text: str, front: FrontMatter) -> list[KeyValue]:
-    """Every value is text or a list of texts, so `no`, `1.10` and `12:30` stay as written."""
-    entries = simple_entries(text, front)
-    if entries is None:
-        from soul.model.state.syntax import parse
-
-        return [pair.entry for pair in parse(text, front)]
-    return entries
-
-
 def simple_entries(text: str, front: FrontMatter) -> list[KeyValue] | None:
     """One value or list item a line, or None. This spares the session hook importing PyYAML."""
     entries: list[KeyValue] = []

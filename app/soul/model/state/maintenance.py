@@ -4,6 +4,7 @@ from pathlib import Path
 
 from soul.model.base.locations import resource
 from soul.model.base.messages import Message
+from soul.model.memory.destinations import ProjectMemory
 from soul.model.memory.markdown.outline import Outline
 from soul.model.memory.service import Memory
 
@@ -31,4 +32,4 @@ def with_rules(text: str) -> str:
 def add_rules(memory: Memory, project: Path) -> bool:
     """Add the rules as a change that can be undone. False when they were there already."""
     label = Message("Add the session state rules")
-    return memory.change(label, {memory.file_of(project): with_rules})
+    return memory.change(label, {memory.file_of(ProjectMemory(project)): with_rules})

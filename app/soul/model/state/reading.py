@@ -12,9 +12,10 @@ from soul.model.state.fields import Fields, field_named, known_status
 from soul.model.state.front_matter import (
     BrokenStateError,
     Fault,
+    FrontMatter,
     KeyValue,
     locate,
-    read_entries,
+    simple_entries,
 )
 from soul.model.state.timestamps import parse_time
 
@@ -72,6 +73,16 @@ def parse_state(path: Path, text: str, modified: float = 0.0) -> State:
         problems=tuple(sorted(_problems(entries), key=lambda fault: fault.line)),
         changed_at=_changed_at(fields.updated, modified),
     )
+
+
+def read_entries(text: str, front: FrontMatter) -> list[KeyValue]:
+    """Every value is text or a list of texts, so `no`, `1.10` and `12:30` stay as written."""
+    entries = simple_entries(text, front)
+    if entries is None:
+        from soul.model.state.syntax import parse  # noqa: PLC0415 - see `simple_entries`
+
+        return [pair.entry for pair in parse(text, front)]
+    return entries
 
 
 def by_field(entries: list[KeyValue]) -> dict[str, KeyValue]:

@@ -1,66 +1,23 @@
-"""Finds, reads and writes state files."""
+"""Writes state files."""
 
-import os
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
-
-from msgspec.structs import asdict
 
 from soul.model.base.messages import SoulError
-from soul.model.base.paths import find_file
-from soul.model.projects.roots import STATE_FILE_NAME, checkout_of
-from soul.model.projects.service import Projects
+from soul.model.state import editing
 from soul.model.state.fields import field_named
-from soul.model.state.front_matter import BrokenStateError, Fault
-from soul.model.state.reading import BODY_HEADING, State, parse_state
+from soul.model.state.front_matter import BrokenStateError
+from soul.model.state.reader import StateReader
+from soul.model.state.reading import BODY_HEADING, State
 from soul.model.state.timestamps import format_time
 from soul.model.storage.files.service import TextEdit
-from soul.model.storage.service import Storage
 
 
-class SessionStates:
+class SessionStates(StateReader):
     """Nothing here deletes a state file, and only `write` and `clear` change one."""
-
-    def __init__(self, storage: Storage, projects: Projects) -> None:
-        self._storage = storage
-        self._projects = projects
-
-    def nearest(self, folder: Path) -> Path:
-        """The file that applies in `folder`; failing one, where a new one would go.
-
-        A worktree with no state of its own shares the project's.
-        """
-        folder = Path(os.path.realpath(folder))
-        root = self._projects.around(folder).path
-        upward = [folder, *folder.parents]
-        top = checkout_of(folder, root)
-        searched = upward[: upward.index(top) + 1] if top in upward else []
-        found = (find_file(place, STATE_FILE_NAME) for place in dict.fromkeys([*searched, root]))
-        return next(filter(None, found), top / STATE_FILE_NAME)
-
-    def own_file(self, folder: Path) -> Path:
-        """The file of exactly this folder, which may not exist yet."""
-        return find_file(folder, STATE_FILE_NAME) or folder / STATE_FILE_NAME
-
-    def around(self, folder: Path) -> State:
-        return self.read(self.nearest(folder))
-
-    def read(self, path: Path) -> State:
-        """A file that cannot be read comes back with an `error`."""
-        try:
-            file = self._storage.files.read(path)
-        except SoulError as error:
-            fault = Fault(1, error.message)
-            return State(path, error=fault, problems=(fault,), changed_at=_modified(path))
-        return parse_state(path, file.text, _modified(path)) if file.exists else State(path, False)
-
-    def is_stale(self, state: State) -> bool:
-        return state.is_stale(self._storage.clock())
 
     def edit(self, path: Path, changes: Mapping[str, object], body: str | None = None) -> TextEdit:
         """What `write` does to a text. It stamps `updated` unless that is among the changes."""
-        from soul.model.state import editing
 
         if "updated" not in map(field_named, changes):
             changes = {**changes, "updated": format_time(self._storage.clock())}
@@ -85,52 +42,14 @@ class SessionStates:
 
     def clear(self, path: Path) -> State:
         """Empty the fields. The body stays, and a missing file stays missing."""
-        from soul.model.state.editing import clear_fields
 
         stamp = self.edit(path, {})
 
         def apply(text: str) -> str:
-            cleared = clear_fields(text)
+            cleared = editing.clear_fields(text)
             return text if cleared == text else stamp(cleared)
 
         return self._update(path, apply)
-
-    def describe(self, state: State) -> dict[str, Any]:
-        """The JSON that the command line and the MCP tools give."""
-        return {
-            **asdict(state.fields),
-            "next_steps": list(state.fields.next_steps),
-            "body": state.body,
-            "path": str(state.path),
-            "exists": state.exists,
-            "stale": self.is_stale(state),
-            "freeForm": state.free_form,
-            "problems": [{"line": line, "message": str(cause)} for line, cause in state.problems],
-        }
-
-    def for_prefix(self, state: State) -> str:
-        """The state as a new session is told it; empty when there is nothing to tell."""
-        fields = state.fields
-        if state.error:
-            line, cause = state.error
-            return f"{state.path} cannot be read. Line {line}: {cause}"
-        if state.is_empty:
-            return ""
-        if self.is_stale(state):
-            return (
-                f"{state.path} is stale: it was last updated {format_time(state.changed_at)}. "
-                + (f"The task then was: {fields.task}\n" if fields.task else "")
-                + "Do not take it as current. Rebuild it with session_state_discover, or ask."
-            )
-        said = {key: getattr(fields, key) for key in ("task", "status", "last_action")}
-        steps = [f"- {step}" for step in fields.next_steps]
-        lines = [
-            f"From {state.path}, updated {format_time(state.changed_at)}:",
-            *(f"{key}: {value.strip()}" for key, value in said.items() if value),
-            *(["next_steps:", *steps] if steps else []),
-            state.notes,
-        ]
-        return "\n".join(lines).rstrip()
 
     def _update(self, path: Path, edit: TextEdit) -> State:
         try:
@@ -143,10 +62,3 @@ class SessionStates:
                 cause=broken.fault.cause,
             ) from broken
         return self.read(path)
-
-
-def _modified(path: Path) -> float:
-    try:
-        return path.stat().st_mtime
-    except OSError:
-        return 0.0

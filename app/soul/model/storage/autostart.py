@@ -2,19 +2,21 @@
 
 import plistlib
 import re
+import subprocess
 import sys
 from pathlib import Path
 
 from soul.model.base.locations import APP_NAME, window_command
 from soul.model.storage.service import Storage
 
+if sys.platform == "win32":
+    import winreg
+
 WINDOWS_RUN_KEY = r"Software\Microsoft\Windows\CurrentVersion\Run"
 
 
 def starts_at_login(storage: Storage) -> bool:
     if sys.platform == "win32":
-        import winreg
-
         try:
             with winreg.OpenKey(winreg.HKEY_CURRENT_USER, WINDOWS_RUN_KEY) as key:
                 return bool(winreg.QueryValueEx(key, APP_NAME))
@@ -26,9 +28,6 @@ def starts_at_login(storage: Storage) -> bool:
 def set_start_at_login(storage: Storage, wanted: bool) -> None:
     command = [*window_command(), "--tray"]
     if sys.platform == "win32":
-        import subprocess
-        import winreg
-
         with winreg.CreateKey(winreg.HKEY_CURRENT_USER, WINDOWS_RUN_KEY) as key:
             if wanted:
                 winreg.SetValueEx(key, APP_NAME, 0, winreg.REG_SZ, subprocess.list2cmdline(command))

@@ -1,40 +1,52 @@
 """The storage objects, built once and passed up to the rest of the model."""
 
 from collections.abc import Callable
-from functools import cached_property
-from typing import TYPE_CHECKING
+from functools import partial
+from pathlib import Path
 
 from soul.model.base.locations import Locations
+from soul.model.storage.database.connection import Database
 from soul.model.storage.files.service import MEMORY_FILE_LIMIT, SETTINGS_FILE_LIMIT, Files
 from soul.model.storage.files.versions import Versions
 from soul.model.storage.json_store import JsonStore
+from soul.model.storage.memory_changed import MemoryChanged
 from soul.model.storage.notices import Notices
 from soul.model.storage.settings import Settings
 
-if TYPE_CHECKING:
-    from soul.model.storage.database.connection import Database
-
 
 class Storage:
-    def __init__(self, locations: Locations, clock: Callable[[], float]) -> None:
+    """With `in_a_hook`, the database is neither upgraded nor waited for."""
+
+    def __init__(
+        self, locations: Locations, clock: Callable[[], float], *, in_a_hook: bool = False
+    ) -> None:
         self.locations = locations
         self.clock = clock
+        self.memory_changed = MemoryChanged()
         self.notices = Notices(locations.data / "notices", clock)
         self.versions = Versions(locations.data / "versions", clock)
-        locks = locations.data / "locks"
-        self.files = Files(locks, self.versions, MEMORY_FILE_LIMIT)
+        self.database = Database(locations.data / "soul.db", self.notices, clock, hurried=in_a_hook)
+
+        new_files = partial(Files, locations.data / "locks", self._is_in_memory_folder)
+        announce = self.memory_changed.announce
+        self.files = new_files(MEMORY_FILE_LIMIT, self.versions, announce)
         # Settings files can be huge and hold credentials, so no versions are kept of them.
-        self.config_files = Files(locks, None, SETTINGS_FILE_LIMIT)
+        self.config_files = new_files(SETTINGS_FILE_LIMIT)
         self.settings = JsonStore(
-            locations.config / "settings.json", Settings, self.config_files, self.notices
+            locations.config / "settings.json",
+            Settings,
+            new_files(SETTINGS_FILE_LIMIT, on_written=announce),
+            self.notices,
         )
 
-    @cached_property
-    def database(self) -> "Database":
-        from soul.model.storage.database.connection import Database
-
-        return Database(self.locations.data / "soul.db", self.notices, self.clock)
+    @property
+    def memory_folder(self) -> Path:
+        chosen = self.settings.get().memory_folder
+        return self.locations.expand(chosen) if chosen else self.locations.default_memory_folder
 
     def close(self) -> None:
-        if "database" in vars(self):
-            self.database.close()
+        """Close this thread's connection to the database."""
+        self.database.close()
+
+    def _is_in_memory_folder(self, path: Path) -> bool:
+        return path.parent == self.memory_folder

@@ -7,33 +7,32 @@ from dataclasses import replace
 
 from soul.model.base.messages import Message, SoulError
 from soul.model.history.ingest.scanner import (
-    LARGE_BACKLOG,
     Backlog,
     BusyError,
     ScanEvent,
     ScanFinished,
-    Scanner,
     ScanProgress,
 )
 from soul.model.storage.service import Storage
 from soul.model.upkeep.child_scan import ChildScan
 from soul.model.upkeep.folder_events import POLLED_FILES, FolderEvents
+from soul.model.upkeep.service import Upkeep
 
 TICK_SECONDS = 1.0
 SETTLE_SECONDS = 0.2  # agents write a burst of lines at a time
 SWEEP_SECONDS = 90.0
 UNWATCHED_SWEEP_SECONDS = 10.0
-MANY_LOGS = 100
 
 
 class Watcher:
     """Calls `on_event` from its own thread: after the first scan, and then on each change."""
 
     def __init__(
-        self, storage: Storage, scanner: Scanner, on_event: Callable[[ScanEvent], None]
+        self, storage: Storage, upkeep: Upkeep, on_event: Callable[[ScanEvent], None]
     ) -> None:
         self._storage = storage
-        self._scanner = scanner
+        self._upkeep = upkeep
+        self._scanner = upkeep.scanner
         self._on_event = on_event
         self._thread = threading.Thread(target=self._run, name="log watcher", daemon=True)
         self._wake = threading.Event()
@@ -106,8 +105,8 @@ class Watcher:
         self._announce(replace(totals, warnings=events.warnings + totals.warnings))
 
     def _work_off(self, backlog: Backlog) -> bool:
-        if backlog.size < LARGE_BACKLOG and len(backlog.unread) < MANY_LOGS:
-            return self._scanner.work_off(backlog, wait=0)
+        if not self._upkeep.is_heavy(backlog):
+            return self._upkeep.work_off(backlog, wait=0)
         self._in_progress = True
         self._on_event(ScanProgress(0, backlog.size))
         self._child = ChildScan(self._storage.locations.environment)

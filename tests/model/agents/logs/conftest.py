@@ -6,7 +6,7 @@ def scan(soul):
     """Scans, expects no warning, and gives every stored turn, oldest first."""
 
     def scan():
-        assert soul.history.scan().warnings == ()
+        assert soul.upkeep.scan().warnings == ()
         return soul.history.catalog.turns()[::-1]
 
     return scan

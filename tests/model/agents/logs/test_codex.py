@@ -132,4 +132,4 @@ def test_a_compressed_rollout_counts_once(log, prompts):
 
 def test_damaged_compressed_data_is_reported(log, soul):
     log.path.with_name("rollout-b.jsonl.zst").write_bytes(b"\x28\xb5\x2f\xfd" + b"\xff" * 50)
-    assert "compressed data is damaged" in str(*soul.history.scan().warnings)
+    assert "compressed data is damaged" in str(*soul.upkeep.scan().warnings)

@@ -176,4 +176,4 @@ def test_only_transcript_tables_can_be_read_and_none_changed(sql, store):
 def test_a_damaged_database_is_reported(folder, soul):
     folder.mkdir(parents=True)
     (folder / "opencode.db").write_text("not a database" * 100)
-    assert "opencode.db: file is not a database" in str(*soul.history.scan().warnings)
+    assert "opencode.db: file is not a database" in str(*soul.upkeep.scan().warnings)

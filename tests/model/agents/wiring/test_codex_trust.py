@@ -25,7 +25,7 @@ def test_trust_is_lost_when_a_hook_moves_down_the_list(soul, home):
         header = f"[hooks.state.{json.dumps(f'{hooks_file}:{name}:0:0')}]"
         trusted = fingerprint(event, hooks[event][0], 0)
         write(config, f'{read(config)}\n{header}\ntrusted_hash = "{trusted}"\n')
-    assert soul.briefing.status("codex").state == "connected"
+    assert soul.briefing.connections.status("codex").state == "connected"
     hooks["SessionStart"].insert(0, {"hooks": []})
     write(hooks_file, json.dumps({"hooks": hooks}))
-    assert soul.briefing.status("codex").state == "needs_trust"
+    assert soul.briefing.connections.status("codex").state == "needs_trust"

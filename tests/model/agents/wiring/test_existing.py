@@ -1,7 +1,13 @@
 import re
+import time
+
+import pytest
 
 from soul.model.agents.existing import existing_memory
 from soul.model.agents.formats.markdown import BEGIN, strip_block, with_block
+from soul.model.agents.registry import AGENTS
+from soul.model.base.locations import Locations
+from soul.model.storage.service import Storage
 from tests.model.briefing.helpers import connect, write
 
 
@@ -25,3 +31,22 @@ def test_global_files_and_own_notes_are_listed_once_without_souls_block(soul, ho
 def test_a_block_that_lost_its_end_takes_none_of_the_persons_text():
     damaged = f"{BEGIN}\nOld copy.\nMy own line.\n"
     assert strip_block(with_block(damaged, "New copy.")) == damaged
+
+
+@pytest.mark.parametrize(
+    ("agent", "variable"),
+    [
+        *(("claude", "CLAUDE_CONFIG_DIR"), ("codex", "CODEX_HOME"), ("gemini", "GEMINI_CLI_HOME")),
+        *(("openclaw", "OPENCLAW_STATE_DIR"), ("openclaw", "OPENCLAW_HOME")),
+    ],
+)
+@pytest.mark.parametrize("value", ["~/moved", " moved "])
+def test_logs_and_settings_are_looked_for_in_the_same_home(
+    agent, variable, value, home, monkeypatch
+):
+    monkeypatch.setenv(variable, value)
+    storage = Storage(Locations.detect(), time.time)
+    folder = AGENTS[agent].wiring_in(storage).folder
+    (folder / "agents/main").mkdir(parents=True)
+    assert folder.is_relative_to(home / "moved")
+    assert AGENTS[agent].logs.folders(storage.locations)[0].path.is_relative_to(folder)

@@ -39,7 +39,7 @@ class CodexInstructions(Instructions):
         return files
 
     def remedy(self, file: SeenFile, files: list[SeenFile]) -> Remedy | None:
-        from soul.model.agents.formats.toml_edit import with_value
+        from soul.model.agents.formats.toml_edit import with_value  # noqa: PLC0415
 
         if file.status != "cut":
             return None
@@ -53,7 +53,7 @@ class CodexInstructions(Instructions):
         return [OwnMemory(path) for path in self.folder.glob("memories/memory_summary.md")]
 
     def config(self) -> dict[str, Any]:
-        from soul.model.agents.formats.toml_edit import load_toml
+        from soul.model.agents.formats.toml_edit import load_toml  # noqa: PLC0415
 
         try:
             return load_toml(self.settings_text(self.folder / "config.toml"))

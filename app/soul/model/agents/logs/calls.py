@@ -6,6 +6,7 @@ import msgspec
 
 from soul.model.agents.hooks import patch_paths
 
+OPEN_STATUSES = ("pending", "in_progress")
 _PATCH_START = "*** Begin Patch"
 
 
@@ -16,7 +17,7 @@ class Todo(msgspec.Struct, frozen=True, omit_defaults=True, gc=False):
 
     @property
     def open(self) -> bool:
-        return self.status in ("pending", "in_progress")
+        return self.status in OPEN_STATUSES
 
 
 class Arguments(msgspec.Struct, gc=False):

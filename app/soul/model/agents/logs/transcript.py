@@ -63,7 +63,10 @@ class Turn(msgspec.Struct, omit_defaults=True, gc=False):
 
 
 class Cursor(msgspec.Struct, omit_defaults=True):
-    """How far a log has been read, and what is needed to go on from there."""
+    """How far a log has been read, and what is needed to go on from there.
+
+    It is stored as it is, since one that no longer decodes only means reading the log again.
+    """
 
     offset: int = 0
     size: int = 0  # of the file when reading stopped

@@ -1,16 +1,17 @@
 """Connecting agents, and keeping them connected."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Literal
 
-from soul.model.agents.registry import AGENT_IDS, agent_name, agent_named
+from soul.model.agents.registry import AGENT_IDS, AGENTS, agent_name, agent_named
 from soul.model.base.locations import console_command
 from soul.model.base.messages import Message, SoulError
 from soul.model.briefing.connect.connection import Connection, FileChange
 from soul.model.briefing.connect.status import AgentStatus, diagnose
 from soul.model.briefing.hooks.deliveries import Deliveries
 from soul.model.briefing.prefix.composer import Composer
+from soul.model.memory.destinations import Places
 from soul.model.storage.service import Storage
 
 
@@ -30,15 +31,19 @@ class Plan:
 
 
 class Connections:
-    def __init__(self, storage: Storage, new_composer: Callable[[], Composer]) -> None:
+    def __init__(self, storage: Storage, places: Places) -> None:
         self._storage = storage
-        self._new_composer = new_composer
+        self._places = places
 
     def status(self, agent: str) -> AgentStatus:
         state, detail = diagnose(self._connection(agent))
         return AgentStatus(agent, state, detail, Deliveries(self._storage).last(agent))
 
+    def statuses(self) -> list[AgentStatus]:
+        return [self.status(agent) for agent in AGENT_IDS]
+
     def plan_connect(self, agent: str) -> Plan:
+        """This is also the repair."""
         connection = self._connection(agent)
         changes = connection.preview_joining(connection.parts(console_command()))
         return Plan(agent, "connect", changes)
@@ -52,22 +57,33 @@ class Connections:
         connection = self._connection(plan.agent)
         act = connection.join if plan.action == "connect" else connection.leave
         act(console_command())
-        self.sync()  # agents can share one instruction file through a link
+        self._refresh_copies()  # agents can share one instruction file through a link
         return self.status(plan.agent)
 
-    def sync(self) -> None:
+    def follow_memory(self, changed: Path) -> None:
+        """Listens to `MemoryChanged`. Some agents hold a copy of About You and the rules."""
+        homes = (agent.spec.home(self._storage.locations) for agent in AGENTS.values())
+        if (
+            self._places.is_personal(changed)
+            or changed == self._storage.settings.path
+            or any(map(changed.is_relative_to, homes))  # it may import them now, or hide the copy
+        ):
+            self._refresh_copies()
+
+    def _refresh_copies(self) -> None:
+        """Failures become notices: the change that called for this has been made."""
         for agent in AGENT_IDS:
             try:
                 self._connection(agent).refresh_blocks()
-            except SoulError as error:
+            except (SoulError, OSError) as error:
                 note = Message(
                     "{agent} still has an older About You: {cause}",
                     agent=agent_name(agent),
-                    cause=error.message,
+                    cause=error.message if isinstance(error, SoulError) else error,
                 )
                 self._storage.notices.post(f"sync-{agent}", note)
             else:
                 self._storage.notices.clear(f"sync-{agent}")
 
     def _connection(self, agent: str) -> Connection:
-        return Connection(agent_named(agent), self._storage, self._new_composer())
+        return Connection(agent_named(agent), self._storage, Composer(self._storage, self._places))

@@ -2,43 +2,32 @@
 
 import json
 import os
-from collections.abc import Callable
 from pathlib import Path
 
 from soul.model.agents.formats.markdown import block_content
-from soul.model.agents.hooks import Payload, text_of
-from soul.model.agents.registry import AGENTS, agent_name
+from soul.model.agents.hooks import Hooks, Payload, text_of
 from soul.model.base.messages import Message, SoulError
 from soul.model.briefing.hooks.deliveries import Deliveries
+from soul.model.briefing.hooks.guard import guard
 from soul.model.briefing.prefix.composer import Composer
 from soul.model.briefing.prefix.sections import PERSONAL, Prefix
-from soul.model.memory.service import Memory
+from soul.model.memory.destinations import ABOUT_YOU, Places
 from soul.model.storage.service import Storage
 
-DATABASE_WAIT_SECONDS = 1.0
 PRIVATE = (*PERSONAL, "recent_turns")
 
 
 class HookCall:
-    def __init__(
-        self,
-        agent: str,
-        storage: Storage,
-        memory: Memory,
-        composer: Composer,
-        sync: Callable[[], None],
-    ) -> None:
-        self._agent = agent
-        self._hooks = AGENTS[agent].hooks(AGENTS[agent].instructions(AGENTS[agent].spec, storage))
+    def __init__(self, hooks: Hooks, storage: Storage, places: Places) -> None:
+        self._agent = hooks.spec.id
+        self._hooks = hooks
         self._storage = storage
-        self._memory = memory
-        self._composer = composer
-        self._sync = sync
-        self._failures = composer.failures
+        self._places = places
+        self._composer = Composer(storage, places)
+        self._failures = self._composer.failures
 
     def answer(self, event: str, request: bytes) -> str:
         """The JSON to print, or nothing."""
-        self._storage.database.wait_seconds = DATABASE_WAIT_SECONDS
         reply = None
         try:
             if event not in ("start", "tool"):
@@ -71,16 +60,15 @@ class HookCall:
         prefix = whole.without(() if audience == "owner" else PRIVATE).within(hooks.spec.cap)
         given = hooks.already_given(payload, (section.text for section in prefix.sections))
         new = tuple(section for section in prefix.sections if section.text not in given)
-        self._refresh_stale_block()
+        self._announce_stale_block()
         Deliveries(self._storage).note(self._agent)
         text = Prefix(new, prefix.cut).text if new else ""
         return hooks.inject(payload, text + hooks.reminder(payload, self._storage.settings.get()))
 
     def _tool(self, payload: Payload) -> Payload | None:
-        from soul.model.briefing.hooks.guard import guard
 
         folder = self._folder(payload)
-        return guard(self._hooks, self._memory.projects, payload, folder) if folder else None
+        return guard(self._hooks, self._places.projects, payload, folder) if folder else None
 
     def _folder(self, payload: Payload) -> Path | None:
         named = text_of(payload, "cwd") or "."
@@ -89,12 +77,12 @@ class HookCall:
         self._failures.append(SoulError("There is no folder {path}.", path=named))
         return None
 
-    def _refresh_stale_block(self) -> None:
+    def _announce_stale_block(self) -> None:
         """About You may have been edited while Soul was not running."""
         own_files = self._hooks.instructions.global_files()
         blocks = [block for file in own_files if (block := block_content(file.text)) is not None]
         if blocks and set(blocks) != {self._composer.for_block(own_files).text.strip()}:
-            self._sync()
+            self._storage.memory_changed.announce(ABOUT_YOU.file(self._places))
 
     def _report(self, event: str) -> None:
         topic = f"hook-{self._agent}-{'tool' if event == 'tool' else 'start'}"
@@ -103,7 +91,7 @@ class HookCall:
             return
         note = Message(
             "Soul's hook for {agent} could not do all of its work: {cause}",
-            agent=agent_name(self._agent),
+            agent=self._hooks.spec.name,
             cause=self._composer.cause,
         )
         self._storage.notices.post(topic, note)

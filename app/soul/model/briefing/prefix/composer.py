@@ -12,11 +12,11 @@ from soul.model.agents.spec import SHARED_FILE
 from soul.model.base.messages import Message, SoulError
 from soul.model.base.paths import is_same_file, repository_folders
 from soul.model.briefing.prefix.sections import Prefix, Section
-from soul.model.history.service import History
-from soul.model.memory.service import Memory
+from soul.model.history.recent import recent_text
+from soul.model.memory.destinations import ABOUT_YOU, RULES, Places
 from soul.model.projects.project import Project
 from soul.model.projects.roots import existing_memory_file
-from soul.model.state.service import SessionStates
+from soul.model.state.reader import StateReader
 from soul.model.storage.service import Storage
 
 BRIEF_CHARACTERS = 500
@@ -31,13 +31,11 @@ class Composer:
     def __init__(
         self,
         storage: Storage,
-        memory: Memory,
-        history: History,
+        places: Places,
         drafts: Mapping[Path, str] | None = None,
     ) -> None:
         self._storage = storage
-        self._memory = memory
-        self._history = history
+        self._places = places
         self._drafts = {os.path.realpath(path): text for path, text in (drafts or {}).items()}
         self.failures: list[Exception] = []
 
@@ -51,17 +49,17 @@ class Composer:
         return None
 
     def personal(self, brief: bool | None = None) -> list[Section]:
-        about_you = self._file("system_memory", self._memory.about_you_file)
+        about_you = self._file("system_memory", ABOUT_YOU.file(self._places))
         if self._storage.settings.get().brief if brief is None else brief:
             about_you = about_you._replace(body=about_you.body[:BRIEF_CHARACTERS])
-        return [about_you, self._file("rules", self._memory.rules_file)]
+        return [about_you, self._file("rules", RULES.file(self._places))]
 
     def for_folder(self, folder: Path, session: str | None = None) -> list[Section]:
         try:
-            project = self._memory.projects.around(folder)
+            project = self._places.projects.around(folder)
         except Exception as error:
             self.failures.append(error)
-            project = self._memory.projects.get(folder)
+            project = self._places.projects.get(folder)
         return [
             Section("project_prompt", project.extra_prompt.strip()),
             Section("reference_directories", _references(project)),
@@ -91,14 +89,14 @@ class Composer:
         return new if os.path.realpath(new) in self._drafts else existing_memory_file(folder)
 
     def _state(self, folder: Path) -> str:
-        states = SessionStates(self._storage, self._memory.projects)
+        states = StateReader(self._storage, self._places.projects)
         return states.for_prefix(states.around(folder))
 
     def _recent_turns(self, project: Project, session: str | None) -> str:
         budget = self._storage.settings.get().recent_turns_budget
         if not self._storage.database.path.exists():
             return ""
-        return self._history.recent_text(project.path, session=session, budget=budget)
+        return recent_text(self._storage.database, project.path, session, budget)
 
     def _file(self, name: str, path: Path) -> Section:
         return self._attempt(name, partial(self._read, path))._replace(source=path)

@@ -1,12 +1,12 @@
 """Predicts what arrives at each agent, and says what stands in the way."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from soul.model.agents.instructions import SeenFile
 from soul.model.agents.registry import AGENT_IDS, agent_named
 from soul.model.base.messages import Message
-from soul.model.base.paths import is_same_file
+from soul.model.base.paths import is_same_file, require_folder
 from soul.model.briefing.connect.service import Connections
 from soul.model.briefing.connect.status import AgentStatus
 from soul.model.briefing.prefix.composer import BRIEF_CHARACTERS, Composer
@@ -14,6 +14,7 @@ from soul.model.briefing.prefix.sections import TITLES
 from soul.model.briefing.visibility.context import AgentContext
 from soul.model.briefing.visibility.fixes import Fixes, needs_connection, own_lines
 from soul.model.briefing.visibility.report import Cause, Cut, Fix, Problem, Reach, Visibility
+from soul.model.memory.destinations import Destination
 from soul.model.memory.service import Memory
 from soul.model.projects.roots import existing_memory_file
 from soul.model.storage.service import Storage
@@ -27,18 +28,17 @@ class Forecast:
         storage: Storage,
         memory: Memory,
         connections: Connections,
-        new_composer: Callable[[Mapping[Path, str]], Composer],
     ) -> None:
         self._storage = storage
         self._memory = memory
         self._connections = connections
-        self._new_composer = new_composer
         self._fixes = Fixes(storage, memory, connections)
 
     def cut(self, file: Path, text: str) -> Cut | None:
+        """The earliest point at which `text`, saved as `file`, would stop reaching some agent."""
         cuts = [self._brief_cut(file, text)]
         for context in self._contexts(
-            None if self._is_personal(file) else file.parent, {file: text}
+            None if self._memory.places.is_personal(file) else file.parent, {file: text}
         ):
             seen = context.file(file) if context.is_connected else None
             if seen and seen.cut_at is not None and seen.reason:
@@ -46,6 +46,7 @@ class Forecast:
         return min(filter(None, cuts), key=lambda cut: cut.offset, default=None)
 
     def sees(self, agent: str, folder: Path) -> Visibility:
+        require_folder(folder)
         status = self._connections.status(agent)
         context = self._context(agent, folder.resolve(), {})
         references = [found.path for found in self._memory.projects.around(folder).reference_dirs]
@@ -58,15 +59,25 @@ class Forecast:
         version = context.instructions.spec.checked_version
         return Visibility(status, version, tuple(context.files), context.prefix, tuple(problems))
 
-    def reach(self, file: Path, project: Path | None, line: str | None) -> list[Reach]:
+    def reach(
+        self,
+        file: Path,
+        project: Path | None,
+        line: str | None = None,
+        agents: Sequence[str] = AGENT_IDS,
+    ) -> list[Reach]:
+        """For each agent, whether `line` of `file` gets there; a line not in it counts as last."""
         line, text = (line or SOME_NEW_LINE).strip(), self._storage.files.read(file).text
         if line not in text:
             text = f"{text.rstrip()}\n{line}\n".lstrip("\n")
-        folder = project or (None if self._is_personal(file) else file.parent)
-        return [
-            self._reach(context, file, text, line)
-            for context in self._contexts(folder, {file: text})
-        ]
+        folder = project or (None if self._memory.places.is_personal(file) else file.parent)
+        contexts = (self._context(agent, folder, {file: text}) for agent in agents)
+        return [self._reach(context, file, text, line) for context in contexts]
+
+    def obstacles(self, destination: Destination, line: str) -> list[Reach]:
+        """The connected agents that a line saved there misses."""
+        reaches = self.reach(self._memory.file_of(destination), destination.project, line)
+        return [reach for reach in reaches if reach.connected and not reach.arrives]
 
     def _reach(self, context: AgentContext, file: Path, text: str, line: str) -> Reach:
         def blocked(cause: Cause, message: Message | None, fix: Fix | None = None) -> Reach:
@@ -75,7 +86,7 @@ class Forecast:
         if any(line in received for received in context.received):
             return Reach(context.agent, context.is_connected)
         seen = context.file(file)
-        if needs_connection(context, seen) if seen else self._is_personal(file):
+        if needs_connection(context, seen) if seen else self._memory.places.is_personal(file):
             obstacle = context.wiring.obstacle() if context.is_connected else None
             if obstacle:
                 return blocked("not_connected", obstacle.advice)
@@ -118,7 +129,7 @@ class Forecast:
             yield Problem(message, self._fixes.of(remedy), source)
 
     def _fix(self, context: AgentContext, file: SeenFile) -> Fix | None:
-        if self._is_personal(file.path):
+        if self._memory.places.is_personal(file.path):
             return self._fixes.of(context.instructions.global_import(file.path))
         return self._fixes.for_file(context, file)
 
@@ -131,16 +142,16 @@ class Forecast:
         )
         return Cut(len(text) - len(text.lstrip()) + BRIEF_CHARACTERS, message)
 
-    def _is_personal(self, file: Path) -> bool:
-        personal = (self._memory.about_you_file, self._memory.rules_file)
-        return any(is_same_file(file, path) for path in personal)
-
     def _contexts(self, folder: Path | None, drafts: Mapping[Path, str]) -> list[AgentContext]:
         return [self._context(agent, folder, drafts) for agent in AGENT_IDS]
 
     def _context(self, agent: str, folder: Path | None, drafts: Mapping[Path, str]) -> AgentContext:
         return AgentContext(
-            agent_named(agent), folder, self._storage, self._new_composer(drafts), drafts
+            agent_named(agent),
+            folder,
+            self._storage,
+            Composer(self._storage, self._memory.places, drafts),
+            drafts,
         )
 
 

@@ -14,9 +14,9 @@ from soul.model.agents.logs.transcript import Cursor, Transcript, Turn
 from soul.model.agents.registry import AGENTS
 from soul.model.base.messages import Message
 from soul.model.history.ingest.finder import Found
-from soul.model.history.records import Snapshot, masked
+from soul.model.history.records import TurnRecord
 from soul.model.history.store import ROWS_PER_TRANSACTION, TurnStore
-from soul.model.history.turns import TurnListener
+from soul.model.history.turn_body import TurnBody, masked
 from soul.model.projects.service import Projects
 from soul.model.storage.database.connection import Database
 from soul.model.storage.files.disk import MEGABYTE
@@ -29,17 +29,14 @@ _decode_cursor = msgspec.json.Decoder(Cursor).decode
 class Ingest:
     """One scan's worth of work. A kill loses at most a batch, which is then read again."""
 
-    def __init__(
-        self, database: Database, projects: Projects, listener: TurnListener, oldest_kept: float
-    ) -> None:
+    def __init__(self, database: Database, projects: Projects, oldest_kept: float) -> None:
         self.changed = False
         self._database = database
         self._store = TurnStore(database)
         self._projects = projects
-        self._listener = listener
         self._oldest_kept = oldest_kept
         self._project_of = cache(self._find_project)
-        self._snapshots: list[Snapshot] = []
+        self._records: list[TurnRecord] = []
         self._retracted: list[tuple[str, str]] = []
         self._log_rows: list[tuple[object, ...]] = []
         self._tokens = 0
@@ -80,21 +77,18 @@ class Ingest:
             removed = [
                 turn_id
                 for retraction in self._retracted
-                for turn_id in self._store.remove("id = ? AND session = ?", retraction)
+                for turn_id in self._store.remove("id = ? AND session = ?", retraction, "removed")
             ]
-            if removed:
-                self._listener.turns_removed(removed)
-            stored = [snapshot.stored() for snapshot in self._store.save(self._snapshots)]
+            stored = self._store.save(self._records)
             if stored:
-                by_time = sorted(stored, key=lambda turn: turn.ended)
-                last_used = {turn.project: turn.ended for turn in by_time if turn.project}
+                by_time = sorted(stored, key=lambda record: record.turn.ended)
+                last_used = {r.project: r.turn.ended for r in by_time if r.project}
                 self._projects.note_activity({Path(p): when for p, when in last_used.items()})
-                self._listener.turns_stored(stored)
             self._database.execute_many(
                 "INSERT OR REPLACE INTO logs VALUES (?, ?, ?, ?, ?, ?, ?)", self._log_rows
             )
         self.changed |= bool(removed or stored)
-        self._snapshots, self._retracted, self._log_rows, self._tokens = [], [], [], 0
+        self._records, self._retracted, self._log_rows, self._tokens = [], [], [], 0
 
     def _collect(
         self, found: Found, transcript: Transcript, signature: str, warning: Message | None
@@ -110,28 +104,28 @@ class Ingest:
             turn.ended = max(turn.ended, turn.started)
             project, watched = self._project_of(turn.cwd)
             if watched and turn.started >= self._oldest_kept:
-                self._snapshots.append(Snapshot.of(agent, project, turn))
-                self._tokens += self._snapshots[-1].tokens
+                self._records.append(TurnRecord.of(agent, project, TurnBody.of(turn)))
+                self._tokens += self._records[-1].tokens
         cursor = transcript.cursor
-        cursor.waiting = cursor.waiting and masked(cursor.waiting)
+        cursor.waiting = cursor.waiting and masked(TurnBody.of(cursor.waiting)).resumed()
         noted = warning and json.dumps(warning.to_json())
         size = log.size if signature or warning else cursor.offset
         row = (log.path, log.part, agent, signature, size, noted, msgspec.json.encode(cursor))
         self._log_rows.append(row)
-        rows = max(len(self._snapshots), len(self._log_rows))
+        rows = max(len(self._records), len(self._log_rows))
         if rows >= ROWS_PER_TRANSACTION or self._tokens >= TOKENS_PER_TRANSACTION:
             self.commit()
 
     def _rehome_worktrees(self) -> None:
         """A deleted worktree is matched to its repository by name, and that may be new too."""
-        roots = {snapshot.project for snapshot in self._snapshots if snapshot.project}
+        roots = {record.project for record in self._records if record.project}
         gone = {root for root in roots if not os.path.isdir(root)}
         if gone:
             self._projects.note_activity({Path(root): 0 for root in roots - gone})
             self._project_of.cache_clear()
-            for snapshot in self._snapshots:
-                snapshot.project = self._project_of(snapshot.turn.cwd)[0]
-            self._snapshots = [s for s in self._snapshots if self._project_of(s.turn.cwd)[1]]
+            for record in self._records:
+                record.project = self._project_of(record.turn.cwd)[0]
+            self._records = [s for s in self._records if self._project_of(s.turn.cwd)[1]]
 
     def _saved_cursor(self, found: Found) -> Cursor:
         sql = "SELECT cursor FROM logs WHERE path = ? AND part = ?"
@@ -142,8 +136,8 @@ class Ingest:
 
     def _open_turn(self, cursor: Cursor) -> Turn | None:
         """The turn in progress is kept once, masked, among the stored turns."""
-        snapshot = self._store.get(cursor.open) if cursor.open and not cursor.waiting else None
-        return snapshot.turn if snapshot else cursor.waiting
+        record = self._store.get(cursor.open) if cursor.open and not cursor.waiting else None
+        return record.turn.resumed() if record else cursor.waiting
 
     def _find_project(self, cwd: str) -> tuple[str | None, bool]:
         try:
@@ -153,7 +147,7 @@ class Ingest:
         return (str(root), self._projects.get(root).watched) if root else (None, True)
 
     def _known(self) -> list[str]:
-        waiting = [snapshot.turn.cwd for snapshot in self._snapshots]
+        waiting = [record.turn.cwd for record in self._records]
         return [*waiting, *(str(project.path) for project in self._projects.all())]
 
 

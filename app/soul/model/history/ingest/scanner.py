@@ -11,9 +11,7 @@ from soul.model.base.messages import Message, SoulError
 from soul.model.history.ingest.batches import Ingest
 from soul.model.history.ingest.finder import Finder, Found
 from soul.model.history.store import TurnStore
-from soul.model.history.turns import TurnListener
 from soul.model.projects.service import Projects
-from soul.model.storage.database.connection import DatabaseDamagedError
 from soul.model.storage.service import Storage
 
 DAY = 86_400
@@ -29,7 +27,7 @@ class BusyError(SoulError):
 
 @dataclass(frozen=True)
 class ScanProgress:
-    done: int  # bytes
+    done: int  # bytes of logs, or turns that are gone over again
     total: int
 
 
@@ -58,18 +56,11 @@ class Backlog:
 
 
 class Scanner:
-    def __init__(self, storage: Storage, projects: Projects, listener: TurnListener) -> None:
+    def __init__(self, storage: Storage, projects: Projects) -> None:
         self.finder = Finder(storage)
         self._storage = storage
         self._database = storage.database
         self._projects = projects
-        self._listener = listener
-
-    def scan(self, on_progress: Callable[[ScanProgress], None]) -> ScanFinished:
-        try:
-            return self.totals(changed=self.work_off(self.backlog(), on_progress))
-        except DatabaseDamagedError:  # it has been set aside, with a notice
-            return self.totals(changed=self.work_off(self.backlog(), on_progress))
 
     def backlog(self, touched: Collection[str] | None = None) -> Backlog:
         """Look at every log, or only at the `touched` files."""
@@ -104,7 +95,7 @@ class Scanner:
         wait: float = LOCK_WAIT_SECONDS,
     ) -> bool:
         """Whether any turn changed."""
-        expired = TurnStore(self._database).remove("started < ?", (self._oldest_kept(),))
+        expired = TurnStore(self._database).remove("started < ?", (self._oldest_kept(),), "expired")
         if backlog.stale:
             with self._database.transaction() as connection:
                 connection.executemany(
@@ -116,7 +107,7 @@ class Scanner:
             if backlog.size > LARGE_BACKLOG:  # room for a batch, so that no page is written twice
                 self._database.execute(f"PRAGMA cache_size = -{CACHE_KILOBYTES}")
                 self._database.execute(f"PRAGMA wal_autocheckpoint = {PAGES_BETWEEN_CHECKPOINTS}")
-            ingest = Ingest(self._database, self._projects, self._listener, self._oldest_kept())
+            ingest = Ingest(self._database, self._projects, self._oldest_kept())
             done, total = 0, backlog.size
 
             def report(more: int) -> None:

@@ -2,7 +2,7 @@
 
 import re
 
-from soul.model.agents.logs.transcript import Turn
+from soul.model.history.turn_body import TurnBody
 
 MOST_TERMS = 32
 LONGEST_TERM = 200
@@ -14,7 +14,7 @@ _SHARP = re.compile(r"#(?<=\b[CFcf]#)")
 _TERM = re.compile(r'"([^"]+)"|(\S+)')
 
 
-def columns(turn: Turn, model_summary: str) -> tuple[str, str]:
+def columns(turn: TurnBody, model_summary: str) -> tuple[str, str]:
     """An extracted summary only repeats the turn, so just a model's is indexed."""
     asked = [turn.trigger, *turn.typed, model_summary]
     files = [path.removeprefix(turn.cwd) for path in turn.files]

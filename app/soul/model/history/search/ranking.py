@@ -8,7 +8,7 @@ from pathlib import Path
 
 from soul.model.base.words import stem
 from soul.model.history.recent import scope
-from soul.model.history.records import Snapshot
+from soul.model.history.records import TurnRecord
 from soul.model.history.search import index
 from soul.model.history.turns import StoredTurn
 from soul.model.storage.database.connection import Database
@@ -87,7 +87,7 @@ class Search:
                 WHERE turn_index MATCH ? AND {self._condition} ORDER BY score LIMIT ?
             ) CROSS JOIN turns ON serial = hit ORDER BY score, started DESC"""
         rows = self._database.rows(sql, [expression, *self._values, limit])
-        return [Snapshot.from_row(row).stored() for row in rows]
+        return [TurnRecord.from_row(row).stored() for row in rows]
 
 
 def _words(term: str) -> list[str]:

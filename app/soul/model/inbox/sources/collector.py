@@ -1,92 +1,130 @@
-"""Turns findings into candidates: one card for each rule, however often it is said."""
+"""Turns findings into candidates: one card for each rule, however often it is said.
 
-from collections.abc import Sequence
-from dataclasses import replace
-from functools import lru_cache
-from hashlib import sha256
+Nothing here reads all of a candidate's sources, so a rule costs the same each time that it is said.
+"""
 
-from soul.model.history.turns import StoredTurn
-from soul.model.inbox.candidate import Candidate, Finding
-from soul.model.inbox.sources import turns as findings
-from soul.model.inbox.store import CandidateStore
-from soul.model.projects.service import Projects
-from soul.model.rules.detection.rules import find_rules
-from soul.model.rules.likeness.compare import Gist, same_rule
+from collections.abc import Callable, Iterable
+from itertools import chain
 
-CONFIG_FILES_PER_SESSION = 5
-RESULTS_PER_SESSION = 2
-SESSIONS_THAT_LIFT = 2
-ID_LENGTH = 10
+from soul.model.history.recent import OWN_AGENT
+from soul.model.inbox.candidate import Finding
+from soul.model.inbox.kinds import TypedRule
+from soul.model.inbox.store.identity import Identities, short_id, wording_digest
+from soul.model.inbox.store.records import CandidateRecord, SourceRecord
+from soul.model.inbox.store.service import CandidateStore
+from soul.model.memory.destinations import ABOUT_YOU, destination_at
+from soul.model.rules.detection.rules import DETECTOR_VERSION
+
+SESSIONS = "SELECT {}(session) FROM sources WHERE candidate = :id AND turn != '' AND NOT headless"
+PROJECTS = "SELECT {}(project) FROM sources WHERE candidate = :id AND project > ''"
 
 
 class Collector:
-    def __init__(self, store: CandidateStore, projects: Projects) -> None:
+    def __init__(
+        self, store: CandidateStore, identities: Identities, clock: Callable[[], float]
+    ) -> None:
         self._store = store
-        self._projects = projects
-        self._gist = lru_cache(maxsize=2048)(Gist.of)
+        self._database = store.database
+        self._identities = identities
+        self._clock = clock
 
-    def collect(self, turns: Sequence[StoredTurn]) -> None:
-        results: dict[str, int] = {}  # by session, to save asking once for each turn
-        for turn in turns:
-            for rule in findings.rules_in(turn):
-                self.add(rule)
-            for config in findings.config_files_in(turn, self._projects):
-                if (
-                    self._store.count_from_session("config", turn.session)
-                    < CONFIG_FILES_PER_SESSION
-                ):
-                    self.add(config)
-            if findings.has_result(turn) and results.get(turn.session, 0) < RESULTS_PER_SESSION:
-                results[turn.session] = self._store.count_from_session("result", turn.session)
-                if results[turn.session] < RESULTS_PER_SESSION:
-                    self.add(findings.result_of(turn))
+    def add(self, finding: Finding, candidate: str | None = None) -> str:
+        """Store a finding, as a new candidate or one more source of an old one. Gives the id.
 
-    def withdraw(self, turn_ids: Sequence[str]) -> None:
-        """A card that outlives a forgotten turn takes its words from one that remains."""
-        for stored in filter(None, map(self._store.get, self._store.remove_turns(turn_ids))):
-            card = stored.candidate
-            if card.kind == "rule":
-                quote = card.sources[0].quote
-                wording = next((rule.text for rule in find_rules(quote)), quote)
-                self._store.revise(replace(card, content=wording or card.content))
-
-    def add(self, finding: Finding) -> str:
-        """Store a finding, as a new candidate or one more source of an old one. Gives the id."""
-        with self._store.database.transaction():
-            candidate, terms = self._identify(finding)
-            is_new = self._store.create(candidate, finding, terms)
-            is_news = self._store.add_source(candidate, finding.source)
-            if is_news and not is_new and (stored := self._store.get(candidate)):
-                self._store.revise(_said_again(stored.candidate, finding))
+        `candidate` is the one that it belongs to, if the caller knows.
+        """
+        self._identities.bring_up_to_date()
+        with self._database.transaction():
+            candidate = candidate or self._identify(finding)
+            known = self._store.record(candidate)
+            if known is None:
+                self._create(candidate, finding)
+            elif not finding.identity:
+                self._identities.add_digest(candidate, wording_digest(finding.content))
+            is_news = self._store.add_source(candidate, SourceRecord.of(finding.source))
+            if known and is_news:
+                self._store.touch(candidate)
+            if known and isinstance(finding.kind, TypedRule):
+                self._said_again(known, finding)
         return candidate
 
-    def _identify(self, finding: Finding) -> tuple[str, Sequence[str]]:
+    def known_by_wording(self, finding: Finding) -> str | None:
+        return self._fitting(finding, self._identities.by_digest(wording_digest(finding.content)))
+
+    def known_candidate(self, finding: Finding) -> str | None:
+        alike = self._identities.by_meaning
+        return self.known_by_wording(finding) or self._fitting(finding, alike(finding.content))
+
+    def _identify(self, finding: Finding) -> str:
         if finding.identity:
-            return _short_id(f"{finding.kind}\n{finding.identity}"), ()
-        gist = self._gist(finding.content)
-        for candidate, content in self._store.lookalikes(gist.lookup_terms).items():
-            if same_rule(gist, self._gist(content)):
-                return candidate, ()
-        return _short_id(gist.key), gist.lookup_terms
+            return short_id(f"{finding.kind.name}\n{finding.identity}")
+        if known := self.known_candidate(finding):
+            return known
+        digest = wording_digest(finding.content)
+        is_taken = self._store.record(digest) is not None  # by the same line for another place
+        return short_id(f"{digest}\n{finding.destination.key}") if is_taken else digest
 
+    def _fitting(self, finding: Finding, alike: Iterable[str]) -> str | None:
+        """A line that is offered for one project gets a card there, whatever another one has.
 
-def _short_id(identity: str) -> str:
-    """Made from the content, so that it is the same on every machine and after every rescan."""
-    return sha256(identity.encode(errors="replace")).hexdigest()[:ID_LENGTH]
+        What the person typed joins any card of its rule, and a dismissed rule takes in everything.
+        """
+        records = list(filter(None, map(self._store.record, alike)))
+        dismissed = (r for r in records if self._store.status(r.id) == "dismissed")
+        covering = (r for r in records if self._covers(r, finding))
+        others = records if isinstance(finding.kind, TypedRule) else []
+        return next((record.id for record in chain(dismissed, covering, others)), None)
 
+    def _covers(self, record: CandidateRecord, finding: Finding) -> bool:
+        if destination_at(record.destination).covers(finding.destination):
+            return True
+        sql = "SELECT 1 FROM sources WHERE candidate = ? AND project = ? AND turn = ? LIMIT 1"
+        source = SourceRecord.of(finding.source)  # the person may have sent its card elsewhere
+        return bool(self._database.value(sql, (record.id, source.project, source.turn)))
 
-def _said_again(known: Candidate, finding: Finding) -> Candidate:
-    """The person's most convincing wording wins, and recurrence can lift or widen a rule."""
-    if finding.kind != "rule":
-        return known
-    if known.kind != "rule" or finding.score > known.score:
-        known = replace(
-            known, kind="rule", content=finding.content, cue=finding.cue, score=finding.score
+    def _create(self, candidate: str, finding: Finding) -> None:
+        self._store.create(
+            CandidateRecord(
+                *(candidate, finding.content, finding.destination.key, finding.kind),
+                *(finding.score, finding.tier, self._clock(), DETECTOR_VERSION),
+            )
         )
-    sessions = {source.session for source in known.sources if source.turn and not source.headless}
-    is_lifted = known.cue != "keyword" and len(sessions) >= SESSIONS_THAT_LIFT
-    return replace(
-        known,
-        tier="suggested" if is_lifted or finding.tier == "suggested" else known.tier,
-        project=None if len(known.said_in) > 1 else known.project,
-    )
+        if not finding.identity:
+            self._identities.index(candidate, finding.content)
+
+    def _said_again(self, known: CandidateRecord, finding: Finding) -> None:
+        """The person's most convincing wording wins, and recurrence can lift or widen a rule.
+
+        A grade from an older detector gives way to the first that this one makes.
+        """
+        store, kind, tier = self._store, known.kind, known.tier
+        destination = destination_at(known.destination)
+        is_outdated = known.detector < DETECTOR_VERSION and self._is_the_detectors_own(known)
+        if is_outdated:
+            tier, destination = finding.tier, finding.destination
+        if is_outdated or not isinstance(kind, TypedRule) or finding.score > known.score:
+            store.regrade(known.id, finding, DETECTOR_VERSION)
+            kind = finding.kind
+        is_liftable = tier == "maybe" and kind != TypedRule("keyword")
+        if finding.tier == "suggested" or (is_liftable and self._has_two(known.id, SESSIONS)):
+            tier = "suggested"
+        if destination.project and self._has_two(known.id, PROJECTS):
+            destination = ABOUT_YOU
+        if tier != known.tier:
+            store.set_tier(known.id, tier)
+        if destination.key != known.destination:
+            store.suggest_destination(known.id, destination)
+
+    def _is_the_detectors_own(self, known: CandidateRecord) -> bool:
+        """Not decided on by the person, nor vouched for by a model or a file."""
+        sql = "SELECT 1 FROM sources WHERE candidate = ? AND (turn = '' OR agent = ?) LIMIT 1"
+        return not (
+            known.pinned
+            or self._store.status(known.id)
+            or self._database.value(sql, (known.id, OWN_AGENT))
+        )
+
+    def _has_two(self, candidate: str, values: str) -> bool:
+        """The least and the greatest are each one step in an index."""
+        sql = f"SELECT ({values.format('min')}) != ({values.format('max')})"
+        return bool(self._database.value(sql, {"id": candidate}))

@@ -8,6 +8,8 @@ from hashlib import sha256
 from soul.model.agents.existing import ExistingMemory, existing_memory
 from soul.model.base.secrets import mask_secrets
 from soul.model.inbox.candidate import Finding, Source
+from soul.model.inbox.kinds import ImportedLine
+from soul.model.memory.destinations import ABOUT_YOU, ProjectMemory
 from soul.model.memory.markdown.outline import Item, Outline
 from soul.model.projects.service import Projects
 from soul.model.storage.service import Storage
@@ -45,13 +47,12 @@ def _findings(file: ExistingMemory, storage: Storage) -> Iterator[Finding]:
             block.text
         ):
             yield Finding(
-                kind="import",
+                kind=ImportedLine(storage.locations.shorten(file.path)),
                 content=block.text,
-                project=file.project,
+                destination=ProjectMemory(file.project) if file.project else ABOUT_YOU,
                 tier="suggested" if file.is_global else "maybe",
                 source=replace(source, quote=_setting_of(block, outline)),
                 score=1 / (100 + block.lines.start),  # in the file's order, after typed rules
-                detail=storage.locations.shorten(file.path),
             )
 
 

@@ -5,14 +5,16 @@ import re
 from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 
-from soul.model.base.text import shortened
+from soul.model.base.text import one_line, shortened
 from soul.model.history.turns import StoredTurn
 from soul.model.inbox.candidate import Finding, Source
+from soul.model.inbox.kinds import ConfigFile, TurnResult, TypedRule
 from soul.model.inbox.sources.config_files import (
     CONFIG_ENDINGS,
     describe_config_file,
     is_config_file,
 )
+from soul.model.memory.destinations import ABOUT_YOU, ProjectMemory
 from soul.model.projects.service import Projects
 from soul.model.rules.detection.rules import find_rules
 
@@ -27,13 +29,14 @@ def rules_in(turn: StoredTurn) -> Iterator[Finding]:
     for rule in find_rules(turn.prompt):
         source = _source(turn, rule.quote)
         yield Finding(
-            kind="rule",
+            kind=TypedRule(rule.cue),
             content=rule.text,
-            project=source.project if rule.layer == "project" else None,
+            destination=ProjectMemory(source.project)
+            if source.project and rule.layer == "project"
+            else ABOUT_YOU,
             tier="suggested" if rule.suggested and not turn.headless else "maybe",
             source=source,
             score=rule.score,
-            cue=rule.cue,
         )
 
 
@@ -44,30 +47,31 @@ def config_files_in(turn: StoredTurn, projects: Projects) -> Iterator[Finding]:
         path = _within(turn.project, written, projects)
         if path and is_config_file(path):
             yield Finding(
-                kind="config",
+                kind=ConfigFile(str(path)),
                 content=describe_config_file(path),
-                project=Path(turn.project),
+                destination=ProjectMemory(Path(turn.project)),
                 tier="maybe",
                 source=_source(turn, turn.prompt),
                 score=0.1,
-                detail=str(path),
                 identity=f"{turn.project}\n{path}",
             )
 
 
-def has_result(turn: StoredTurn) -> bool:
+def result_in(turn: StoredTurn) -> Iterator[Finding]:
     """A last reply that ends in a colon was leading up to more work, and is no result."""
     concluded = turn.replies and not turn.replies[-1].rstrip().endswith((":", "："))
     succeeded = concluded and turn.finished and not (turn.failed or turn.interrupted)
-    return bool(turn.project and succeeded and turn.ended - turn.started > LONG_TURN_SECONDS)
-
-
-def result_of(turn: StoredTurn) -> Finding:
-    source = _source(turn, turn.prompt)
-    reply = " ".join(turn.replies[-1][: LONGEST_RESULT * 2].split()).lstrip("#*- ")
-    sentence = FIRST_SENTENCE.match(reply)
-    content = shortened(sentence[0] if sentence else turn.summary, LONGEST_RESULT)
-    return Finding("result", content, source.project, "maybe", source, identity=turn.id)
+    if turn.project and succeeded and turn.ended - turn.started > LONG_TURN_SECONDS:
+        reply = one_line(turn.replies[-1][: LONGEST_RESULT * 2]).lstrip("#*- ")
+        sentence = FIRST_SENTENCE.match(reply)
+        yield Finding(
+            kind=TurnResult(),
+            content=shortened(sentence[0] if sentence else turn.summary, LONGEST_RESULT),
+            destination=ProjectMemory(Path(turn.project)),
+            tier="maybe",
+            source=_source(turn, turn.prompt),
+            identity=turn.id,
+        )
 
 
 def _source(turn: StoredTurn, quote: str) -> Source:

@@ -73,8 +73,8 @@ class Checker:
         ]
 
     @property
-    def _personal(self) -> tuple[Path, Path]:
-        return self._memory.about_you_file, self._memory.rules_file
+    def _personal(self) -> list[Path]:
+        return self._memory.places.personal_files()
 
     def _untrue(self, outline: Outline, path: Path, project: Path | None) -> Iterator[Problem]:
         found = list(mentions(outline))
@@ -90,10 +90,9 @@ class Checker:
 
     def _broader_statements(self, path: Path, unsaved: Mapping[Path, str]) -> dict[str, Message]:
         """Only the narrower copy is the duplicate: About You must keep what other projects need."""
-        about_you, rules = self._personal
         layers = {
-            about_you: Message("About You says this already."),
-            rules: Message("Your rules say this already."),
+            self._memory.about_you_file: Message("About You says this already."),
+            self._memory.rules_file: Message("Your rules say this already."),
         }
         said: dict[str, Message] = {}
         for layer, message in layers.items():

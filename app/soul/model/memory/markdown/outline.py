@@ -1,16 +1,13 @@
 """The block structure of a Markdown file: headings, lists, and the parts to keep out of."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+
+from markdown_it import MarkdownIt
+from markdown_it.token import Token
 
 from soul.model.base.fences import closes_fence
-
-if TYPE_CHECKING:
-    from markdown_it.token import Token
 
 FRONT_MATTER = re.compile(r"\A\s*^(---|\+\+\+)[ \t]*\n(?:.*\n)*?(?:\1|\.\.\.)[ \t]*$", re.MULTILINE)
 # Every tool spells its markers differently, but they are comments that say begin or end.
@@ -41,7 +38,6 @@ class Outline:
     """Lines are numbered from 0."""
 
     def __init__(self, text: str) -> None:
-        from markdown_it import MarkdownIt  # slow to load, and most commands read no Markdown
 
         self.lines = text.removesuffix("\n").split("\n") if text else []
         found = FRONT_MATTER.match(text)

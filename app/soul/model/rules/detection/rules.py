@@ -11,7 +11,10 @@ from soul.model.rules.detection.grammar import Cue
 from soul.model.rules.detection.layers import is_about_the_project
 from soul.model.rules.detection.prefilter import may_hold_a_rule
 from soul.model.rules.detection.reading import UNFRAMED
-from soul.model.rules.detection.wording import clean_line
+from soul.model.rules.detection.wording import as_rule_line
+
+# Raise it when this folder or the weights change what is found: stored turns are then read again.
+DETECTOR_VERSION = 2
 
 # All of these are in log-odds, where 0 is the line between Maybe and Suggested.
 _MAYBE = -2.1
@@ -76,7 +79,7 @@ def _judge(claim: Claim, doubt: float) -> FoundRule | None:
     elif is_hollow or (odds < 0 and cue and by_grammar < _least_for_a_maybe(cue, learnt)):
         return None
     return FoundRule(
-        text=clean_line(claim.words),
+        text=as_rule_line(claim.words),
         quote=claim.quote,
         layer="project" if is_about_the_project(claim) else "system",
         cue=cue or "fact",

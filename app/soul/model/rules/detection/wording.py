@@ -32,7 +32,7 @@ _CLOSING = re.compile(
 )
 
 
-def clean_line(sentence: str) -> str:
+def as_rule_line(sentence: str) -> str:
     line = whole = " ".join(_BOLD.sub(itemgetter(1), sentence).split())
     if opening := _OPENING.match(line):
         line = line[opening.end() :]

@@ -4,15 +4,20 @@ A false merge hides a rule and a false conflict offers to delete one, while a mi
 more card to read.
 """
 
+import json
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
+from hashlib import sha256
 from itertools import combinations
 from typing import Self
 
 from soul.model.base.words import stem
+from soul.model.rules.likeness import words as word_lists
 from soul.model.rules.likeness.terms import CONSENT, ONLY, Parsed, Term, parse
 from soul.model.rules.likeness.words import RIVALS
 
+# Raise it when the code changes `lookup_terms`. Changes to the word lists are noticed without it.
+LIKENESS_VERSION = 1
 LONGEST_TEXT = 2000
 # From this many terms on, one further word is a detail and not another rule.
 ROOM_FOR_A_DETAIL = 5
@@ -79,6 +84,14 @@ class Gist:
             for start in range(count if count > 1 else 0)
             for end in range(start + 1, min(start + LONGEST_RUN, count) + 1)
         )
+
+
+@cache
+def likeness_fingerprint() -> str:
+    """Differs whenever look-up terms that were stored may no longer be those of their rules."""
+    lists = {name: value for name, value in vars(word_lists).items() if name.isupper()}
+    described = json.dumps([LIKENESS_VERSION, lists], sort_keys=True, default=sorted)
+    return sha256(described.encode()).hexdigest()[:16]
 
 
 def same_rule(a: Gist, b: Gist) -> bool:

@@ -1,22 +1,30 @@
 """Soul's SQLite store: history, candidates, decisions and the undo journal."""
 
+import json
 import sqlite3
 import threading
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from shutil import disk_usage
 from typing import Any, TypeVar
 
 from soul.model.base.messages import Message, SoulError
 from soul.model.base.paths import make_private_folder
-from soul.model.storage.database.upgrade import MIGRATIONS
+from soul.model.storage.database.upgrade import (
+    COPY_SUFFIX,
+    NEWEST_FORMAT,
+    discard_copy,
+    format_of,
+    upgrade,
+)
 from soul.model.storage.notices import Notices
 
 Result = TypeVar("Result")
 Parameters = Sequence[object] | Mapping[str, object]
 
-WAIT_SECONDS = 30.0
+WAIT_SECONDS, HURRIED_WAIT_SECONDS = 30.0, 1.0  # for another writer
 CACHE_KILOBYTES = 512  # for each of the window's threads; the system caches the file anyway
 SHARED_MEMORY_BYTES = 32 * 1024
 DAMAGE_TOPIC = "database"
@@ -33,11 +41,17 @@ class _ThreadState(threading.local):
 
 
 class Database:
-    """Opens on first use, with a connection per thread. Failures come out as `SoulError`."""
+    """Opens on first use, with a connection per thread. Failures come out as `SoulError`.
 
-    def __init__(self, path: Path, notices: Notices, clock: Callable[[], float]) -> None:
+    A `hurried` one hardly waits, and leaves an older format as it is: it only reads turns.
+    """
+
+    def __init__(
+        self, path: Path, notices: Notices, clock: Callable[[], float], *, hurried: bool
+    ) -> None:
         self.path = path
-        self.wait_seconds = WAIT_SECONDS  # for another writer; a hook lowers it before first use
+        self.wait_seconds = HURRIED_WAIT_SECONDS if hurried else WAIT_SECONDS
+        self._hurried = hurried
         self._notices = notices
         self._clock = clock
         self._thread = _ThreadState()
@@ -55,6 +69,13 @@ class Database:
 
     def execute_many(self, sql: str, rows: Iterable[Parameters]) -> None:
         self._run(lambda connection: connection.executemany(sql, rows))
+
+    def fact(self, name: str) -> Any:
+        """A note about the store as a whole, such as the version that last went over it."""
+        return self.value("SELECT value FROM facts WHERE name = ?", (name,))
+
+    def set_fact(self, name: str, value: int | str) -> None:
+        self.execute("INSERT OR REPLACE INTO facts VALUES (?, ?)", (name, value))
 
     @contextmanager
     def transaction(self) -> Iterator[sqlite3.Connection]:
@@ -100,10 +121,10 @@ class Database:
                 make_private_folder(self.path.parent)
                 self.path.touch(0o600)
             self._thread.inode = self.path.stat().st_ino
-            connection = sqlite3.connect(self.path, self.wait_seconds, isolation_level=None)
+            connection = sqlite3.connect(self.path, timeout=self.wait_seconds, isolation_level=None)
             self._thread.connection = connection
             connection.row_factory = sqlite3.Row
-            self._migrate(connection)
+            self._upgrade(connection)
             connection.execute("PRAGMA synchronous = NORMAL")
             connection.execute("PRAGMA foreign_keys = ON")
             connection.execute(f"PRAGMA cache_size = -{CACHE_KILOBYTES}")
@@ -114,15 +135,14 @@ class Database:
             raise self._explain(error) from error
         return connection
 
-    def _migrate(self, connection: sqlite3.Connection) -> None:
-        if self._version(connection) == len(MIGRATIONS):
+    def _upgrade(self, connection: sqlite3.Connection) -> None:
+        found = format_of(connection, self.path)
+        if self._hurried and found:
             return
-        self._use_write_ahead_log(connection)
-        with connection:
-            connection.execute("BEGIN IMMEDIATE")
-            for migrate in MIGRATIONS[self._version(connection) :]:
-                migrate(connection)
-            connection.execute(f"PRAGMA user_version = {len(MIGRATIONS)}")
+        if found < NEWEST_FORMAT:
+            self._use_write_ahead_log(connection)
+            upgrade(connection, self.path)
+        discard_copy(self.path)
 
     def _use_write_ahead_log(self, connection: sqlite3.Connection) -> None:
         """SQLite does not wait for the lock that this needs, and first runs can be parallel."""
@@ -136,17 +156,6 @@ class Database:
                     raise
                 time.sleep(0.01)
 
-    def _version(self, connection: sqlite3.Connection) -> int:
-        version: int = connection.execute("PRAGMA user_version").fetchone()[0]
-        if version > len(MIGRATIONS):
-            raise SoulError(
-                "{path} comes from a newer Soul (format {version}) and was left alone. "
-                "Update Soul to use it.",
-                path=self.path,
-                version=version,
-            )
-        return version
-
     def _explain(self, error: Exception) -> SoulError:
         code = getattr(error, "sqlite_errorcode", 0) & 0xFF
         if code in DAMAGE_CODES:
@@ -157,7 +166,6 @@ class Database:
 
     def _is_out_of_room(self) -> bool:
         """With no room for its shared memory, SQLite only says "disk I/O error"."""
-        from shutil import disk_usage
 
         with suppress(OSError):
             return disk_usage(self.path.parent).free < SHARED_MEMORY_BYTES
@@ -169,7 +177,7 @@ class Database:
         with suppress(OSError):
             # Another process may have set it aside already and started a sound one.
             if self.path.stat().st_ino == self._thread.inode:
-                for suffix in ("-wal", "-shm", ""):
+                for suffix in ("-wal", "-shm", COPY_SUFFIX, ""):
                     with suppress(FileNotFoundError):
                         Path(f"{self.path}{suffix}").rename(f"{kept}{suffix}")
         cause = Message(
@@ -180,3 +188,8 @@ class Database:
         if kept.exists():
             self._notices.post(DAMAGE_TOPIC, cause)
         return DatabaseDamagedError(cause.template, **cause.values)
+
+
+def as_list(values: Iterable[object]) -> str:
+    """The parameter for `IN (SELECT value FROM json_each(?))`, which takes any number of values."""
+    return json.dumps(list(values))

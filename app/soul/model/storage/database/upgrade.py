@@ -1,5 +1,56 @@
-"""Step N turns format N-1 into format N."""
+"""Brings a database to the newest format, all or nothing."""
 
-from soul.model.storage.database import format_1
+import sqlite3
+from contextlib import closing
+from pathlib import Path
 
-MIGRATIONS = (format_1.create,)
+from soul.model.base.messages import SoulError
+from soul.model.storage.database import format_1, format_2
+
+# Step N turns format N-1 into format N. A released step never changes: add another.
+STEPS = (format_1.create, format_2.upgrade)
+NEWEST_FORMAT = len(STEPS)
+COPY_SUFFIX = ".before-upgrade"
+
+
+def format_of(connection: sqlite3.Connection, path: Path) -> int:
+    version: int = connection.execute("PRAGMA user_version").fetchone()[0]
+    if version > NEWEST_FORMAT:
+        raise SoulError(
+            "{path} comes from a newer Soul (format {version}) and was left alone. "
+            "Update Soul to use it.",
+            path=path,
+            version=version,
+        )
+    return version
+
+
+def upgrade(connection: sqlite3.Connection, path: Path) -> None:
+    """A copy stands beside the database until the upgrade has been committed."""
+    with connection:
+        connection.execute("BEGIN IMMEDIATE")
+        found = format_of(connection, path)  # again, since another process may have been first
+        if 0 < found < NEWEST_FORMAT:
+            _make_copy(path)
+        for step in STEPS[found:]:
+            step(connection)
+        connection.execute(f"PRAGMA user_version = {NEWEST_FORMAT}")
+
+
+def discard_copy(path: Path) -> None:
+    """It must not outlive the upgrade, or it would keep what the person later forgets."""
+    Path(f"{path}{COPY_SUFFIX}").unlink(missing_ok=True)
+
+
+def _make_copy(path: Path) -> None:
+    """The caller keeps writers out. A file under the copy's name is always whole."""
+    partial = Path(f"{path}.partial")
+    partial.unlink(missing_ok=True)
+    partial.touch(0o600)
+    try:
+        with closing(sqlite3.connect(path)) as source, closing(sqlite3.connect(partial)) as copy:
+            copy.execute("PRAGMA journal_mode = OFF")
+            source.backup(copy)
+        partial.replace(f"{path}{COPY_SUFFIX}")
+    finally:
+        partial.unlink(missing_ok=True)

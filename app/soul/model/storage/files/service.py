@@ -6,6 +6,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from soul.model.base.merge import merge
 from soul.model.base.messages import SoulError
 from soul.model.base.paths import make_private_folder
 from soul.model.storage.files import disk
@@ -16,7 +17,6 @@ MEMORY_FILE_LIMIT = 4 * disk.MEGABYTE
 SETTINGS_FILE_LIMIT = 128 * disk.MEGABYTE
 LOCK_WAIT_SECONDS = 30
 WRITE_ATTEMPTS = 50
-FROM_REPOSITORIES = ("agents.", "claude.", "gemini.", "session_state.")
 MARKDOWN_ENDINGS = (".md", ".markdown", ".mdc", ".txt", "rules")  # the last as in .cursorrules
 
 TextEdit = Callable[[str], str]
@@ -41,30 +41,29 @@ def as_byte_edit(edit: TextEdit) -> ByteEdit:
     return apply
 
 
-def _refuse_foreign_link(path: Path) -> None:
-    """A cloned repository could link its memory to a key, which agents would then be given."""
-    if path.name.lower().startswith(FROM_REPOSITORIES) and path.is_symlink():
-        target = Path(os.path.realpath(path))
-        if not target.name.lower().endswith(MARKDOWN_ENDINGS):
-            raise SoulError(
-                "{path} links to {target}, which is not a Markdown file.", path=path, target=target
-            )
-
-
 class Files:
     """Writes are atomic and keep links, mode, encoding and line endings.
 
     An edit is a function of the current content, and runs again if another program writes first.
     """
 
-    def __init__(self, locks: Path, versions: Versions | None, limit: int) -> None:
+    def __init__(
+        self,
+        locks: Path,
+        is_personal: Callable[[Path], bool],
+        limit: int,
+        versions: Versions | None = None,
+        on_written: Callable[[Path], None] | None = None,
+    ) -> None:
         self._locks = locks
-        self._versions = versions
+        self._is_personal = is_personal
         self._limit = limit
+        self._versions = versions
+        self._on_written = on_written
 
     def read(self, path: Path) -> TextFile:
         """A missing file reads as empty."""
-        _refuse_foreign_link(path)
+        self._refuse_foreign_link(path)
         return TextFile.decode(path, disk.read_bytes(path, self._limit))
 
     def update(self, path: Path, edit: TextEdit, origin: Origin = "soul") -> Written:
@@ -74,9 +73,12 @@ class Files:
     def update_bytes(self, path: Path, edit: ByteEdit, origin: Origin = "soul") -> Written:
         try:
             with self.lock(file_key(path)):
-                return self._update(path, edit, origin)
+                written = self._update(path, edit, origin)
         except OSError as error:
             raise disk.explain_write_failure(path, error) from error
+        if written.changed and self._on_written:
+            self._on_written(path)
+        return written
 
     def make_folder_for(self, path: Path) -> None:
         """Writes never bring a deleted folder back by themselves."""
@@ -101,7 +103,8 @@ class Files:
 
         `busy` is raised, in place of the usual error, when the wait runs out.
         """
-        from filelock import FileLock, Timeout
+
+        from filelock import FileLock, Timeout  # noqa: PLC0415 - hooks only read
 
         lock = FileLock(make_private_folder(self._locks) / name)
         try:
@@ -112,6 +115,17 @@ class Files:
             yield
         finally:
             lock.release()
+
+    def _refuse_foreign_link(self, path: Path) -> None:
+        """A cloned repository could link its memory to a key, which agents would then be given."""
+        if path.suffix.lower() == ".md" and path.is_symlink() and not self._is_personal(path):
+            target = Path(os.path.realpath(path))
+            if not target.name.lower().endswith(MARKDOWN_ENDINGS):
+                raise SoulError(
+                    "{path} links to {target}, which is not a Markdown file.",
+                    path=path,
+                    target=target,
+                )
 
     def _update(self, path: Path, edit: ByteEdit, origin: Origin) -> Written:
         for _ in range(WRITE_ATTEMPTS):
@@ -148,7 +162,6 @@ class Files:
 
     def _rescue(self, base: TextFile, theirs: TextFile) -> None:
         """Bring over what another program wrote to the file while it was being replaced."""
-        from soul.model.base.merge import merge
 
         rescue = as_byte_edit(lambda ours: merge(base.text, ours, theirs.text).text)
         self._update(base.path, rescue, "outside")

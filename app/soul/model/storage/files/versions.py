@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable
+from hashlib import sha256
 from pathlib import Path
 from typing import Literal
 
@@ -19,7 +20,6 @@ MICROSECONDS = 1_000_000
 
 def file_key(path: Path) -> str:
     """A short name for a file, the same through every symlink to it."""
-    from hashlib import sha256
 
     return sha256(os.fsencode(os.path.normcase(os.path.realpath(path)))).hexdigest()[:20]
 

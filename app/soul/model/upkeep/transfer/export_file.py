@@ -7,29 +7,20 @@ from contextlib import suppress
 from hashlib import sha256
 from itertools import chain
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import BinaryIO
 
 import msgspec
 
 from soul.model.base.messages import Message, SoulError
-from soul.model.history.records import Snapshot
+from soul.model.base.records import decode_path
 from soul.model.storage.files.disk import MEGABYTE, explain_write_failure
+from soul.model.upkeep.transfer.records import ExportLine
 
 FORMAT = "soul-export"
-VERSION = 1
+VERSION = 2
 LARGEST_FILE = 4096 * MEGABYTE
 LONGEST_LINE = 64 * MEGABYTE
 _LONGEST_HEADER = 1000
-
-
-class Entry(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True):
-    """A line holds a turn, a row of a table, the project list or the closing checksum."""
-
-    snapshot: Snapshot | None = None
-    table: str = ""
-    row: dict[str, str | int | float | None] = {}
-    projects: dict[str, Any] | None = None
-    sha256: str = ""
 
 
 class _Header(msgspec.Struct):
@@ -37,7 +28,7 @@ class _Header(msgspec.Struct):
     version: int
 
 
-def write(path: Path, entries: Iterable[Entry]) -> None:
+def write(path: Path, lines: Iterable[ExportLine]) -> None:
     """The file is private, and appears only once it is complete."""
     target = Path(os.path.realpath(path))
     temporary = target.with_name(f".{target.name[:100]}.{os.getpid()}.soul-tmp")
@@ -47,11 +38,11 @@ def write(path: Path, entries: Iterable[Entry]) -> None:
         temporary.touch(0o600)
         with temporary.open("wb") as file:
             checksum = sha256()
-            for item in chain([_Header(FORMAT, VERSION)], entries):
-                line = msgspec.json.encode(item) + b"\n"
+            for item in chain([_Header(FORMAT, VERSION)], lines):
+                line = msgspec.json.encode(item, enc_hook=str) + b"\n"
                 checksum.update(line[:-1])
                 file.write(line)
-            file.write(msgspec.json.encode(Entry(sha256=checksum.hexdigest())) + b"\n")
+            file.write(msgspec.json.encode(ExportLine(sha256=checksum.hexdigest())) + b"\n")
             file.flush()
             os.fsync(file.fileno())
         temporary.replace(target)
@@ -62,8 +53,8 @@ def write(path: Path, entries: Iterable[Entry]) -> None:
             temporary.unlink()
 
 
-def read(path: Path) -> Iterator[Entry]:
-    """Raises at the first flaw, which for a wrong checksum is after the last entry."""
+def read(path: Path) -> Iterator[ExportLine]:
+    """Raises at the first flaw, which for a wrong checksum is after the last line."""
     try:
         if not path.is_file():
             raise SoulError("There is no file {path}.", path=path)
@@ -74,7 +65,7 @@ def read(path: Path) -> Iterator[Entry]:
                 limit=LARGEST_FILE // MEGABYTE,
             )
         with path.open("rb") as file:
-            yield from _entries(path, file)
+            yield from _lines(path, file)
     except OSError as error:
         raise SoulError("Cannot read {path}: {cause}.", path=path, cause=error.strerror) from error
 
@@ -83,7 +74,7 @@ def damaged(path: Path, cause: Message | str) -> SoulError:
     return SoulError("{path} is damaged, so nothing was imported: {cause}", path=path, cause=cause)
 
 
-def _entries(path: Path, file: BinaryIO) -> Iterator[Entry]:
+def _lines(path: Path, file: BinaryIO) -> Iterator[ExportLine]:
     first, header = _header(file)
     if not header:
         raise SoulError("{path} is not an export made by Soul.", path=path)
@@ -93,7 +84,7 @@ def _entries(path: Path, file: BinaryIO) -> Iterator[Entry]:
             path=path,
             version=header.version,
         )
-    checksum, decode = sha256(first), msgspec.json.Decoder(Entry).decode
+    checksum, decode = sha256(first), msgspec.json.Decoder(ExportLine, dec_hook=decode_path).decode
     for number, line in enumerate(iter(lambda: file.readline(LONGEST_LINE), b""), 2):
         if len(line) == LONGEST_LINE:
             limit = LONGEST_LINE // MEGABYTE
@@ -101,17 +92,17 @@ def _entries(path: Path, file: BinaryIO) -> Iterator[Entry]:
                 path, Message("line {line} is over {limit} MB.", line=number, limit=limit)
             )
         try:
-            entry = decode(line)
+            decoded = decode(line)
         except (ValueError, RecursionError) as error:
             raise damaged(
                 path, Message("line {line}: {cause}.", line=number, cause=error)
             ) from None
-        if entry.sha256:
-            if entry.sha256 != checksum.hexdigest() or file.read(_LONGEST_HEADER).strip():
+        if decoded.sha256:
+            if decoded.sha256 != checksum.hexdigest() or file.read(_LONGEST_HEADER).strip():
                 raise damaged(path, Message("its checksum does not match."))
             return
         checksum.update(line.rstrip(b"\r\n"))  # git and mail may change the line endings
-        yield entry
+        yield decoded
     raise damaged(path, Message("its end is missing."))
 
 

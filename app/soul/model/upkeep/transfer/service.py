@@ -1,106 +1,145 @@
-"""Export everything that Soul has gathered, and merge an export back in."""
+"""Exports everything that Soul has gathered, and merges an export back in."""
 
-import sqlite3
 from collections.abc import Iterator
-from itertools import groupby, islice
+from functools import partial
+from itertools import islice
 from pathlib import Path
+
+from msgspec.structs import astuple, replace
 
 from soul.model.agents.logs.decoding import LAST_SECOND
 from soul.model.base.messages import Message
 from soul.model.base.records import from_json, to_json
-from soul.model.history.records import Snapshot
-from soul.model.history.store import ROWS_PER_TRANSACTION, TurnStore
+from soul.model.base.secrets import mask_secrets
+from soul.model.history.records import TurnRecord
+from soul.model.history.service import History
+from soul.model.history.store import ROWS_PER_TRANSACTION
+from soul.model.inbox.candidate import Finding
+from soul.model.inbox.kinds import AccessRequest, Proposal, WordedKind
+from soul.model.inbox.service import Inbox
+from soul.model.inbox.store.records import CandidateRecord, DecisionRecord, SourceRecord
+from soul.model.memory.destinations import destination_at
 from soul.model.projects.project import ProjectList
 from soul.model.projects.service import Projects
 from soul.model.storage.database.connection import Database
 from soul.model.upkeep.transfer import export_file
-from soul.model.upkeep.transfer.export_file import Entry
-
-# Turns travel unpacked and are indexed again. Cursors and undo steps fit only this machine.
-_NOT_COPIED = ("sqlite_", "turns", "turn_index", "logs", "changes", "changed_files")
-_UNDO_STEP = "change"
-_KINDS = {"TEXT": (str,), "INTEGER": (int,), "REAL": (int, float)}
+from soul.model.upkeep.transfer.format_1 import without_rows
+from soul.model.upkeep.transfer.records import Activity, ExportedCandidate, ExportLine
 
 
 class Transfer:
-    def __init__(self, database: Database, projects: Projects) -> None:
+    def __init__(
+        self, database: Database, projects: Projects, history: History, inbox: Inbox
+    ) -> None:
         self._database = database
         self._projects = projects
-        self._store = TurnStore(database)
+        self._history = history
+        self._inbox = inbox
 
     def export(self, path: Path) -> None:
         self._database.execute("BEGIN")  # one consistent view, without keeping writers out
         try:
-            export_file.write(path, self._entries())
+            export_file.write(path, self._lines())
         finally:
             self._database.close()
 
     def import_(self, path: Path) -> int:
-        """All or nothing. What is here already wins. Returns how many records were new."""
-        for _ in export_file.read(path):  # find damage before other writers are made to wait
+        """All or nothing. What is here already wins. Gives the number of new records."""
+        for _ in _read(path):  # find damage before other writers are made to wait
             pass
-        added, lists = 0, []
-        with self._database.transaction():
-            for table, entries in groupby(export_file.read(path), key=lambda entry: entry.table):
-                if table:
-                    added += self._add_rows(path, table, entries)
-                    continue
-                while batch := list(islice(entries, ROWS_PER_TRANSACTION)):
-                    lists += [from_json(ProjectList, e.projects) for e in batch if e.projects]
-                    added += self._add_turns(path, [e.snapshot for e in batch if e.snapshot])
+        self._inbox.identities.bring_up_to_date()
+        added, lists, lines = 0, [], _read(path)
+        with self._history.scanner.exclusively(), self._database.transaction():
+            while batch := list(islice(lines, ROWS_PER_TRANSACTION)):
+                lists += [from_json(ProjectList, line.projects) for line in batch if line.projects]
+                added += self._add_turns(path, [line.snapshot for line in batch if line.snapshot])
+                added += sum(map(self._add, batch))
             self._database.execute("DELETE FROM forgotten_turns WHERE id IN (SELECT id FROM turns)")
             return added + sum(map(self._add_projects, lists))
 
-    def _tables(self) -> list[str]:
-        """In the order of their creation, which puts a table after those that it refers to."""
-        rows = self._database.rows(
-            "SELECT name FROM sqlite_master WHERE type = 'table' ORDER BY rowid"
+    def _lines(self) -> Iterator[ExportLine]:
+        each = self._database.execute
+        yield ExportLine(projects=to_json(self._projects.store.get()))
+        for row in each("SELECT * FROM turns ORDER BY started, serial"):
+            yield ExportLine(snapshot=TurnRecord.from_row(row))
+        for row in each("SELECT * FROM candidates"):
+            yield ExportLine(card=self._exported(CandidateRecord.from_row(row)))
+        yield from (ExportLine(jotting=decision) for decision in self._decisions_on(""))
+        for row in each("SELECT path, last_used FROM project_activity"):
+            yield ExportLine(activity=Activity(*row))
+        yield from (ExportLine(forgotten_turn=r[0]) for r in each("SELECT id FROM forgotten_turns"))
+        yield from (ExportLine(offered_file=r[0]) for r in each("SELECT digest FROM offered_files"))
+
+    def _exported(self, record: CandidateRecord) -> ExportedCandidate:
+        rows = partial(self._database.rows, parameters=(record.id,))
+        sources = map(SourceRecord.from_row, rows("SELECT * FROM sources WHERE candidate = ?"))
+        wordings = (row[0] for row in rows("SELECT digest FROM wordings WHERE candidate = ?"))
+        return ExportedCandidate(
+            record, tuple(sources), self._decisions_on(record.id), tuple(wordings)
         )
-        return [row["name"] for row in rows if not row["name"].startswith(_NOT_COPIED)]
 
-    def _entries(self) -> Iterator[Entry]:
-        yield Entry(projects=to_json(self._projects.store.get()))
-        for row in self._database.execute("SELECT * FROM turns ORDER BY started, serial"):
-            yield Entry(snapshot=Snapshot.from_row(row))
-        for table in self._tables():
-            for row in self._database.execute(f"SELECT * FROM {table}"):
-                values = {name: value for name, value in dict(row).items() if name != _UNDO_STEP}
-                yield Entry(table=table, row=values)
+    def _decisions_on(self, candidate: str) -> tuple[DecisionRecord, ...]:
+        sql = "SELECT status, decided_at, line FROM decisions WHERE candidate = ?"
+        return tuple(DecisionRecord(*row) for row in self._database.rows(sql, (candidate,)))
 
-    def _add_turns(self, path: Path, snapshots: list[Snapshot]) -> int:
+    def _add_turns(self, path: Path, records: list[TurnRecord]) -> int:
         news = []
-        for given in snapshots:
+        for given in records:
             turn = given.turn
             if not (0 <= turn.started <= turn.ended < LAST_SECOND and 0 < turn.number < 2**31):
                 cause = Message("turn {id} has an impossible time or number.", id=turn.id)
                 raise export_file.damaged(path, cause)
-            snapshot = Snapshot.of(given.agent, given.project, turn)
-            if given.rewritten:
-                snapshot.rewrite(given.summary, given.insights)
+            record = given.rebuilt()
             tokens = self._database.value("SELECT tokens FROM turns WHERE id = ?", (turn.id,))
-            if tokens is None or tokens < snapshot.tokens:
+            if tokens is None or tokens < record.tokens:
                 self._database.execute("DELETE FROM forgotten_turns WHERE id = ?", (turn.id,))
-                news.append(snapshot)
-        return len(self._store.save(news))
+                news.append(record)
+        return len(self._history.store.save(news))
 
-    def _add_rows(self, path: Path, table: str, entries: Iterator[Entry]) -> int:
-        refusal = export_file.damaged(path, Message("a row does not fit {table}.", table=table))
-        if table not in self._tables():
-            raise refusal
-        columns = self._database.rows(f"PRAGMA table_info({table})")
-        kinds = {column["name"]: _KINDS.get(column["type"], ()) for column in columns}
-        added = 0
-        for row in (entry.row for entry in entries):
-            fits = (n in kinds and (v is None or isinstance(v, kinds[n])) for n, v in row.items())
-            if not row or not all(fits):
-                raise refusal
-            names, marks = ", ".join(f'"{name}"' for name in row), ", ".join("?" * len(row))
-            sql = f"INSERT INTO {table} ({names}) VALUES ({marks}) ON CONFLICT DO NOTHING"
-            try:
-                added += self._database.execute(sql, list(row.values())).rowcount
-            except (sqlite3.IntegrityError, OverflowError) as error:
-                raise refusal from error
-        return added if table != "forgotten_turns" else 0
+    def _add(self, line: ExportLine) -> int:
+        if line.card:
+            return self._add_candidate(line.card)
+        if line.jotting:
+            return self._add_decision("", line.jotting)
+        if line.activity:
+            return self._insert("project_activity", *astuple(line.activity))
+        if line.offered_file:
+            return self._insert("offered_files", line.offered_file)
+        if line.forgotten_turn:
+            self._insert("forgotten_turns", line.forgotten_turn)
+        return 0
+
+    def _add_candidate(self, card: ExportedCandidate) -> int:
+        """The same rule may be here under another id. It then takes the sources and decisions."""
+        inbox, record = self._inbox, _masked(card.candidate)
+        candidate = self._twin_of(record, card.sources) or record.id
+        added = int(candidate == record.id and inbox.store.create(record))
+        if added and isinstance(record.kind, WordedKind):
+            inbox.identities.index(candidate, record.content)
+        for digest in {*card.wordings} | ({record.id} - {candidate}):
+            inbox.identities.add_digest(candidate, digest)
+        for source in card.sources:
+            is_kept = not source.turn or self._history.catalog.has(source.turn)
+            quote = mask_secrets(source.quote) if is_kept else ""
+            added += inbox.store.add_source(candidate, replace(source, quote=quote))
+        return added + sum(self._add_decision(candidate, decision) for decision in card.decisions)
+
+    def _twin_of(self, record: CandidateRecord, sources: tuple[SourceRecord, ...]) -> str | None:
+        destination = destination_at(record.destination)
+        if self._inbox.store.record(record.id) or not isinstance(record.kind, WordedKind):
+            return None
+        finding = Finding(
+            record.kind, record.content, destination, record.tier, sources[0].source()
+        )
+        return self._inbox.collector.known_candidate(finding)
+
+    def _add_decision(self, candidate: str, decision: DecisionRecord) -> int:
+        values = (candidate, decision.decided_at, decision.status, decision.line, None)
+        return self._insert("decisions", *values)
+
+    def _insert(self, table: str, *values: object) -> int:
+        sql = f"INSERT OR IGNORE INTO {table} VALUES ({', '.join('?' * len(values))})"
+        return self._database.execute(sql, values).rowcount
 
     def _add_projects(self, given: ProjectList) -> int:
         def merge(here: ProjectList) -> ProjectList:
@@ -111,3 +150,17 @@ class Transfer:
 
         before = self._projects.store.get()
         return len(self._projects.store.update(merge).projects) - len(before.projects)
+
+
+def _read(path: Path) -> Iterator[ExportLine]:
+    return without_rows(export_file.read(path), path)
+
+
+def _masked(record: CandidateRecord) -> CandidateRecord:
+    """The export may come from a Soul that masked less."""
+    match record.kind:
+        case AccessRequest() as request:  # the card must say all that it would grant
+            return replace(record, content=request.wording)
+        case Proposal(reason):
+            record = replace(record, kind=Proposal(mask_secrets(reason)))
+    return replace(record, content=mask_secrets(record.content))

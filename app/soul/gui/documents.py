@@ -1,0 +1,116 @@
+"""Documents that are open, each once, however many editors show it."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Signal
+
+from soul.gui.kit.timers import Probe, delayed
+from soul.gui.kit.workers import Writes
+from soul.model.base.paths import file_signature
+from soul.model.core import Soul
+from soul.model.memory.document import Document
+
+AUTOSAVE_MILLISECONDS = 700
+RETRY_MILLISECONDS = 5000
+
+
+class OpenDocument(QObject):
+    changed = Signal()  # the text or the state; editors catch up
+    stored = Signal()  # the file on disk is different now, whoever wrote it
+
+    def __init__(self, soul: Soul, writes: Writes, path: Path, parent: QObject) -> None:
+        super().__init__(parent)
+        self.path = path
+        # While an input method is composing, a change to the editor's text would break it off.
+        self.composing = False
+        self._writes = writes
+        self._queued_saves = 0
+        self._on_disk = Probe(lambda: file_signature(path))
+        self.model = Document(soul.storage, soul.memory, path)
+        self._autosave = delayed(self, AUTOSAVE_MILLISECONDS, self._save_when_calm)
+        self._keep_versions()
+        if self.model.unsaved:  # a draft came back
+            self._autosave.start()
+
+    def edit(self, text: str) -> None:
+        if text != self.model.shown:
+            self.model.edit(text)
+            self._autosave.start(AUTOSAVE_MILLISECONDS)
+            self.changed.emit()
+
+    def save(self) -> None:
+        self._autosave.stop()
+        if self.model.unsaved or self.model.problem:  # its draft may be no longer needed
+            self._queued_saves += 1
+            self._writes.run(self, self.model.save)
+            self._writes.after(self, self._finish_saving)
+
+    def look(self, *, patient: bool = False) -> None:
+        """Take in a change on disk. A patient look waits for a rewrite that is under way."""
+        if self._queued_saves or not (self._is_calm if patient else not self.composing):
+            return
+        is_different = self._on_disk.changed()
+        if is_different:
+            self.model.refresh()
+            self._keep_versions()
+        if is_different or self.model.shown != self.model.text:
+            self.model.show()
+            self.changed.emit()
+        if is_different:
+            self.stored.emit()
+
+    def acknowledge_conflict(self) -> None:
+        self.model.conflicts = ()
+        self.changed.emit()
+
+    @property
+    def _is_calm(self) -> bool:
+        return not (self.composing or self.model.is_being_rewritten)
+
+    def _save_when_calm(self) -> None:
+        if self._is_calm:
+            self.save()
+        else:
+            self._autosave.start()
+
+    def _finish_saving(self) -> None:
+        self._queued_saves -= 1
+        if self.model.unsaved and not self._autosave.isActive():
+            self._autosave.start(RETRY_MILLISECONDS)
+        self.changed.emit()
+        self.look()
+
+    def _keep_versions(self) -> None:
+        if self.model.unkept:
+            self._writes.run(self, self.model.keep_versions)
+
+
+class OpenDocuments(QObject):
+    stored = Signal(object)  # the path
+    saving = Signal()  # forms that hold typing of their own save it now
+
+    def __init__(self, soul: Soul, writes: Writes, parent: QObject) -> None:
+        super().__init__(parent)
+        self._soul = soul
+        self._writes = writes
+        self._open: dict[Path, OpenDocument] = {}
+
+    def __iter__(self) -> Iterator[OpenDocument]:
+        return iter(list(self._open.values()))
+
+    def open(self, path: Path) -> OpenDocument:
+        if path not in self._open:
+            self._open[path] = document = OpenDocument(self._soul, self._writes, path, self)
+            document.stored.connect(lambda: self.stored.emit(path))
+        self._open[path].look(patient=True)
+        return self._open[path]
+
+    def save_all(self) -> None:
+        self.saving.emit()
+        for document in self:
+            document.save()
+
+    def look(self, *, patient: bool = False) -> None:
+        for document in self:
+            document.look(patient=patient)

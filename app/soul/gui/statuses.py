@@ -1,0 +1,39 @@
+"""How a session state and an agent's connection are named and coloured."""
+
+from soul.gui.app import App
+from soul.gui.kit.language import say, tr
+from soul.model.briefing.connect.status import AgentStatus
+from soul.model.state.reading import State
+
+
+def status_names() -> dict[str, str]:
+    return {"active": tr("Active"), "blocked": tr("Blocked"), "done": tr("Done")}
+
+
+def status_of(state: State, now: float) -> tuple[str, str]:
+    """A word and its tone. Blocked work stays visible as blocked, however old."""
+    status = state.fields.status.lower()
+    name = status_names().get(status, state.fields.status)
+    if state.error:
+        return tr("Unreadable"), "warning"
+    if not state.exists or state.is_empty:
+        return "", "muted"
+    if status == "done":
+        return name, "good"
+    if state.is_stale(now):
+        stale = tr("Stale")
+        return (f"{name} · {stale}", "warning") if status == "blocked" else (stale, "muted")
+    return name or tr("Notes"), "warning" if status == "blocked" else "accent"
+
+
+def tone_of(status: AgentStatus) -> str:
+    return {"connected": "good", "not_found": "muted"}.get(status.state, "warning")
+
+
+def notes_on(app: App, status: AgentStatus) -> list[str]:
+    notes = [say(status.detail)] if status.detail else []
+    if status.last_delivery:
+        notes.append(tr("Last delivery: {when}", when=app.ago(status.last_delivery)))
+    elif status.state == "connected":
+        notes.append(tr("Nothing delivered yet"))
+    return notes

@@ -1,0 +1,119 @@
+"""The kinds of candidate, each with its own data and its reason for being in the inbox."""
+
+import json
+from pathlib import Path
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from soul.model.base.messages import Message
+from soul.model.base.records import Record, to_json
+from soul.model.briefing.visibility.report import Fix
+from soul.model.memory.destinations import Destination
+from soul.model.projects.project import Project, Reference
+from soul.model.projects.references import with_reference
+
+RULE_REASONS = {
+    "standing": Message("A standing instruction"),
+    "remember": Message("You asked to remember this"),
+    "correction": Message("You corrected the agent"),
+    "preference": Message("You stated a preference"),
+    "fact": Message("A fact about your work"),
+    "keyword": Message("It might be a rule"),
+}
+
+
+class Kind(Record, frozen=True, tag_field="kind"):
+    """All but `Repeat` are stored and exported under their tags."""
+
+    @property
+    def name(self) -> str:
+        return str(self.__struct_config__.tag)
+
+    def explain(self, agent: str) -> Message:
+        """`agent` is the name of the one that it last came from."""
+        raise NotImplementedError
+
+
+class TypedRule(Kind, frozen=True, tag="rule"):
+    cue: str  # what made the detector take it for a rule
+
+    def explain(self, agent: str) -> Message:
+        return RULE_REASONS.get(self.cue, RULE_REASONS["keyword"])
+
+
+class ConfigFile(Kind, frozen=True, tag="config"):
+    file: str  # within the project
+
+    def explain(self, agent: str) -> Message:
+        return Message("The agent wrote {file}", file=self.file)
+
+
+class TurnResult(Kind, frozen=True, tag="result"):
+    def explain(self, agent: str) -> Message:
+        return Message("A long turn finished")
+
+
+class Proposal(Kind, frozen=True, tag="proposal"):
+    reason: str = ""
+
+    def explain(self, agent: str) -> Message:
+        if self.reason:
+            return Message("Proposed by {agent}: {reason}", agent=agent, reason=self.reason)
+        return Message("Proposed by {agent}", agent=agent)
+
+
+class ImportedLine(Kind, frozen=True, tag="import"):
+    file: str  # as it is shown
+
+    def explain(self, agent: str) -> Message:
+        return Message("Found in {file}", file=self.file)
+
+
+class AccessRequest(Kind, frozen=True, tag="access"):
+    """An agent's request to reach more than it may. Only the person can grant it."""
+
+    add: tuple[Reference, ...] = ()
+    sandbox_off: bool = False
+
+    def explain(self, agent: str) -> Message:
+        return Message("{agent} asks for more access", agent=agent)
+
+    @property
+    def identity(self) -> str:
+        """Candidates' ids are made from it, so it stays as it is."""
+        return json.dumps({"add": to_json(self.add), "sandboxOff": self.sandbox_off})
+
+    @property
+    def wording(self) -> str:
+        """Everything that granting it would store, the notes too, since agents read those."""
+        parts = [f"Read {ref.path}" + (f" — {ref.note}" if ref.note else "") for ref in self.add]
+        return "; ".join(parts + ["Switch sandbox mode off"] * self.sandbox_off)
+
+    def grant(self, project: Project) -> Project:
+        for reference in self.add:
+            project = with_reference(project, reference)
+        return replace(project, sandbox=project.sandbox and not self.sandbox_off)
+
+
+class SavedLine(NamedTuple):
+    text: str
+    file: Path  # the destination's own, or another instruction file of its project
+    destination: Destination
+
+
+class Repeat(Kind, frozen=True, tag="repeat"):
+    """A typed rule that memory already had when it was said."""
+
+    line: SavedLine
+    cause: Message  # the likely reason why it had to be said again
+    fix: Fix | None = None
+    is_saved_elsewhere: bool = False  # only another project has the line
+
+    def explain(self, agent: str) -> Message:
+        return Message("You said it again")
+
+
+StoredKind = TypedRule | ConfigFile | TurnResult | Proposal | ImportedLine | AccessRequest
+# These state a rule, so two wordings may be one candidate. The others have an identity.
+WordedKind = TypedRule | Proposal | ImportedLine

@@ -1,0 +1,145 @@
+"""Works off history's queue: looks for candidates in each turn, however often it comes."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from itertools import chain
+from typing import NamedTuple
+
+from soul.model.history.recent import OWN_AGENT
+from soul.model.history.service import History
+from soul.model.history.turns import StoredTurn
+from soul.model.inbox.candidate import Finding
+from soul.model.inbox.kinds import TypedRule
+from soul.model.inbox.sources.collector import Collector
+from soul.model.inbox.sources.turns import config_files_in, result_in, rules_in
+from soul.model.inbox.store.erasing import expire_turns, remove_sighting, remove_turns
+from soul.model.inbox.store.identity import Identities
+from soul.model.inbox.store.service import CandidateStore
+from soul.model.projects.service import Projects
+from soul.model.rules.detection.rules import DETECTOR_VERSION, find_rules
+from soul.model.rules.likeness.compare import Gist
+from soul.model.storage.database.connection import as_list
+
+TURNS_PER_TRANSACTION = 500
+MOST_PER_SESSION = {"config": 5, "result": 2}
+
+
+class _Findings(NamedTuple):
+    agent: str
+    rules: list[Finding]
+    others: list[Finding]
+
+
+class Examiner:
+    """The looking is done before the transaction, which only stores what was found."""
+
+    def __init__(
+        self,
+        history: History,
+        projects: Projects,
+        store: CandidateStore,
+        identities: Identities,
+        collector: Collector,
+        gist: Callable[[str], Gist],
+    ) -> None:
+        self._history = history
+        self._projects = projects
+        self._store = store
+        self._database = store.database
+        self._identities = identities
+        self._collector = collector
+        self._gist = gist
+
+    @property
+    def is_outdated(self) -> bool:
+        """Whether the stored turns were examined by an older detector."""
+        return bool(self._database.fact("detector") < DETECTOR_VERSION)
+
+    def queue_outdated(self) -> None:
+        if self.is_outdated:
+            with self._database.transaction():
+                self._history.queue.add_all()
+                self._database.set_fact("detector", DETECTOR_VERSION)
+
+    def examine_next(self) -> int:
+        """One batch. Gives the number of turns, which is 0 once the queue is empty."""
+        queued = self._history.queue.first(TURNS_PER_TRANSACTION)
+        if not queued:
+            return 0
+        self._identities.bring_up_to_date()
+        records = self._history.store.readable([q.turn for q in queued if q.fate == "stored"])
+        found = {turn: self._look_at(record.stored()) for turn, record in records.items()}
+        with self._database.transaction():
+            taken = self._history.queue.take(queued)
+            self._withdraw([item.turn for item in taken if item.fate == "removed"])
+            expire_turns(self._database, [item.turn for item in taken if item.fate == "expired"])
+            self._keep({item.turn: found[item.turn] for item in taken if item.turn in found})
+        return len(queued)
+
+    def _look_at(self, turn: StoredTurn) -> _Findings:
+        rules = list(rules_in(turn))
+        for rule in rules:
+            self._gist(rule.content)  # into the cache, for the transaction
+        return _Findings(
+            turn.agent, rules, [*config_files_in(turn, self._projects), *result_in(turn)]
+        )
+
+    def _keep(self, found: dict[str, _Findings]) -> None:
+        earlier: dict[str, dict[str, str]] = defaultdict(dict)
+        for row in self._database.rows(
+            "SELECT turn, candidate, quote FROM sources CROSS JOIN candidates ON id = candidate "
+            "WHERE turn IN (SELECT value FROM json_each(?)) AND kind = 'rule' AND agent != ?",
+            (as_list(found), OWN_AGENT),
+        ):
+            earlier[row["turn"]][row["candidate"]] = row["quote"]
+        offered: dict[tuple[str, str], set[str]] = {}
+        for turn, (agent, rules, others) in found.items():
+            kept = self._keep_rules(rules, earlier[turn])
+            for candidate in earlier[turn].keys() - kept:
+                remove_sighting(self._database, candidate, turn, agent)
+            for finding in others:
+                key = (finding.kind.name, finding.source.session)
+                if key not in offered:
+                    offered[key] = self._from_session(*key)
+                if len(offered[key]) < MOST_PER_SESSION[finding.kind.name]:
+                    offered[key].add(self._collector.add(finding))
+
+    def _keep_rules(self, rules: Sequence[Finding], earlier: dict[str, str]) -> set[str]:
+        """`earlier` has the quote that each candidate took from this turn before.
+
+        The same words stay with their candidate, however the detector now cuts or cleans them.
+        """
+        by_wording = [self._collector.known_by_wording(rule) for rule in rules]
+        unclaimed = {known: quote for known, quote in earlier.items() if known not in by_wording}
+        kept = set()
+        for rule, candidate in zip(rules, by_wording, strict=True):
+            if candidate not in earlier and (same := _quoting(rule.source.quote, unclaimed)):
+                candidate = same
+                del unclaimed[same]
+            kept.add(self._collector.add(rule, candidate))
+        return kept
+
+    def _from_session(self, kind: str, session: str) -> set[str]:
+        sql = (
+            "SELECT id FROM sources CROSS JOIN candidates ON id = candidate "
+            "WHERE session = ? AND kind = ?"
+        )
+        return {row[0] for row in self._database.rows(sql, (session, kind))}
+
+    def _withdraw(self, turns: Sequence[str]) -> None:
+        """A card that outlives a removed turn takes its words from one that remains."""
+        for stored in filter(None, map(self._store.get, remove_turns(self._database, turns))):
+            card = stored.candidate
+            quote = next((source.quote for source in card.sources if source.quote), "")
+            if quote and isinstance(card.kind, TypedRule):
+                wording = next((rule.text for rule in find_rules(quote)), quote)
+                if not stored.record.pinned:
+                    self._store.reword(card.id, wording)
+                self._identities.index(card.id, wording)
+
+
+def _quoting(quote: str, quotes: dict[str, str]) -> str | None:
+    """The candidate whose quote is this one, or else a part or the whole of it."""
+    equal = (candidate for candidate, known in quotes.items() if known == quote)
+    overlapping = (c for c, known in quotes.items() if known and (known in quote or quote in known))
+    return next(chain(equal, overlapping), None)

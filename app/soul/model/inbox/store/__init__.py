@@ -1,0 +1,1 @@
+"""Candidates, their sources and the decisions on them, in the database."""

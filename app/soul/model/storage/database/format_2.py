@@ -1,0 +1,103 @@
+"""Format 2: destinations and typed candidates, and the notes that let work follow changes."""
+
+from sqlite3 import Connection
+
+CANDIDATES = (
+    """CREATE TABLE new_candidates (
+        id TEXT PRIMARY KEY,
+        content TEXT NOT NULL,
+        destination TEXT NOT NULL,  -- a destination's key
+        kind TEXT NOT NULL,
+        kind_data TEXT NOT NULL,  -- the kind's own data, as JSON
+        score REAL NOT NULL,
+        tier TEXT NOT NULL,
+        seen_at REAL NOT NULL,  -- when Soul last found it, which is what Maybe ages by
+        detector INTEGER NOT NULL,  -- the version that graded it
+        pinned INTEGER NOT NULL,  -- the wording and tier were chosen, and stay
+        placed INTEGER NOT NULL,  -- so were the destination and the heading
+        heading TEXT
+    ) WITHOUT ROWID""",
+    """INSERT INTO new_candidates SELECT
+        id, content, coalesce('project:' || project, 'about-you'), kind,
+        CASE kind
+            WHEN 'rule' THEN json_object('kind', kind, 'cue', cue)
+            WHEN 'repeat' THEN json_object('kind', 'rule', 'cue', cue)
+            WHEN 'proposal' THEN json_object('kind', kind, 'reason', detail)
+            WHEN 'access' THEN json_set(detail, '$.kind', kind)
+            WHEN 'result' THEN json_object('kind', kind)
+            ELSE json_object('kind', kind, 'file', detail)
+        END,
+        score, tier, seen_at, 1, pinned, 0, NULL
+    FROM candidates""",
+    "UPDATE new_candidates SET kind = 'rule' WHERE kind = 'repeat'",  # restoring could store that
+    "DROP TABLE candidates",
+    "ALTER TABLE new_candidates RENAME TO candidates",
+    # Every wording that a candidate has been given, so that it is known again by its letters alone.
+    """CREATE TABLE wordings (
+        digest TEXT NOT NULL,
+        candidate TEXT NOT NULL REFERENCES candidates ON DELETE CASCADE,
+        PRIMARY KEY (digest, candidate)
+    ) WITHOUT ROWID""",
+    "CREATE INDEX wordings_by_candidate ON wordings (candidate)",
+)
+SOURCES = (
+    """CREATE TABLE new_sources (
+        candidate TEXT NOT NULL REFERENCES candidates ON DELETE CASCADE,
+        project TEXT NOT NULL,  -- empty when it came from no project
+        turn TEXT NOT NULL,  -- empty when it came from no turn
+        agent TEXT NOT NULL,
+        session TEXT NOT NULL,
+        quote TEXT NOT NULL,  -- empty once the turn has expired
+        said_at REAL NOT NULL,
+        headless INTEGER NOT NULL,
+        PRIMARY KEY (candidate, project, turn, agent)
+    ) WITHOUT ROWID""",
+    """INSERT INTO new_sources SELECT
+        candidate, coalesce(project, ''), turn, agent, session,
+        iif(turn = '' OR turn IN (SELECT id FROM turns), quote, ''), said_at, headless
+    FROM sources""",
+    "DROP TABLE sources",
+    "ALTER TABLE new_sources RENAME TO sources",
+    "CREATE INDEX sources_by_turn ON sources (turn)",
+    "CREATE INDEX sources_by_session ON sources (session)",
+    "CREATE INDEX typed_sources ON sources (candidate, session) WHERE turn != '' AND NOT headless",
+)
+BOOKKEEPING = (
+    "CREATE TABLE facts (name TEXT PRIMARY KEY, value NOT NULL) WITHOUT ROWID",
+    "INSERT INTO facts VALUES ('identity', random()), ('detector', 1), ('masking', 1)",
+    # Turns that the inbox has yet to look at. A turn that changes again gets a new ticket.
+    """CREATE TABLE turn_queue (
+        ticket INTEGER PRIMARY KEY AUTOINCREMENT,
+        turn TEXT NOT NULL UNIQUE,
+        fate TEXT NOT NULL CHECK (fate IN ('stored', 'removed', 'expired'))
+    )""",
+    # The latest change to each candidate, by any process. An empty id says that some were deleted.
+    """CREATE TABLE candidate_changes (
+        serial INTEGER PRIMARY KEY AUTOINCREMENT,
+        candidate TEXT NOT NULL UNIQUE
+    )""",
+    """CREATE TRIGGER candidates_delete AFTER DELETE ON candidates BEGIN
+        DELETE FROM candidate_changes WHERE candidate IN (old.id, '');
+        INSERT INTO candidate_changes (candidate) VALUES ('');
+    END""",
+    *(
+        f"""CREATE TRIGGER {table}_{event} AFTER {event} ON {table} BEGIN
+            DELETE FROM candidate_changes WHERE candidate = {candidate} AND candidate != '';
+            INSERT INTO candidate_changes (candidate)
+            SELECT id FROM candidates WHERE id = {candidate};
+        END"""
+        for table, event, candidate in (
+            ("candidates", "update", "new.id"),
+            ("sources", "insert", "new.candidate"),
+            ("sources", "update", "new.candidate"),
+            ("sources", "delete", "old.candidate"),
+            ("decisions", "insert", "new.candidate"),
+            ("decisions", "delete", "old.candidate"),
+        )
+    ),
+)
+
+
+def upgrade(connection: Connection) -> None:
+    for statement in (*CANDIDATES, *SOURCES, *BOOKKEEPING):
+        connection.execute(statement)

@@ -1,0 +1,133 @@
+"""Keeps the store in step with the logs, and with this Soul's detector and masking."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from soul.model.base.messages import SoulError
+from soul.model.base.secrets import MASKING_VERSION
+from soul.model.history.forgetting import erase_turns, scrub
+from soul.model.history.ingest.scanner import (
+    LARGE_BACKLOG,
+    LOCK_WAIT_SECONDS,
+    Backlog,
+    ScanFinished,
+    ScanProgress,
+)
+from soul.model.history.service import History
+from soul.model.inbox.service import Inbox
+from soul.model.inbox.store.erasing import mask_candidates, remove_everything, remove_project
+from soul.model.memory.service import Memory
+from soul.model.storage.database.connection import DatabaseDamagedError
+from soul.model.storage.service import Storage
+from soul.model.upkeep.transfer.service import Transfer
+
+OnProgress = Callable[[ScanProgress], None]
+MANY_LOGS = 100
+MANY_TURNS = 500
+
+
+class Upkeep:
+    """Every step can be stopped at any moment, and goes on from there the next time."""
+
+    def __init__(self, storage: Storage, memory: Memory, history: History, inbox: Inbox) -> None:
+        self.scanner = history.scanner
+        self.transfer = Transfer(storage.database, memory.projects, history, inbox)
+        self._storage = storage
+        self._database = storage.database
+        self._memory = memory
+        self._history = history
+        self._inbox = inbox
+
+    def catch_up(self) -> ScanFinished:
+        """Take in all that has happened while Soul was not running."""
+        report = self.scan()
+        self._inbox.offer_existing()
+        self._memory.notice_outside_edits()
+        return report
+
+    def scan(self, on_progress: OnProgress = lambda _: None) -> ScanFinished:
+        """Read whatever is new in the logs, once, and look for candidates in it."""
+        try:
+            changed = self.work_off(self.scanner.backlog(), on_progress)
+        except DatabaseDamagedError:  # it has been set aside, with a notice
+            changed = self.work_off(self.scanner.backlog(), on_progress)
+        return self.scanner.totals(changed=changed)
+
+    def is_heavy(self, backlog: Backlog) -> bool:
+        """Whether working it off would hold up typing, if done in the window's process."""
+        if backlog.size >= LARGE_BACKLOG or len(backlog.unread) >= MANY_LOGS:
+            return True
+        inbox = self._inbox
+        if inbox.examiner.is_outdated or not inbox.identities.is_current or self._needs_masking:
+            return bool(self._database.value("SELECT count(*) FROM turns") >= MANY_TURNS)
+        return len(self._history.queue) >= MANY_TURNS
+
+    def work_off(
+        self,
+        backlog: Backlog,
+        on_progress: OnProgress = lambda _: None,
+        wait: float = LOCK_WAIT_SECONDS,
+    ) -> bool:
+        """Whether any turn changed."""
+
+        def examine_and_report(progress: ScanProgress) -> None:
+            self._examine_queue()  # so that cards come during a long scan, not after it
+            on_progress(progress)
+
+        if self._needs_masking:
+            with self.scanner.exclusively(wait):
+                self._mask_again()
+        self._inbox.examiner.queue_outdated()
+        self._inbox.identities.bring_up_to_date()
+        self._examine_queue(on_progress)
+        changed = self.scanner.work_off(backlog, examine_and_report, wait)
+        self._examine_queue()
+        return changed
+
+    def forget(
+        self,
+        *,
+        session: str | None = None,
+        project: Path | str | None = None,
+        everything: bool = False,
+    ) -> int:
+        """Erase turns for good, and say how many. Turns that are logged later are still read."""
+        if everything == (session is not None or project is not None):
+            raise ValueError("Name a session or a project, or else everything.")
+        self.scan()  # or turns that are logged but not yet read would turn up afterwards
+        with self.scanner.exclusively():
+            with self._database.transaction():
+                count = erase_turns(self._storage, project, session)
+                self._examine_queue()
+                if everything:
+                    remove_everything(self._database)
+                elif session is None:
+                    remove_project(self._database, str(project))
+            if not scrub(self._database):
+                raise SoulError(
+                    "The turns are forgotten, but a program that is reading {path} keeps traces "
+                    "of them on disk. Close it and forget again.",
+                    path=self._database.path,
+                )
+        return count
+
+    def _examine_queue(self, on_progress: OnProgress | None = None) -> None:
+        done = 0
+        while count := self._inbox.examiner.examine_next():
+            done += count
+            if on_progress:
+                on_progress(ScanProgress(done, done + len(self._history.queue)))
+
+    @property
+    def _needs_masking(self) -> bool:
+        return bool(self._database.fact("masking") < MASKING_VERSION)
+
+    def _mask_again(self) -> None:
+        """All that is stored, also where its log is gone."""
+        reached = f"masking {MASKING_VERSION} reached"
+        while last := self._history.store.mask_again(after=self._database.fact(reached) or 0):
+            self._database.set_fact(reached, last)
+        mask_candidates(self._database)
+        self._inbox.identities.index_all()  # the look-up terms are the candidates' words
+        scrub(self._database)
+        self._database.set_fact("masking", MASKING_VERSION)

@@ -1,0 +1,37 @@
+"""The lines of an export, in format 2. A field may be added with a default, but never renamed."""
+
+from typing import Annotated, Any
+
+from msgspec import Meta, Struct
+
+from soul.model.base.records import Record
+from soul.model.history.records import TurnRecord
+from soul.model.inbox.store.records import CandidateRecord, DecisionRecord, SourceRecord
+
+
+class ExportedCandidate(Record, frozen=True):
+    candidate: CandidateRecord
+    sources: Annotated[tuple[SourceRecord, ...], Meta(min_length=1)]
+    decisions: tuple[DecisionRecord, ...] = ()
+    wordings: tuple[str, ...] = ()  # digests
+
+
+class Activity(Record, frozen=True):
+    path: str
+    last_used: float
+
+
+class ExportLine(Struct, omit_defaults=True, forbid_unknown_fields=True, rename="camel"):
+    """A line has one of these. Log positions and undo steps fit only one machine, and stay."""
+
+    projects: dict[str, Any] | None = None  # as in projects.json
+    snapshot: TurnRecord | None = None
+    card: ExportedCandidate | None = None
+    jotting: DecisionRecord | None = None  # a line that was saved without a candidate
+    activity: Activity | None = None
+    forgotten_turn: str = ""
+    offered_file: str = ""
+    sha256: str = ""  # of all lines before it
+    # Format 1 held all but turns and projects as rows of its tables.
+    table: str = ""
+    row: dict[str, str | int | float | None] = {}

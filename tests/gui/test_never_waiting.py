@@ -1,0 +1,169 @@
+"""The window stays live while another program holds a lock, and drops no write.
+
+The `launch` fixture also fails any test in which the window's own thread could have waited.
+"""
+
+import sqlite3
+from contextlib import closing, contextmanager
+from functools import partial
+
+from PySide6.QtGui import QKeySequence
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QLineEdit
+
+from soul.gui.panes.project import HISTORY, REFERENCES, STATE
+from soul.model.base.records import with_field
+from soul.model.memory.destinations import RULES, ProjectMemory
+from soul.model.projects.project import Project, Reference
+from soul.model.storage.files.versions import file_key
+from tests.gui.driving import (
+    choose,
+    click,
+    drop,
+    press,
+    settle,
+    shown_cards,
+    top_dialog,
+    wait_for_cards,
+    wait_for_text,
+)
+from tests.model.briefing.helpers import write
+from tests.support.logs import ClaudeLog
+
+RULE = "Never commit unless I ask."
+
+
+@contextmanager
+def database_held(soul):
+    with closing(sqlite3.connect(soul.storage.database.path, isolation_level=None)) as other:
+        other.execute("BEGIN EXCLUSIVE")
+        yield
+
+
+def keys(widget, *shortcuts):
+    """As `press`, without waiting for the window's threads."""
+    widget.setFocus()
+    for shortcut in shortcuts:
+        QTest.keySequence(widget, QKeySequence(shortcut))
+        QApplication.processEvents()
+
+
+def test_decisions_and_typing_go_on_and_land_in_order(qtbot, desktop, window, soul, home, project):
+    ClaudeLog(home, project).turn(RULE).turn("Always use tabs.").turn("Always answer in French.")
+    cards, edit = window.inbox.cards, window.about_you.editor.edit
+    first, second, third = wait_for_cards(qtbot, cards, 3)
+    with database_held(soul):
+        keys(cards, "A", "D")
+        desktop.feed.reload()
+        qtbot.waitUntil(lambda: not desktop.app.reads.busy)
+        assert shown_cards(cards) == [third]
+        keys(cards, "A", "Ctrl+Z")
+        QTest.keyClicks(edit, "Typed")
+        desktop.app.documents.save_all()
+        QTest.keyClicks(edit, " on.")
+        assert (edit.text, desktop.app.writes.busy) == ("Typed on.", True)
+    wait_for_text(qtbot, soul.memory.about_you_file, f"- {first.content}\nTyped on.\n")
+    assert wait_for_cards(qtbot, cards, 1) == [third]
+    assert soul.inbox.dismissed() == [second]
+    qtbot.waitUntil(lambda: edit.text == f"- {first.content}\nTyped on.\n")
+
+
+def test_a_card_whose_write_fails_comes_back_with_the_cause(qtbot, window, soul, home, project):
+    write(soul.memory.about_you_file, "").chmod(0o444)
+    ClaudeLog(home, project).turn(RULE)
+    listed = wait_for_cards(qtbot, window.inbox.cards, 1)
+    press(window.inbox.cards, "A")
+    assert (shown_cards(window.inbox.cards), "read-only" in window.toast.text) == (listed, True)
+
+
+def test_three_sessions_are_forgotten_while_a_scan_holds_the_lock(
+    qtbot, launch, soul, home, project
+):
+    for number in range(4):
+        ClaudeLog(home, project).turn(f"Task {number}")
+    soul.upkeep.scan()
+    window = launch().window
+    window.project.tabs.setCurrentIndex(HISTORY)
+    settle()
+    history = window.project.history
+    *unwanted, kept = (row.value for row in history.list.rows if row.is_heading)
+    with soul.history.scanner.exclusively():
+        for session in unwanted:
+            history._forget(session)
+            qtbot.wait(20)
+    settle()
+    assert [session.id for session in soul.history.catalog.sessions()] == [kept.id]
+
+
+def test_quitting_finishes_the_queue_and_keeps_word_of_a_failure(desktop, soul, project):
+    (project / "AGENTS.md").touch(0o444)
+    with database_held(soul):
+        for destination in (ProjectMemory(project), RULES):
+            desktop.app.change(partial(soul.inbox.decisions.remember, RULE, destination))
+    desktop.shut_down()
+    assert soul.memory.rules_file.read_text() == f"- {RULE}\n"
+    assert "read-only" in str(soul.storage.notices.all()[0].message)
+
+
+def test_the_project_dialog_writes_only_what_was_changed_in_it(qtbot, window, soul, project, blog):
+    window.project.edit_project()
+    dialog = top_dialog(window)
+    dialog.name.setText("Tea shop")
+    dialog.references.add([blog])
+    window.project.tabs.setCurrentIndex(REFERENCES)
+    click(qtbot, window.project.references, "Sandbox mode")
+    soul.memory.projects.update(project, lambda now: with_field(now, "extra_prompt", "Ask."))
+    click(qtbot, dialog, "Save")
+    assert soul.memory.projects.get(project) == Project(
+        project, "Tea shop", (Reference(blog),), "Ask.", sandbox=True
+    )
+
+
+def test_the_references_tab_keeps_what_a_command_has_just_added(qtbot, window, cli, home, blog):
+    window.project.tabs.setCurrentIndex(REFERENCES)
+    (home / "docs").mkdir()
+    cli("ref", "add", home / "docs")
+    drop(window.project.references, blog)
+    assert [row["path"] for row in cli("ref", "list", "--json").json] == [
+        str(home / "docs"),
+        str(blog),
+    ]
+
+
+def test_leaving_a_settings_field_does_not_write_back_its_old_text(window, cli, soul):
+    window.dialogs.settings()
+    cli("settings", "set", "reflection.model", "newer")
+    cli("settings", "set", "memoryFolder", "~/notes")
+    before = soul.storage.settings.get()
+    for line in top_dialog(window).findChildren(QLineEdit):
+        line.editingFinished.emit()
+    settle()
+    assert soul.storage.settings.get() == before
+
+
+def test_the_state_keeps_typing_that_overtakes_its_save(qtbot, desktop, window, soul, project):
+    path = project / "SESSION_STATE.md"
+    soul.states.write(path, {"task": "Old"}, "First.\n\nLast.\n")
+    window.project.tabs.setCurrentIndex(STATE)
+    tab = window.project.state_tab
+    press(tab.body, "Ctrl+End")
+    with soul.storage.files.lock(file_key(path)):
+        QTest.keyClicks(tab.body, "One")
+        tab.save()
+        QTest.keyClicks(tab.body, " two")
+        QTest.keyClicks(tab.task, " task")
+        tab.save()
+    settle()
+    state = soul.states.read(path)
+    assert (state.body.split()[-3:], "task" in state.fields.task) == (["Last.", "One", "two"], True)
+    assert tab.body.text == state.body
+
+
+def test_a_card_is_sent_to_the_rules_from_its_menu(qtbot, window, soul, home, project):
+    ClaudeLog(home, project).turn(RULE)
+    wait_for_cards(qtbot, window.inbox.cards, 1)
+    press(window.inbox.cards, "M")
+    choose(QApplication.activePopupWidget(), "Rules")
+    assert soul.inbox.pending()[0].destination == RULES
+    press(window.inbox.cards, "A")
+    assert soul.memory.rules_file.read_text() == f"- {RULE}\n"
