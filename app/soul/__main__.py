@@ -12,23 +12,25 @@ from soul.cli.reordering import with_options_last
 
 def main(argv: Sequence[str] | None = None) -> int:
     arguments = with_options_last(list(sys.argv[1:] if argv is None else argv))
+    owns_process = argv is None
+    if owns_process:  # importing makes many objects and no garbage, and ending needs no tidying
+        gc.disable()
+        atexit.register(gc.freeze)
     if arguments[:1] == ["hook"] and arguments[1:2] not in (["-h"], ["--help"]):
-        if argv is None:  # it ends at once, and collecting garbage would take a fifth of its time
-            gc.disable()
-            atexit.register(gc.freeze)
         from soul.hook.main import run
 
         return run(arguments[1:])
 
     from soul.cli.main import run_command, window_request
 
-    if arguments[:1] == ["mcp"]:
-        return _serve_mcp(arguments[1:])
     if request := window_request(arguments):
         from soul.gui.main import open_window
 
         return open_window(request.folders, tray=request.tray, quick=request.quick)
-    return run_command(arguments)
+    if owns_process:
+        gc.freeze()
+        gc.enable()
+    return _serve_mcp(arguments[1:]) if arguments[:1] == ["mcp"] else run_command(arguments)
 
 
 def _serve_mcp(arguments: list[str]) -> int:

@@ -1,5 +1,6 @@
 import pytest
 
+from soul.model.reflection.service import Reflection
 from tests.gui.driving import button_in, click, top_dialog
 from tests.support.model_server import SILENCE, ModelServer, finishes, refuses, thinks
 
@@ -7,7 +8,7 @@ from tests.support.model_server import SILENCE, ModelServer, finishes, refuses, 
 @pytest.fixture
 def server(soul):
     with ModelServer() as server:
-        soul.reflection.set_up(server.url, "tiny")
+        Reflection(soul).set_up(server.url, "tiny")
         yield server
 
 

@@ -3,6 +3,8 @@ import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 
+from tests.gui.driving import settle
+
 SOUL = [sys.executable, "-m", "soul"]
 ROUNDS = 8
 OUTSIDE_EDITOR = """
@@ -48,6 +50,7 @@ def test_window_commands_mcp_and_an_editor_lose_no_line(qtbot, desktop, soul, pr
             qtbot.wait(40)
     assert [other.exception() for other in others] == [None] * 3
     desktop.app.documents.save_all()
+    settle()
     counts = {"command": ROUNDS, "agent": ROUNDS, "editor": 100, "window": typed}
     expected = ["- start", *(f"- {who} {n}" for who, count in counts.items() for n in range(count))]
     assert sorted(path.read_text().splitlines()) == sorted(expected)

@@ -18,7 +18,16 @@ main(["hook", *sys.argv[1:]])
 print(json.dumps(sorted(set(sys.modules) - before)), file=sys.stderr)
 """
 LIBRARIES = {"soul", "soul_resources", "msgspec", "platformdirs", "typing_extensions"}
-COSTLY_STANDARD_MODULES = {"argparse", "dataclasses", "logging", "subprocess", "ssl", "tomllib"}
+COSTLY_STANDARD_MODULES = {
+    "argparse",
+    "dataclasses",
+    "difflib",
+    "hashlib",
+    "logging",
+    "subprocess",
+    "ssl",
+    "tomllib",
+}
 NOT_FOR_HOOKS = (
     *("soul.gui", "soul.mcp", "soul.cli.main", "soul.model.core", "soul.model.agents.registry"),
     *("soul.model.agents.logs", "soul.model.agents.wiring", "soul.model.briefing.connect"),

@@ -1,10 +1,10 @@
 """What all windows share: the model, its two threads, the open documents and the projects."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
+from msgspec import Struct
 from PySide6.QtCore import QObject, QSettings, Signal
 
 from soul.gui.documents import OpenDocuments
@@ -20,10 +20,10 @@ from soul.model.briefing.connect.status import AgentStatus
 from soul.model.core import Soul
 from soul.model.memory.destinations import Destination
 from soul.model.projects.project import Project
+from soul.model.reflection.service import Reflection
 
 
-@dataclass(frozen=True)
-class Toast:
+class Toast(Struct, frozen=True):
     text: str
     actions: Actions = ()
     tone: str = ""
@@ -53,6 +53,7 @@ class App(QObject):
     def __init__(self, soul: Soul, theme: Theme, parent: QObject) -> None:
         super().__init__(parent)
         self.soul = soul
+        self.reflection = Reflection(soul)
         self.theme = theme
         self.reads = Reads(soul.storage.close, self)
         self.writes = Writes(soul.storage.close, self)

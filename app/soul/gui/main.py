@@ -47,7 +47,6 @@ def _require_desktop() -> None:
 
 
 def _run(soul: Soul, folders: tuple[Path, ...], tray: bool, quick: bool) -> int:
-    gc.disable()  # starting up makes many objects and no garbage
     from PySide6.QtWidgets import QApplication
 
     from soul.gui.shell.instance import Instance, Request
@@ -71,7 +70,7 @@ def _run(soul: Soul, folders: tuple[Path, ...], tray: bool, quick: bool) -> int:
     application.commitDataRequest.connect(desktop.app.documents.save_all)
     application.commitDataRequest.connect(desktop.app.writes.wait)
     desktop.started.connect(gc.freeze)
-    desktop.started.connect(gc.enable)
+    desktop.started.connect(gc.enable)  # which `main` has put off
     desktop.finished.connect(application.exit)
     instance.requested.connect(desktop.handle)
     desktop.handle(request)

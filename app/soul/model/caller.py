@@ -2,12 +2,12 @@
 
 import sqlite3
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from threading import Thread
 from typing import NamedTuple
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from soul.model.agents.registry import AGENT_IDS
@@ -27,8 +27,7 @@ SCAN_WAIT_SECONDS = 10
 LONGEST_NAME = 80
 
 
-@dataclass(frozen=True)
-class ProjectWishes:
+class ProjectWishes(Struct, frozen=True):
     """What an agent wants of its project's settings. None leaves a setting as it is."""
 
     name: str | None = None

@@ -10,7 +10,6 @@ from soul.model.history.service import History
 from soul.model.inbox.service import Inbox
 from soul.model.memory.checks.service import Checker
 from soul.model.memory.service import Memory
-from soul.model.reflection.service import Reflection
 from soul.model.state.discovery import Discovery
 from soul.model.state.service import SessionStates
 from soul.model.storage.service import Storage
@@ -30,7 +29,6 @@ class Soul:
         self.briefing = Briefing(storage, memory)
         self.inbox = Inbox(storage, memory, self.history, self.briefing.forecast)
         self.upkeep = Upkeep(storage, memory, self.history, self.inbox)
-        self.reflection = Reflection(storage, memory, self.history, self.inbox)
         storage.memory_changed.subscribe(self.briefing.connections.follow_memory)
 
     def __enter__(self) -> Self:

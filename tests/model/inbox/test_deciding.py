@@ -1,6 +1,5 @@
-from dataclasses import replace
-
 import pytest
+from msgspec.structs import replace
 
 from soul.model.base.messages import SoulError
 from soul.model.inbox.decisions import Acceptance

@@ -1,6 +1,7 @@
 import pytest
 from msgspec.structs import replace
 
+from soul.model.reflection.service import Reflection
 from tests.support.keyrings import memory_keyring
 from tests.support.logs import ClaudeLog
 from tests.support.model_server import ModelServer
@@ -20,7 +21,7 @@ def server():
 
 @pytest.fixture
 def reflection(soul, server):
-    reflection = soul.reflection
+    reflection = Reflection(soul)
     reflection.set_up(server.url, "tiny")
     reflection.agree()
     return reflection

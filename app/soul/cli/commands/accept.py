@@ -1,7 +1,8 @@
 """Save a candidate as a line of memory."""
 
 from argparse import ArgumentParser, Namespace
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from soul.cli.options import (
     add_json_option,

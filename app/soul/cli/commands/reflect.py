@@ -10,6 +10,7 @@ from soul.cli.turns import add_scope_options, chosen_scope
 from soul.model.base.messages import Message, SoulError
 from soul.model.core import Soul
 from soul.model.reflection.outcome import DEFAULT_TASK, PRESETS, Outcome, Progress
+from soul.model.reflection.service import Reflection
 
 INTERRUPTED = 130
 
@@ -27,7 +28,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(soul: Soul, arguments: Namespace) -> int:
-    reflection = soul.reflection
+    reflection = Reflection(soul)
     if arguments.store_key:
         reflection.key.store(getpass("Key: ") if sys.stdin.isatty() else sys.stdin.readline())
         print("The key is in the system keyring.")

@@ -22,7 +22,7 @@ class ReflectDialog(Dialog):
     def __init__(self, app: App, parent: QWidget) -> None:
         super().__init__(tr("Reflect"), parent, 680, 540)
         self._app = app
-        self._reflection = app.soul.reflection
+        self._reflection = app.reflection
         self._cancel = Event()
         self._is_running = False
         self.task = field(tr("Find what I keep correcting and tidy my inbox"), role="large")

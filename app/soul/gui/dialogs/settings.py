@@ -120,7 +120,7 @@ class SettingsDialog(Dialog):
 
     def _choose_model(self, **values: str) -> None:
         self.banner.tell("")
-        self._fields.write(partial(self._app.soul.reflection.set_up, **values))
+        self._fields.write(partial(self._app.reflection.set_up, **values))
 
     def _store_key(self, key: QLineEdit) -> None:
         def confirm() -> None:
@@ -128,7 +128,7 @@ class SettingsDialog(Dialog):
             self.banner.tell(tr("The key is in the system keyring."))
 
         if text := key.text():
-            self._fields.write(lambda: self._app.soul.reflection.key.store(text), confirm)
+            self._fields.write(lambda: self._app.reflection.key.store(text), confirm)
 
     def _watch(self, agent: str, watched: bool) -> None:
         self._fields.include("excluded_agents", agent, not watched)

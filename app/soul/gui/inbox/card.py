@@ -1,7 +1,8 @@
 """What a card says and offers, in words. Where each part goes is `card_layout`'s business."""
 
-from dataclasses import dataclass
 from enum import Enum, auto
+
+from msgspec import Struct
 
 from soul.gui.app import App
 from soul.gui.kit.language import say, tr
@@ -31,8 +32,7 @@ class Act(Enum):
     TOGGLE = auto()
 
 
-@dataclass(frozen=True)
-class Card:
+class Card(Struct, frozen=True):
     text: str
     reason: str
     when: str

@@ -1,8 +1,8 @@
 """Places a card's parts. Painting and clicking both go by the result, so they cannot disagree."""
 
-from dataclasses import dataclass
 from typing import Literal
 
+from msgspec import Struct
 from PySide6.QtCore import QPointF, QRect, Qt
 from PySide6.QtGui import QFont, QFontMetrics, QTextLayout, QTextOption
 
@@ -18,8 +18,7 @@ PADDING, GAP, BUTTON_GAP, CHEVRON_ROOM = 12, 4, 6, 16
 ENOUGH_OF_A_DESTINATION = 90
 
 
-@dataclass(frozen=True)
-class Piece:
+class Piece(Struct, frozen=True):
     look: Look
     text: str
     area: QRect  # from the card's corner

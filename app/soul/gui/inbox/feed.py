@@ -2,12 +2,13 @@
 
 import time
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, replace
 from functools import partial
 from itertools import chain
 from pathlib import Path
 from typing import Any
 
+from msgspec import Struct
+from msgspec.structs import replace
 from PySide6.QtCore import QObject, Signal
 
 from soul.gui.app import App
@@ -27,8 +28,7 @@ BUSY_SHARE = 0.1
 MOST_LINES_TRACED = 5
 
 
-@dataclass(frozen=True)
-class View:
+class View(Struct, frozen=True):
     """What the pane asks for. Collapsed groups are not loaded."""
 
     project: Path | None = None
@@ -36,8 +36,7 @@ class View:
     dismissed: bool = False
 
 
-@dataclass(frozen=True)
-class Listing:
+class Listing(Struct, frozen=True):
     view: View = View()
     suggested: Sequence[Candidate] = ()  # from every project
     maybe: Sequence[Candidate] = ()

@@ -1,9 +1,9 @@
 """The list model: cards, and the header of the Maybe group."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Any
 
+from msgspec import Struct
 from PySide6.QtCore import QAbstractListModel, QModelIndex, QObject, QPersistentModelIndex, Qt
 
 from soul.gui.kit.language import say, tr
@@ -11,8 +11,7 @@ from soul.model.base.diffs import hunks
 from soul.model.inbox.candidate import Candidate
 
 
-@dataclass(frozen=True)
-class MaybeHeader:
+class MaybeHeader(Struct, frozen=True):
     count: int
     is_open: bool
     id: str = "maybe"

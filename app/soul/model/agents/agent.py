@@ -1,6 +1,6 @@
 """An agent: its facts, and the four parts that work with it."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 from soul.model.agents.hooks import Hooks
 from soul.model.agents.instructions import Instructions
@@ -10,8 +10,7 @@ from soul.model.agents.wiring.base import Wiring
 from soul.model.storage.service import Storage
 
 
-@dataclass(frozen=True)
-class Agent:
+class Agent(Struct, frozen=True):
     spec: AgentSpec
     logs: LogReader
     instructions: type[Instructions]  # which files it loads into a session by itself

@@ -2,16 +2,16 @@
 
 import os
 from collections.abc import Iterable
-from dataclasses import dataclass
 from pathlib import Path
+
+from msgspec import Struct
 
 from soul.model.agents.formats.markdown import strip_block
 from soul.model.agents.registry import AGENTS
 from soul.model.storage.service import Storage
 
 
-@dataclass(frozen=True)
-class ExistingMemory:
+class ExistingMemory(Struct, frozen=True):
     agent: str
     path: Path
     text: str  # without Soul's own block

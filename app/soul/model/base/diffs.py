@@ -1,8 +1,6 @@
 """Line-by-line differences."""
 
-import difflib
 from collections.abc import Sequence
-from difflib import SequenceMatcher
 from typing import NamedTuple
 
 # Past this many changed lines, difflib may ignore very common ones to stay fast.
@@ -19,6 +17,8 @@ class Hunk(NamedTuple):
 
 def hunks(old: Sequence[str], new: Sequence[str]) -> list[Hunk]:
 
+    from difflib import SequenceMatcher  # noqa: PLC0415 - hooks only read
+
     shortest = min(len(old), len(new))
     head = next((n for n in range(shortest) if old[n] != new[n]), shortest)
     tail = next((n for n in range(shortest - head) if old[~n] != new[~n]), shortest - head)
@@ -33,6 +33,8 @@ def hunks(old: Sequence[str], new: Sequence[str]) -> list[Hunk]:
 
 def unified_diff(old: str, new: str, name: str = "") -> str:
     """The change as `diff -u` shows it; empty when there is none."""
+
+    import difflib  # noqa: PLC0415 - hooks only read
 
     before, after = (text.removesuffix("\n").split("\n") if text else [] for text in (old, new))
     return "\n".join(difflib.unified_diff(before, after, name, name, lineterm=""))

@@ -1,8 +1,9 @@
 """Look turns and sessions up."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
+
+from msgspec import Struct
 
 from soul.model.history.recent import NEWEST_FIRST, scope
 from soul.model.history.records import TurnRecord
@@ -13,8 +14,7 @@ from soul.model.storage.database.connection import Database
 ProjectFilter = Path | str | None
 
 
-@dataclass(frozen=True)
-class Session:
+class Session(Struct, frozen=True):
     agent: str
     id: str
     project: str | None

@@ -1,7 +1,8 @@
 """Tool output is too bulky to store, so it is read from the original log on demand."""
 
 from contextlib import suppress
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from soul.model.agents.logs.reader import Log, LogError
 from soul.model.agents.logs.transcript import Transcript
@@ -12,8 +13,7 @@ from soul.model.history.records import TurnRecord
 GONE = "Tool output is no longer available: the original log is gone or was rewritten."
 
 
-@dataclass(frozen=True)
-class ToolOutput:
+class ToolOutput(Struct, frozen=True):
     call: str
     text: str
 

@@ -1,14 +1,14 @@
 """A past turn, as the rest of Soul reads it."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
 from typing import Any
+
+from msgspec import Struct
 
 from soul.model.agents.logs.calls import Todo
 
 
-@dataclass(frozen=True, slots=True)
-class StoredTurn:
+class StoredTurn(Struct, frozen=True):
     """One prompt and what followed. All of its text is masked."""
 
     id: str
@@ -30,7 +30,7 @@ class StoredTurn:
     summary: str = ""
     insights: tuple[str, ...] = ()
     tokens: int = 0
-    tools: Mapping[str, int] = field(default_factory=dict)
+    tools: Mapping[str, int] = {}
     trigger: str = ""  # what began the turn when it was not plain text, such as "/review"
     interrupted: bool = False
     cwd: str = ""

@@ -1,8 +1,9 @@
 """What the inbox shows: a line that could be remembered, and where it came from."""
 
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
+
+from msgspec import Struct
 
 from soul.model.agents.registry import agent_name
 from soul.model.base.messages import Message, Plural
@@ -14,8 +15,7 @@ Status = Literal["pending", "accepted", "dismissed"]
 Rank = tuple[bool, float, float]
 
 
-@dataclass(frozen=True, slots=True)
-class Source:
+class Source(Struct, frozen=True):
     agent: str
     quote: str
     said_at: float
@@ -30,8 +30,7 @@ class Source:
         return bool(self.turn) and not self.headless
 
 
-@dataclass(frozen=True, slots=True)
-class Finding:
+class Finding(Struct, frozen=True):
     """One sighting of something that could be remembered."""
 
     kind: StoredKind
@@ -43,8 +42,7 @@ class Finding:
     identity: str = ""  # what makes two the same, where that is not their meaning
 
 
-@dataclass(frozen=True, slots=True)
-class Candidate:
+class Candidate(Struct, frozen=True):
     id: str
     kind: Kind
     content: str

@@ -1,8 +1,9 @@
 """Holds open candidates against memory: already said, said again, or at odds with it."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from soul.model.agents.registry import AGENT_IDS, agent_name
 from soul.model.base.messages import Message, SoulError

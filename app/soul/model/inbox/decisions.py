@@ -1,9 +1,10 @@
 """What the person can do with a candidate or a saved line. Each call is one step of undo."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+
+from msgspec import Struct
 
 from soul.model.base.hidden_text import remove_hidden
 from soul.model.base.messages import Message, Plural, SoulError
@@ -26,8 +27,7 @@ from soul.model.storage.files.service import TextEdit
 Edits = list[tuple[Path, TextEdit]]
 
 
-@dataclass(frozen=True)
-class Acceptance:
+class Acceptance(Struct, frozen=True):
     """A candidate as the person wants it saved."""
 
     candidate: Candidate

@@ -3,9 +3,10 @@
 import threading
 from collections import defaultdict
 from collections.abc import Callable, Collection
-from dataclasses import dataclass
 from operator import attrgetter
 from pathlib import Path
+
+from msgspec import Struct
 
 from soul.model.inbox.candidate import Candidate, Rank, Tier
 from soul.model.inbox.comparison import Comparison
@@ -15,8 +16,7 @@ from soul.model.inbox.store.service import CandidateStore, Position, Stored
 from soul.model.rules.likeness.compare import Gist
 
 
-@dataclass(slots=True)
-class _Open:
+class _Open(Struct):
     stored: Stored
     gist: Gist
     rank: Rank

@@ -4,9 +4,10 @@ import os
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+
+from msgspec import Struct
 
 from soul.model.agents.registry import INSTRUCTION_FILES
 from soul.model.base.messages import SoulError
@@ -20,8 +21,7 @@ from soul.model.rules.likeness.compare import Gist, contradicts, says
 from soul.model.storage.service import Storage
 
 
-@dataclass(frozen=True)
-class Provenance:
+class Provenance(Struct, frozen=True):
     saved_at: float
     sources: tuple[Source, ...]  # empty for a line that was jotted down
 

@@ -1,17 +1,17 @@
 """The address of an OpenAI-compatible server."""
 
-from dataclasses import dataclass
 from ipaddress import ip_address
 from typing import Self
 from urllib.parse import urlsplit
+
+from msgspec import Struct
 
 from soul.model.base.messages import SoulError
 
 CHAT = "/chat/completions"
 
 
-@dataclass(frozen=True)
-class Endpoint:
+class Endpoint(Struct, frozen=True):
     url: str  # of chat completions
     origin: str  # scheme, host and port
     is_local: bool

@@ -3,7 +3,8 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from soul.model.base.arguments import ToolArguments
 from soul.model.base.messages import SoulError

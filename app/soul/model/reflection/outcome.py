@@ -1,8 +1,8 @@
 """What a front end is told about a reflection."""
 
-from dataclasses import dataclass
 from typing import Literal
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from soul.model.base.messages import Message
@@ -13,8 +13,7 @@ DEFAULT_TASK = "find what I keep correcting and tidy my inbox"
 Ending = Literal["done", "limit", "cancelled", "failed"]
 
 
-@dataclass(frozen=True)
-class Preset:
+class Preset(Struct, frozen=True):
     label: Message
     rounds: int
     tokens: int
@@ -31,8 +30,7 @@ PRESETS = {
 }
 
 
-@dataclass(frozen=True)
-class Progress:
+class Progress(Struct, frozen=True):
     phase: Literal["thinking", "acting"] = "thinking"
     rounds: int = 0
     recalls: int = 0
@@ -41,15 +39,13 @@ class Progress:
     waiting: Message | None = None  # why nothing moves, between two tries of a request
 
 
-@dataclass(frozen=True)
-class Change:
+class Change(Struct, frozen=True):
     kind: Literal["proposed", "reworded", "demoted", "summarised"]
     id: str  # of the candidate, or of the turn for "summarised"
     description: Message
 
 
-@dataclass(frozen=True)
-class Outcome:
+class Outcome(Struct, frozen=True):
     """However a run ends, the changes that it had made by then stay."""
 
     ending: Ending

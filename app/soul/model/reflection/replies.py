@@ -2,8 +2,9 @@
 
 import json
 import re
-from dataclasses import dataclass
 from typing import Any
+
+from msgspec import Struct
 
 from soul.model.base.text import estimate_tokens
 
@@ -12,15 +13,13 @@ MOST_CALLS = 20
 ChatMessage = dict[str, Any]
 
 
-@dataclass(frozen=True)
-class Call:
+class Call(Struct, frozen=True):
     id: str
     name: str
     arguments: dict[str, Any] | None  # None when they are not a JSON object
 
 
-@dataclass(frozen=True)
-class Reply:
+class Reply(Struct, frozen=True):
     text: str
     calls: tuple[Call, ...]
     tokens: int  # of the request and the reply together

@@ -9,9 +9,7 @@ from msgspec.structs import replace
 
 from soul.model.base.messages import Message, SoulError
 from soul.model.base.secrets import mask_secrets
-from soul.model.history.service import History
-from soul.model.inbox.service import Inbox
-from soul.model.memory.service import Memory
+from soul.model.core import Soul
 from soul.model.reflection.actions import Actions
 from soul.model.reflection.client import Client
 from soul.model.reflection.endpoint import Endpoint
@@ -26,16 +24,15 @@ from soul.model.reflection.outcome import (
     Outcome,
     Progress,
 )
-from soul.model.storage.service import Storage
 from soul.model.storage.settings import ReflectionSettings
 
 
 class Reflection:
-    def __init__(self, storage: Storage, memory: Memory, history: History, inbox: Inbox) -> None:
-        self._storage = storage
-        self._memory = memory
-        self._history = history
-        self._inbox = inbox
+    def __init__(self, soul: Soul) -> None:
+        self._storage = soul.storage
+        self._memory = soul.memory
+        self._history = soul.history
+        self._inbox = soul.inbox
 
     @property
     def settings(self) -> ReflectionSettings:

@@ -6,7 +6,6 @@ import time
 from collections.abc import Mapping
 from concurrent.futures import Future, wait
 from contextlib import suppress
-from dataclasses import dataclass
 from http.client import HTTPConnection, HTTPMessage, HTTPResponse, HTTPSConnection
 from urllib.error import URLError
 from urllib.request import (
@@ -17,6 +16,8 @@ from urllib.request import (
     UnknownHandler,
 )
 
+from msgspec import Struct
+
 from soul.model.reflection.endpoint import Endpoint
 from soul.model.reflection.outcome import CancelledError
 
@@ -24,8 +25,7 @@ LARGEST_BODY = 4_000_000
 _GLANCE = 0.05  # seconds between looks at Cancel
 
 
-@dataclass(frozen=True)
-class Response:
+class Response(Struct, frozen=True):
     status: int
     headers: HTTPMessage
     body: bytes

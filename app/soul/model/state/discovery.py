@@ -1,9 +1,10 @@
 """Rebuilds a project's session state from its recent turns, without a model."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+
+from msgspec import Struct
 
 from soul.model.base.diffs import unified_diff
 from soul.model.base.messages import SoulError
@@ -20,8 +21,7 @@ RECENCY_DECAY = 0.9
 RECENT_TURNS = 50
 
 
-@dataclass(frozen=True)
-class Discovered:
+class Discovered(Struct, frozen=True):
     path: Path
     changes: dict[str, Value]
     snippets: int  # how many turns were used

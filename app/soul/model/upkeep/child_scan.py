@@ -8,6 +8,7 @@ from collections.abc import Callable, Mapping
 
 from soul.model.base.locations import console_command
 from soul.model.base.messages import SoulError
+from soul.model.base.records import to_json
 from soul.model.history.ingest.scanner import ScanProgress
 
 NICENESS = 10
@@ -67,4 +68,4 @@ class ProgressPrinter:
         percent = progress.done * 100 // max(1, progress.total)
         if percent != self._percent:
             self._percent = percent
-            print(json.dumps(vars(progress)), flush=True)
+            print(json.dumps(to_json(progress)), flush=True)

@@ -3,7 +3,8 @@
 import threading
 import time
 from collections.abc import Callable
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from soul.model.base.messages import Message, SoulError
 from soul.model.history.ingest.scanner import (

@@ -23,9 +23,7 @@ SPEC = AgentSpec(
     },
     other_tools={
         "edit": "write",
-        "edit_file": "write",
         "run_shell_command": "shell",
-        "run_terminal": "shell",
         "write_todos": "plan",
     },
 )

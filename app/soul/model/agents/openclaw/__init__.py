@@ -37,7 +37,9 @@ SPEC = AgentSpec(
     other_tools={
         **claude.SPEC.tool_effects(),
         **codex.SPEC.tool_effects(),
+        "edit_file": "write",
         "progress_card": "plan",
+        "run_terminal": "shell",
     },
     cap=Cap(60_000, "characters"),  # what it allows its own files; hook text has no limit
 )

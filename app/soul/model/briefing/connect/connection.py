@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+
+from msgspec import Struct
 
 from soul.model.agents.agent import Agent
 from soul.model.agents.wiring.parts import Part
@@ -21,8 +22,7 @@ LOCK = "connections"
 PartEdit = Callable[[Part, TextFile], bytes | None]
 
 
-@dataclass(frozen=True)
-class FileChange:
+class FileChange(Struct, frozen=True):
     path: Path
     diff: str
 

@@ -1,8 +1,9 @@
 """Connecting agents, and keeping them connected."""
 
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
+
+from msgspec import Struct
 
 from soul.model.agents.registry import AGENT_IDS, AGENTS, agent_name, agent_named
 from soul.model.base.locations import console_command
@@ -15,8 +16,7 @@ from soul.model.memory.destinations import Places
 from soul.model.storage.service import Storage
 
 
-@dataclass(frozen=True)
-class Plan:
+class Plan(Struct, frozen=True):
     """A preview. Applying it edits the files as they are by then, so nothing newer is lost."""
 
     agent: str

@@ -1,7 +1,8 @@
 """How far an agent is connected, judged from its own files."""
 
-from dataclasses import dataclass
 from typing import Literal
+
+from msgspec import Struct
 
 from soul.model.agents.registry import agent_name
 from soul.model.agents.wiring.base import can_run
@@ -33,8 +34,7 @@ LABELS: dict[State, Message] = {
 }
 
 
-@dataclass(frozen=True)
-class AgentStatus:
+class AgentStatus(Struct, frozen=True):
     agent: str
     state: State
     detail: Message | None = None

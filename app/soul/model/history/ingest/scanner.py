@@ -4,8 +4,9 @@ import json
 import os
 from collections.abc import Callable, Collection
 from contextlib import AbstractContextManager
-from dataclasses import dataclass
 from pathlib import Path
+
+from msgspec import Struct
 
 from soul.model.base.messages import Message, SoulError
 from soul.model.history.ingest.batches import Ingest
@@ -25,14 +26,12 @@ class BusyError(SoulError):
     """Another process is scanning."""
 
 
-@dataclass(frozen=True)
-class ScanProgress:
+class ScanProgress(Struct, frozen=True):
     done: int  # bytes of logs, or turns that are gone over again
     total: int
 
 
-@dataclass(frozen=True)
-class ScanFinished:
+class ScanFinished(Struct, frozen=True):
     """The totals now stored, and every warning that still holds."""
 
     sessions: int
@@ -44,8 +43,7 @@ class ScanFinished:
 ScanEvent = ScanProgress | ScanFinished
 
 
-@dataclass(frozen=True)
-class Backlog:
+class Backlog(Struct, frozen=True):
     found: list[Found]
     unread: list[tuple[Found, int]]  # with about how many bytes are new
     stale: list[tuple[str, str]]  # rows of logs that are gone

@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
+
+from msgspec import Struct
 
 from soul.model.base.words import stem
 from soul.model.history.recent import scope
@@ -22,8 +23,7 @@ _RESORTED = 50
 _JOINED = re.compile(r"[^\W_][-./_:]+[^\W_]")
 
 
-@dataclass(frozen=True)
-class Hit:
+class Hit(Struct, frozen=True):
     turn: StoredTurn
     snippet: str  # one line
     ranges: tuple[tuple[int, int], ...]  # of the matches in the snippet, in code points

@@ -33,7 +33,8 @@ class Collector:
 
         `candidate` is the one that it belongs to, if the caller knows.
         """
-        self._identities.bring_up_to_date()
+        if not (candidate or finding.identity):
+            self._identities.bring_up_to_date()
         with self._database.transaction():
             candidate = candidate or self._identify(finding)
             known = self._store.record(candidate)

@@ -1,9 +1,9 @@
 """Works off history's queue: looks for candidates in each turn, however often it comes."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from itertools import chain
-from typing import NamedTuple
 
 from soul.model.history.recent import OWN_AGENT
 from soul.model.history.service import History
@@ -21,17 +21,11 @@ from soul.model.rules.likeness.compare import Gist
 from soul.model.storage.database.connection import as_list
 
 TURNS_PER_TRANSACTION = 500
-MOST_PER_SESSION = {"config": 5, "result": 2}
-
-
-class _Findings(NamedTuple):
-    agent: str
-    rules: list[Finding]
-    others: list[Finding]
+CONFIG_FILES_PER_SESSION, RESULTS_PER_SESSION = 5, 2
 
 
 class Examiner:
-    """The looking is done before the transaction, which only stores what was found."""
+    """Rules are found before the transaction, which only stores them."""
 
     def __init__(
         self,
@@ -68,43 +62,40 @@ class Examiner:
             return 0
         self._identities.bring_up_to_date()
         records = self._history.store.readable([q.turn for q in queued if q.fate == "stored"])
-        found = {turn: self._look_at(record.stored()) for turn, record in records.items()}
+        turns = {turn: record.stored() for turn, record in records.items()}
+        rules = {turn.id: list(rules_in(turn)) for turn in turns.values()}
+        for rule in chain.from_iterable(rules.values()):
+            self._gist(rule.content)  # into the cache, for the transaction
         with self._database.transaction():
             taken = self._history.queue.take(queued)
             self._withdraw([item.turn for item in taken if item.fate == "removed"])
             expire_turns(self._database, [item.turn for item in taken if item.fate == "expired"])
-            self._keep({item.turn: found[item.turn] for item in taken if item.turn in found})
+            stored = [turns[item.turn] for item in taken if item.turn in turns]
+            self._keep_rules(stored, rules)
+            self._offer(
+                stored,
+                "config",
+                CONFIG_FILES_PER_SESSION,
+                partial(config_files_in, projects=self._projects),
+            )
+            self._offer(stored, "result", RESULTS_PER_SESSION, result_in)
         return len(queued)
 
-    def _look_at(self, turn: StoredTurn) -> _Findings:
-        rules = list(rules_in(turn))
-        for rule in rules:
-            self._gist(rule.content)  # into the cache, for the transaction
-        return _Findings(
-            turn.agent, rules, [*config_files_in(turn, self._projects), *result_in(turn)]
-        )
-
-    def _keep(self, found: dict[str, _Findings]) -> None:
+    def _keep_rules(self, turns: Sequence[StoredTurn], rules: dict[str, list[Finding]]) -> None:
         earlier: dict[str, dict[str, str]] = defaultdict(dict)
         for row in self._database.rows(
             "SELECT turn, candidate, quote FROM sources CROSS JOIN candidates ON id = candidate "
             "WHERE turn IN (SELECT value FROM json_each(?)) AND kind = 'rule' AND agent != ?",
-            (as_list(found), OWN_AGENT),
+            (as_list(turn.id for turn in turns), OWN_AGENT),
         ):
             earlier[row["turn"]][row["candidate"]] = row["quote"]
-        offered: dict[tuple[str, str], set[str]] = {}
-        for turn, (agent, rules, others) in found.items():
-            kept = self._keep_rules(rules, earlier[turn])
-            for candidate in earlier[turn].keys() - kept:
-                remove_sighting(self._database, candidate, turn, agent)
-            for finding in others:
-                key = (finding.kind.name, finding.source.session)
-                if key not in offered:
-                    offered[key] = self._from_session(*key)
-                if len(offered[key]) < MOST_PER_SESSION[finding.kind.name]:
-                    offered[key].add(self._collector.add(finding))
+        for turn in turns:
+            if rules[turn.id] or turn.id in earlier:
+                kept = self._collect(rules[turn.id], earlier[turn.id])
+                for candidate in earlier[turn.id].keys() - kept:
+                    remove_sighting(self._database, candidate, turn.id, turn.agent)
 
-    def _keep_rules(self, rules: Sequence[Finding], earlier: dict[str, str]) -> set[str]:
+    def _collect(self, rules: Sequence[Finding], earlier: dict[str, str]) -> set[str]:
         """`earlier` has the quote that each candidate took from this turn before.
 
         The same words stay with their candidate, however the detector now cuts or cleans them.
@@ -118,6 +109,23 @@ class Examiner:
                 del unclaimed[same]
             kept.add(self._collector.add(rule, candidate))
         return kept
+
+    def _offer(
+        self,
+        turns: Sequence[StoredTurn],
+        kind: str,
+        most_per_session: int,
+        find: Callable[[StoredTurn], Iterable[Finding]],
+    ) -> None:
+        offered: dict[str, set[str]] = {}
+        for turn in turns:
+            for finding in (
+                find(turn) if len(offered.get(turn.session, ())) < most_per_session else ()
+            ):
+                if turn.session not in offered:
+                    offered[turn.session] = self._from_session(kind, turn.session)
+                if len(offered[turn.session]) < most_per_session:
+                    offered[turn.session].add(self._collector.add(finding))
 
     def _from_session(self, kind: str, session: str) -> set[str]:
         sql = (

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 from hashlib import sha256
+
+from msgspec.structs import replace
 
 from soul.model.agents.existing import ExistingMemory, existing_memory
 from soul.model.base.secrets import mask_secrets

@@ -4,9 +4,10 @@ import os
 import re
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import quote, unquote
+
+from msgspec import Struct
 
 from soul.model.base.messages import Message
 from soul.model.memory.checks.mentions import Mention, is_asserted
@@ -28,8 +29,7 @@ EXTENSION = re.compile(r"\w\.[A-Za-z]\w{0,7}$")
 USUAL_FOLDERS = (".", "src", "app", "scripts", "docs", "tests", "tools", "packages", "config")
 
 
-@dataclass(frozen=True)
-class Surroundings:
+class Surroundings(Struct, frozen=True):
     """Where a file's paths may start."""
 
     folder: Path  # the file's own

@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
+from msgspec import Struct
 
 from soul.model.base.fences import closes_fence
 
@@ -17,16 +17,14 @@ CLOSES = re.compile(r"(?<![a-z])(end|stop)s?(?![a-z])|^\s*/|<<<|结束", re.IGNO
 TAG = re.compile(r"<(/?)([A-Za-z][\w:-]*)(?: [^<>]*)?>\s*")
 
 
-@dataclass(frozen=True)
-class Heading:
+class Heading(Struct, frozen=True):
     title: str
     level: int
     lines: range
     underlined: bool
 
 
-@dataclass(frozen=True)
-class Item:
+class Item(Struct, frozen=True):
     """A list item. Its lines include nested ones, and no blank line after it."""
 
     lines: range

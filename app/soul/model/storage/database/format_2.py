@@ -4,7 +4,7 @@ from sqlite3 import Connection
 
 CANDIDATES = (
     """CREATE TABLE new_candidates (
-        id TEXT PRIMARY KEY,
+        id TEXT NOT NULL PRIMARY KEY,
         content TEXT NOT NULL,
         destination TEXT NOT NULL,  -- a destination's key
         kind TEXT NOT NULL,
@@ -16,7 +16,7 @@ CANDIDATES = (
         pinned INTEGER NOT NULL,  -- the wording and tier were chosen, and stay
         placed INTEGER NOT NULL,  -- so were the destination and the heading
         heading TEXT
-    ) WITHOUT ROWID""",
+    )""",
     """INSERT INTO new_candidates SELECT
         id, content, coalesce('project:' || project, 'about-you'), kind,
         CASE kind
@@ -50,8 +50,8 @@ SOURCES = (
         quote TEXT NOT NULL,  -- empty once the turn has expired
         said_at REAL NOT NULL,
         headless INTEGER NOT NULL,
-        PRIMARY KEY (candidate, project, turn, agent)
-    ) WITHOUT ROWID""",
+        UNIQUE (candidate, project, turn, agent)
+    )""",
     """INSERT INTO new_sources SELECT
         candidate, coalesce(project, ''), turn, agent, session,
         iif(turn = '' OR turn IN (SELECT id FROM turns), quote, ''), said_at, headless

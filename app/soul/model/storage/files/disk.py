@@ -2,7 +2,6 @@
 
 import errno
 import os
-import signal
 import stat
 import sys
 import time
@@ -10,9 +9,6 @@ from contextlib import suppress
 from pathlib import Path
 
 from soul.model.base.messages import SoulError
-
-if sys.platform == "linux":
-    import fcntl
 
 MEGABYTE = 1024 * 1024
 PATIENCE_STEPS, STEP_SECONDS = 20, 0.01
@@ -109,6 +105,9 @@ def _swap(temporary: Path, target: Path, old: bytes | None) -> bytes | None:
 def _wait_for_writers(descriptor: int) -> None:
     """Linux refuses a read lease while any program has the file open for writing."""
     if sys.platform == "linux":
+        import fcntl  # noqa: PLC0415 - hooks only read
+        import signal  # noqa: PLC0415
+
         for _ in range(PATIENCE_STEPS):
             try:
                 # A broken lease sends a signal, and the usual one would end the process.

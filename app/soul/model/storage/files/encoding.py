@@ -2,7 +2,8 @@
 
 import codecs
 import re
-from typing import NamedTuple
+
+from msgspec import Struct
 
 # UTF-32 comes first because its little-endian mark starts with UTF-16's.
 BYTE_ORDER_MARKS = (
@@ -15,7 +16,7 @@ BYTE_ORDER_MARKS = (
 COMMON_SHARE = 0.9
 
 
-class Encoding(NamedTuple):
+class Encoding(Struct, frozen=True):
     codec: str = "utf-8"
     mark: bytes = b""
 

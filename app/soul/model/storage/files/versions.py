@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Callable
-from hashlib import sha256
 from pathlib import Path
 from typing import Literal
 
@@ -20,6 +19,8 @@ MICROSECONDS = 1_000_000
 
 def file_key(path: Path) -> str:
     """A short name for a file, the same through every symlink to it."""
+
+    from hashlib import sha256  # noqa: PLC0415 - hooks only read
 
     return sha256(os.fsencode(os.path.normcase(os.path.realpath(path)))).hexdigest()[:20]
 
