@@ -32,6 +32,7 @@ def scenes(desktop):
 
     def opened(action):
         action()
+        settle()
         return [dialog for dialog in window.findChildren(QDialog) if dialog.isVisible()][-1]
 
     yield "window", window
@@ -54,7 +55,7 @@ def scenes(desktop):
     yield "project", opened(project.edit_project)
     yield "folder", opened(project.add_folder)
     yield "reflect", opened(dialogs.reflect)
-    app.remember("Explain a trade-off before choosing.", ABOUT_YOU)
+    app.soul.inbox.decisions.remember("Explain a trade-off before choosing.", ABOUT_YOU)
     yield "versions", opened(window.about_you.editor.show_versions)
     (fix,) = (p.fix for p in app.soul.briefing.forecast.sees("opencode", app.project.path).problems)
     yield "connect", opened(lambda: dialogs.fix(fix))
