@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QAbstractButton, QLabel, QTabBar
 from soul.gui.inbox.card import Act
 from soul.model.agents.registry import AGENT_IDS, agent_name
 from soul.model.base.translations import catalogue_file
-from tests.gui.driving import type_at_end, wait_for_cards
+from tests.gui.driving import settle, type_at_end, wait_for_cards
 from tests.support.logs import ClaudeLog
 from tests.test_packaging import PACKAGING
 
@@ -71,6 +71,7 @@ def test_switching_to_chinese_keeps_the_typing(qtbot, desktop, soul, home, proje
     english = desktop.window
     soul.storage.settings.update(lambda now: replace(now, language="zh"))
     qtbot.waitUntil(lambda: desktop.window is not english)
+    settle()
     window = desktop.window
     panes = (window.about_you, window.project, window.inbox)
     assert [pane.accessibleName() for pane in panes] == ["关于你", "当前项目", "待记录"]

@@ -4,6 +4,7 @@ The `launch` fixture also fails any test in which the window's own thread could 
 """
 
 import sqlite3
+import time
 from contextlib import closing, contextmanager
 from functools import partial
 
@@ -14,6 +15,7 @@ from PySide6.QtWidgets import QApplication, QLineEdit
 from soul.gui.panes.project import HISTORY, REFERENCES, STATE
 from soul.model.base.records import with_field
 from soul.model.memory.destinations import RULES, ProjectMemory
+from soul.model.memory.document import Document
 from soul.model.projects.project import Project, Reference
 from soul.model.storage.files.versions import file_key
 from tests.gui.driving import (
@@ -167,3 +169,74 @@ def test_a_card_is_sent_to_the_rules_from_its_menu(qtbot, window, soul, home, pr
     assert soul.inbox.pending()[0].destination == RULES
     press(window.inbox.cards, "A")
     assert soul.memory.rules_file.read_text() == f"- {RULE}\n"
+
+
+def test_undoing_a_queued_change_that_fails_takes_nothing_else_back(
+    qtbot, window, soul, home, project
+):
+    soul.inbox.decisions.remember("Never push.", RULES)
+    write(soul.memory.about_you_file, "").chmod(0o444)
+    ClaudeLog(home, project).turn(RULE).turn("Always use tabs.")
+    wait_for_cards(qtbot, window.inbox.cards, 2)
+    with database_held(soul):
+        keys(window.inbox.cards, "A", "Ctrl+Z", "D")
+    settle()
+    assert (soul.memory.rules_file.read_text(), len(soul.inbox.dismissed())) == (
+        "- Never push.\n",
+        1,
+    )
+    assert "read-only" in window.toast.text
+
+
+def test_typing_that_is_taken_back_during_its_save_is_saved_too(qtbot, launch, soul):
+    path = write(soul.memory.about_you_file, "- Keep me.\n")
+    desktop = launch()
+    edit = desktop.window.about_you.editor.edit
+    with soul.storage.files.lock(file_key(path)):
+        keys(edit, "Ctrl+A", "Delete")
+        desktop.app.documents.save_all()
+        qtbot.wait(100)
+        keys(edit, "Ctrl+Z")
+    desktop.shut_down()
+    assert path.read_text() == "- Keep me.\n"
+
+
+def test_typing_that_is_held_up_in_the_queue_is_kept_as_a_draft(
+    qtbot, desktop, window, soul, project
+):
+    with database_held(soul):
+        desktop.app.select_project(project)
+        QTest.keyClicks(window.about_you.editor.edit, "Typed")
+        reopened = partial(Document, soul.storage, soul.memory, soul.memory.about_you_file)
+        qtbot.waitUntil(lambda: reopened().text == "Typed")
+        assert not soul.memory.about_you_file.exists()
+    settle()
+    assert (reopened().text, reopened().has_draft) == ("Typed\n", False)
+
+
+def test_a_line_that_joins_the_state_during_its_save_stays(qtbot, window, soul, project):
+    path = project / "SESSION_STATE.md"
+    soul.states.write(path, {"task": "Old"}, "First.\n\nLast.\n")
+    window.project.tabs.setCurrentIndex(STATE)
+    tab = window.project.state_tab
+    press(tab.body, "Ctrl+Home")
+    with soul.storage.files.lock(file_key(path)):
+        QTest.keyClicks(tab.body, "Mine. ")
+        tab.save()
+        qtbot.wait(100)
+        path.write_text(f"{path.read_text()}Theirs.\n")
+    settle()
+    assert soul.states.read(path).body.split() == ["Mine.", "First.", "Last.", "Theirs."]
+
+
+def test_a_place_chosen_earlier_does_not_hold_a_repeat_back(
+    qtbot, desktop, window, soul, home, project, blog
+):
+    ClaudeLog(home, project).turn(RULE)
+    cards = window.inbox.cards
+    desktop.feed.place(wait_for_cards(qtbot, cards, 1)[0], ProjectMemory(project), None)
+    press(cards, "A")
+    ClaudeLog(home, blog, start=time.time() + 60).turn(RULE)
+    wait_for_cards(qtbot, cards, 1)
+    press(cards, "A")
+    assert soul.memory.about_you_file.read_text() == f"- {RULE}\n"

@@ -44,6 +44,7 @@ def test_other_projects_need_the_persons_leave(call, soul, home):
         ({"keywords": "a"}, "keywords must be of type array"),
         ({"turnNumbers": [True]}, "must be of type integer"),
         ({"keywords": ["a"], "limit": 99}, "from 1 to 10"),
+        ({"keywords": ["a"], "limit": 3.0}, "must be of type integer"),
         ({"keyword": ["a"]}, "no argument keyword"),
     ],
 )

@@ -1,5 +1,6 @@
 """What all windows share: the model, its two threads, the open documents and the projects."""
 
+import threading
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -68,6 +69,7 @@ class App(QObject):
         self.projects: list[Project] = []  # most recently used first
         self.has_listed_projects = False
         self.agents: list[AgentStatus] = []
+        self._queued_changes: list[threading.Event] = []  # each is set once it is a step of undo
         self._agents_reader = QObject(self)  # an owner has one read at a time
         self.follow_projects()
 
@@ -133,11 +135,12 @@ class App(QObject):
 
         Where it came to nothing, a Message that `work` returns says why.
         """
-        journal = self.soul.memory.journal
+        journal, made = self.soul.memory.journal, threading.Event()
 
         def make() -> Toast | None:
             before, outcome, after = journal.last(), work(), journal.last()
             if after and after != before:
+                made.set()
                 return Toast(say(after.label), [(tr("Undo"), self.undo)])
             return Toast(say(outcome)) if isinstance(outcome, Message) else None
 
@@ -148,16 +151,24 @@ class App(QObject):
                 on_done()
 
         self.documents.save_all()
+        self._queued_changes.append(made)
         self.writes.run(owner or self, make, tell, on_error)
+        self.writes.after(self, partial(self._forget_change, made))
         self.writes.after(self, self._catch_up)
 
     def undo(self) -> None:
+        """Of a change that is still queued and then fails, nothing is taken back."""
+        meant = self._queued_changes.pop() if self._queued_changes else None
+
+        def take_back() -> Message | None:
+            return self.soul.memory.undo() if meant is None or meant.is_set() else None
+
+        def tell(undone: Message | None) -> None:
+            if undone:
+                self.toast(tr("Undone: {change}", change=undone))
+
         self.documents.save_all()
-        self.writes.run(
-            self,
-            self.soul.memory.undo,
-            lambda undone: self.toast(tr("Undone: {change}", change=undone)),
-        )
+        self.writes.run(self, take_back, tell)
         self.writes.after(self, self._catch_up)
 
     def report(self, error: SoulError) -> None:
@@ -215,6 +226,9 @@ class App(QObject):
         self.documents.look()
         self.follow_projects()
         self.store_changed.emit()
+
+    def _forget_change(self, made: threading.Event) -> None:
+        self._queued_changes = [other for other in self._queued_changes if other is not made]
 
     def _take_agents(self, agents: list[AgentStatus]) -> None:
         if agents != self.agents:

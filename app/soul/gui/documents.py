@@ -13,6 +13,7 @@ from soul.model.memory.document import Document
 
 AUTOSAVE_MILLISECONDS = 700
 RETRY_MILLISECONDS = 5000
+HELD_UP_MILLISECONDS = 1000  # behind other writes, after which typing is kept as a draft
 
 
 class OpenDocument(QObject):
@@ -29,6 +30,7 @@ class OpenDocument(QObject):
         self._on_disk = Probe(lambda: file_signature(path))
         self.model = Document(soul.storage, soul.memory, path)
         self._autosave = delayed(self, AUTOSAVE_MILLISECONDS, self._save_when_calm)
+        self._held_up = delayed(self, HELD_UP_MILLISECONDS, self.model.keep_draft)
         self._keep_versions()
         if self.model.unsaved:  # a draft came back
             self._autosave.start()
@@ -41,7 +43,10 @@ class OpenDocument(QObject):
 
     def save(self) -> None:
         self._autosave.stop()
-        if self.model.unsaved or self.model.problem:  # its draft may be no longer needed
+        # Typing may have gone back to the old text while a draft or a queued save has another.
+        if self.model.unsaved or self._queued_saves or self.model.has_draft:
+            if not self._held_up.isActive():
+                self._held_up.start()
             self._queued_saves += 1
             self._writes.run(self, self.model.save)
             self._writes.after(self, self._finish_saving)
@@ -76,7 +81,9 @@ class OpenDocument(QObject):
 
     def _finish_saving(self) -> None:
         self._queued_saves -= 1
-        if self.model.unsaved and not self._autosave.isActive():
+        if not self._queued_saves:
+            self._held_up.stop()
+        if (self.model.unsaved or self.model.has_draft) and not self._autosave.isActive():
             self._autosave.start(RETRY_MILLISECONDS)
         self.changed.emit()
         self.look()

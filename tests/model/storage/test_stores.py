@@ -14,7 +14,9 @@ def notices(soul):
     return " ".join(str(notice.message) for notice in soul.storage.notices.all())
 
 
-@pytest.mark.parametrize("broken", ["{oops", "[]", '{"brief": "yes"}', "[" * 100_000])
+@pytest.mark.parametrize(
+    "broken", ["{oops", "[]", '{"brief": "yes"}', '{"theme": " - at `$.x`"}', "[" * 100_000]
+)
 def test_broken_settings_are_reported_and_left_alone(soul, broken):
     store = soul.storage.settings
     store.path.parent.mkdir(parents=True)

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from soul.model.base.messages import SoulError
 from soul.model.core import Soul
+from soul.model.memory.destinations import ProjectMemory
 from soul.model.upkeep.transfer import export_file
 from soul.model.upkeep.transfer.records import ExportLine
 from tests.support.logs import ClaudeLog, CodexLog
@@ -134,3 +135,29 @@ def test_an_import_brings_back_what_was_forgotten(soul, exported):
 def test_each_line_of_an_export_is_json(exported):
     header, *_, end = map(json.loads, exported.read_bytes().splitlines())
     assert (header, list(end)) == ({"format": "soul-export", "version": 2}, ["sha256"])
+
+
+@pytest.mark.parametrize("is_here_already", [False, True])
+def test_one_line_for_two_projects_travels_as_two_cards(
+    is_here_already, soul, other, project, blog, tmp_path
+):
+    line = "Money is integer cents."
+    for root in (project, blog):
+        soul.inbox.propose(line, ProjectMemory(root), "codex")
+    soul.inbox.decisions.dismiss(soul.inbox.pending(project))
+    if is_here_already:
+        other.inbox.propose(line, ProjectMemory(blog), "codex")
+    soul.upkeep.transfer.export(tmp_path / "soul.jsonl")
+    other.upkeep.transfer.import_(tmp_path / "soul.jsonl")
+    assert [card.destination.project for card in other.inbox.pending()] == [blog]
+    assert [card.destination.project for card in other.inbox.dismissed()] == [project]
+
+
+def test_forgotten_words_do_not_live_on_through_an_expired_turn(soul, home, project, clock):
+    ClaudeLog(home, project, start=clock() - 50 * 86400).turn("Use pnpm, not npm.")
+    ClaudeLog(home, project, "new").turn("Remember: always use pnpm instead of npm, please.")
+    soul.upkeep.scan()
+    assert [card.content for card in soul.inbox.pending()] == ["Always use pnpm instead of npm."]
+    soul.storage.settings.update(lambda now: replace(now, retention_days=30))
+    soul.upkeep.forget(session="new")
+    assert soul.inbox.pending() == []

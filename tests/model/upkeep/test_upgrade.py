@@ -167,3 +167,11 @@ def test_its_export_joins_the_cards_that_were_found_here_since(soul, say, cli):
     assert soul.inbox.get(printed["dismissed"][0]["id"]).id == here.id
     suggested = {card["id"] for card in printed["candidates"] if card["tier"] == "suggested"}
     assert {card.id for card in soul.inbox.pending(tier="suggested")} == suggested
+
+
+def test_what_had_expired_before_leaves_no_words(printed, soul):
+    with closing(sqlite3.connect(soul.storage.database.path)) as database, database:
+        database.execute("DELETE FROM turns WHERE session = 'claude-1'")
+    soul.upkeep.scan()
+    cards = [card for card in soul.inbox.pending() if card.sources[0].session == "claude-1"]
+    assert {(card.tier, card.sources[0].quote) for card in cards} == {("suggested", "")}

@@ -88,6 +88,8 @@ class InboxFeed(QObject):
 
     def offer(self, candidate: Candidate) -> Acceptance:
         offered = Acceptance.as_offered(candidate)
+        if candidate.repeat:  # which goes where its line is needed
+            return offered
         destination, heading = self._placing.get(
             candidate.id, (offered.destination, offered.heading)
         )

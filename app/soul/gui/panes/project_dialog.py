@@ -82,7 +82,9 @@ class ProjectDialog(Dialog):
         changes: list[ProjectChange] = [*self.references.changes, partial(replace, **changed)]
         root = self._project.path if self._project else None
         edit = partial(soul.memory.projects.edit, root, folder, changes)
+        self.setEnabled(False)  # what was typed from now on would not be saved
         self._app.edit_projects(self, edit, self._finish, self.report)
+        self._app.writes.after(self, partial(self.setEnabled, True))
 
     def _finish(self, project: Project) -> None:
         self._app.select_project(project.path)

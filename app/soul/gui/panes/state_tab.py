@@ -80,7 +80,7 @@ class StateTab(QWidget):
 
     def save(self) -> None:
         self._autosave.stop()
-        if self._draft and self._draft.unsaved:
+        if self._draft and (self._draft.unsaved or self._queued_saves):
             self._queued_saves += 1
             self._app.writes.run(self, self._draft.save, self._finish_saving, self._report)
 

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtCore import QEvent, QObject
+from PySide6.QtCore import QEvent, QObject, QTimer
 from PySide6.QtWidgets import QWidget
 
 from soul.gui.app import App, Toast
@@ -12,7 +12,7 @@ from soul.gui.kit.timers import delayed
 from soul.gui.kit.widgets import Handler
 from soul.model.base.text import shortened
 
-NEWS_MILLISECONDS = 6000
+NEWS_MILLISECONDS, READING_MILLISECONDS = 6000, 3000
 WIDEST, MARGIN, LONGEST_NEWS = 640, 16, 120
 
 
@@ -23,6 +23,7 @@ class ToastView(Banner):
         self._window = window
         self._lift = lift
         self._fade = delayed(self, NEWS_MILLISECONDS, self.hide)
+        self._reading = QTimer(self, singleShot=True, interval=READING_MILLISECONDS)
         window.installEventFilter(self)
         app.toasted.connect(self._present)
 
@@ -32,7 +33,12 @@ class ToastView(Banner):
         return False
 
     def _present(self, toast: Toast) -> None:
-        """A warning stays until it is acknowledged."""
+        """A warning stays, and news of the writes queued after it does not cover it at once."""
+        if not toast.tone and self._reading.isActive() and self.isVisible():
+            return
+        self._reading.stop()
+        if toast.tone and not toast.actions:
+            self._reading.start()
         actions = [(title, partial(self._finish, handler)) for title, handler in toast.actions]
         if toast.tone:
             self._fade.stop()

@@ -104,8 +104,8 @@ def _complaint(name: str, value: object, expected: inspect.Type) -> SoulError:
             return SoulError("{name} is required.", name=name)
         case inspect.StrType(max_length=most), str():
             return SoulError("{name} may have {limit} characters at most.", name=name, limit=most)
-        case (
-            inspect.IntType(ge=low, le=high) | inspect.FloatType(ge=low, le=high),
+        case (inspect.IntType(ge=low, le=high), int()) | (
+            inspect.FloatType(ge=low, le=high),
             int() | float(),
         ) if high is not None and not isinstance(value, bool):
             return SoulError("{name} must be from {low} to {high}.", name=name, low=low, high=high)

@@ -53,7 +53,9 @@ def with_field(record: AnyRecord, name: str, value: object) -> AnyRecord:
 
 def find_mismatch(kind: object, value: Any, error: msgspec.ValidationError) -> Mismatch:
     """Follows the path that msgspec names. A missing field counts as None."""
-    cause, _, path = str(error).partition(" - at `$")
+    cause, path = str(error), ""
+    if " - at `$" in cause:
+        cause, _, path = cause.rpartition(" - at `$")  # the last, as a value may say it too
     steps = re.findall(_STEP, path)
     if missing := re.match(r"Object missing required field `(\w+)`", cause):
         steps.append((missing[1], ""))

@@ -60,7 +60,8 @@ class Catalog:
             if len(latest) >= limit:
                 break
         rows.close()
-        return [self._session(*key, folder) for key, folder in latest.items()]
+        found = (self._session(*key, folder) for key, folder in latest.items())
+        return [session for session in found if session.turns]  # one may just have been forgotten
 
     def search(
         self,

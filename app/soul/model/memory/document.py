@@ -47,6 +47,10 @@ class Document(SharedText):
             return bool(self.file.raw) and status.st_size == 0 and is_recent
         return False
 
+    @property
+    def has_draft(self) -> bool:
+        return self._draft.exists
+
     def refresh(self) -> None:
         """Take in what others have written."""
         try:

@@ -56,7 +56,7 @@ class StateDraft:
         self.refresh()
         changes, (base, body) = self._changes, self.body.snapshot()
         try:
-            state = self._states.write(self.path, changes, None if body == base else body)
+            state = self._states.write(self.path, changes, None if body == base else body, base)
         except SoulError:
             self._draft.keep(base=base, body=body, changes=changes)
             raise

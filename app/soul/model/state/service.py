@@ -3,12 +3,13 @@
 from collections.abc import Mapping
 from pathlib import Path
 
+from soul.model.base.merge import merge
 from soul.model.base.messages import SoulError
 from soul.model.state import editing
 from soul.model.state.fields import field_named
 from soul.model.state.front_matter import BrokenStateError
 from soul.model.state.reader import StateReader
-from soul.model.state.reading import BODY_HEADING, State
+from soul.model.state.reading import BODY_HEADING, State, parse_state
 from soul.model.state.timestamps import format_time
 from soul.model.storage.files.service import TextEdit
 
@@ -16,22 +17,40 @@ from soul.model.storage.files.service import TextEdit
 class SessionStates(StateReader):
     """Nothing here deletes a state file, and only `write` and `clear` change one."""
 
-    def edit(self, path: Path, changes: Mapping[str, object], body: str | None = None) -> TextEdit:
+    def edit(
+        self,
+        path: Path,
+        changes: Mapping[str, object],
+        body: str | None = None,
+        base: str | None = None,
+    ) -> TextEdit:
         """What `write` does to a text. It stamps `updated` unless that is among the changes."""
 
         if "updated" not in map(field_named, changes):
             changes = {**changes, "updated": format_time(self._storage.clock())}
 
         def apply(text: str) -> str:
-            if not text.strip():
+            if is_new := not text.strip():
                 text = editing.new_state(self._projects.around(path.parent).title)
             text = editing.set_fields(text, changes)
-            return text if body is None else editing.set_body(text, body)
+            if body is None:
+                return text
+            now = parse_state(path, text).body
+            return editing.set_body(
+                text, body if base is None or is_new else merge(base, body, now).text
+            )
 
         return apply
 
-    def write(self, path: Path, changes: Mapping[str, object], body: str | None = None) -> State:
-        return self._update(path, self.edit(path, changes, body))
+    def write(
+        self,
+        path: Path,
+        changes: Mapping[str, object],
+        body: str | None = None,
+        base: str | None = None,
+    ) -> State:
+        """With the `base` that `body` is an edit of, what others have added since is kept."""
+        return self._update(path, self.edit(path, changes, body, base))
 
     def body_with_context(self, path: Path, context: str) -> str:
         """The body with new context from an agent. Notes above `## Context` are the person's."""

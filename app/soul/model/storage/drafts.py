@@ -1,6 +1,8 @@
 """Typing that could not be saved, kept until its file is next opened."""
 
 import json
+import os
+import threading
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -17,6 +19,10 @@ class Draft:
         self._path = path
         self._stored = storage.locations.data / "drafts" / f"{file_key(path)}.{kind}.json"
 
+    @property
+    def exists(self) -> bool:
+        return os.path.exists(self._stored)
+
     def read(self) -> dict[str, Any]:
         with suppress(OSError, ValueError):
             return dict(json.loads(self._stored.read_bytes()))
@@ -24,7 +30,7 @@ class Draft:
 
     def keep(self, **content: object) -> None:
         with suppress(OSError):
-            partial = make_private_folder(self._stored.parent) / "partial"
+            partial = make_private_folder(self._stored.parent) / f"partial-{threading.get_ident()}"
             partial.write_text(json.dumps({"path": str(self._path), **content}), encoding="ascii")
             partial.replace(self._stored)
 

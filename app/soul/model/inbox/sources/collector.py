@@ -52,18 +52,18 @@ class Collector:
     def known_by_wording(self, finding: Finding) -> str | None:
         return self._fitting(finding, self._identities.by_digest(wording_digest(finding.content)))
 
-    def known_candidate(self, finding: Finding) -> str | None:
-        alike = self._identities.by_meaning
-        return self.known_by_wording(finding) or self._fitting(finding, alike(finding.content))
-
     def _identify(self, finding: Finding) -> str:
         if finding.identity:
             return short_id(f"{finding.kind.name}\n{finding.identity}")
-        if known := self.known_candidate(finding):
+        alike = self._identities.by_meaning
+        if known := self.known_by_wording(finding) or self._fitting(
+            finding, alike(finding.content)
+        ):
             return known
         digest = wording_digest(finding.content)
-        is_taken = self._store.record(digest) is not None  # by the same line for another place
-        return short_id(f"{digest}\n{finding.destination.key}") if is_taken else digest
+        if isinstance(finding.kind, TypedRule):
+            return digest
+        return short_id(f"{digest}\n{finding.destination.key}")  # each place has a card of its own
 
     def _fitting(self, finding: Finding, alike: Iterable[str]) -> str | None:
         """A line that is offered for one project gets a card there, whatever another one has.

@@ -12,7 +12,12 @@ from soul.model.inbox.candidate import Finding
 from soul.model.inbox.kinds import TypedRule
 from soul.model.inbox.sources.collector import Collector
 from soul.model.inbox.sources.turns import config_files_in, result_in, rules_in
-from soul.model.inbox.store.erasing import expire_turns, remove_sighting, remove_turns
+from soul.model.inbox.store.erasing import (
+    expire_turns,
+    remove_candidate,
+    remove_sighting,
+    remove_turns,
+)
 from soul.model.inbox.store.identity import Identities
 from soul.model.inbox.store.service import CandidateStore
 from soul.model.projects.service import Projects
@@ -135,15 +140,21 @@ class Examiner:
         return {row[0] for row in self._database.rows(sql, (session, kind))}
 
     def _withdraw(self, turns: Sequence[str]) -> None:
-        """A card that outlives a removed turn takes its words from one that remains."""
-        for stored in filter(None, map(self._store.get, remove_turns(self._database, turns))):
-            card = stored.candidate
-            quote = next((source.quote for source in card.sources if source.quote), "")
-            if quote and isinstance(card.kind, TypedRule):
-                wording = next((rule.text for rule in find_rules(quote)), quote)
+        """A card that outlives a removed turn takes its words from one that remains.
+
+        Where the others have expired and the words were that turn's, the card goes with it.
+        """
+        for candidate, removed in remove_turns(self._database, turns).items():
+            stored = self._store.get(candidate)
+            if stored is None or not isinstance(stored.candidate.kind, TypedRule):
+                continue
+            if quote := next((s.quote for s in stored.candidate.sources if s.quote), ""):
+                wording = _wordings(quote)[0]
                 if not stored.record.pinned:
-                    self._store.reword(card.id, wording)
-                self._identities.index(card.id, wording)
+                    self._store.reword(candidate, wording)
+                self._identities.index(candidate, wording)
+            elif any(stored.candidate.content in _wordings(quote) for quote in removed):
+                remove_candidate(self._database, candidate)
 
 
 def _quoting(quote: str, quotes: dict[str, str]) -> str | None:
@@ -151,3 +162,7 @@ def _quoting(quote: str, quotes: dict[str, str]) -> str | None:
     equal = (candidate for candidate, known in quotes.items() if known == quote)
     overlapping = (c for c, known in quotes.items() if known and (known in quote or quote in known))
     return next(chain(equal, overlapping), None)
+
+
+def _wordings(quote: str) -> list[str]:
+    return [*(rule.text for rule in find_rules(quote)), quote]

@@ -1,6 +1,7 @@
 """Takes the person's words out of the inbox: forgotten, expired, or newly known to be secret."""
 
 import json
+from collections import defaultdict
 from collections.abc import Collection
 
 from soul.model.base.secrets import mask_secrets
@@ -11,13 +12,17 @@ IN_LIST = "IN (SELECT value FROM json_each(?))"
 IS_UNTOUCHED = "NOT pinned AND NOT placed AND id NOT IN (SELECT candidate FROM decisions)"
 
 
-def remove_turns(database: Database, turns: Collection[str]) -> set[str]:
-    """Gives the candidates that lost a source."""
+def remove_turns(database: Database, turns: Collection[str]) -> dict[str, list[str]]:
+    """Gives the candidates that lost a source, with the quotes that they lost."""
     return _remove_sources(database, f"turn {IN_LIST}", as_list(turns))
 
 
 def remove_project(database: Database, project: str) -> None:
     _remove_sources(database, "project = ?", project)
+
+
+def remove_candidate(database: Database, candidate: str) -> None:
+    _remove_sources(database, "candidate = ?", candidate)
 
 
 def remove_everything(database: Database) -> None:
@@ -66,9 +71,11 @@ def _masked_json(text: str) -> str:
     return json.dumps(json.loads(text, object_hook=masked))
 
 
-def _remove_sources(database: Database, where: str, *values: str) -> set[str]:
-    sql = f"DELETE FROM sources WHERE {where} RETURNING candidate"
-    touched = {row[0] for row in database.rows(sql, values)}
+def _remove_sources(database: Database, where: str, *values: str) -> dict[str, list[str]]:
+    sql = f"DELETE FROM sources WHERE {where} RETURNING candidate, quote"
+    touched = defaultdict(list)
+    for candidate, quote in database.rows(sql, values):
+        touched[candidate].append(quote)
     orphans = [
         (candidate,)
         for candidate in touched

@@ -71,6 +71,8 @@ BOOKKEEPING = (
         turn TEXT NOT NULL UNIQUE,
         fate TEXT NOT NULL CHECK (fate IN ('stored', 'removed', 'expired'))
     )""",
+    """INSERT INTO turn_queue (turn, fate) SELECT DISTINCT turn, 'expired' FROM sources
+    WHERE turn != '' AND turn NOT IN (SELECT id FROM turns)""",
     # The latest change to each candidate, by any process. An empty id says that some were deleted.
     """CREATE TABLE candidate_changes (
         serial INTEGER PRIMARY KEY AUTOINCREMENT,

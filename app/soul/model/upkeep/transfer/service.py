@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from functools import partial
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 
 from msgspec.structs import astuple, replace
@@ -14,11 +14,10 @@ from soul.model.base.secrets import mask_secrets
 from soul.model.history.records import TurnRecord
 from soul.model.history.service import History
 from soul.model.history.store import ROWS_PER_TRANSACTION
-from soul.model.inbox.candidate import Finding
-from soul.model.inbox.kinds import AccessRequest, Proposal, WordedKind
+from soul.model.inbox.kinds import AccessRequest, Proposal, TypedRule, WordedKind
 from soul.model.inbox.service import Inbox
+from soul.model.inbox.store.identity import wording_digest
 from soul.model.inbox.store.records import CandidateRecord, DecisionRecord, SourceRecord
-from soul.model.memory.destinations import destination_at
 from soul.model.projects.project import ProjectList
 from soul.model.projects.service import Projects
 from soul.model.storage.database.connection import Database
@@ -45,14 +44,15 @@ class Transfer:
 
     def import_(self, path: Path) -> int:
         """All or nothing. What is here already wins. Gives the number of new records."""
-        for _ in _read(path):  # find damage before other writers are made to wait
-            pass
+        # This also finds damage before other writers are made to wait.
+        own = {line.card.candidate.id for line in _read(path) if line.card}
         self._inbox.identities.bring_up_to_date()
         added, lists, lines = 0, [], _read(path)
         with self._history.scanner.exclusively(), self._database.transaction():
             while batch := list(islice(lines, ROWS_PER_TRANSACTION)):
                 lists += [from_json(ProjectList, line.projects) for line in batch if line.projects]
                 added += self._add_turns(path, [line.snapshot for line in batch if line.snapshot])
+                added += sum(self._add_candidate(line.card, own) for line in batch if line.card)
                 added += sum(map(self._add, batch))
             self._database.execute("DELETE FROM forgotten_turns WHERE id IN (SELECT id FROM turns)")
             return added + sum(map(self._add_projects, lists))
@@ -97,8 +97,6 @@ class Transfer:
         return len(self._history.store.save(news))
 
     def _add(self, line: ExportLine) -> int:
-        if line.card:
-            return self._add_candidate(line.card)
         if line.jotting:
             return self._add_decision("", line.jotting)
         if line.activity:
@@ -109,10 +107,10 @@ class Transfer:
             self._insert("forgotten_turns", line.forgotten_turn)
         return 0
 
-    def _add_candidate(self, card: ExportedCandidate) -> int:
+    def _add_candidate(self, card: ExportedCandidate, own: set[str]) -> int:
         """The same rule may be here under another id. It then takes the sources and decisions."""
         inbox, record = self._inbox, _masked(card.candidate)
-        candidate = self._twin_of(record, card.sources) or record.id
+        candidate = self._twin_of(record, own) or record.id
         added = int(candidate == record.id and inbox.store.create(record))
         if added and isinstance(record.kind, WordedKind):
             inbox.identities.index(candidate, record.content)
@@ -124,14 +122,20 @@ class Transfer:
             added += inbox.store.add_source(candidate, replace(source, quote=quote))
         return added + sum(self._add_decision(candidate, decision) for decision in card.decisions)
 
-    def _twin_of(self, record: CandidateRecord, sources: tuple[SourceRecord, ...]) -> str | None:
-        destination = destination_at(record.destination)
-        if self._inbox.store.record(record.id) or not isinstance(record.kind, WordedKind):
+    def _twin_of(self, record: CandidateRecord, own: set[str]) -> str | None:
+        """Never one of the export's `own`, which were apart there, nor one for another place."""
+        store, identities = self._inbox.store, self._inbox.identities
+        if store.record(record.id) or not isinstance(record.kind, WordedKind):
             return None
-        finding = Finding(
-            record.kind, record.content, destination, record.tier, sources[0].source()
+        alike = chain(
+            identities.by_digest(wording_digest(record.content)),
+            identities.by_meaning(record.content),
         )
-        return self._inbox.collector.known_candidate(finding)
+        for known in filter(None, (store.record(other) for other in alike if other not in own)):
+            are_typed = isinstance(known.kind, TypedRule) and isinstance(record.kind, TypedRule)
+            if are_typed or known.destination == record.destination:
+                return known.id
+        return None
 
     def _add_decision(self, candidate: str, decision: DecisionRecord) -> int:
         values = (candidate, decision.decided_at, decision.status, decision.line, None)
