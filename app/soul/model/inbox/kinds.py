@@ -37,8 +37,11 @@ class Kind(Record, frozen=True, tag_field="kind"):
 
 class TypedRule(Kind, frozen=True, tag="rule"):
     cue: str  # what made the detector take it for a rule
+    reviewer: str = ""  # the agent or model that worded it, if a review did
 
     def explain(self, agent: str) -> Message:
+        if self.reviewer:
+            return Message("Worded by {reviewer} in a review", reviewer=self.reviewer)
         return RULE_REASONS.get(self.cue, RULE_REASONS["keyword"])
 
 

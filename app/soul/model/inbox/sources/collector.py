@@ -45,7 +45,8 @@ class Collector:
             is_news = self._store.add_source(candidate, SourceRecord.of(finding.source))
             if known and is_news:
                 self._store.touch(candidate)
-            if known and isinstance(finding.kind, TypedRule):
+            is_judged = not is_news and self._is_reviewed(finding.source.turn)
+            if known and isinstance(finding.kind, TypedRule) and not is_judged:
                 self._said_again(known, finding)
         return candidate
 
@@ -124,6 +125,10 @@ class Collector:
             or self._store.status(known.id)
             or self._database.value(sql, (known.id, OWN_AGENT))
         )
+
+    def _is_reviewed(self, turn: str) -> bool:
+        """A model's verdict on a turn stands when the detector goes over it again."""
+        return bool(self._database.value("SELECT 1 FROM reviewed_turns WHERE turn = ?", (turn,)))
 
     def _has_two(self, candidate: str, values: str) -> bool:
         """The least and the greatest are each one step in an index."""

@@ -62,6 +62,20 @@ SOURCES = (
     "CREATE INDEX sources_by_session ON sources (session)",
     "CREATE INDEX typed_sources ON sources (candidate, session) WHERE turn != '' AND NOT headless",
 )
+REVIEWS = (
+    # The messages of the open review, by the number that the model knows them by.
+    """CREATE TABLE review_messages (
+        n INTEGER PRIMARY KEY,
+        turn TEXT NOT NULL,
+        batch INTEGER NOT NULL,
+        start INTEGER NOT NULL,  -- the part of the prompt that is to be read
+        end INTEGER NOT NULL,
+        done INTEGER NOT NULL DEFAULT 0
+    )""",
+    # How much of each turn's prompt a model has read. More may be typed while a turn runs.
+    "CREATE TABLE reviewed_turns (turn TEXT PRIMARY KEY, end INTEGER NOT NULL, "
+    "tokens INTEGER NOT NULL) WITHOUT ROWID",
+)
 BOOKKEEPING = (
     "CREATE TABLE facts (name TEXT PRIMARY KEY, value NOT NULL) WITHOUT ROWID",
     "INSERT INTO facts VALUES ('identity', random()), ('detector', 1), ('masking', 1)",
@@ -101,5 +115,5 @@ BOOKKEEPING = (
 
 
 def upgrade(connection: Connection) -> None:
-    for statement in (*CANDIDATES, *SOURCES, *BOOKKEEPING):
+    for statement in (*CANDIDATES, *SOURCES, *REVIEWS, *BOOKKEEPING):
         connection.execute(statement)
