@@ -1,0 +1,72 @@
+"""Whether a clause tells the agent how to work, as against what to do next.
+
+This is asked only of words that recur, so it can be far more generous than the grammar. Weights
+are log-odds, set by judgement.
+"""
+
+import re
+
+from soul.model.base.words import any_of
+from soul.model.rules.detection.grammar import Signal
+from soul.model.rules.detection.patterns import pattern
+from soul.model.rules.detection.skeleton import fold, skeleton_of
+from soul.model.rules.detection.vocabulary.manner import MANNER, ROUTINE
+
+ROUTINE_ODDS = -9.0
+_PLAIN_ODDS = -1.5
+_MANNER_ODDS = 1.2
+_FORM_ODDS = -2.0
+
+_SIGNALS = (
+    Signal("a language", 2.4, 1, pattern("LANGUAGE")),
+    Signal("a ban", 2.0, 1, pattern("[DONT STOP NEVER SHOULDNT REFUSAL] | BREAK NO [^BREAK]")),
+    Signal("consent", 2.0, 1, pattern("[CONSENT MYSELF]")),
+    Signal(
+        "meant to last",
+        1.6,
+        1,
+        pattern("[ALWAYS EACH HENCE FUTURE UNIFORMLY REMEMBER NOTE TOLD PREFER USUALLY]"),
+    ),
+    Signal("a means", 1.1, 1, pattern("USE")),
+    Signal("a set-up", 1.2, 1, pattern("[I WE HERE] [USE IN BE] | BE IN THE? [PATH TOOL]")),
+    Signal("a duty", 0.6, 1, pattern("[SHOULD ENSURE]")),
+    Signal("an occasion", 0.6, 1, pattern("WHEN")),
+    Signal("about replies", 0.5, 1, pattern("REPLY")),
+    Signal("a contrast", 0.5, 1, pattern("[NOT ONLY]")),
+    Signal("about the craft", 0.3, 2, pattern("[CRAFT TOOL NORM]")),
+    Signal("about the product", -0.6, 3, pattern("[PRODUCT BEHAVE]")),
+    Signal("a fault", -1.0, 2, pattern("FAULT")),
+    Signal("a story", -0.6, 1, pattern("PAST")),
+    Signal("points at something", -0.6, 2, pattern("[THIS FOLLOWING OPTION]")),
+    Signal("for now", -1.6, 1, pattern("NOW")),
+    Signal("unsure", -0.8, 1, pattern("[HEDGE IDIOM]")),
+    Signal("asks", -2.5, 1, pattern("BREAK WH | WH $ | ^ [^COULD_YOU]* QUESTION")),
+)
+_STEERS = pattern("[DONT STOP NEVER SHOULDNT REFUSAL NO ALWAYS EACH HENCE CONSENT LANGUAGE WHEN]")
+# A field of a form, a lead-in or a link.
+_FORM = re.compile(r"[:：]|^\W*/")
+
+
+def _any_phrase(listed: str) -> re.Pattern[str]:
+    phrases = [" ".join(phrase.split()) for phrase in listed.split(",")]
+    spaced = any_of(filter(str.isascii, phrases))
+    unspaced = any_of(phrase for phrase in phrases if not phrase.isascii())
+    return re.compile(rf"(?<![a-z])(?:{spaced})(?![a-z])|{unspaced}")
+
+
+_MANNER, _ROUTINE = _any_phrase(MANNER), _any_phrase(ROUTINE)
+_NO_CONTENT = re.compile(r"[\W\d\u3040-\u309f]*")
+
+
+def habit_odds(clause: str) -> float:
+    """Log-odds that it is a lasting rule, given that it was said in two sessions."""
+    marks, folded = skeleton_of(clause).marks, fold(clause)
+    if not _STEERS.search(marks) and _NO_CONTENT.fullmatch(_ROUTINE.sub("", folded)):
+        return ROUTINE_ODDS
+    odds = _PLAIN_ODDS
+    for _, weight, most, shape in _SIGNALS:
+        if matches := shape.findall(marks):
+            odds += weight * min(most, len(matches))
+    if _MANNER.search(folded):
+        odds += _MANNER_ODDS
+    return odds + _FORM_ODDS * bool(_FORM.search(clause.replace(":\\", "")))
