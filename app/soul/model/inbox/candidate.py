@@ -40,6 +40,7 @@ class Finding(Struct, frozen=True):
     source: Source
     score: float = 0.0
     identity: str = ""  # what makes two the same, where that is not their meaning
+    is_aside: bool = False  # a small part of its message, which may only have been sent again
 
 
 class Candidate(Struct, frozen=True):

@@ -19,6 +19,7 @@ RULE_REASONS = {
     "correction": Message("You corrected the agent"),
     "preference": Message("You stated a preference"),
     "fact": Message("A fact about your work"),
+    "recurring": Message("You said this in more than one session"),
     "keyword": Message("It might be a rule"),
 }
 

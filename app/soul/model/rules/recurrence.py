@@ -2,42 +2,110 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from soul.model.rules.detection.clauses import clause_spans
 from soul.model.rules.detection.habits import habit_odds
-from soul.model.rules.detection.sentences import typed_sentences
-from soul.model.rules.likeness.overlap import ALIKE, Terms, lookup_keys, overlap, terms_of
+from soul.model.rules.detection.remarks import LONGEST_CLAUSE, Remark, remarks_in
+from soul.model.rules.likeness.overlap import are_alike, lookup_keys, terms_of
 
-LONGEST_MESSAGE = 1500
+MOST_COMPARED = 8  # for each look-up key, the latest
+
+# In log-odds.
 _WORTH_TELLING = -1.5
-_MOST_COMPARED = 8
+_BESIDE_ANOTHER_TASK = 0.5
+_A_THIRD_SESSION = 0.5
+_DOUBT_OF_A_COPY = 1.0
+
+_CLAUSES_OF_A_PASTE = 6
+_RETRY_SECONDS = 3600
+
+
+class Saying(NamedTuple):
+    remark: Remark
+    session: str
+    said_at: float
+
+
+def echoes_of(saying: Saying, others: Sequence[Saying]) -> list[Saying]:
+    """Those of other sessions that it repeats, best first, if together they make it a rule."""
+    alike = [
+        other
+        for other in others
+        if other.session != saying.session
+        and are_alike(saying.remark.terms, other.remark.terms)
+        and not _is_pasted_again(saying.remark, other.remark)
+    ]
+    bonus = _A_THIRD_SESSION * (len({other.session for other in alike}) > 1)
+    weighed = [(odds, other) for other in alike if (odds := _odds(saying, other) + bonus) >= 0]
+    return [other for _, other in sorted(weighed, key=lambda pair: -pair[0])]
+
+
+def repeated_words(remark: Remark, echo: Remark) -> str:
+    """The remark's clause, with those next to it that were repeated along with it."""
+    sentence = remark.sentence
+    spans = clause_spans(sentence)
+    clauses = [sentence[start:end] for start, end in spans]
+    theirs = [terms_of(echo.sentence[start:end]) for start, end in clause_spans(echo.sentence)]
+
+    def belongs(index: int) -> bool:
+        if not 0 <= index < len(clauses) or habit_odds(clauses[index]) < _WORTH_TELLING:
+            return False
+        terms = terms_of(clauses[index])
+        return any(are_alike(terms, other) for other in theirs)
+
+    if remark.clause not in clauses:  # an older detector cut it
+        return remark.clause
+    first = last = clauses.index(remark.clause)
+    while belongs(last + 1):
+        last += 1
+    while belongs(first - 1):
+        first -= 1
+    words = sentence[spans[first].start : spans[last].end]
+    return words if len(words) <= LONGEST_CLAUSE else remark.clause
 
 
 def recurring_clauses(messages: Sequence[tuple[str, str]]) -> list[list[tuple[int, str]]]:
     """Groups of alike clauses that were said in two sessions or more, best first.
 
     A message is a session and a text. A group holds indexes of messages, with their exact words.
+    It is meant for a model to judge, so it keeps more than the inbox would.
     """
-    groups: list[tuple[Terms, float, dict[int, str]]] = []
+    groups: list[tuple[Remark, dict[int, Remark]]] = []
     by_key: dict[int, list[int]] = defaultdict(list)
     for index, (_, text) in enumerate(messages):
-        for sentence in typed_sentences(text) if len(text) <= LONGEST_MESSAGE else ():
-            for start, end in clause_spans(sentence.text):
-                clause = sentence.text[start:end]
-                if clause not in text or (odds := habit_odds(clause)) < _WORTH_TELLING:
-                    continue
-                terms = terms_of(clause)
-                keys = lookup_keys(terms)
-                near = (groups[n] for key in keys for n in by_key[key][-_MOST_COMPARED:])
-                if group := next((g for g in near if overlap(g[0], terms) >= ALIKE), None):
-                    group[2].setdefault(index, clause)
-                    continue
-                for key in keys:
-                    by_key[key].append(len(groups))
-                groups.append((terms, odds, {index: clause}))
+        for remark in remarks_in(text, least_odds=_WORTH_TELLING):
+            if remark.clause not in text:  # it was wrapped
+                continue
+            keys = lookup_keys(remark.terms)
+            near = (groups[number] for key in keys for number in by_key[key][-MOST_COMPARED:])
+            if group := next((g for g in near if are_alike(g[0].terms, remark.terms)), None):
+                if not _is_pasted_again(group[0], remark):
+                    group[1].setdefault(index, remark)
+                continue
+            for key in keys:
+                by_key[key].append(len(groups))
+            groups.append((remark, {index: remark}))
     ranked = [
-        (odds + min(sessions, 5) / 2, list(said.items()))
-        for _, odds, said in groups
+        (first.odds + min(sessions, 4) * _A_THIRD_SESSION, said)
+        for first, said in groups
         if (sessions := len({messages[index][0] for index in said})) > 1
     ]
-    return [said for _, said in sorted(ranked, key=lambda item: -item[0])]
+    return [
+        [(index, remark.clause) for index, remark in said.items()]
+        for _, said in sorted(ranked, key=lambda pair: -pair[0])
+    ]
+
+
+def _is_pasted_again(a: Remark, b: Remark) -> bool:
+    return len(a.company & b.company) >= _CLAUSES_OF_A_PASTE
+
+
+def _odds(one: Saying, other: Saying) -> float:
+    """A way of working rides along with different tasks; a task that failed is sent again."""
+    a, b = one.remark, other.remark
+    odds = (a.odds + b.odds) / 2
+    if a.company <= b.company or b.company <= a.company:
+        is_retry = abs(one.said_at - other.said_at) < _RETRY_SECONDS
+        return odds - _DOUBT_OF_A_COPY * (is_retry + (len(a.company & b.company) > 2))
+    return odds + _BESIDE_ANOTHER_TASK * (min(len(a.company), len(b.company)) > 1)

@@ -45,13 +45,17 @@ class Collector:
             is_news = self._store.add_source(candidate, SourceRecord.of(finding.source))
             if known and is_news:
                 self._store.touch(candidate)
-            is_judged = not is_news and self._is_reviewed(finding.source.turn)
+            is_judged = not is_news and self.is_reviewed(finding.source.turn)
             if known and isinstance(finding.kind, TypedRule) and not is_judged:
                 self._said_again(known, finding)
         return candidate
 
     def known_by_wording(self, finding: Finding) -> str | None:
         return self._fitting(finding, self._identities.by_digest(wording_digest(finding.content)))
+
+    def is_reviewed(self, turn: str) -> bool:
+        """A model's verdict on a turn stands when the detector goes over it again."""
+        return bool(self._database.value("SELECT 1 FROM reviewed_turns WHERE turn = ?", (turn,)))
 
     def _identify(self, finding: Finding) -> str:
         if finding.identity:
@@ -107,7 +111,7 @@ class Collector:
         if is_outdated or not isinstance(kind, TypedRule) or finding.score > known.score:
             store.regrade(known.id, finding, DETECTOR_VERSION)
             kind = finding.kind
-        is_liftable = tier == "maybe" and kind != TypedRule("keyword")
+        is_liftable = tier == "maybe" and kind != TypedRule("keyword") and not finding.is_aside
         if finding.tier == "suggested" or (is_liftable and self._has_two(known.id, SESSIONS)):
             tier = "suggested"
         if destination.project and self._has_two(known.id, PROJECTS):
@@ -125,10 +129,6 @@ class Collector:
             or self._store.status(known.id)
             or self._database.value(sql, (known.id, OWN_AGENT))
         )
-
-    def _is_reviewed(self, turn: str) -> bool:
-        """A model's verdict on a turn stands when the detector goes over it again."""
-        return bool(self._database.value("SELECT 1 FROM reviewed_turns WHERE turn = ?", (turn,)))
 
     def _has_two(self, candidate: str, values: str) -> bool:
         """The least and the greatest are each one step in an index."""

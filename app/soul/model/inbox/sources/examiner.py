@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from itertools import chain
+from typing import NamedTuple
 
 from soul.model.history.recent import OWN_AGENT
 from soul.model.history.service import History
@@ -11,6 +12,7 @@ from soul.model.history.turns import StoredTurn
 from soul.model.inbox.candidate import Finding
 from soul.model.inbox.kinds import TypedRule
 from soul.model.inbox.sources.collector import Collector
+from soul.model.inbox.sources.repeats import Repeats
 from soul.model.inbox.sources.turns import config_files_in, result_in, rules_in
 from soul.model.inbox.store.erasing import (
     expire_turns,
@@ -21,12 +23,19 @@ from soul.model.inbox.store.erasing import (
 from soul.model.inbox.store.identity import Identities
 from soul.model.inbox.store.service import CandidateStore
 from soul.model.projects.service import Projects
+from soul.model.rules.detection.remarks import Remark, remarks_in
 from soul.model.rules.detection.rules import DETECTOR_VERSION, find_rules
+from soul.model.rules.detection.wording import as_rule_line
 from soul.model.rules.likeness.compare import Gist
 from soul.model.storage.database.connection import as_list
 
 TURNS_PER_TRANSACTION = 500
 CONFIG_FILES_PER_SESSION, RESULTS_PER_SESSION = 5, 2
+
+
+class Said(NamedTuple):
+    rules: list[Finding]
+    remarks: list[Remark]
 
 
 class Examiner:
@@ -47,6 +56,7 @@ class Examiner:
         self._database = store.database
         self._identities = identities
         self._collector = collector
+        self._repeats = Repeats(store, collector)
         self._gist = gist
 
     @property
@@ -68,15 +78,16 @@ class Examiner:
         self._identities.bring_up_to_date()
         records = self._history.store.readable([q.turn for q in queued if q.fate == "stored"])
         turns = {turn: record.stored() for turn, record in records.items()}
-        rules = {turn.id: list(rules_in(turn)) for turn in turns.values()}
-        for rule in chain.from_iterable(rules.values()):
+        interrupting = self._interrupting(turns)
+        said = {turn.id: _said_in(turn, turn.id in interrupting) for turn in turns.values()}
+        for rule in chain.from_iterable(found.rules for found in said.values()):
             self._gist(rule.content)  # into the cache, for the transaction
         with self._database.transaction():
             taken = self._history.queue.take(queued)
             self._withdraw([item.turn for item in taken if item.fate == "removed"])
             expire_turns(self._database, [item.turn for item in taken if item.fate == "expired"])
             stored = [turns[item.turn] for item in taken if item.turn in turns]
-            self._keep_rules(stored, rules)
+            self._keep_rules(stored, said)
             self._offer(
                 stored,
                 "config",
@@ -86,7 +97,23 @@ class Examiner:
             self._offer(stored, "result", RESULTS_PER_SESSION, result_in)
         return len(queued)
 
-    def _keep_rules(self, turns: Sequence[StoredTurn], rules: dict[str, list[Finding]]) -> None:
+    def _interrupting(self, turns: dict[str, StoredTurn]) -> set[str]:
+        """Those that were typed after the person had stopped the turn before."""
+        before = dict(
+            self._database.rows(
+                "SELECT later.id, earlier.id FROM turns later CROSS JOIN turns earlier "
+                "USING (session, agent) WHERE later.id IN (SELECT value FROM json_each(?)) "
+                "AND earlier.number = later.number - 1",
+                (as_list(turns),),
+            )
+        )
+        others = self._history.store.readable([t for t in before.values() if t not in turns])
+        stopped = {turn for turn, record in others.items() if record.turn.interrupted}
+        stopped.update(turn.id for turn in turns.values() if turn.interrupted)
+        return {later for later, earlier in before.items() if earlier in stopped}
+
+    def _keep_rules(self, turns: Sequence[StoredTurn], said: dict[str, Said]) -> None:
+        self._repeats.remarks.clear([turn.id for turn in turns])
         earlier: dict[str, dict[str, str]] = defaultdict(dict)
         for row in self._database.rows(
             "SELECT turn, candidate, quote FROM sources CROSS JOIN candidates ON id = candidate "
@@ -95,8 +122,9 @@ class Examiner:
         ):
             earlier[row["turn"]][row["candidate"]] = row["quote"]
         for turn in turns:
-            if rules[turn.id] or turn.id in earlier:
-                kept = self._collect(rules[turn.id], earlier[turn.id])
+            rules, remarks = said[turn.id]
+            if rules or remarks or turn.id in earlier:
+                kept = self._collect(rules, earlier[turn.id]) | self._repeats.collect(turn, remarks)
                 for candidate in earlier[turn.id].keys() - kept:
                     remove_sighting(self._database, candidate, turn.id, turn.agent)
 
@@ -157,6 +185,15 @@ class Examiner:
                 remove_candidate(self._database, candidate)
 
 
+def _said_in(turn: StoredTurn, after_interruption: bool) -> Said:
+    """What a script repeats is not the person's habit."""
+    typed = "" if turn.headless else turn.prompt
+    return Said(
+        list(rules_in(turn, after_interruption=after_interruption)),
+        remarks_in(typed, after_interruption=after_interruption),
+    )
+
+
 def _quoting(quote: str, quotes: dict[str, str]) -> str | None:
     """The candidate whose quote is this one, or else a part or the whole of it."""
     equal = (candidate for candidate, known in quotes.items() if known == quote)
@@ -165,4 +202,4 @@ def _quoting(quote: str, quotes: dict[str, str]) -> str | None:
 
 
 def _wordings(quote: str) -> list[str]:
-    return [*(rule.text for rule in find_rules(quote)), quote]
+    return [*(rule.text for rule in find_rules(quote)), as_rule_line(quote), quote]

@@ -14,30 +14,46 @@ from soul.model.inbox.sources.config_files import (
     describe_config_file,
     is_config_file,
 )
-from soul.model.memory.destinations import ABOUT_YOU, ProjectMemory
+from soul.model.memory.destinations import ABOUT_YOU, Destination, ProjectMemory
 from soul.model.projects.service import Projects
+from soul.model.rules.detection.claims import Claim
+from soul.model.rules.detection.layers import Layer, layer_of
 from soul.model.rules.detection.rules import find_rules
+from soul.model.rules.detection.wording import as_rule_line
 
 LONG_TURN_SECONDS = 30
 LONGEST_QUOTE = 300
 LONGEST_RESULT = 240
+# A wording that the grammar has any faith in is better than a bare clause.
+REPEATED_SCORE = 0.25
 FIRST_SENTENCE = re.compile(r".{20,}?(?:[.!?](?=\s)|[。！？])|.+")
 
 
-def rules_in(turn: StoredTurn) -> Iterator[Finding]:
+def rules_in(turn: StoredTurn, *, after_interruption: bool) -> Iterator[Finding]:
     """Only `prompt` is looked at: it holds what the person typed and nothing else."""
-    for rule in find_rules(turn.prompt):
-        source = _source(turn, rule.quote)
+    for rule in find_rules(turn.prompt, after_interruption=after_interruption):
+        source = source_in(turn, rule.quote)
         yield Finding(
             kind=TypedRule(rule.cue),
             content=rule.text,
-            destination=ProjectMemory(source.project)
-            if source.project and rule.layer == "project"
-            else ABOUT_YOU,
+            destination=_destination(source, rule.layer),
             tier="suggested" if rule.suggested and not turn.headless else "maybe",
             source=source,
             score=rule.score,
+            is_aside=2 * len(rule.quote) < len(turn.prompt),
         )
+
+
+def repeated_rule(source: Source) -> Finding:
+    """Words that are a rule because they were said in another session too."""
+    return Finding(
+        kind=TypedRule("recurring"),
+        content=as_rule_line(source.quote),
+        destination=_destination(source, layer_of(Claim.of(source.quote))),
+        tier="suggested",
+        source=source,
+        score=REPEATED_SCORE,
+    )
 
 
 def config_files_in(turn: StoredTurn, projects: Projects) -> Iterator[Finding]:
@@ -51,7 +67,7 @@ def config_files_in(turn: StoredTurn, projects: Projects) -> Iterator[Finding]:
                 content=describe_config_file(path),
                 destination=ProjectMemory(Path(turn.project)),
                 tier="maybe",
-                source=_source(turn, turn.prompt),
+                source=source_in(turn, turn.prompt),
                 score=0.1,
                 identity=f"{turn.project}\n{path}",
             )
@@ -69,15 +85,19 @@ def result_in(turn: StoredTurn) -> Iterator[Finding]:
             content=shortened(sentence[0] if sentence else turn.summary, LONGEST_RESULT),
             destination=ProjectMemory(Path(turn.project)),
             tier="maybe",
-            source=_source(turn, turn.prompt),
+            source=source_in(turn, turn.prompt),
             identity=turn.id,
         )
 
 
-def _source(turn: StoredTurn, quote: str) -> Source:
+def source_in(turn: StoredTurn, quote: str) -> Source:
     project = Path(turn.project) if turn.project else None
     quote = shortened(quote, LONGEST_QUOTE)
     return Source(turn.agent, quote, turn.started, turn.session, turn.id, project, turn.headless)
+
+
+def _destination(source: Source, layer: Layer) -> Destination:
+    return ProjectMemory(source.project) if source.project and layer == "project" else ABOUT_YOU
 
 
 def _within(project: str, written: str, projects: Projects) -> PurePosixPath | None:

@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import groupby, takewhile
+from itertools import groupby, pairwise, takewhile
+from typing import Self
 
+from soul.model.rules.detection.clauses import clause_spans
 from soul.model.rules.detection.grammar import Cue
 from soul.model.rules.detection.prefilter import may_hold_a_rule
 from soul.model.rules.detection.reading import Reading, read
@@ -31,6 +33,10 @@ class Claim:
     """The words that called it a rule, such as "remember these:"."""
     setting: Reading | None = None
     """Other words that may say where it holds, such as "in this repo:"."""
+
+    @classmethod
+    def of(cls, words: str) -> Self:
+        return cls(words, words, read(words))
 
     @property
     def cue(self) -> Cue | None:
@@ -109,8 +115,8 @@ def _from_pair(first: str, second: str) -> Claim:
 
 def _from_sentence(sentences: list[Sentence], index: int) -> Iterator[Claim]:
     text = sentences[index].text
-    reading = read(text)
-    claim = Claim(text, text, reading)
+    claim = Claim.of(text)
+    reading = claim.reading
     if not reading.frame:
         yield claim
     elif reading.only_points and (cited := quotations(text)):
@@ -124,12 +130,22 @@ def _from_sentence(sentences: list[Sentence], index: int) -> Iterator[Claim]:
 def _without_the_task(claim: Claim) -> Claim:
     """Of "fix it, and from now on ...", the end; of "..., remember that", the beginning."""
     if not (split := afterthought(claim.words)):
-        return claim
+        return _without_leading_tasks(claim)
     start, end = map(read, split)
     if end.only_points:
         return claim if end.forbids else Claim(split[0], claim.quote, start, end)
     is_task = not (start.frame or start.has_keyword or start.sets_a_condition)
     return Claim(split[1], claim.quote, end) if is_task else claim
+
+
+def _without_leading_tasks(claim: Claim) -> Claim:
+    """Of "rename the page, and don't add comments", the end, if it makes sense alone."""
+    words, rest = claim.words, claim
+    for (start, end), (following, _) in pairwise(clause_spans(words)):
+        if not read(words[start:end]).is_a_task:
+            break
+        rest = Claim.of(words[following:])
+    return rest if rest.reading.frame and not rest.reading.refers_back else claim
 
 
 def _pointed_at(sentences: list[Sentence], index: int, announcement: Reading) -> str | None:

@@ -1,7 +1,11 @@
-"""Whether a rule is about this project. In doubt it is about the person."""
+"""Which memory a rule is for. In doubt the project's, since About You goes to every project."""
+
+from typing import Literal
 
 from soul.model.rules.detection.claims import Claim
 from soul.model.rules.detection.patterns import pattern
+
+Layer = Literal["system", "project"]
 
 # The first that matches decides.
 _EVIDENCE = (
@@ -18,15 +22,27 @@ _EVIDENCE = (
 )
 # Chinese and Japanese have no "the" to tell this project's database from databases at large.
 _PART = pattern("[STRUCTURE PRODUCT]")
+_GENERAL = pattern("[CRAFT TOOL WORK REPLY LANGUAGE YOU]")
+_OTHER = pattern("[WORD WORD_S WORD_ED WORD_ING HAN CODE PRODUCT BEHAVE STRUCTURE]")
 _REMEMBERED_FACT = pattern("REMEMBER BREAK? THAT? [^YOU TO ACT ALWAYS NEVER DONT]+ BE")
 
 
-def is_about_the_project(claim: Claim) -> bool:
+def layer_of(claim: Claim) -> Layer:
+    return "project" if _is_about_the_project(claim) else "system"
+
+
+def _is_about_the_project(claim: Claim) -> bool:
     readings = (claim.announcement, claim.setting, claim.reading)
     marks = "".join(reading.marks for reading in readings if reading)
     for verdict, shape in _EVIDENCE:
         if shape.search(marks):
             return verdict
-    return bool(
-        _REMEMBERED_FACT.search(marks) or (not claim.words.isascii() and _PART.search(marks))
-    )
+    if _REMEMBERED_FACT.search(marks) or (not claim.words.isascii() and _PART.search(marks)):
+        return True
+    return _speaks_of_a_domain(claim.reading.marks)
+
+
+def _speaks_of_a_domain(marks: str) -> bool:
+    """Whether its words are mostly not those of programming at large, or of working together."""
+    general, other = len(_GENERAL.findall(marks)), len(_OTHER.findall(marks))
+    return other > 2 * general + 1 if general else other > 0

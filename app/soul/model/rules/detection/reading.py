@@ -33,6 +33,10 @@ _ORDER = pattern("[ALWAYS NEVER DONT EACH] (DO [ANY IN THIS FOLLOWING THE WORD]*
 _AHEAD = pattern("[FOLLOWING THIS] [WORD_S HAN]? $")
 _RULES = pattern("[HENCE FUTURE LATER ALWAYS NEVER EACH REMEMBER PREFER] | WHEN YOU")
 _HERE = pattern("HERE")
+_TASK = pattern(
+    "^ BREAK [COULD_YOU LETS ME]? (NOW | TAKE | [DO WORK BEHAVE] [^BREAK]* [THE THIS PRODUCT FAULT])"
+)
+_POINTER = pattern("[THIS THAT]")
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,6 +66,16 @@ class Reading:
     @property
     def forbids(self) -> bool:
         return bool(_BAN.search(self.marks))
+
+    @property
+    def is_a_task(self) -> bool:
+        """Whether it orders one thing done, and sets no scope for what follows."""
+        is_general = self.frame or self.has_keyword or self.sets_a_condition
+        return bool(_TASK.match(self.marks)) and not (is_general or self.names_the_project)
+
+    @property
+    def refers_back(self) -> bool:
+        return bool(_POINTER.search(self.marks))
 
     @property
     def sets_a_condition(self) -> bool:

@@ -1,25 +1,24 @@
 """Finds the lasting rules in one prompt."""
 
 import math
-from dataclasses import dataclass
-from typing import Literal
+from dataclasses import dataclass, replace
 
-from soul.model.base.secrets import MASK
-from soul.model.rules.detection.claims import COLONS, Claim, claims_in
+from soul.model.rules.detection.claims import Claim, claims_in
 from soul.model.rules.detection.classifier import learnt_odds
 from soul.model.rules.detection.grammar import Cue
-from soul.model.rules.detection.layers import is_about_the_project
+from soul.model.rules.detection.layers import Layer, layer_of
+from soul.model.rules.detection.message import is_brief, pushes_back, size_of
 from soul.model.rules.detection.prefilter import may_hold_a_rule
 from soul.model.rules.detection.reading import UNFRAMED
-from soul.model.rules.detection.wording import as_rule_line
+from soul.model.rules.detection.wording import as_rule_line, is_a_fragment, lacks_its_point
 
 # Raise it when this folder or the weights change what is found: stored turns are then read again.
-DETECTOR_VERSION = 2
+DETECTOR_VERSION = 3
 
 # All of these are in log-odds, where 0 is the line between Maybe and Suggested.
-_MAYBE = -2.1
-_MAYBE_A_CORRECTION = -1.6
-_MAYBE_WITHOUT_A_FRAME = 0.6
+_MAYBE = -1.0
+_MAYBE_A_CORRECTION = -2.0
+_HOLLOW = -2.1
 _ANNOUNCED = 0.8
 _MOST_LEARNT = 2.0
 # Most corrections are meant for one task. The inbox lifts those that recur.
@@ -29,6 +28,7 @@ _DOUBT_PER_CHARACTER = 1 / 2000
 _MOST_DOUBT = 0.8
 
 _SHORT_PROMPT = 200
+_MOST_FROM_A_BRIEF = 3
 _GRAMMAR_SHARE = 0.7
 
 
@@ -38,50 +38,67 @@ class FoundRule:
     """The rule as one clean line, in the person's words."""
     quote: str
     """The words as they were typed, on one line."""
-    layer: Literal["system", "project"]
+    layer: Layer
     cue: Cue
     score: float
     suggested: bool
     """False for the Maybe tier."""
 
 
-def find_rules(prompt: str) -> list[FoundRule]:
+def find_rules(prompt: str, *, after_interruption: bool = False) -> list[FoundRule]:
     """The rules in a prompt, in the order in which they were typed."""
     if not may_hold_a_rule(prompt):
         return []
-    doubt = min(max(0, len(prompt) - _SHORT_PROMPT) * _DOUBT_PER_CHARACTER, _MOST_DOUBT)
+    doubt = min(max(0, size_of(prompt) - _SHORT_PROMPT) * _DOUBT_PER_CHARACTER, _MOST_DOUBT)
+    is_pushback = after_interruption or pushes_back(prompt)
     best: dict[str, FoundRule] = {}
+    with_keyword = set()
     for claim in claims_in(prompt):
-        rule = _judge(claim, doubt)
+        rule = _judge(claim, doubt, is_pushback)
         if rule and rule.score >= best.get(rule.text, rule).score:
             best[rule.text] = rule
-    return list(best.values())
+            if claim.has_keyword:
+                with_keyword.add(rule.text)
+    rules = list(best.values())
+    return _few_of(rules, with_keyword) if is_brief(prompt) else rules
 
 
-def _judge(claim: Claim, doubt: float) -> FoundRule | None:
+def _few_of(rules: list[FoundRule], with_keyword: set[str]) -> list[FoundRule]:
+    """A brief is full of orders that sound like rules. Only its best few are Suggested."""
+    chosen = sorted(rules, key=lambda rule: -rule.score)[:_MOST_FROM_A_BRIEF]
+    return [
+        rule if rule in chosen else replace(rule, suggested=False, score=min(rule.score, 0.49))
+        for rule in rules
+        if rule.suggested or rule.text in with_keyword
+    ]
+
+
+def _judge(claim: Claim, doubt: float, is_pushback: bool) -> FoundRule | None:
     reading, cue = claim.reading, claim.cue
-    learnt = min(learnt_odds(reading.skeleton), _MOST_LEARNT)
-    if not cue and not claim.has_keyword and learnt < _MAYBE_WITHOUT_A_FRAME:
+    if not cue and not claim.has_keyword:
         return None
+    learnt = min(learnt_odds(reading.skeleton), _MOST_LEARNT)
     if claim.announcement:
         # The classifier has not seen the announcement, so it may only speak in favour.
         by_grammar, learnt = reading.odds(at_least=_ANNOUNCED), max(learnt, 0)
     else:
         by_grammar = reading.odds(at_least=UNFRAMED)
     odds = _GRAMMAR_SHARE * by_grammar + (1 - _GRAMMAR_SHARE) * learnt - doubt
-    if cue == "correction":
+    if cue == "correction" and not is_pushback:
         odds -= _DOUBT_OF_A_CORRECTION
-    is_hollow = _is_hollow(claim)
-    if is_hollow:
-        odds = min(odds, _MAYBE)
+    text = as_rule_line(claim.words)
+    if is_a_fragment(text):
+        text, odds = claim.quote, min(odds, _HOLLOW)
+    elif _is_hollow(claim):
+        odds = min(odds, _HOLLOW)
     if odds < 0 and claim.has_keyword:
         cue = "keyword"
-    elif is_hollow or (odds < 0 and cue and by_grammar < _least_for_a_maybe(cue, learnt)):
+    elif odds < (_MAYBE_A_CORRECTION if cue == "correction" and not doubt else _MAYBE):
         return None
     return FoundRule(
-        text=as_rule_line(claim.words),
+        text=text,
         quote=claim.quote,
-        layer="project" if is_about_the_project(claim) else "system",
+        layer=layer_of(claim),
         cue=cue or "fact",
         score=1 / (1 + math.exp(-odds)),
         suggested=odds >= 0,
@@ -91,9 +108,4 @@ def _judge(claim: Claim, doubt: float) -> FoundRule | None:
 def _is_hollow(claim: Claim) -> bool:
     """Whether its point is missing: "never do that again", "always use the key [redacted]"."""
     only_points = claim.reading.only_points and (claim.setting or claim.reading).only_points
-    return only_points or claim.words.endswith(COLONS) or MASK in claim.words
-
-
-def _least_for_a_maybe(cue: Cue, learnt: float) -> float:
-    least = _MAYBE_A_CORRECTION if cue == "correction" else _MAYBE
-    return least - max(learnt, 0)
+    return only_points or lacks_its_point(claim.words)

@@ -5,6 +5,7 @@ more card to read.
 """
 
 import json
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache, cached_property
 from hashlib import sha256
@@ -120,6 +121,11 @@ def contradicts(a: Gist, b: Gist) -> bool:
         return True
     in_part = any(_at_odds(part, b) for part in a.parts) or any(_at_odds(a, p) for p in b.parts)
     return in_part and not says(a, b) and not says(b, a)
+
+
+def choices_among(words: Iterable[str]) -> set[str]:
+    """What the words make a choice about: a family of rivals, or a number."""
+    return {_FAMILY.get(w, "number") for w in words if w in _FAMILY or _is_number(w)}
 
 
 def _at_odds(a: Gist, b: Gist) -> bool:

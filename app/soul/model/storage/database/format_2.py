@@ -62,6 +62,21 @@ SOURCES = (
     "CREATE INDEX sources_by_session ON sources (session)",
     "CREATE INDEX typed_sources ON sources (candidate, session) WHERE turn != '' AND NOT headless",
 )
+REMARKS = (
+    # Clauses that would be a rule if they were said again. They go when their turn's row does.
+    """CREATE TABLE remarks (
+        serial INTEGER PRIMARY KEY,
+        turn TEXT NOT NULL REFERENCES turns (id) ON DELETE CASCADE,
+        data BLOB NOT NULL  -- as JSON
+    )""",
+    "CREATE INDEX remarks_by_turn ON remarks (turn)",
+    """CREATE TABLE remark_keys (
+        key INTEGER NOT NULL,  -- a checksum of one or two of its terms
+        remark INTEGER NOT NULL REFERENCES remarks ON DELETE CASCADE,
+        PRIMARY KEY (key, remark)
+    ) WITHOUT ROWID""",
+    "CREATE INDEX keys_by_remark ON remark_keys (remark)",
+)
 REVIEWS = (
     # The messages of the open review, by the number that the model knows them by.
     """CREATE TABLE review_messages (
@@ -115,5 +130,5 @@ BOOKKEEPING = (
 
 
 def upgrade(connection: Connection) -> None:
-    for statement in (*CANDIDATES, *SOURCES, *REVIEWS, *BOOKKEEPING):
+    for statement in (*CANDIDATES, *SOURCES, *REMARKS, *REVIEWS, *BOOKKEEPING):
         connection.execute(statement)

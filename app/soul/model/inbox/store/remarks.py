@@ -1,0 +1,52 @@
+"""The remarks of stored turns, kept so that one is noticed when it is said again.
+
+They are deleted with their turn's row, so whatever removes or masks a turn takes them too.
+"""
+
+from collections.abc import Collection, Sequence
+from pathlib import Path
+
+import msgspec
+
+from soul.model.inbox.candidate import Source
+from soul.model.rules.detection.remarks import Remark
+from soul.model.rules.likeness.overlap import lookup_keys
+from soul.model.rules.recurrence import MOST_COMPARED, Saying
+from soul.model.storage.database.connection import Database, as_list
+
+_decode = msgspec.json.Decoder(Remark).decode
+
+
+class RemarkStore:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def clear(self, turns: Collection[str]) -> None:
+        sql = "DELETE FROM remarks WHERE turn IN (SELECT value FROM json_each(?))"
+        self._database.execute(sql, (as_list(turns),))
+
+    def add(self, turn: str, remarks: Sequence[Remark]) -> None:
+        for remark in remarks:
+            serial = self._database.execute(
+                "INSERT INTO remarks VALUES (NULL, ?, ?)", (turn, msgspec.json.encode(remark))
+            ).lastrowid
+            keys = [(key, serial) for key in lookup_keys(remark.terms)]
+            self._database.execute_many("INSERT OR IGNORE INTO remark_keys VALUES (?, ?)", keys)
+
+    def near(self, remark: Remark) -> dict[Saying, Source]:
+        """The latest few that share each key with it, and where they were said."""
+        rows = self._database.rows(
+            "SELECT data, turn, agent, session, project, started FROM remarks "
+            "CROSS JOIN turns ON id = turn WHERE remarks.serial IN ("
+            "  SELECT found.remark FROM json_each(?) wanted CROSS JOIN remark_keys found"
+            "  ON found.key = wanted.value AND found.remark IN ("
+            "    SELECT remark FROM remark_keys WHERE key = wanted.value"
+            "    ORDER BY remark DESC LIMIT ?))",
+            (msgspec.json.encode(lookup_keys(remark.terms)).decode(), MOST_COMPARED),
+        )
+        return {
+            Saying(_decode(data), session, started): Source(
+                agent, "", started, session, turn, Path(project) if project else None
+            )
+            for data, turn, agent, session, project, started in rows
+        }
