@@ -72,7 +72,16 @@ def wait_for_cards(qtbot, cards, count):
     return shown_cards(cards)
 
 
+def click_row(cards, candidate, modifier=Qt.KeyboardModifier.NoModifier):
+    QTest.mouseClick(cards.viewport(), LEFT, modifier, cards.row_area(candidate).center())
+    settle()
+
+
 def click_card(cards, candidate, act):
+    """Opens it first, if it is a compact row."""
+    settle()
+    if cards.opened != candidate:
+        click_row(cards, candidate)
     QTest.mouseClick(cards.viewport(), LEFT, pos=cards.area_of(candidate, act).center())
     settle()
 

@@ -45,6 +45,8 @@ def scenes(desktop):
         yield name, window
     project.open_switcher()
     yield "switcher", QApplication.activePopupWidget()
+    window.inbox.open_filter()
+    yield "filter", QApplication.activePopupWidget()
     yield "agents", opened(dialogs.agents)
     yield "sees", opened(dialogs.sees)
     search = opened(dialogs.search)

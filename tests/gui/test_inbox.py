@@ -16,6 +16,7 @@ from tests.gui.driving import (
     click_card,
     press,
     settle,
+    shown_cards,
     top_dialog,
     wait_for_cards,
     wait_for_text,
@@ -93,14 +94,14 @@ def test_several_are_dismissed_at_once_and_one_is_restored(qtbot, desktop, windo
     desktop.feed.show(dismissed=True)
     click_card(cards, restored := wait_for_cards(qtbot, cards, 2)[0], Act.RESTORE)
     desktop.feed.show(dismissed=False)
-    qtbot.waitUntil(lambda: cards.cards.entries == [restored])
+    qtbot.waitUntil(lambda: shown_cards(cards) == [restored])
 
 
 def test_maybe_is_collapsed_and_outside_the_count(qtbot, desktop, window, cards, home, project):
     CodexLog(home, project).turn(RULE, writes=["biome.json"])
-    qtbot.waitUntil(lambda: len(cards.cards.entries) == 2)
+    qtbot.waitUntil(lambda: len(cards.cards.entries) == 3)
     assert (window.inbox.count.text(), desktop.tray.count) == ("1", 1)
-    QTest.mouseClick(cards.viewport(), LEFT, pos=QPoint(40, cards.rowViewportPosition(1) + 10))
+    QTest.mouseClick(cards.viewport(), LEFT, pos=QPoint(40, cards.rowViewportPosition(2) + 10))
     assert wait_for_cards(qtbot, cards, 2)[1].kind.name == "config"
 
 
@@ -172,8 +173,9 @@ def test_five_thousand_cards_lay_out_only_those_on_screen(qtbot, desktop, cards,
                 identity=str(number),
             )
             soul.inbox.collector.add(finding)
-    laid_out, describe = set(), cards._describe
+    laid_out, describe, headline = set(), cards._describe, cards._headline
     cards._describe = lambda candidate: laid_out.add(candidate.id) or describe(candidate)
+    cards._headline = lambda candidate: laid_out.add(candidate.id) or headline(candidate)
     desktop.feed.reload()
     last = wait_for_cards(qtbot, cards, 5000)[-1]
     press(cards, "End", "A")

@@ -63,6 +63,9 @@ def furnish(soul):
 
 
 def _write_logs(home, now, shop, blog, api):
+    ClaudeLog(home, blog, start=now - 8 * DAY).turn(
+        "Proofread the draft.", "I changed “colour” to “color” throughout."
+    ).turn("Change that back. In this repo, always use British spelling.")
     ClaudeLog(home, blog, start=now - 9 * DAY).turn("Never commit unless I ask.")
     CodexLog(home, api, start=now - 5 * DAY).turn("don't commit until I say so")
     ClaudeLog(home, api, start=now - 3 * DAY).turn(

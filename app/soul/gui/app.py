@@ -130,10 +130,13 @@ class App(QObject):
         owner: QObject | None = None,
         on_done: Handler | None = None,
         on_error: OnError | None = None,
+        *,
+        news: Callable[[], str] = str,
     ) -> None:
         """Queue a change to memory, after any typing, and offer to undo it once it is made.
 
-        Where it came to nothing, a Message that `work` returns says why.
+        Where it came to nothing, a Message that `work` returns says why. `news` is asked right
+        after the write, and may have more to tell than the change's label.
         """
         journal, made = self.soul.memory.journal, threading.Event()
 
@@ -141,7 +144,7 @@ class App(QObject):
             before, outcome, after = journal.last(), work(), journal.last()
             if after and after != before:
                 made.set()
-                return Toast(say(after.label), [(tr("Undo"), self.undo)])
+                return Toast(news() or say(after.label), [(tr("Undo"), self.undo)])
             return Toast(say(outcome)) if isinstance(outcome, Message) else None
 
         def tell(toast: Toast | None) -> None:

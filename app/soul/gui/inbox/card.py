@@ -5,18 +5,23 @@ from enum import Enum, auto
 from msgspec import Struct
 
 from soul.gui.app import App
-from soul.gui.kit.language import say, tr
+from soul.gui.inbox.badges import Badge, badges_of, is_worded_by_model
+from soul.gui.inbox.exchanges import shown_source
+from soul.gui.inbox.places import offered_place
+from soul.gui.kit.language import number, say, tr
 from soul.model.agents.registry import agent_name
 from soul.model.base.hidden_text import reveal_hidden
+from soul.model.base.text import one_line
+from soul.model.history.catalog import Exchange
 from soul.model.inbox.candidate import Candidate
 from soul.model.inbox.decisions import Acceptance
 from soul.model.inbox.kinds import (
     AccessRequest,
     ConfigFile,
     ImportedLine,
-    Kind,
     Proposal,
     TurnResult,
+    TypedRule,
 )
 
 
@@ -32,67 +37,121 @@ class Act(Enum):
     TOGGLE = auto()
 
 
-class Card(Struct, frozen=True):
+KEYS = {
+    Act.ACCEPT: "A",
+    Act.RESTORE: "A",
+    Act.DISMISS: "D",
+    Act.REPLACE: "R",
+    Act.FIX: "F",
+    Act.EDIT: "E",
+    Act.DESTINATION: "M",
+    Act.SOURCES: "S",
+}
+
+
+class Headline(Struct, frozen=True):
+    """All that a compact row shows."""
+
     text: str
-    reason: str
-    when: str
+    badges: tuple[Badge, ...]
+
+
+class Card(Struct, frozen=True):
+    headline: Headline
     buttons: tuple[tuple[str, Act], ...]  # the first stands out
-    badge: str = ""
-    tone: str = "accent"
-    quote: str = ""
-    struck: str = ""
-    cause: str = ""
-    destination: str = ""
+    struck: str
+    cause: str
+    reason: str
+    preceding: str  # the agent's last words
+    said: str
+    marked: tuple[int, int]  # the quote within `said`
+    facts: str
+    link: str  # to the sources
+    places: tuple[str, ...]  # wordings of its destination, the fullest first
 
 
-def describe(app: App, choice: Acceptance, *, dismissed: bool) -> Card:
+def headline_of(choice: Acceptance) -> Headline:
     candidate = choice.candidate
-    agents = dict.fromkeys(agent_name(source.agent) for source in candidate.sources)
-    names_itself = isinstance(candidate.kind, Proposal | AccessRequest | ImportedLine)
-    reason = "" if candidate.repeat else say(candidate.reason)
-    badge, tone = _badge(candidate)
-    quote = " ".join(candidate.sources[0].quote.split())
+    is_reworded = choice.text != Acceptance.as_offered(candidate).text
+    text = choice.text if is_reworded else candidate.content
+    return Headline(reveal_hidden(text), badges_of(candidate))
+
+
+def describe(
+    app: App, choice: Acceptance, exchange: Exchange | None, *, dismissed: bool, is_grouped: bool
+) -> Card:
+    candidate = choice.candidate
     is_placed = not (dismissed or candidate.repeat or choice.grants_access)
     contradicted = reveal_hidden(candidate.contradicts.text) if candidate.contradicts else ""
     cause = say(candidate.repeat.cause) if candidate.repeat else ""
-    is_reworded = choice.text != Acceptance.as_offered(candidate).text
+    preceding = _preceding(candidate, exchange)
+    said, marked = _said(candidate, exchange)
+    facts, link = _origin(app, candidate, has_turn=bool(exchange), names_agent=not preceding)
     return Card(
-        text=reveal_hidden(choice.text if is_reworded else candidate.content),
-        reason=reveal_hidden(
-            " · ".join(filter(None, [reason, "" if names_itself else ", ".join(agents)]))
-        ),
-        when=app.ago(candidate.sources[0].said_at),
+        headline=headline_of(choice),
         buttons=((tr("Restore"), Act.RESTORE),) if dismissed else _buttons(choice),
-        badge=badge,
-        tone=tone,
-        quote=f"“{reveal_hidden(quote)}”" if _adds_to(candidate.content, quote) else "",
         struck=contradicted if choice.may_replace else "",
         cause=tr("About You says: {line}", line=contradicted) if choice.is_exception else cause,
-        destination=_destination(app, choice) if is_placed else "",
+        reason=reveal_hidden(say(candidate.reason)) if _needs_a_reason(candidate) else "",
+        preceding=preceding,
+        said=said,
+        marked=marked,
+        facts=facts,
+        link=link,
+        places=offered_place(app, choice, is_grouped=is_grouped) if is_placed else (),
     )
 
 
-def _adds_to(content: str, quote: str) -> bool:
-    """A quote that only repeats the card's text would double every card's height."""
-    return bool(quote) and quote.casefold().strip(".。!") != content.casefold().strip(".。!")
+def _needs_a_reason(candidate: Candidate) -> bool:
+    """The exchange is reason enough for a rule that is suggested in the person's own words."""
+    if isinstance(candidate.kind, TypedRule):
+        return is_worded_by_model(candidate) or candidate.tier == "maybe"
+    return not candidate.repeat
 
 
-def _badge(candidate: Candidate) -> tuple[str, str]:
-    if candidate.contradicts:
-        return tr("Conflicts with memory"), "warning"
-    if candidate.repeat:
-        return tr("You said it again"), "warning"
-    if isinstance(candidate.kind, AccessRequest):
-        return tr("More access for {project}", project=candidate.said_in[0].name), "warning"
-    if candidate.recurrence:
-        return say(candidate.recurrence), "accent"
-    badges: dict[type[Kind], str] = {
-        ConfigFile: tr("Config changed"),
-        TurnResult: tr("Result"),
-        Proposal: tr("Proposal"),
-        ImportedLine: tr("Import"),
-    }
-    return badges.get(type(candidate.kind), ""), "accent"
+def _came_from_the_work(candidate: Candidate) -> bool:
+    """Its quote is then merely the prompt that set the agent going."""
+    return isinstance(candidate.kind, ConfigFile | TurnResult)
+
+
+def _preceding(candidate: Candidate, exchange: Exchange | None) -> str:
+    if not (exchange and exchange.last_words) or _came_from_the_work(candidate):
+        return ""
+    agent = agent_name(shown_source(candidate).agent)
+    return reveal_hidden(tr("{agent}: {words}", agent=agent, words=exchange.last_words))
+
+
+def _said(candidate: Candidate, exchange: Exchange | None) -> tuple[str, tuple[int, int]]:
+    """Without its message, the card's own quote stands in."""
+    source = shown_source(candidate)
+    quote = one_line(source.quote)
+    if exchange and (exchange.quote or not quote):
+        parts = (exchange.lead, exchange.quote, exchange.tail)
+    elif source.is_typed:
+        parts = ("", quote, "")
+    else:
+        return f"“{reveal_hidden(quote)}”" if quote and quote != candidate.content else "", (0, 0)
+    lead, quote, tail = map(reveal_hidden, parts)
+    if not (lead or quote):
+        return "", (0, 0)
+    lead = f"{tr('You:') if source.is_typed else tr('Prompt:')} {lead}"
+    marked = (0, 0) if _came_from_the_work(candidate) else (len(lead), len(lead + quote))
+    return lead + quote + tail, marked
+
+
+def _origin(
+    app: App, candidate: Candidate, *, has_turn: bool, names_agent: bool
+) -> tuple[str, str]:
+    """Where and when, and the link that ends them: the other sources, or else the date."""
+    source, others = shown_source(candidate), len(candidate.sources) - 1
+    names_itself = isinstance(candidate.kind, Proposal | AccessRequest | ImportedLine)
+    facts = [
+        app.project_name(source.project) if source.project else "",
+        agent_name(source.agent) if names_agent and not names_itself else "",
+        app.ago(source.said_at),
+    ]
+    link = tr("{count} more", count=number(others)) if others else facts.pop() if has_turn else ""
+    return reveal_hidden(" · ".join(filter(None, facts))), link
 
 
 def _buttons(choice: Acceptance) -> tuple[tuple[str, Act], ...]:
@@ -108,10 +167,3 @@ def _buttons(choice: Acceptance) -> tuple[tuple[str, Act], ...]:
     if choice.may_replace:
         return (tr("Replace"), Act.REPLACE), (tr("Keep both"), Act.ACCEPT), dismiss, edit
     return (tr("Keep both") if choice.is_exception else tr("Accept"), Act.ACCEPT), dismiss, edit
-
-
-def _destination(app: App, choice: Acceptance) -> str:
-    heading = choice.heading
-    if heading is None:
-        heading = app.soul.inbox.heading_for(choice.text, choice.destination)
-    return " › ".join(filter(None, dict.fromkeys([app.label(choice.destination), heading])))

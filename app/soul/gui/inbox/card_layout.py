@@ -1,21 +1,26 @@
 """Places a card's parts. Painting and clicking both go by the result, so they cannot disagree."""
 
+from collections.abc import Sequence
 from typing import Literal
 
 from msgspec import Struct
-from PySide6.QtCore import QPointF, QRect, Qt
-from PySide6.QtGui import QFont, QFontMetrics, QTextLayout, QTextOption
+from PySide6.QtCore import QRect, Qt
+from PySide6.QtGui import QFont, QFontMetrics
 
-from soul.gui.inbox.card import Act, Card
+from soul.gui.inbox.badges import Badge
+from soul.gui.inbox.card import KEYS, Act, Card, Headline
+from soul.gui.inbox.wrapping import wrapped
 from soul.gui.kit.language import tr
 from soul.gui.kit.theme import Theme
 
 Look = Literal[
-    "pill", "text", "note", "struck", "cause", "link", "primary", "plain", "quiet", "menu"
-]
+    "pill", "row", "text", "note", "aside", "said", "bar", "struck", "cause",
+    "link", "primary", "plain", "quiet", "key", "menu",
+]  # fmt: skip
 
-PADDING, GAP, BUTTON_GAP, CHEVRON_ROOM = 12, 4, 6, 16
-ENOUGH_OF_A_DESTINATION = 90
+PADDING, GAP, BUTTON_GAP, CHEVRON_ROOM, QUOTE_INDENT = 12, 4, 6, 16, 10
+ROW_PADDING, BUTTON_PADDING, PILL_PADDING = 7, 10, 8
+RIGHT = Qt.TextElideMode.ElideRight
 
 
 class Piece(Struct, frozen=True):
@@ -25,55 +30,116 @@ class Piece(Struct, frozen=True):
     font: QFont
     act: Act | None = None
     tone: str = "accent"
+    marked: tuple[int, int] = (0, 0)  # the stretch of `text` to highlight
+    first_line_inset: int = 0
+
+
+def row_height(theme: Theme) -> int:
+    """Of every row but the open one, so that none of them has to be measured."""
+    return QFontMetrics(theme.font()).height() + 2 * ROW_PADDING
+
+
+def row_pieces(headline: Headline, theme: Theme, width: int) -> list[Piece]:
+    """One line, which gives way to its pills."""
+    height, font = row_height(theme), theme.font()
+    short = [Badge(badge.short or badge.text, tone=badge.tone) for badge in headline.badges]
+    pills = _pills(short, theme, width - 2 * PADDING)
+    for pill in pills:
+        pill.area.translate(
+            width - PADDING + GAP - 1 - pills[-1].area.right(), (height - pill.area.height()) // 2
+        )
+    room = (pills[0].area.left() - BUTTON_GAP if pills else width - PADDING) - PADDING
+    text = QFontMetrics(font).elidedText(" ".join(headline.text.split()), RIGHT, room)
+    return [Piece("row", text, QRect(PADDING, 0, room, height), font), *pills]
+
+
+def _pills(badges: Sequence[Badge], theme: Theme, room: int) -> list[Piece]:
+    """Side by side, from the origin."""
+    font = theme.font("tiny", strong=True)
+    metrics, left, pills = QFontMetrics(font), 0, []
+    for badge in badges:
+        text = metrics.elidedText(badge.text, RIGHT, room - left - 2 * PILL_PADDING)
+        width = metrics.horizontalAdvance(text) + 2 * PILL_PADDING
+        area = QRect(left, 0, width, metrics.height() + 4)
+        pills.append(Piece("pill", text, area, font, tone=badge.tone))
+        left += width + GAP
+    return pills
 
 
 class CardLayout:
+    """An open card."""
+
     def __init__(self, card: Card, theme: Theme, width: int) -> None:
         self.pieces: list[Piece] = []
         self._theme = theme
         self._small = theme.font("small")
-        self._width = width - 2 * PADDING
-        self._top = PADDING
-        if card.badge:
-            self._add_pill(card.badge, card.tone)
-        self._add_wrapped("text", card.text, theme.font("editor"))
+        self._left, self._right = PADDING, width - PADDING
+        self._top = PADDING - 1
+        self._add_headline(card.headline)
         if card.struck:
             self._add_line(("note", tr("Replaces") + " ", None), ("struck", card.struck, None))
         if card.cause:
             self._add_wrapped("cause", card.cause, self._small)
-        if card.quote:
-            self._add_line(("note", card.quote, None))
-        self._add_line(("note", card.reason, None), ("link", card.when, Act.SOURCES))
+        if card.reason:
+            self._add_wrapped("aside", card.reason, self._small)
+        self._add_origin(card)
         self._add_buttons(card)
-        self.height = self._top + PADDING
+        self.height = self._top + PADDING - 1
 
     def area_of(self, look: Look) -> QRect:
         return next(piece.area for piece in self.pieces if piece.look == look)
 
-    def _add_pill(self, text: str, tone: str) -> None:
-        font = self._theme.font("tiny", strong=True)
-        metrics = QFontMetrics(font)
-        text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, self._width - 20)
-        area = QRect(PADDING, self._top, metrics.horizontalAdvance(text) + 20, metrics.height() + 6)
-        self.pieces.append(Piece("pill", text, area, font, tone=tone))
-        self._top += area.height() + GAP + 2
+    @property
+    def _width(self) -> int:
+        return self._right - self._left
 
-    def _add_wrapped(self, look: Look, text: str, font: QFont) -> None:
-        height = round(wrapped(text, font, self._width).boundingRect().height())
-        self.pieces.append(Piece(look, text, QRect(PADDING, self._top, self._width, height), font))
+    def _add_headline(self, headline: Headline) -> None:
+        """The pills end the text's first line, or stand above it where they would crowd it."""
+        pills = _pills(headline.badges, self._theme, self._width)
+        taken = pills[-1].area.right() + 1 if pills else 0
+        is_beside = taken < self._width * 0.45
+        for pill in pills:
+            pill.area.translate(self._right - taken if is_beside else self._left, self._top)
+        if not is_beside:
+            self._top += pills[0].area.height() + GAP
+        self.pieces += pills
+        inset = taken + BUTTON_GAP if pills and is_beside else 0
+        self._add_wrapped("text", headline.text, self._theme.font("editor"), inset=inset)
+        self._top += 2
+
+    def _add_origin(self, card: Card) -> None:
+        """The exchange, then where and when, beside one bar."""
+        top = self._top
+        self._left += QUOTE_INDENT
+        if card.preceding:
+            self._add_wrapped("aside", card.preceding, self._small)
+        if card.said:
+            self._add_wrapped("said", card.said, self._small, marked=card.marked)
+        self._add_line(("note", card.facts, None), ("link", card.link, Act.SOURCES))
+        self._left -= QUOTE_INDENT
+        bar = QRect(self._left, top, 2, self._top - top - GAP)
+        self.pieces.append(Piece("bar", "", bar, self._small))
+
+    def _add_wrapped(
+        self, look: Look, text: str, font: QFont, marked: tuple[int, int] = (0, 0), inset: int = 0
+    ) -> None:
+        height = round(wrapped(text, font, self._width, inset).boundingRect().height())
+        area = QRect(self._left, self._top, self._width, height)
+        self.pieces.append(Piece(look, text, area, font, marked=marked, first_line_inset=inset))
         self._top += height + GAP
 
     def _add_line(self, *parts: tuple[Look, str, Act | None]) -> None:
         """A link keeps its room; the text around it gives way."""
+        parts = tuple(part for part in parts if part[1])
         metrics = QFontMetrics(self._small)
         dot = " · " if parts[-1][2] else ""
         room = self._width - sum(
             metrics.horizontalAdvance(dot + text) for _, text, act in parts if act
         )
-        left = PADDING
+        left = self._left
         for look, text, act in parts:
             if not act:
-                text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, room) + dot
+                text = metrics.elidedText(text, RIGHT, room) + dot
             area = QRect(left, self._top, metrics.horizontalAdvance(text) + 1, metrics.height() + 2)
             self.pieces.append(Piece(look, text, area, self._small, act))
             left, room = left + area.width() - 1, room - area.width()
@@ -81,47 +147,44 @@ class CardLayout:
 
     def _add_buttons(self, card: Card) -> None:
         height = QFontMetrics(self._theme.font()).height() + 12
-        left, self._top = PADDING, self._top + 2
+        left, self._top = self._left, self._top + 3
         for position, (text, act) in enumerate(card.buttons):
             look: Look = "quiet" if act is Act.EDIT else "plain" if position else "primary"
-            font = self._theme.font(strong=look == "primary")
-            width = QFontMetrics(font).horizontalAdvance(text) + (12 if look == "quiet" else 24)
-            if position and left + width > PADDING + self._width:
-                left, self._top = PADDING, self._top + height + GAP
-            self.pieces.append(Piece(look, text, QRect(left, self._top, width, height), font, act))
+            pieces = self._button(look, text, act, height)
+            width = pieces[0].area.width()
+            if position and left + width > self._right:
+                left, self._top = self._left, self._top + height + GAP
+            for piece in pieces:
+                piece.area.translate(left, self._top)
+            self.pieces += pieces
             left += width + BUTTON_GAP
-        if card.destination:
-            self._add_destination(card.destination, left, height)
+        if card.places:
+            self._add_destination(card.places, left - BUTTON_GAP, height)
         self._top += height
 
-    def _add_destination(self, text: str, left: int, height: int) -> None:
-        """Beside the buttons if most of it fits, else beside the badge, else on its own line."""
-        metrics, first = QFontMetrics(self._small), self.pieces[0]
-        right, extra, top = PADDING + self._width, CHEVRON_ROOM + GAP, self._top
-        needed = min(metrics.horizontalAdvance(text), ENOUGH_OF_A_DESTINATION) + extra
-        if right - left < needed:
-            if first.look == "pill" and right - first.area.right() > needed:
-                left, top = first.area.right() + GAP, first.area.center().y() - height // 2
-            else:
-                left = PADDING
-                top = self._top = top + height
-        text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, right - left - extra + 1)
+    def _button(self, look: Look, text: str, act: Act, height: int) -> list[Piece]:
+        """At the origin, followed by its key."""
+        font = self._theme.font(strong=look == "primary")
+        width = QFontMetrics(font).horizontalAdvance(text)
+        if look == "quiet":
+            return [Piece(look, text, QRect(0, 0, width + 2 * BUTTON_GAP, height), font, act)]
+        key_font = self._theme.font("tiny", strong=look == "primary")
+        side = QFontMetrics(key_font).height() + 2
+        cap = QRect(BUTTON_PADDING + width + BUTTON_GAP, (height - side) // 2, side, side)
+        tone = "on_accent" if look == "primary" else "muted"
+        return [
+            Piece(look, text, QRect(0, 0, cap.right() + BUTTON_GAP + 2, height), font, act),
+            Piece("key", KEYS[act], cap, key_font, tone=tone),
+        ]
+
+    def _add_destination(self, wordings: Sequence[str], left: int, height: int) -> None:
+        """Beside the buttons in the fullest wording that fits, or else on a line of its own."""
+        metrics, extra = QFontMetrics(self._small), CHEVRON_ROOM + GAP
+        room = self._right - left - extra
+        text = next((text for text in wordings if metrics.horizontalAdvance(text) <= room), "")
+        if not text:
+            self._top += height
+            text = metrics.elidedText(wordings[0], RIGHT, self._width - extra)
         width = metrics.horizontalAdvance(text) + extra
-        area = QRect(right - width, top, width, height)
+        area = QRect(self._right - width, self._top, width, height)
         self.pieces.append(Piece("menu", text, area, self._small, Act.DESTINATION))
-
-
-def wrapped(text: str, font: QFont, width: int) -> QTextLayout:
-    """Plain text, broken between words, or inside one that is wider than the card."""
-    layout = QTextLayout(text, font)
-    option = QTextOption()
-    option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
-    layout.setTextOption(option)
-    layout.beginLayout()
-    top = 0.0
-    while (line := layout.createLine()).isValid():
-        line.setLineWidth(width)
-        line.setPosition(QPointF(0, top))
-        top += line.height() + 2
-    layout.endLayout()
-    return layout

@@ -8,35 +8,41 @@ from PySide6.QtGui import QContextMenuEvent, QKeySequence
 from PySide6.QtWidgets import QMenu
 
 from soul.gui.app import App
-from soul.gui.inbox.card import Act, Card, describe
+from soul.gui.inbox.card import KEYS, Act, Card, Headline, describe, headline_of
 from soul.gui.inbox.card_editor import CardEditor
 from soul.gui.inbox.card_menus import fill_destinations, fill_sources
 from soul.gui.inbox.card_view import CardView
+from soul.gui.inbox.exchanges import Exchanges
 from soul.gui.inbox.feed import InboxFeed, Listing
-from soul.gui.inbox.rows import ListItem, MaybeHeader
+from soul.gui.inbox.rows import ListItem, MaybeHeader, grouped
 from soul.gui.kit.language import tr
 from soul.gui.kit.widgets import add_action, add_shortcut, popup_menu
 from soul.model.inbox.candidate import Candidate
 from soul.model.inbox.decisions import Acceptance
 from soul.model.memory.destinations import Destination
 
-KEYS = {"E": Act.EDIT, "M": Act.DESTINATION, "S": Act.SOURCES, "R": Act.REPLACE, "F": Act.FIX}
+ACTS_ON_ONE = (Act.EDIT, Act.DESTINATION, Act.SOURCES, Act.REPLACE, Act.FIX)
+# The exchanges of this many rows on each side are loaded too, so that the next card opens whole.
+ROWS_AHEAD = 3
 
 
 class CardList(CardView):
     def __init__(self, app: App, feed: InboxFeed) -> None:
-        super().__init__(app.theme, self._card)
-        self._showing_dismissed = False
+        super().__init__(app.theme, self._headline_of, self._card)
+        self._showing_dismissed = self._is_grouped = False
         self._app = app
         self._feed = feed
         self._wordings: dict[str, str] = {}  # edits that were left, not cancelled
+        self._exchanges = Exchanges(app, self)
+        self._exchanges.changed.connect(self.redraw)
+        self.cursor_settled.connect(self._load_exchanges)
         self.pressed_on.connect(self.act)
         app.time_passed.connect(self.redraw)
-        for key, act in KEYS.items():
-            add_shortcut(self, key, partial(self._act_on_current, act), own_focus=True)
+        for act in ACTS_ON_ONE:
+            add_shortcut(self, KEYS[act], partial(self._act_on_opened, act), own_focus=True)
         for keys, handler in (
-            ("A", self.accept_selected),
-            ("D", self.dismiss_selected),
+            (KEYS[Act.ACCEPT], self.accept_selected),
+            (KEYS[Act.DISMISS], self.dismiss_selected),
             ("Delete", self.dismiss_selected),
             ("Return", self._open_current),
             ("Space", self._open_current),
@@ -45,10 +51,14 @@ class CardList(CardView):
         add_shortcut(self, QKeySequence.StandardKey.Undo, app.undo, own_focus=True)
 
     def show_listing(self, listing: Listing) -> None:
-        view = listing.view
-        self._showing_dismissed = view.dismissed
-        entries: list[ListItem] = list(
-            listing.dismissed if view.dismissed else listing.suggested_here
+        """The dismissed are not grouped: the one to restore is usually the latest."""
+        view, app = listing.view, self._app
+        self._showing_dismissed, self._is_grouped = view.dismissed, not view.dismissed
+        project = app.project.path if app.project else None
+        entries: list[ListItem] = (
+            list(listing.dismissed)
+            if view.dismissed
+            else grouped(listing.suggested_here, self._feed.destination_of, app.label, project)
         )
         if listing.maybe_count and not view.dismissed:
             entries += [MaybeHeader(listing.maybe_count, view.maybe_open), *listing.maybe]
@@ -57,18 +67,16 @@ class CardList(CardView):
     def act(self, act: Act, entry: ListItem) -> None:
         if isinstance(entry, MaybeHeader):
             self._feed.show(maybe_open=not entry.is_open)
-        elif any(piece.act is act for piece in self.layout_of(entry).pieces):
+        elif isinstance(entry, Candidate) and self._offers(entry, act):
             self._act_on(entry, act)
 
     def key_hints(self) -> list[tuple[str, str]]:
-        """The keys of the current card's buttons, with their titles."""
-        keys = {act: key for key, act in KEYS.items()} | {
-            Act.ACCEPT: "A",
-            Act.RESTORE: "A",
-            Act.DISMISS: "D",
-        }
-        buttons = self._card(self.current).buttons if isinstance(self.current, Candidate) else ()
-        return [(keys[act], title) for title, act in buttons]
+        """The open card's keys that are not on its buttons, with their titles."""
+        titles = {Act.DESTINATION: tr("Move"), Act.EDIT: tr("Edit"), Act.SOURCES: tr("Sources")}
+        card = self.opened
+        return [
+            (KEYS[act], title) for act, title in titles.items() if card and self._offers(card, act)
+        ]
 
     def accept_selected(self) -> None:
         """This never replaces a line."""
@@ -83,11 +91,11 @@ class CardList(CardView):
             self._feed.dismiss(self.selected)
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
-        entry, menu = self.current, popup_menu(self)
+        entry, menu = self.opened, popup_menu(self)
         if len(self.selected) > 1 and not self._showing_dismissed:
             add_action(menu, tr("Accept"), self.accept_selected)
             add_action(menu, tr("Dismiss"), self.dismiss_selected)
-        elif isinstance(entry, Candidate):
+        elif entry:
             for title, act in self._card(entry).buttons:
                 add_action(menu, title, partial(self.act, act, entry))
             fill_sources(menu.addMenu(tr("Sources")), self._app, entry)
@@ -117,13 +125,27 @@ class CardList(CardView):
                 fill_sources(menu := popup_menu(self), self._app, candidate)
                 self._open_below(menu, candidate, act)
 
-    def _act_on_current(self, act: Act) -> None:
-        if isinstance(self.current, Candidate):
-            self.act(act, self.current)
+    def _offers(self, candidate: Candidate, act: Act) -> bool:
+        if act is Act.SOURCES and candidate.sources[0].turn:  # also before its exchange is loaded
+            return True
+        return any(piece.act is act for piece in self.layout_of(candidate).pieces)
+
+    def _act_on_opened(self, act: Act) -> None:
+        if self.opened:
+            self._reveal_cursor()
+            self.act(act, self.opened)
 
     def _open_current(self) -> None:
-        if self.current:
-            self.act(Act.EDIT, self.current)
+        if isinstance(self.current, MaybeHeader):
+            self.act(Act.TOGGLE, self.current)
+        else:
+            self._act_on_opened(Act.EDIT)
+
+    def _load_exchanges(self) -> None:
+        row = max(self._open_row.row(), 0)
+        near = self.cards.entries[max(row - ROWS_AHEAD, 0) : row + ROWS_AHEAD + 1]
+        if self.opened:
+            self._exchanges.load(entry for entry in near if isinstance(entry, Candidate))
 
     def _open_below(self, menu: QMenu, candidate: Candidate, act: Act) -> None:
         menu.popup(self.viewport().mapToGlobal(self.area_of(candidate, act).bottomLeft()))
@@ -136,7 +158,7 @@ class CardList(CardView):
         ]
         editor = CardEditor(self._choice(candidate).text, offers, self)
         editor.reworded.connect(partial(self._reword, candidate))
-        top = max(self.rowViewportPosition(self.cards.entries.index(candidate)), 0)
+        top = max(self.row_area(candidate).top(), 0)
         corner = self.viewport().mapToGlobal(QPoint(0, top))
         editor.cover(corner, self.viewport().width(), self.layout_of(candidate).height)
 
@@ -146,11 +168,20 @@ class CardList(CardView):
 
     def _send_to(self, candidate: Candidate, destination: Destination, heading: str | None) -> None:
         self._feed.place(candidate, destination, heading)
-        self.redraw()
+        self.go_to(candidate)
 
     def _choice(self, candidate: Candidate) -> Acceptance:
         offered = self._feed.offer(candidate)
         return replace(offered, text=self._wordings.get(candidate.id, offered.text))
 
+    def _headline_of(self, candidate: Candidate) -> Headline:
+        return headline_of(self._choice(candidate))
+
     def _card(self, candidate: Candidate) -> Card:
-        return describe(self._app, self._choice(candidate), dismissed=self._showing_dismissed)
+        return describe(
+            self._app,
+            self._choice(candidate),
+            self._exchanges.of(candidate),
+            dismissed=self._showing_dismissed,
+            is_grouped=self._is_grouped and candidate.tier == "suggested",
+        )

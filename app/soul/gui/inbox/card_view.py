@@ -1,8 +1,17 @@
-"""The list of cards. It measures and draws only the rows on screen."""
+"""The list of cards. Only the open one is measured, and only the rows on screen are drawn."""
 
 from collections.abc import Callable, Sequence
 
-from PySide6.QtCore import QEvent, QItemSelectionModel, QModelIndex, QPoint, QRect, Qt, Signal
+from PySide6.QtCore import (
+    QEvent,
+    QItemSelectionModel,
+    QModelIndex,
+    QPersistentModelIndex,
+    QPoint,
+    QRect,
+    Qt,
+    Signal,
+)
 from PySide6.QtGui import QMouseEvent, QPainter, QResizeEvent
 from PySide6.QtWidgets import (
     QHeaderView,
@@ -11,16 +20,17 @@ from PySide6.QtWidgets import (
     QTableView,
 )
 
-from soul.gui.inbox.card import Act, Card
-from soul.gui.inbox.card_layout import CardLayout
+from soul.gui.inbox.card import Act, Card, Headline
+from soul.gui.inbox.card_layout import CardLayout, Piece, row_height, row_pieces
 from soul.gui.inbox.card_painter import CardPainter
-from soul.gui.inbox.rows import CardModel, Index, ListItem, MaybeHeader
+from soul.gui.inbox.cursor import nearest_stop, successor
+from soul.gui.inbox.rows import CardModel, GroupHeader, Index, ListItem, MaybeHeader
 from soul.gui.kit.language import tr
 from soul.gui.kit.theme import Theme
 from soul.model.inbox.candidate import Candidate
 from soul.model.memory.journal import UNDO_DEPTH
 
-CARD_GAP, HEADER_HEIGHT, USUAL_HEIGHT, SCROLL_STEP = 10, 30, 120, 24
+CARD_MARGIN, SCROLL_STEP = 2, 24
 ONLY_THIS = QItemSelectionModel.SelectionFlag.ClearAndSelect
 
 
@@ -28,14 +38,24 @@ class CardView(QTableView):
     """A table of one column, since a list view would measure every row after every change."""
 
     pressed_on = Signal(object, object)  # an Act and its entry
+    cursor_settled = Signal()  # after it has moved, or the entries have changed
 
-    def __init__(self, theme: Theme, describe: Callable[[Candidate], Card]) -> None:
+    def __init__(
+        self,
+        theme: Theme,
+        headline: Callable[[Candidate], Headline],
+        describe: Callable[[Candidate], Card],
+    ) -> None:
         super().__init__(showGrid=False)
         self.setTabKeyNavigation(False)
         self.theme = theme
         self.cards = CardModel(self)
         self.hovered: tuple[str, Act | None] = ("", None)
+        self._headline = headline
         self._describe = describe
+        self._open_row = QPersistentModelIndex()
+        self._is_changing_rows = False
+        self._pressed_open = ""  # the card that was open already when it was last pressed
         self._departed: list[str] = []
         self._layouts: dict[str, CardLayout] = {}
         self.setAccessibleName(tr("Pending Candidates"))
@@ -49,9 +69,9 @@ class CardView(QTableView):
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
         self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         self.horizontalHeader().hide()
-        self.verticalHeader().setDefaultSectionSize(USUAL_HEIGHT)
+        self.verticalHeader().setMinimumSectionSize(1)
         self.verticalHeader().hide()
-        self.verticalScrollBar().valueChanged.connect(self._fit_rows)
+        self.selectionModel().selectionChanged.connect(self._follow_selection)
         theme.changed.connect(self.redraw)
 
     @property
@@ -61,34 +81,66 @@ class CardView(QTableView):
 
     @property
     def selected(self) -> list[Candidate]:
-        rows = sorted(index.row() for index in self.selectedIndexes())
-        entries = [self.cards.entries[row] for row in rows] if rows else [self.current]
+        entries = [self.cards.entries[row] for row in self._selected_rows()]
         return [entry for entry in entries if isinstance(entry, Candidate)]
+
+    @property
+    def opened(self) -> Candidate | None:
+        """The selected card. Of several none is open, since its buttons would be for it alone."""
+        entry = self.cards.entries[self._open_row.row()] if self._open_row.isValid() else None
+        return entry if isinstance(entry, Candidate) else None
 
     def show_entries(self, entries: Sequence[ListItem]) -> None:
         """The cursor stays on its card. When that goes, the next undecided one takes its place.
 
         A card that an undo brings back gets the cursor, and an unattended list stays at its top.
         """
-        row, before, chosen = max(self.currentIndex().row(), 0), self.current, self.selected
-        first_chosen = min((index.row() for index in self.selectedIndexes()), default=row)
-        self.cards.show(entries)
+        before, current, chosen = list(self.cards.entries), self.current, self.selected
+        first_chosen = min(self._selected_rows(), default=0)
+        is_at_top = self.currentIndex().row() <= nearest_stop(before, 0) and len(chosen) < 2
         rows = {entry.id: number for number, entry in enumerate(entries)}
         returned = [rows[gone] for gone in self._departed if gone in rows]
         self._departed = [gone for gone in self._departed[-UNDO_DEPTH:] if gone not in rows]
         self._departed += [candidate.id for candidate in chosen if candidate.id not in rows]
         if returned:
             row = min(returned)
-        elif row or self.hasFocus():
-            row = rows.get(before.id if before else "", min(first_chosen, len(entries) - 1))
-        if entries and (row != self.currentIndex().row() or not self.selectedIndexes()):
-            self.selectionModel().setCurrentIndex(self.cards.index(row), ONLY_THIS)
+        elif is_at_top and not self.hasFocus():
+            row = 0
+        elif current and current.id in rows:
+            row = rows[current.id]
+        else:
+            row = successor(before, first_chosen, rows)
+        row = nearest_stop(entries, row)
+        has_moved = bool(entries) and (current is None or entries[row].id != current.id)
+        self._is_changing_rows = True
+        self.cards.show(entries)
+        if (
+            has_moved
+            or row != self.currentIndex().row()
+            or not self.selectionModel().hasSelection()
+        ):
+            self._put_cursor(row)
+        self._is_changing_rows = False
         self.redraw()
+        if has_moved:
+            self._reveal_cursor()
+        self.cursor_settled.emit()
+
+    def go_to(self, candidate: Candidate) -> None:
+        if (row := self._row_of(candidate)) >= 0:
+            self._put_cursor(row)
+            self._reveal_cursor()
 
     def redraw(self) -> None:
+        """An open card that was in view stays there when it grows."""
+        was_in_view = self.viewport().rect().contains(self.visualRect(self._open_row))
         self._layouts.clear()
         self._fit_rows()
-        self.viewport().update()
+        if was_in_view and self._open_row.isValid():
+            self.scrollTo(self._open_row)
+
+    def row_pieces_of(self, candidate: Candidate) -> list[Piece]:
+        return row_pieces(self._headline(candidate), self.theme, self.viewport().width())
 
     def layout_of(self, candidate: Candidate) -> CardLayout:
         if candidate.id not in self._layouts:
@@ -96,12 +148,15 @@ class CardView(QTableView):
             self._layouts[candidate.id] = CardLayout(card, self.theme, self.viewport().width())
         return self._layouts[candidate.id]
 
+    def row_area(self, candidate: Candidate) -> QRect:
+        return self.visualRect(self.cards.index(self._row_of(candidate)))
+
     def area_of(self, candidate: Candidate, act: Act) -> QRect:
-        """In the viewport: the card's control for `act`, or else its text."""
-        row = next(n for n, entry in enumerate(self.cards.entries) if entry.id == candidate.id)
+        """In the viewport: the open card's control for `act`, or else its text."""
         layout = self.layout_of(candidate)
         areas = (piece.area for piece in layout.pieces if piece.act is act)
-        return next(areas, layout.area_of("text")).translated(0, self.rowViewportPosition(row))
+        top = self.row_area(candidate).top() + CARD_MARGIN
+        return next(areas, layout.area_of("text")).translated(0, top)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
@@ -121,22 +176,34 @@ class CardView(QTableView):
         self._hover("", None)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        entry, act = self._hit(event.position().toPoint())
-        super().mousePressEvent(event)
-        if act and event.button() == Qt.MouseButton.LeftButton:
+        point = event.position().toPoint()
+        entry, act = self._hit(point)
+        self._pressed_open = entry.id if entry and entry is self.opened else ""
+        if entry is None or isinstance(entry, GroupHeader):
+            return
+        if event.modifiers() or event.button() != Qt.MouseButton.LeftButton:
+            super().mousePressEvent(event)
+            return
+        self._put_cursor(self.rowAt(point.y()))
+        if act:
             self.pressed_on.emit(act, entry)
 
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        """The press has done it all, and another row may be under the pointer by now."""
+
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        """The second click must not decide the card that has just moved under the pointer."""
+        """The second click must not act on a card that has just opened or moved under it."""
         entry, act = self._hit(event.position().toPoint())
-        if act is None and isinstance(entry, Candidate):
+        if act is None and entry and entry.id == self._pressed_open:
             self.pressed_on.emit(Act.EDIT, entry)
 
     def moveCursor(self, action: QTableView.CursorAction, keys: Qt.KeyboardModifier) -> QModelIndex:
         """In a table, Home and End stay in their row unless Ctrl is held."""
         if action in (self.CursorAction.MoveHome, self.CursorAction.MoveEnd):
             keys = Qt.KeyboardModifier.ControlModifier
-        return super().moveCursor(action, keys)
+        row = super().moveCursor(action, keys).row()
+        upward = row < self.currentIndex().row()
+        return self.cards.index(nearest_stop(self.cards.entries, row, upward=upward))
 
     def keyboardSearch(self, search: str) -> None:
         """Letters are commands here."""
@@ -144,9 +211,9 @@ class CardView(QTableView):
     def _hit(self, point: QPoint) -> tuple[ListItem | None, Act | None]:
         row = self.rowAt(point.y())
         entry = self.cards.entries[row] if row >= 0 else None
-        if not isinstance(entry, Candidate):
-            return entry, Act.TOGGLE if entry else None
-        inside = point - QPoint(0, self.rowViewportPosition(row))
+        if not isinstance(entry, Candidate) or entry is not self.opened:
+            return entry, Act.TOGGLE if isinstance(entry, MaybeHeader) else None
+        inside = point - QPoint(0, self.rowViewportPosition(row) + CARD_MARGIN)
         hits = (piece.act for piece in self.layout_of(entry).pieces if piece.area.contains(inside))
         return entry, next(hits, None)
 
@@ -157,14 +224,46 @@ class CardView(QTableView):
             self.viewport().setCursor(shape)
             self.viewport().update()
 
+    def _row_of(self, candidate: Candidate) -> int:
+        return next((n for n, e in enumerate(self.cards.entries) if e.id == candidate.id), -1)
+
+    def _selected_rows(self) -> list[int]:
+        """Or else the cursor's."""
+        spans = self.selectionModel().selection().toList()
+        rows = {row for span in spans for row in range(span.top(), span.bottom() + 1)}
+        return sorted(rows) or ([self.currentIndex().row()] if self.current else [])
+
+    def _put_cursor(self, row: int) -> None:
+        index = self.cards.index(row)
+        self.setCurrentIndex(index)  # which is also where a Shift selection will start
+        self.selectionModel().select(index, ONLY_THIS)
+
+    def _follow_selection(self) -> None:
+        if not self._is_changing_rows:
+            self._fit_rows()
+            self._reveal_cursor()
+            self.cursor_settled.emit()
+
+    def _reveal_cursor(self) -> None:
+        """With its header, if it is the first of a group."""
+        row = self.currentIndex().row()
+        if row > 0 and isinstance(self.cards.entries[row - 1], GroupHeader):
+            self.scrollTo(self.cards.index(row - 1))
+        self.scrollTo(self.currentIndex())
+
     def _fit_rows(self) -> None:
-        row = max(self.rowAt(0), 0)
-        height = self.viewport().height()
-        while row < len(self.cards.entries) and self.rowViewportPosition(row) <= 2 * height:
-            entry = self.cards.entries[row]
-            own = HEADER_HEIGHT if isinstance(entry, MaybeHeader) else self.layout_of(entry).height
-            self.setRowHeight(row, own + CARD_GAP)
-            row += 1
+        usual, entries = row_height(self.theme), self.cards.entries
+        if self.verticalHeader().defaultSectionSize() != usual:
+            self.verticalHeader().setDefaultSectionSize(usual)
+        if self._open_row.isValid():
+            self.setRowHeight(self._open_row.row(), usual)
+        chosen = [row for row in self._selected_rows() if isinstance(entries[row], Candidate)]
+        row = chosen[0] if len(chosen) == 1 else -1
+        self._open_row = QPersistentModelIndex(self.cards.index(row))
+        if opened := self.opened:
+            self.setRowHeight(row, self.layout_of(opened).height + 2 * CARD_MARGIN)
+        self.updateGeometries()
+        self.viewport().update()
 
 
 class _CardDelegate(QStyledItemDelegate):
@@ -173,22 +272,24 @@ class _CardDelegate(QStyledItemDelegate):
         self._view = view
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        view, width = self._view, option.rect.width()
+        view, area = self._view, QRect(QPoint(), option.rect.size())
         entry = view.cards.entries[index.row()]
         focused = view.hasFocus() and view.currentIndex() == index
         painter.save()
         painter.fillRect(option.rect, view.theme.colour("pane"))  # over the style's own selection
         painter.translate(option.rect.topLeft())
         artist = CardPainter(painter, view.theme)
-        if isinstance(entry, MaybeHeader):
-            artist.header(entry, QRect(0, 0, width, HEADER_HEIGHT), focused=focused)
-        else:
+        is_hovered, act = view.hovered[0] == entry.id, view.hovered[1]
+        if not isinstance(entry, Candidate):
+            artist.header(entry, area, focused=focused)
+        elif entry is view.opened:
+            painter.translate(0, CARD_MARGIN)
+            hovered = act if is_hovered else None
             artist.card(
-                view.layout_of(entry),
-                width,
-                selected=view.selectionModel().isSelected(index),
-                active=view.hasFocus(),
-                focused=focused,
-                hovered=view.hovered[1] if view.hovered[0] == entry.id else None,
+                view.layout_of(entry), area.width(), active=view.hasFocus(), hovered=hovered
             )
+        else:
+            selected = view.selectionModel().isSelected(index)
+            pieces = view.row_pieces_of(entry)
+            artist.row(pieces, area, selected=selected, focused=focused, hovered=is_hovered)
         painter.restore()

@@ -1,7 +1,7 @@
 """The candidates, loaded off the GUI thread and shared by the pane, the tray and quick edit."""
 
 import time
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from functools import partial
 from itertools import chain
 from pathlib import Path
@@ -12,6 +12,7 @@ from msgspec.structs import replace
 from PySide6.QtCore import QObject, Signal
 
 from soul.gui.app import App
+from soul.gui.inbox.places import saved_news
 from soul.gui.kit.language import tr
 from soul.gui.kit.timers import delayed
 from soul.gui.kit.widgets import Handler
@@ -95,18 +96,24 @@ class InboxFeed(QObject):
         )
         return replace(offered, destination=destination, heading=heading)
 
+    def destination_of(self, candidate: Candidate) -> Destination:
+        """That of its offer, but quick enough to ask of every card."""
+        placed = self._placing.get(candidate.id)
+        return placed[0] if placed and not candidate.repeat else candidate.destination
+
     def place(self, candidate: Candidate, destination: Destination, heading: str | None) -> None:
         self._placing[candidate.id] = (destination, heading)
         place = partial(self._app.soul.inbox.place, candidate.id, destination, heading)
         self._app.writes.run(self, place)
+        self.changed.emit()
 
     def accept(self, choices: Sequence[Acceptance]) -> None:
         taken = acceptable_together(choices)
         accept = partial(self._app.soul.inbox.decisions.accept, choices)
         if choices:
-            self._decide(
-                [c.candidate for c in taken], accept, partial(self._warn_if_unreached, taken)
-            )
+            warn = partial(self._warn_if_unreached, taken)
+            news = partial(saved_news, self._app, taken)
+            self._decide([c.candidate for c in taken], accept, warn, news)
 
     def dismiss(self, candidates: Sequence[Candidate]) -> None:
         if candidates:
@@ -148,7 +155,11 @@ class InboxFeed(QObject):
             app.toast(text, [*fix, (tr("Undo"), app.undo)], "warning")
 
     def _decide(
-        self, candidates: Sequence[Candidate], work: Handler, on_done: Handler | None = None
+        self,
+        candidates: Sequence[Candidate],
+        work: Handler,
+        on_done: Handler | None = None,
+        news: Callable[[], str] = str,
     ) -> None:
         """The cards go now, so that the next key meets the next one. A failure returns them."""
         decided = {candidate.id for candidate in candidates}
@@ -160,7 +171,7 @@ class InboxFeed(QObject):
         self._deciding |= decided
         self.listing = self.listing.without(decided)
         self.changed.emit()
-        self._app.change(work, self, on_done)
+        self._app.change(work, self, on_done, news=news)
         self._app.writes.after(self, release)
 
     def _reload_soon(self) -> None:

@@ -1,26 +1,23 @@
 """Pending Candidates."""
 
-from functools import cached_property, partial
-from pathlib import Path
-
-from PySide6.QtWidgets import QMenu
+from functools import cached_property
 
 from soul.gui.app import App
 from soul.gui.inbox.card_list import CardList
 from soul.gui.inbox.feed import InboxFeed
+from soul.gui.inbox.filter import Filter
 from soul.gui.kit.language import number, tr
 from soul.gui.kit.layouts import PANE_MARGINS, column, frame, row
 from soul.gui.kit.pane import Pane
 from soul.gui.kit.widgets import (
     Handler,
     Line,
-    add_action,
+    PopupButton,
     button,
     empty_note,
     key_names,
     label,
     literal,
-    menu_button,
 )
 from soul.model.base.text import shortened
 
@@ -34,7 +31,9 @@ class InboxPane(Pane):
         self._app = app
         self._feed = feed
         self.count = label(role="pill")
-        self.filter = menu_button(tr("All projects"), self._fill_filter, "quiet")
+        self.filter = PopupButton(self.open_filter)
+        self.filter.setText(tr("All projects"))
+        self.filter.setProperty("role", "quiet")
         self.filter.setAccessibleName(tr("Filter"))
         self.empty = empty_note()
         self.empty.setContentsMargins(12, 40, 22, 32)
@@ -58,15 +57,15 @@ class InboxPane(Pane):
         for widget in (self.count, self.empty, self._several):
             widget.hide()
         feed.changed.connect(self._show_listing)
-        if feed.loaded:
-            self._show_listing()
+        app.project_changed.connect(self._regroup)
+        self._regroup()
 
     @cached_property
     def cards(self) -> "CardList":
         """Built with the first listing, which comes after the window's first paint."""
 
         cards = CardList(self._app, self._feed)
-        cards.selectionModel().selectionChanged.connect(self._show_hint)
+        cards.cursor_settled.connect(self._show_hint)
         self._room.addWidget(cards)
         cards.show()
         self.setTabOrder(self.filter, cards)
@@ -76,6 +75,14 @@ class InboxPane(Pane):
 
     def take_keys(self) -> None:
         self.cards.setFocus()
+
+    def open_filter(self) -> None:
+        self.take_keys()  # so that they go to the cards once the popup has closed
+        Filter(self._app, self._feed, self.filter).show()
+
+    def _regroup(self) -> None:
+        if self._feed.loaded:
+            self._show_listing()
 
     def _show_listing(self) -> None:
         listing = self._feed.listing
@@ -97,7 +104,6 @@ class InboxPane(Pane):
                 )
             )
             self.empty.setVisible(not (count or listing.maybe))
-        self._show_hint()
 
     def _show_hint(self) -> None:
         chosen = len(self.cards.selected)
@@ -108,16 +114,6 @@ class InboxPane(Pane):
         else:
             hints = [*self.cards.key_hints(), (key_names("Ctrl+Z"), tr("Undo"))]
             self._hint.setText(" · ".join(f"{key} {_as_hint(title)}" for key, title in hints))
-
-    def _fill_filter(self, menu: QMenu) -> None:
-        add_action(menu, tr("All projects"), partial(self._filter_by, None))
-        add_action(menu, tr("Dismissed"), partial(self._feed.show, dismissed=True))
-        menu.addSeparator()
-        for project in self._app.projects:
-            add_action(menu, project.title, partial(self._filter_by, project.path))
-
-    def _filter_by(self, project: Path | None) -> None:
-        self._feed.show(project=project, dismissed=False)
 
 
 def _as_hint(title: str) -> str:

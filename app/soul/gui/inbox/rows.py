@@ -1,14 +1,26 @@
-"""The list model: cards, and the header of the Maybe group."""
+"""The list model: cards, under the headers of their groups."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from pathlib import Path
 from typing import Any
 
 from msgspec import Struct
 from PySide6.QtCore import QAbstractListModel, QModelIndex, QObject, QPersistentModelIndex, Qt
 
-from soul.gui.kit.language import say, tr
+from soul.gui.kit.language import number, say, tr
 from soul.model.base.diffs import hunks
 from soul.model.inbox.candidate import Candidate
+from soul.model.memory.destinations import KINDS, Destination
+
+
+class GroupHeader(Struct, frozen=True):
+    name: str
+    count: int
+    id: str
+
+    @property
+    def title(self) -> str:
+        return f"{self.name} · {number(self.count)}"
 
 
 class MaybeHeader(Struct, frozen=True):
@@ -16,9 +28,35 @@ class MaybeHeader(Struct, frozen=True):
     is_open: bool
     id: str = "maybe"
 
+    @property
+    def title(self) -> str:
+        return f"{tr('Maybe')} · {number(self.count)}"
 
-ListItem = Candidate | MaybeHeader
+
+ListItem = Candidate | GroupHeader | MaybeHeader
 Index = QModelIndex | QPersistentModelIndex
+
+
+def grouped(
+    candidates: Sequence[Candidate],
+    destination_of: Callable[[Candidate], Destination],
+    name_of: Callable[[Destination], str],
+    current_project: Path | None,
+) -> list[ListItem]:
+    """The groups' order does not depend on their cards, so a decision never shuffles them."""
+    groups: dict[Destination, list[Candidate]] = {}
+    for candidate in candidates:
+        groups.setdefault(destination_of(candidate), []).append(candidate)
+    names = {destination: name_of(destination) for destination in groups}
+
+    def order(place: Destination) -> tuple[int, bool, str, str]:
+        is_elsewhere = place.project != current_project
+        return KINDS.index(type(place)), is_elsewhere, names[place].casefold(), place.key
+
+    entries: list[ListItem] = []
+    for place in sorted(groups, key=order):
+        entries += [GroupHeader(names[place], len(groups[place]), place.key), *groups[place]]
+    return entries
 
 
 class CardModel(QAbstractListModel):
@@ -48,6 +86,6 @@ class CardModel(QAbstractListModel):
         if role not in (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.AccessibleTextRole):
             return None
         entry = self.entries[index.row()]
-        if isinstance(entry, MaybeHeader):
-            return f"{tr('Maybe')} {entry.count}"
+        if not isinstance(entry, Candidate):
+            return entry.title
         return f"{entry.content} {say(entry.reason)}"

@@ -1,10 +1,12 @@
 """Look turns and sessions up."""
 
+import re
 from collections.abc import Sequence
 from pathlib import Path
 
 from msgspec import Struct
 
+from soul.model.base.text import one_line, shortened
 from soul.model.history.recent import NEWEST_FIRST, scope
 from soul.model.history.records import TurnRecord
 from soul.model.history.search.ranking import Hit, Search
@@ -12,6 +14,9 @@ from soul.model.history.turns import StoredTurn
 from soul.model.storage.database.connection import Database
 
 ProjectFilter = Path | str | None
+# In characters: how much an exchange keeps of the agent's words, and on each side of the quote.
+LONGEST_LAST_WORDS, AROUND_A_QUOTE, LONGEST_UNQUOTED = 90, 50, 200
+SENTENCE_END = re.compile(r"[.!?] |[。！？](?=.)")
 
 
 class Session(Struct, frozen=True):
@@ -22,6 +27,15 @@ class Session(Struct, frozen=True):
     turns: int
     started: float
     last_active: float
+
+
+class Exchange(Struct, frozen=True):
+    """Some quoted words where they were said, cut to what fits on a card."""
+
+    last_words: str  # the agent's, just before
+    lead: str  # the message up to the quote, or its start if the quote is not in it
+    quote: str = ""
+    tail: str = ""
 
 
 class Catalog:
@@ -35,6 +49,28 @@ class Catalog:
 
     def has(self, turn_id: str) -> bool:
         return bool(self._database.value("SELECT 1 FROM turns WHERE id = ?", (turn_id,)))
+
+    def exchange(self, turn_id: str, quote: str) -> Exchange | None:
+        """None if the turn is gone."""
+        record = next(iter(self._records("id = ?", [turn_id], 1)), None)
+        if record is None:
+            return None
+        turn = record.turn
+        typed = one_line(" ".join(turn.typed))
+        words = re.escape(one_line(quote).removesuffix("…"))
+        found = re.search(words, typed, re.IGNORECASE) if words else None
+        # Which reply came before a message that was typed while the turn ran is not stored.
+        opened_turn = not found or found.start() < len(one_line(turn.typed[0]))
+        condition = "session = ? AND agent = ? AND number = ?"
+        earlier = self._select(condition, [turn.session, record.agent, turn.number - 1], 1)
+        replies = earlier[0].replies if earlier and opened_turn else ()
+        last_words = _ending(one_line(replies[-1]), LONGEST_LAST_WORDS) if replies else ""
+        if not found:
+            return Exchange(last_words, shortened(typed, LONGEST_UNQUOTED))
+        lead, tail = typed[: found.start()], typed[found.end() :]
+        return Exchange(
+            last_words, _ending(lead, AROUND_A_QUOTE), found[0], shortened(tail, AROUND_A_QUOTE)
+        )
 
     def turns(
         self,
@@ -99,9 +135,12 @@ class Catalog:
         return list({turn.id: turn for turn in found}.values())[:limit]
 
     def _select(self, condition: str, values: list[object], limit: int | None) -> list[StoredTurn]:
+        return [record.stored() for record in self._records(condition, values, limit)]
+
+    def _records(self, condition: str, values: list[object], limit: int | None) -> list[TurnRecord]:
         sql = f"SELECT * FROM turns WHERE {condition} {NEWEST_FIRST} LIMIT ?"
         rows = self._database.rows(sql, [*values, -1 if limit is None else limit])
-        return [TurnRecord.from_row(row).stored() for row in rows]
+        return [TurnRecord.from_row(row) for row in rows]
 
     def _session(self, agent: str, session: str, project: str | None) -> Session:
         mine = "FROM turns WHERE session = ?1 AND agent = ?2"
@@ -110,3 +149,13 @@ class Catalog:
         summary, turns, started, last_active = self._database.rows(sql, (session, agent))[0]
         title = (summary or "").partition(" → ")[0]
         return Session(agent, session, project, title, turns, started, last_active)
+
+
+def _ending(text: str, longest: int) -> str:
+    """From the start of a sentence if one is near enough, or else of a word."""
+    if len(text) <= longest:
+        return text
+    end = text[-longest:]
+    if sentence := SENTENCE_END.search(end, 0, longest * 3 // 4):
+        return "…" + end[sentence.end() :]
+    return "…" + end[end.find(" ", 0, longest // 3) + 1 :]

@@ -1,0 +1,79 @@
+"""A popup under a button: type to narrow its rows, and choose one."""
+
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtWidgets import QFrame, QWidget
+
+from soul.gui.kit.banner import Actions
+from soul.gui.kit.language import tr
+from soul.gui.kit.layouts import column, row
+from soul.gui.kit.rows import FilterField, Row, RowList
+from soul.gui.kit.theme import Theme
+from soul.gui.kit.widgets import Handler, button, empty_note
+
+FEWEST_ROWS_SHOWN, MOST_ROWS_SHOWN = 2, 7
+
+
+class Picker(QFrame):
+    def __init__(
+        self,
+        theme: Theme,
+        anchor: QWidget,
+        rows_for: Callable[[str], Iterable[Row]],
+        choose: Callable[[Any], object],
+        actions: Actions = (),
+    ) -> None:
+        super().__init__(anchor, Qt.WindowType.Popup)
+        self.setProperty("role", "popup")
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self._anchor = anchor
+        self._rows_for = rows_for
+        self.list = RowList(theme, tr("Projects"))
+        self.query = FilterField(tr("Type to filter"), self.list)
+        self.empty = empty_note(tr("No project matches."))
+        self._body = column(
+            self.query, (self.list, 1), (self.empty, 1), spacing=6, margins=(8, 8, 8, 6)
+        )
+        if actions:
+            buttons = [button(title, partial(self._leave_for, h), "quiet") for title, h in actions]
+            self._body.addLayout(row(*buttons, None, spacing=2))
+        self.setLayout(self._body)
+        self.query.textChanged.connect(self._narrow)
+        self.list.chosen.connect(lambda value: self._leave_for(partial(choose, value)))
+        self._narrow("")
+
+    def place(self, width: int) -> None:
+        """Under its button, and never past the window's right edge."""
+        anchor, window = self._anchor, self._anchor.window()
+        heights = [self.list.sizeHintForRow(n) for n in range(self.list.count())[:MOST_ROWS_SHOWN]]
+        least = FEWEST_ROWS_SHOWN * max(heights, default=self.query.sizeHint().height())
+        self.list.setFixedHeight(max(sum(heights), least) + 4)
+        self.resize(width, self._body.sizeHint().height())
+        corner = anchor.mapToGlobal(QPoint(0, anchor.height() + 4))
+        rightmost = window.mapToGlobal(QPoint(window.width() - width - 12, 0)).x()
+        self.move(min(corner.x(), rightmost), corner.y())
+        self.query.setFocus()
+
+    def _narrow(self, query: str) -> None:
+        self.list.show_rows(self._rows_for(query))
+        is_fruitless = bool(query) and not self.list.rows
+        self.list.setHidden(is_fruitless)
+        self.empty.setVisible(is_fruitless)
+
+    def _leave_for(self, handler: Handler) -> None:
+        self.close()
+        handler()
+
+
+def matching(query: str, rows: Sequence[Row]) -> list[Row]:
+    """Those that have every word, with matches in the title first."""
+    wanted = query.casefold()
+    found = [
+        row
+        for row in rows
+        if all(w in f"{row.title} {row.detail}".casefold() for w in wanted.split())
+    ]
+    return sorted(found, key=lambda row: wanted not in row.title.casefold())
