@@ -6,7 +6,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from soul.model.base.text import one_line, shortened
+from soul.model.base.text import one_line
 from soul.model.history.recent import NEWEST_FIRST, scope
 from soul.model.history.records import TurnRecord
 from soul.model.history.search.ranking import Hit, Search
@@ -66,10 +66,10 @@ class Catalog:
         replies = earlier[0].replies if earlier and opened_turn else ()
         last_words = _ending(one_line(replies[-1]), LONGEST_LAST_WORDS) if replies else ""
         if not found:
-            return Exchange(last_words, shortened(typed, LONGEST_UNQUOTED))
+            return Exchange(last_words, _beginning(typed, LONGEST_UNQUOTED))
         lead, tail = typed[: found.start()], typed[found.end() :]
         return Exchange(
-            last_words, _ending(lead, AROUND_A_QUOTE), found[0], shortened(tail, AROUND_A_QUOTE)
+            last_words, _ending(lead, AROUND_A_QUOTE), found[0], _beginning(tail, AROUND_A_QUOTE)
         )
 
     def turns(
@@ -149,6 +149,14 @@ class Catalog:
         summary, turns, started, last_active = self._database.rows(sql, (session, agent))[0]
         title = (summary or "").partition(" → ")[0]
         return Session(agent, session, project, title, turns, started, last_active)
+
+
+def _beginning(text: str, longest: int) -> str:
+    """Up to the end of a word, if one is near enough."""
+    if len(text) <= longest:
+        return text
+    space = text.rfind(" ", longest * 2 // 3, longest)
+    return text[: space if space > 0 else longest] + "…"
 
 
 def _ending(text: str, longest: int) -> str:
