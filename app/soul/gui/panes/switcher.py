@@ -1,6 +1,7 @@
 """Chooses the current project: type to filter, most recently used first."""
 
 from functools import cache
+from pathlib import Path
 
 from msgspec.structs import replace
 from PySide6.QtWidgets import QWidget
@@ -30,6 +31,8 @@ class Switcher(Picker):
             return replace(row, aside=status, tone=tone)
 
         def rows_for(query: str) -> list[Row]:
+            if Path(query).is_absolute():  # a pasted path, which the rows show shortened
+                query = app.short_path(Path(query))
             return [with_status(row) for row in matching(query, rows)[:MOST_ROWS]]
 
         super().__init__(app.theme, anchor, rows_for, app.select_project, actions)
