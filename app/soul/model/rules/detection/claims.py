@@ -141,11 +141,19 @@ def _without_the_task(claim: Claim) -> Claim:
 def _without_leading_tasks(claim: Claim) -> Claim:
     """Of "rename the page, and don't add comments", the end, if it makes sense alone."""
     words, rest = claim.words, claim
-    for (start, end), (following, _) in pairwise(clause_spans(words)):
-        if not read(words[start:end]).is_a_task:
+    spans = clause_spans(words)
+    for (start, end), (following, _) in pairwise(spans):
+        reading = read(words[start:end])
+        # Of two clauses, the first is often the reason for the second.
+        is_idle = len(spans) > 2 and (reading.acts or end - start == 1)
+        if reading.bears_on_a_rule or not (reading.is_a_task or is_idle):
             break
         rest = Claim.of(words[following:])
-    return rest if rest.reading.frame and not rest.reading.refers_back else claim
+    return (
+        rest
+        if rest.reading.frame == claim.reading.frame and not rest.reading.refers_back
+        else claim
+    )
 
 
 def _pointed_at(sentences: list[Sentence], index: int, announcement: Reading) -> str | None:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 _JOINT = re.compile(
-    r"""`[^`]{1,80}`|"[^"]{1,80}"|(  # code and quotations are not cut
+    r"""`[^`]{1,80}`|"[^"]{1,80}"|\*\*[^*]{1,80}\*\*|(  # these three are not cut
     [，；]|[,;](?!\S(?<=[!-~]))|\ [-–—]+\ |\.\.+|(?<=[てで])、
     |\ (?<=[\u3400-\u9fff]\ )(?=[\u3400-\u9fff])
     |\ (?=(?:and|but)\ (?:please\ )?(?:don['’]?t|do\ not|never|always|make\ sure|no\ need)\b))""",

@@ -88,8 +88,8 @@ _STANDING = _frames(
         | TRADE [^BREAK]? WHEN [NOTE SHOULD DONT USUALLY]"""),
     ("in general", -0.3, """BREAK I? USUALLY BREAK? [ACT DONT STOP I WE WANT]
         | BREAK [ACT STOP] .* USUALLY"""),
-    ("ask first", 0.2, """[DONT NEVER STOP SHOULDNT ONLY] .* CONSENT | BREAK HAN? CONSENT
-        | CONSENT .* [DONT STOP SHOULDNT REFUSAL]"""),
+    ("ask first", 0.2, """([DONT NEVER STOP SHOULDNT ONLY] | BREAK NO) .* CONSENT
+        | BREAK HAN? CONSENT | CONSENT .* [DONT STOP SHOULDNT REFUSAL]"""),
     ("all alike", -0.5, "ALL [USE DONT SHOULD] | THING [^BREAK]? ALL [DO WORK]"),
     ("all of a kind", -0.1, "BREAK ANY [^BREAK]{0,2} TRADE [^BREAK]{0,2} ALL [ACT SHOULD DONT]"),
     ("is always so", -0.9, "BREAK [THING WORD_S] BE [ALWAYS NEVER]"),
@@ -191,6 +191,7 @@ SIGNALS = [
     Signal("consent", 0.4, 1, pattern("CONSENT")),
     Signal("about the product", -0.55, 3, pattern("[PRODUCT BEHAVE]")),
     Signal("a bug report", -1.2, 1, pattern("^ BREAK [THE THIS] [^BREAK]+ AND [ALWAYS NEVER]")),
+    Signal("a thing that fails", -0.6, 1, pattern("^ BREAK THE [^BREAK]{1,3} FAULT")),
     Signal("a report of work", -1.0, 1, pattern("^ BREAK WORD_ED")),
     Signal("a recollection", -1.2, 1, pattern("REMEMBER [^BREAK]* [WE YOU] [PAST WH]")),
     Signal("a fault", -0.35, 2, pattern("FAULT")),

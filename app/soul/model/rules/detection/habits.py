@@ -14,12 +14,19 @@ from soul.model.rules.detection.vocabulary.manner import MANNER, ROUTINE
 
 ROUTINE_ODDS = -9.0
 _PLAIN_ODDS = -1.5
-_MANNER_ODDS = 1.2
-_FORM_ODDS = -2.0
+_MANNER_ODDS = 1.3
+_ONE_OFF_ODDS = -2.0
 
 _SIGNALS = (
     Signal("a language", 2.4, 1, pattern("LANGUAGE")),
-    Signal("a ban", 2.0, 1, pattern("[DONT STOP NEVER SHOULDNT REFUSAL] | BREAK NO [^BREAK]")),
+    Signal(
+        "a ban",
+        2.0,
+        1,
+        pattern(
+            "[^I] [DONT STOP NEVER REFUSAL] | BREAK NO [THING WORD_S] | I DONT [WANT USE] | YOU SHOULDNT"
+        ),
+    ),
     Signal("consent", 2.0, 1, pattern("[CONSENT MYSELF]")),
     Signal(
         "meant to last",
@@ -27,9 +34,9 @@ _SIGNALS = (
         1,
         pattern("[ALWAYS EACH HENCE FUTURE UNIFORMLY REMEMBER NOTE TOLD PREFER USUALLY]"),
     ),
-    Signal("a means", 1.1, 1, pattern("USE")),
+    Signal("a means", 1.1, 1, pattern("USE | IN THE? TOOL")),
     Signal("a set-up", 1.2, 1, pattern("[I WE HERE] [USE IN BE] | BE IN THE? [PATH TOOL]")),
-    Signal("a duty", 0.6, 1, pattern("[SHOULD ENSURE]")),
+    Signal("a duty", 0.6, 1, pattern("[SHOULD SHOULDNT ENSURE]")),
     Signal("an occasion", 0.6, 1, pattern("WHEN")),
     Signal("about replies", 0.5, 1, pattern("REPLY")),
     Signal("a contrast", 0.5, 1, pattern("[NOT ONLY]")),
@@ -37,14 +44,26 @@ _SIGNALS = (
     Signal("about the product", -0.6, 3, pattern("[PRODUCT BEHAVE]")),
     Signal("a fault", -1.0, 2, pattern("FAULT")),
     Signal("a story", -0.6, 1, pattern("PAST")),
-    Signal("points at something", -0.6, 2, pattern("[THIS FOLLOWING OPTION]")),
+    Signal(
+        "points at something", -0.6, 2, pattern("[FOLLOWING OPTION] | THIS [^IN CRAFT]| THIS $")
+    ),
     Signal("for now", -1.6, 1, pattern("NOW")),
     Signal("unsure", -0.8, 1, pattern("[HEDGE IDIOM]")),
     Signal("asks", -2.5, 1, pattern("BREAK WH | WH $ | ^ [^COULD_YOU]* QUESTION")),
+    Signal("rambles", -0.6, 2, pattern(".{13}")),
 )
 _STEERS = pattern("[DONT STOP NEVER SHOULDNT REFUSAL NO ALWAYS EACH HENCE CONSENT LANGUAGE WHEN]")
-# A field of a form, a lead-in or a link.
-_FORM = re.compile(r"[:：]|^\W*/")
+# A field of a form, a lead-in, a link, a slash command, or a request to translate.
+_ONE_OFF = re.compile(r":(?!\\)|^/|^【|：|translate|翻[译訳]")
+
+# "Don't change any code" holds back one task, however often it is said.
+_HOLDING_BACK = re.compile(
+    r"""(?:don'?t|do\ not)\ (?:stop|implement|start|code|(?:change|edit|modify|write|touch|make|do)
+        \ (?:any|the)?\ ?(?:thing|code|changes|edits|files))(?:\ (?:anything|it|else))*$
+    |(?:不要|别|不用|不需要|无需)(?:直接|急着|进行)?(?:停|实[现施]|执行|开发|动手|(?:修?改动?|写|动)(?:任何)?(?:代码|文件)?)$
+    |(?:^|コードの?|まだ)(?:実装|修正|変更|編集)は?(?:しないで|せず|不要)""",
+    re.VERBOSE,
+)
 
 
 def _any_phrase(listed: str) -> re.Pattern[str]:
@@ -60,7 +79,11 @@ _NO_CONTENT = re.compile(r"[\W\d\u3040-\u309f]*")
 
 def habit_odds(clause: str) -> float:
     """Log-odds that it is a lasting rule, given that it was said in two sessions."""
+    if clause.isascii() and " " not in clause:
+        return ROUTINE_ODDS
     marks, folded = skeleton_of(clause).marks, fold(clause)
+    if _HOLDING_BACK.search(folded):
+        return ROUTINE_ODDS
     if not _STEERS.search(marks) and _NO_CONTENT.fullmatch(_ROUTINE.sub("", folded)):
         return ROUTINE_ODDS
     odds = _PLAIN_ODDS
@@ -69,4 +92,4 @@ def habit_odds(clause: str) -> float:
             odds += weight * min(most, len(matches))
     if _MANNER.search(folded):
         odds += _MANNER_ODDS
-    return odds + _FORM_ODDS * bool(_FORM.search(clause.replace(":\\", "")))
+    return odds + _ONE_OFF_ODDS * bool(_ONE_OFF.search(folded))

@@ -14,7 +14,8 @@ _EVIDENCE = (
     (False, pattern("CONSENT | MYSELF | REPLY [^BREAK]* LANGUAGE | LANGUAGE [^BREAK]* REPLY")),
     (True, pattern("[^REASON] WE | [OUR LETS PATH]")),
     (True, pattern("[THE THIS] [^BREAK IN TO]{0,2} [STRUCTURE CODE]")),
-    (False, pattern("REPLY | [I I_WOULD] [^BREAK]? [PREFER LIKE IN BE] | ME")),
+    (False, pattern("REPLY | [I I_WOULD] [^BREAK]? [PREFER LIKE IN BE] | BREAK I USE WORD | ME")),
+    (True, pattern("^ BREAK IN THE? [WORD WORD_S PRODUCT]+ BREAK")),  # "for invoices, ..."
     (True, pattern("MEMO | THE WORD? PRODUCT | ANY [^BREAK]? [STRUCTURE PRODUCT]")),
     (True, pattern("[^NEVER DONT STOP] WORK CODE")),  # a command to run
     # A statement of how things are or must be, as against an order.
@@ -22,6 +23,8 @@ _EVIDENCE = (
 )
 # Chinese and Japanese have no "the" to tell this project's database from databases at large.
 _PART = pattern("[STRUCTURE PRODUCT]")
+# Unlike AGENTS.md, it belongs to no project.
+_AGENTS_OWN_MEMORY = (" memory", "记忆")
 _GENERAL = pattern("[CRAFT TOOL WORK REPLY LANGUAGE YOU]")
 _OTHER = pattern("[WORD WORD_S WORD_ED WORD_ING HAN CODE PRODUCT BEHAVE STRUCTURE]")
 _REMEMBERED_FACT = pattern("REMEMBER BREAK? THAT? [^YOU TO ACT ALWAYS NEVER DONT]+ BE")
@@ -33,7 +36,12 @@ def layer_of(claim: Claim) -> Layer:
 
 def _is_about_the_project(claim: Claim) -> bool:
     readings = (claim.announcement, claim.setting, claim.reading)
-    marks = "".join(reading.marks for reading in readings if reading)
+    marks = "".join(
+        mark
+        for reading in filter(None, readings)
+        for mark, word in zip(reading.marks, reading.skeleton.words, strict=True)
+        if not word.endswith(_AGENTS_OWN_MEMORY)
+    )
     for verdict, shape in _EVIDENCE:
         if shape.search(marks):
             return verdict

@@ -34,8 +34,10 @@ _AHEAD = pattern("[FOLLOWING THIS] [WORD_S HAN]? $")
 _RULES = pattern("[HENCE FUTURE LATER ALWAYS NEVER EACH REMEMBER PREFER] | WHEN YOU")
 _HERE = pattern("HERE")
 _TASK = pattern(
-    "^ BREAK [COULD_YOU LETS ME]? (NOW | TAKE | [DO WORK BEHAVE] [^BREAK]* [THE THIS PRODUCT FAULT])"
+    """^ BREAK [COULD_YOU LETS ME]?
+    (NOW | TAKE | [DO WORK BEHAVE] [^BREAK]* [THE THIS PRODUCT FAULT])"""
 )
+_ACT = pattern("[DO WORK BEHAVE TAKE]")
 _POINTER = pattern("[THIS THAT]")
 
 
@@ -69,9 +71,18 @@ class Reading:
 
     @property
     def is_a_task(self) -> bool:
-        """Whether it orders one thing done, and sets no scope for what follows."""
-        is_general = self.frame or self.has_keyword or self.sets_a_condition
-        return bool(_TASK.match(self.marks)) and not (is_general or self.names_the_project)
+        return bool(_TASK.match(self.marks))
+
+    @property
+    def acts(self) -> bool:
+        return bool(_ACT.search(self.marks))
+
+    @property
+    def bears_on_a_rule(self) -> bool:
+        """Whether it may state one, or say where the one after it holds."""
+        return bool(
+            self.frame or self.has_keyword or self.sets_a_condition or self.names_the_project
+        )
 
     @property
     def refers_back(self) -> bool:

@@ -14,9 +14,12 @@ _ANNOUNCEMENT = r"""(?:from\ now\ on|going\ forward|moving\ forward|in\ (?:the\ 
     |(?:note\ that|don['’]?t\ forget\ (?:to|that)|i\ (?:want|need)\ you\ to|(?:can|could)\ you)
     |(?:add|put|save|store|write|note|update|edit|change|record|make\ a\ note)\ [^:,]{0,30}?
         (?:(?:claude|agents|gemini)\.md`?|memory|rules?|instructions)(?:\ file)?
-        (?:\s*:|\ that|\ saying|\ so\ (?:that\ )?(?:it\ says|you\ know(?:\ to)?)(?:\ that)?|\ so\ that
-        |\ to\ (?:say|state|mention|note|reflect|specify)(?:\ that|\ to)?|\ to(?=\ always|\ never))"""
+        (?:\s*:|\ that|\ saying
+        |\ so\ (?:that\ )?(?:it\ says|you\ know(?:\ to)?)(?:\ that)?|\ so\ that
+        |\ to\ (?:say|state|mention|note|reflect|specify)(?:\ that|\ to)?
+        |\ to(?=\ always|\ never))"""
 _CJK_OPENING = r"""(?:另外|还有|還有|对了|好的|而且|但是|请你?|請你?|麻烦你?)
+    |所以|并(?:且|(?=使?用))|(?:不[对對]|[错錯]了|違う|いや)(?=[，,、])
     |[^：:，。]{0,12}(?:(?:claude|agents|gemini)\.md|[记記](?:[忆憶]|下[来來])|[条條][规規][则則])
         [^：:，。]{0,6}(?=[：:])
     |(?:你要|一定要|给我)?(?:[记記]住|牢[记記]|切[记記])(?!\w{1,6}\W?$)(?:了|一下|这一?点)?
@@ -29,8 +32,10 @@ _BOLD = re.compile(r"(?<![\w/`*])\*\*(\w[^*]{0,200})\*\*")
 _FILING = re.compile(
     r"""(?:[,;]\ ?|\ -\ |\ (?=and\ ))(?:(?:and|so|please)\ )*(?:add|put|save|write|note|record)
         (?:\ (?:it|this|that))?(?:\ down)?\ (?:to|in|into)\ (?:your\ |the\ |my\ )?
-        (?:memory|[@`]?(?:claude|agents|gemini)\.md`?)(?:\ (?:please|too|again))?(?=[.!]?$)
-    |[，,、][^，,、]{0,8}(?:[写寫记記加存].{0,3}(?:(?:claude|agents|gemini)\.md|[记記][忆憶])\ ?[里裡中]?
+        (?:memory|[@`]?(?:claude|agents|gemini)\.md`?)(?:\ (?:please|too|again))?
+        (?:,.*|(?=[.!]?$))
+    |[，,、][^，,、]{0,8}
+        (?:[写寫记記加存].{0,3}(?:(?:claude|agents|gemini)\.md|[记記][忆憶])\ ?[里裡中]?
         |(?:claude|agents|gemini)\.md\ ?に(?:追記|記載|書い).{0,8}?)(?=[。！]?$)""",
     re.IGNORECASE | re.VERBOSE,
 )
@@ -71,6 +76,8 @@ def as_rule_line(sentence: str) -> str:
     line = whole = " ".join(_BOLD.sub(itemgetter(1), sentence).split())
     if opening := _OPENING.match(line):
         line = line[opening.end() :]
+    if line.count('"') == 1:  # the other one is in another sentence
+        line = line.strip('"')
     line = _FILING.sub("", line)
     if closing := _CLOSING.search(line, len(line) - _LONGEST_CLOSING):
         line = line[: closing.start()] + line[closing.end() :]

@@ -10,14 +10,17 @@ from soul.model.rules.likeness.terms import parse
 
 Terms = frozenset[str]
 
-_ALIKE = 0.66
+# Shares of their terms. Three terms in common are seldom chance.
+_ALIKE, _ALIKE_IN_THREE_TERMS, _ALIKE_AS_BANS = 0.66, 0.6, 0.5
 _KEY_TERMS, _PAIRED_TERMS = 4, 3
+_LETTERS_KEPT = 5
 _BANNED = "!"
 # Many people say this, and hardly twice in the same words.
 _ASK_IN_DOUBT = re.compile(
     r"""(?=.*(?:unclear|not\ (?:sure|clear)|unsure|uncertain|ambigu|in\ doubt|any\ questions
         |不(?:清楚|明[确確白]|[确確]定|懂)|疑[问問]|[无無]法[决決判]|不明|曖昧|わからな|分からな))
-    .*(?:\bask\b|check\ with\ me|[问問]我|[我向].?(?:[确確][认認]|[询詢提][问問])|質問して|聞いて)""",
+    .*(?:\bask\b|check\ with\ me
+        |[问問]我|[我向].?(?:[确確][认認]|[询詢提][问問])|質問して|聞いて)""",
     re.VERBOSE | re.IGNORECASE,
 )
 
@@ -27,7 +30,9 @@ def terms_of(clause: str) -> Terms:
     if _ASK_IN_DOUBT.match(clause):
         return frozenset(["(ask)", "(in doubt)"])
     return frozenset(
-        _BANNED * (role == "ban") + word for terms in parse(clause).clauses for word, role in terms
+        _BANNED * (role == "ban") + _clipped(word)
+        for terms in parse(clause).clauses
+        for word, role in terms
     )
 
 
@@ -36,8 +41,11 @@ def are_alike(a: Terms, b: Terms) -> bool:
     if not shared or _choose_apart(a - b, b - a):
         return False
     # A ban is often cut short when it has to be repeated.
-    is_shortened_ban = shared in (a, b) and all(term.startswith(_BANNED) for term in shared)
-    return 2 * len(shared) / (len(a) + len(b)) >= (0.5 if is_shortened_ban else _ALIKE)
+    if shared in (a, b) and all(term.startswith(_BANNED) for term in shared):
+        least = _ALIKE_AS_BANS
+    else:
+        least = _ALIKE if len(shared) < 3 else _ALIKE_IN_THREE_TERMS
+    return 2 * len(shared) / (len(a) + len(b)) >= least
 
 
 def lookup_keys(terms: Terms) -> list[int]:
@@ -45,6 +53,11 @@ def lookup_keys(terms: Terms) -> list[int]:
     longest = sorted(terms, key=lambda term: (-len(term), _hashed(term)))[:_KEY_TERMS]
     pairs = map(" ".join, combinations(sorted(longest[:_PAIRED_TERMS]), 2))
     return list(map(_hashed, [*pairs, *longest]))
+
+
+def _clipped(word: str) -> str:
+    """Long words are mistyped, and inflected, mostly towards their ends."""
+    return word[:_LETTERS_KEPT] if word.isalpha() and not choices_among([word]) else word
 
 
 def _choose_apart(a: Set[str], b: Set[str]) -> bool:

@@ -8,7 +8,7 @@ GRAMMAR = {
     "AND": "and, but",
     "SKIP": """e.g, i.e, just, really, simply, fucking, absolutely, definitely, strictly, much,
         very, even, try to, try and, basically, strongly, personally, explicitly, automatically,
-        manually""",
+        manually, tho, lol""",
     "REASON": "because, since, so that, that way, cause, coz, cuz, so we, so it, in case",
     "I": "i, im, i am, ive, i have, ill, i will",
     "I_WOULD": "id, i would",
@@ -31,7 +31,8 @@ GRAMMAR = {
         without exception""",
     "NEVER": """never, dont ever, do not ever, never ever, under no circumstances, not ever,
         under no circumstance, forbidden to, not allowed to, shouldnt ever""",
-    "HENCE": """from now on, all future, any future, every future, for future work, a habit,
+    "HENCE": """from now on, from now,
+        all future, any future, every future, for future work, a habit,
         the habit of, as a convention, as a principle, general principle, every reply,
         every response, each response, all your replies, all your responses, when in doubt,
         going forward, moving forward, going forwards, henceforth, from here on, from here on out,
@@ -144,7 +145,8 @@ VERBS = {
 }
 
 TOPICS = {
-    "CRAFT": """comments, breaking changes, backwards compat, backward compatible,
+    "CRAFT": """step by step,
+        comments, breaking changes, backwards compat, backward compatible,
         backwards compatible, greenfield, prototype, business logic, abstractions, abstraction,
         assertions, warnings, strings, timestamps, env vars, environment variables,
         conventional commits, refactoring, debugging, implementing, codebase, lockfile, exports,
@@ -179,7 +181,8 @@ TOPICS = {
         prisma, drizzle, postgres, postgresql, mysql, sqlite, redis, supabase, django, flask,
         fastapi, rails, laravel, pydantic, zod, axios, lodash, pathlib, pandas, polars, vite,
         webpack, bash, zsh, fish, powershell, cmd, wsl, windows, linux, macos, mac, ubuntu, arch,
-        nixos, nix, brew, homebrew, vim, neovim, vscode, rg, ripgrep, grep, sed, curl, jq, tmux""",
+        nixos, nix, brew, homebrew, vim, neovim, vscode, rg, ripgrep, grep, sed, curl, jq, tmux,
+        nvm, fnm, pyenv, asdf, mise, rustup, xcode, fedora, debian""",
     "LANGUAGE": """english, chinese, mandarin, japanese, korean, spanish, french, german, italian,
         portuguese, russian, dutch, polish, turkish, vietnamese, ukrainian, arabic, hindi""",
     "PRODUCT": """button, buttons, page, pages, screen, modal, dialog, popup, dropdown, menu, tab,

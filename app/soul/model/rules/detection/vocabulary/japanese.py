@@ -42,5 +42,6 @@ CLASSES = {
     "FAULT": """エラー, 失敗, 落ちる, 落ちます, クラッシュ, バグ, 動かない, てしまう, てしまい,
         消える, 文字化け, 面倒""",
     # Listed so that a shorter phrase inside them is not taken for a cue.
-    "WORD": "今後の, 絶対パス, 絶対値",
+    "WORD": """今後の, 絶対パス, 絶対値, 正常に, 非常に, 異常に, 不要な, 不要に, 不要であ, 注意点,
+        使用され, 別の, 別に, 必ずしも""",
 }
