@@ -36,7 +36,9 @@ def new_detector(monkeypatch, home):
     def install(change):
         for module in (collector, examiner):
             monkeypatch.setattr(module, "DETECTOR_VERSION", rules.DETECTOR_VERSION + 1)
-        monkeypatch.setattr(turns, "find_rules", lambda text: change(text, rules.find_rules(text)))
+        monkeypatch.setattr(
+            turns, "find_rules", lambda text, **_: change(text, rules.find_rules(text))
+        )
         shutil.rmtree(home / ".claude")
 
     return install
@@ -100,19 +102,20 @@ def test_an_old_maybe_does_not_come_back(say, soul, clock, new_detector):
 def test_rules_are_found_while_other_writers_are_free(say, soul, monkeypatch):
     was_writing = []
 
-    def find(prompt):
+    def find(prompt, **_):
         was_writing.append(soul.storage.database._connection().in_transaction)
         return rules.find_rules(prompt)
 
     monkeypatch.setattr(turns, "find_rules", find)
-    assert (len(say(RULE)), was_writing) == (1, [False])
+    monkeypatch.setattr(examiner, "remarks_in", lambda prompt, **_: find(prompt)[:0])
+    assert (len(say(RULE)), was_writing) == (1, [False, False])
 
 
 def test_a_turn_that_grows_while_it_is_examined_is_examined_again(soul, home, project, monkeypatch):
     log = ClaudeLog(home, project).prompt("Set up linting.")
     scanner = soul.history.scanner
 
-    def grow(prompt):
+    def grow(prompt, **_):
         monkeypatch.setattr(turns, "find_rules", rules.find_rules)
         log.write(project / "biome.json").reply("Done.")
         scanner.work_off(scanner.backlog())
@@ -207,7 +210,7 @@ def test_retention_takes_the_prompts_words_out_of_the_inbox(say, soul, clock):
     assert {card.content for card in soul.inbox.pending()} == {RULE, "Use tabs."}
     rows = [
         tuple(row)
-        for t in ("sources", "candidates")
+        for t in ("sources", "candidates", "remarks")
         for row in soul.storage.database.rows(f"SELECT * FROM {t}")
     ]
     assert "walrus" not in repr(rows)
@@ -228,5 +231,5 @@ def test_the_versions_are_raised_with_the_code():
     """If a change alters what is found, raise its version. Then put the new digest here."""
     detection = sorted(Path(rules.__file__).parent.rglob("*.py"), key=Path.as_posix)
     weights = sha256(resource("detection_weights.json").read_text("utf-8").encode()).hexdigest()[:8]
-    assert (rules.DETECTOR_VERSION, digest_of(*detection), weights) == (2, "9008e47c", "b8c92c42")
+    assert (rules.DETECTOR_VERSION, digest_of(*detection), weights) == (3, "bc24fa2f", "fb6cfd2b")
     assert (secrets.MASKING_VERSION, digest_of(Path(secrets.__file__))) == (1, "203b5192")

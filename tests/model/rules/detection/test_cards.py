@@ -69,6 +69,42 @@ def test_a_task_after_a_rule_stays_off_its_card():
     assert offered("Always run the linter. Please fix it.") == ["Always run the linter."]
 
 
+@pytest.mark.parametrize(
+    ("prompt", "text"),
+    [
+        ("Rename the login page, and never add comments", "never add comments"),
+        ("update AGENTS.md to say we always deploy from tags", "we always deploy from tags"),
+        ("always use uv, add that to CLAUDE.md", "always use uv"),
+        ("以后都用 uv，写到 CLAUDE.md 里", "以后都用 uv"),
+        ("不对，不要用 pip 安装依赖", "不要用 pip 安装依赖"),
+    ],
+)
+def test_what_surrounds_a_rule_stays_off_its_card(prompt, text):
+    assert suggested(prompt) == [text]
+
+
+@pytest.mark.parametrize(
+    "prompt",
+    [
+        "remember that tho",
+        "from now on put the components in there",
+        "以后脚本都放在那个下面",
+        "以后都这样做",
+        "今後はここに書いてください",
+    ],
+)
+def test_a_fragment_or_a_dangling_reference_is_no_card(prompt):
+    assert offered(prompt) == []
+
+
+def test_a_brief_gives_three_suggestions_and_its_keywords_a_card_each():
+    tools = ["ruff", "mypy", "pytest", "docker", "prettier", "eslint"]
+    bans = [f"Never skip {tool} before a commit." for tool in tools]
+    limits = [f"Don't change the {tool} config." for tool in tools]
+    prompt = "\n".join(["The importer reads a ledger and posts it. " * 25, *bans, *limits])
+    assert (offered(prompt), len(suggested(prompt))) == (bans, 3)
+
+
 def test_a_keyword_stays_when_little_is_left_without_it():
     assert offered("记住滚动位置") == ["记住滚动位置"]
 
@@ -154,6 +190,9 @@ def test_a_rule_whose_point_is_missing_is_a_maybe_that_cannot_be_lifted(prompt):
         ("In all my projects, always put tests in tests/", "system"),
         ("Never use `eval` in JavaScript.", "system"),
         ("Never run `git reset --hard`", "system"),
+        ("never run migrations yourself, save that in your memory", "system"),
+        ("For invoices, always round the total down", "project"),
+        ("以后积分都向下取整", "project"),
         ("For this project always use yarn", "project"),
         ("Never edit the billing module", "project"),
         ("Never edit src/generated", "project"),

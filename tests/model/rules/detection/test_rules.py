@@ -74,6 +74,12 @@ def test_a_plain_correction_is_a_maybe(prompt):
     assert (rule.cue, rule.suggested) == ("correction", False)
 
 
+def test_a_correction_that_refuses_or_interrupts_the_agent_counts_for_more():
+    (interrupting,) = find_rules("use bun, not node", after_interruption=True)
+    assert interrupting.score > only_rule("use bun, not node").score
+    assert only_rule("no, use bun, not node").suggested
+
+
 @pytest.mark.parametrize(
     "prompt",
     [

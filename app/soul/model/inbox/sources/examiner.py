@@ -99,21 +99,22 @@ class Examiner:
 
     def _interrupting(self, turns: dict[str, StoredTurn]) -> set[str]:
         """Those that were typed after the person had stopped the turn before."""
-        before = dict(
-            self._database.rows(
+        before = {
+            row[0]: row[1]
+            for row in self._database.rows(
                 "SELECT later.id, earlier.id FROM turns later CROSS JOIN turns earlier "
                 "USING (session, agent) WHERE later.id IN (SELECT value FROM json_each(?)) "
                 "AND earlier.number = later.number - 1",
                 (as_list(turns),),
             )
-        )
+        }
         others = self._history.store.readable([t for t in before.values() if t not in turns])
         stopped = {turn for turn, record in others.items() if record.turn.interrupted}
         stopped.update(turn.id for turn in turns.values() if turn.interrupted)
         return {later for later, earlier in before.items() if earlier in stopped}
 
     def _keep_rules(self, turns: Sequence[StoredTurn], said: dict[str, Said]) -> None:
-        self._repeats.remarks.clear([turn.id for turn in turns])
+        self._repeats.remarks.clear([turn.id for turn in turns if not said[turn.id].remarks])
         earlier: dict[str, dict[str, str]] = defaultdict(dict)
         for row in self._database.rows(
             "SELECT turn, candidate, quote FROM sources CROSS JOIN candidates ON id = candidate "

@@ -28,7 +28,7 @@ class Repeats:
 
     def collect(self, turn: StoredTurn, remarks: Sequence[Remark]) -> set[str]:
         """Keep a turn's remarks, and give the candidates that they are sightings of."""
-        taken: dict[str, str] = {}
+        taken: dict[str, str | None] = {}
         for remark in remarks:
             if len(taken) == MOST_PER_TURN or any(remark.clause in words for words in taken):
                 continue
@@ -40,19 +40,19 @@ class Repeats:
                     for echo in echoes[:MOST_ECHOES]
                 ]
                 taken[words] = self._join(source_in(turn, words), earlier)
-        self.remarks.add(turn.id, remarks)
-        return set(taken.values())
+        self.remarks.replace(turn.id, remarks)
+        return set(filter(None, taken.values()))
 
-    def _join(self, latest: Source, earlier: list[Source]) -> str:
+    def _join(self, latest: Source, earlier: list[Source]) -> str | None:
         """All go to one card. Words that have another card already stay there."""
         cards = {source: self._card_quoting(source) for source in (latest, *earlier)}
         if self._collector.is_reviewed(latest.turn):
-            return cards[latest] or ""  # a model has judged these words
+            return cards[latest]  # a model has judged these words
         card = max(filter(None, cards.values()), key=self._standing, default=None)
         for source, own in cards.items():
             if own in (None, card):
                 card = self._collector.add(repeated_rule(source), card)
-        return cards[latest] or card or ""
+        return cards[latest] or card
 
     def _card_quoting(self, source: Source) -> str | None:
         card: str | None = self._store.database.value(

@@ -25,7 +25,7 @@ LONG_TURN_SECONDS = 30
 LONGEST_QUOTE = 300
 LONGEST_RESULT = 240
 # A wording that the grammar has any faith in is better than a bare clause.
-REPEATED_SCORE = 0.25
+REPEATED_SCORE = 0.1
 FIRST_SENTENCE = re.compile(r".{20,}?(?:[.!?](?=\s)|[。！？])|.+")
 
 

@@ -25,7 +25,8 @@ class RemarkStore:
         sql = "DELETE FROM remarks WHERE turn IN (SELECT value FROM json_each(?))"
         self._database.execute(sql, (as_list(turns),))
 
-    def add(self, turn: str, remarks: Sequence[Remark]) -> None:
+    def replace(self, turn: str, remarks: Sequence[Remark]) -> None:
+        self.clear([turn])
         for remark in remarks:
             serial = self._database.execute(
                 "INSERT INTO remarks VALUES (NULL, ?, ?)", (turn, msgspec.json.encode(remark))

@@ -24,7 +24,8 @@ _SIGNALS = (
         2.0,
         1,
         pattern(
-            "[^I] [DONT STOP NEVER REFUSAL] | BREAK NO [THING WORD_S] | I DONT [WANT USE] | YOU SHOULDNT"
+            """[^I] [DONT STOP NEVER REFUSAL] | BREAK NO [THING WORD_S]
+            | I DONT [WANT USE] | YOU SHOULDNT"""
         ),
     ),
     Signal("consent", 2.0, 1, pattern("[CONSENT MYSELF]")),
@@ -45,7 +46,7 @@ _SIGNALS = (
     Signal("a fault", -1.0, 2, pattern("FAULT")),
     Signal("a story", -0.6, 1, pattern("PAST")),
     Signal(
-        "points at something", -0.6, 2, pattern("[FOLLOWING OPTION] | THIS [^IN CRAFT]| THIS $")
+        "points at something", -0.6, 2, pattern("[FOLLOWING OPTION] | THIS [^IN CRAFT] | THIS $")
     ),
     Signal("for now", -1.6, 1, pattern("NOW")),
     Signal("unsure", -0.8, 1, pattern("[HEDGE IDIOM]")),

@@ -16,7 +16,7 @@ from soul.model.rules.detection.wording import as_rule_line, is_a_fragment, lack
 DETECTOR_VERSION = 3
 
 # All of these are in log-odds, where 0 is the line between Maybe and Suggested.
-_MAYBE = -1.0
+_MAYBE = -1.4
 _MAYBE_A_CORRECTION = -2.0
 _HOLLOW = -2.1
 _ANNOUNCED = 0.8
