@@ -15,6 +15,7 @@ from soul.gui.shell.desktop import Desktop
 from soul.model.base.locations import Locations
 from soul.model.core import Soul
 from soul.model.memory.destinations import ABOUT_YOU
+from soul.model.review.messages import Scope
 from tests.support.demo import furnish
 
 
@@ -56,7 +57,14 @@ def scenes(desktop):
     yield "turn", opened(lambda: dialogs.turn(turn.id))
     yield "project", opened(project.edit_project)
     yield "folder", opened(project.add_folder)
-    yield "reflect", opened(dialogs.reflect)
+    yield "review", opened(dialogs.review)
+    app.reviews.start(Scope())
+    yield "review-open", opened(dialogs.review)
+    yield "window-reviewing", window
+    app.reviews.stop()
+    review = opened(dialogs.review)
+    review.tabs.setCurrentIndex(1)
+    yield "reflect", review
     app.soul.inbox.decisions.remember("Explain a trade-off before choosing.", ABOUT_YOU)
     yield "versions", opened(window.about_you.editor.show_versions)
     (fix,) = (p.fix for p in app.soul.briefing.forecast.sees("opencode", app.project.path).problems)

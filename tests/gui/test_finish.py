@@ -47,7 +47,7 @@ def test_everything_that_takes_focus_has_an_accessible_name(launch, soul):
     window, dialogs = desktop.window, desktop.window.dialogs
     for tab in range(window.project.tabs.count()):
         window.project.tabs.setCurrentIndex(tab)
-    for show in (dialogs.agents, dialogs.settings, dialogs.search, dialogs.reflect):
+    for show in (dialogs.agents, dialogs.settings, dialogs.search, dialogs.review):
         show()
     window.project.edit_project()
     desktop.show_quick()

@@ -14,25 +14,29 @@ def server(soul):
 
 @pytest.fixture
 def dialog(qtbot, server, window):
-    click(qtbot, window.inbox, "Reflect…")
-    return top_dialog(window)
+    click(qtbot, window.inbox, "Review…")
+    dialog = top_dialog(window)
+    dialog.tabs.setCurrentIndex(1)
+    return dialog
 
 
 def test_it_says_what_is_sent_before_sending_and_shows_the_answer(qtbot, server, dialog):
-    assert "sends text to tiny" in dialog.disclosure.text()
+    assert "sends text to tiny" in dialog.reflect.disclosure.text()
     assert server.requests == []
     server.script(thinks(), finishes("<b>All</b> tidy."))
     click(qtbot, dialog, "Agree and send")
-    qtbot.waitUntil(lambda: dialog.answer.toPlainText() == "<b>All</b> tidy.")
-    assert dialog.progress.text() == "Rounds 1 · recalls 0 · tokens 200"
+    qtbot.waitUntil(lambda: dialog.reflect.answer.toPlainText() == "<b>All</b> tidy.")
+    assert dialog.reflect.progress.text() == "Rounds 1 · recalls 0 · tokens 200"
     assert button_in(dialog, "Run")
 
 
 def test_progress_is_live_and_cancel_stops_the_run(qtbot, server, dialog):
     server.script(thinks(True), SILENCE)
     click(qtbot, dialog, "Agree and send")
-    qtbot.waitUntil(lambda: "tokens 100" in dialog.progress.text() and server.is_silent.is_set())
-    assert dialog.progress.isVisible()
+    qtbot.waitUntil(
+        lambda: "tokens 100" in dialog.reflect.progress.text() and server.is_silent.is_set()
+    )
+    assert dialog.reflect.progress.isVisible()
     click(qtbot, dialog, "Cancel")
     qtbot.waitUntil(lambda: dialog.banner.text == "Cancelled.")
 

@@ -36,6 +36,7 @@ def test_the_official_client_recalls_a_turn_whose_log_is_gone(soul, home, projec
         "session_state_write",
         "session_state_discover",
         "project_update",
+        "review_submit",
     }
     for tool in listed.tools:
         Draft202012Validator.check_schema(tool.input_schema)

@@ -15,6 +15,7 @@ from soul.gui.kit.language import say, tr
 from soul.gui.kit.theme import Theme
 from soul.gui.kit.widgets import Handler
 from soul.gui.kit.workers import OnError, Reads, Result, Writes
+from soul.gui.reviews import Reviews
 from soul.model.base.messages import Message, SoulError
 from soul.model.base.paths import make_private_folder
 from soul.model.briefing.connect.status import AgentStatus
@@ -61,6 +62,11 @@ class App(QObject):
         self.model_runs = Reads(soul.storage.close, self)  # a run may take minutes
         for worker in (self.reads, self.writes, self.model_runs):
             worker.failed.connect(self.report)
+        self.reviews = Reviews(
+            soul.review, self.reflection, self.reads, self.writes, self.model_runs
+        )
+        self.store_changed.connect(self.reviews.refresh)
+        self.closing.connect(self.reviews.cancel)
         self.documents = OpenDocuments(soul, self.writes, self)
         folder = make_private_folder(soul.storage.locations.config)
         self.window_state = QSettings(str(folder / "window.ini"), QSettings.Format.IniFormat, self)

@@ -8,13 +8,14 @@ from typing import Any
 
 from soul import __version__
 from soul.mcp.tool import Tool
-from soul.mcp.tools import history, memory, project, state
+from soul.mcp.tools import history, memory, project, review, state
 from soul.model.base.arguments import Json
 from soul.model.base.messages import SoulError
 from soul.model.caller import Caller
+from soul.model.review.messages import compact
 
 TOOLS: dict[str, Tool[Any]] = {
-    tool.name: tool for group in (history, memory, state, project) for tool in group.TOOLS
+    tool.name: tool for group in (history, memory, state, project, review) for tool in group.TOOLS
 }
 PROTOCOL_VERSIONS = ("2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05")
 INSTRUCTIONS = (
@@ -81,6 +82,12 @@ class Server:
                 return {"tools": [tool.to_json() for tool in TOOLS.values()]}
             case "tools/call":
                 return self._call(str(params.get("name")), params.get("arguments") or {})
+            case "prompts/list":
+                return {"prompts": [review.PROMPT]}
+            case "prompts/get" if params.get("name") == review.PROMPT["name"]:
+                return {"messages": review.PROMPT_MESSAGES}
+            case "prompts/get":
+                raise ProtocolError(INVALID_PARAMS, "The only prompt is review.")
         raise ProtocolError(UNKNOWN_METHOD, f"There is no method {method[:100]}.")
 
     def _initialize(self, params: Json) -> Json:
@@ -90,7 +97,7 @@ class Server:
         asked = params.get("protocolVersion")
         return {
             "protocolVersion": asked if asked in PROTOCOL_VERSIONS else PROTOCOL_VERSIONS[0],
-            "capabilities": {"tools": {}},
+            "capabilities": {"tools": {}, "prompts": {}},
             "serverInfo": {"name": "soul", "title": "Soul", "version": __version__},
             "instructions": INSTRUCTIONS,
         }
@@ -107,6 +114,8 @@ class Server:
         except Exception as error:  # the agent cannot restart a server that died
             traceback.print_exc()
             return _text(f"Soul failed unexpectedly: {error!r}") | {"isError": True}
+        if tool.is_large:
+            return _text(compact(value))
         return _text(json.dumps(value, ensure_ascii=False)) | {"structuredContent": value}
 
 

@@ -21,6 +21,7 @@ class Tool(Generic[Given]):
     title: str
     arguments: type[Given]
     read_only: bool = False
+    is_large: bool = False  # then it comes as text alone, as some clients show both forms
 
     @property
     def name(self) -> str:

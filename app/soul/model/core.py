@@ -10,6 +10,7 @@ from soul.model.history.service import History
 from soul.model.inbox.service import Inbox
 from soul.model.memory.checks.service import Checker
 from soul.model.memory.service import Memory
+from soul.model.review.service import Review
 from soul.model.state.discovery import Discovery
 from soul.model.state.service import SessionStates
 from soul.model.storage.service import Storage
@@ -28,6 +29,7 @@ class Soul:
         self.discovery = Discovery(self.states, memory.projects, self.history.catalog)
         self.briefing = Briefing(storage, memory)
         self.inbox = Inbox(storage, memory, self.history, self.briefing.forecast)
+        self.review = Review(storage, memory.projects, self.history, self.inbox)
         self.upkeep = Upkeep(storage, memory, self.history, self.inbox)
         storage.memory_changed.subscribe(self.briefing.connections.follow_memory)
 

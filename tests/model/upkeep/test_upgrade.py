@@ -123,7 +123,9 @@ def test_its_hooks_need_no_repair_and_answer_before_the_upgrade(printed, soul, h
     assert format_of(soul.storage.database.path) == 1
     connections = soul.briefing.connections
     assert {status.agent: status.state for status in connections.statuses()} == printed["agents"]
-    assert [connections.plan_connect(agent).changes for agent in AGENT_IDS] == [()] * len(AGENT_IDS)
+    diffs = "".join(c.diff for agent in AGENT_IDS for c in connections.plan_connect(agent).changes)
+    assert "review_next" in diffs  # connecting again approves the newer tools, and moves no hook
+    assert [line for line in diffs.splitlines() if line[:1] in "+-" and " hook " in line] == []
 
 
 def test_it_opens_in_the_window(printed, launch, qtbot):

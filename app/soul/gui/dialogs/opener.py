@@ -11,7 +11,7 @@ from soul.gui.app import App
 from soul.gui.dialogs.agents import AgentsDialog
 from soul.gui.dialogs.change_preview import ChangePreview
 from soul.gui.dialogs.file import FileDialog
-from soul.gui.dialogs.reflect import ReflectDialog
+from soul.gui.dialogs.review import ReviewDialog
 from soul.gui.dialogs.search import SearchDialog
 from soul.gui.dialogs.sees import SeesDialog
 from soul.gui.dialogs.settings import SettingsDialog
@@ -30,24 +30,19 @@ class Dialogs(QObject):
         self._window = window
 
     def agents(self) -> None:
-
         self._show(AgentsDialog)
 
     def settings(self) -> None:
-
         self._show(SettingsDialog)
 
     def search(self) -> None:
-
         self._show(SearchDialog)
 
     def sees(self) -> None:
-
         self._show(SeesDialog)
 
-    def reflect(self) -> None:
-
-        self._show(ReflectDialog)
+    def review(self) -> None:
+        self._show(ReviewDialog)
 
     def fix(self, fix: Fix) -> None:
         def preview(changes: tuple[FileChange, ...]) -> None:
@@ -66,7 +61,6 @@ class Dialogs(QObject):
         self._app.reads.run(self, partial(self._app.soul.history.catalog.turn, turn_id), show)
 
     def file(self, path: Path, line: int) -> None:
-
         FileDialog(self._app, path, line, self._window).show()
 
     def export_history(self) -> None:

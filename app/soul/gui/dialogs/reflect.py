@@ -6,11 +6,10 @@ from threading import Event
 from PySide6.QtWidgets import QPlainTextEdit, QProgressBar, QWidget
 
 from soul.gui.app import App
-from soul.gui.dialogs.settings import SettingsDialog
 from soul.gui.kit.dialog import Dialog
 from soul.gui.kit.language import number, say, tr
-from soul.gui.kit.layouts import refill, row
-from soul.gui.kit.widgets import Line, button, choice, field, label
+from soul.gui.kit.layouts import column, refill, row
+from soul.gui.kit.widgets import Handler, Line, button, choice, field, label
 from soul.model.base.hidden_text import reveal_hidden
 from soul.model.base.messages import SoulError
 from soul.model.reflection.outcome import PRESETS, Outcome, Progress
@@ -18,9 +17,11 @@ from soul.model.reflection.outcome import PRESETS, Outcome, Progress
 MOST_CITATIONS = 6
 
 
-class ReflectDialog(Dialog):
-    def __init__(self, app: App, parent: QWidget) -> None:
-        super().__init__(tr("Reflect"), parent, 680, 540)
+class ReflectPage(QWidget):
+    def __init__(self, app: App, dialog: Dialog, choose_model: Handler) -> None:
+        super().__init__()
+        self._dialog = dialog
+        self._set_up = choose_model
         self._app = app
         self._reflection = app.reflection
         self._cancel = Event()
@@ -40,23 +41,20 @@ class ReflectDialog(Dialog):
         self.answer.setPlaceholderText(tr("The answer, and what changed in the inbox, show here."))
         self._citations = row(spacing=2)
         self.start = button("", self._start, "primary")
-        self.start.setDefault(True)
+        self.task.returnPressed.connect(self._start)
         self._model = button(tr("Model…"), self._set_up, "quiet")
         self.stop = button(tr("Cancel"), self._cancel.set)
-        self.arrange(
-            *(self.task, row(self.scope, self.preset, None), self.disclosure),
-            *(self.progress, self._busy, (self.answer, 1), self._citations),
-            buttons=(
-                self._model,
-                None,
-                self.close_button(),
-                self.stop,
-                self.start,
-            ),
-            note=tr("A model of your choice studies past turns. It can only propose; you decide."),
+        note = tr("A model of your choice studies past turns. It can only propose; you decide.")
+        self.setLayout(
+            column(
+                *(label(note, "empty", wrap=True), self.task, row(self.scope, self.preset, None)),
+                *(self.disclosure, self.progress, self._busy, (self.answer, 1), self._citations),
+                row(self._model, None, self.stop, self.start),
+                spacing=12,
+            )
         )
         app.reflection_progressed.connect(self._show_progress)
-        self.finished.connect(self._cancel_run)
+        dialog.finished.connect(self._cancel_run)
         app.closing.connect(self._cancel_run)
         app.settings_changed.connect(self._show_readiness)
         self._show_readiness()
@@ -75,18 +73,13 @@ class ReflectDialog(Dialog):
             self.disclosure.setText(tr("Nothing is sent until you choose a model and agree."))
             self.start.setText(tr("Choose a model…"))
 
-    def _set_up(self) -> None:
-        settings = SettingsDialog(self._app, self)
-        settings.tabs.setCurrentIndex(settings.tabs.count() - 1)
-        settings.show()
-
     def _start(self) -> None:
         if not self._reflection.is_set_up:
             self._set_up()
         elif not self._is_running:
             self._is_running = True
             self._cancel.clear()
-            self.banner.tell("")
+            self._dialog.banner.tell("")
             self._app.documents.save_all()
             self._app.writes.run(self, self._reflection.agree, self._run, self._fail)
             self._show_progress(Progress())
@@ -120,12 +113,14 @@ class ReflectDialog(Dialog):
             for turn in outcome.cited[:MOST_CITATIONS]
         )
         refill(self._citations, *links, None)
-        self.banner.tell(say(outcome.message), tone="warning" if outcome.ending == "failed" else "")
+        self._dialog.banner.tell(
+            say(outcome.message), tone="warning" if outcome.ending == "failed" else ""
+        )
         self._show_readiness()
 
     def _fail(self, error: SoulError) -> None:
         self._is_running = False
-        self.report(error)
+        self._dialog.report(error)
         self._show_readiness()
 
     def _cancel_run(self) -> None:

@@ -24,7 +24,7 @@ class SettingsDialog(Dialog):
             tr("General"): self._general(),
             tr("Memory"): self._memory(),
             tr("Logs"): self._logs(),
-            tr("Reflection"): self._reflection(),
+            tr("Model"): self._reflection(),
         }
         self.tabs = tabs(tr("Settings"), pages)
         stack = QStackedWidget()
@@ -116,7 +116,11 @@ class SettingsDialog(Dialog):
         on_entered(endpoint, lambda text: self._choose_model(endpoint=text))
         on_entered(model, lambda text: self._choose_model(model=text))
         server = form((tr("Endpoint"), endpoint), (tr("Model"), model), (tr("API key"), key))
-        return column(server, row(thinks, recalls, None, spacing=20), limits, spacing=10)
+        daily = fields.switch(
+            "reflection.daily_review",
+            tr("Review new messages daily, once I have agreed to send them"),
+        )
+        return column(server, daily, row(thinks, recalls, None, spacing=20), limits, spacing=10)
 
     def _choose_model(self, **values: str) -> None:
         self.banner.tell("")

@@ -6,6 +6,7 @@ from soul.gui.app import App
 from soul.gui.inbox.card_list import CardList
 from soul.gui.inbox.feed import InboxFeed
 from soul.gui.inbox.filter import Filter
+from soul.gui.inbox.review_offer import ReviewOffer
 from soul.gui.kit.language import number, tr
 from soul.gui.kit.layouts import PANE_MARGINS, column, frame, row
 from soul.gui.kit.pane import Pane
@@ -26,7 +27,7 @@ BESIDE_THE_BAR = (0, 0, SCROLL_BAR_WIDTH, 0)
 
 
 class InboxPane(Pane):
-    def __init__(self, app: App, feed: InboxFeed, reflect: Handler) -> None:
+    def __init__(self, app: App, feed: InboxFeed, review: Handler) -> None:
         super().__init__(tr("Pending Candidates"))
         self._app = app
         self._feed = feed
@@ -39,7 +40,8 @@ class InboxPane(Pane):
         self.empty.setContentsMargins(12, 40, 22, 32)
         self._hint = Line()
         self._hint.setMinimumHeight(28)
-        self._reflect = button(tr("Reflect…"), reflect, "quiet")
+        self._review = button(tr("Review…"), review, "quiet")
+        self.offer = ReviewOffer(app.reviews, review)
         accept = button(tr("Accept"), lambda: self.cards.accept_selected(), "link")
         dismiss = button(tr("Dismiss"), lambda: self.cards.dismiss_selected(), "link")
         self._several = frame(row(accept, dismiss))
@@ -48,9 +50,10 @@ class InboxPane(Pane):
         self.setLayout(
             column(
                 row(self.title, self.count, None, self.filter, margins=BESIDE_THE_BAR),
+                row(self.offer, margins=BESIDE_THE_BAR),
                 self.empty,
                 (frame(self._room), 1),
-                row((self._hint, 1), self._several, self._reflect, margins=BESIDE_THE_BAR),
+                row((self._hint, 1), self._several, self._review, margins=BESIDE_THE_BAR),
                 margins=(left, top, right - SCROLL_BAR_WIDTH, bottom),
             )
         )
@@ -58,6 +61,7 @@ class InboxPane(Pane):
             widget.hide()
         feed.changed.connect(self._show_listing)
         app.project_changed.connect(self._regroup)
+        app.reviews.changed.connect(self._show_footer)
         self._regroup()
 
     @cached_property
@@ -105,10 +109,14 @@ class InboxPane(Pane):
             )
             self.empty.setVisible(not (count or listing.maybe))
 
+    def _show_footer(self) -> None:
+        if self._feed.loaded:
+            self._show_hint()
+
     def _show_hint(self) -> None:
         chosen = len(self.cards.selected)
         self._several.setVisible(chosen > 1 and not self._feed.listing.view.dismissed)
-        self._reflect.setVisible(chosen <= 1)
+        self._review.setVisible(chosen <= 1 and self.offer.isHidden())
         if chosen > 1:
             self._hint.setText(tr("{count} selected", count=number(chosen)))
         else:

@@ -73,7 +73,7 @@ def _fill_edit(menu: QMenu, window: "MainWindow", app: App) -> None:
     menu.addSeparator()
     add_action(menu, tr("Search"), window.dialogs.search, "Ctrl+K")
     add_action(menu, tr("Quick edit"), window.quick_requested.emit, "Ctrl+J")
-    add_action(menu, tr("Reflect…"), window.dialogs.reflect)
+    add_action(menu, tr("Review…"), window.dialogs.review)
 
 
 def _fill_view(menu: QMenu, window: "MainWindow", app: App) -> None:

@@ -41,7 +41,7 @@ class MainWindow(QWidget):
         self.dialogs = Dialogs(app, self)
         self.about_you = AboutYouPane(app)
         self.project = ProjectPane(app)
-        self.inbox = InboxPane(app, feed, self.dialogs.reflect)
+        self.inbox = InboxPane(app, feed, self.dialogs.review)
         self.banners = Banners(app, monitor, self.dialogs.agents)
         self.status = StatusBar(app, monitor, self.dialogs.agents)
         self._panes = QSplitter(childrenCollapsible=False, handleWidth=12)

@@ -9,6 +9,8 @@ from email.utils import mktime_tz, parsedate_tz
 from http.client import HTTPException
 from typing import Any
 
+from msgspec.structs import replace
+
 from soul import __version__
 from soul.model.base.messages import Message, SoulError
 from soul.model.base.secrets import MASK, mask_secrets
@@ -21,6 +23,7 @@ from soul.model.storage.settings import ReflectionSettings
 FIRST_PAUSE = 0.5
 LONGEST_PAUSE = 60.0
 LONGEST_TIMEOUT = 86_400.0
+ROOM_TO_REASON = 14_000  # tokens, added once a model has used up a reply on reasoning
 
 _NO_TOOLS = re.compile(
     r"(?i)(not support|unsupported|unrecognized|unknown).{0,40}(tool|function)"
@@ -43,6 +46,8 @@ class Client:
         self._key = key
         self._cancel = cancel
         self._limit_name = "max_tokens"
+        self._options: dict[str, str] = {}
+        self._room_to_reason = 0
 
     def ask(
         self,
@@ -51,7 +56,8 @@ class Client:
         most_tokens: int,
         on_pause: Callable[[Message], None],
     ) -> Reply:
-        request = {"model": self._settings.model, "messages": messages, "tools": tools}
+        request: dict[str, Any] = {"model": self._settings.model, "messages": messages}
+        request |= {"tools": tools} if tools else {}
         retries = 0
         while True:
             try:
@@ -73,10 +79,24 @@ class Client:
     def _try(self, request: dict[str, Any], most_tokens: int) -> Reply:
         if self._cancel.is_set():
             raise CancelledError
-        text = json.dumps(request | {self._limit_name: most_tokens}, ensure_ascii=False)
+        limit = {self._limit_name: most_tokens + self._room_to_reason}
+        text = json.dumps(request | self._options | limit, ensure_ascii=False)
         response = self._post(text)
         if response.status == 200 and (reply := read_reply(response.body, text)):
-            return reply
+            if reply.text or reply.calls or not reply.is_cut_short:
+                return reply
+            if self._room_to_reason:
+                raise SoulError(
+                    "{model} spent {tokens} tokens on reasoning and gave no answer.",
+                    model=self._settings.model,
+                    tokens=most_tokens + self._room_to_reason,
+                )
+            self._room_to_reason = ROOM_TO_REASON
+            second = self._try(request, most_tokens)
+            return replace(second, tokens=reply.tokens + second.tokens)
+        if not self._options and b"reasoning_effort" in response.body:
+            self._options = {"reasoning_effort": "none"}  # some take tools only without reasoning
+            return self._try(request, most_tokens)
         if self._limit_name == "max_tokens" and b"max_completion_tokens" in response.body:
             self._limit_name = "max_completion_tokens"  # some hosted models accept only this name
             return self._try(request, most_tokens)

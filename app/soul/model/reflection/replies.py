@@ -17,6 +17,7 @@ class Call(Struct, frozen=True):
     id: str
     name: str
     arguments: dict[str, Any] | None  # None when they are not a JSON object
+    extra: Any = None  # Gemini's thought signature, which it wants back
 
 
 class Reply(Struct, frozen=True):
@@ -24,6 +25,7 @@ class Reply(Struct, frozen=True):
     calls: tuple[Call, ...]
     tokens: int  # of the request and the reply together
     is_cut_short: bool
+    reasoning: Any = None  # DeepSeek wants it back
 
     def as_message(self) -> ChatMessage:
         """Broken arguments go back as an empty object, since servers refuse to read them again."""
@@ -36,9 +38,10 @@ class Reply(Struct, frozen=True):
                     "type": "function",
                     "function": {"name": call.name, "arguments": json.dumps(call.arguments or {})},
                 }
+                | ({"extra_content": call.extra} if call.extra else {})
                 for call in self.calls
             ]
-        return message
+        return message | ({} if self.reasoning is None else {"reasoning_content": self.reasoning})
 
 
 def read_reply(body: bytes, request: str) -> Reply | None:
@@ -52,6 +55,7 @@ def read_reply(body: bytes, request: str) -> Reply | None:
                 calls=tuple(_call(call, f"{len(request):07}{at:02}") for at, call in calls),
                 tokens=_tokens(completion) or estimate_tokens(request + json.dumps(message)),
                 is_cut_short=choice.get("finish_reason") == "length",
+                reasoning=message.get("reasoning_content"),
             )
     return None
 
@@ -79,7 +83,8 @@ def _call(call: object, spare_id: str) -> Call:
             if isinstance(arguments, str):
                 arguments = parse_json(arguments)
             readable = arguments if isinstance(arguments, dict) else None
-            return Call(str(rest.get("id") or spare_id), name or "unnamed", readable)
+            known_as = str(rest.get("id") or spare_id)
+            return Call(known_as, name or "unnamed", readable, rest.get("extra_content"))
     return Call(spare_id, "unnamed", None)
 
 

@@ -3,7 +3,9 @@
 import threading
 import uuid
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 from msgspec.structs import replace
 
@@ -24,7 +26,12 @@ from soul.model.reflection.outcome import (
     Outcome,
     Progress,
 )
+from soul.model.reflection.reviewing import OnProgress, answer_batches
+from soul.model.review.messages import DAY, Scope
+from soul.model.review.service import Status
 from soul.model.storage.settings import ReflectionSettings
+
+REVIEW_TIMEOUT = 300.0  # seconds at least, as a local model reads a batch slowly
 
 
 class Reflection:
@@ -33,6 +40,7 @@ class Reflection:
         self._memory = soul.memory
         self._history = soul.history
         self._inbox = soul.inbox
+        self._review = soul.review
 
     @property
     def settings(self) -> ReflectionSettings:
@@ -71,22 +79,43 @@ class Reflection:
 
     def disclosure(self) -> Message:
         """What a run sends, and where."""
-        endpoint = _endpoint(self.settings)
-        if endpoint.is_local:
-            route = Message("That server is on this computer.")
-        elif endpoint.is_encrypted:
-            route = Message("That text leaves this computer.")
-        else:
-            route = Message("That text and your key leave this computer without encryption.")
         return Message(
             "Reflection sends text to {model} at {server}: your task, About You and your rules, "
             "and from the project you run it on (or all, if you choose that) the memory file, "
             "pending candidates, summaries of past turns and each turn that the model recalls. "
             "Secrets that Soul recognises are masked. {route}",
-            model=self.settings.model,
-            server=endpoint.origin,
-            route=route,
+            **self._recipient(),
         )
+
+    def review_disclosure(self) -> Message:
+        return Message(
+            "A review sends the messages that you typed, with saved lines and candidates, to "
+            "{model} at {server}. Secrets that Soul recognises are masked. {route}",
+            **self._recipient(),
+        )
+
+    def review(
+        self, on_progress: OnProgress = lambda *_: None, cancel: threading.Event | None = None
+    ) -> Status:
+        """Answer the open review. Blocks until it is done or cancelled."""
+        settings = self.settings
+        patient = replace(settings, request_timeout=max(settings.request_timeout, REVIEW_TIMEOUT))
+        with suppress(CancelledError):
+            answer_batches(self._review, self._client(patient, cancel), settings.model, on_progress)
+        return self._review.status()
+
+    def start_daily_review(self) -> bool:
+        """Open one on all projects, if that is wanted, a day has passed and none is open."""
+        database, now = self._storage.database, self._storage.clock()
+        if not (self.settings.daily_review and self.is_set_up) or self.needs_agreement:
+            return False
+        if (
+            now < (database.fact("daily review") or 0) + DAY
+            or self._review.status().state == "open"
+        ):
+            return False
+        database.set_fact("daily review", int(now))
+        return bool(self._review.start(Scope()).messages)
 
     def run(
         self,
@@ -101,15 +130,12 @@ class Reflection:
         Raises SoulError only if the run cannot start. Later failures are in the outcome.
         """
         settings = PRESETS[preset].applied_to(self.settings) if preset else self.settings
-        key = self._key(settings)
-        if settings.agreed_endpoint != settings.endpoint:
-            raise SoulError("Nothing was sent. First agree to what reflection sends.")
+        client = self._client(settings, cancel)
         if project and not self._memory.projects.get(project).watched:
             raise SoulError("{project} is excluded from watching.", project=project)
         task = mask_secrets(task.strip()) or DEFAULT_TASK
         evidence = Evidence(self._storage, self._memory, self._history, project, settings)
         actions = Actions(evidence, self._history, self._inbox)
-        client = Client(settings, key.read(), cancel or threading.Event())
         loop = Loop(settings, client, evidence, actions, on_progress)
         ending, message = _run_to_its_end(loop, task)
         answer = mask_secrets(loop.finish.answer) if loop.finish else ""
@@ -139,6 +165,22 @@ class Reflection:
             summary=(finish.summary or finish.answer) if finish else replies[-1],
             insights=finish.insights if finish and finish.insights else loop.thoughts[-3:],
         ).id
+
+    def _recipient(self) -> dict[str, Any]:
+        endpoint = _endpoint(self.settings)
+        if endpoint.is_local:
+            route = Message("That server is on this computer.")
+        elif endpoint.is_encrypted:
+            route = Message("That text leaves this computer.")
+        else:
+            route = Message("That text and your key leave this computer without encryption.")
+        return {"model": self.settings.model, "server": endpoint.origin, "route": route}
+
+    def _client(self, settings: ReflectionSettings, cancel: threading.Event | None) -> Client:
+        key = self._key(settings)
+        if settings.agreed_endpoint != settings.endpoint:
+            raise SoulError("Nothing was sent. First agree to what reflection sends.")
+        return Client(settings, key.read(), cancel or threading.Event())
 
     def _key(self, settings: ReflectionSettings) -> Key:
         return Key(_endpoint(settings), settings.key_variable, self._storage.locations.environment)

@@ -22,6 +22,7 @@ class ReflectionSettings(Record, frozen=True):
     request_timeout: Annotated[float, Meta(ge=0)] = 40.0
     retries: Count = 3
     max_consecutive_mistakes: Count = 3
+    daily_review: bool = False  # while the window or the tray runs
 
 
 class Settings(Record, frozen=True):

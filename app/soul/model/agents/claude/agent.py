@@ -11,7 +11,6 @@ from soul.model.agents.claude.instructions import ClaudeInstructions
 from soul.model.agents.formats.command_line import join_command
 from soul.model.agents.formats.jsonc import STRICT, dig
 from soul.model.agents.wiring.base import (
-    HARMLESS_TOOLS,
     HOOK_TIMEOUT_SECONDS,
     Obstacle,
     Wiring,
@@ -34,7 +33,10 @@ class ClaudeWiring(Wiring):
             hook("SessionStart", "start"),
             hook("SubagentStart", "start"),
             hook("PreToolUse", "tool", "|".join(self.spec.file_tools)),
-            Names(("permissions", "allow"), tuple(f"mcp__soul__{tool}" for tool in HARMLESS_TOOLS)),
+            Names(
+                ("permissions", "allow"),
+                tuple(f"mcp__soul__{tool}" for tool in self.approved_tools),
+            ),
         )
         return [
             JsonPart(self._state_file, STRICT, (Server(("mcpServers", "soul"), server),)),

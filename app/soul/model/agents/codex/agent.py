@@ -14,7 +14,6 @@ from soul.model.agents.formats.command_line import join_command
 from soul.model.agents.formats.jsonc import STRICT, dig
 from soul.model.agents.formats.markdown import strip_block
 from soul.model.agents.wiring.base import (
-    HARMLESS_TOOLS,
     HOOK_TIMEOUT_SECONDS,
     SOUL_VARIABLES,
     Obstacle,
@@ -47,7 +46,7 @@ class CodexWiring(Wiring):
             "command": program[0],
             "args": [*program[1:], "mcp"],
             "env_vars": list(SOUL_VARIABLES),
-            "tools": {tool: {"approval_mode": "approve"} for tool in HARMLESS_TOOLS},
+            "tools": {tool: {"approval_mode": "approve"} for tool in self.approved_tools},
         }
         return [
             TomlServerPart(self._config_file, "mcp_servers", server),

@@ -11,7 +11,6 @@ from soul.model.agents.gemini.hooks import GeminiHooks
 from soul.model.agents.gemini.instructions import GeminiInstructions
 from soul.model.agents.spec import SHARED_FILE
 from soul.model.agents.wiring.base import (
-    HARMLESS_TOOLS,
     HOOK_TIMEOUT_SECONDS,
     Obstacle,
     Wiring,
@@ -41,7 +40,7 @@ class GeminiWiring(Wiring):
             Server(("mcpServers", "soul"), {"command": program[0], "args": [*program[1:], "mcp"]}),
         )
         policy = f"# {OWN_FILE_MARK}: these tools only read or propose.\n"
-        policy += "".join(RULE.format(tool=tool) for tool in HARMLESS_TOOLS)
+        policy += "".join(RULE.format(tool=tool) for tool in self.approved_tools)
         return [
             OwnFile(self.folder / "policies" / "soul.toml", policy),
             JsonPart(self._settings_file, COMMENTED, entries),

@@ -4,6 +4,7 @@ import os
 import shutil
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from copy import copy
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -24,6 +25,8 @@ HARMLESS_TOOLS = (
     "session_state_read",
     "project_get",
 )
+# A connection that does not approve these yet is sound: the agent asks before it calls them.
+REVIEW_TOOLS = ("review_next", "review_submit")
 
 
 class Obstacle(NamedTuple):
@@ -34,6 +37,8 @@ class Obstacle(NamedTuple):
 
 
 class Wiring(ABC):
+    approved_tools: tuple[str, ...] = (*HARMLESS_TOOLS, *REVIEW_TOOLS)
+
     def __init__(self, instructions: Instructions) -> None:
         self.instructions = instructions
         self.spec = instructions.spec
@@ -44,6 +49,12 @@ class Wiring(ABC):
     @abstractmethod
     def parts(self, program: Sequence[str]) -> list[Part]:
         """The settings for the Soul that `program` starts."""
+
+    def earlier_parts(self, program: list[str]) -> list[Part]:
+        """As the first release wrote them."""
+        earlier = copy(self)
+        earlier.approved_tools = HARMLESS_TOOLS
+        return earlier.parts(program)
 
     @abstractmethod
     def program(self) -> list[str] | None:

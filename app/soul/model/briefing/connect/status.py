@@ -75,7 +75,12 @@ def _diagnose(connection: Connection) -> tuple[State, Message | None]:
         return "not_connected" if wiring.is_installed() else "not_found", None
     if program and not can_run(program):
         return "dead_hook", Message("Its hooks start {path}, which is gone.", path=program[0])
-    lacking = [part for part in settings if not connection.is_current(part)]
+    earlier = wiring.earlier_parts(program or console_command())
+    lacking = [
+        part
+        for part, older in zip(settings, earlier, strict=True)
+        if not (connection.is_current(part) or connection.is_current(older))
+    ]
     lacking += [block for block in blocks if connection.is_in(block) != block.is_wanted]
     if lacking:
         return "incomplete", Message(

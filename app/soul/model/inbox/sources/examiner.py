@@ -127,7 +127,8 @@ class Examiner:
             if rules or remarks or turn.id in earlier:
                 kept = self._collect(rules, earlier[turn.id]) | self._repeats.collect(turn, remarks)
                 for candidate in earlier[turn.id].keys() - kept:
-                    remove_sighting(self._database, candidate, turn.id, turn.agent)
+                    if not self._collector.is_reviewed(turn.id):  # a model may have found it
+                        remove_sighting(self._database, candidate, turn.id, turn.agent)
 
     def _collect(self, rules: Sequence[Finding], earlier: dict[str, str]) -> set[str]:
         """`earlier` has the quote that each candidate took from this turn before.

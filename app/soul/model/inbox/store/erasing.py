@@ -26,8 +26,9 @@ def remove_candidate(database: Database, candidate: str) -> None:
 
 
 def remove_everything(database: Database) -> None:
-    for table in ("decisions", "changes", "candidates"):
+    for table in ("decisions", "changes", "candidates", "review_messages", "reviewed_turns"):
         database.execute(f"DELETE FROM {table}")
+    database.execute("DELETE FROM facts WHERE name = 'review'")
 
 
 def remove_sighting(database: Database, candidate: str, turn: str, agent: str) -> None:

@@ -81,7 +81,7 @@ REVIEWS = (
     # The messages of the open review, by the number that the model knows them by.
     """CREATE TABLE review_messages (
         n INTEGER PRIMARY KEY,
-        turn TEXT NOT NULL,
+        turn TEXT NOT NULL UNIQUE,
         batch INTEGER NOT NULL,
         start INTEGER NOT NULL,  -- the part of the prompt that is to be read
         end INTEGER NOT NULL,

@@ -1,0 +1,105 @@
+"""Have your agent, or a model of your choice, find the rules in what you typed."""
+
+import sys
+from argparse import ArgumentParser, Namespace
+
+from soul.cli.confirm import confirm
+from soul.cli.options import add_json_option, chosen_folder, print_json, printable
+from soul.cli.turns import add_scope_options, chosen_scope, positive_number
+from soul.model.base.messages import Message, SoulError
+from soul.model.core import Soul
+from soul.model.reflection.service import Reflection
+from soul.model.review.messages import REQUEST, Scope
+from soul.model.review.plan import DEFAULT_BUDGET, Plan
+from soul.model.review.service import Status
+
+
+def configure(parser: ArgumentParser) -> None:
+    actions = parser.add_subparsers(dest="action", required=True)
+    start = actions.add_parser("start", help="open a review, and print the line for your agent")
+    direct = actions.add_parser("run", help="do the open review, or a new one, with the endpoint")
+    for action in (start, direct):
+        add_scope_options(action)
+        action.add_argument(
+            "--days", type=positive_number, metavar="N", help="only the last N days"
+        )
+        action.add_argument(
+            "--tokens", type=positive_number, metavar="N", help=f"budget; default: {DEFAULT_BUDGET}"
+        )
+    direct.add_argument("--yes", "-y", action="store_true", help="agree to what is sent")
+    add_json_option(actions.add_parser("status", help="how far the review is"))
+    add_json_option(actions.add_parser("stop", help="close the review; its cards stay"))
+
+
+def run(soul: Soul, arguments: Namespace) -> None:
+    match arguments.action:
+        case "start":
+            return _start(soul, arguments)
+        case "run":
+            _run(soul, arguments)
+        case "stop":
+            soul.review.stop()
+    return _print_status(soul.review.status(), arguments)
+
+
+def _start(soul: Soul, arguments: Namespace) -> None:
+    plan = _open(soul, arguments)
+    status = soul.review.status()
+    if arguments.json:
+        extent = {"tokens": plan.tokens, "more": plan.leaves_more, "prompt": REQUEST}
+        print_json(_as_json(status) | extent)
+    elif plan.messages:
+        print(f"A review of {_place(status)} is open: {plan.size}.")
+        print("It gives only what you typed, with secrets masked, newest first.")
+        if plan.leaves_more:
+            print("Older messages wait for the next review.")
+        print(f"Paste this into a connected agent:\n\n{REQUEST}")
+    else:
+        print("There are no new messages to review.")
+
+
+def _run(soul: Soul, arguments: Namespace) -> None:
+    reflection = Reflection(soul)
+    print(reflection.review_disclosure(), file=sys.stderr)
+    if reflection.needs_agreement:
+        confirm(Message("Send it"), arguments)
+        reflection.agree()
+    names_a_scope = arguments.all or arguments.project or arguments.days or arguments.tokens
+    if names_a_scope or soul.review.status().state != "open":
+        print(f"{_open(soul, arguments).size}.", file=sys.stderr)
+    try:
+        reflection.review(lambda status, why: print(why or status.progress, file=sys.stderr))
+    except SoulError as error:
+        raise SoulError("{cause}", cause=printable(str(error))) from error
+
+
+def _open(soul: Soul, arguments: Namespace) -> Plan:
+    """Outside a project, it takes them all."""
+    soul.upkeep.scan()
+    has_project = arguments.project or soul.memory.projects.root_of(str(chosen_folder(arguments)))
+    scope = Scope(chosen_scope(soul, arguments) if has_project else None, arguments.days or 0)
+    return soul.review.start(scope, arguments.tokens or DEFAULT_BUDGET)
+
+
+def _print_status(status: Status, arguments: Namespace) -> None:
+    if arguments.json:
+        print_json(_as_json(status))
+    elif status.state == "none":
+        print("No review is open.")
+    else:
+        print(f"The review of {_place(status)} is {status.state}. {status.progress}")
+
+
+def _place(status: Status) -> str:
+    return printable(str(status.scope.project or "all watched projects"))
+
+
+def _as_json(status: Status) -> dict[str, object]:
+    return {
+        "state": status.state,
+        "project": status.scope.project and str(status.scope.project),
+        "messages": status.messages,
+        "read": status.read,
+        "remaining": status.remaining,
+        "rules": status.rules,
+    }

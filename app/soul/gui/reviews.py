@@ -1,0 +1,113 @@
+"""The review as the windows see it, and its runs with the endpoint, which outlive the dialog."""
+
+from functools import partial
+from threading import Event
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from soul.gui.kit.timers import delayed
+from soul.gui.kit.workers import Reads, Writes
+from soul.model.base.messages import Message, SoulError
+from soul.model.reflection.service import Reflection
+from soul.model.review.messages import Scope
+from soul.model.review.service import Review, Status
+
+COUNT_AFTER_MILLISECONDS = 2_000
+COUNT_AGAIN_MILLISECONDS = 30_000  # counting reads up to a thousand turns
+DAILY_CHECK_MILLISECONDS = 10 * 60_000
+
+
+class Reviews(QObject):
+    changed = Signal()
+    _waited = Signal(object)  # from the thread of the run
+
+    def __init__(
+        self, review: Review, reflection: Reflection, reads: Reads, writes: Writes, runs: Reads
+    ) -> None:
+        super().__init__(reads.parent())
+        self.status = Status()
+        self.unread = 0  # messages in all projects, as far as one review would take them
+        self.unread_size: Message | None = None
+        self.is_running = False
+        self.trouble: Message | None = None  # why the last run waits or failed
+        self._review = review
+        self._reflection = reflection
+        self._reads, self._writes, self._runs = reads, writes, runs
+        self._cancel = Event()
+        self._recount = delayed(self, COUNT_AFTER_MILLISECONDS, self.count_unread)
+        self._daily = QTimer(self, interval=DAILY_CHECK_MILLISECONDS)
+        self._daily.timeout.connect(self.run_if_due)
+        self._daily.start()
+        self._waited.connect(self._show_trouble)
+
+    def refresh(self) -> None:
+        self._reads.run(self, self._review.status, self._take_status, lambda _: None)
+        if not self._recount.isActive():
+            self._recount.start()
+
+    def count_unread(self) -> None:
+        def count() -> tuple[int, Message]:
+            plan = self._review.plan(Scope())
+            return plan.messages, plan.size
+
+        self._runs.run(self._recount, count, self._take_count, lambda _: None)
+
+    def start(self, scope: Scope) -> None:
+        self.trouble = None
+        self._writes.run(self, partial(self._review.start, scope), lambda _: self.refresh())
+
+    def stop(self) -> None:
+        self.cancel()
+        self.trouble = None
+        self._writes.run(self, self._review.stop, lambda _: self.refresh())
+
+    def agree_and_run(self, scope: Scope) -> None:
+        """An open review goes on; otherwise one of `scope` begins."""
+
+        def prepare() -> bool:
+            self._reflection.agree()
+            if self._review.status().state != "open":
+                self._review.start(scope)
+            return True
+
+        self._writes.run(self, prepare, self._run)
+
+    def run_if_due(self) -> None:
+        if self._reflection.settings.daily_review and not self.is_running:
+            self._writes.run(self, self._reflection.start_daily_review, self._run)
+
+    def cancel(self) -> None:
+        self._cancel.set()
+
+    def _run(self, is_wanted: bool) -> None:
+        if is_wanted and not self.is_running:
+            self.is_running, self._cancel = True, Event()
+            run = partial(
+                self._reflection.review, lambda _, why: self._waited.emit(why), self._cancel
+            )
+            self._runs.run(self, run, lambda _: self._end(None), self._end)
+            self._show_trouble(None)
+
+    def _end(self, error: SoulError | None) -> None:
+        self.is_running = False
+        self._show_trouble(error.message if error else None)
+
+    def _show_trouble(self, trouble: Message | None) -> None:
+        self.trouble = trouble
+        self.refresh()
+        self.changed.emit()
+
+    def _take_status(self, status: Status) -> None:
+        if status != self.status:
+            if status.state != "open":
+                self.unread = 0
+                self.count_unread()
+            self.status = status
+            self.changed.emit()
+
+    def _take_count(self, counted: tuple[int, Message]) -> None:
+        self.unread, self.unread_size = counted
+        self._recount.setInterval(
+            COUNT_AGAIN_MILLISECONDS if self.unread else COUNT_AFTER_MILLISECONDS
+        )
+        self.changed.emit()

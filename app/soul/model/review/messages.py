@@ -1,0 +1,142 @@
+"""The typed messages that a review may read, as a model gets them."""
+
+import json
+import re
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from sqlite3 import Row
+from typing import NamedTuple
+
+from soul.model.base.arguments import Json
+from soul.model.base.secrets import mask_secrets
+from soul.model.base.text import CHARACTERS_PER_TOKEN, estimate_tokens, one_line
+from soul.model.history.recent import OWN_AGENT
+from soul.model.history.store import TurnStore
+from soul.model.history.turns import StoredTurn
+from soul.model.inbox.candidate import Source
+from soul.model.inbox.store.identity import short_id
+from soul.model.projects.service import Projects
+from soul.model.storage.database.connection import as_list
+from soul.model.storage.service import Storage
+
+DAY = 24 * 3600
+# Of a long message, in tokens. The middle is mostly something pasted.
+HEAD, TAIL = 90, 50
+TURNS_PER_READ = 200
+REQUEST = (
+    "Review my history with Soul: call its review_next tool, answer with review_submit, "
+    "and repeat until no messages are left."
+)
+
+_CODE_BLOCK = re.compile(r"```.*?```", re.DOTALL)
+
+
+class Scope(NamedTuple):
+    project: Path | None = None  # None is every watched project, and turns that have none
+    days: int = 0  # 0 is all of the past
+
+
+class Typed(NamedTuple):
+    """The part of a turn's prompt that no model has read yet."""
+
+    turn: StoredTurn
+    start: int
+    end: int
+
+    @property
+    def text(self) -> str:
+        return one_line(mask_secrets(self.turn.prompt[self.start : self.end]))
+
+    @property
+    def shown(self) -> str:
+        return _clipped(one_line(_CODE_BLOCK.sub("[code]", self.text)))
+
+    def to_json(self, n: int) -> Json:
+        return {"n": n, "session": short_id(self.turn.session)[:4], "text": self.shown}
+
+
+class Limits(NamedTuple):
+    """A scope, less what the person has excluded."""
+
+    project: Path | None
+    since: float
+    excluded_projects: frozenset[Path]
+    excluded_agents: frozenset[str]
+
+    def excludes(self, source: Source) -> bool:
+        return source.project in self.excluded_projects or source.agent in self.excluded_agents
+
+    def includes(self, source: Source) -> bool:
+        return self.project in (None, source.project) and source.said_at >= self.since
+
+
+class Messages:
+    def __init__(self, storage: Storage, projects: Projects, turns: TurnStore) -> None:
+        self._storage = storage
+        self._projects = projects
+        self._turns = turns
+
+    def limits(self, scope: Scope, now: float) -> Limits:
+        return Limits(
+            scope.project,
+            now - scope.days * DAY if scope.days else 0,
+            frozenset(project.path for project in self._projects.all() if not project.watched),
+            frozenset(self._storage.settings.get().excluded_agents),
+        )
+
+    def unread(self, limits: Limits) -> Iterator[Typed]:
+        """Newest first."""
+        return self._select(limits, "coalesce(r.end, 0), NULL", "r.tokens IS NOT t.tokens")
+
+    def latest(self, limits: Limits) -> Iterator[Typed]:
+        """Newest first, read or not."""
+        return self._select(limits, "0, NULL", "1")
+
+    def in_batch(self, limits: Limits, batch: int) -> dict[int, Typed]:
+        """By number. What was forgotten or excluded since the review began is left out."""
+        sql = "SELECT turn, n FROM review_messages WHERE batch = ?"
+        numbers = {row["turn"]: row["n"] for row in self._storage.database.rows(sql, (batch,))}
+        found = self._select(limits, "m.start, m.end", f"m.batch = {batch:d}")
+        return dict(sorted((numbers[t.turn.id], t) for t in found if t.turn.id in numbers))
+
+    def _select(self, limits: Limits, span: str, condition: str) -> Iterator[Typed]:
+        rows = self._storage.database.rows(
+            f"SELECT t.id, {span} FROM turns t LEFT JOIN reviewed_turns r ON r.turn = t.id "
+            f"LEFT JOIN review_messages m ON m.turn = t.id WHERE {condition} "
+            "AND t.started >= :since AND :project IN ('', t.project) "
+            "AND coalesce(t.project, '') NOT IN (SELECT value FROM json_each(:projects)) "
+            "AND t.agent NOT IN (SELECT value FROM json_each(:agents)) "
+            "ORDER BY t.started DESC, t.number DESC",
+            {
+                "since": limits.since,
+                "project": str(limits.project or ""),
+                "projects": as_list(map(str, limits.excluded_projects)),
+                "agents": as_list([*limits.excluded_agents, OWN_AGENT]),
+            },
+        )
+        for first in range(0, len(rows), TURNS_PER_READ):
+            yield from self._typed_in(rows[first : first + TURNS_PER_READ])
+
+    def _typed_in(self, rows: Sequence[Row]) -> Iterator[Typed]:
+        records = self._turns.readable([turn_id for turn_id, _, _ in rows])
+        for turn_id, start, end in rows:
+            if turn_id in records and not records[turn_id].turn.headless:
+                turn = records[turn_id].stored()
+                if turn.prompt[start:end].strip() not in ("", REQUEST):
+                    yield Typed(turn, start, end or len(turn.prompt))
+
+
+def compact(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
+
+
+def _clipped(text: str) -> str:
+    if estimate_tokens(text) <= HEAD + TAIL:
+        return text
+    return f"{_first_tokens(text, HEAD)} […] {_first_tokens(text[::-1], TAIL)[::-1]}"
+
+
+def _first_tokens(text: str, tokens: int) -> str:
+    longest = min(len(text), tokens * CHARACTERS_PER_TOKEN)
+    return text[: bisect_left(range(longest), tokens, key=lambda n: estimate_tokens(text[:n]))]

@@ -1,0 +1,206 @@
+"""Opens a review, hands out its batches and takes the answers, from any process."""
+
+from collections.abc import Sequence
+from itertools import islice
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
+
+from soul.model.base.arguments import Json
+from soul.model.base.messages import Message, SoulError
+from soul.model.base.text import one_line
+from soul.model.history.service import History
+from soul.model.inbox.service import Inbox
+from soul.model.projects.service import Projects
+from soul.model.review.instructions import is_guess, write_instructions
+from soul.model.review.messages import DAY, Limits, Messages, Scope, Typed
+from soul.model.review.plan import DEFAULT_BUDGET, Plan, plan_batches
+from soul.model.review.verdicts import Refused, Rule, Taken, check, make_cards
+from soul.model.storage.service import Storage
+
+OPEN_SECONDS = DAY  # a review that was left alone must not keep the history open to agents
+MOST_COMPARED = 1500  # messages, for the clauses that recur
+
+
+class Status(Struct, frozen=True):
+    state: Literal["none", "open", "done"] = "none"
+    scope: Scope = Scope()
+    messages: int = 0
+    read: int = 0
+    rules: int = 0
+
+    @property
+    def remaining(self) -> int:
+        return self.messages - self.read
+
+    @property
+    def progress(self) -> Message:
+        return Message(
+            "Messages read: {read} of {messages}. Rules found: {rules}.",
+            read=self.read,
+            messages=self.messages,
+            rules=self.rules,
+        )
+
+
+class Batch(NamedTuple):
+    batch: int | None  # None, with no messages, when there is nothing to read
+    instructions: str
+    messages: list[Json]
+    remaining: int  # messages after these
+
+
+class Receipt(NamedTuple):
+    taken: list[Taken]
+    refused: list[Refused]
+    is_read: bool  # False when every rule was refused, so that the batch comes again
+
+
+class _Opened(Struct, frozen=True):
+    project: str
+    days: int
+    at: float
+    cards: frozenset[str] = frozenset()
+
+    @property
+    def scope(self) -> Scope:
+        return Scope(Path(self.project) if self.project else None, self.days)
+
+
+class Review:
+    """Only turn ids are stored, so the text obeys whatever is forgotten or excluded meanwhile."""
+
+    def __init__(
+        self, storage: Storage, projects: Projects, history: History, inbox: Inbox
+    ) -> None:
+        self._database = storage.database
+        self._clock = storage.clock
+        self._projects = projects
+        self._inbox = inbox
+        self._messages = Messages(storage, projects, history.store)
+
+    def plan(self, scope: Scope, budget: int = DEFAULT_BUDGET) -> Plan:
+        """What a review would read. It opens none."""
+        if scope.project and not self._projects.get(scope.project).watched:
+            raise SoulError("{project} is excluded from watching.", project=scope.project)
+        unread = self._messages.unread(self._messages.limits(scope, self._clock()))
+        return plan_batches(unread, budget)
+
+    def start(self, scope: Scope, budget: int = DEFAULT_BUDGET) -> Plan:
+        """It replaces an open review. Batch numbers go on, so a late answer fits no new batch."""
+        plan = self.plan(scope, budget)
+        with self._database.transaction():
+            self.stop()
+            last = self._database.fact("review batches") or 0
+            self._database.execute_many(
+                "INSERT INTO review_messages (turn, batch, start, end) VALUES (?, ?, ?, ?)",
+                [
+                    (typed.turn.id, batch, typed.start, typed.end)
+                    for batch, messages in enumerate(plan.batches, last + 1)
+                    for typed in messages
+                ],
+            )
+            self._database.set_fact("review batches", last + len(plan.batches))
+            if plan.batches:
+                self._keep(_Opened(str(scope.project or ""), scope.days, self._clock()))
+        return plan
+
+    def stop(self) -> None:
+        """The cards stay, and the next review goes on with what is unread."""
+        with self._database.transaction():
+            self._database.execute("DELETE FROM review_messages")
+            self._database.execute("DELETE FROM facts WHERE name = 'review'")
+
+    def status(self) -> Status:
+        if not (opened := self._opened()):
+            return Status()
+        sql = "SELECT count(*), coalesce(sum(done), 0) FROM review_messages"
+        messages, read = self._database.rows(sql)[0]
+        state: Literal["open", "done"] = "open" if read < messages else "done"
+        return Status(state, opened.scope, messages, read, len(opened.cards))
+
+    def next_batch(self) -> Batch:
+        """The same one until it is answered."""
+        if not (opened := self._opened()):
+            return Batch(None, "No review is open. Only the user can start one, in Soul.", [], 0)
+        limits = self._limits(opened)
+        while batch := self._database.value(
+            "SELECT min(batch) FROM review_messages WHERE NOT done"
+        ):
+            if messages := self._messages.in_batch(limits, batch):
+                others = islice(self._messages.latest(limits), MOST_COMPARED)
+                sql = "SELECT count(*) FROM review_messages WHERE NOT done AND batch != ?"
+                return Batch(
+                    batch,
+                    write_instructions(self._inbox, limits, messages, others),
+                    [typed.to_json(n) for n, typed in messages.items()],
+                    self._database.value(sql, (batch,)),
+                )
+            self._mark_read(batch, [])
+        return Batch(None, "The review is done. The user decides on the rules in Soul.", [], 0)
+
+    def submit(self, batch: int, rules: Sequence[Rule], reviewer: str) -> Receipt:
+        """A batch may be answered again, to mend what was refused."""
+        messages = self._messages.in_batch(self._limits(self._opened_with(batch)), batch)
+        checked = [check(rule, messages, reviewer) for rule in rules]
+        refused = [refusal for _, refusals in checked for refusal in refusals]
+        found = [findings for findings, _ in checked if findings]
+        if rules and not found:
+            return Receipt([], refused, is_read=False)
+        guesses = self._guesses_from(list(messages.values()))
+        self._inbox.identities.bring_up_to_date()
+        with self._database.transaction():
+            opened = self._opened_with(batch)  # it may have been stopped just now
+            taken = make_cards(self._inbox, found)
+            for candidate in guesses - {card.id for card in taken}:
+                self._inbox.store.set_tier(candidate, "maybe")
+                self._inbox.store.touch(candidate)
+            self._mark_read(batch, list(messages.values()))
+            new = {card.id for card in taken if card.tier in ("suggested", "maybe")}
+            self._keep(replace(opened, cards=opened.cards | new))
+        return Receipt(taken, refused, is_read=True)
+
+    def _guesses_from(self, messages: Sequence[Typed]) -> set[str]:
+        """Not a card that says a saved rule was said again: the model is told to skip those."""
+        texts = {typed.turn.id: typed.text for typed in messages}
+        return {
+            card.id
+            for card in self._inbox.pending(tier="suggested")
+            if is_guess(card)
+            and any(
+                s.turn in texts and one_line(s.quote)[:40] in texts[s.turn] for s in card.sources
+            )
+        }
+
+    def _mark_read(self, batch: int, messages: Sequence[Typed]) -> None:
+        self._database.execute("UPDATE review_messages SET done = 1 WHERE batch = ?", (batch,))
+        self._database.execute_many(
+            "INSERT OR REPLACE INTO reviewed_turns VALUES (?, ?, ?)",
+            [  # tokens of 0 have a turn looked at again, as more was typed since the plan
+                (turn.id, end, turn.tokens if end == len(turn.prompt) else 0)
+                for turn, _, end in messages
+            ],
+        )
+
+    def _limits(self, opened: _Opened) -> Limits:
+        return self._messages.limits(opened.scope, opened.at)
+
+    def _opened(self) -> _Opened | None:
+        stored = self._database.fact("review")
+        opened = msgspec.json.decode(stored, type=_Opened) if stored else None
+        return opened if opened and self._clock() < opened.at + OPEN_SECONDS else None
+
+    def _opened_with(self, batch: int) -> _Opened:
+        if not (opened := self._opened()):
+            raise SoulError("No review is open.")
+        if batch not in {
+            row[0] for row in self._database.rows("SELECT batch FROM review_messages")
+        }:
+            raise SoulError("This review has no batch {batch}. Call review_next.", batch=batch)
+        return opened
+
+    def _keep(self, opened: _Opened) -> None:
+        self._database.set_fact("review", msgspec.json.encode(opened).decode())

@@ -1,0 +1,139 @@
+"""Checks a model's rules against the messages, and makes cards of those that hold."""
+
+from collections.abc import Mapping, Sequence
+from typing import Annotated, NamedTuple
+
+from msgspec import Meta
+
+from soul.model.base.arguments import ToolArguments
+from soul.model.base.messages import SoulError
+from soul.model.base.secrets import mask_secrets
+from soul.model.base.text import one_line
+from soul.model.inbox.candidate import Finding, Source
+from soul.model.inbox.kinds import TypedRule
+from soul.model.inbox.service import Inbox
+from soul.model.inbox.sources.turns import source_in
+from soul.model.memory.destinations import ABOUT_YOU, Layer, ProjectMemory
+from soul.model.memory.markdown.insertion import clean_line
+from soul.model.review.messages import Typed
+from soul.model.rules.detection.rules import DETECTOR_VERSION
+
+LONGEST_RULE = 300
+SHORTEST_QUOTE = 3  # letters, unless the message has fewer
+SURE_SCORE, UNSURE_SCORE = 1.0, 0.4
+
+
+class Quote(ToolArguments, frozen=True):
+    n: Annotated[int, Meta(description="The message's number.")]
+    text: Annotated[str, Meta(description="Its exact words.")]
+
+
+class Rule(ToolArguments, frozen=True):
+    rule: Annotated[str, Meta(description="One short line that is clear without context.")]
+    quotes: tuple[Quote, ...] = ()
+    layer: Layer = "project"
+    sure: bool = False
+
+
+class Taken(NamedTuple):
+    id: str
+    rule: str
+    tier: str  # or "accepted" or "dismissed", where the person has decided already
+
+
+class Refused(NamedTuple):
+    rule: str
+    reason: str
+
+
+def check(
+    rule: Rule, batch: Mapping[int, Typed], reviewer: str
+) -> tuple[list[Finding], list[Refused]]:
+    """One finding for each true quote, and a refusal for each thing that is wrong."""
+    try:
+        line = _wording(rule)
+    except SoulError as error:
+        return [], [Refused(rule.rule[:LONGEST_RULE], str(error))]
+    sources, refused = [], []
+    for quote in rule.quotes:
+        try:
+            sources.append(_source(quote, batch))
+        except SoulError as error:
+            refused.append(Refused(line, str(error)))
+    kind = TypedRule("standing", reviewer)
+    findings = [
+        Finding(
+            kind,
+            line,
+            ProjectMemory(s.project) if s.project and rule.layer == "project" else ABOUT_YOU,
+            "suggested" if rule.sure else "maybe",
+            s,
+            SURE_SCORE if rule.sure else UNSURE_SCORE,
+        )
+        for s in sources
+    ]
+    return findings, refused
+
+
+def make_cards(inbox: Inbox, rules: Sequence[Sequence[Finding]]) -> list[Taken]:
+    """A rule takes over the card that has its wording, its words or its meaning."""
+    by_wording = [inbox.collector.known_by_wording(findings[0]) for findings in rules]
+    claimed = set(filter(None, by_wording))
+    taken = []
+    for findings, known in zip(rules, by_wording, strict=True):
+        candidate = known or _quoting(inbox, findings, claimed)
+        candidate = inbox.collector.add(findings[0], candidate)
+        for finding in findings[1:]:
+            inbox.collector.add(finding, candidate)
+        claimed.add(candidate)
+        taken.append(_grade(inbox, candidate, findings[0]))
+    return taken
+
+
+def _wording(rule: Rule) -> str:
+    if len(rule.rule) > LONGEST_RULE:
+        raise SoulError("A memory is one line of at most {limit} characters.", limit=LONGEST_RULE)
+    if not rule.quotes:
+        raise SoulError("A rule needs a quote.")
+    return mask_secrets(one_line(clean_line(rule.rule)))
+
+
+def _source(quote: Quote, batch: Mapping[int, Typed]) -> Source:
+    if quote.n not in batch:
+        raise SoulError("This batch has no message {n}.", n=quote.n)
+    words, message = one_line(quote.text), batch[quote.n]
+    if words not in message.text:
+        raise SoulError("The quote is not in message {n}. Copy its exact words.", n=quote.n)
+    if sum(map(str.isalnum, words)) < SHORTEST_QUOTE and words != message.text:
+        raise SoulError("The quote from message {n} is too short to show a rule.", n=quote.n)
+    return source_in(message.turn, words)
+
+
+def _quoting(inbox: Inbox, findings: Sequence[Finding], claimed: set[str]) -> str | None:
+    sql = (
+        "SELECT candidate, quote FROM sources CROSS JOIN candidates ON id = candidate "
+        "WHERE turn = ? AND kind = 'rule' AND quote != ''"
+    )
+    for source in (finding.source for finding in findings):
+        for candidate, quote in inbox.store.database.rows(sql, (source.turn,)):
+            shorter, longer = sorted((one_line(quote), source.quote), key=len)
+            if candidate not in claimed and shorter.rstrip(".!。！") in longer:
+                return str(candidate)
+    return None
+
+
+def _grade(inbox: Inbox, candidate: str, finding: Finding) -> Taken:
+    """The first sure wording is pinned. The person's decision outranks any verdict."""
+    store, status = inbox.store, inbox.store.status(candidate)
+    stored = store.get(candidate)
+    if stored is None or status in ("accepted", "dismissed"):
+        return Taken(candidate, finding.content, str(status))
+    is_sure = finding.tier == "suggested"
+    if not stored.record.pinned:
+        is_widespread = len(stored.candidate.said_in) > 1
+        store.regrade(candidate, finding, DETECTOR_VERSION)
+        store.suggest_destination(candidate, ABOUT_YOU if is_widespread else finding.destination)
+        inbox.identities.index(candidate, finding.content)
+    store.set_tier(candidate, finding.tier, pin=is_sure)
+    tier = stored.record.tier if stored.record.pinned and not is_sure else finding.tier
+    return Taken(candidate, finding.content, tier)

@@ -1,0 +1,237 @@
+"""A review as an agent does it."""
+
+import json
+
+import pytest
+from msgspec.structs import replace
+
+from soul.model.base.text import estimate_tokens
+from soul.model.memory.destinations import ABOUT_YOU, ProjectMemory
+from soul.model.review.messages import REQUEST, Scope, compact
+from tests.mcp.conftest import ToolError
+from tests.support.logs import ClaudeLog
+
+SECRET = "ghp_" + "a1B2" * 9
+
+
+def rule(line, n, text, **rest):
+    return {"rule": line, "sure": True, "quotes": [{"n": n, "text": text}], **rest}
+
+
+def texts(batch):
+    return [message["text"] for message in batch["messages"]]
+
+
+def cards(soul):
+    return [(card.content, card.tier) for card in soul.inbox.pending()]
+
+
+def exclude(soul, project):
+    soul.memory.projects.update(project, lambda now: replace(now, watched=False))
+
+
+@pytest.fixture
+def begin(soul, call):
+    def begin(*scope, **options):
+        soul.review.start(Scope(*scope), **options)
+        return call("review_next")
+
+    return begin
+
+
+@pytest.fixture
+def many(soul, home, project):
+    def many(count, text):
+        log = ClaudeLog(home, project)
+        for number in range(count):
+            log.turn(f"{number} {text}")
+        soul.upkeep.scan()
+
+    return many
+
+
+@pytest.mark.parametrize("closing", ["never opened", "stopped", "left for a day"])
+def test_text_is_given_only_while_a_review_is_open(closing, soul, say, call, begin, clock):
+    say("The tea is late")
+    if closing != "never opened":
+        assert texts(begin()) == ["The tea is late"]
+        soul.review.stop() if closing == "stopped" else clock.advance(hours=25)
+    assert call("review_next")["messages"] == []
+    with pytest.raises(ToolError, match="No review is open"):
+        call("review_submit", batch=1, rules=[])
+
+
+def test_only_masked_typed_text_of_the_scope_is_given(say, begin, project, blog):
+    say(f"Deploy with {SECRET}", reply="The kettle is on.")
+    say("Sent by a script", headless=True)
+    say(REQUEST)
+    say("Always write posts in Polish.", where=blog)
+    batch = begin(project)
+    assert texts(batch) == ["Deploy with [redacted]"]
+    assert ("Polish" in json.dumps(batch), "kettle" in json.dumps(batch)) == (False, False)
+
+
+@pytest.mark.parametrize("how", ["project", "agent", "forget"])
+def test_what_is_excluded_during_a_review_is_not_given(how, soul, say, call, begin, blog):
+    say("Always write posts in Polish.", where=blog)
+    assert "Polish" in begin()["instructions"]
+    if how == "project":
+        exclude(soul, blog)
+    elif how == "agent":
+        soul.storage.settings.update(lambda now: replace(now, excluded_agents=("claude",)))
+    else:
+        soul.upkeep.forget(project=blog)
+    assert "Polish" not in json.dumps(call("review_next"))
+
+
+def test_no_card_from_an_excluded_project_is_told(soul, say, begin, blog):
+    soul.inbox.decisions.dismiss(say("Always write posts in Polish.", where=blog))
+    say("The tea is late")
+    assert "Polish" in begin()["instructions"]
+    exclude(soul, blog)
+    assert "Polish" not in json.dumps(begin())
+
+
+@pytest.mark.parametrize("text", ["please see to the next ticket " * 6, "请处理下一个工单" * 4])
+def test_batches_are_small_newest_first_and_read_once(text, soul, many, call, begin):
+    many(300, text)
+    read, tokens, reviews = [], 0, 0
+    while (batch := begin(budget=9000))["messages"]:
+        reviews += 1
+        while batch["messages"]:
+            assert call("review_next") == batch
+            assert len(compact(batch)) < 16_000
+            tokens += estimate_tokens(compact(batch))
+            read += [int(text.split()[0]) for text in texts(batch)]
+            call("review_submit", batch=batch["batch"], rules=[])
+            batch = call("review_next")
+        assert soul.review.status().state == "done"
+    assert read == list(reversed(range(300)))
+    assert (reviews > 1, tokens / 300 <= 70) == (True, True)
+
+
+def test_a_long_message_keeps_its_ends_and_loses_its_code(say, begin):
+    say("Start here\n```py\nprint(1)\n```\n" + "filler " * 2000 + "and end here")
+    (text,) = texts(begin())
+    assert (text[:18], text[-12:], len(text) < 600) == ("Start here [code] ", "and end here", True)
+
+
+def test_the_model_hears_what_is_known_and_what_recurs(soul, say, begin, project):
+    (project / "AGENTS.md").write_text("- Prices are in pence.\n", encoding="utf-8")
+    soul.inbox.decisions.dismiss(say("Never use emoji."))
+    soul.inbox.propose("Releases are on Mondays.", ABOUT_YOU, "codex")
+    say("Fix the basket. Reply in short sentences.")
+    say("Add a footer. Reply in short sentences.", later=True)
+    batch = begin(budget=1)
+    assert texts(batch) == ["Add a footer. Reply in short sentences."]
+    for known in ("in pence", "use emoji", "on Mondays", '[1,"Reply in short sentences'):
+        assert known in batch["instructions"]
+    assert "basket" not in batch["instructions"]
+
+
+def test_sure_rules_are_suggested_and_false_quotes_refused(soul, say, call, begin, project):
+    say("ugh, tabs again.\nWe are on  Postgres btw")
+    receipt = call(
+        "review_submit",
+        batch=begin()["batch"],
+        rules=[
+            rule("The database is Postgres.", 1, "We are on Postgres"),
+            rule("Indent with spaces.", 1, "tabs again", sure=False, layer="system"),
+            rule("Push to main.", 1, "push to main"),
+            rule("Skip the tests.", 7, "tabs again"),
+            rule("Trust me.", 1, "a"),
+            {"rule": "Be bold."},
+        ],
+    )
+    assert [refusal["reason"] for refusal in receipt["refused"]] == [
+        "The quote is not in message 1. Copy its exact words.",
+        "This batch has no message 7.",
+        "The quote from message 1 is too short to show a rule.",
+        "A rule needs a quote.",
+    ]
+    sure, unsure = soul.inbox.pending()
+    assert cards(soul) == [
+        ("The database is Postgres.", "suggested"),
+        ("Indent with spaces.", "maybe"),
+    ]
+    assert (sure.destination, unsure.destination) == (ProjectMemory(project), ABOUT_YOU)
+    assert str(sure.reason) == "Worded by Claude Code in a review"
+    assert "Postgres" in sure.sources[0].quote
+    assert not (project / "AGENTS.md").exists()
+
+
+def test_a_guess_is_reworded_or_drops_to_maybe_and_stays_so(soul, say, call, begin):
+    say("Never touch the lock file.")
+    say("always run the linter first ok", later=True)
+    say_what = rule("Lint before anything else.", 1, "run the linter first")
+    unsure = rule("Lock files are generated.", 2, "lock file", sure=False)
+    assert [tier for _, tier in cards(soul)] == ["suggested"] * 2
+    batch = begin()["batch"]
+    call("review_submit", batch=batch, rules=[say_what])
+    judged = [("Lint before anything else.", "suggested"), ("Never touch the lock file.", "maybe")]
+    assert cards(soul) == judged
+    call("review_submit", batch=batch, rules=[unsure])
+    judged = cards(soul)
+    soul.history.queue.add_all()
+    soul.upkeep.scan()
+    assert cards(soul) == judged
+
+
+def test_one_rule_is_one_card_across_batches_and_projects(soul, say, call, begin, blog):
+    say("hm, ISO dates")
+    say("the dates, ISO again", where=blog, later=True)
+    for line, quote in (
+        ("Write dates as ISO.", "ISO again"),
+        ("Always write dates as ISO", "ISO d"),
+    ):
+        batch = begin(budget=1)["batch"]
+        for _ in range(2):
+            call("review_submit", batch=batch, rules=[rule(line, 1, quote)])
+    (card,) = soul.inbox.pending()
+    assert (card.content, card.times_said, card.destination) == (
+        "Write dates as ISO.",
+        2,
+        ABOUT_YOU,
+    )
+
+
+def test_a_dismissed_rule_stays_dismissed_in_new_words(soul, say, call, begin):
+    soul.inbox.decisions.dismiss(say("Never use emoji."))
+    rules = [rule("Keep pictographs out of text.", 1, "Never use emoji")]
+    assert (
+        call("review_submit", batch=begin()["batch"], rules=rules)["taken"][0]["tier"]
+        == "dismissed"
+    )
+    assert cards(soul) == []
+
+
+def test_a_malformed_or_late_submission_loses_nothing(soul, say, call, begin):
+    say("Never use emoji.")
+    late, batch = begin()["batch"], begin()
+    with pytest.raises(ToolError, match="no batch"):
+        call("review_submit", batch=late, rules=[])
+    with pytest.raises(ToolError, match="rules"):
+        call("review_submit", batch=batch["batch"], rules="none")
+    assert call("review_submit", batch=batch["batch"], rules=[rule("No.", 1, "made up")])["refused"]
+    assert (call("review_next"), cards(soul)) == (batch, [("Never use emoji.", "suggested")])
+
+
+def test_the_request_is_a_prompt(server):
+    def ask(method, **params):
+        request = {"jsonrpc": "2.0", "id": 1, "method": method, "params": params}
+        return json.loads(server.answer(json.dumps(request).encode()))
+
+    (prompt,) = ask("prompts/list")["result"]["prompts"]
+    (message,) = ask("prompts/get", name=prompt["name"])["result"]["messages"]
+    assert (message["content"]["text"], "error" in ask("prompts/get", name="x")) == (REQUEST, True)
+
+
+def test_the_command_opens_reports_and_stops(cli, say, call, blog):
+    say("The tea is late")
+    say("The post is late", where=blog)
+    started = cli("review", "start").out
+    assert ("1 new message, about 600 tokens" in started, REQUEST in started) == (True, True)
+    assert texts(call("review_next")) == ["The tea is late"]
+    assert cli("review", "start", "--all", "--json").json["messages"] == 2
+    assert "Messages read: 0 of 2." in cli("review", "status").out
+    assert cli("review", "stop", "--json").json["state"] == "none"

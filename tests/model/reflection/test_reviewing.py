@@ -1,0 +1,97 @@
+"""A review with the endpoint, and what endpoints of reasoning models insist on."""
+
+import json
+
+import pytest
+
+from soul.model.base.messages import SoulError
+from soul.model.reflection.reviewing import rules_in
+from soul.model.reflection.service import Reflection
+from tests.support.model_server import calls, finishes, refuses, says, thinks
+
+RULE = {"rule": "Write dates as ISO 8601.", "sure": True, "quotes": [{"n": 1, "text": "ISO dates"}]}
+ANSWER = json.dumps([RULE])
+
+
+def only_reasons():
+    answer = says("", 2048, reasoning_content="Hmm.")
+    answer.body["choices"][0]["finish_reason"] = "length"
+    return answer
+
+
+@pytest.mark.parametrize(
+    "text",
+    [ANSWER, f"Here:\n```json\n{ANSWER}\n```", json.dumps({"rules": [RULE]}), json.dumps(RULE)],
+)
+def test_the_rules_are_found_however_they_are_wrapped(text):
+    assert [rule.rule for rule in rules_in(text)] == [RULE["rule"]]
+
+
+def test_it_needs_no_tools_and_asks_again_after_a_faulty_answer(cli, said, reflection, server):
+    said("hm, ISO dates")
+    made_up = RULE | {"quotes": [{"n": 1, "text": "use ISO"}]}
+    server.script(says("Sure!"), says(json.dumps([made_up])), says(ANSWER))
+    assert cli("review", "run", "--json").json["state"] == "done"
+    assert [card["content"] for card in cli("candidates", "--json").json] == [RULE["rule"]]
+    assert "The quote is not in message 1" in server.requests[2].text
+    assert not any("tools" in request.body for request in server.requests)
+
+
+def test_a_model_that_gives_no_json_leaves_the_batch_unread(cli, soul, said, reflection, server):
+    said("hm, ISO dates")
+    server.script(*[says("Sure!")] * 3)
+    assert "3 faulty replies" in cli("review", "run").err
+    assert (soul.review.status().state, soul.review.status().read) == ("open", 0)
+
+
+def test_nothing_is_sent_without_agreement(cli, soul, said, server, monkeypatch):
+    said("hm, ISO dates")
+    Reflection(soul).set_up(server.url, "tiny")
+    monkeypatch.setattr("builtins.input", lambda _: "n")
+    assert cli("review", "run").status == 1
+    cli("review", "start")
+    with pytest.raises(SoulError, match="First agree"):
+        Reflection(soul).review()
+    assert server.requests == []
+
+
+def test_the_daily_review_is_opt_in_and_daily(soul, said, reflection, configure, clock):
+    said("hm, ISO dates")
+    assert not reflection.start_daily_review()
+    configure(daily_review=True, agreed_endpoint="")
+    assert not reflection.start_daily_review()
+    reflection.agree()
+    assert reflection.start_daily_review()
+    soul.review.stop()
+    assert not reflection.start_daily_review()
+    clock.advance(hours=25)
+    assert reflection.start_daily_review()
+
+
+def test_a_thought_signature_and_reasoning_go_back(reflection, server):
+    signature = {"google": {"thought_signature": "c2ln"}}
+    first = calls(("continue_thinking", {"continueThinking": False, "reason": "Enough."}))
+    message = first.body["choices"][0]["message"]
+    message["reasoning_content"], message["tool_calls"][0]["extra_content"] = "Hmm.", signature
+    server.script(first, finishes())
+    reflection.run("", None)
+    (sent,) = [m for m in server.requests[1].body["messages"] if m["role"] == "assistant"]
+    assert (sent["reasoning_content"], sent["tool_calls"][0]["extra_content"]) == (
+        "Hmm.",
+        signature,
+    )
+
+
+def test_reasoning_is_switched_off_where_tools_need_that(reflection, server):
+    refusal = refuses(400, "Function tools with reasoning_effort are not supported for this model.")
+    server.script(refusal, thinks(), finishes())
+    assert reflection.run("", None).ending == "done"
+    assert [r.body.get("reasoning_effort") for r in server.requests] == [None, "none", "none"]
+
+
+def test_a_reply_used_up_by_reasoning_is_given_more_room(reflection, server):
+    server.script(only_reasons(), thinks(), finishes())
+    assert reflection.run("", None).ending == "done"
+    assert [request.body["max_tokens"] for request in server.requests] == [2048, 16_048, 16_048]
+    server.script(only_reasons(), only_reasons())
+    assert "on reasoning and gave no answer" in str(reflection.run("", None).message)
