@@ -44,7 +44,7 @@ def test_it_is_offered_opened_and_followed_while_an_agent_does_it(qtbot, soul, h
     assert soul.review.next_batch().messages == []
     click(qtbot, dialog, "Start and copy")
     qtbot.waitUntil(lambda: offer.headline.text() == "A review waits for your agent.")
-    assert QGuiApplication.clipboard().text() == REQUEST
+    assert QGuiApplication.clipboard().text() == str(REQUEST)
     rule = Rule(RULE["rule"], (Quote(1, "ISO dates"),), sure=True)
     soul.review.submit(soul.review.next_batch().batch, [rule], "Codex")
     assert wait_for_cards(qtbot, window.inbox.cards, 1)[0].content == RULE["rule"]

@@ -64,7 +64,7 @@ def test_text_is_given_only_while_a_review_is_open(closing, soul, say, call, beg
 def test_only_masked_typed_text_of_the_scope_is_given(say, begin, project, blog):
     say(f"Deploy with {SECRET}", reply="The kettle is on.")
     say("Sent by a script", headless=True)
-    say(REQUEST)
+    say(str(REQUEST))
     say("Always write posts in Polish.", where=blog)
     batch = begin(project)
     assert texts(batch) == ["Deploy with [redacted]"]
@@ -223,14 +223,17 @@ def test_the_request_is_a_prompt(server):
 
     (prompt,) = ask("prompts/list")["result"]["prompts"]
     (message,) = ask("prompts/get", name=prompt["name"])["result"]["messages"]
-    assert (message["content"]["text"], "error" in ask("prompts/get", name="x")) == (REQUEST, True)
+    assert (message["content"]["text"], "error" in ask("prompts/get", name="x")) == (
+        str(REQUEST),
+        True,
+    )
 
 
 def test_the_command_opens_reports_and_stops(cli, say, call, blog):
     say("The tea is late")
     say("The post is late", where=blog)
     started = cli("review", "start").out
-    assert ("1 new message, about 600 tokens" in started, REQUEST in started) == (True, True)
+    assert ("1 new message, about 600 tokens" in started, str(REQUEST) in started) == (True, True)
     assert texts(call("review_next")) == ["The tea is late"]
     assert cli("review", "start", "--all", "--json").json["messages"] == 2
     assert "Messages read: 0 of 2." in cli("review", "status").out

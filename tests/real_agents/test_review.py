@@ -39,7 +39,7 @@ def test_full_batches_arrive_uncut_and_cards_reach_the_window(
         rule = {"rule": line, "sure": True, "quotes": [{"n": n, "text": f"mark-{n}-end"}]}
         tools += [soul_tool(agent, "review_next")]
         tools += [soul_tool(agent, "review_submit", batch=batch, rules=[rule])]
-    run = agents.run(agent, project, REQUEST, tools=tools)
+    run = agents.run(agent, project, str(REQUEST), tools=tools)
 
     assert [n for n in range(1, MESSAGES + 1) if f"mark-{n}-end" not in run.last] == []
     cards = wait_for_cards(qtbot, window.inbox.cards, 2)

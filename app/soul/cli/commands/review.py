@@ -46,7 +46,7 @@ def _start(soul: Soul, arguments: Namespace) -> None:
     plan = _open(soul, arguments)
     status = soul.review.status()
     if arguments.json:
-        extent = {"tokens": plan.tokens, "more": plan.leaves_more, "prompt": REQUEST}
+        extent = {"tokens": plan.tokens, "more": plan.leaves_more, "prompt": str(REQUEST)}
         print_json(_as_json(status) | extent)
     elif plan.messages:
         print(f"A review of {_place(status)} is open: {plan.size}.")

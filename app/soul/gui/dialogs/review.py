@@ -63,7 +63,7 @@ class RulesPage(QWidget):
             "A capable model reads the messages that you typed, newest first and with secrets "
             "masked, and proposes the rules in them. Nothing is saved until you accept it."
         )
-        request = frame(row(label(REQUEST, wrap=True), margins=(12, 8, 12, 8)), "banner")
+        request = frame(row(label(say(REQUEST), wrap=True), margins=(12, 8, 12, 8)), "banner")
         self.setLayout(
             column(
                 *(label(what, "empty", wrap=True), self._choices),
@@ -142,7 +142,7 @@ class RulesPage(QWidget):
     def _open_and_copy(self) -> None:
         if self._reviews.status.state != "open":
             self._reviews.start(self._scope)
-        QGuiApplication.clipboard().setText(REQUEST)
+        QGuiApplication.clipboard().setText(say(REQUEST))
 
     def _send_to_model(self) -> None:
         if self._app.reflection.is_set_up:

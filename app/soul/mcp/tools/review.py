@@ -16,7 +16,7 @@ PROMPT = {
     "title": "Review my history",
     "description": "Find the rules in your past messages. Open a review in Soul first.",
 }
-PROMPT_MESSAGES = [{"role": "user", "content": {"type": "text", "text": REQUEST}}]
+PROMPT_MESSAGES = [{"role": "user", "content": {"type": "text", "text": str(REQUEST)}}]
 
 
 class Submitting(ToolArguments, frozen=True):

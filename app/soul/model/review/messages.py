@@ -9,6 +9,7 @@ from sqlite3 import Row
 from typing import NamedTuple
 
 from soul.model.base.arguments import Json
+from soul.model.base.messages import Message
 from soul.model.base.secrets import mask_secrets
 from soul.model.base.text import CHARACTERS_PER_TOKEN, estimate_tokens, one_line
 from soul.model.history.recent import OWN_AGENT
@@ -24,11 +25,12 @@ DAY = 24 * 3600
 # Of a long message, in tokens. The middle is mostly something pasted.
 HEAD, TAIL = 90, 50
 TURNS_PER_READ = 200
-REQUEST = (
+REQUEST = Message(
     "Review my history with Soul: call its review_next tool, answer with review_submit, "
     "and repeat until no messages are left."
 )
 
+_IS_REQUEST = re.compile(r".{0,60}review_next.{0,30}review_submit.{0,60}")  # in any language
 _CODE_BLOCK = re.compile(r"```.*?```", re.DOTALL)
 
 
@@ -123,7 +125,7 @@ class Messages:
         for turn_id, start, end in rows:
             if turn_id in records and not records[turn_id].turn.headless:
                 turn = records[turn_id].stored()
-                if turn.prompt[start:end].strip() not in ("", REQUEST):
+                if (text := turn.prompt[start:end].strip()) and not _IS_REQUEST.fullmatch(text):
                     yield Typed(turn, start, end or len(turn.prompt))
 
 
