@@ -65,10 +65,11 @@ def test_the_endpoint_goes_on_after_a_failure(qtbot, history, server, window):
     assert str(card.reason) == "Worded by tiny in a review"
 
 
-def test_stop_hangs_up_and_closes_the_review(qtbot, soul, history, server, window):
+@pytest.mark.parametrize("here", [True, False], ids=["in the window", "elsewhere"])
+def test_stop_hangs_up_and_closes_the_review(here, qtbot, soul, history, server, window):
     server.script(SILENCE)
     dialog = opened(qtbot, window)
     click(qtbot, dialog, "Agree and send")
     qtbot.waitUntil(lambda: server.is_silent.is_set() and "0 of 40" in dialog.rules.progress.text())
-    click(qtbot, dialog, "Stop")
+    click(qtbot, dialog, "Stop") if here else soul.review.stop()
     qtbot.waitUntil(lambda: server.was_hung_up_on.is_set() and soul.review.status().state == "none")

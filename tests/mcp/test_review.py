@@ -164,7 +164,7 @@ def test_a_guess_is_reworded_or_drops_to_maybe_and_stays_so(soul, say, call, beg
     say("Never touch the lock file.")
     say("always run the linter first ok", later=True)
     say_what = rule("Lint before anything else.", 1, "run the linter first")
-    unsure = rule("Lock files are generated.", 2, "lock file", sure=False)
+    unsure = rule("Generated files are left alone.", 2, "lock file", sure=False)
     assert [tier for _, tier in cards(soul)] == ["suggested"] * 2
     batch = begin()["batch"]
     call("review_submit", batch=batch, rules=[say_what])
@@ -238,3 +238,46 @@ def test_the_command_opens_reports_and_stops(cli, say, call, blog):
     assert cli("review", "start", "--all", "--json").json["messages"] == 2
     assert "Messages read: 0 of 2." in cli("review", "status").out
     assert cli("review", "stop", "--json").json["state"] == "none"
+
+
+@pytest.mark.parametrize("first", ["guessed", "dismissed", "reviewed"])
+def test_a_wide_quote_does_not_merge_two_rules(first, soul, say, call, begin):
+    message = "Never use emoji. We are on Postgres."
+    guessed, batch = say(message), begin()["batch"]
+    if first == "dismissed":
+        soul.inbox.decisions.dismiss([card for card in guessed if "emoji" in card.content])
+    if first == "reviewed":
+        call("review_submit", batch=batch, rules=[rule("Never use emoji.", 1, message)])
+    call("review_submit", batch=batch, rules=[rule("The database is Postgres.", 1, message)])
+    everything = [card.content for card in (*soul.inbox.pending(), *soul.inbox.dismissed())]
+    assert {"Never use emoji.", "The database is Postgres."} <= set(everything)
+
+
+@pytest.mark.parametrize("quote", ["don't touch the LOCK file", "[code] Don’t touch the lock file"])
+def test_a_tidied_quote_is_taken_in_the_persons_words(quote, soul, say, call, begin):
+    say("~~~\nls\n~~~\nDon’t touch the lock file")
+    call("review_submit", batch=begin()["batch"], rules=[rule("Leave\0 locks alone.", 1, quote)])
+    (card,) = soul.inbox.pending(tier="suggested")
+    assert (card.content, card.sources[0].quote) == (
+        "Leave locks alone.",
+        "Don’t touch the lock file",
+    )
+
+
+def test_a_guess_stays_while_the_rule_for_it_is_refused(soul, say, call, begin):
+    say("Never use emoji.")
+    say("hm, ISO dates", later=True)
+    rules = [rule("Write dates as ISO.", 1, "ISO dates"), rule("No emoji.", 2, "no emoji")]
+    assert "mended" in call("review_submit", batch=begin()["batch"], rules=rules)["note"]
+    assert ("Never use emoji.", "suggested") in cards(soul)
+
+
+def test_a_guess_that_the_model_never_saw_is_not_demoted(soul, say, call, begin):
+    filler = "The basket has a total. " * 18
+    for number in range(30):
+        say(f"{filler}\nFrom now on never deploy service {number} on Fridays.\n{filler}")
+    guessed, batch = soul.inbox.pending(tier="suggested"), begin()
+    seen = [card for card in guessed if card.sources[0].quote in json.dumps(batch)]
+    call("review_submit", batch=batch["batch"], rules=[])
+    assert 0 < len(seen) < len(guessed)
+    assert {c.id for c in soul.inbox.pending(tier="maybe")} == {card.id for card in seen}

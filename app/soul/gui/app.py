@@ -62,11 +62,8 @@ class App(QObject):
         self.model_runs = Reads(soul.storage.close, self)  # a run may take minutes
         for worker in (self.reads, self.writes, self.model_runs):
             worker.failed.connect(self.report)
-        self.reviews = Reviews(
-            soul.review, self.reflection, self.reads, self.writes, self.model_runs
-        )
+        self.reviews = Reviews(soul, self.reflection, self.reads, self.writes, self)
         self.store_changed.connect(self.reviews.refresh)
-        self.closing.connect(self.reviews.cancel)
         self.documents = OpenDocuments(soul, self.writes, self)
         folder = make_private_folder(soul.storage.locations.config)
         self.window_state = QSettings(str(folder / "window.ini"), QSettings.Format.IniFormat, self)
@@ -206,6 +203,7 @@ class App(QObject):
         """Waits for every write. One that fails now is reported when Soul next starts."""
         self.closing.emit()
         self.documents.save_all()
+        self.reviews.close()
         self.model_runs.stop()
         self.reads.stop()
         for number, error in enumerate(self.writes.stop()):

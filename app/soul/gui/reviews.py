@@ -8,9 +8,10 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from soul.gui.kit.timers import delayed
 from soul.gui.kit.workers import Reads, Writes
 from soul.model.base.messages import Message, SoulError
+from soul.model.core import Soul
 from soul.model.reflection.service import Reflection
 from soul.model.review.messages import Scope
-from soul.model.review.service import Review, Status
+from soul.model.review.service import Status
 
 COUNT_AFTER_MILLISECONDS = 2_000
 COUNT_AGAIN_MILLISECONDS = 30_000  # counting reads up to a thousand turns
@@ -22,26 +23,28 @@ class Reviews(QObject):
     _waited = Signal(object)  # from the thread of the run
 
     def __init__(
-        self, review: Review, reflection: Reflection, reads: Reads, writes: Writes, runs: Reads
+        self, soul: Soul, reflection: Reflection, reads: Reads, writes: Writes, parent: QObject
     ) -> None:
-        super().__init__(reads.parent())
+        super().__init__(parent)
         self.status = Status()
         self.unread = 0  # messages in all projects, as far as one review would take them
         self.unread_size: Message | None = None
         self.is_running = False
         self.trouble: Message | None = None  # why the last run waits or failed
-        self._review = review
+        self._review = soul.review
         self._reflection = reflection
-        self._reads, self._writes, self._runs = reads, writes, runs
+        self._reads, self._writes = reads, writes
+        self._runs = Reads(soul.storage.close, self)
         self._cancel = Event()
         self._recount = delayed(self, COUNT_AFTER_MILLISECONDS, self.count_unread)
         self._daily = QTimer(self, interval=DAILY_CHECK_MILLISECONDS)
         self._daily.timeout.connect(self.run_if_due)
+        self._daily.timeout.connect(self._read_status)  # a review that is left alone expires
         self._daily.start()
         self._waited.connect(self._show_trouble)
 
     def refresh(self) -> None:
-        self._reads.run(self, self._review.status, self._take_status, lambda _: None)
+        self._read_status()
         if not self._recount.isActive():
             self._recount.start()
 
@@ -54,7 +57,7 @@ class Reviews(QObject):
 
     def start(self, scope: Scope) -> None:
         self.trouble = None
-        self._writes.run(self, partial(self._review.start, scope), lambda _: self.refresh())
+        self._writes.run(self, partial(self._open, scope), lambda _: self.refresh())
 
     def stop(self) -> None:
         self.cancel()
@@ -62,12 +65,10 @@ class Reviews(QObject):
         self._writes.run(self, self._review.stop, lambda _: self.refresh())
 
     def agree_and_run(self, scope: Scope) -> None:
-        """An open review goes on; otherwise one of `scope` begins."""
 
         def prepare() -> bool:
             self._reflection.agree()
-            if self._review.status().state != "open":
-                self._review.start(scope)
+            self._open(scope)
             return True
 
         self._writes.run(self, prepare, self._run)
@@ -78,6 +79,18 @@ class Reviews(QObject):
 
     def cancel(self) -> None:
         self._cancel.set()
+
+    def close(self) -> None:
+        self.cancel()
+        self._runs.stop()
+
+    def _open(self, scope: Scope) -> None:
+        """An open review goes on; otherwise one of `scope` begins."""
+        if self._review.status().state != "open":
+            self._review.start(scope)
+
+    def _read_status(self) -> None:
+        self._reads.run(self, self._review.status, self._take_status, lambda _: None)
 
     def _run(self, is_wanted: bool) -> None:
         if is_wanted and not self.is_running:
@@ -99,6 +112,8 @@ class Reviews(QObject):
 
     def _take_status(self, status: Status) -> None:
         if status != self.status:
+            if (self.status.state, status.state) == ("open", "none"):  # stopped, perhaps elsewhere
+                self.cancel()
             if status.state != "open":
                 self.unread = 0
                 self.count_unread()

@@ -3,10 +3,12 @@
 import json
 
 import pytest
+from msgspec.structs import replace
 
 from soul.model.base.messages import SoulError
 from soul.model.reflection.reviewing import rules_in
 from soul.model.reflection.service import Reflection
+from soul.model.review.messages import Scope
 from tests.support.model_server import calls, finishes, refuses, says, thinks
 
 RULE = {"rule": "Write dates as ISO 8601.", "sure": True, "quotes": [{"n": 1, "text": "ISO dates"}]}
@@ -21,7 +23,12 @@ def only_reasons():
 
 @pytest.mark.parametrize(
     "text",
-    [ANSWER, f"Here:\n```json\n{ANSWER}\n```", json.dumps({"rules": [RULE]}), json.dumps(RULE)],
+    [
+        ANSWER,
+        f"In [1]:\n```json\n{ANSWER}\n```\nSee [1].",
+        json.dumps({"rules": [RULE]}),
+        json.dumps(RULE),
+    ],
 )
 def test_the_rules_are_found_however_they_are_wrapped(text):
     assert [rule.rule for rule in rules_in(text)] == [RULE["rule"]]
@@ -37,9 +44,10 @@ def test_it_needs_no_tools_and_asks_again_after_a_faulty_answer(cli, said, refle
     assert not any("tools" in request.body for request in server.requests)
 
 
-def test_a_model_that_gives_no_json_leaves_the_batch_unread(cli, soul, said, reflection, server):
+@pytest.mark.parametrize("text", ["Sure!", '{"error": []}', ANSWER.replace("ISO dates", "made up")])
+def test_faulty_answers_leave_the_batch_unread(text, cli, soul, said, reflection, server):
     said("hm, ISO dates")
-    server.script(*[says("Sure!")] * 3)
+    server.script(*[says(text)] * 3)
     assert "3 faulty replies" in cli("review", "run").err
     assert (soul.review.status().state, soul.review.status().read) == ("open", 0)
 
@@ -95,3 +103,20 @@ def test_a_reply_used_up_by_reasoning_is_given_more_room(reflection, server):
     assert [request.body["max_tokens"] for request in server.requests] == [2048, 16_048, 16_048]
     server.script(only_reasons(), only_reasons())
     assert "on reasoning and gave no answer" in str(reflection.run("", None).message)
+
+
+@pytest.mark.parametrize("change", ["stop", "exclude", "switch off"])
+def test_a_retry_sends_nothing_that_was_withdrawn(change, soul, said, reflection, server, project):
+    def withdraw(_, why_it_waits):
+        if why_it_waits and change == "stop":
+            soul.review.stop()
+        elif why_it_waits and change == "exclude":
+            soul.memory.projects.update(project, lambda now: replace(now, watched=False))
+        elif why_it_waits:
+            reflection.set_up("")
+
+    said("hm, ISO dates")
+    soul.review.start(Scope())
+    server.script(refuses(500, "busy"), says("[]"))
+    reflection.review(withdraw)
+    assert len(server.requests) == 1

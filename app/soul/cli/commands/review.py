@@ -78,6 +78,8 @@ def _open(soul: Soul, arguments: Namespace) -> Plan:
     soul.upkeep.scan()
     has_project = arguments.project or soul.memory.projects.root_of(str(chosen_folder(arguments)))
     scope = Scope(chosen_scope(soul, arguments) if has_project else None, arguments.days or 0)
+    if (before := soul.review.status()).state == "open":
+        print(f"The open review of {_place(before)} is closed; its cards stay.", file=sys.stderr)
     return soul.review.start(scope, arguments.tokens or DEFAULT_BUDGET)
 
 

@@ -140,8 +140,7 @@ class RulesPage(QWidget):
             self._send.setText(tr("Choose a model…"))
 
     def _open_and_copy(self) -> None:
-        if self._reviews.status.state != "open":
-            self._reviews.start(self._scope)
+        self._reviews.start(self._scope)
         QGuiApplication.clipboard().setText(say(REQUEST))
 
     def _send_to_model(self) -> None:

@@ -38,6 +38,8 @@ def review_submit(caller: Caller, arguments: Submitting) -> Json:
     remaining = review.status().remaining
     if not receipt.is_read:
         note = "Nothing was taken. Submit this batch again, mended or with no rules."
+    elif receipt.refused:
+        note = "Submit this batch again with the refused rules mended, then call review_next."
     else:
         note = "Call review_next." if remaining else "The review is done."
     return {

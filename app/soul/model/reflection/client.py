@@ -40,7 +40,14 @@ class _PassingError(Exception):
 
 
 class Client:
-    def __init__(self, settings: ReflectionSettings, key: str, cancel: threading.Event) -> None:
+    def __init__(
+        self,
+        settings: ReflectionSettings,
+        key: str,
+        cancel: threading.Event,
+        is_agreed: Callable[[], bool],
+    ) -> None:
+        self._is_agreed = is_agreed
         self._settings = settings
         self._endpoint = Endpoint.of(settings.endpoint)
         self._key = key
@@ -55,11 +62,13 @@ class Client:
         tools: Sequence[dict[str, Any]],
         most_tokens: int,
         on_pause: Callable[[Message], None],
+        before_each_try: Callable[[], None] = lambda: None,
     ) -> Reply:
         request: dict[str, Any] = {"model": self._settings.model, "messages": messages}
         request |= {"tools": tools} if tools else {}
         retries = 0
         while True:
+            before_each_try()
             try:
                 return self._try(request, most_tokens)
             except _PassingError as failure:
@@ -77,7 +86,7 @@ class Client:
         return min(FIRST_PAUSE * 2 ** min(retries, 10), LONGEST_PAUSE) if pause is None else pause
 
     def _try(self, request: dict[str, Any], most_tokens: int) -> Reply:
-        if self._cancel.is_set():
+        if self._cancel.is_set() or not self._is_agreed():
             raise CancelledError
         limit = {self._limit_name: most_tokens + self._room_to_reason}
         text = json.dumps(request | self._options | limit, ensure_ascii=False)

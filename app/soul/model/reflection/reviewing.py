@@ -1,11 +1,14 @@
 """Has the endpoint's model answer a review's batches, in plain JSON and without tools."""
 
+import json
+import re
 from collections.abc import Callable
+from contextlib import suppress
 
 from soul.model.base.arguments import parse_arguments
 from soul.model.base.messages import Message, SoulError
 from soul.model.reflection.client import Client
-from soul.model.reflection.replies import ChatMessage, parse_json
+from soul.model.reflection.replies import ChatMessage
 from soul.model.review.messages import compact
 from soul.model.review.service import Batch, Review, Status
 from soul.model.review.verdicts import Rule
@@ -16,52 +19,75 @@ FORMAT = "Answer with a JSON array of such rules and nothing else."
 
 OnProgress = Callable[[Status, Message | None], None]  # the message says why it waits
 
+_NO_RULES = re.compile(r'(?:```\w*)?\s*(?:\[\s*]|\{\s*"rules"\s*:\s*\[\s*]\s*})\s*(?:```)?')
+_RULES_START = re.compile(r'\[\s*\{|\{\s*"rule"')
 
-def answer_batches(review: Review, client: Client, model: str, on_progress: OnProgress) -> None:
-    """A failure leaves the review open at the batch that failed."""
 
-    def answer(number: int, batch: Batch) -> None:
+class _OutdatedError(Exception):
+    """The review was stopped, or something in the batch was excluded or forgotten."""
+
+
+class Reviewer:
+    def __init__(self, review: Review, client: Client, model: str, on_progress: OnProgress) -> None:
+        self._review = review
+        self._client = client
+        self._model = model
+        self._on_progress = on_progress
+
+    def answer_all(self) -> None:
+        """A failure leaves the review open at the batch that failed."""
+        while (batch := self._review.next_batch()).batch:
+            self._report(None)
+            try:
+                self._answer(batch.batch, batch)
+            except _OutdatedError:
+                if self._review.allowance(batch.batch) is None:  # a newer review is not this run's
+                    return
+
+    def _answer(self, number: int, batch: Batch) -> None:
+        allowance, is_read = self._review.allowance(number), False
+
+        def require_current() -> None:
+            if allowance is None or self._review.allowance(number) != allowance:
+                raise _OutdatedError
+
         chat: list[ChatMessage] = [
             {"role": "system", "content": f"{batch.instructions}\n{FORMAT}"},
             {"role": "user", "content": compact(batch.messages)},
         ]
-        for tries_left in reversed(range(TRIES)):
-            reply = client.ask(
-                chat, [], LONGEST_ANSWER, lambda why: on_progress(review.status(), why)
-            )
-            if review.status().state != "open":  # it was stopped meanwhile
-                return
+        for _ in range(TRIES):
+            reply = self._client.ask(chat, [], LONGEST_ANSWER, self._report, require_current)
+            require_current()
             try:
                 rules = rules_in(reply.text)
             except SoulError as error:
                 mistake = str(error)
             else:
-                receipt = review.submit(number, rules, model)
-                if receipt.is_read:
+                receipt = self._review.submit(number, rules, self._model)
+                if not receipt.refused:
                     return
-                if not tries_left:  # it found nothing that it could show
-                    review.submit(number, [], model)
-                    return
-                mistake = " ".join(refusal.reason for refusal in receipt.refused)
+                is_read |= receipt.is_read
+                mistake = " ".join(f"“{no.rule}”: {no.reason}" for no in receipt.refused)
             chat += [reply.as_message(), {"role": "user", "content": f"{mistake} {FORMAT}"}]
-        raise SoulError(
-            "Stopped after {count} faulty replies in a row from {model}. The last: {mistake}",
-            count=TRIES,
-            model=model,
-            mistake=mistake,
-        )
+        if not is_read:
+            raise SoulError(
+                "Stopped after {count} faulty replies in a row from {model}. The last: {mistake}",
+                count=TRIES,
+                model=self._model,
+                mistake=mistake,
+            )
 
-    while (batch := review.next_batch()).batch:
-        on_progress(review.status(), None)
-        answer(batch.batch, batch)
+    def _report(self, why_it_waits: Message | None) -> None:
+        self._on_progress(self._review.status(), why_it_waits)
 
 
 def rules_in(text: str) -> list[Rule]:
     """Small models put prose, a code fence or an object around the array."""
-    for opening, closing in ("{}", "[]"):
-        match parse_json(text[text.find(opening) : text.rfind(closing) + 1]):
-            case {"rule": _} as only if "[" not in text[: text.find("{")]:
-                return [parse_arguments(Rule, only, lenient=True)]
-            case {"rules": list(rules)} | list(rules):
-                return [parse_arguments(Rule, rule, lenient=True) for rule in rules]
+    if _NO_RULES.fullmatch(text):
+        return []
+    if start := _RULES_START.search(text):
+        with suppress(ValueError, RecursionError):
+            found, _ = json.JSONDecoder().raw_decode(text, start.start())
+            rules = found if isinstance(found, list) else [found]
+            return [parse_arguments(Rule, rule, lenient=True) for rule in rules]
     raise SoulError("The answer is not a JSON array.")

@@ -26,7 +26,7 @@ from soul.model.reflection.outcome import (
     Outcome,
     Progress,
 )
-from soul.model.reflection.reviewing import OnProgress, answer_batches
+from soul.model.reflection.reviewing import OnProgress, Reviewer
 from soul.model.review.messages import DAY, Scope
 from soul.model.review.service import Status
 from soul.model.storage.settings import ReflectionSettings
@@ -101,7 +101,9 @@ class Reflection:
         settings = self.settings
         patient = replace(settings, request_timeout=max(settings.request_timeout, REVIEW_TIMEOUT))
         with suppress(CancelledError):
-            answer_batches(self._review, self._client(patient, cancel), settings.model, on_progress)
+            Reviewer(
+                self._review, self._client(patient, cancel), settings.model, on_progress
+            ).answer_all()
         return self._review.status()
 
     def start_daily_review(self) -> bool:
@@ -180,7 +182,11 @@ class Reflection:
         key = self._key(settings)
         if settings.agreed_endpoint != settings.endpoint:
             raise SoulError("Nothing was sent. First agree to what reflection sends.")
-        return Client(settings, key.read(), cancel or threading.Event())
+
+        def is_agreed() -> bool:
+            return self.settings.endpoint == self.settings.agreed_endpoint == settings.endpoint
+
+        return Client(settings, key.read(), cancel or threading.Event(), is_agreed)
 
     def _key(self, settings: ReflectionSettings) -> Key:
         return Key(_endpoint(settings), settings.key_variable, self._storage.locations.environment)

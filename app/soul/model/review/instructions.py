@@ -3,9 +3,10 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain
 from pathlib import Path
+from typing import NamedTuple
 
 from soul.model.base.secrets import mask_secrets
-from soul.model.base.text import estimate_tokens, shortened
+from soul.model.base.text import estimate_tokens, one_line, shortened
 from soul.model.inbox.candidate import Candidate
 from soul.model.inbox.kinds import TypedRule, WordedKind
 from soul.model.inbox.service import Inbox
@@ -35,6 +36,8 @@ SAVED = "Saved already, so skip:"
 DISMISSED = "Rejected by the person, so skip:"
 
 USUAL_TOKENS = 550
+GUESSED_TOKENS = 140
+QUOTE_START = 40  # characters, by which a quote is looked for
 SHORTEST_CLAUSE = 3  # tokens
 
 
@@ -49,14 +52,13 @@ def write_instructions(
         return sorted(masked, key=lambda line: -_share(terms_of(line), terms))
 
     pending = _tellable(inbox.pending(limits.project), limits)
-    guessed = [card for card in pending if is_guess(card) and card.tier == "suggested"]
     projects = {Path(typed.turn.project) for typed in batch.values() if typed.turn.project}
     files = [*inbox.saved.personal(), *chain(*map(inbox.saved.in_project, sorted(projects)))]
     dismissed = _tellable(inbox.dismissed(limits.project), limits)
     sections = (
         (RECURRING, 140, _recurring(batch, others)),
-        (PENDING, 300, likeliest_first(card.content for card in pending if not is_guess(card))),
-        (GUESSED, 140, list(_quotes_of(guessed, batch))),
+        (PENDING, 300, likeliest_first(card.content for card in pending if not _is_guess(card))),
+        (GUESSED, GUESSED_TOKENS, [(guess.n, guess.quote) for guess in _guesses(inbox, batch)]),
         (SAVED, 200, likeliest_first(line.text for file in files for line in file.lines)),
         (DISMISSED, 100, likeliest_first(card.content for card in dismissed)),
     )
@@ -64,8 +66,36 @@ def write_instructions(
     return "\n".join([TASK, *(f"{title} {compact(items)}" for title, items in listed if items)])
 
 
-def is_guess(card: Candidate) -> bool:
-    """Whether only the offline detector speaks for it."""
+class Guess(NamedTuple):
+    """A card that only the offline detector speaks for."""
+
+    card: str
+    n: int
+    quote: str
+    is_in_view: bool  # or else in a part of the message that was cut
+
+
+def guesses_put_to_it(inbox: Inbox, batch: Mapping[int, Typed]) -> list[Guess]:
+    """Those that the model sees, in their message or in its instructions."""
+    guesses = _guesses(inbox, batch)
+    listed = list(_within(GUESSED_TOKENS, [(guess.n, guess.quote) for guess in guesses]))
+    return [guess for guess in guesses if guess.is_in_view or (guess.n, guess.quote) in listed]
+
+
+def _guesses(inbox: Inbox, batch: Mapping[int, Typed]) -> list[Guess]:
+    """Those that were cut come first."""
+    numbers, found = {typed.turn.id: n for n, typed in batch.items()}, []
+    for card in filter(_is_guess, inbox.pending(tier="suggested")):
+        for source in card.sources:
+            n, quote = numbers.get(source.turn), one_line(mask_secrets(source.quote))
+            if n and quote[:QUOTE_START] in batch[n].text:
+                found.append(Guess(card.id, n, quote, quote[:QUOTE_START] in batch[n].shown))
+                break
+    return sorted(found, key=lambda guess: guess.is_in_view)
+
+
+def _is_guess(card: Candidate) -> bool:
+    """Not one that says a saved rule was said again: the model is told to skip those."""
     return isinstance(card.kind, TypedRule) and not card.kind.reviewer
 
 
@@ -78,14 +108,6 @@ def _tellable(cards: Iterable[Candidate], limits: Limits) -> list[Candidate]:
         and any(map(limits.includes, card.sources))
         and not any(map(limits.excludes, card.sources))
     ]
-
-
-def _quotes_of(cards: Iterable[Candidate], batch: Mapping[int, Typed]) -> Iterator[tuple[int, str]]:
-    """The words themselves, since they may stand in the part of a message that was cut."""
-    numbers = {typed.turn.id: n for n, typed in batch.items()}
-    for card in cards:
-        if source := next((s for s in card.sources if s.turn in numbers), None):
-            yield numbers[source.turn], mask_secrets(source.quote)
 
 
 def _recurring(batch: Mapping[int, Typed], others: Iterable[Typed]) -> list[tuple[int, str, int]]:

@@ -24,6 +24,7 @@ from soul.model.storage.service import Storage
 DAY = 24 * 3600
 # Of a long message, in tokens. The middle is mostly something pasted.
 HEAD, TAIL = 90, 50
+CODE, CUT = "[code]", "[…]"  # stand for what is left out
 TURNS_PER_READ = 200
 REQUEST = Message(
     "Review my history with Soul: call its review_next tool, answer with review_submit, "
@@ -31,7 +32,7 @@ REQUEST = Message(
 )
 
 _IS_REQUEST = re.compile(r".{0,60}review_next.{0,30}review_submit.{0,60}")  # in any language
-_CODE_BLOCK = re.compile(r"```.*?```", re.DOTALL)
+_CODE_BLOCK = re.compile(r"(```|~~~).*?\1", re.DOTALL)
 
 
 class Scope(NamedTuple):
@@ -52,7 +53,7 @@ class Typed(NamedTuple):
 
     @property
     def shown(self) -> str:
-        return _clipped(one_line(_CODE_BLOCK.sub("[code]", self.text)))
+        return _clipped(one_line(_CODE_BLOCK.sub(CODE, self.text)))
 
     def to_json(self, n: int) -> Json:
         return {"n": n, "session": short_id(self.turn.session)[:4], "text": self.shown}
@@ -125,7 +126,7 @@ class Messages:
         for turn_id, start, end in rows:
             if turn_id in records and not records[turn_id].turn.headless:
                 turn = records[turn_id].stored()
-                if (text := turn.prompt[start:end].strip()) and not _IS_REQUEST.fullmatch(text):
+                if (text := one_line(turn.prompt[start:end])) and not _IS_REQUEST.fullmatch(text):
                     yield Typed(turn, start, end or len(turn.prompt))
 
 
@@ -136,7 +137,7 @@ def compact(value: object) -> str:
 def _clipped(text: str) -> str:
     if estimate_tokens(text) <= HEAD + TAIL:
         return text
-    return f"{_first_tokens(text, HEAD)} […] {_first_tokens(text[::-1], TAIL)[::-1]}"
+    return f"{_first_tokens(text, HEAD)} {CUT} {_first_tokens(text[::-1], TAIL)[::-1]}"
 
 
 def _first_tokens(text: str, tokens: int) -> str:

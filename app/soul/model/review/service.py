@@ -11,11 +11,10 @@ from msgspec.structs import replace
 
 from soul.model.base.arguments import Json
 from soul.model.base.messages import Message, SoulError
-from soul.model.base.text import one_line
 from soul.model.history.service import History
 from soul.model.inbox.service import Inbox
 from soul.model.projects.service import Projects
-from soul.model.review.instructions import is_guess, write_instructions
+from soul.model.review.instructions import guesses_put_to_it, write_instructions
 from soul.model.review.messages import DAY, Limits, Messages, Scope, Typed
 from soul.model.review.plan import DEFAULT_BUDGET, Plan, plan_batches
 from soul.model.review.verdicts import Refused, Rule, Taken, check, make_cards
@@ -142,6 +141,14 @@ class Review:
             self._mark_read(batch, [])
         return Batch(None, "The review is done. The user decides on the rules in Soul.", [], 0)
 
+    def allowance(self, batch: int) -> tuple[Limits, list[int]] | None:
+        """What may be given of a batch now. Once it changes, text that was fetched is outdated."""
+        try:
+            limits = self._limits(self._opened_with(batch))
+        except SoulError:
+            return None
+        return limits, list(self._messages.in_batch(limits, batch))
+
     def submit(self, batch: int, rules: Sequence[Rule], reviewer: str) -> Receipt:
         """A batch may be answered again, to mend what was refused."""
         messages = self._messages.in_batch(self._limits(self._opened_with(batch)), batch)
@@ -150,7 +157,12 @@ class Review:
         found = [findings for findings, _ in checked if findings]
         if rules and not found:
             return Receipt([], refused, is_read=False)
-        guesses = self._guesses_from(list(messages.values()))
+        unmended = {
+            quote.n
+            for rule, (findings, _) in zip(rules, checked, strict=True)
+            for quote in ([] if findings else rule.quotes)
+        }
+        guesses = {g.card for g in guesses_put_to_it(self._inbox, messages) if g.n not in unmended}
         self._inbox.identities.bring_up_to_date()
         with self._database.transaction():
             opened = self._opened_with(batch)  # it may have been stopped just now
@@ -162,18 +174,6 @@ class Review:
             new = {card.id for card in taken if card.tier in ("suggested", "maybe")}
             self._keep(replace(opened, cards=opened.cards | new))
         return Receipt(taken, refused, is_read=True)
-
-    def _guesses_from(self, messages: Sequence[Typed]) -> set[str]:
-        """Not a card that says a saved rule was said again: the model is told to skip those."""
-        texts = {typed.turn.id: typed.text for typed in messages}
-        return {
-            card.id
-            for card in self._inbox.pending(tier="suggested")
-            if is_guess(card)
-            and any(
-                s.turn in texts and one_line(s.quote)[:40] in texts[s.turn] for s in card.sources
-            )
-        }
 
     def _mark_read(self, batch: int, messages: Sequence[Typed]) -> None:
         self._database.execute("UPDATE review_messages SET done = 1 WHERE batch = ?", (batch,))

@@ -1,5 +1,6 @@
 """Checks a model's rules against the messages, and makes cards of those that hold."""
 
+import re
 from collections.abc import Mapping, Sequence
 from typing import Annotated, NamedTuple
 
@@ -13,14 +14,20 @@ from soul.model.inbox.candidate import Finding, Source
 from soul.model.inbox.kinds import TypedRule
 from soul.model.inbox.service import Inbox
 from soul.model.inbox.sources.turns import source_in
+from soul.model.inbox.store.records import CandidateRecord
 from soul.model.memory.destinations import ABOUT_YOU, Layer, ProjectMemory
 from soul.model.memory.markdown.insertion import clean_line
-from soul.model.review.messages import Typed
+from soul.model.review.messages import CODE, CUT, Typed
 from soul.model.rules.detection.rules import DETECTOR_VERSION
+from soul.model.rules.likeness.overlap import terms_of
 
 LONGEST_RULE = 300
 SHORTEST_QUOTE = 3  # letters, unless the message has fewer
 SURE_SCORE, UNSURE_SCORE = 1.0, 0.4
+SHARE_OF_A_GUESS, SHARE_OF_A_WIDER_QUOTE = 0.5, 0.7
+
+_PLAIN_MARKS = str.maketrans("‘’“”", "''\"\"")
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 
 
 class Quote(ToolArguments, frozen=True):
@@ -95,15 +102,21 @@ def _wording(rule: Rule) -> str:
         raise SoulError("A memory is one line of at most {limit} characters.", limit=LONGEST_RULE)
     if not rule.quotes:
         raise SoulError("A rule needs a quote.")
-    return mask_secrets(one_line(clean_line(rule.rule)))
+    return mask_secrets(one_line(clean_line(_CONTROL.sub(" ", rule.rule))))
 
 
 def _source(quote: Quote, batch: Mapping[int, Typed]) -> Source:
+    """Models tidy case and quotation marks, so the words are taken from the message."""
     if quote.n not in batch:
         raise SoulError("This batch has no message {n}.", n=quote.n)
-    words, message = one_line(quote.text), batch[quote.n]
-    if words not in message.text:
+    message, words = batch[quote.n], one_line(quote.text)
+    if words not in message.text and words in message.shown:
+        words = max(words.replace(CODE, CUT).split(CUT), key=len).strip()
+    wanted = re.escape(words.translate(_PLAIN_MARKS))
+    found = re.search(wanted, message.text.translate(_PLAIN_MARKS), re.IGNORECASE)
+    if not found:
         raise SoulError("The quote is not in message {n}. Copy its exact words.", n=quote.n)
+    words = message.text[found.start() : found.end()]
     if sum(map(str.isalnum, words)) < SHORTEST_QUOTE and words != message.text:
         raise SoulError("The quote from message {n} is too short to show a rule.", n=quote.n)
     return source_in(message.turn, words)
@@ -114,12 +127,25 @@ def _quoting(inbox: Inbox, findings: Sequence[Finding], claimed: set[str]) -> st
         "SELECT candidate, quote FROM sources CROSS JOIN candidates ON id = candidate "
         "WHERE turn = ? AND kind = 'rule' AND quote != ''"
     )
-    for source in (finding.source for finding in findings):
-        for candidate, quote in inbox.store.database.rows(sql, (source.turn,)):
-            shorter, longer = sorted((one_line(quote), source.quote), key=len)
-            if candidate not in claimed and shorter.rstrip(".!。！") in longer:
-                return str(candidate)
+    for finding in findings:
+        for candidate, quote in inbox.store.database.rows(sql, (finding.source.turn,)):
+            record = None if candidate in claimed else inbox.store.record(candidate)
+            if record and _is_the_same(finding, record, one_line(quote)):
+                return record.id
     return None
+
+
+def _is_the_same(finding: Finding, card: CandidateRecord, quote: str) -> bool:
+    """A wide quote may hold several rules, so overlapping is not enough."""
+    shorter, longer = sorted((quote, finding.source.quote), key=len)
+    if shorter.rstrip(".!。！") not in longer:
+        return False
+    is_reviewed = isinstance(card.kind, TypedRule) and card.kind.reviewer
+    least = SHARE_OF_A_GUESS if longer == quote else SHARE_OF_A_WIDER_QUOTE
+    if not is_reviewed and len(shorter) >= least * len(longer):
+        return True
+    ours, theirs = terms_of(finding.content), terms_of(card.content)
+    return 2 * len(ours & theirs) > min(len(ours), len(theirs))
 
 
 def _grade(inbox: Inbox, candidate: str, finding: Finding) -> Taken:
