@@ -2,8 +2,6 @@
 
 from collections.abc import Sequence
 
-from msgspec.structs import replace
-
 from soul.model.history.turns import StoredTurn
 from soul.model.inbox.candidate import Source
 from soul.model.inbox.sources.collector import Collector
@@ -36,7 +34,7 @@ class Repeats:
             if echoes := echoes_of(Saying(remark, turn.session, turn.started), list(near)):
                 words = repeated_words(remark, echoes[0].remark)
                 earlier = [
-                    replace(near[echo], quote=repeated_words(echo.remark, remark))
+                    self.remarks.source(near[echo], repeated_words(echo.remark, remark))
                     for echo in echoes[:MOST_ECHOES]
                 ]
                 taken[words] = self._join(source_in(turn, words), earlier)

@@ -34,10 +34,10 @@ class RemarkStore:
             keys = [(key, serial) for key in lookup_keys(remark.terms)]
             self._database.execute_many("INSERT OR IGNORE INTO remark_keys VALUES (?, ?)", keys)
 
-    def near(self, remark: Remark) -> dict[Saying, Source]:
-        """The latest few that share each key with it, and where they were said."""
+    def near(self, remark: Remark) -> dict[Saying, str]:
+        """The latest few that share each key with it, and their turns."""
         rows = self._database.rows(
-            "SELECT data, turn, agent, session, project, started FROM remarks "
+            "SELECT data, turn, session, started FROM remarks "
             "CROSS JOIN turns ON id = turn WHERE remarks.serial IN ("
             "  SELECT found.remark FROM json_each(?) wanted CROSS JOIN remark_keys found"
             "  ON found.key = wanted.value AND found.remark IN ("
@@ -45,9 +45,9 @@ class RemarkStore:
             "    ORDER BY remark DESC LIMIT ?))",
             (msgspec.json.encode(lookup_keys(remark.terms)).decode(), MOST_COMPARED),
         )
-        return {
-            Saying(_decode(data), session, started): Source(
-                agent, "", started, session, turn, Path(project) if project else None
-            )
-            for data, turn, agent, session, project, started in rows
-        }
+        return {Saying(_decode(data), session, at): turn for data, turn, session, at in rows}
+
+    def source(self, turn: str, quote: str) -> Source:
+        sql = "SELECT agent, started, session, project FROM turns WHERE id = ?"
+        agent, started, session, project = self._database.rows(sql, (turn,))[0]
+        return Source(agent, quote, started, session, turn, Path(project) if project else None)

@@ -38,14 +38,14 @@ def terms_of(clause: str) -> Terms:
 
 def are_alike(a: Terms, b: Terms) -> bool:
     shared = a & b
-    if not shared or _choose_apart(a - b, b - a):
+    if not shared:
         return False
     # A ban is often cut short when it has to be repeated.
     if shared in (a, b) and all(term.startswith(_BANNED) for term in shared):
         least = _ALIKE_AS_BANS
     else:
         least = _ALIKE if len(shared) < 3 else _ALIKE_IN_THREE_TERMS
-    return 2 * len(shared) / (len(a) + len(b)) >= least
+    return 2 * len(shared) / (len(a) + len(b)) >= least and not _choose_apart(a - b, b - a)
 
 
 def lookup_keys(terms: Terms) -> list[int]:
