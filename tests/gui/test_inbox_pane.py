@@ -152,7 +152,7 @@ def test_a_models_wording_is_marked_and_has_the_quote_though_its_turn_is_gone(ca
     for turn in ("gone", "also gone"):
         source = Source("codex", "pls no commits", 1, turn, turn)
         offer(ABOUT_YOU, RULE, reviewer="qwen3", source=source)
-    assert [piece.text for piece in cards.row_pieces_of(cards.opened)] == [RULE, "AI wording", "2×"]
+    assert [piece.text for piece in cards.row_pieces_of(cards.opened)] == [RULE, "AI", "2×"]
     assert {"Worded by qwen3 in a review", "1 more"} <= set(open_texts(cards))
     assert highlighted(cards) == ("You: pls no commits", "pls no commits")
 

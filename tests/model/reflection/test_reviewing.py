@@ -21,6 +21,11 @@ def only_reasons():
     return answer
 
 
+@pytest.mark.parametrize("text", ["[]", "```json\n[ ]\n```", '{"rules": []}'])
+def test_finding_no_rule_is_an_answer(text):
+    assert rules_in(text) == []
+
+
 @pytest.mark.parametrize(
     "text",
     [

@@ -26,7 +26,7 @@ def is_worded_by_model(candidate: Candidate) -> bool:
 
 
 def badges_of(candidate: Candidate) -> tuple[Badge, ...]:
-    worded = Badge(tr("AI wording"), tone="muted") if is_worded_by_model(candidate) else None
+    worded = Badge(tr("AI wording"), "AI", "muted") if is_worded_by_model(candidate) else None
     return tuple(filter(None, (worded, _main_badge(candidate))))
 
 

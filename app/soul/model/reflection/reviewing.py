@@ -6,6 +6,7 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from soul.model.base.arguments import parse_arguments
+from soul.model.base.fences import FENCE_MARKS
 from soul.model.base.messages import Message, SoulError
 from soul.model.reflection.client import Client
 from soul.model.reflection.replies import ChatMessage
@@ -19,7 +20,7 @@ FORMAT = "Answer with a JSON array of such rules and nothing else."
 
 OnProgress = Callable[[Status, Message | None], None]  # the message says why it waits
 
-_NO_RULES = re.compile(r'(?:```\w*)?\s*(?:\[\s*]|\{\s*"rules"\s*:\s*\[\s*]\s*})\s*(?:```)?')
+_NO_RULES = re.compile(r'\[]|\{"rules":\[]}')
 _RULES_START = re.compile(r'\[\s*\{|\{\s*"rule"')
 
 
@@ -83,7 +84,7 @@ class Reviewer:
 
 def rules_in(text: str) -> list[Rule]:
     """Small models put prose, a code fence or an object around the array."""
-    if _NO_RULES.fullmatch(text):
+    if _NO_RULES.fullmatch(re.sub(rf"(?:{FENCE_MARKS})\w*|\s", "", text)):
         return []
     if start := _RULES_START.search(text):
         with suppress(ValueError, RecursionError):
