@@ -36,9 +36,9 @@ class Reviews(QObject):
         self._reads, self._writes = reads, writes
         self._runs = Reads(soul.storage.close, self)
         self._cancel = Event()
-        self._recount = delayed(self, COUNT_AFTER_MILLISECONDS, self.count_unread)
+        self._recount = delayed(self, COUNT_AFTER_MILLISECONDS, self._count_unread)
         self._daily = QTimer(self, interval=DAILY_CHECK_MILLISECONDS)
-        self._daily.timeout.connect(self.run_if_due)
+        self._daily.timeout.connect(self._run_if_due)
         self._daily.timeout.connect(self._read_status)  # a review that is left alone expires
         self._daily.start()
         self._waited.connect(self._show_trouble)
@@ -48,7 +48,7 @@ class Reviews(QObject):
         if not self._recount.isActive():
             self._recount.start()
 
-    def count_unread(self) -> None:
+    def _count_unread(self) -> None:
         def count() -> tuple[int, Message]:
             plan = self._review.plan(Scope())
             return plan.messages, plan.size
@@ -65,17 +65,16 @@ class Reviews(QObject):
         self._writes.run(self, self._review.stop, lambda _: self.refresh())
 
     def agree_and_run(self, scope: Scope) -> None:
-
-        def prepare() -> bool:
+        def prepare() -> None:
             self._reflection.agree()
             self._open(scope)
-            return True
 
-        self._writes.run(self, prepare, self._run)
+        self._writes.run(self, prepare, lambda _: self._run())
 
-    def run_if_due(self) -> None:
+    def _run_if_due(self) -> None:
         if self._reflection.settings.daily_review and not self.is_running:
-            self._writes.run(self, self._reflection.start_daily_review, self._run)
+            start = self._reflection.start_daily_review
+            self._writes.run(self, start, lambda is_opened: self._run() if is_opened else None)
 
     def cancel(self) -> None:
         self._cancel.set()
@@ -92,8 +91,8 @@ class Reviews(QObject):
     def _read_status(self) -> None:
         self._reads.run(self, self._review.status, self._take_status, lambda _: None)
 
-    def _run(self, is_wanted: bool) -> None:
-        if is_wanted and not self.is_running:
+    def _run(self) -> None:
+        if not self.is_running:
             self.is_running, self._cancel = True, Event()
             run = partial(
                 self._reflection.review, lambda _, why: self._waited.emit(why), self._cancel
@@ -116,7 +115,7 @@ class Reviews(QObject):
                 self.cancel()
             if status.state != "open":
                 self.unread = 0
-                self.count_unread()
+                self._count_unread()
             self.status = status
             self.changed.emit()
 

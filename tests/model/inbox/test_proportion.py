@@ -33,12 +33,16 @@ def steps_of(soul, work):
     return len(steps)
 
 
+def steps_to_examine_new_logs(soul):
+    soul.history.scanner.work_off(soul.history.scanner.backlog())
+    return steps_of(soul, soul.inbox.examiner.examine_next)
+
+
 def test_a_rule_costs_the_same_however_often_it_was_said(soul, home, project):
     def cost_of_saying_it(times):
         for number in range(times):
             ClaudeLog(home, project).turn(f"Fix ticket {number}. {RULES_SAID}")
-        soul.history.scanner.work_off(soul.history.scanner.backlog())
-        return steps_of(soul, soul.inbox.examiner.examine_next)
+        return steps_to_examine_new_logs(soul)
 
     cost_of_saying_it(5)
     early = cost_of_saying_it(10)

@@ -3,7 +3,7 @@
 import pytest
 
 from soul.model.base.records import with_field
-from tests.model.inbox.test_proportion import steps_of
+from tests.model.inbox.test_proportion import steps_to_examine_new_logs
 from tests.support.logs import ClaudeLog
 
 FIRST = "Sort the invoices by date, keep the diff minimal"
@@ -104,8 +104,7 @@ def test_a_habit_costs_the_same_however_often_it_was_said(soul, home, project):
     def cost_of_saying_it(times):
         for number in range(times):
             ClaudeLog(home, project).turn(f"Fix ticket {number} of {times}, {HABIT}")
-        soul.history.scanner.work_off(soul.history.scanner.backlog())
-        return steps_of(soul, soul.inbox.examiner.examine_next)
+        return steps_to_examine_new_logs(soul)
 
     cost_of_saying_it(12)
     early = cost_of_saying_it(10)
