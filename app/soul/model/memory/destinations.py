@@ -22,8 +22,13 @@ class Destination(Struct, frozen=True):
 
     @classmethod
     def among(cls, projects: Iterable[Path]) -> list[Self]:
-        """The destinations of this kind that sessions in these projects are given."""
+        """The destinations of this kind that every session in these projects is given."""
         return [cls()]
+
+    @classmethod
+    def at(cls, address: str) -> Self:
+        """`address` is what follows the name in a key."""
+        return cls()
 
     def file(self, places: "Places") -> Path:
         """It may not exist yet."""
@@ -42,9 +47,14 @@ class Destination(Struct, frozen=True):
         return "project" if self.project else "system"
 
     @property
+    def is_personal(self) -> bool:
+        """Whether it is in the memory folder, where no teammate reads it."""
+        return True
+
+    @property
     def key(self) -> str:
         """As it is stored; `destination_at` reads it."""
-        return f"{self.NAME}:{self.project}" if self.project else self.NAME
+        return self.NAME
 
     def covers(self, other: "Destination") -> bool:
         """Whether every session that is given `other` is given this too."""
@@ -71,13 +81,39 @@ class Rules(Destination, frozen=True):
         return Message("Rules")
 
 
-class ProjectMemory(Destination, frozen=True):
-    NAME = "project"
+class InProject(Destination, frozen=True):
     root: Path
 
     @classmethod
     def among(cls, projects: Iterable[Path]) -> list[Self]:
         return [cls(root) for root in projects]
+
+    @classmethod
+    def at(cls, address: str) -> Self:
+        return cls(Path(address))
+
+    def label(self, places: "Places") -> Message:
+        name = places.projects.get(self.root).title
+        return Message("{project} · {place}", project=name, place=self.place)
+
+    @property
+    def place(self) -> Message:
+        """Its name within the project."""
+        raise NotImplementedError
+
+    @property
+    def project(self) -> Path:
+        return self.root
+
+    @property
+    def key(self) -> str:
+        return f"{self.NAME}:{self.root}"
+
+
+class ProjectMemory(InProject, frozen=True):
+    """The project's main memory file."""
+
+    NAME = "project"
 
     def file(self, places: "Places") -> Path:
         return places.projects.get(self.root).memory_file
@@ -86,11 +122,58 @@ class ProjectMemory(Destination, frozen=True):
         return Message("{name}", name=places.projects.get(self.root).title)
 
     @property
-    def project(self) -> Path:
-        return self.root
+    def place(self) -> Message:
+        return Message("Team")
+
+    @property
+    def is_personal(self) -> bool:
+        return False
 
 
-KINDS: tuple[type[Destination], ...] = (AboutYou, Rules, ProjectMemory)  # the broadest first
+class OnlyMe(InProject, frozen=True):
+    NAME = "only-me"
+
+    def file(self, places: "Places") -> Path:
+        return places.projects.private_file(self.root)
+
+    @property
+    def place(self) -> Message:
+        return Message("Only me")
+
+
+class ProjectFile(InProject, frozen=True):
+    """Another of the project's instruction files. Only the disk knows which there are."""
+
+    NAME = "file"
+    name: str = ""  # from the root, with forward slashes
+
+    @classmethod
+    def among(cls, projects: Iterable[Path]) -> list[Self]:
+        return []
+
+    @classmethod
+    def at(cls, address: str) -> Self:
+        root, _, name = address.rpartition("\n")
+        return cls(Path(root), name)
+
+    def file(self, places: "Places") -> Path:
+        return self.root / self.name
+
+    @property
+    def place(self) -> Message:
+        return Message("{name}", name=self.name)
+
+    @property
+    def is_personal(self) -> bool:
+        return False
+
+    @property
+    def key(self) -> str:
+        return f"{self.NAME}:{self.root}\n{self.name}"
+
+
+# The broadest first.
+KINDS: tuple[type[Destination], ...] = (AboutYou, Rules, ProjectMemory, OnlyMe, ProjectFile)
 ABOUT_YOU, RULES = AboutYou(), Rules()
 
 
@@ -102,10 +185,10 @@ def destinations_for(*projects: Path | None) -> list[Destination]:
 
 @cache
 def destination_at(key: str) -> Destination:
-    name, _, root = key.partition(":")
-    for destination in destinations_for(Path(root) if root else None):
-        if name == destination.NAME and bool(root) == bool(destination.project):
-            return destination
+    name, _, address = key.partition(":")
+    for kind in KINDS:
+        if name == kind.NAME and bool(address) == issubclass(kind, InProject):
+            return kind.at(address)
     raise SoulError("{key} is not a place that this Soul can save to.", key=key)
 
 
@@ -119,6 +202,10 @@ class Places:
     @property
     def folder(self) -> Path:
         return self._storage.memory_folder
+
+    def holds(self, file: Path) -> bool:
+        """Whether `file` is in the memory folder, as About You and every Only me are."""
+        return self._storage.is_in_memory_folder(file)
 
     def personal_files(self) -> list[Path]:
         return [destination.file(self) for destination in destinations_for()]

@@ -113,6 +113,6 @@ class Document(SharedText):
     def _obstacle(self) -> Message | None:
         if is_read_only(self.path):
             return Message("{path} is read-only, so changes cannot be saved.", path=self.path)
-        if not self.path.parent.is_dir() and self.path.parent != self._memory.folder:
+        if not self.path.parent.is_dir() and not self._memory.places.holds(self.path):
             return Message("The folder {path} no longer exists.", path=self.path.parent)
         return self.problem if self.unsaved else None

@@ -39,7 +39,7 @@ class Memory:
 
     def prepare(self, path: Path) -> None:
         """Make the memory folder before its first write. A project's folder is never made."""
-        if path.parent == self.folder:
+        if self.places.holds(path):
             self._storage.files.make_folder_for(path)
 
     def change(

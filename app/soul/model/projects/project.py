@@ -23,6 +23,7 @@ class Project(Record, frozen=True):
     extra_prompt: str = ""
     sandbox: bool = False
     watched: bool = True
+    only_me: bool = False  # whether its cards go to Only me, as the person last chose
 
     @property
     def title(self) -> str:

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Mapping, Sequence
 from functools import partial, reduce
+from hashlib import sha256
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -12,7 +13,7 @@ from soul.model.projects.project import Project, ProjectChange, ProjectList
 from soul.model.projects.references import add_reference
 from soul.model.projects.roots import MEMORY_FILES, existing_memory_file, find_root
 from soul.model.storage.json_store import JsonStore
-from soul.model.storage.service import Storage
+from soul.model.storage.service import PRIVATE_FOLDER, Storage
 
 
 class Projects:
@@ -45,6 +46,11 @@ class Projects:
             return None
         root = self.around(Path(working_folder)).path
         return None if root in (self._home, root.parent) else root
+
+    def private_file(self, root: Path) -> Path:
+        """Only me: the person's own notes on a project. It may not exist yet."""
+        key = sha256(os.fsencode(root)).hexdigest()[:8]
+        return self._storage.memory_folder / PRIVATE_FOLDER / f"{root.name}-{key}.md"
 
     def add(self, path: Path) -> Project:
         """Add a folder, or the folder of a memory file. A known project is returned as it is."""

@@ -13,6 +13,8 @@ from soul.model.storage.memory_changed import MemoryChanged
 from soul.model.storage.notices import Notices
 from soul.model.storage.settings import Settings
 
+PRIVATE_FOLDER = "projects"  # in the memory folder, for what is personal about each project
+
 
 class Storage:
     """With `in_a_hook`, the database is neither upgraded nor waited for."""
@@ -27,7 +29,7 @@ class Storage:
         self.versions = Versions(locations.data / "versions", clock)
         self.database = Database(locations.data / "soul.db", self.notices, clock, hurried=in_a_hook)
 
-        new_files = partial(Files, locations.data / "locks", self._is_in_memory_folder)
+        new_files = partial(Files, locations.data / "locks", self.is_in_memory_folder)
         announce = self.memory_changed.announce
         self.files = new_files(MEMORY_FILE_LIMIT, self.versions, announce)
         # Settings files can be huge and hold credentials, so no versions are kept of them.
@@ -44,9 +46,9 @@ class Storage:
         chosen = self.settings.get().memory_folder
         return self.locations.expand(chosen) if chosen else self.locations.default_memory_folder
 
+    def is_in_memory_folder(self, path: Path) -> bool:
+        return path.parent in (self.memory_folder, self.memory_folder / PRIVATE_FOLDER)
+
     def close(self) -> None:
         """Close this thread's connection to the database."""
         self.database.close()
-
-    def _is_in_memory_folder(self, path: Path) -> bool:
-        return path.parent == self.memory_folder

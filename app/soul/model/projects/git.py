@@ -1,0 +1,30 @@
+"""Asks git about a repository. Git may be missing, and the repository may be a stranger's."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+PATIENCE_SECONDS = 10
+# A repository that came as an archive brings its own settings, which can name a program to run.
+SAFE_OPTIONS = ("--no-optional-locks", "-c", "core.fsmonitor=false")
+NO_CONSOLE = 0x08000000 if sys.platform == "win32" else 0
+
+
+def ask_git(folder: Path, *arguments: str) -> str | None:
+    """What a command that only reads prints. None if it fails, or there is no git."""
+    # Under one of git's own hooks, these would point at another repository.
+    environment = {name: value for name, value in os.environ.items() if name[:4] != "GIT_"}
+    try:
+        answer = subprocess.run(
+            ["git", *SAFE_OPTIONS, "-C", folder, *arguments],
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            env=environment,
+            timeout=PATIENCE_SECONDS,
+            creationflags=NO_CONSOLE,
+            check=True,
+        )
+    except (OSError, ValueError, subprocess.SubprocessError):
+        return None
+    return os.fsdecode(answer.stdout)
