@@ -13,7 +13,16 @@ from soul.model.briefing.prefix.composer import BRIEF_CHARACTERS, Composer
 from soul.model.briefing.prefix.sections import TITLES
 from soul.model.briefing.visibility.context import AgentContext
 from soul.model.briefing.visibility.fixes import Fixes, needs_connection, own_lines
-from soul.model.briefing.visibility.report import Cause, Cut, Fix, Problem, Reach, Visibility
+from soul.model.briefing.visibility.report import (
+    Arrival,
+    Cause,
+    Cut,
+    Fix,
+    Miss,
+    Problem,
+    Reach,
+    Visibility,
+)
 from soul.model.memory.destinations import Destination
 from soul.model.memory.service import Memory
 from soul.model.projects.roots import existing_memory_file
@@ -34,12 +43,26 @@ class Forecast:
         self._connections = connections
         self._fixes = Fixes(storage, memory, connections)
 
-    def cut(self, file: Path, text: str) -> Cut | None:
+    def arrival(self, agent: str, folder: Path) -> Arrival:
+        """Whether About You, the rules, the project's memory and Only me all reach the agent."""
+        seen = self.sees(agent, folder)
+        misses = (
+            Miss(
+                Message("Misses {name}", name=found.path.name) if found.path else seen.status.label,
+                found.message,
+                found.fix,
+                found.path,
+            )
+            for found in seen.problems
+        )
+        tokens = seen.prefix.tokens + sum(file.tokens for file in seen.files)
+        return Arrival(agent, tokens, tuple(misses))
+
+    def cut(self, file: Path, text: str, project: Path | None = None) -> Cut | None:
         """The earliest point at which `text`, saved as `file`, would stop reaching some agent."""
         cuts = [self._brief_cut(file, text)]
-        for context in self._contexts(
-            None if self._memory.places.is_personal(file) else file.parent, {file: text}
-        ):
+        folder = project or (None if self._memory.places.is_personal(file) else file.parent)
+        for context in self._contexts(folder, {file: text}):
             seen = context.file(file) if context.is_connected else None
             if seen and seen.cut_at is not None and seen.reason:
                 cuts.append(Cut(seen.cut_at, seen.reason))

@@ -79,3 +79,24 @@ class Reach:
     @property
     def arrives(self) -> bool:
         return self.cause is None
+
+
+@dataclass(frozen=True)
+class Miss:
+    label: Message  # two or three words
+    message: Message
+    fix: Fix | None = None
+    path: Path | None = None
+
+
+@dataclass(frozen=True)
+class Arrival:
+    """Whether all of a project's memory gets to one agent."""
+
+    agent: str
+    tokens: int  # that a session starts with
+    misses: tuple[Miss, ...] = ()
+
+    @property
+    def arrives(self) -> bool:
+        return not self.misses
