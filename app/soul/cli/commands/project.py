@@ -1,4 +1,4 @@
-"""List, add, change or remove projects."""
+"""List, add, change, locate or remove projects."""
 
 import json
 from argparse import ArgumentParser, Namespace
@@ -31,11 +31,14 @@ def configure(parser: ArgumentParser) -> None:
     change.add_argument("key", metavar="KEY", help=", ".join(SETTABLE))
     change.add_argument("value", metavar="VALUE", type=text_argument)
     remove = actions.add_parser("remove", help="take a project off the list; its files stay")
+    locate = actions.add_parser("locate", help="say where a project that has moved is now")
+    locate.add_argument("old", type=path_argument, metavar="OLD")
+    locate.add_argument("new", type=path_argument, metavar="NEW")
     for action in (show, remove):
         action.add_argument("folder", nargs="?", type=path_argument, metavar="DIR")
     for action in (show, change, remove):
         add_project_option(action)
-    for action in (add, listing, show, change):
+    for action in (add, listing, show, change, locate):
         add_json_option(action)
 
 
@@ -56,6 +59,8 @@ def run(soul: Soul, arguments: Namespace) -> None:
                 lambda project: assign(project, arguments.key, arguments.value, SETTABLE),
             )
             _print_one(changed, arguments)
+        case "locate":
+            _print_one(soul.upkeep.locate(arguments.old, arguments.new), arguments)
         case "remove":
             project = projects.around(chosen_folder(arguments))
             projects.remove(project.path)

@@ -9,6 +9,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from soul.model.base.messages import SoulError
+from soul.model.base.paths import repository_folders
 from soul.model.projects.project import Project, ProjectChange, ProjectList
 from soul.model.projects.references import add_reference
 from soul.model.projects.roots import MEMORY_FILES, existing_memory_file, find_root
@@ -28,7 +29,7 @@ class Projects:
     def all(self) -> list[Project]:
         """Most recently used first."""
         stored = self._stored()
-        paths = dict.fromkeys([*self._by_last_use(), *stored])
+        paths = dict.fromkeys([*self.last_used(), *stored])
         removed = self.store.get().removed
         return [stored.get(path) or Project(path) for path in paths if path not in removed]
 
@@ -62,8 +63,8 @@ class Projects:
             raise SoulError("There is no folder {path}.", path=path)
         folder = path.resolve()
         root = self.around(folder).path
-        # A subfolder with a memory file of its own is meant as a project of its own.
-        is_own = root in folder.parents and not (folder / ".git").exists()
+        # Outside a repository, a subfolder with a memory file is meant as a project of its own.
+        is_own = not (repository_folders(folder)[0] / ".git").exists()
         project = self.update(folder if is_own and existing_memory_file(folder) else root)
         self.note_use(project.path)
         return project
@@ -105,6 +106,11 @@ class Projects:
 
         self.store.update(edit)
 
+    def last_used(self) -> dict[Path, float]:
+        """When each project last had a turn or was opened, the latest first."""
+        sql = "SELECT path, last_used FROM project_activity ORDER BY last_used DESC"
+        return {Path(path): when for path, when in self._storage.database.rows(sql)}
+
     def note_use(self, root: Path) -> None:
         self.note_activity({root: self._storage.clock()})
 
@@ -119,8 +125,4 @@ class Projects:
         return {project.path: project for project in self.store.get().projects}
 
     def _known(self) -> list[Path]:
-        return [*self._stored(), *self._by_last_use()]
-
-    def _by_last_use(self) -> list[Path]:
-        sql = "SELECT path FROM project_activity ORDER BY last_used DESC"
-        return [Path(row["path"]) for row in self._storage.database.rows(sql)]
+        return [*self._stored(), *self.last_used()]

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from soul.model.base.messages import SoulError
+from soul.model.base.paths import require_folder
 from soul.model.base.secrets import MASKING_VERSION
 from soul.model.history.forgetting import erase_turns, scrub
 from soul.model.history.ingest.scanner import (
@@ -17,8 +18,10 @@ from soul.model.history.service import History
 from soul.model.inbox.service import Inbox
 from soul.model.inbox.store.erasing import mask_candidates, remove_everything, remove_project
 from soul.model.memory.service import Memory
+from soul.model.projects.project import Project
 from soul.model.storage.database.connection import DatabaseDamagedError
 from soul.model.storage.service import Storage
+from soul.model.upkeep.repointing import repoint
 from soul.model.upkeep.transfer.service import Transfer
 
 OnProgress = Callable[[ScanProgress], None]
@@ -110,6 +113,18 @@ class Upkeep:
                     path=self._database.path,
                 )
         return count
+
+    def locate(self, old: Path, new: Path) -> Project:
+        """Say where a project is now. Its history, cards, settings and Only me go along."""
+        projects = self._memory.projects
+        require_folder(new)
+        notes = projects.private_file(old)
+        project = projects.edit(old, new, ())
+        if project.path != old:
+            repoint(self._database, old, project.path)
+            if notes.exists():
+                notes.rename(projects.private_file(project.path))
+        return project
 
     def _examine_queue(self, on_progress: OnProgress | None = None) -> None:
         done = 0
