@@ -4,7 +4,17 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 
 from soul.model.base.messages import Message
-from soul.model.memory.destinations import ABOUT_YOU, RULES, Destination, Places
+from soul.model.memory.destinations import (
+    ABOUT_YOU,
+    RULES,
+    Destination,
+    InProject,
+    OnlyMe,
+    Places,
+    ProjectFile,
+    ProjectMemory,
+)
+from soul.model.memory.instruction_files import InstructionFiles
 from soul.model.memory.journal import Journal
 from soul.model.projects.service import Projects
 from soul.model.storage.files.service import TextEdit
@@ -18,6 +28,7 @@ class Memory:
         self.projects = Projects(storage)
         self.places = Places(storage, self.projects)
         self.journal = Journal(storage)
+        self.instruction_files = InstructionFiles(storage)
 
     @property
     def folder(self) -> Path:
@@ -33,6 +44,13 @@ class Memory:
 
     def file_of(self, destination: Destination) -> Path:
         return destination.file(self.places)
+
+    def destinations_in(self, root: Path, *, afresh: bool = False) -> list[InProject]:
+        """Team, Only me and the project's other instruction files. It may start git."""
+        team = ProjectMemory(root)
+        names = self.instruction_files.of(root, afresh=afresh)
+        others = (ProjectFile(root, name) for name in names if root / name != self.file_of(team))
+        return [team, OnlyMe(root), *others]
 
     def read(self, path: Path) -> str:
         return self._storage.files.read(path).text

@@ -11,8 +11,8 @@ from pathlib import Path
 from soul.model.base.messages import Message
 from soul.model.memory.checks.mentions import Mention, is_asserted
 from soul.model.memory.checks.problems import Problem, line_fix
-from soul.model.memory.checks.tree import Tree
 from soul.model.memory.markdown.outline import Outline
+from soul.model.memory.tree import Tree
 
 COMMAND = re.compile(
     r"(?:^|&&|;) *(?:\$ +)?(?:\w+=\S* +)*(?P<tool>npm|pnpm|yarn|bun|make) +(?:-j\d* +)?"

@@ -12,8 +12,8 @@ from msgspec import Struct
 from soul.model.base.messages import Message
 from soul.model.memory.checks.mentions import Mention, is_asserted
 from soul.model.memory.checks.problems import Problem, TextFix, line_fix
-from soul.model.memory.checks.tree import Tree
 from soul.model.memory.markdown.outline import Outline
+from soul.model.memory.tree import Tree
 
 # A path, or a script with what runs it, and then a line number, a symbol or arguments.
 IN_CODE = re.compile(

@@ -13,9 +13,9 @@ from soul.model.memory.checks.duplicates import duplicates, statements
 from soul.model.memory.checks.mentions import mentions
 from soul.model.memory.checks.paths import Surroundings, dead_paths
 from soul.model.memory.checks.problems import Problem
-from soul.model.memory.checks.tree import Tree
 from soul.model.memory.markdown.outline import Outline
 from soul.model.memory.service import Memory
+from soul.model.memory.tree import Tree
 from soul.model.projects.roots import STATE_FILE_NAME, checkout_of, existing_memory_file
 from soul.model.storage.files.service import MEMORY_FILE_LIMIT
 from soul.model.storage.service import Storage

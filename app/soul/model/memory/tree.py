@@ -1,8 +1,9 @@
-"""What a project's folder holds, looked at only when a check is about to raise an alarm."""
+"""What a project's folder holds. It is listed only when a question needs that."""
 
 import os
 import re
 from collections import defaultdict, deque
+from collections.abc import Iterable
 from contextlib import suppress
 from fnmatch import fnmatchcase
 from functools import cached_property
@@ -29,6 +30,9 @@ class Tree:
         """Every file or folder called `name`, shallowest first."""
         found = (Path(folder, name) for folder in self._folders_by_entry.get(name, ()))
         return [path for path in found if os.path.exists(path)]
+
+    def names(self) -> Iterable[str]:
+        return self._folders_by_entry.keys()
 
     def read(self, path: Path) -> str | None:
         with suppress(SoulError):

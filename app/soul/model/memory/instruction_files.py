@@ -1,0 +1,115 @@
+"""Finds all the files in which a project instructs agents."""
+
+import math
+import os
+import re
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from soul.model.agents.registry import INSTRUCTION_FILES
+from soul.model.base.paths import relative_name
+from soul.model.memory.tree import Tree
+from soul.model.projects.git import ask_git
+from soul.model.projects.roots import existing_memory_file
+from soul.model.storage.service import Storage
+
+# Some agent reads each of these in whatever folder it is.
+NAMES = (
+    *INSTRUCTION_FILES,
+    ".github/copilot-instructions.md",
+    ".cursorrules",
+    ".windsurfrules",
+)
+RULE_FOLDERS = {
+    ".claude/rules": (".md",),
+    ".cursor/rules": (".mdc", ".md"),
+    ".github/instructions": (".instructions.md",),
+}
+LISTING_SECONDS = 120
+
+_WHOLE_NAME = re.compile(
+    r"(?:(.*?)/)??(?:{}|{})".format(
+        "|".join(map(re.escape, NAMES)),
+        "|".join(
+            f"{re.escape(folder)}/.+{re.escape(ending)}"
+            for folder, endings in RULE_FOLDERS.items()
+            for ending in endings
+        ),
+    ),
+    re.IGNORECASE,
+)
+
+
+def folder_governed_by(name: str) -> str | None:
+    """The folder that a file gives instructions for: "" for the root, None if it gives none.
+
+    `name` starts at the root, and has forward slashes.
+    """
+    found = _WHOLE_NAME.fullmatch(name)
+    return (found[1] or "") if found else None
+
+
+class InstructionFiles:
+    """The root is looked at each time. The search below it is remembered for a while."""
+
+    def __init__(self, storage: Storage) -> None:
+        self._storage = storage
+        self._searched: dict[Path, tuple[float, set[str]]] = {}
+
+    def of(self, root: Path, *, afresh: bool = False) -> list[str]:
+        """Their names, the main file first. A file that has two names comes once.
+
+        It may start git, so the window asks on another thread.
+        """
+        nested, main = self._nested(root, afresh), existing_memory_file(root)
+        folders = {"", *filter(None, map(folder_governed_by, nested))}
+        # CLAUDE.local.md and its like are ignored by git on purpose, and count all the same.
+        found = nested.union(*(_beside(root, folder) for folder in folders))
+        names = sorted(found, key=lambda name: (folder_governed_by(name), name[0] == ".", name))
+        by_target: dict[str, str] = {}
+        for name in [relative_name(main, root), *names] if main else names:
+            if os.path.isfile(root / name):
+                by_target.setdefault(os.path.realpath(root / name), name)
+        return list(by_target.values())
+
+    def _nested(self, root: Path, afresh: bool) -> set[str]:
+        now = self._storage.clock()
+        when, names = self._searched.get(root, (-math.inf, set()))
+        if afresh or abs(now - when) > LISTING_SECONDS:
+            names = {name for name in self._search(root) if folder_governed_by(name) is not None}
+            self._searched[root] = (now, names)
+        return names
+
+    def _search(self, root: Path) -> Iterable[str]:
+        patterns = [
+            f":(glob,icase)**/{name}" for name in (*NAMES, *(f"{f}/**" for f in RULE_FOLDERS))
+        ]
+        listed = ask_git(
+            root, "ls-files", "-z", "--cached", "--others", "--exclude-standard", *patterns
+        )
+        if listed:
+            return (name for name in listed.split("\0") if not _is_third_party(name))
+        if listed is not None and os.path.exists(root / ".git"):
+            return ()
+        tree = Tree(root, self._storage.files)
+        endings = (".md", ".mdc", "rules")
+        paths = (
+            path for name in tree.names() if name.endswith(endings) for path in tree.named(name)
+        )
+        return (relative_name(path, root) for path in paths if not tree.may_be_absent(path.parent))
+
+
+def _is_third_party(name: str) -> bool:
+    """Committed or not, such instructions are for those who work on another project."""
+    return not {"node_modules", "vendor", "third_party", ".worktrees", "worktrees"}.isdisjoint(
+        name.split("/")[:-1]
+    )
+
+
+def _beside(root: Path, folder: str) -> Iterator[str]:
+    paths = [root / folder / name for name in NAMES]
+    for rules in RULE_FOLDERS:
+        for at, _, files in os.walk(root / folder / rules):
+            paths += (Path(at, file) for file in files)
+    names = (relative_name(path, root) for path in paths if os.path.isfile(path))
+    return (name for name in names if folder_governed_by(name) is not None)
