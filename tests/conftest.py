@@ -33,6 +33,7 @@ def home(tmp_path_factory, monkeypatch):
             monkeypatch.delenv(name)
     monkeypatch.setenv("HOME", str(home))
     monkeypatch.setenv("USERPROFILE", str(home))
+    monkeypatch.setenv("SOUL_CLAUDE_MANAGED_DIR", str(home / "managed"))
     monkeypatch.setenv("PYTHON_KEYRING_BACKEND", "keyring.backends.null.Keyring")
     if sys.platform == "win32":  # where platformdirs asks the system, not HOME
         for name in ("APPDATA", "LOCAL_APPDATA"):

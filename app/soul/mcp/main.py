@@ -20,7 +20,7 @@ def serve(folder: Path | None = None) -> int:
         redirect_stdout(sys.stderr),  # a stray print would break the protocol
         suppress(BrokenPipeError, KeyboardInterrupt),
     ):
-        server = Server(Caller(soul, folder or Path.cwd()))
+        server = Server(Caller(soul, folder or Path.cwd()), follows_agent=folder is None)
         for line in _lines(sys.stdin.buffer):
             if reply := server.answer(line):
                 output.write(reply + b"\n")

@@ -41,8 +41,10 @@ class ProtocolError(Exception):
 
 
 class Server:
-    def __init__(self, caller: Caller) -> None:
+    def __init__(self, caller: Caller, *, follows_agent: bool = False) -> None:
+        """`follows_agent` is for a caller whose folder is only where the server was started."""
         self._caller = caller
+        self._follows_agent = follows_agent
 
     def answer(self, line: bytes) -> bytes | None:
         """None for a message that takes no reply."""
@@ -106,9 +108,12 @@ class Server:
         """A failure is a result, so that the model reads the cause and can try again."""
         if name not in TOOLS:
             raise ProtocolError(INVALID_PARAMS, f"There is no tool {name[:100]}.")
-        tool = TOOLS[name]
+        tool, caller = TOOLS[name], self._caller
+        if self._follows_agent:
+            connections = caller.soul.briefing.connections
+            caller.folder = connections.working_folder(caller.agent) or caller.folder
         try:
-            value = tool.call(self._caller, arguments)
+            value = tool.call(caller, arguments)
         except (SoulError, OSError, sqlite3.Error) as error:
             return _text(str(error)) | {"isError": True}
         except Exception as error:  # the agent cannot restart a server that died

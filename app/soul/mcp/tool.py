@@ -21,6 +21,7 @@ class Tool(Generic[Given]):
     title: str
     arguments: type[Given]
     read_only: bool = False
+    overwrites: bool = False  # one that only adds, some agents run without asking
     is_large: bool = False  # then it comes as text alone, as some clients show both forms
 
     @property
@@ -46,7 +47,7 @@ class Tool(Generic[Given]):
             "inputSchema": self.schema,
             "annotations": {
                 "readOnlyHint": self.read_only,
-                "destructiveHint": False,  # Soul keeps a version of every file it changes
+                "destructiveHint": self.overwrites,
                 "idempotentHint": True,
                 "openWorldHint": False,
             },

@@ -75,7 +75,7 @@ def test_the_editor_marks_where_a_connected_agent_stops(soul, project):
     cut = soul.briefing.forecast.cut(soul.memory.about_you_file, text)
     write(soul.memory.about_you_file, text)
     given = injected(soul, "claude", cwd=project)
-    assert given.startswith(f"<system_memory>\n{text[: cut.offset]}\n</system_memory>")
+    assert given.startswith(f"<system_memory>\n{text[: cut.offset]}</system_memory>")
     assert 9_900 < len(given.encode("utf-16-le")) // 2 <= 10_000
     assert "Claude Code" in str(cut.message)
 

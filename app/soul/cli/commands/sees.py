@@ -41,6 +41,7 @@ def _show(soul: Soul, seen: "Visibility") -> None:
     print("\nFiles:" if seen.files else "\nNo instruction files.")
     for file in seen.files:
         cost = f" ({file.tokens} tokens)" if file.tokens else ""
+        cost += ", supplied by Soul" if file.path in seen.supplied else ""
         print(f"  {file.status:<10}{soul.storage.locations.shorten(file.path)}{cost}")
     print(f"\nFrom Soul: {seen.prefix.tokens} tokens")
     for section in seen.prefix.sections:
@@ -62,6 +63,7 @@ def _to_json(seen: "Visibility") -> dict[str, object]:
             {
                 "path": file.path,
                 "status": file.status,
+                "supplied": file.path in seen.supplied,
                 "reason": file.reason,
                 "cutAt": file.cut_at,
                 "cutLine": file.cut_line,

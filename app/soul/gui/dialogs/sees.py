@@ -18,7 +18,7 @@ from soul.model.base.text import shortened
 from soul.model.briefing.visibility.report import Problem, Visibility
 
 COLUMN_WIDTH, LONGEST_NAME = 215, 26
-FILE_TONES = {"loaded": "good", "ignored": "muted"}
+FILE_TONES = {"loaded": "good", "on_demand": "good", "ignored": "muted"}
 
 
 class SeesDialog(Dialog):
@@ -58,11 +58,12 @@ class SeesDialog(Dialog):
             refill(self._columns, *((self._column(visibility), 1) for visibility in visibilities))
 
     def _column(self, visibility: Visibility) -> QWidget:
+        files = [self._file(file, file.path in visibility.supplied) for file in visibility.files]
         parts: list[Part] = [
             label(visibility.name, "title"),
             label(say(visibility.status.label), "pill", tone=tone_of(visibility.status)),
             _caption(tr("Instruction files")),
-            *([self._file(file) for file in visibility.files] or [label(tr("None"), "note")]),
+            *(files or [label(tr("None"), "note")]),
             _caption(tr("From Soul")),
             *self._prefix(visibility),
             *map(self._problem, visibility.problems),
@@ -73,9 +74,10 @@ class SeesDialog(Dialog):
         pane.setMinimumWidth(COLUMN_WIDTH)
         return pane
 
-    def _file(self, file: SeenFile) -> QWidget:
+    def _file(self, file: SeenFile, is_supplied: bool) -> QWidget:
         statuses = {
             "loaded": tr("Loaded"),
+            "on_demand": tr("Loaded when needed"),
             "shadowed": tr("Shadowed"),
             "cut": tr("Cut at line {line}", line=file.cut_line),
             "ignored": tr("Ignored"),
@@ -90,8 +92,10 @@ class SeesDialog(Dialog):
         link.setToolTip(
             as_tooltip("\n".join([str(file.path), *([say(file.reason)] if file.reason else [])]))
         )
-        status = statuses[file.status]
-        facts = row(label(status, "note", tone=FILE_TONES.get(file.status, "warning")), None)
+        status, tone = statuses[file.status], FILE_TONES.get(file.status, "warning")
+        if is_supplied:
+            status, tone = tr("Supplied by Soul"), "good"
+        facts = row(label(status, "note", tone=tone), None)
         facts.addWidget(label(_tokens(file.tokens) if file.tokens else "", "note"))
         return frame(column(link, facts, spacing=0))
 
@@ -108,8 +112,9 @@ class SeesDialog(Dialog):
         ]
 
     def _problem(self, problem: Problem) -> QWidget:
+        tone = "muted" if problem.is_made_up_for else "warning"
         lines = column(
-            label(say(problem.message), "note", wrap=True, tone="warning"),
+            label(say(problem.message), "note", wrap=True, tone=tone),
             spacing=4,
             margins=(10, 8, 10, 8),
         )
@@ -118,7 +123,7 @@ class SeesDialog(Dialog):
             fixer.setToolTip(as_tooltip(say(problem.fix.title)))
             lines.addLayout(row(fixer, None))
         card = frame(lines, "banner")
-        card.setProperty("tone", "warning")
+        card.setProperty("tone", tone)
         return card
 
     def _show_text(self, visibility: Visibility) -> None:

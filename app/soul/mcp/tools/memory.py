@@ -7,7 +7,7 @@ from msgspec import Meta
 from soul.mcp.tool import MOST_CHARACTERS, Tool
 from soul.model.base.arguments import Json, ToolArguments
 from soul.model.caller import Caller
-from soul.model.memory.destinations import RULES, Destination, Layer, destinations_for
+from soul.model.memory.destinations import RULES, Destination, Layer, OnlyMe, destinations_for
 
 LAYER_NAMES: dict[Destination, str] = {RULES: "rules"}  # where the tool has a name of its own
 
@@ -29,15 +29,21 @@ class Proposing(ToolArguments, frozen=True):
 
 def read_memory(caller: Caller, arguments: Reading) -> Json:
     """Read the saved memory: About You (layer system), the user's rules, and this project's
-    memory file."""
+    memory file, followed by the user's private notes on the project (onlyMe) if there are any."""
     memory, files = caller.soul.memory, []
     root = caller.project.path if arguments.layer == "project" else caller.root
     for destination in destinations_for(root):
         layer, path = LAYER_NAMES.get(destination, destination.layer), memory.file_of(destination)
-        if arguments.layer in (None, layer):
-            text = memory.read(path)
-            cut = {"truncated": True} if len(text) > MOST_CHARACTERS else {}
-            files.append({"layer": layer, "path": str(path), "text": text[:MOST_CHARACTERS]} | cut)
+        if arguments.layer not in (None, layer):
+            continue
+        text = memory.read(path)
+        flags = {
+            "onlyMe": isinstance(destination, OnlyMe),
+            "truncated": len(text) > MOST_CHARACTERS,
+        }
+        if text or not flags["onlyMe"]:
+            file: Json = {"layer": layer, "path": str(path), "text": text[:MOST_CHARACTERS]}
+            files.append(file | {name: True for name in flags if flags[name]})
     return {"files": files}
 
 

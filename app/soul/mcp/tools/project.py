@@ -59,5 +59,5 @@ def project_update(caller: Caller, arguments: Update) -> Json:
 
 TOOLS = (
     Tool(project_get, "Get the project's settings", ToolArguments, read_only=True),
-    Tool(project_update, "Change the project's settings", Update),
+    Tool(project_update, "Change the project's settings", Update, overwrites=True),
 )

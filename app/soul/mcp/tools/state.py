@@ -86,6 +86,6 @@ def _describe(caller: Caller, path: Path) -> Json:
 
 TOOLS = (
     Tool(session_state_read, "Read the session state", StateReading, read_only=True),
-    Tool(session_state_write, "Update the session state", StateWriting),
-    Tool(session_state_discover, "Rebuild the session state", Discovering),
+    Tool(session_state_write, "Update the session state", StateWriting, overwrites=True),
+    Tool(session_state_discover, "Rebuild the session state", Discovering, overwrites=True),
 )

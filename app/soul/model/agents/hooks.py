@@ -7,6 +7,7 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any, ClassVar, Literal, NamedTuple
 
+from soul.model.agents.formats.globs import expand_braces
 from soul.model.agents.formats.jsonc import listed
 from soul.model.agents.instructions import Instructions
 from soul.model.agents.spec import Access, FileTool, PatchTool, SearchTool
@@ -18,7 +19,6 @@ Audience = Literal["owner", "helper", "stranger"]
 
 # Only the end of a log can still be in the model's context.
 TRANSCRIPT_TAIL_BYTES = 32 * 1024 * 1024
-BRACE_EXPANSIONS = 256
 
 PATCH_HEADER = r"(?m)^[ \t]*\*\*\* (?:(?:Add|Update|Delete) File|Move to):(.*)"
 
@@ -37,6 +37,13 @@ class Hooks:
     def __init__(self, instructions: Instructions) -> None:
         self.instructions = instructions
         self.spec = instructions.spec
+
+    def for_caller(self, payload: Payload) -> "Hooks":
+        """Other programs may run an agent's hooks."""
+        return self
+
+    def working_folder(self, payload: Payload) -> str | None:
+        return text_of(payload, "cwd") or "."
 
     def audience(self, payload: Payload) -> Audience:
         return "owner"
@@ -121,16 +128,11 @@ def as_logged(text: str) -> bytes:
 
 def _search_call(folder: str, *patterns: str) -> ToolCall:
     """A pattern can lead out of the folder that is searched, as `../*` and `{/etc,src}/*` do."""
-    pending, paths = [*filter(None, patterns)], [folder or "."]
-    while pending and len(paths) + len(pending) < BRACE_EXPANSIONS:
-        pattern = pending.pop()
-        if braces := re.search(r"\{([^{}]*)\}", pattern):
-            head, tail = pattern[: braces.start()], pattern[braces.end() :]
-            pending += (head + choice + tail for choice in braces[1].split(","))
-        else:
-            paths.append(os.path.join(folder, pattern.replace("**", ".")))  # noqa: PTH118 - keeps ~
-    # Too many to look at counts as everywhere.
-    return ToolCall("read", (*paths, os.sep) if pending else tuple(paths))
+    expanded = expand_braces(*filter(None, patterns))
+    if expanded is None:  # too many to look at counts as everywhere
+        return ToolCall("read", (folder or ".", os.sep))
+    paths = (os.path.join(folder, one.replace("**", ".")) for one in expanded)  # noqa: PTH118 - keeps ~
+    return ToolCall("read", (folder or ".", *paths))
 
 
 def patch_paths(patch: str) -> list[str]:

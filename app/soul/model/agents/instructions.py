@@ -4,19 +4,19 @@ import os
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Any, Literal, NamedTuple
+from typing import Any, ClassVar, Literal, NamedTuple
 
 from soul.model.agents.formats.jsonc import Dialect, Reader
 from soul.model.agents.formats.markdown import strip_block, with_paragraph
 from soul.model.agents.spec import AgentSpec
 from soul.model.base.messages import Message, SoulError
+from soul.model.base.paths import is_inside, markdown_under
 from soul.model.base.text import estimate_tokens
 from soul.model.storage.files.service import TextEdit
 from soul.model.storage.files.text_file import TextFile
 from soul.model.storage.service import Storage
 
-FileStatus = Literal["loaded", "shadowed", "cut", "ignored"]
-IMPORT_DEPTH = 5
+FileStatus = Literal["loaded", "on_demand", "shadowed", "cut", "ignored"]
 
 
 class SeenFile(NamedTuple):
@@ -29,10 +29,13 @@ class SeenFile(NamedTuple):
     shadowed_by: Path | None = None
     twin_of: Path | None = None  # the name it arrives under, where the two are linked
     is_garbled: bool = False
+    altered_text: str | None = None  # where the agent does not pass it on as it is
 
     @property
     def received(self) -> str:
-        return self.text[: self.cut_at] if self.status in ("loaded", "cut") else ""
+        if self.status not in ("loaded", "cut"):
+            return ""
+        return self.altered_text or self.text[: self.cut_at]
 
     @property
     def tokens(self) -> int:
@@ -59,6 +62,8 @@ class Remedy(NamedTuple):
 class Instructions(ABC):
     """`drafts` stand in for the files on disk, to see what a text would do before it is saved."""
 
+    IMPORT_HOPS: ClassVar[int] = 5
+
     def __init__(
         self, spec: AgentSpec, storage: Storage, drafts: Mapping[Path, str] | None = None
     ) -> None:
@@ -66,7 +71,7 @@ class Instructions(ABC):
         self.name = spec.name
         self.locations = storage.locations
         self.folder = spec.home(storage.locations)
-        self._storage = storage
+        self.storage = storage
         self._drafts = {os.path.realpath(path): text for path, text in (drafts or {}).items()}
 
     @property
@@ -79,6 +84,10 @@ class Instructions(ABC):
     @abstractmethod
     def project_files(self, folder: Path) -> list[SeenFile]:
         """For a session started in `folder`. Files that the agent never looks for are left out."""
+
+    def notes(self, folder: Path) -> list[SeenFile]:
+        """What it has noted for itself and loads into a session in `folder`."""
+        return []
 
     def personal_files(self) -> list[SeenFile]:
         """The global files in which the person describes how they like to work."""
@@ -111,11 +120,15 @@ class Instructions(ABC):
     def exists(self, path: Path) -> bool:
         return os.path.isfile(path) or bool(self._drafts and os.path.realpath(path) in self._drafts)
 
+    def markdown_under(self, folder: Path) -> list[Path]:
+        drafted = (path for path in map(Path, self._drafts) if is_inside(path, folder))
+        return sorted({*markdown_under(folder), *drafted})
+
     def load(self, path: Path) -> SeenFile:
         if (draft := self._drafts.get(os.path.realpath(path))) is not None:
             return SeenFile(path, "loaded", draft)
         try:
-            file = self._storage.files.read(path)
+            file = self.storage.files.read(path)
         except SoulError as error:
             return SeenFile(path, "ignored", reason=error.message)
         if not is_utf8(file):
@@ -126,7 +139,7 @@ class Instructions(ABC):
     def as_saved(self, file: SeenFile) -> bytes:
         """Line endings and a byte order mark count against a limit in bytes."""
         try:
-            on_disk = self._storage.files.read(file.path)
+            on_disk = self.storage.files.read(file.path)
             if on_disk.raw is not None and on_disk.text == file.text:
                 return on_disk.raw
             return on_disk.encode(file.text)
@@ -155,7 +168,7 @@ class Instructions(ABC):
             if file.path in found and found[file.path].status == "loaded":
                 return
             found[file.path] = file
-            if file.status == "loaded" and depth < IMPORT_DEPTH:
+            if file.status == "loaded" and depth < self.IMPORT_HOPS:
                 for imported in self.imports(file, folder):
                     follow(imported._replace(imported_by=file.path), depth + 1)
 
@@ -172,7 +185,7 @@ class Instructions(ABC):
 
     def settings_text(self, path: Path) -> str:
         try:
-            return self._storage.config_files.read(path).text
+            return self.storage.config_files.read(path).text
         except SoulError:
             return ""
 

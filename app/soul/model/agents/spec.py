@@ -46,14 +46,13 @@ class AgentSpec(Struct, frozen=True, kw_only=True):
     checked_version: str  # what tests/real_agents holds Soul's predictions against
     home: Callable[[Locations], Path]  # of its settings
     global_files: tuple[str, ...]  # the instruction files in its home
-    project_files: tuple[
-        str, ...
-    ]  # those in a project, in its order; with none, the hook carries them
+    project_files: tuple[str, ...]  # those that it looks for in a project, in its order
     fallback_files: tuple[str, ...] = ()  # tried last; usually not meant as instructions
     # The hooks that Soul installs match these names in this order, and Codex's trust rests on that.
     file_tools: Mapping[str, FileTool | SearchTool | PatchTool]
     other_tools: Mapping[str, Effect]  # only met in logs; in lower case, former names included
     cap: Cap | None = None
+    starts_servers_elsewhere: bool = False  # than in the folder where it works
 
     def tool_effects(self) -> dict[str, Effect]:
         """What its tools do to a turn, by their names in lower case."""

@@ -6,11 +6,24 @@ from pathlib import Path
 from soul.model.base.messages import SoulError
 
 
-def repository_folders(folder: Path) -> list[Path]:
+def repository_folders(folder: Path, markers: tuple[str, ...] = (".git",)) -> list[Path]:
     """From the git root down to `folder`; outside a repository, `folder` alone."""
     upward = [folder, *folder.parents]
-    root = next((at for at, path in enumerate(upward) if os.path.exists(path / ".git")), 0)
-    return upward[root::-1]
+    marked = (
+        at for at, path in enumerate(upward) for name in markers if os.path.exists(path / name)
+    )
+    return upward[next(marked, 0) :: -1]
+
+
+def main_checkout(checkout: Path) -> Path:
+    """In a worktree `.git` is a file that points into the main repository."""
+    try:
+        pointer = os.fsdecode((checkout / ".git").read_bytes())
+        git_folder = Path(os.path.realpath(checkout / pointer.removeprefix("gitdir:").strip()))
+    except (OSError, ValueError):
+        return checkout
+    is_worktree = git_folder.parts[-3:-1] == (".git", "worktrees")
+    return git_folder.parents[2] if is_worktree else checkout
 
 
 def markdown_under(folder: Path) -> list[Path]:

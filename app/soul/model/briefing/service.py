@@ -23,5 +23,4 @@ class Briefing:
         if folder:
             require_folder(folder)
         composer = Composer(self._storage, self._memory.places)
-        sections = composer.personal(brief) + (composer.for_folder(folder) if folder else [])
-        return Prefix.of(sections)._replace(failure=composer.cause)
+        return composer.for_any_agent(folder, brief)._replace(failure=composer.cause)

@@ -42,7 +42,8 @@ export const SoulMemory = async ({ client, directory }) => {
     "experimental.chat.system.transform": async ({ sessionID }, output) => {
       const source = created.has(sessionID) ? "startup" : "resume";
       const text = await prefixes.get(sessionID, { cwd: directory, session_id: sessionID, source });
-      if (text) output.system.push(text);
+      // Strict chat templates refuse a second system message.
+      if (text) output.system[0] = [output.system[0], text].filter(Boolean).join("\n\n");
     },
     "tool.execute.before": async ({ tool, callID }, { args }) => {
       if (!FILE_TOOLS.test(tool)) return;

@@ -4,7 +4,8 @@ from soul.model.agents.spec import SHARED_FILE, AgentSpec, Cap, FileTool, Search
 
 OWN_FILE = "CLAUDE.md"
 NESTED_FILE = f".claude/{OWN_FILE}"
-OWN_FILES = (OWN_FILE, NESTED_FILE, "CLAUDE.local.md")
+LOCAL_FILE = "CLAUDE.local.md"
+OWN_FILES = (OWN_FILE, NESTED_FILE, LOCAL_FILE)
 SHARED_FILES = (SHARED_FILE, f".claude/{SHARED_FILE}")  # read only where it has none of its own
 HOME_VARIABLE = "CLAUDE_CONFIG_DIR"
 _PATH = ("file_path", "notebook_path", "filePath")

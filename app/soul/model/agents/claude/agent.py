@@ -1,5 +1,6 @@
 """Connecting Claude Code."""
 
+import sys
 from codecs import BOM_UTF16_LE
 from collections.abc import Sequence
 from pathlib import Path
@@ -8,7 +9,7 @@ from soul.model.agents.agent import Agent
 from soul.model.agents.claude import HOME_VARIABLE, SPEC, logs
 from soul.model.agents.claude.hooks import ClaudeHooks
 from soul.model.agents.claude.instructions import ClaudeInstructions
-from soul.model.agents.formats.command_line import join_command
+from soul.model.agents.formats.command_line import WINDOWS, join_command, needs_quotes
 from soul.model.agents.formats.jsonc import STRICT, dig
 from soul.model.agents.wiring.base import (
     HOOK_TIMEOUT_SECONDS,
@@ -20,12 +21,25 @@ from soul.model.agents.wiring.json_settings import Hook, Names, Server, hooked_p
 from soul.model.agents.wiring.parts import JsonPart, Part
 from soul.model.storage.files.text_file import TextFile
 
+# Where an administrator's settings are. The variable names another folder.
+MANAGED_VARIABLE = "SOUL_CLAUDE_MANAGED_DIR"
+MANAGED_FOLDER = {
+    "darwin": "/Library/Application Support/ClaudeCode",
+    "win32": "C:/Program Files/ClaudeCode",
+}.get(sys.platform, "/etc/claude-code")
+
 
 class ClaudeWiring(Wiring):
+    instructions: ClaudeInstructions
+
     def parts(self, program: Sequence[str]) -> list[Part]:
         def hook(event: str, word: str, matcher: str = "") -> Hook:
-            command = join_command([*program, "hook", self.agent, word])
-            handler = {"type": "command", "command": command, "timeout": HOOK_TIMEOUT_SECONDS}
+            words = [*program, "hook", self.agent, word]
+            start: dict[str, object] = {"command": join_command(words, windows=WINDOWS)}
+            # Git Bash and PowerShell quote a program differently, and either may be the shell.
+            if WINDOWS and needs_quotes(words[0]) and not self.is_first_release:
+                start = {"command": words[0], "args": words[1:]}
+            handler = {"type": "command", **start, "timeout": HOOK_TIMEOUT_SECONDS}
             return Hook(("hooks", event), self.agent, handler, matcher)
 
         server = {"type": "stdio", "command": program[0], "args": [*program[1:], "mcp"]}
@@ -50,9 +64,18 @@ class ClaudeWiring(Wiring):
     def can_read(self, file: TextFile) -> bool:
         return super().can_read(file) or (file.raw or b"").startswith(BOM_UTF16_LE)
 
-    def obstacle(self) -> Obstacle | None:
-        if self.instructions.settings(self._settings_file, STRICT).get("disableAllHooks") is True:
-            return switched_off("disableAllHooks", self._settings_file)
+    def obstacle(self, folder: Path | None = None) -> Obstacle | None:
+        managed_file = (
+            self.locations.folder(MANAGED_VARIABLE, MANAGED_FOLDER) / "managed-settings.json"
+        )
+        managed = self.instructions.settings(managed_file, STRICT)
+        if managed.get("allowManagedHooksOnly") is True:
+            return switched_off("allowManagedHooksOnly", managed_file)
+        for path, settings in (
+            {managed_file: managed} | self.instructions.settings_for(folder)
+        ).items():
+            if isinstance(is_off := settings.get("disableAllHooks"), bool):
+                return switched_off("disableAllHooks", path) if is_off else None
         return None
 
     @property

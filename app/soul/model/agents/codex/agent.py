@@ -49,7 +49,7 @@ class CodexWiring(Wiring):
             "tools": {tool: {"approval_mode": "approve"} for tool in self.approved_tools},
         }
         return [
-            TomlServerPart(self._config_file, "mcp_servers", server),
+            TomlServerPart(self.instructions.config_file, "mcp_servers", server),
             JsonPart(self._hooks_file, STRICT, tuple(hook(*row) for row in HOOKS)),
         ]
 
@@ -66,14 +66,17 @@ class CodexWiring(Wiring):
         is_marked = file.path == self._hooks_file and (file.raw or b"").startswith(BOM_UTF8)
         return super().can_read(file) and not is_marked
 
-    def obstacle(self) -> Obstacle | None:
+    def obstacle(self, folder: Path | None = None) -> Obstacle | None:
+        for path, config in self.instructions.configs(folder).items():
+            if (is_on := dig(config, "features", "hooks")) is False:
+                return switched_off("features.hooks", path)
+            if is_on:
+                break
         config = self.instructions.config()
-        if dig(config, "features", "hooks") is False:
-            return switched_off("features.hooks", self._config_file)
         if not all(self._is_trusted(config, event) for event, _, _ in HOOKS):
             advice = Message(
-                "About You already arrives. For session state, recent turns and the sandbox, "
-                "start codex in a terminal and trust Soul's hooks when it asks, or under /hooks."
+                "Codex skips Soul's hooks until you trust them, though About You arrives without "
+                "them. Start codex in a terminal and accept when it asks, or under /hooks."
             )
             return Obstacle("needs_trust", advice)
         return None
@@ -92,10 +95,6 @@ class CodexWiring(Wiring):
     @property
     def _hooks_file(self) -> Path:
         return self.folder / "hooks.json"
-
-    @property
-    def _config_file(self) -> Path:
-        return self.folder / "config.toml"
 
 
 CODEX = Agent(SPEC, logs, CodexInstructions, CodexHooks, CodexWiring)

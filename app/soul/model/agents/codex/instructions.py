@@ -1,42 +1,46 @@
-"""The files that Codex loads. TOML is imported where it is needed, which is not in a hook."""
+"""The files that Codex loads."""
 
+import os
+import re
 from collections.abc import Iterable
-from functools import partial
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
 
-from soul.model.agents.formats.jsonc import listed
+from soul.model.agents.formats.jsonc import dig, listed
+from soul.model.agents.formats.toml import load_toml
 from soul.model.agents.instructions import Instructions, OwnMemory, Remedy, SeenFile
 from soul.model.base.messages import Message
-from soul.model.base.paths import repository_folders
+from soul.model.base.paths import main_checkout, repository_folders
 
 DEFAULT_PROJECT_BYTES = 32 * 1024
+LIMIT_KEY = "project_doc_max_bytes"
+# Without one of these, no setting bears on a project's files, and a hook need not parse TOML.
+BEARING_WORDS = r"project_doc_|project_root_markers|untrusted"
+
+Config = dict[str, Any]
 
 
 class CodexInstructions(Instructions):
+    @property
+    def config_file(self) -> Path:
+        return self.folder / "config.toml"
+
     def global_files(self) -> list[SeenFile]:
         """Here, unlike in a project, an empty override hides nothing."""
         files = self.load_all(self.global_paths)
         return self.first_of(file.path for file in files if file.text.strip())
 
     def project_files(self, folder: Path) -> list[SeenFile]:
-        config = self.config()
-        names = [
-            *self.spec.project_files,
-            *map(str, listed(config.get("project_doc_fallback_filenames"))),
-        ]
-        limit = config.get("project_doc_max_bytes")
-        limit = left = limit if isinstance(limit, int) else DEFAULT_PROJECT_BYTES
-        files = []
-        for at in repository_folders(folder):
-            for file in self.first_of(at / name for name in dict.fromkeys(names)):
-                if file.status == "loaded" and file.text.strip():
-                    raw = self.as_saved(file)
-                    if len(raw) > left:
-                        file = _cut(file, raw[:left], limit)
-                    left = max(0, left - len(raw))
-                files.append(file)
-        return files
+        paths = [self.config_file, *_project_configs(repository_folders(folder))]
+        if not any(re.search(BEARING_WORDS, self.settings_text(path)) for path in paths):
+            return self._read(repository_folders(folder), {})
+        merged = {key: at[key] for at in reversed(self.configs(folder).values()) for key in at}
+        files = self._read(self._way_down(folder), merged)
+        if self._trust(folder) != "untrusted":
+            return files
+        reason = Message("Codex reads no instructions in a project that is marked as untrusted.")
+        return [file._replace(status="ignored", reason=reason, cut_at=None) for file in files]
 
     def remedy(self, file: SeenFile, files: list[SeenFile]) -> Remedy | None:
         from soul.model.agents.formats.toml_edit import with_value  # noqa: PLC0415
@@ -46,19 +50,61 @@ class CodexInstructions(Instructions):
         needed = sum(len(self.as_saved(one)) for one in files if one.status in ("loaded", "cut"))
         limit = 2 ** (needed + needed // 4).bit_length()  # with room to grow
         title = Message("Raise Codex's limit to {size} KiB", size=limit // 1024)
-        edit = partial(with_value, key="project_doc_max_bytes", value=limit)
-        return Remedy(title, {self.folder / "config.toml": edit})
+        configs = self.configs(file.path.parent)
+        deciding = next((path for path in configs if LIMIT_KEY in configs[path]), self.config_file)
+        return Remedy(title, {deciding: partial(with_value, key=LIMIT_KEY, value=limit)})
 
     def own_memory(self, projects: Iterable[Path]) -> list[OwnMemory]:
         return [OwnMemory(path) for path in self.folder.glob("memories/memory_summary.md")]
 
-    def config(self) -> dict[str, Any]:
-        from soul.model.agents.formats.toml_edit import load_toml  # noqa: PLC0415
+    def config(self) -> Config:
+        return _parsed(self.settings_text(self.config_file))
 
-        try:
-            return load_toml(self.settings_text(self.folder / "config.toml"))
-        except ValueError:
-            return {}
+    def configs(self, folder: Path | None) -> dict[Path, Config]:
+        """The strongest first. A project's own count only once it is trusted."""
+        paths = [self.config_file]
+        if folder and self._trust(folder) == "trusted":
+            paths += _project_configs(self._way_down(folder))
+        return {path: _parsed(self.settings_text(path)) for path in reversed(paths)}
+
+    def _read(self, folders: list[Path], config: Config) -> list[SeenFile]:
+        fallbacks = map(str, listed(config.get("project_doc_fallback_filenames")))
+        names = dict.fromkeys([*self.spec.project_files, *fallbacks])
+        limit = config.get(LIMIT_KEY)
+        limit = left = limit if isinstance(limit, int) else DEFAULT_PROJECT_BYTES
+        files = []
+        for at in folders:
+            for file in self.first_of(at / name for name in names):
+                if file.status == "loaded" and file.text.strip():
+                    raw = self.as_saved(file)
+                    if len(raw) > left:
+                        file = _cut(file, raw[:left], limit)
+                    left = max(0, left - len(raw))
+                files.append(file)
+        return files
+
+    def _way_down(self, folder: Path) -> list[Path]:
+        """A project's own settings cannot move its root, since they are found from there."""
+        markers = self.config().get("project_root_markers", [".git"])
+        return repository_folders(folder, tuple(map(str, listed(markers))))
+
+    def _trust(self, folder: Path) -> object:
+        root = repository_folders(folder)[0]
+        places = (folder, self._way_down(folder)[0], main_checkout(root))
+        levels = (dig(self.config(), "projects", str(at), "trust_level") for at in places)
+        return next(filter(None, levels), None)
+
+
+def _project_configs(folders: list[Path]) -> list[Path]:
+    return [path for at in folders if os.path.isfile(path := at / ".codex/config.toml")]
+
+
+@lru_cache(maxsize=8)  # it lists every project, and is consulted for each of them
+def _parsed(text: str) -> Config:
+    try:
+        return load_toml(text)
+    except ValueError:
+        return {}
 
 
 def _cut(file: SeenFile, kept: bytes, limit: int) -> SeenFile:

@@ -19,9 +19,13 @@ def join_command(words: Sequence[str], *, windows: bool = WINDOWS, powershell: b
         return shlex.join(words)
     # Forward slashes, and no quotes unless they are needed, suit cmd, PowerShell and Git Bash.
     program, *arguments = PureWindowsPath(words[0]).as_posix(), *words[1:]
-    if not re.fullmatch(r"[\w:/.~-]+", program):
+    if needs_quotes(program):
         program = "& '{}'".format(program.replace("'", "''")) if powershell else f'"{program}"'
     return " ".join([program, *arguments])
+
+
+def needs_quotes(windows_program: str) -> bool:
+    return not re.fullmatch(r"[\w:/\\.~-]+", windows_program)
 
 
 def program_of_hook(command: object, agent: str) -> list[str] | None:

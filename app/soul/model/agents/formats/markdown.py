@@ -1,6 +1,7 @@
 """The little Markdown that agents interpret: `@imports`, and Soul's marked block."""
 
 import re
+from collections.abc import Callable
 
 from soul.model.agents.spec import SHARED_FILE
 from soul.model.base.fences import without_code_blocks
@@ -9,6 +10,7 @@ BEGIN = "<!-- soul:begin (a copy kept current by Soul; edit About You there, not
 END = "<!-- soul:end -->"
 
 SHARED_IMPORT = rf"(?m)^@(?:\.\.?/)?{re.escape(SHARED_FILE)}[ \t]*(?:\n|\Z)"
+CODE_OR_MENTION = r"(?s)(`+).*?\1|(?<![^ \t\n])@[A-Za-z./][^ \t\n\0]*"
 # A begin whose end was deleted must not swallow the person's text up to a later block.
 BLOCK = (
     r"^<!-- soul:begin\b[^\n]*\n"
@@ -44,6 +46,12 @@ def strip_block(text: str) -> str:
     return text
 
 
+def blank_block(text: str) -> str:
+    """The person's own text, with every character where it was."""
+    found = _find(text)
+    return text.replace(found[0], re.sub(".", " ", found[0])) if found else text
+
+
 def _find(text: str) -> re.Match[str] | None:
     return re.search(BLOCK, text, re.MULTILINE) if "<!-- soul:begin" in text else None
 
@@ -53,7 +61,29 @@ def import_names(text: str) -> list[str]:
     if "@" not in text:
         return []
     prose = re.sub(r"`[^`\n]*`", " ", without_code_blocks(text))
-    return re.findall(r"(?<!\S)@((?:\\ |[^\s\0])+)", prose)
+    return re.findall(r"(?<!\S)[*_]*@((?:\\ |[^\s\0])+)", prose)
+
+
+def mentions(text: str) -> list[str]:
+    """Every `@word` that Gemini CLI takes for an import, whether or not there is such a file."""
+    found = re.finditer(CODE_OR_MENTION, text) if "@" in text else ()
+    return [mention[0][1:] for mention in found if not mention[1]]
+
+
+def replace_mentions(text: str, replace: Callable[[str], str]) -> str:
+    if "@" not in text:
+        return text
+    return re.sub(CODE_OR_MENTION, lambda found: found[0] if found[1] else replace(found[0]), text)
+
+
+def quoted(mention: str) -> str:
+    word = re.split("[，。；：！？、]", mention)[0].rstrip(".,;:!?)")
+    return f"`{word}`{mention[len(word) :]}"
+
+
+def quote_mentions(text: str) -> str:
+    """In backticks, `@ts-ignore` is no import."""
+    return replace_mentions(text, quoted)
 
 
 def with_paragraph(text: str, paragraph: str) -> str:

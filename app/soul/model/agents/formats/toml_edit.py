@@ -1,20 +1,13 @@
 """Changes one table or value in TOML text and leaves the rest as it is."""
 
 import re
-import tomllib
 from contextlib import suppress
 from typing import Any
 
 import tomlkit
 
 from soul.model.agents.formats.jsonc import dig
-
-
-def load_toml(text: str) -> dict[str, Any]:
-    try:
-        return tomllib.loads(text)
-    except RecursionError:
-        raise ValueError("Nested too deeply") from None
+from soul.model.agents.formats.toml import load_toml
 
 
 def with_value(text: str, key: str, value: int) -> str:

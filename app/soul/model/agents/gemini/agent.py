@@ -53,12 +53,15 @@ class GeminiWiring(Wiring):
     def block_files(self) -> list[Path]:
         return self.instructions.global_paths
 
-    def obstacle(self) -> Obstacle | None:
-        settings = self.instructions.settings(self._settings_file, COMMENTED)
-        if dig(settings, "hooksConfig", "enabled") is False:
-            return switched_off("hooksConfig.enabled", self._settings_file)
-        if "soul" in listed(dig(settings, "hooksConfig", "disabled")):
-            return switched_off("hooksConfig.disabled", self._settings_file)
+    def obstacle(self, folder: Path | None = None) -> Obstacle | None:
+        paths = [*([folder / ".gemini/settings.json"] if folder else []), self._settings_file]
+        found = {at: self.instructions.settings(at, COMMENTED).get("hooksConfig") for at in paths}
+        deciding = next((at for at in paths if dig(found[at], "enabled") is not None), None)
+        if deciding and dig(found[deciding], "enabled") is False:
+            return switched_off("hooksConfig.enabled", deciding)
+        for path in paths:
+            if "soul" in listed(dig(found[path], "disabled")):
+                return switched_off("hooksConfig.disabled", path)
         return None
 
     @property

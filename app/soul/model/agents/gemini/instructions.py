@@ -2,11 +2,12 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from pathlib import Path
 
 from soul.model.agents.formats.jsonc import COMMENTED, dig, listed
-from soul.model.agents.formats.markdown import SHARED_IMPORT, import_names
+from soul.model.agents.formats.markdown import SHARED_IMPORT, mentions, quoted, replace_mentions
 from soul.model.agents.gemini import OWN_FILE
 from soul.model.agents.instructions import Instructions, OwnMemory, Remedy, SeenFile
 from soul.model.agents.spec import SHARED_FILE
@@ -17,7 +18,8 @@ from soul.model.base.paths import is_inside, repository_folders
 class GeminiInstructions(Instructions):
     def global_files(self) -> list[SeenFile]:
         names = self._names([self.folder])
-        return self.with_imports(self.load_all(self.folder / name for name in names), None)
+        files = self.with_imports(self.load_all(self.folder / name for name in names), None)
+        return list(map(self._as_passed_on, files))
 
     def project_files(self, folder: Path) -> list[SeenFile]:
         names = self._names([folder / ".gemini", self.folder])
@@ -32,9 +34,17 @@ class GeminiInstructions(Instructions):
             for file in named
         ]
         found = {file.path: file for file in self.with_imports(named, folder)}
-        return list((found | {file.path: file for file in named}).values())
+        found |= {file.path: file for file in named}
+        return list(map(self._as_passed_on, found.values()))
+
+    def notes(self, folder: Path) -> list[SeenFile]:
+        name = dig(self.settings(self.folder / "projects.json", COMMENTED), "projects", str(folder))
+        return self.load_all([self.folder / "tmp" / str(name) / "memory/MEMORY.md"] if name else [])
 
     def remedy(self, file: SeenFile, files: list[SeenFile]) -> Remedy | None:
+        if file.altered_text:
+            title = Message("Put the words with @ in {file} in backticks", file=file.path.name)
+            return Remedy(title, {file.path: partial(self._replace_strays, file.path, quoted)})
         importer = file.imported_by
         if file.status == "ignored" and importer is None and file.path.name == SHARED_FILE:
             return self.import_remedy(file.path.with_name(OWN_FILE), f"./{SHARED_FILE}")
@@ -48,7 +58,7 @@ class GeminiInstructions(Instructions):
 
     def imports(self, file: SeenFile, folder: Path | None) -> Iterator[SeenFile]:
         allowed = repository_folders(folder or self.folder)[0]
-        paths = (os.path.normpath(file.path.parent / name) for name in import_names(file.text))
+        paths = (os.path.normpath(file.path.parent / name) for name in mentions(file.text))
         for found in self.load_all(map(Path, paths)):
             if not is_inside(found.path, allowed):
                 reason = Message(
@@ -71,6 +81,22 @@ class GeminiInstructions(Instructions):
             root = self.settings_text(path.parents[1] / ".project_root").strip()
             found.append(OwnMemory(path, Path(root) if root else None))
         return found
+
+    def _as_passed_on(self, file: SeenFile) -> SeenFile:
+        altered = self._replace_strays(file.path, lambda _: "<!-- Import failed -->", file.text)
+        if altered == file.text or file.status != "loaded":
+            return file
+        reason = Message(
+            "Gemini CLI takes a word that starts with @ for an import, and drops it unless it is "
+            "in backticks."
+        )
+        return file._replace(altered_text=altered, reason=file.reason or reason)
+
+    def _replace_strays(self, path: Path, replace: Callable[[str], str], text: str) -> str:
+        """The mentions that name no file."""
+        return replace_mentions(
+            text, lambda word: word if self.exists(path.parent / word[1:]) else replace(word)
+        )
 
     def _names(self, settings_folders: list[Path]) -> list[str]:
         """The first settings that name any files count. GEMINI.md is read whatever they say."""

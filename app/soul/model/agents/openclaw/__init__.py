@@ -42,4 +42,5 @@ SPEC = AgentSpec(
         "run_terminal": "shell",
     },
     cap=Cap(60_000, "characters"),  # what it allows its own files; hook text has no limit
+    starts_servers_elsewhere=True,
 )

@@ -39,7 +39,7 @@ class OpenClawWiring(Wiring):
     def program(self) -> list[str] | None:
         return plugin_program(self.instructions.settings_text(self._plugin / "index.js"))
 
-    def obstacle(self) -> Obstacle | None:
+    def obstacle(self, folder: Path | None = None) -> Obstacle | None:
         path = self.instructions.settings_file
         for keys in (("enabled",), ("entries", PLUGIN_ID, "enabled")):
             if self._setting(*keys) is False:

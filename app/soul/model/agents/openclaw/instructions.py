@@ -1,5 +1,6 @@
 """The files that OpenClaw loads: those of its workspace, whichever folder it works in."""
 
+import math
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +11,8 @@ from soul.model.agents.openclaw import FILES_ABOUT_THE_PERSON, USER_FILE
 from soul.model.agents.spec import SHARED_FILE
 from soul.model.base.messages import Message
 
-DEFAULT_FILE_CHARACTERS = 20_000
+FILE_LIMIT, DEFAULT_FILE_CHARACTERS = "bootstrapMaxChars", 20_000
+TOTAL_LIMIT, DEFAULT_TOTAL_CHARACTERS = "bootstrapTotalMaxChars", 60_000
 USER_FILE_CHARACTERS = 4_000
 # How much of the limit goes to the start of a file that is too long.
 HEAD_SHARES = {SHARED_FILE: 0.45}
@@ -23,22 +25,36 @@ class OpenClawInstructions(Instructions):
         return self.locations.folder("OPENCLAW_CONFIG_PATH", str(self.folder / "openclaw.json"))
 
     def global_files(self) -> list[SeenFile]:
-        limit = self._default("bootstrapMaxChars")
-        limit = limit if isinstance(limit, int | float) else DEFAULT_FILE_CHARACTERS
-        return [
-            _within(file, USER_FILE_CHARACTERS if file.path.name == USER_FILE else int(limit))
-            for file in self.load_all(self.workspace() / name for name in self.spec.global_files)
-        ]
+        """Each file has a limit, and all of them share another."""
+        each = self._limit(FILE_LIMIT, DEFAULT_FILE_CHARACTERS)
+        left = total = self._limit(TOTAL_LIMIT, DEFAULT_TOTAL_CHARACTERS)
+        files = []
+        for file in self.load_all(self.workspace() / name for name in self.spec.global_files):
+            limit = min(each, USER_FILE_CHARACTERS) if file.path.name == USER_FILE else each
+            reason = Message(
+                "OpenClaw drops the middle of a file longer than {limit} characters.",
+                limit=f"{limit:,}",
+            )
+            if left < limit:
+                limit = left
+                reason = Message(
+                    "OpenClaw reads only {limit} characters of all its files.", limit=f"{total:,}"
+                )
+            files.append(_within(file, limit, reason))
+            left -= min(limit, len(file.text.rstrip()))
+        return files
 
     def project_files(self, folder: Path) -> list[SeenFile]:
         return []
 
     def remedy(self, file: SeenFile, files: list[SeenFile]) -> Remedy | None:
-
-        if file.status != "cut" or file.path.name == USER_FILE:
+        own = self.global_files()
+        if file.status != "cut" or file.path.name == USER_FILE or file not in own:
             return None
-        limit = (len(file.text) // 10_000 + 1) * 10_000
-        keys = ("agents", "defaults", "bootstrapMaxChars")
+        key, needed = FILE_LIMIT, len(file.text)
+        if needed <= self._limit(FILE_LIMIT, DEFAULT_FILE_CHARACTERS):
+            key, needed = TOTAL_LIMIT, sum(len(one.text) for one in own)
+        limit, keys = (needed // 10_000 + 1) * 10_000, ("agents", "defaults", key)
         return Remedy(
             Message("Raise OpenClaw's limit to {limit} characters", limit=f"{limit:,}"),
             {self.settings_file: lambda text: JsonText(text, JSON5).set(keys, limit).text},
@@ -50,16 +66,17 @@ class OpenClawInstructions(Instructions):
     def workspace(self) -> Path:
         return self.locations.expand(str(self._default("workspace") or self.folder / "workspace"))
 
+    def _limit(self, key: str, default: int) -> int:
+        limit = self._default(key)
+        return int(limit) if isinstance(limit, int | float) and 0 < limit < math.inf else default
+
     def _default(self, key: str) -> Any:
         return dig(self.settings(self.settings_file, JSON5), "agents", "defaults", key)
 
 
-def _within(file: SeenFile, limit: int) -> SeenFile:
+def _within(file: SeenFile, limit: int, reason: Message) -> SeenFile:
     if len(file.text.rstrip()) <= limit:
         return file
-    reason = Message(
-        "OpenClaw drops the middle of a file longer than {limit} characters.", limit=f"{limit:,}"
-    )
     head = int(limit * HEAD_SHARES.get(file.path.name, USUAL_HEAD_SHARE))
     return file._replace(status="cut", cut_at=head, reason=reason)
 

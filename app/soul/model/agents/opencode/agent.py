@@ -11,7 +11,10 @@ from soul.model.agents.opencode.instructions import SETTINGS_NAMES, OpenCodeInst
 from soul.model.agents.wiring.base import Wiring
 from soul.model.agents.wiring.json_settings import Server
 from soul.model.agents.wiring.parts import JsonPart, OwnFile, Part
-from soul.model.agents.wiring.plugins import plugin_program, plugin_script
+from soul.model.agents.wiring.plugins import plugin_digest, plugin_program, plugin_script
+
+# It gives the prefix as a system message of its own, which most models take.
+FIRST_PLUGIN = "cc8d38840b7f316378cc18d00df6f2ce21465949225c39b43ad1070721b137ab"
 
 
 class OpenCodeWiring(Wiring):
@@ -21,6 +24,12 @@ class OpenCodeWiring(Wiring):
             JsonPart(self._settings_file(), JSONC, (server,)),
             OwnFile(self._plugin_file, plugin_script(self.agent, program)),
         ]
+
+    def earlier_parts(self, program: list[str]) -> list[Part]:
+        parts, script = self.parts(program), self.instructions.settings_text(self._plugin_file)
+        if plugin_digest(script) == FIRST_PLUGIN:
+            parts[-1] = OwnFile(self._plugin_file, script)
+        return parts
 
     def program(self) -> list[str] | None:
         return plugin_program(self.instructions.settings_text(self._plugin_file))

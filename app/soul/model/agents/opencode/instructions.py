@@ -29,7 +29,8 @@ class OpenCodeInstructions(Instructions):
             else self.shadowed(file, found[0].path)
             for file in found
         }
-        patterns = [name for at in (self.folder, *folders) for name in self._named_in(at)]
+        settings_folders = (self.folder, *folders, *(at / ".opencode" for at in folders))
+        patterns = [name for at in settings_folders for name in self._named_in(at)]
         named = (path for at in folders for pattern in patterns for path in _matches(at, pattern))
         return list((files | {file.path: file for file in self.load_all(named)}).values())
 

@@ -37,7 +37,7 @@ class Obstacle(NamedTuple):
 
 
 class Wiring(ABC):
-    approved_tools: tuple[str, ...] = (*HARMLESS_TOOLS, *REVIEW_TOOLS)
+    is_first_release = False
 
     def __init__(self, instructions: Instructions) -> None:
         self.instructions = instructions
@@ -46,6 +46,10 @@ class Wiring(ABC):
         self.locations = instructions.locations
         self.folder = instructions.folder
 
+    @property
+    def approved_tools(self) -> tuple[str, ...]:
+        return HARMLESS_TOOLS if self.is_first_release else (*HARMLESS_TOOLS, *REVIEW_TOOLS)
+
     @abstractmethod
     def parts(self, program: Sequence[str]) -> list[Part]:
         """The settings for the Soul that `program` starts."""
@@ -53,7 +57,7 @@ class Wiring(ABC):
     def earlier_parts(self, program: list[str]) -> list[Part]:
         """As the first release wrote them."""
         earlier = copy(self)
-        earlier.approved_tools = HARMLESS_TOOLS
+        earlier.is_first_release = True
         return earlier.parts(program)
 
     @abstractmethod
@@ -64,7 +68,8 @@ class Wiring(ABC):
         """Where the agent takes About You from a file, the candidates; the one in use first."""
         return []
 
-    def obstacle(self) -> Obstacle | None:
+    def obstacle(self, folder: Path | None = None) -> Obstacle | None:
+        """With a `folder`, the settings of the project there count too."""
         return None
 
     def can_read(self, file: TextFile) -> bool:
@@ -73,10 +78,6 @@ class Wiring(ABC):
     def is_installed(self) -> bool:
         search_path = self.locations.environment.get("PATH", "")
         return self.folder.is_dir() or shutil.which(self.agent, path=search_path) is not None
-
-    def hooks_run(self) -> bool:
-        program = self.program()
-        return program is not None and can_run(program) and self.obstacle() is None
 
     def blocks(self, content: str) -> list[Part]:
         files = {os.path.realpath(path): path for path in reversed(self.block_files())}

@@ -1,5 +1,6 @@
 """The things that Soul adds to a JSON settings file."""
 
+import shlex
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -120,7 +121,12 @@ class Hook(JsonSetting):
         group, index = (*self.keys, found[0]), found[1]
         if self.matcher and len(document.items((*group, "hooks"))) == 1:
             document = document.set((*group, "matcher"), self.matcher)
-        return document.set((*group, "hooks", index, "command"), self.handler["command"])
+        handler = (*group, "hooks", index)
+        if "args" in self.handler:
+            document = document.set((*handler, "args"), self.handler["args"])
+        elif document.get((*handler, "args")) is not None:
+            document = document.remove((*handler, "args"))
+        return document.set((*handler, "command"), self.handler["command"])
 
     def take_out(self, document: JsonText, memo: Any) -> JsonText:
         while found := next(self._positions(document), None):
@@ -137,14 +143,21 @@ def find_hooks(groups: Any, agent: str) -> Iterator[tuple[int, int]]:
     """The group and handler numbers of Soul's commands among one event's hooks."""
     for number, group in enumerate(listed(groups)):
         for index, handler in enumerate(listed(dig(group, "hooks"))):
-            if program_of_hook(dig(handler, "command"), agent):
+            if _program_of(handler, agent):
                 yield number, index
 
 
 def hooked_program(groups: Any, agent: str) -> list[str] | None:
     for number, index in find_hooks(groups, agent):
-        return program_of_hook(groups[number]["hooks"][index]["command"], agent)
+        return _program_of(groups[number]["hooks"][index], agent)
     return None
+
+
+def _program_of(handler: Any, agent: str) -> list[str] | None:
+    command, arguments = dig(handler, "command"), listed(dig(handler, "args"))
+    return program_of_hook(
+        shlex.join(map(str, [command, *arguments])) if arguments else command, agent
+    )
 
 
 def server_program(server: Any) -> list[str] | None:

@@ -8,7 +8,8 @@ from typing import Any, ClassVar
 from soul.model.agents.formats.json_edit import JsonText
 from soul.model.agents.formats.jsonc import Dialect, dig
 from soul.model.agents.formats.markdown import has_block, strip_block, with_block
-from soul.model.agents.formats.toml_edit import load_toml, with_table, without_table
+from soul.model.agents.formats.toml import load_toml
+from soul.model.agents.formats.toml_edit import with_table, without_table
 from soul.model.agents.wiring.json_settings import JsonSetting, is_soul_server, name_is_taken
 
 OWN_FILE_MARK = "Written by Soul"

@@ -1,5 +1,6 @@
 """The plugins that call Soul's hooks from inside agents that have no command hooks."""
 
+import hashlib
 import json
 import re
 from collections.abc import Sequence
@@ -23,6 +24,11 @@ def plugin_script(agent: str, program: Sequence[str]) -> str:
         f"const TIMEOUT_MS = {HOOK_TIMEOUT_SECONDS * 1000};\n"
     )
     return "\n".join([head, plugin_file("call-soul.js"), plugin_file(f"{agent}/index.js")])
+
+
+def plugin_digest(script: str) -> str:
+    """Of the code below the head, which is the same on every machine."""
+    return hashlib.sha256(script.partition("\n\n")[2].encode("utf-8", "replace")).hexdigest()
 
 
 def plugin_program(script: str) -> list[str] | None:

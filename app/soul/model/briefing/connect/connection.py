@@ -48,7 +48,7 @@ class Connection:
         content = self._composer.for_block(self.wiring.instructions.global_files())
         blocks = self.wiring.blocks(content.text)
         # About You, linked to by the agent, is never copied into itself.
-        sources = [section.source for section in self._composer.personal() if section.source]
+        sources = [source.path for source in self._composer.sources()]
         return [b for b in blocks if not any(is_same_file(b.path, source) for source in sources)]
 
     def is_in(self, part: Part) -> bool:

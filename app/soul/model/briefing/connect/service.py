@@ -42,6 +42,10 @@ class Connections:
     def statuses(self) -> list[AgentStatus]:
         return [self.status(agent) for agent in AGENT_IDS]
 
+    def working_folder(self, agent: str) -> Path | None:
+        """That of its latest turn, for an agent that starts MCP servers somewhere else."""
+        return Deliveries(self._storage).folder(agent) if agent in AGENTS else None
+
     def plan_connect(self, agent: str) -> Plan:
         """This is also the repair."""
         connection = self._connection(agent)

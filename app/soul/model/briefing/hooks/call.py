@@ -5,7 +5,7 @@ import os
 from pathlib import Path
 
 from soul.model.agents.formats.markdown import block_content
-from soul.model.agents.hooks import Hooks, Payload, text_of
+from soul.model.agents.hooks import Hooks, Payload
 from soul.model.base.messages import Message, SoulError
 from soul.model.briefing.hooks.deliveries import Deliveries
 from soul.model.briefing.hooks.guard import guard
@@ -14,12 +14,11 @@ from soul.model.briefing.prefix.sections import PERSONAL, Prefix
 from soul.model.memory.destinations import ABOUT_YOU, Places
 from soul.model.storage.service import Storage
 
-PRIVATE = (*PERSONAL, "recent_turns")
+PRIVATE = (*PERSONAL, "project_prompt", "recent_turns")
 
 
 class HookCall:
     def __init__(self, hooks: Hooks, storage: Storage, places: Places) -> None:
-        self._agent = hooks.spec.id
         self._hooks = hooks
         self._storage = storage
         self._places = places
@@ -33,6 +32,7 @@ class HookCall:
             if event not in ("start", "tool"):
                 raise SoulError("{event} is not a hook that this Soul knows.", event=event)
             payload = self._parse(request)
+            self._hooks = self._hooks.for_caller(payload)
             reply = self._start(payload) if event == "start" else self._tool(payload)
         except Exception as error:
             self._failures.append(error)
@@ -54,24 +54,30 @@ class HookCall:
         audience = hooks.audience(payload)
         if audience == "stranger":
             return None
+        folder = self._folder(payload)
         whole = self._composer.for_hook(
-            hooks, self._folder(payload), hooks.continued_session(payload)
+            hooks.instructions,
+            folder.resolve() if folder else None,
+            hooks.continued_session(payload),
+            is_subagent=payload.get("hook_event_name") == "SubagentStart",
         )
         prefix = whole.without(() if audience == "owner" else PRIVATE).within(hooks.spec.cap)
         given = hooks.already_given(payload, (section.text for section in prefix.sections))
         new = tuple(section for section in prefix.sections if section.text not in given)
         self._announce_stale_block()
-        Deliveries(self._storage).note(self._agent)
+        is_for_tools = audience == "owner" and hooks.spec.starts_servers_elsewhere
+        Deliveries(self._storage).note(hooks.spec.id, folder if is_for_tools else None)
         text = Prefix(new, prefix.cut).text if new else ""
         return hooks.inject(payload, text + hooks.reminder(payload, self._storage.settings.get()))
 
     def _tool(self, payload: Payload) -> Payload | None:
-
         folder = self._folder(payload)
         return guard(self._hooks, self._places.projects, payload, folder) if folder else None
 
     def _folder(self, payload: Payload) -> Path | None:
-        named = text_of(payload, "cwd") or "."
+        named = self._hooks.working_folder(payload)
+        if named is None:
+            return None
         if os.path.isdir(named):
             return Path(named).absolute()
         self._failures.append(SoulError("There is no folder {path}.", path=named))
@@ -85,7 +91,7 @@ class HookCall:
             self._storage.memory_changed.announce(ABOUT_YOU.file(self._places))
 
     def _report(self, event: str) -> None:
-        topic = f"hook-{self._agent}-{'tool' if event == 'tool' else 'start'}"
+        topic = f"hook-{self._hooks.spec.id}-{'tool' if event == 'tool' else 'start'}"
         if not self._failures:
             self._storage.notices.clear(topic)
             return

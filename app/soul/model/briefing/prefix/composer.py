@@ -1,25 +1,36 @@
 """Gathers the sections of the prefix."""
 
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
-from soul.model.agents.formats.markdown import block_content, strip_block
-from soul.model.agents.hooks import Hooks
-from soul.model.agents.instructions import SeenFile
+from soul.model.agents.formats.markdown import quote_mentions, strip_block
+from soul.model.agents.instructions import Instructions, SeenFile
 from soul.model.agents.spec import SHARED_FILE
+from soul.model.base.hidden_text import remove_hidden
 from soul.model.base.messages import Message, SoulError
-from soul.model.base.paths import is_same_file, repository_folders
-from soul.model.briefing.prefix.sections import Prefix, Section
+from soul.model.base.paths import repository_folders
+from soul.model.briefing.prefix.passages import Held
+from soul.model.briefing.prefix.sections import PERSONAL, Prefix, Section
 from soul.model.history.recent import recent_text
-from soul.model.memory.destinations import ABOUT_YOU, RULES, Places
+from soul.model.memory.destinations import ABOUT_YOU, RULES, OnlyMe, Places
 from soul.model.projects.project import Project
 from soul.model.projects.roots import existing_memory_file
 from soul.model.state.reader import StateReader
 from soul.model.storage.service import Storage
 
 BRIEF_CHARACTERS = 500
+
+
+class Source(NamedTuple):
+    """A memory file that every session should have, and the section that can carry it."""
+
+    section: str
+    path: Path
+    text: str
+    failure: Message | None = None
 
 
 class Composer:
@@ -42,51 +53,110 @@ class Composer:
     @property
     def cause(self) -> Message | None:
         """The first failure, for the person."""
-        for error in self.failures:
-            if isinstance(error, SoulError):
-                return error.message
-            return Message("{kind}: {cause}", kind=type(error).__name__, cause=error)
-        return None
+        return next(map(_explained, self.failures), None)
 
-    def personal(self, brief: bool | None = None) -> list[Section]:
-        about_you = self._file("system_memory", ABOUT_YOU.file(self._places))
-        if self._storage.settings.get().brief if brief is None else brief:
-            about_you = about_you._replace(body=about_you.body[:BRIEF_CHARACTERS])
-        return [about_you, self._file("rules", RULES.file(self._places))]
+    def sources(self, folder: Path | None = None) -> list[Source]:
+        sources = [
+            self._source("system_memory", ABOUT_YOU.file(self._places)),
+            self._source("rules", RULES.file(self._places)),
+        ]
+        if folder:
+            project = self._project(folder)
+            team_files = filter(None, map(self._memory_file, self._way_down(project.path, folder)))
+            sources.append(self._only_me(project))
+            sources += (self._source("project_memory", path) for path in team_files)
+        return sources
 
-    def for_folder(self, folder: Path, session: str | None = None) -> list[Section]:
-        try:
-            project = self._places.projects.around(folder)
-        except Exception as error:
-            self.failures.append(error)
-            project = self._places.projects.get(folder)
+    def for_any_agent(self, folder: Path | None, brief: bool | None = None) -> Prefix:
+        """The project's memory file is left for the agent to read."""
+        sources = (source for source in self.sources(folder) if source.section != "project_memory")
+        files = [self._section(source, brief=brief) for source in sources]
+        return Prefix.of([*files, *self._circumstances(folder, None)])
+
+    def for_block(self, own_files: list[SeenFile]) -> Prefix:
+        """What the agent's own files say anyway, through a link or an import too, needs no copy."""
+        held = Held(map(strip_block, legible(own_files)))
+        sections = (self._section(source, held) for source in self.sources())
+        return Prefix.of(part._replace(body=quote_mentions(part.body)) for part in sections)
+
+    def for_hook(
+        self,
+        instructions: Instructions,
+        folder: Path | None,
+        session: str | None = None,
+        *,
+        is_subagent: bool = False,
+    ) -> Prefix:
+        own_files = instructions.project_files(folder) if folder else []
+        own_files += instructions.notes(folder) if folder and not is_subagent else []
+        return self.remainder(
+            folder, legible(instructions.global_files()), legible(own_files), session
+        )
+
+    def remainder(
+        self,
+        folder: Path | None,
+        held_everywhere: list[str],
+        held_here: list[str],
+        session: str | None = None,
+    ) -> Prefix:
+        """What is left for the hook, once the agent has read its own files.
+
+        About You and the rules never rest on a repository's files, which may be a stranger's.
+        """
+        everywhere, here = Held(held_everywhere), Held([*held_everywhere, *held_here])
+        files = [
+            self._section(source, everywhere if source.section in PERSONAL else here)
+            for source in self.sources(folder)
+        ]
+        return Prefix.of([*files, *self._circumstances(folder, session)])
+
+    def _section(
+        self, source: Source, held: Held | None = None, brief: bool | None = None
+    ) -> Section:
+        text = strip_block(source.text).strip()
+        is_brief = self._storage.settings.get().brief if brief is None else brief
+        if is_brief and source.section == "system_memory":
+            text = text[:BRIEF_CHARACTERS]
+        text = held.missing_part(text) if held else text
+        if text and source.section == "project_memory":
+            text = remove_hidden(text)
+        return Section(source.section, text, source.path)
+
+    def _circumstances(self, folder: Path | None, session: str | None) -> list[Section]:
+        if folder is None:
+            return []
+        project = self._project(folder)
         return [
-            Section("project_prompt", project.extra_prompt.strip()),
             Section("reference_directories", _references(project)),
             self._attempt("session_state", partial(self._state, folder)),
             self._attempt("recent_turns", partial(self._recent_turns, project, session)),
         ]
 
-    def for_block(self, own_files: list[SeenFile]) -> Prefix:
-        """A file that the agent loads anyway, through a link or an import, needs no copy."""
-        return Prefix.of(part for part in self.personal() if not _is_loaded(part, own_files))
+    def _project(self, folder: Path) -> Project:
+        try:
+            return self._places.projects.around(folder)
+        except Exception as error:
+            self.failures.append(error)
+            return self._places.projects.get(folder)
 
-    def for_hook(self, hooks: Hooks, folder: Path | None, session: str | None = None) -> Prefix:
-        about_folder = self.for_folder(folder, session) if folder else []
-        return Prefix.of(self.files_for_hook(hooks, folder) + about_folder)
-
-    def files_for_hook(self, hooks: Hooks, folder: Path | None) -> list[Section]:
-        """The memory files that are left for the hook, once the agent has read its own."""
-        sections = self.personal()
-        if folder and not hooks.spec.project_files:
-            found = filter(None, map(self._memory_file, repository_folders(folder)))
-            sections += (self._file("project_memory", path) for path in found)
-        own_files = hooks.instructions.global_files()
-        return [section for section in sections if not _is_held(section, own_files)]
+    def _way_down(self, root: Path, folder: Path) -> list[Path]:
+        """From the top of the session's own checkout. The home folder's files are no project's."""
+        folders, home = repository_folders(folder), self._storage.locations.home.resolve()
+        if not os.path.exists(folders[0] / ".git"):
+            folders = [*(at for at in reversed(folder.parents) if at.is_relative_to(root)), folder]
+        return [at for at in folders if not home.is_relative_to(at)]
 
     def _memory_file(self, folder: Path) -> Path | None:
         new = folder / SHARED_FILE
-        return new if os.path.realpath(new) in self._drafts else existing_memory_file(folder)
+        is_drafted = self._drafts and os.path.realpath(new) in self._drafts
+        return new if is_drafted else existing_memory_file(folder)
+
+    def _only_me(self, project: Project) -> Source:
+        """An older Soul kept this text with the project's settings."""
+        source = self._source("project_prompt", OnlyMe(project.path).file(self._places))
+        older = Held([source.text]).missing_part(project.extra_prompt)
+        return source._replace(text=f"{source.text.rstrip()}\n\n{older}") if older else source
 
     def _state(self, folder: Path) -> str:
         states = StateReader(self._storage, self._places.projects)
@@ -98,12 +168,14 @@ class Composer:
             return ""
         return recent_text(self._storage.database, project.path, session, budget)
 
-    def _file(self, name: str, path: Path) -> Section:
-        return self._attempt(name, partial(self._read, path))._replace(source=path)
-
-    def _read(self, path: Path) -> str:
-        draft = self._drafts.get(os.path.realpath(path))
-        return strip_block(self._storage.files.read(path).text if draft is None else draft)
+    def _source(self, section: str, path: Path) -> Source:
+        if self._drafts and (draft := self._drafts.get(os.path.realpath(path))) is not None:
+            return Source(section, path, draft)
+        try:
+            return Source(section, path, self._storage.files.read(path).text)
+        except Exception as error:
+            self.failures.append(error)
+            return Source(section, path, "", _explained(error))
 
     def _attempt(self, name: str, read: Callable[[], str]) -> Section:
         try:
@@ -113,19 +185,15 @@ class Composer:
             return Section(name, "")
 
 
-def _is_held(section: Section, files: list[SeenFile]) -> bool:
-    """Whether the agent gets this section from its own files: in Soul's block, linked, imported."""
-    blocks = (block_content(file.received) or "" for file in files if not file.is_garbled)
-    return _is_loaded(section, files) or any(section.text.strip() in block for block in blocks)
+def legible(files: Iterable[SeenFile]) -> list[str]:
+    """What the model can read of each file."""
+    return [file.received for file in files if not file.is_garbled]
 
 
-def _is_loaded(section: Section, files: list[SeenFile]) -> bool:
-    source = section.source
-    return any(
-        source and is_same_file(file.path, source)
-        for file in files
-        if file.received and not file.is_garbled
-    )
+def _explained(error: Exception) -> Message:
+    if isinstance(error, SoulError):
+        return error.message
+    return Message("{kind}: {cause}", kind=type(error).__name__, cause=error)
 
 
 def _references(project: Project) -> str:

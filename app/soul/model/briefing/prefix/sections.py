@@ -9,14 +9,15 @@ from typing import NamedTuple
 from soul.model.agents.spec import Cap
 from soul.model.base.messages import Message
 from soul.model.base.text import estimate_tokens
+from soul.model.briefing.prefix.passages import passages
 
-# In the order they are sent, each named by its tag.
+# In the order they are sent, each named by its tag. A cap takes from the end.
 TITLES = {
     "system_memory": Message("About You"),
     "rules": Message("Rules"),
-    "project_memory": Message("Project memory"),
-    "project_prompt": Message("Extra prompt"),
+    "project_prompt": Message("Only me"),
     "reference_directories": Message("Reference directories"),
+    "project_memory": Message("Project memory"),
     "session_state": Message("Session state"),
     "recent_turns": Message("Recent turns"),
 }
@@ -53,7 +54,9 @@ class Prefix(NamedTuple):
 
     @classmethod
     def of(cls, sections: Iterable[Section]) -> "Prefix":
-        return cls(tuple(section for section in sections if section.body))
+        order = list(TITLES)
+        filled = (section for section in sections if section.body)
+        return cls(tuple(sorted(filled, key=lambda section: order.index(section.name))))
 
     @property
     def text(self) -> str:
@@ -92,12 +95,12 @@ class Prefix(NamedTuple):
 
 
 def _start_of(section: Section, room: int, cap: Cap) -> Section:
-    """As much as fits, ending on a whole line unless that would waste half of the room."""
+    """As much as fits, ending on a whole line or fence unless that would waste half of the room."""
 
     def size(length: int) -> int:
         return cap.measure(section._replace(body=section.body[:length]).text)
 
     length = max(0, bisect_right(range(min(len(section.body), cap.limit)), room, key=size) - 1)
-    line_end = section.body.rfind("\n", 0, length + 1)
+    line_end = max(part.start for part in passages(section.body[: length + 1])) - 1
     end = line_end if line_end > length // 2 else length
     return section._replace(body=section.body[:end].rstrip())

@@ -5,13 +5,15 @@ from functools import cached_property
 from pathlib import Path
 
 from soul.model.agents.agent import Agent
-from soul.model.agents.formats.markdown import block_content, strip_block
+from soul.model.agents.formats.markdown import has_block, strip_block
 from soul.model.agents.instructions import SeenFile
 from soul.model.agents.registry import INSTRUCTION_FILES
+from soul.model.agents.wiring.base import Obstacle, can_run
 from soul.model.base.messages import Message
 from soul.model.base.paths import is_same_file, repository_folders
-from soul.model.briefing.prefix.composer import Composer
-from soul.model.briefing.prefix.sections import PERSONAL, Prefix, Section
+from soul.model.briefing.prefix.composer import Composer, Source, legible
+from soul.model.briefing.prefix.passages import Held
+from soul.model.briefing.prefix.sections import Prefix, Section
 from soul.model.projects.roots import existing_memory_file
 from soul.model.storage.service import Storage
 
@@ -28,31 +30,45 @@ class AgentContext:
         drafts: Mapping[Path, str],
     ) -> None:
         self.agent = agent.spec.id
+        self.name = agent.spec.name
         self.folder = folder
         self.wiring = agent.wiring_in(storage)
         self.instructions = agent.instructions(agent.spec, storage, drafts)
-        self._hooks = agent.hooks(self.instructions)
+        self._spec = agent.spec
         self._composer = composer
         self._files = storage.files
 
-    @cached_property
+    @property
     def is_connected(self) -> bool:
-        return self.wiring.program() is not None
+        return self._program is not None
+
+    @cached_property
+    def obstacle(self) -> Obstacle | None:
+        """What keeps a connected agent from running its hooks in this folder."""
+        return self.wiring.obstacle(self.folder) if self.is_connected else None
 
     @cached_property
     def hooks_run(self) -> bool:
-        return self.is_connected and self.wiring.hooks_run()
+        return self._program is not None and can_run(self._program) and self.obstacle is None
 
     @property
     def carries_project_memory(self) -> bool:
-        return not self._hooks.spec.project_files
+        return not self._spec.project_files
+
+    @cached_property
+    def sources(self) -> list[Source]:
+        return self._composer.sources(self.folder)
+
+    @cached_property
+    def own_files(self) -> list[SeenFile]:
+        """Those that the agent looks for."""
+        found = [*self._global_files, *self._local_files]
+        return list({file.path: file for file in reversed(found)}.values())[::-1]
 
     @cached_property
     def files(self) -> list[SeenFile]:
-        found = [*self._global_files]
-        if self.folder:
-            found += [*self.instructions.project_files(self.folder), *self._carried_files()]
-            found += self._ignored_files(self.folder)
+        """Its own, those that Soul carries for it, and those that it passes over."""
+        found = [*self.own_files, *self._carried_files(), *self._ignored_files()]
         listed: dict[Path, SeenFile] = {}
         for file in found:
             listed.setdefault(file.path, file)
@@ -60,85 +76,89 @@ class AgentContext:
 
     @cached_property
     def prefix(self) -> Prefix:
-        hooked = Prefix()
-        if self.hooks_run:
-            hooked = self._composer.for_hook(self._hooks, self.folder).within(self._hooks.spec.cap)
-        sections = [section for section in hooked.sections if section not in self._in_block]
-        return Prefix((*self._in_block, *sections), hooked.cut)
+        return Prefix((*self._in_block, *self._hooked.sections), self._hooked.cut)
 
     @cached_property
-    def received(self) -> list[str]:
-        """The text of every file, as far as it arrives."""
-        own = (strip_block(file.received) for file in self.files)
-        return [*own, *(section.body for section in self._sent if section.name in PERSONAL)]
+    def held(self) -> Held:
+        """All the memory that arrives, by whichever way."""
+        sent = (section.body for section in self.prefix.sections if section.source)
+        return Held([*map(strip_block, legible(self.own_files)), *sent])
+
+    @property
+    def tokens(self) -> int:
+        return self.prefix.tokens + sum(file.tokens for file in self.own_files)
 
     def file(self, path: Path) -> SeenFile | None:
-        """What becomes of `path`, whether the agent reads it or Soul passes it on."""
-        own = [file for file in self.files if is_same_file(file.path, path)]
-        passed = (self._as_file(part) for part in self._offered if _is_from(part, path))
-        return next(iter(own), None) or next(passed, None)
+        return next((file for file in self.files if is_same_file(file.path, path)), None)
+
+    def source(self, path: Path) -> Source | None:
+        return next((source for source in self.sources if is_same_file(source.path, path)), None)
+
+    def is_supplied(self, file: SeenFile) -> bool:
+        """Whether the hook makes up for all that the agent does not read of `file`."""
+        is_sent = any(section.source == file.path for section in self._hooked.sections)
+        return is_sent and self.held.first_gap(file.text) is None
 
     def saved_text(self, path: Path) -> str:
         return self._files.read(path).text
 
-    def cap_message(self) -> Message:
-        cap = self._hooks.spec.cap
-        assert cap is not None
-        values = {"agent": self.instructions.name, "limit": f"{cap.limit:,}"}
+    def cap_message(self) -> Message | None:
+        if (cap := self._spec.cap) is None:
+            return None
+        values = {"agent": self.name, "limit": f"{cap.limit:,}"}
         if cap.unit == "bytes":
             return Message("{agent} takes only {limit} bytes from Soul.", **values)
         return Message("{agent} takes only {limit} characters from Soul.", **values)
+
+    def unread_message(self) -> Message:
+        return Message("{agent} does not read this file.", agent=self.name)
+
+    @cached_property
+    def _program(self) -> list[str] | None:
+        return self.wiring.program()
 
     @cached_property
     def _global_files(self) -> list[SeenFile]:
         return self.instructions.global_files()
 
     @cached_property
-    def _in_block(self) -> list[Section]:
-        """The block follows every change, so a draft counts as being in it."""
-        if any(block_content(file.received) is not None for file in self._global_files):
-            return list(self._composer.for_block(self._global_files).sections)
-        return []
-
-    @cached_property
-    def _hooked_files(self) -> Prefix:
-        """Files come first in the prefix, so what follows them cannot cut them."""
-        sections = self._composer.files_for_hook(self._hooks, self.folder) if self.hooks_run else []
-        return Prefix.of(section for section in sections if section not in self._in_block)
-
-    @cached_property
-    def _offered(self) -> list[Section]:
-        return [*self._in_block, *self._hooked_files.sections]
-
-    @cached_property
-    def _sent(self) -> list[Section]:
-        return [*self._in_block, *self._hooked_files.within(self._hooks.spec.cap).sections]
-
-    def _as_file(self, section: Section) -> SeenFile:
-        assert section.source is not None
-        file = self.instructions.load(section.source)
-        kept = next((part.body for part in self._sent if part.source == section.source), "")
-        if kept == section.body:
-            return SeenFile(file.path, "loaded", file.text)
-        cut_at = len(file.text) - len(file.text.lstrip()) + len(kept)
-        return SeenFile(file.path, "cut", file.text, self.cap_message(), cut_at)
-
-    def _carried_files(self) -> list[SeenFile]:
-        if not self.carries_project_memory:
+    def _local_files(self) -> list[SeenFile]:
+        if self.folder is None:
             return []
-        return [self._as_file(part) for part in self._offered if part.name not in PERSONAL]
+        return self.instructions.project_files(self.folder) + self.instructions.notes(self.folder)
 
-    def _ignored_files(self, folder: Path) -> Iterator[SeenFile]:
+    @cached_property
+    def _in_block(self) -> tuple[Section, ...]:
+        """The block follows every change, so a draft counts as being in it."""
+        if any(map(has_block, legible(self._global_files))):
+            return self._composer.for_block(self._global_files).sections
+        return ()
+
+    @cached_property
+    def _hooked(self) -> Prefix:
+        if not self.hooks_run:
+            return Prefix()
+        everywhere = [*map(strip_block, legible(self._global_files))]
+        everywhere += (section.body for section in self._in_block)
+        left = self._composer.remainder(self.folder, everywhere, legible(self._local_files))
+        return left.within(self._spec.cap)
+
+    def _carried_files(self) -> Iterator[SeenFile]:
+        if not (self.carries_project_memory and self.hooks_run):
+            return
+        for source in self.sources:
+            if source.section == "project_memory" and not source.failure:
+                file = SeenFile(source.path, "loaded", source.text)
+                if (gap := self.held.first_gap(strip_block(source.text))) is not None:
+                    file = file._replace(status="cut", reason=self.cap_message(), cut_at=gap)
+                yield file
+
+    def _ignored_files(self) -> Iterator[SeenFile]:
         """Other agents' files are listed too, since people expect all agents to read them."""
-        reason = Message("{agent} does not read this file.", agent=self.instructions.name)
-        for at in repository_folders(folder):
+        for at in repository_folders(self.folder) if self.folder else ():
             paths = [*(at / name for name in INSTRUCTION_FILES), existing_memory_file(at)]
             for file in self.instructions.load_all(filter(None, paths)):
-                yield file._replace(status="ignored", reason=reason)
-
-
-def _is_from(section: Section, path: Path) -> bool:
-    return section.source is not None and is_same_file(section.source, path)
+                yield file._replace(status="ignored", reason=self.unread_message())
 
 
 def _through_link(file: SeenFile, files: list[SeenFile]) -> SeenFile:

@@ -18,6 +18,7 @@ from soul.model.base.messages import Message, SoulError
 from soul.model.base.paths import relative_name
 from soul.model.briefing.connect.connection import FileChange, naming
 from soul.model.briefing.connect.service import Connections, Plan
+from soul.model.briefing.prefix.passages import Held
 from soul.model.briefing.visibility.context import AgentContext
 from soul.model.briefing.visibility.report import Fix
 from soul.model.memory.service import Memory
@@ -47,9 +48,11 @@ class Fixes:
         if needs_connection(context, file):
             return None if context.is_connected else self.connect(context)
         remedy = context.instructions.remedy(file, context.files)
-        if remedy is None and file.status in ("shadowed", "ignored") and not file.imported_by:
-            remedy = _shared(context, file) or _copied(file)
-        return self.of(remedy)
+        if file.status not in ("shadowed", "ignored") or file.imported_by or _is_private(file):
+            return self.of(remedy)
+        if twin := _twin_of(file, context):  # loading both would repeat what they share
+            return self.of(_shared(context, file) or _copied(file, twin))
+        return self.of(remedy or _shared(context, file) or _copied(file, file.shadowed_by))
 
     def of(self, remedy: Remedy | None) -> Fix | None:
         if remedy is None:
@@ -74,14 +77,31 @@ def needs_connection(context: AgentContext, file: SeenFile) -> bool:
     if file.status != "ignored" or file.imported_by:
         return False
     if context.carries_project_memory:
-        return not context.hooks_run
-    return file.path.name == SHARED_FILE and not context.is_connected
+        return not context.hooks_run and context.source(file.path) is not None
+    is_unknown_to_it = SHARED_FILE not in context.instructions.spec.project_files
+    return file.path.name == SHARED_FILE and is_unknown_to_it and not context.is_connected
 
 
-def own_lines(text: str) -> list[str]:
-    """The lines that say something themselves."""
-    lines = re.sub(SHARED_IMPORT, "", strip_block(text)).split("\n")
-    return [line for line in lines if line.strip()]
+def own_text(text: str) -> str:
+    """What a file says itself."""
+    return re.sub(SHARED_IMPORT, "", strip_block(text))
+
+
+def _is_private(file: SeenFile) -> bool:
+    """Such as CLAUDE.local.md, whose text must not end up in a file that git shares."""
+    return ".local" in file.path.suffixes
+
+
+def _twin_of(file: SeenFile, context: AgentContext) -> Path | None:
+    """A file beside it that the agent loads, and that says some of the same."""
+    folders = (file.path.parent, file.path.parent / ".claude")
+    beside = (other for other in context.own_files if other.path.parent in folders)
+    return next((one.path for one in beside if Held([one.received]).overlaps(file.text)), None)
+
+
+def _with_missing(text: str, other: str) -> str:
+    missing = Held([text]).missing_part(own_text(other))
+    return with_paragraph(text, missing) if missing else text
 
 
 def _shared(context: AgentContext, file: SeenFile) -> Remedy | None:
@@ -102,7 +122,7 @@ def _shared(context: AgentContext, file: SeenFile) -> Remedy | None:
     def take_text(text: str) -> str:
         nonlocal moved
         moved = context.saved_text(file.path)
-        return with_paragraph(text, re.sub(SHARED_IMPORT, "", moved).strip("\n"))
+        return _with_missing(text, moved)
 
     def leave_import(text: str) -> str:
         if text != moved:
@@ -113,19 +133,11 @@ def _shared(context: AgentContext, file: SeenFile) -> Remedy | None:
     return Remedy(title, {shared: take_text, file.path: leave_import})
 
 
-def _copied(file: SeenFile) -> Remedy | None:
-    rival = file.shadowed_by
+def _copied(file: SeenFile, rival: Path | None) -> Remedy | None:
     if rival is None:
         return None
-
-    def add_missing(text: str) -> str:
-        present = set(own_lines(text))
-        paragraphs = re.split(r"\n{2,}", strip_block(file.text).strip("\n"))
-        missing = [part for part in paragraphs if not set(own_lines(part)) <= present]
-        return with_paragraph(text, "\n\n".join(missing)) if missing else text
-
     title = Message("Copy what is missing into {file}", file=rival.name)
-    return Remedy(title, {rival: add_missing})
+    return Remedy(title, {rival: partial(_with_missing, other=file.text)})
 
 
 def _edit(path: Path, edit: TextEdit, text: str) -> str:

@@ -3,27 +3,21 @@
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
+from soul.model.agents.formats.markdown import blank_block
 from soul.model.agents.instructions import SeenFile
 from soul.model.agents.registry import AGENT_IDS, agent_named
 from soul.model.base.messages import Message
-from soul.model.base.paths import is_same_file, require_folder
+from soul.model.base.paths import relative_name, repository_folders, require_folder
 from soul.model.briefing.connect.service import Connections
 from soul.model.briefing.connect.status import AgentStatus
-from soul.model.briefing.prefix.composer import BRIEF_CHARACTERS, Composer
+from soul.model.briefing.prefix.composer import Composer, Source
 from soul.model.briefing.prefix.sections import TITLES
 from soul.model.briefing.visibility.context import AgentContext
-from soul.model.briefing.visibility.fixes import Fixes, needs_connection, own_lines
-from soul.model.briefing.visibility.report import (
-    Arrival,
-    Cause,
-    Cut,
-    Fix,
-    Miss,
-    Problem,
-    Reach,
-    Visibility,
-)
+from soul.model.briefing.visibility.fixes import Fixes, needs_connection, own_text
+from soul.model.briefing.visibility.losses import Losses, brief_message
+from soul.model.briefing.visibility.report import Arrival, Cut, Miss, Problem, Reach, Visibility
 from soul.model.memory.destinations import Destination
+from soul.model.memory.instruction_files import folder_governed_by
 from soul.model.memory.service import Memory
 from soul.model.projects.roots import existing_memory_file
 from soul.model.storage.service import Storage
@@ -42,36 +36,25 @@ class Forecast:
         self._memory = memory
         self._connections = connections
         self._fixes = Fixes(storage, memory, connections)
+        self._losses = Losses(storage, self._fixes)
 
     def arrival(self, agent: str, folder: Path) -> Arrival:
-        """Whether About You, the rules, the project's memory and Only me all reach the agent."""
-        seen = self.sees(agent, folder)
-        misses = (
-            Miss(
-                Message("Misses {name}", name=found.path.name) if found.path else seen.status.label,
-                found.message,
-                found.fix,
-                found.path,
-            )
-            for found in seen.problems
-        )
-        tokens = seen.prefix.tokens + sum(file.tokens for file in seen.files)
-        return Arrival(agent, tokens, tuple(misses))
+        """Whether About You, the rules, Only me and the project's memory all reach the agent."""
+        require_folder(folder)
+        context = self._context(agent, folder, {})
+        misses = (self._miss(context, source) for source in context.sources)
+        return Arrival(agent, context.tokens, tuple(filter(None, misses)))
 
     def cut(self, file: Path, text: str, project: Path | None = None) -> Cut | None:
         """The earliest point at which `text`, saved as `file`, would stop reaching some agent."""
-        cuts = [self._brief_cut(file, text)]
-        folder = project or (None if self._memory.places.is_personal(file) else file.parent)
-        for context in self._contexts(folder, {file: text}):
-            seen = context.file(file) if context.is_connected else None
-            if seen and seen.cut_at is not None and seen.reason:
-                cuts.append(Cut(seen.cut_at, seen.reason))
+        folder = self._session_folder(file, project)
+        cuts = (self._cut(self._context(agent, folder, {file: text}), file) for agent in AGENT_IDS)
         return min(filter(None, cuts), key=lambda cut: cut.offset, default=None)
 
     def sees(self, agent: str, folder: Path) -> Visibility:
         require_folder(folder)
         status = self._connections.status(agent)
-        context = self._context(agent, folder.resolve(), {})
+        context = self._context(agent, folder, {})
         references = [found.path for found in self._memory.projects.around(folder).reference_dirs]
         problems = [
             *self._connection_problems(context, status),
@@ -79,8 +62,14 @@ class Forecast:
             *self._cap_problems(context),
             *map(Problem, context.instructions.advice(folder, references) if status.wired else ()),
         ]
-        version = context.instructions.spec.checked_version
-        return Visibility(status, version, tuple(context.files), context.prefix, tuple(problems))
+        return Visibility(
+            status,
+            context.instructions.spec.checked_version,
+            tuple(context.files),
+            frozenset(file.path for file in context.files if context.is_supplied(file)),
+            context.prefix,
+            tuple(problems),
+        )
 
     def reach(
         self,
@@ -93,85 +82,117 @@ class Forecast:
         line, text = (line or SOME_NEW_LINE).strip(), self._storage.files.read(file).text
         if line not in text:
             text = f"{text.rstrip()}\n{line}\n".lstrip("\n")
-        folder = project or (None if self._memory.places.is_personal(file) else file.parent)
+        folder = self._session_folder(file, project)
         contexts = (self._context(agent, folder, {file: text}) for agent in agents)
-        return [self._reach(context, file, text, line) for context in contexts]
+        return [self._reach(context, file, line) for context in contexts]
 
     def obstacles(self, destination: Destination, line: str) -> list[Reach]:
         """The connected agents that a line saved there misses."""
         reaches = self.reach(self._memory.file_of(destination), destination.project, line)
         return [reach for reach in reaches if reach.connected and not reach.arrives]
 
-    def _reach(self, context: AgentContext, file: Path, text: str, line: str) -> Reach:
-        def blocked(cause: Cause, message: Message | None, fix: Fix | None = None) -> Reach:
-            return Reach(context.agent, context.is_connected, cause, message, fix)
+    def _miss(self, context: AgentContext, source: Source) -> Miss | None:
+        gap = context.held.first_gap(blank_block(source.text))
+        if gap is None and not source.failure:
+            return None
+        loss = self._losses.explain(context, source.path)
+        name = source.path.name if source.section == "project_memory" else TITLES[source.section]
+        label = Message("Misses {name}", name=name)
+        message = Message(
+            "{agent} misses {name}. {reason}", agent=context.name, name=name, reason=loss.reason
+        )
+        if loss.cause == "cut" and gap:
+            line = source.text.count("\n", 0, gap) + 1
+            label = Message("Cut at line {line}", line=line)
+            message = Message(
+                "{agent} misses {name} from line {line} on. {reason}", **message.values, line=line
+            )
+        elif context.obstacle and context.obstacle.state == "switched_off":
+            label = Message("Hooks off here")
+        return Miss(label, message, loss.fix, source.path)
 
-        if any(line in received for received in context.received):
+    def _cut(self, context: AgentContext, path: Path) -> Cut | None:
+        source = context.source(path)
+        if source and (end := self._losses.brief_end(source)) is not None:
+            return Cut(end, brief_message())
+        file = context.is_connected and (source or context.file(path))
+        gap = context.held.first_gap(blank_block(file.text)) if file else None
+        if gap is None:
+            return None
+        loss = self._losses.explain(context, path)
+        return Cut(gap, loss.reason) if loss.cause == "cut" else None
+
+    def _reach(self, context: AgentContext, path: Path, line: str) -> Reach:
+        held, file = context.held, context.file(path)
+        is_held = any(line in text for text in held.texts) or not held.missing_part(line)
+        if is_held or (file and file.status == "on_demand"):
             return Reach(context.agent, context.is_connected)
-        seen = context.file(file)
-        if needs_connection(context, seen) if seen else self._memory.places.is_personal(file):
-            obstacle = context.wiring.obstacle() if context.is_connected else None
-            if obstacle:
-                return blocked("not_connected", obstacle.advice)
-            return blocked("not_connected", _not_connected(context), self._fixes.connect(context))
-        brief = self._brief_cut(file, text)
-        if brief and line not in text[: brief.offset]:
-            return blocked("cut", brief.message)
-        if seen is None or seen.status == "loaded":
-            ignored = Message("{agent} does not read this file.", agent=context.instructions.name)
-            return blocked("ignored", ignored)
-        return blocked(seen.status, _about(seen), self._fix(context, seen))
+        cause, reason, fix = self._losses.explain(context, path)
+        if file and cause != "not_connected" and reason != context.unread_message():
+            gap = held.first_gap(blank_block(file.text)) if cause == "cut" else None
+            reason = _about(file._replace(status=cause, reason=reason, cut_at=gap))
+        return Reach(context.agent, context.is_connected, cause, reason, fix)
 
     def _connection_problems(self, context: AgentContext, status: AgentStatus) -> Iterator[Problem]:
-        if status.state == "not_connected":
-            yield Problem(_not_connected(context), self._fixes.connect(context))
+        if status.state == "not_connected" or (status.state == "connected" and context.obstacle):
+            loss = self._losses.no_hook(context)
+            yield Problem(loss.reason, loss.fix)
         elif status.detail:
             yield Problem(
                 status.detail, self._fixes.connect(context) if status.needs_repair else None
             )
 
     def _file_problems(self, context: AgentContext) -> Iterator[Problem]:
-        received = {line for text in context.received for line in own_lines(text)}
         for file in context.files:
             if not file.reason or file.twin_of or needs_connection(context, file):
                 continue
-            is_missed = not set(own_lines(file.text)) <= received
-            if file.status in ("loaded", "cut") or (is_missed and _is_meant_for_it(file)):
-                yield Problem(_about(file), self._fix(context, file), file.path)
+            fix = self._fixes.for_file(context, file)
+            if context.is_supplied(file):
+                message = Message(
+                    "Soul supplies what is missing of {file}; a teammate without Soul lacks it. "
+                    "{reason}",
+                    file=file.path.name,
+                    reason=file.reason,
+                )
+                yield Problem(message, fix, file.path, is_made_up_for=True)
+            elif file.status == "loaded":
+                yield Problem(_about(file), fix, file.path)
+            elif file.status == "cut":
+                gap = context.held.first_gap(blank_block(file.text)) or file.cut_at
+                yield Problem(_about(file._replace(cut_at=gap)), fix, file.path)
+            elif _is_meant_for_it(file) and context.held.missing_part(own_text(file.text)):
+                yield Problem(_about(file), fix, file.path)
 
     def _cap_problems(self, context: AgentContext) -> Iterator[Problem]:
-        sources = {"system_memory": self._memory.about_you_file, "rules": self._memory.rules_file}
+        """The project's memory is left to `_file_problems`."""
+        sources = {source.section: source for source in context.sources}
         for name in context.prefix.cut:
+            if name == "project_memory":
+                continue
             message = Message(
                 "{section} is cut short or left out: {reason}",
                 section=TITLES[name],
                 reason=context.cap_message(),
             )
-            source = sources.get(name)
-            remedy = context.instructions.global_import(source) if source else None
-            yield Problem(message, self._fixes.of(remedy), source)
+            if source := sources.get(name):
+                yield Problem(message, self._losses.past_cap(context, source), source.path)
+            else:
+                yield Problem(message)
 
-    def _fix(self, context: AgentContext, file: SeenFile) -> Fix | None:
-        if self._memory.places.is_personal(file.path):
-            return self._fixes.of(context.instructions.global_import(file.path))
-        return self._fixes.for_file(context, file)
-
-    def _brief_cut(self, file: Path, text: str) -> Cut | None:
-        is_brief = self._storage.settings.get().brief and len(text.strip()) > BRIEF_CHARACTERS
-        if not is_brief or not is_same_file(file, self._memory.about_you_file):
-            return None
-        message = Message(
-            "Brief mode sends only the first {count} characters.", count=BRIEF_CHARACTERS
-        )
-        return Cut(len(text) - len(text.lstrip()) + BRIEF_CHARACTERS, message)
-
-    def _contexts(self, folder: Path | None, drafts: Mapping[Path, str]) -> list[AgentContext]:
-        return [self._context(agent, folder, drafts) for agent in AGENT_IDS]
+    def _session_folder(self, file: Path, project: Path | None) -> Path | None:
+        """Where a session that should get `file` starts: a nested file is for its own folder."""
+        if self._memory.places.holds(file) or self._memory.places.is_personal(file):
+            return project
+        root = project or repository_folders(file.parent)[0]
+        governed = folder_governed_by(relative_name(file, root))
+        if governed is None or not file.is_relative_to(root):
+            return project or file.parent
+        return root / governed
 
     def _context(self, agent: str, folder: Path | None, drafts: Mapping[Path, str]) -> AgentContext:
         return AgentContext(
             agent_named(agent),
-            folder,
+            folder.resolve() if folder else None,
             self._storage,
             Composer(self._storage, self._memory.places, drafts),
             drafts,
@@ -184,10 +205,6 @@ def _is_meant_for_it(file: SeenFile) -> bool:
         return True
     folders = (file.path.parent, file.path.parent.parent)
     return any(existing_memory_file(folder) == file.path for folder in folders)
-
-
-def _not_connected(context: AgentContext) -> Message:
-    return Message("{agent} is not connected to Soul.", agent=context.instructions.name)
 
 
 def _about(file: SeenFile) -> Message:

@@ -38,6 +38,7 @@ class Problem:
     message: Message
     fix: Fix | None = None
     path: Path | None = None
+    is_made_up_for: bool = False  # by the hook, so nothing is lost on this machine
 
 
 @dataclass(frozen=True)
@@ -47,6 +48,7 @@ class Visibility:
     status: AgentStatus
     version: str  # of the agent that this prediction was checked against
     files: tuple[SeenFile, ...]
+    supplied: frozenset[Path]  # the files of which the hook gives all that the agent lacks
     prefix: Prefix  # what Soul gives it now, so nothing unless it is connected
     problems: tuple[Problem, ...]
 
