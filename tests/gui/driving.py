@@ -63,6 +63,15 @@ def choose(menu, title):
     settle()
 
 
+def pick(words):
+    """Types into the open picker, and takes its first row."""
+    query = QApplication.activePopupWidget().query
+    settle()
+    QTest.keyClicks(query, words)
+    QTest.keyClick(query, Qt.Key.Key_Return)
+    settle()
+
+
 def shown_cards(cards):
     return [entry for entry in cards.cards.entries if isinstance(entry, Candidate)]
 

@@ -86,7 +86,7 @@ def test_what_the_agent_sees_shows_a_shadowed_file_until_it_is_fixed(qtbot, wind
     sees = top_dialog(window)
     qtbot.waitUntil(lambda: "AGENTS.md does not arrive" in words_in(sees))
     click(qtbot, sees, "CLAUDE.md")
-    assert top_dialog(window).editor.edit.text == "- Only for Claude.\n"
+    assert window.project.editor.edit.text == "- Only for Claude.\n"
     click(qtbot, sees, "Fix…")
     click(qtbot, top_dialog(window), "Apply")
     qtbot.waitUntil(lambda: button_in(sees, "↳ AGENTS.md") is not None)

@@ -131,7 +131,7 @@ def test_rules_are_a_second_file(qtbot, window, soul):
     window.about_you.tabs.setCurrentIndex(1)
     type_at_end(window.about_you.editor.edit, "Never push.")
     wait_for_text(qtbot, soul.memory.rules_file, "Never push.\n")
-    qtbot.waitUntil(lambda: "about 3 tokens" in window.about_you.editor.cost.text())
+    qtbot.waitUntil(lambda: "3 tokens" in window.about_you.editor.cost.text())
 
 
 def test_find_steps_through_matches_and_wraps(showing):

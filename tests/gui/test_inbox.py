@@ -11,9 +11,9 @@ from soul.model.inbox.kinds import TypedRule
 from soul.model.memory.destinations import ABOUT_YOU
 from tests.gui.driving import (
     LEFT,
-    choose,
     click,
     click_card,
+    pick,
     press,
     settle,
     shown_cards,
@@ -81,8 +81,8 @@ def test_the_destination_can_be_changed(cards, hear, project):
     (project / "AGENTS.md").write_text("# shop\n## Git\n- Rebase.\n## Other\n")
     (card,) = hear(RULE)
     click_card(cards, card, Act.DESTINATION)
-    choose(QApplication.activePopupWidget(), "shop")
-    assert "shop › Git" in texts_on(cards, card)
+    pick("shop team")
+    assert "Team › Git" in texts_on(cards, card)
     press(cards, "A")
     assert f"- Rebase.\n- {RULE}\n" in (project / "AGENTS.md").read_text()
 
@@ -131,7 +131,7 @@ def test_a_saved_line_shows_its_source_and_moves(qtbot, window, cards, hear, pro
     panel = window.about_you.editor
     press(panel.edit, "Ctrl+Home", "End")
     qtbot.waitUntil(lambda: panel.line_note.origin.text() == "Saved just now from Claude Code")
-    click(qtbot, panel, "Move to the project")
+    click(qtbot, panel, "Move to Team")
     assert (panel.edit.text, (project / "AGENTS.md").read_text()) == ("", f"- {RULE}\n")
 
 

@@ -13,9 +13,9 @@ from soul.model.memory.destinations import ABOUT_YOU, ProjectMemory
 from tests.gui.driving import (
     LEFT,
     button_in,
-    choose,
     click,
     click_row,
+    pick,
     press,
     settle,
     shown_cards,
@@ -104,7 +104,7 @@ def test_the_cursor_crosses_a_group_that_empties_and_stops_short_of_maybe(qtbot,
 
 def test_a_card_sent_elsewhere_changes_group_and_keeps_the_cursor(cards, two_groups):
     press(cards, "Home", "M")
-    choose(QApplication.activePopupWidget(), "shop")
+    pick("shop team")
     assert rows_of(cards)[:3] == ["About You · 1", "Two.", "shop · 3"]
     assert cards.opened.content == "One."
 

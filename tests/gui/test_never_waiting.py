@@ -19,9 +19,9 @@ from soul.model.memory.document import Document
 from soul.model.projects.project import Project, Reference
 from soul.model.storage.files.versions import file_key
 from tests.gui.driving import (
-    choose,
     click,
     drop,
+    pick,
     press,
     settle,
     shown_cards,
@@ -161,11 +161,11 @@ def test_the_state_keeps_typing_that_overtakes_its_save(qtbot, desktop, window, 
     assert tab.body.text == state.body
 
 
-def test_a_card_is_sent_to_the_rules_from_its_menu(qtbot, window, soul, home, project):
+def test_a_card_is_sent_to_the_rules_from_its_picker(qtbot, window, soul, home, project):
     ClaudeLog(home, project).turn(RULE)
     wait_for_cards(qtbot, window.inbox.cards, 1)
     press(window.inbox.cards, "M")
-    choose(QApplication.activePopupWidget(), "Rules")
+    pick("Rules")
     assert soul.inbox.pending()[0].destination == RULES
     press(window.inbox.cards, "A")
     assert soul.memory.rules_file.read_text() == f"- {RULE}\n"

@@ -2,7 +2,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLabel, QLineEdit
 
 from soul.gui.panes.project import HISTORY, REFERENCES, STATE
-from tests.gui.driving import choose, click, drop, press, settle, top_dialog, type_at_end
+from tests.gui.driving import click, drop, pick, press, settle, top_dialog, type_at_end
 from tests.support.logs import ClaudeLog, CodexLog
 
 
@@ -53,7 +53,7 @@ def test_the_state_form_writes_only_what_changed(qtbot, window, soul, project):
 
 
 def test_the_strip_follows_the_file_and_turns_stale_with_time(qtbot, desktop, soul, project, clock):
-    strip = desktop.window.project.strip
+    strip = desktop.window.project.memory.strip
     soul.states.write(project / "SESSION_STATE.md", {"task": "<b>Ship</b>", "status": "active"})
     qtbot.waitUntil(lambda: (strip.status.text(), strip.task.text()) == ("Active", "<b>Ship</b>"))
     clock.advance(hours=25)
@@ -128,8 +128,8 @@ def test_history_opens_a_turn_and_a_selection_becomes_memory(qtbot, window, home
     press(rows, "Return")
     dialog = top_dialog(window)
     assert dialog.text.find("Money is integer cents.")
-    dialog.remember.menu().aboutToShow.emit()
-    choose(dialog.remember.menu(), "shop")
+    dialog.remember.click()
+    pick("shop team")
     assert (project / "AGENTS.md").read_text() == "- Money is integer cents.\n"
 
 

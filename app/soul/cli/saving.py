@@ -1,31 +1,88 @@
 """Options and output that the commands which save a line share."""
 
+import os
 import sys
 from argparse import ArgumentParser, Namespace
+from collections.abc import Iterable
+from pathlib import Path
 
-from soul.cli.options import add_project_option, chosen_project, print_change, printable
-from soul.model.base.messages import Message
+from soul.cli.options import (
+    add_project_option,
+    chosen_folder,
+    chosen_project,
+    print_change,
+    printable,
+    text_argument,
+)
+from soul.model.base.messages import Message, SoulError
+from soul.model.base.paths import is_inside
 from soul.model.core import Soul
-from soul.model.memory.destinations import RULES, Destination, ProjectMemory
+from soul.model.inbox.cautions import Caution
+from soul.model.memory.destinations import RULES, Destination, OnlyMe, ProjectMemory
+from soul.model.memory.sharing import sharing_of
 
 
 def add_destination_options(parser: ArgumentParser, project_help: str) -> None:
+    add_project_option(parser, project_help)
     place = parser.add_mutually_exclusive_group()
-    add_project_option(place, project_help)
     place.add_argument("--rules", action="store_true", help="save it in your rules")
+    place.add_argument(
+        "--private",
+        action="store_true",
+        help="save it in the project's Only me, outside the repository",
+    )
+    place.add_argument(
+        "--file", type=Path, metavar="PATH", help="save it in this instruction file of the project"
+    )
+    parser.add_argument("--heading", type=text_argument, help="save it under this heading")
 
 
-def named_destination(soul: Soul, arguments: Namespace) -> Destination | None:
+def named_destination(
+    soul: Soul, arguments: Namespace, usual: Path | None = None
+) -> Destination | None:
+    """`usual` is the project that is meant when none is named; else it is the one around here."""
     if arguments.rules:
+        if arguments.project:
+            raise SoulError("Your rules hold in every project, so leave out --project.")
         return RULES
-    return ProjectMemory(chosen_project(soul, arguments).path) if arguments.project else None
+    if not (arguments.project or arguments.private or arguments.file):
+        return None
+    root = usual if usual and not arguments.project else chosen_project(soul, arguments).path
+    if arguments.private:
+        if soul.memory.projects.root_of(str(root)) is None:
+            raise SoulError("{path} is not in a project.", path=root)
+        return OnlyMe(root)
+    if arguments.file:
+        return soul.memory.instruction_file(root, _meant_file(arguments, root))
+    return ProjectMemory(root)
 
 
 def print_saved(
-    soul: Soul, arguments: Namespace, change: Message, destination: Destination, line: str
+    soul: Soul,
+    arguments: Namespace,
+    change: Message,
+    destination: Destination,
+    line: str,
+    cautions: Iterable[Caution],
 ) -> None:
-    print_change(arguments, change, soul.memory.file_of(destination))
+    file = soul.memory.file_of(destination)
+    print_change(arguments, change, file)
+    warnings = [str(caution.message) for caution in cautions]
     for reach in soul.briefing.forecast.obstacles(destination, line):
         advice = f"`soul sees {reach.agent}` has the fix." if reach.fix else ""
-        warning = f"warning: {reach.name} will not get it. {reach.message} {advice}"
-        print(printable(warning).rstrip(), file=sys.stderr)
+        warnings.append(f"{reach.name} will not get it. {reach.message} {advice}")
+    for warning in warnings:
+        print(printable(f"warning: {warning}").rstrip(), file=sys.stderr)
+    if sys.stderr.isatty() and not destination.is_personal and sharing_of(file) == "tracked":
+        print(
+            "It is in git, so your team will read it. --private keeps a line to you.",
+            file=sys.stderr,
+        )
+
+
+def _meant_file(arguments: Namespace, root: Path) -> Path:
+    """A relative path starts at the named folder, the project or this folder."""
+    starts = (chosen_folder(arguments), root, Path.cwd())
+    paths: list[Path] = [start / arguments.file.expanduser() for start in starts]
+    inside = [path for path in paths if is_inside(path.parent, root)] or paths
+    return next(filter(os.path.exists, inside), inside[0])

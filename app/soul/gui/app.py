@@ -20,7 +20,7 @@ from soul.model.base.messages import Message, SoulError
 from soul.model.base.paths import make_private_folder
 from soul.model.briefing.connect.status import AgentStatus
 from soul.model.core import Soul
-from soul.model.memory.destinations import Destination
+from soul.model.memory.destinations import Destination, InProject
 from soul.model.projects.project import Project
 from soul.model.reflection.service import Reflection
 
@@ -103,17 +103,21 @@ class App(QObject):
     def add_projects(self, paths: list[Path]) -> None:
         added: list[Project] = []
         refusals: list[Message] = []
+        files: list[Path] = []
 
         def add() -> None:
             for path in paths:
                 try:
-                    added.append(self.soul.memory.projects.add(path))
+                    added.append(project := self.soul.memory.projects.add(path))
+                    files.append(self.soul.memory.file_for(project.path, path))
                 except SoulError as error:
                     refusals.append(error.message)
 
         def show(_: None) -> None:
             if added:
                 self.select_project(added[0].path)
+                if files[0] != added[0].memory_file:
+                    self.file_requested.emit(files[0], 0)
             names = ", ".join(dict.fromkeys(project.title for project in added))
             news = [tr("Opened {names}.", names=names)] if added else []
             self.toast(
@@ -195,6 +199,12 @@ class App(QObject):
 
     def label(self, destination: Destination) -> str:
         return say(destination.label(self.soul.memory.places))
+
+    def full_label(self, destination: Destination) -> str:
+        """Among a project's other destinations, its name alone would not say which."""
+        if isinstance(destination, InProject):
+            return f"{self.project_name(destination.root)} · {say(destination.place)}"
+        return self.label(destination)
 
     def project_name(self, root: Path) -> str:
         return self.soul.memory.projects.get(root).title

@@ -11,6 +11,7 @@ from soul.model.inbox.service import Inbox
 from soul.model.memory.checks.service import Checker
 from soul.model.memory.service import Memory
 from soul.model.review.service import Review
+from soul.model.rules.likeness.index import at_odds
 from soul.model.state.discovery import Discovery
 from soul.model.state.service import SessionStates
 from soul.model.storage.service import Storage
@@ -23,7 +24,7 @@ class Soul:
     def __init__(self, locations: Locations, clock: Callable[[], float] = time.time) -> None:
         self.storage = storage = Storage(locations, clock)
         self.memory = memory = Memory(storage)
-        self.checker = Checker(storage, memory)
+        self.checker = Checker(storage, memory, at_odds)
         self.history = History(storage, memory.projects)
         self.states = SessionStates(storage, memory.projects)
         self.discovery = Discovery(self.states, memory.projects, self.history.catalog)

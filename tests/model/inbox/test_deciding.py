@@ -4,7 +4,7 @@ from msgspec.structs import replace
 from soul.model.base.messages import SoulError
 from soul.model.inbox.decisions import Acceptance
 from soul.model.inbox.kinds import AccessRequest, SavedLine
-from soul.model.memory.destinations import ABOUT_YOU, ProjectMemory
+from soul.model.memory.destinations import ABOUT_YOU, OnlyMe, ProjectMemory
 from soul.model.projects.project import Reference
 
 RULE = "Never commit unless I ask."
@@ -87,13 +87,16 @@ def test_saying_a_saved_rule_again_is_reported_once(say, soul, accept, clock):
     assert soul.memory.about_you_file.read_text() == f"- {RULE}\n"
 
 
-def test_a_rule_saved_in_another_project_only_moves_to_about_you(say, soul, accept, project, blog):
-    accept(say(RULE)[0], destination=ProjectMemory(project))
+@pytest.mark.parametrize(("kind", "left"), [(OnlyMe, ""), (ProjectMemory, f"- {RULE}\n")])
+def test_a_rule_saved_in_another_project_only_goes_to_about_you_and_a_team_keeps_its_line(
+    say, soul, accept, project, blog, kind, left
+):
+    accept(say(RULE)[0], destination=kind(project))
     (card,) = say(RULE, where=blog, later=True)
     assert card.repeat.is_saved_elsewhere
     accept(card)
     assert soul.memory.about_you_file.read_text() == f"- {RULE}\n"
-    assert (project / "AGENTS.md").read_text() == ""
+    assert soul.memory.file_of(kind(project)).read_text() == left
 
 
 @pytest.mark.parametrize(

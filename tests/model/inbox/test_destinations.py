@@ -3,7 +3,12 @@ import pytest
 from soul.model.agents.claude.instructions import slug_of
 from soul.model.base.messages import SoulError
 from soul.model.inbox.decisions import Acceptance
-from soul.model.memory.destinations import ProjectMemory, destination_at, destinations_for
+from soul.model.memory.destinations import (
+    ProjectFile,
+    ProjectMemory,
+    destination_at,
+    destinations_for,
+)
 from tests.model.briefing.helpers import write
 
 RULE = "Never commit unless I ask."
@@ -16,7 +21,9 @@ def test_each_destination_is_listed_labelled_resolved_and_stored(soul, project):
         ("About You", "system.md", "system"),
         ("Rules", "rules.md", "system"),
         ("shop", "CLAUDE.md", "project"),
+        ("shop · Only me", soul.memory.projects.private_file(project).name, "project"),
     ]
+    listed.append(ProjectFile(project, "packages/接口/AGENTS.md"))
     assert [destination_at(destination.key) for destination in listed] == listed
     with pytest.raises(SoulError, match="not a place"):
         destination_at("elsewhere:/srv")

@@ -112,3 +112,18 @@ def test_a_line_that_looks_like_markup_is_added_once(typed):
 def test_a_narrower_heading_would_change_the_rules_scope(title, fits):
     outline = Outline(f"# Title\n## {title}\n- a\n")
     assert heading_for(outline, "Always run the tests.") == (title if fits else "Notes")
+
+
+@pytest.mark.parametrize(
+    "listing",
+    [
+        "## Tests\n- `tests/unit/` - quick\n- `tests/e2e/` - slow\n- `run.py`: all\n",
+        "## Directory structure\n### Tests\n- Quick ones\n- Slow ones\n",
+    ],
+)
+def test_a_rule_stays_out_of_a_listing_of_files(listing):
+    text = f"# shop\n{listing}## Conventions\n- Money is cents.\n"
+    assert (
+        insert_line(text, "Never mock the database in tests.")
+        == f"{text}- Never mock the database in tests.\n"
+    )

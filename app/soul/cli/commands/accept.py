@@ -11,6 +11,7 @@ from soul.cli.options import (
     text_argument,
 )
 from soul.cli.saving import add_destination_options, named_destination, print_saved
+from soul.model.base.messages import SoulError
 from soul.model.core import Soul
 from soul.model.inbox.candidate import Candidate
 from soul.model.inbox.decisions import Acceptance
@@ -21,7 +22,6 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("id", metavar="ID")
     parser.add_argument("--layer", choices=("system", "project"), help="system is About You")
     parser.add_argument("--text", type=text_argument, help="save this wording instead")
-    parser.add_argument("--heading", type=text_argument, help="save it under this heading")
     parser.add_argument("--replace", action="store_true", help="drop the line it contradicts")
     add_destination_options(parser, "save it in this project (default: the one it was said in)")
     add_json_option(parser)
@@ -38,19 +38,22 @@ def run(soul: Soul, arguments: Namespace) -> None:
         heading=offered_heading if arguments.heading is None else arguments.heading,
         replace=arguments.replace,
     )
+    cautions = soul.inbox.cautions.about_card(choice)
     label = soul.inbox.decisions.accept([choice])
     if choice.adds_a_line:
-        print_saved(soul, arguments, label, choice.destination, choice.line)
+        print_saved(soul, arguments, label, choice.destination, choice.line, cautions)
     else:
         print_change(arguments, label)
 
 
 def _destination(soul: Soul, candidate: Candidate, arguments: Namespace) -> Destination:
+    if arguments.layer == "system" and (arguments.private or arguments.file):
+        raise SoulError("--private and --file save in a project, so leave out --layer system.")
     if arguments.layer == "system" and not arguments.rules:
         return ABOUT_YOU
-    if named := named_destination(soul, arguments):
+    usual = candidate.destination.project or next(iter(candidate.said_in), None)
+    if named := named_destination(soul, arguments, usual):
         return named
     if arguments.layer == "project" and not candidate.destination.project:
-        said_in = next(iter(candidate.said_in), None)
-        return ProjectMemory(said_in or chosen_project(soul, arguments).path)
+        return ProjectMemory(usual or chosen_project(soul, arguments).path)
     return candidate.destination

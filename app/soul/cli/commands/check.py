@@ -1,4 +1,4 @@
-"""Find dead paths, secrets and other problems in memory files; exit 1 if there are any."""
+"""Find dead paths, secrets, conflicts and other problems in memory files; exit 1 for any."""
 
 import os
 from argparse import ArgumentParser, Namespace
@@ -24,7 +24,7 @@ def configure(parser: ArgumentParser) -> None:
         nargs="*",
         type=path_argument,
         metavar="FILE",
-        help="only these (default: About You, rules and the project's memory and state files)",
+        help="only these (default: About You, rules and all of the project's files)",
     )
     add_project_option(parser)
     add_json_option(parser)
@@ -59,11 +59,13 @@ def _chosen_files(soul: Soul, arguments: Namespace) -> list[Path]:
             raise SoulError("There is no file {path}.", path=file)
     folder = chosen_folder(arguments).resolve()
     root = soul.memory.projects.root_of(str(folder))
-    return arguments.files or soul.checker.files_of(root and checkout_of(folder, root))
+    return arguments.files or soul.checker.files_of(root, root and checkout_of(folder, root))
 
 
 def _project_of(soul: Soul, file: Path, arguments: Namespace) -> Path | None:
-    return soul.memory.projects.root_of(str(arguments.project or file.parent))
+    is_private = soul.memory.places.holds(file)
+    folder = chosen_folder(arguments) if is_private else arguments.project or file.parent
+    return soul.memory.projects.root_of(str(folder))
 
 
 def _shown(file: Path) -> Path:

@@ -21,5 +21,7 @@ def configure(parser: ArgumentParser) -> None:
 def run(soul: Soul, arguments: Namespace) -> None:
     destination = named_destination(soul, arguments) or ABOUT_YOU
     text = " ".join(arguments.text)
-    label = soul.inbox.decisions.remember(text, destination)
-    print_saved(soul, arguments, label, destination, clean_line(text))
+    line = clean_line(text)
+    cautions = soul.inbox.cautions.about(line, destination)
+    label = soul.inbox.decisions.remember(text, destination, arguments.heading)
+    print_saved(soul, arguments, label, destination, line, cautions)

@@ -8,7 +8,6 @@ from soul.gui.app import App
 from soul.gui.editor.panel import EditorPanel
 from soul.gui.kit.dialog import Dialog
 from soul.gui.kit.layouts import PANE_MARGINS, column, frame
-from soul.model.memory.destinations import ProjectMemory
 
 
 class FileDialog(Dialog):
@@ -17,11 +16,11 @@ class FileDialog(Dialog):
         self.editor = EditorPanel(app, path.name)
         self.arrange(
             (frame(column(self.editor, margins=PANE_MARGINS), "pane"), 1),
-            buttons=(self.editor.preview_toggle, None, self.close_button()),
             note=app.short_path(path),
         )
+        memory = app.soul.memory
         self.editor.show_file(
-            path, ProjectMemory(app.soul.memory.projects.around(path.parent).path)
+            memory.destination_of(path, memory.projects.root_of(str(path.parent)))
         )
         self.editor.go_to_line(line)
         self.finished.connect(app.documents.save_all)

@@ -1,6 +1,6 @@
 """Search as you type, over memory files and past turns."""
 
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
@@ -58,19 +58,15 @@ class SearchDialog(Dialog):
     def _find_lines(self, query: str, project: Path | None) -> list[Row]:
         soul = self._app.soul
         roots = [project] if project else [known.path for known in self._projects]
-        places = {soul.memory.file_of(d): self._app.label(d) for d in destinations_for(*roots)}
-        hits = (hit for path in places for hit in search_file(soul.storage.files, path, query))
-        return [
-            Row(
-                hit,
-                hit.snippet,
-                f"{places[hit.path]} · {hit.path.name}",
-                tr("Memory"),
-                "accent",
-                hit.ranges,
-            )
-            for hit in islice(hits, MOST_LINES)
-        ]
+        places = chain(
+            destinations_for(), chain.from_iterable(map(soul.memory.destinations_in, roots))
+        )
+        rows = (
+            Row(hit, hit.snippet, self._app.full_label(place), tr("Memory"), "accent", hit.ranges)
+            for place in places
+            for hit in search_file(soul.storage.files, soul.memory.file_of(place), query)
+        )
+        return list(islice(rows, MOST_LINES))
 
     def _turn_row(self, hit: Hit) -> Row:
         turn = hit.turn

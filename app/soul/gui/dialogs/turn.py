@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtGui import QTextCharFormat, QTextCursor
-from PySide6.QtWidgets import QMenu, QTextEdit, QWidget
+from PySide6.QtWidgets import QTextEdit, QWidget
 
 from soul.gui.app import App
 from soul.gui.editor.spacing import line_spacing
@@ -13,12 +13,14 @@ from soul.gui.kit.dates import date_and_time
 from soul.gui.kit.dialog import Dialog
 from soul.gui.kit.language import tr
 from soul.gui.kit.layouts import CARD_MARGINS, column, frame
-from soul.gui.kit.widgets import add_action, button, label, menu_button
+from soul.gui.kit.widgets import PopupButton, button, label
+from soul.gui.saving.picker import DestinationPicker
+from soul.gui.saving.saver import Saver
 from soul.model.agents.registry import agent_name
 from soul.model.base.hidden_text import reveal_hidden
 from soul.model.history.outputs import ToolOutput
 from soul.model.history.turns import StoredTurn
-from soul.model.memory.destinations import Destination, destinations_for
+from soul.model.memory.destinations import ABOUT_YOU, Destination
 
 LONGEST_OUTPUT = 20_000
 
@@ -31,7 +33,9 @@ class TurnDialog(Dialog):
         self._project = Path(turn.project) if turn.project else None
         self.text = QTextEdit(readOnly=True, tabChangesFocus=True)
         self.text.setAccessibleName(self.windowTitle())
-        self.remember = menu_button(tr("Remember selection"), self._fill_places)
+        self._saver = Saver(app, self, self.banner.tell)
+        self.remember = PopupButton(self._pick_place)
+        self.remember.setText(tr("Remember selection"))
         self.remember.setEnabled(False)
         self.output = button(tr("Show tool output"), self._load_output, "quiet")
         place = app.project_name(self._project) if self._project else ""
@@ -78,12 +82,11 @@ class TurnDialog(Dialog):
         for output in outputs or ():
             self._add(output.call, output.text[:LONGEST_OUTPUT], code=True)
 
-    def _fill_places(self, menu: QMenu) -> None:
-        for destination in destinations_for(self._project):
-            add_action(menu, self._app.label(destination), partial(self._remember, destination))
+    def _pick_place(self) -> None:
+        likely = [self._project] if self._project else []
+        DestinationPicker(self._app, self.remember, ABOUT_YOU, self._remember, likely=likely).show()
 
-    def _remember(self, destination: Destination) -> None:
-        app, text = self._app, self.text.textCursor().selectedText()
-        remember = partial(app.soul.inbox.decisions.remember, text, destination)
-        saved = tr("Saved in {place}.", place=app.label(destination))
-        app.change(remember, self, partial(self.banner.tell, saved), self.report)
+    def _remember(self, destination: Destination, heading: str | None) -> None:
+        saved = tr("Saved in {place}.", place=self._app.label(destination))
+        text = self.text.textCursor().selectedText()
+        self._saver.jot(text, destination, heading, lambda _: self.banner.tell(saved))

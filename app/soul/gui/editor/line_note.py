@@ -7,15 +7,23 @@ from PySide6.QtWidgets import QMenu, QWidget
 from soul.gui.app import App
 from soul.gui.editor.bound_edit import BoundEdit
 from soul.gui.editor.lists import item_text
-from soul.gui.kit.language import tr
+from soul.gui.kit.language import say, tr
 from soul.gui.kit.layouts import row
 from soul.gui.kit.timers import delayed
 from soul.gui.kit.widgets import Line, add_action, as_tooltip, button
+from soul.gui.saving.saver import NewLine, Saver
 from soul.model.agents.registry import agent_name
 from soul.model.inbox.candidate import Source
 from soul.model.inbox.kinds import SavedLine
 from soul.model.inbox.saved import Provenance
-from soul.model.memory.destinations import ABOUT_YOU, Destination, ProjectMemory, destinations_for
+from soul.model.memory.destinations import (
+    ABOUT_YOU,
+    Destination,
+    InProject,
+    OnlyMe,
+    ProjectMemory,
+    destinations_for,
+)
 
 SETTLE_MILLISECONDS = 200
 
@@ -26,10 +34,11 @@ class LineNote(QWidget):
         self.destination: Destination = ABOUT_YOU  # whose file is being edited
         self._app = app
         self._edit = edit
+        self._saver = Saver(app, self)
         self._source: Source | None = None
         self.origin = Line()
         self._open = button(tr("Source"), self._open_turn, "link")
-        self.mover = button("", lambda: self._move(self._other_layer), "link")
+        self.mover = button("", lambda: self._move(self._other_place), "link")
         self.setLayout(row((self.origin, 1), self._open, self.mover, spacing=2))
         self.hide()
         settle = delayed(self, SETTLE_MILLISECONDS, self._update)
@@ -42,15 +51,14 @@ class LineNote(QWidget):
         return item_text(self._edit.textCursor().block())
 
     @property
-    def _other_layer(self) -> Destination | None:
-        if self.destination.project:
-            return ABOUT_YOU
+    def _other_place(self) -> Destination | None:
+        if root := self.destination.project:
+            return ProjectMemory(root) if self.destination.is_personal else OnlyMe(root)
         return ProjectMemory(self._app.project.path) if self._app.project else None
 
     def _move_title(self, target: Destination) -> str:
-        if target.project:
-            return tr("Move to the project")
-        return tr("Move to {place}", place=self._app.label(target))
+        name = say(target.place) if isinstance(target, InProject) else self._app.label(target)
+        return tr("Move to {place}", place=name)
 
     def _update(self) -> None:
         line = self._line if self._edit.hasFocus() else ""
@@ -74,7 +82,7 @@ class LineNote(QWidget):
         else:
             self.origin.setText(tr("Jotted down {when}", when=when))
         self._open.setVisible(bool(source and source.turn))
-        target = self._other_layer
+        target = self._other_place
         self.mover.setText(self._move_title(target) if target else "")
         self.mover.setVisible(target is not None)
 
@@ -90,5 +98,10 @@ class LineNote(QWidget):
 
     def _move(self, target: Destination | None) -> None:
         if self._edit.source and self._line and target:
-            line = SavedLine(self._line, self._edit.source.path, self.destination)
-            self._app.change(partial(self._app.soul.inbox.decisions.move, line, target))
+            self._send(SavedLine(self._line, self._edit.source.path, self.destination), target)
+
+    def _send(self, line: SavedLine, target: Destination) -> None:
+        move = partial(self._app.soul.inbox.decisions.move, line, target)
+        self._saver.save(
+            [NewLine(line.text, target, line)], move, partial(self._send, line, target)
+        )

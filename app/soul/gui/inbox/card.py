@@ -14,7 +14,7 @@ from soul.model.base.hidden_text import reveal_hidden
 from soul.model.base.text import one_line
 from soul.model.history.catalog import Exchange
 from soul.model.inbox.candidate import Candidate
-from soul.model.inbox.decisions import Acceptance
+from soul.model.inbox.decisions import Acceptance, may_give_way
 from soul.model.inbox.kinds import (
     AccessRequest,
     ConfigFile,
@@ -23,6 +23,7 @@ from soul.model.inbox.kinds import (
     TurnResult,
     TypedRule,
 )
+from soul.model.memory.destinations import InProject
 
 
 class Act(Enum):
@@ -54,6 +55,7 @@ class Headline(Struct, frozen=True):
 
     text: str
     badges: tuple[Badge, ...]
+    place: str  # within its project
 
 
 class Card(Struct, frozen=True):
@@ -74,7 +76,9 @@ def headline_of(choice: Acceptance) -> Headline:
     candidate = choice.candidate
     is_reworded = choice.text != Acceptance.as_offered(candidate).text
     text = choice.text if is_reworded else candidate.content
-    return Headline(reveal_hidden(text), badges_of(candidate))
+    place = choice.destination
+    name = say(place.short_place) if isinstance(place, InProject) and choice.adds_a_line else ""
+    return Headline(reveal_hidden(text), badges_of(candidate), reveal_hidden(name))
 
 
 def describe(
@@ -84,6 +88,9 @@ def describe(
     is_placed = not (dismissed or candidate.repeat or choice.grants_access)
     contradicted = reveal_hidden(candidate.contradicts.text) if candidate.contradicts else ""
     cause = say(candidate.repeat.cause) if candidate.repeat else ""
+    if candidate.contradicts and choice.is_exception:
+        place = app.full_label(candidate.contradicts.destination)
+        cause = tr("{place} says: {line}", place=place, line=contradicted)
     preceding = _preceding(candidate, exchange)
     said, marked = _said(candidate, exchange)
     facts, link = _origin(app, candidate, has_turn=bool(exchange), names_agent=not preceding)
@@ -91,7 +98,7 @@ def describe(
         headline=headline_of(choice),
         buttons=((tr("Restore"), Act.RESTORE),) if dismissed else _buttons(choice),
         struck=contradicted if choice.may_replace else "",
-        cause=tr("About You says: {line}", line=contradicted) if choice.is_exception else cause,
+        cause=cause,
         reason=reveal_hidden(say(candidate.reason)) if _needs_a_reason(candidate) else "",
         preceding=preceding,
         said=said,
@@ -160,7 +167,8 @@ def _buttons(choice: Acceptance) -> tuple[tuple[str, Act], ...]:
     if choice.grants_access:
         return (tr("Allow"), Act.ACCEPT), dismiss
     if candidate.repeat and candidate.repeat.is_saved_elsewhere:
-        return (tr("Move to About You"), Act.ACCEPT), dismiss
+        moves = may_give_way(candidate.repeat.line.destination, choice.destination)
+        return (tr("Move to About You") if moves else tr("Add to About You"), Act.ACCEPT), dismiss
     if candidate.repeat:
         fix = tr("Fix…") if candidate.repeat.fix else tr("Reword it")
         return (fix, Act.FIX), (tr("OK"), Act.ACCEPT)

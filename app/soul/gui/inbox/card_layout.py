@@ -20,7 +20,7 @@ Look = Literal[
 
 PADDING, GAP, BUTTON_GAP, CHEVRON_ROOM, QUOTE_INDENT = 12, 4, 6, 16, 10
 ROW_PADDING, BUTTON_PADDING, PILL_PADDING = 7, 10, 8
-RIGHT = Qt.TextElideMode.ElideRight
+RIGHT, MIDDLE = Qt.TextElideMode.ElideRight, Qt.TextElideMode.ElideMiddle
 
 
 class Piece(Struct, frozen=True):
@@ -40,17 +40,23 @@ def row_height(theme: Theme) -> int:
 
 
 def row_pieces(headline: Headline, theme: Theme, width: int) -> list[Piece]:
-    """One line, which gives way to its pills."""
-    height, font = row_height(theme), theme.font()
+    """One line, which gives way to its pills and its place."""
+    height, font, small = row_height(theme), theme.font(), theme.font("small")
+    right, pieces = width - PADDING, []
+    if headline.place:
+        name = QFontMetrics(small).elidedText(headline.place, MIDDLE, width // 4)
+        taken = QFontMetrics(small).horizontalAdvance(name) + 1
+        pieces.append(Piece("note", name, QRect(right - taken, 0, taken, height), small))
+        right -= taken + BUTTON_GAP + GAP
     short = [Badge(badge.short or badge.text, tone=badge.tone) for badge in headline.badges]
-    pills = _pills(short, theme, width - 2 * PADDING)
+    pills = _pills(short, theme, right - PADDING)
     for pill in pills:
         pill.area.translate(
-            width - PADDING + GAP - 1 - pills[-1].area.right(), (height - pill.area.height()) // 2
+            right + GAP - 1 - pills[-1].area.right(), (height - pill.area.height()) // 2
         )
-    room = (pills[0].area.left() - BUTTON_GAP if pills else width - PADDING) - PADDING
+    room = (pills[0].area.left() - BUTTON_GAP if pills else right) - PADDING
     text = QFontMetrics(font).elidedText(" ".join(headline.text.split()), RIGHT, room)
-    return [Piece("row", text, QRect(PADDING, 0, room, height), font), *pills]
+    return [Piece("row", text, QRect(PADDING, 0, room, height), font), *pills, *pieces]
 
 
 def _pills(badges: Sequence[Badge], theme: Theme, room: int) -> list[Piece]:

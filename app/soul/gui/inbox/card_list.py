@@ -5,22 +5,23 @@ from functools import partial
 from msgspec.structs import replace
 from PySide6.QtCore import QPoint
 from PySide6.QtGui import QContextMenuEvent, QKeySequence
-from PySide6.QtWidgets import QMenu
 
 from soul.gui.app import App
 from soul.gui.inbox.card import KEYS, Act, Card, Headline, describe, headline_of
 from soul.gui.inbox.card_editor import CardEditor
-from soul.gui.inbox.card_menus import fill_destinations, fill_sources
+from soul.gui.inbox.card_menus import fill_sources
 from soul.gui.inbox.card_view import CardView
 from soul.gui.inbox.exchanges import Exchanges
 from soul.gui.inbox.feed import InboxFeed, Listing
 from soul.gui.inbox.rows import ListItem, MaybeHeader, grouped
-from soul.gui.kit.language import tr
+from soul.gui.kit.language import say, tr
 from soul.gui.kit.widgets import add_action, add_shortcut, popup_menu
+from soul.gui.saving.picker import DestinationPicker
 from soul.model.inbox.candidate import Candidate
 from soul.model.inbox.decisions import Acceptance
-from soul.model.memory.destinations import Destination
+from soul.model.memory.destinations import Destination, InProject, OnlyMe, ProjectMemory
 
+PRIVATE_KEY = "P"
 ACTS_ON_ONE = (Act.EDIT, Act.DESTINATION, Act.SOURCES, Act.REPLACE, Act.FIX)
 # The exchanges of this many rows on each side are loaded too, so that the next card opens whole.
 ROWS_AHEAD = 3
@@ -43,6 +44,7 @@ class CardList(CardView):
         for keys, handler in (
             (KEYS[Act.ACCEPT], self.accept_selected),
             (KEYS[Act.DISMISS], self.dismiss_selected),
+            (PRIVATE_KEY, self.switch_privacy),
             ("Delete", self.dismiss_selected),
             ("Return", self._open_current),
             ("Space", self._open_current),
@@ -74,9 +76,12 @@ class CardList(CardView):
         """The open card's keys that are not on its buttons, with their titles."""
         titles = {Act.DESTINATION: tr("Move"), Act.EDIT: tr("Edit"), Act.SOURCES: tr("Sources")}
         card = self.opened
-        return [
+        hints = [
             (KEYS[act], title) for act, title in titles.items() if card and self._offers(card, act)
         ]
+        if card and (other := self._other_side(card)):
+            hints.insert(1, (PRIVATE_KEY, say(other.place)))
+        return hints
 
     def accept_selected(self) -> None:
         """This never replaces a line."""
@@ -89,6 +94,15 @@ class CardList(CardView):
     def dismiss_selected(self) -> None:
         if not self._showing_dismissed:
             self._feed.dismiss(self.selected)
+
+    def switch_privacy(self) -> None:
+        """Of several, all go the way that the first one goes."""
+        moves = [(card, other) for card in self.selected if (other := self._other_side(card))]
+        for card, other in moves:
+            if type(other) is type(moves[0][1]):
+                self._feed.place(card, other, None)
+        if len(moves) == 1:
+            self.go_to(moves[0][0])
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         entry, menu = self.opened, popup_menu(self)
@@ -114,16 +128,19 @@ class CardList(CardView):
             case Act.FIX:
                 self._feed.fix(candidate)
             case Act.DESTINATION:
-                choose = partial(self._send_to, candidate)
-                fill_destinations(
-                    menu := popup_menu(self), self._app, self._choice(candidate), choose
-                )
-                self._open_below(menu, candidate, act)
+                DestinationPicker(
+                    self._app,
+                    self,
+                    self._choice(candidate).destination,
+                    partial(self._send_to, candidate),
+                    likely=candidate.said_in,
+                    corner=self._below(candidate, act),
+                ).show()
             case Act.SOURCES if len(candidate.sources) == 1 and candidate.sources[0].turn:
                 self._app.turn_requested.emit(candidate.sources[0].turn)
             case Act.SOURCES:
                 fill_sources(menu := popup_menu(self), self._app, candidate)
-                self._open_below(menu, candidate, act)
+                menu.popup(self._below(candidate, act))
 
     def _offers(self, candidate: Candidate, act: Act) -> bool:
         if act is Act.SOURCES and candidate.sources[0].turn:  # also before its exchange is loaded
@@ -147,8 +164,21 @@ class CardList(CardView):
         if self.opened:
             self._exchanges.load(entry for entry in near if isinstance(entry, Candidate))
 
-    def _open_below(self, menu: QMenu, candidate: Candidate, act: Act) -> None:
-        menu.popup(self.viewport().mapToGlobal(self.area_of(candidate, act).bottomLeft()))
+    def _below(self, candidate: Candidate, act: Act) -> QPoint:
+        return self.viewport().mapToGlobal(self.area_of(candidate, act).bottomLeft())
+
+    def _other_side(self, candidate: Candidate) -> InProject | None:
+        """Only me, or Team for a card that is there. None without a project or a choice."""
+        place = self._choice(candidate).destination
+        root = place.project or next(iter(candidate.said_in), None)
+        if (
+            not root
+            or self._showing_dismissed
+            or candidate.repeat
+            or self._choice(candidate).grants_access
+        ):
+            return None
+        return ProjectMemory(root) if isinstance(place, OnlyMe) else OnlyMe(root)
 
     def _edit(self, candidate: Candidate) -> None:
         offers = [

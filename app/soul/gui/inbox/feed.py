@@ -1,9 +1,9 @@
 """The candidates, loaded off the GUI thread and shared by the pane, the tray and quick edit."""
 
 import time
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
 from functools import partial
-from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -13,11 +13,10 @@ from PySide6.QtCore import QObject, Signal
 
 from soul.gui.app import App
 from soul.gui.inbox.places import saved_news
-from soul.gui.kit.language import tr
 from soul.gui.kit.timers import delayed
-from soul.gui.kit.widgets import Handler
+from soul.gui.saving.saver import NewLine, Saver
 from soul.model.base.messages import SoulError
-from soul.model.briefing.visibility.report import Fix, Reach
+from soul.model.briefing.visibility.report import Fix
 from soul.model.inbox.candidate import Candidate
 from soul.model.inbox.decisions import Acceptance, acceptable_together
 from soul.model.inbox.kinds import Repeat
@@ -26,7 +25,6 @@ from soul.model.memory.destinations import Destination
 SHORTEST_REST_MILLISECONDS, LONGEST_REST_MILLISECONDS = 50, 700
 # During a first scan the store changes all the time; loading may take this share of it.
 BUSY_SHARE = 0.1
-MOST_LINES_TRACED = 5
 
 
 class View(Struct, frozen=True):
@@ -67,6 +65,7 @@ class InboxFeed(QObject):
         self.listing = Listing()
         self.loaded = False
         self._app = app
+        self._saver = Saver(app, self)
         self._rest = delayed(self, SHORTEST_REST_MILLISECONDS, self.reload)
         self._loading = self._outdated = False
         self._deciding: set[str] = set()  # hidden, while their decisions wait to be written
@@ -109,18 +108,23 @@ class InboxFeed(QObject):
 
     def accept(self, choices: Sequence[Acceptance]) -> None:
         taken = acceptable_together(choices)
-        accept = partial(self._app.soul.inbox.decisions.accept, choices)
+        lines = [
+            NewLine(c.text, c.destination, c.candidate.contradicts) for c in taken if c.adds_a_line
+        ]
+        write = partial(self._app.soul.inbox.decisions.accept, choices)
         if choices:
-            warn = partial(self._warn_if_unreached, taken)
-            news = partial(saved_news, self._app, taken)
-            self._decide([c.candidate for c in taken], accept, warn, news)
+            with self._hiding([choice.candidate for choice in taken]):
+                news = partial(saved_news, self._app, taken)
+                self._saver.save(lines, write, partial(self.accept, choices), news=news)
 
     def dismiss(self, candidates: Sequence[Candidate]) -> None:
         if candidates:
-            self._decide(candidates, partial(self._app.soul.inbox.decisions.dismiss, candidates))
+            with self._hiding(candidates):
+                self._app.change(partial(self._app.soul.inbox.decisions.dismiss, candidates))
 
     def restore(self, candidate: Candidate) -> None:
-        self._decide([candidate], partial(self._app.soul.inbox.decisions.restore, candidate))
+        with self._hiding([candidate]):
+            self._app.change(partial(self._app.soul.inbox.decisions.restore, candidate))
 
     def fix(self, candidate: Candidate) -> None:
         """Preview the remedy; where the line did arrive, go to it, to word it better."""
@@ -131,36 +135,8 @@ class InboxFeed(QObject):
                 before = self._app.documents.open(line.file).model.text.partition(line.text)[0]
                 self._app.file_requested.emit(line.file, before.count("\n"))
 
-    def _warn_if_unreached(self, choices: Sequence[Acceptance]) -> None:
-        soul = self._app.soul
-        lines = [c for c in choices if c.adds_a_line]
-
-        def find_obstacle() -> Reach | None:
-            traced = lines[-MOST_LINES_TRACED:]
-            found = (
-                soul.briefing.forecast.obstacles(choice.destination, choice.line)
-                for choice in traced
-            )
-            return next(chain.from_iterable(found), None)
-
-        self._app.reads.run(self._rest, find_obstacle, self._warn)
-
-    def _warn(self, reach: Reach | None) -> None:
-        if reach:
-            app = self._app
-            text = tr(
-                "Saved, but {agent} will not get it. {cause}", agent=reach.name, cause=reach.message
-            )
-            fix = [(tr("Fix…"), partial(app.fix_requested.emit, reach.fix))] if reach.fix else []
-            app.toast(text, [*fix, (tr("Undo"), app.undo)], "warning")
-
-    def _decide(
-        self,
-        candidates: Sequence[Candidate],
-        work: Handler,
-        on_done: Handler | None = None,
-        news: Callable[[], str] = str,
-    ) -> None:
+    @contextmanager
+    def _hiding(self, candidates: Sequence[Candidate]) -> Iterator[None]:
         """The cards go now, so that the next key meets the next one. A failure returns them."""
         decided = {candidate.id for candidate in candidates}
 
@@ -171,7 +147,7 @@ class InboxFeed(QObject):
         self._deciding |= decided
         self.listing = self.listing.without(decided)
         self.changed.emit()
-        self._app.change(work, self, on_done, news=news)
+        yield
         self._app.writes.after(self, release)
 
     def _reload_soon(self) -> None:

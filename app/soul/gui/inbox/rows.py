@@ -10,7 +10,7 @@ from PySide6.QtCore import QAbstractListModel, QModelIndex, QObject, QPersistent
 from soul.gui.kit.language import number, say, tr
 from soul.model.base.diffs import hunks
 from soul.model.inbox.candidate import Candidate
-from soul.model.memory.destinations import KINDS, Destination
+from soul.model.memory.destinations import KINDS, Destination, ProjectMemory
 
 
 class GroupHeader(Struct, frozen=True):
@@ -43,19 +43,26 @@ def grouped(
     name_of: Callable[[Destination], str],
     current_project: Path | None,
 ) -> list[ListItem]:
-    """The groups' order does not depend on their cards, so a decision never shuffles them."""
-    groups: dict[Destination, list[Candidate]] = {}
+    """One group for each project, so that a card stays put when it goes to another of its files.
+
+    The groups' order does not depend on their cards, so a decision never shuffles them.
+    """
+    groups: dict[Path | Destination, list[Candidate]] = {}
     for candidate in candidates:
-        groups.setdefault(destination_of(candidate), []).append(candidate)
-    names = {destination: name_of(destination) for destination in groups}
+        place = destination_of(candidate)
+        groups.setdefault(place.project or place, []).append(candidate)
+    by_place = {
+        ProjectMemory(k) if isinstance(k, Path) else k: cards for k, cards in groups.items()
+    }
+    names = {place: name_of(place) for place in by_place}
 
     def order(place: Destination) -> tuple[int, bool, str, str]:
         is_elsewhere = place.project != current_project
         return KINDS.index(type(place)), is_elsewhere, names[place].casefold(), place.key
 
     entries: list[ListItem] = []
-    for place in sorted(groups, key=order):
-        entries += [GroupHeader(names[place], len(groups[place]), place.key), *groups[place]]
+    for place in sorted(by_place, key=order):
+        entries += [GroupHeader(names[place], len(by_place[place]), place.key), *by_place[place]]
     return entries
 
 

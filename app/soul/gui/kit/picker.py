@@ -14,7 +14,7 @@ from soul.gui.kit.rows import FilterField, Row, RowList
 from soul.gui.kit.theme import Theme
 from soul.gui.kit.widgets import Handler, button, empty_note
 
-FEWEST_ROWS_SHOWN, MOST_ROWS_SHOWN = 2, 7
+FEWEST_ROWS_SHOWN, TALLEST_LIST = 2, 370
 
 
 class Picker(QFrame):
@@ -25,15 +25,17 @@ class Picker(QFrame):
         rows_for: Callable[[str], Iterable[Row]],
         choose: Callable[[Any], object],
         actions: Actions = (),
+        *,
+        name: str = "",
     ) -> None:
         super().__init__(anchor, Qt.WindowType.Popup)
         self.setProperty("role", "popup")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._anchor = anchor
         self._rows_for = rows_for
-        self.list = RowList(theme, tr("Projects"))
+        self.list = RowList(theme, name or tr("Projects"))
         self.query = FilterField(tr("Type to filter"), self.list)
-        self.empty = empty_note(tr("No project matches."))
+        self.empty = empty_note(tr("No matches") if name else tr("No project matches."))
         self._body = column(
             self.query, (self.list, 1), (self.empty, 1), spacing=6, margins=(8, 8, 8, 6)
         )
@@ -45,17 +47,24 @@ class Picker(QFrame):
         self.list.chosen.connect(lambda value: self._leave_for(partial(choose, value)))
         self._narrow("")
 
-    def place(self, width: int) -> None:
-        """Under its button, and never past the window's right edge."""
+    def place(self, width: int, corner: QPoint | None = None) -> None:
+        """Under its button or at `corner`, within the window's right edge and on the screen."""
         anchor, window = self._anchor, self._anchor.window()
-        heights = [self.list.sizeHintForRow(n) for n in range(self.list.count())[:MOST_ROWS_SHOWN]]
-        least = FEWEST_ROWS_SHOWN * max(heights, default=self.query.sizeHint().height())
-        self.list.setFixedHeight(max(sum(heights), least) + 4)
+        row_height = max(self.list.sizeHintForRow(0), self.query.sizeHint().height() - 4)
+        rows = min(max(self.list.count(), FEWEST_ROWS_SHOWN), TALLEST_LIST // row_height)
+        self.list.setFixedHeight(rows * row_height + 4)
         self.resize(width, self._body.sizeHint().height())
-        corner = anchor.mapToGlobal(QPoint(0, anchor.height() + 4))
+        corner = corner or anchor.mapToGlobal(QPoint(0, anchor.height() + 4))
         rightmost = window.mapToGlobal(QPoint(window.width() - width - 12, 0)).x()
-        self.move(min(corner.x(), rightmost), corner.y())
+        lowest = anchor.screen().availableGeometry().bottom() - self.height()
+        self.move(min(corner.x(), rightmost), min(corner.y(), lowest))
         self.query.setFocus()
+
+    def refresh(self) -> None:
+        """There are more rows now. The one that the person is on stays the current one."""
+        value = self.list.value
+        self._narrow(self.query.text())
+        self.list.select(value)
 
     def _narrow(self, query: str) -> None:
         self.list.show_rows(self._rows_for(query))

@@ -59,6 +59,11 @@ class RowList(QListWidget):
             QListWidgetItem(f"{row.title} {row.detail} {row.aside}", self)  # for screen readers
         self.setCurrentRow(current)
 
+    def select(self, value: Any) -> None:
+        """Does nothing if no row has it."""
+        places = (place for place, row in enumerate(self.rows) if row.value == value)
+        self.setCurrentRow(next(places, self.currentRow()))
+
     def choose_current(self) -> None:
         if self.currentRow() >= 0:
             self.chosen.emit(self.value)

@@ -20,12 +20,8 @@ class AboutYouPane(Pane):
         self.status = label(role="note")
         self.tabs = self.add_tabs(tr("Memory"), tr("Rules"))
         self.editor = EditorPanel(app, tr("About You"))
-        header = column(
-            row(self.title, None, self.status),
-            label(tr("Every agent reads this when a session starts."), "note", wrap=True),
-            spacing=2,
-        )
-        bar = row(self.tabs, None, self.editor.preview_toggle)
+        header = row(self.title, None, self.status)
+        bar = row(self.tabs, None)
         self.setLayout(column(header, bar, (self.editor, 1), margins=PANE_MARGINS))
         self.editor.edit.followed.connect(self._show_status)
         self.tabs.currentChanged.connect(self._show_file)
@@ -58,7 +54,7 @@ class AboutYouPane(Pane):
             ),
         ]
         index = self.tabs.currentIndex()
-        self.editor.show_file(self._files[index], TABS[index], hints[index])
+        self.editor.show_file(TABS[index], hints[index])
 
     def _show_status(self) -> None:
         if source := self.editor.edit.source:

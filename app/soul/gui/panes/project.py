@@ -8,7 +8,6 @@ from typing import TypeVar
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from soul.gui.app import App
-from soul.gui.editor.panel import EditorPanel
 from soul.gui.kit.folders import pick_folder
 from soul.gui.kit.language import tr
 from soul.gui.kit.layouts import PANE_MARGINS, column, frame, row
@@ -16,22 +15,21 @@ from soul.gui.kit.pane import Pane
 from soul.gui.kit.timers import Probe
 from soul.gui.kit.widgets import Line, PopupButton, button, empty_note, literal
 from soul.gui.panes.history_tab import HistoryTab
+from soul.gui.panes.memory_page import MemoryPage
 from soul.gui.panes.project_dialog import ProjectDialog
 from soul.gui.panes.references import ReferencesEditor
-from soul.gui.panes.state_strip import StateStrip
 from soul.gui.panes.state_tab import StateTab
 from soul.gui.panes.switcher import Switcher
 from soul.model.base.paths import file_signature
 from soul.model.base.text import shortened
-from soul.model.memory.destinations import ProjectMemory
 from soul.model.projects.project import Project, ProjectChange
 
 Page = TypeVar("Page", bound=QWidget)
-MEMORY, STATE, REFERENCES, HISTORY = range(4)
+TEAM, ONLY_ME, STATE, REFERENCES, HISTORY = range(5)
 
 
 class ProjectPane(Pane):
-    """Tabs other than Memory are built when first opened, to keep the start quick."""
+    """The later tabs are built when first opened, to keep the start quick."""
 
     def __init__(self, app: App) -> None:
         super().__init__(tr("Current Project"))
@@ -39,19 +37,20 @@ class ProjectPane(Pane):
         self.switch = PopupButton(self.open_switcher)
         self.switch.setAccessibleName(tr("Switch project"))
         self.updated = Line()
-        self.tabs = self.add_tabs(tr("Memory"), tr("State"), tr("References"), tr("History"))
-        self.strip = StateStrip(app)
-        self.editor = EditorPanel(app, tr("Current Project"))
+        self.tabs = self.add_tabs(
+            tr("Team"), tr("Only me"), tr("State"), tr("References"), tr("History")
+        )
         self._pages = QStackedWidget()
-        self._memory = self._add_page(frame(column(self.strip, (self.editor, 1))))
+        self.memory = self._add_page(MemoryPage(app))
+        self.editor = self.memory.editor
         self._blank = self._add_page(QWidget())  # until the projects are known
         self._welcome = self._add_page(self._build_welcome())
         header = row(self.title, self.switch, None, self.updated, spacing=12)
-        bar = row(self.tabs, None, self.editor.preview_toggle, spacing=0)
+        bar = row(self.tabs, None)
         self.setLayout(column(header, bar, (self._pages, 1), margins=PANE_MARGINS))
         self._files = Probe(self._file_signatures)
         self.tabs.currentChanged.connect(self._show_project)
-        self.strip.opened.connect(lambda: self.show_tab(self.tabs, STATE))
+        self.memory.strip.opened.connect(lambda: self.show_tab(self.tabs, STATE))
         app.project_changed.connect(self._show_project)
         app.time_passed.connect(self._show_files)
         app.pulsed.connect(self._look)
@@ -78,7 +77,7 @@ class ProjectPane(Pane):
         tab = self.tabs.currentIndex()
         if self._app.project is None:
             self._welcome.setFocus()
-        elif tab == MEMORY:
+        elif tab in (TEAM, ONLY_ME):
             self.editor.take_keys()
         elif tab == STATE and self.state_tab.body.isEnabled():
             self.state_tab.body.setFocus()
@@ -89,12 +88,20 @@ class ProjectPane(Pane):
 
     def reveal(self, path: Path, line: int) -> bool:
         """Go to a line, if the file is some project's memory."""
-        owner = next((p for p in self._app.projects if p.memory_file == path), None)
-        if owner:
-            self._app.select_project(owner.path)
-            self.tabs.setCurrentIndex(MEMORY)
+        known = filter(None, [self._app.project, *self._app.projects])
+        place = self._app.soul.memory.project_destination(path, [project.path for project in known])
+        if place:
+            self._app.select_project(place.root)
+            self.tabs.setCurrentIndex(ONLY_ME if place.is_personal else TEAM)
+            if not place.is_personal:
+                self.memory.open(place)
             self.editor.go_to_line(line)
-        return owner is not None
+        return place is not None
+
+    def pick_file(self) -> None:
+        if self._app.project:
+            self.show_tab(self.tabs, TEAM)
+            self.memory.pick_file()
 
     def open_switcher(self) -> None:
 
@@ -126,7 +133,6 @@ class ProjectPane(Pane):
         project, tab = self._app.project, self.tabs.currentIndex()
         for widget in (self.switch, self.tabs, self.updated):
             widget.setVisible(project is not None)
-        self.editor.preview_toggle.setVisible(project is not None and tab == MEMORY)
         if project is None:
             self._pages.setCurrentWidget(
                 self._welcome if self._app.has_listed_projects else self._blank
@@ -142,7 +148,7 @@ class ProjectPane(Pane):
         elif tab == HISTORY:
             self._show_page(self.history, project)
         else:
-            self._pages.setCurrentWidget(self._memory)
+            self._pages.setCurrentWidget(self.memory)
         self._show_files()
 
     def _show_page(
@@ -167,16 +173,7 @@ class ProjectPane(Pane):
         project = self._app.project
         if project is None:
             return
-        hint = tr(
-            "Write what agents should know about this project: commands, conventions, traps.\n\n"
-            "{name} is created when you first write here.",
-            name=project.memory_file.name,
-        )
-        self.editor.show_file(
-            project.memory_file, ProjectMemory(project.path), "" if project.missing else hint
-        )
-        states = self._app.soul.states
-        self.strip.show_state(states.read(states.own_file(project.path)))
+        self.memory.show_project(project, private=self.tabs.currentIndex() == ONLY_ME)
         self.updated.setText(tr("Folder missing") if project.missing else "")
         with suppress(OSError):
             when = self._app.ago(project.memory_file.stat().st_mtime)

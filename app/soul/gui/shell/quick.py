@@ -15,20 +15,29 @@ from soul.gui.kit.language import number, tr
 from soul.gui.kit.layouts import column, frame, row
 from soul.gui.kit.widgets import (
     Line,
+    PopupButton,
     add_shortcut,
     bring_forward,
     button,
-    choice,
     empty_note,
     field,
-    set_options,
+    literal,
     tabs,
 )
+from soul.gui.saving.picker import DestinationPicker
+from soul.gui.saving.saver import Saver
 from soul.gui.shell.toast import ToastView
-from soul.model.memory.destinations import ABOUT_YOU, RULES, Destination, destinations_for
+from soul.model.base.text import shortened
+from soul.model.memory.destinations import (
+    ABOUT_YOU,
+    RULES,
+    Destination,
+    OnlyMe,
+    ProjectMemory,
+)
 
 WIDTH, HEIGHT, SCREEN_MARGIN = 460, 440, 40
-TOP_CANDIDATES, RECENT_PROJECTS = 5, 15
+TOP_CANDIDATES, LONGEST_PLACE = 5, 36
 
 
 class QuickWindow(QWidget):
@@ -42,7 +51,11 @@ class QuickWindow(QWidget):
         self._app = app
         self._feed = feed
         self.line = field(tr("Something to remember…"), role="large")
-        self.place = choice(tr("Save in"), [])
+        self.destination: Destination = ABOUT_YOU
+        self.place = PopupButton(self._pick_place)
+        self.place.setAccessibleName(tr("Save in"))
+        self._heading: str | None = None
+        self._saver = Saver(app, self)
         self.tabs = tabs(tr("Quick edit"), [tr("Pending Candidates"), tr("About You")])
         self.cards = CardList(app, feed)
         self.about_you = BoundEdit(app.theme, tr("About You"))
@@ -62,17 +75,15 @@ class QuickWindow(QWidget):
         self.tabs.currentChanged.connect(pages.setCurrentIndex)
         self.line.returnPressed.connect(self._save)
         feed.changed.connect(self._show_candidates)
-        app.projects_listed.connect(self._keep_places_current)
         add_shortcut(self, "Escape", self.close)
-        for keys in ("Return", "Enter"):
-            add_shortcut(self.place, keys, self._save, own_focus=True)
+        add_shortcut(self, "Ctrl+P", self._pick_place)
         add_shortcut(self.line, "Down", lambda: self._step_place(1))
         add_shortcut(self.line, "Up", lambda: self._step_place(-1))
         self._show_candidates()
 
     def present(self) -> None:
         """Open beside the pointer, which after a click is at the tray."""
-        self._offer_places(ABOUT_YOU)
+        self._send_to(ABOUT_YOU)
         self.about_you.bind(self._app.documents.open(self._app.soul.memory.about_you_file))
         self.toast.hide()
         pointer = QCursor.pos()
@@ -88,33 +99,36 @@ class QuickWindow(QWidget):
         self.closed.emit()
 
     def _step_place(self, direction: int) -> None:
-        self.place.setCurrentIndex((self.place.currentIndex() + direction) % self.place.count())
-
-    def _offer_places(self, chosen: Destination) -> None:
         """Down leads from About You to the latest project, and Up to the rules."""
-        present = [project.path for project in self._app.projects if not project.missing]
-        places = destinations_for(*present[:RECENT_PROJECTS], chosen.project)
-        places.sort(key=lambda place: place == RULES)
-        set_options(self.place, [(self._app.label(place), place) for place in places], chosen)
+        places: list[Destination] = [ABOUT_YOU]
+        for project in self._app.projects:
+            pair = [ProjectMemory(project.path), OnlyMe(project.path)]
+            places += [] if project.missing else pair[::-1] if project.only_me else pair
+        places.append(RULES)
+        here = places.index(self.destination) if self.destination in places else 0
+        self._send_to(places[(here + direction) % len(places)])
 
-    def _keep_places_current(self) -> None:
-        if self.isVisible() and not self.place.view().isVisible():
-            self._offer_places(self.place.currentData())
+    def _pick_place(self) -> None:
+        DestinationPicker(self._app, self.place, self.destination, self._send_to).show()
+
+    def _send_to(self, destination: Destination, heading: str | None = None) -> None:
+        self.destination, self._heading = destination, heading
+        name = " › ".join(filter(None, (self._app.full_label(destination), heading)))
+        self.place.setText(literal(shortened(name, LONGEST_PLACE)))
+        self.line.setFocus()
 
     def _save(self) -> None:
         """The line stays until it is saved, so that a failure loses nothing."""
         text = self.line.text()
         if text.strip() and not self.line.isReadOnly():
             self.line.setReadOnly(True)
-            remember = partial(
-                self._app.soul.inbox.decisions.remember, text, self.place.currentData()
-            )
-            self._app.change(remember, self, self._finish)
+            self._saver.jot(text, self.destination, self._heading, self._finish)
             self._app.writes.after(self, partial(self.line.setReadOnly, False))
 
-    def _finish(self) -> None:
+    def _finish(self, arrives: bool) -> None:
         self.line.clear()
-        self.close()
+        if arrives:
+            self.close()
 
     def _show_candidates(self) -> None:
         suggested = self._feed.listing.suggested

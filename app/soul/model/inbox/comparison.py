@@ -12,19 +12,24 @@ from soul.model.inbox.candidate import Candidate, Source
 from soul.model.inbox.kinds import AccessRequest, Repeat, SavedLine, TypedRule, WordedKind
 from soul.model.inbox.saved import SavedFile, SavedMemory
 from soul.model.inbox.store.service import Stored
-from soul.model.memory.destinations import ABOUT_YOU
+from soul.model.memory.destinations import ABOUT_YOU, Destination, OnlyMe, ProjectMemory
+from soul.model.projects.project import Project
 from soul.model.rules.likeness.compare import Gist
+from soul.model.rules.locality import is_local_fact
+
+# How many projects are searched for a rule that is saved somewhere else only.
+RECENT_PROJECTS = 12
 
 
 class Comparison:
     """One look at the files, good for one listing."""
 
-    def __init__(
-        self, saved: SavedMemory, forecast: Forecast, recent_projects: Sequence[Path]
-    ) -> None:
+    def __init__(self, saved: SavedMemory, forecast: Forecast, projects: Sequence[Project]) -> None:
+        """`projects` has the most recently used first."""
         self._saved = saved
         self._forecast = forecast
-        self._recent_projects = recent_projects
+        self._recent_projects = [project.path for project in projects[:RECENT_PROJECTS]]
+        self.private_projects = {project.path for project in projects if project.only_me}
         self._personal = saved.personal()
         self._project_files: dict[Path, list[SavedFile]] = {}
 
@@ -33,6 +38,9 @@ class Comparison:
         candidate = stored.candidate
         if isinstance(candidate.kind, AccessRequest):
             return candidate
+
+        if not stored.record.placed:
+            candidate = replace(candidate, destination=self._home_for(candidate))
 
         def line_in(files: list[SavedFile]) -> SavedLine | None:
             indexes = (file.index for file in files)
@@ -50,7 +58,7 @@ class Comparison:
             line = line_in(self._files(self._recent_projects))
             if line and (repeat := self._repeat(candidate, line)):
                 return repeat
-        return _with_contradiction(stored, gist, own_files)
+        return _with_contradiction(candidate, stored.record.placed, gist, own_files)
 
     def lines_changed_since(self, earlier: "Comparison") -> set[SavedLine]:
         """The lines that have come or gone, in the files that `earlier` looked at."""
@@ -59,6 +67,17 @@ class Comparison:
             changed |= _difference(self._files([project]), files)
         swapped = set(self._recent_projects) ^ set(earlier._recent_projects)
         return changed | _difference(self._files(swapped), [])
+
+    def _home_for(self, candidate: Candidate) -> Destination:
+        """Only me takes what holds on this machine alone, or all once the person chose it."""
+        offered = candidate.destination
+        if isinstance(offered, ProjectMemory):
+            is_private = offered.root in self.private_projects or is_local_fact(candidate.content)
+            return OnlyMe(offered.root) if is_private else offered
+        is_from_one_project = isinstance(candidate.kind, TypedRule) and len(candidate.said_in) == 1
+        if offered == ABOUT_YOU and is_from_one_project and is_local_fact(candidate.content):
+            return OnlyMe(candidate.said_in[0])
+        return offered
 
     def _files(self, projects: Iterable[Path | None]) -> list[SavedFile]:
         files = []
@@ -95,16 +114,21 @@ class Comparison:
         return Repeat(line, cause)
 
 
-def _with_contradiction(stored: Stored, gist: Gist, files: list[SavedFile]) -> Candidate:
+def _with_contradiction(
+    candidate: Candidate, is_placed: bool, gist: Gist, files: list[SavedFile]
+) -> Candidate:
     """A rule that is at odds with a line is offered for that line's place, where that fits."""
-    candidate = stored.candidate
     if not isinstance(candidate.kind, WordedKind):
         return candidate
-    for file in reversed(files):  # the project's own line is the likelier one to be meant
+    # The project's own line is the likelier one to be meant.
+    for file in sorted(files, key=lambda file: file.destination.project is None):
         if line := file.index.contradicting(gist):
             project = line.destination.project
             fits = candidate.said_in == [project] if project else not candidate.destination.project
-            if fits and not stored.record.placed:
+            is_kept_private = (
+                isinstance(candidate.destination, OnlyMe) and not line.destination.is_personal
+            )
+            if fits and not is_placed and not is_kept_private:
                 candidate = replace(candidate, destination=line.destination)
             return replace(candidate, contradicts=line)
     return candidate

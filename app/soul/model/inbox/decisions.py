@@ -5,13 +5,14 @@ from functools import partial
 from pathlib import Path
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from soul.model.base.hidden_text import remove_hidden
 from soul.model.base.messages import Message, Plural, SoulError
 from soul.model.inbox.candidate import Candidate, Status
 from soul.model.inbox.kinds import AccessRequest, Repeat, SavedLine
 from soul.model.inbox.store.service import CandidateStore
-from soul.model.memory.destinations import Destination, destinations_for
+from soul.model.memory.destinations import Destination, OnlyMe, ProjectMemory
 from soul.model.memory.markdown.insertion import (
     clean_line,
     insert_line,
@@ -58,11 +59,9 @@ class Acceptance(Struct, frozen=True):
 
     @property
     def is_exception(self) -> bool:
-        """A project's departure from About You. The other projects still need the general line."""
-        contradicted = self.candidate.contradicts
-        return bool(
-            self.destination.project and contradicted and not contradicted.destination.project
-        )
+        """Others still need the line that it departs from: other projects, or the team."""
+        old = self.candidate.contradicts
+        return bool(old and not may_give_way(old.destination, self.destination))
 
     @property
     def may_replace(self) -> bool:
@@ -72,6 +71,11 @@ class Acceptance(Struct, frozen=True):
 def acceptable_together(choices: Sequence[Acceptance]) -> Sequence[Acceptance]:
     """Access is granted only by itself, since it needs a look."""
     return choices if len(choices) == 1 else [c for c in choices if not c.grants_access]
+
+
+def may_give_way(old: Destination, new: Destination) -> bool:
+    """Whether all who had a line in `old` will get the one in `new`."""
+    return old == new or new.outranks(old)
 
 
 class Decisions:
@@ -97,6 +101,8 @@ class Decisions:
                 self._store.decide(choice.candidate.id, "accepted", change, choice.line)
 
         self._memory.change(label, _by_file(edits), record)
+        for choice in choices:
+            self._follow_choice(choice)
         return label
 
     def dismiss(self, candidates: Sequence[Candidate]) -> Message:
@@ -116,12 +122,16 @@ class Decisions:
         self._store.touch(candidate.id)  # so that an old Maybe does not age out at once
         return self._mark([candidate], "pending", label)
 
-    def remember(self, text: str, destination: Destination) -> Message:
+    def remember(
+        self,
+        text: str,
+        destination: Destination,
+        heading: str | None = None,
+        replacing: SavedLine | None = None,
+    ) -> Message:
         line = clean_line(text)
         file, project = self._memory.file_of(destination), destination.project
-        holders = [
-            self._memory.file_of(d) for d in destinations_for(project) if d.project == project
-        ]
+        holders = [file] if project else self._memory.places.personal_files()
         if any(
             item.text == line for path in holders for item in Outline(self._memory.read(path)).items
         ):
@@ -129,17 +139,30 @@ class Decisions:
         if project:
             self._memory.projects.note_use(project)
         label = Message("Remembered “{line}”", line=line)
+        insert = partial(insert_line, line=line, title=heading)
         self._memory.change(
             label,
-            {file: partial(insert_line, line=line)},
+            _by_file(self._moving(replacing, line, destination)) if replacing else {file: insert},
             partial(self._store.decide, "", "accepted", line=line),
         )
         return label
 
-    def move(self, line: SavedLine, destination: Destination) -> Message:
+    def move(
+        self, line: SavedLine, destination: Destination, heading: str | None = None
+    ) -> Message:
         label = Message("Moved “{line}”", line=line.text)
-        self._memory.change(label, _by_file(self._moving(line, line.text, destination)))
+        self._memory.change(label, _by_file(self._moving(line, line.text, destination, heading)))
         return label
+
+    def _follow_choice(self, choice: Acceptance) -> None:
+        """A project's later cards go where the person sent this one: to Only me, or the team."""
+        place, record = choice.destination, self._store.record(choice.candidate.id)
+        is_chosen = place != choice.candidate.destination or (record and record.placed)
+        if not (is_chosen and choice.adds_a_line and isinstance(place, OnlyMe | ProjectMemory)):
+            return
+        projects = self._memory.projects
+        if projects.get(place.root).only_me != place.is_personal:
+            projects.update(place.root, partial(replace, only_me=place.is_personal))
 
     def _mark(self, candidates: Sequence[Candidate], status: Status, label: Message) -> Message:
         def record(change: int) -> None:
@@ -159,26 +182,26 @@ class Decisions:
             case Repeat(line=saved, is_saved_elsewhere=False):
                 reword = partial(replace_line, old=saved.text, new=line)
                 return [] if line == saved.text else [(saved.file, reword)]
-            case Repeat(line=saved) if not destination.project:
+            case Repeat(line=saved) if may_give_way(saved.destination, destination):
                 return self._moving(saved, line, destination)
         if choice.replace:
             old = candidate.contradicts
             if old is None:
                 raise SoulError("“{line}” contradicts no saved line.", line=candidate.content)
-            if old.destination == destination:
-                return [(old.file, partial(replace_line, old=old.text, new=line))]
             return self._moving(old, line, destination)
         insert = partial(insert_line, line=line, title=choice.heading)
         return [(self._memory.file_of(destination), insert)]
 
-    def _moving(self, old: SavedLine, line: str, destination: Destination) -> Edits:
+    def _moving(
+        self, old: SavedLine, line: str, destination: Destination, heading: str | None = None
+    ) -> Edits:
         """The new line is written first, so that a crash in between loses nothing."""
         file = self._memory.file_of(destination)
         if file.resolve() == old.file.resolve():
             return [(file, partial(replace_line, old=old.text, new=line))]
         nested = nested_under(self._memory.read(old.file), old.text)
         return [
-            (file, partial(insert_line, line=line)),
+            (file, partial(insert_line, line=line, title=heading)),
             (file, partial(nest_under, line=line, nested=nested)),
             (old.file, partial(remove_line, line=old.text)),
         ]

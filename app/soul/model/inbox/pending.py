@@ -11,9 +11,9 @@ from msgspec import Struct
 from soul.model.inbox.candidate import Candidate, Rank, Tier
 from soul.model.inbox.comparison import Comparison
 from soul.model.inbox.kinds import SavedLine
-from soul.model.inbox.saved import LineIndex, index_words
 from soul.model.inbox.store.service import CandidateStore, Position, Stored
 from soul.model.rules.likeness.compare import Gist
+from soul.model.rules.likeness.index import LineIndex, index_words
 
 
 class _Open(Struct):
@@ -54,13 +54,19 @@ class PendingCards:
 
     def _catch_up(self, comparison: Comparison, since: Position | None) -> Position:
         position = self._store.position()  # first, so that what changes meanwhile comes again
-        if since is None or since.store != position.store or self._comparison is None:
+        earlier = self._comparison
+        if (
+            since is None
+            or since.store != position.store
+            or earlier is None
+            or earlier.private_projects != comparison.private_projects
+        ):
             outdated = self._load(self._store.open(self._tier), replacing=list(self._open))
         else:
             changed = self._store.changed_since(since, self._open)
             outdated = self._load(self._store.open(self._tier, changed), replacing=changed)
             outdated |= self._unsettled
-            outdated |= self._touched_by(comparison.lines_changed_since(self._comparison))
+            outdated |= self._touched_by(comparison.lines_changed_since(earlier))
         self._comparison, self._unsettled = comparison, set()
         for item in filter(None, map(self._open.get, outdated)):
             item.card = comparison.card_for(item.stored, item.gist)

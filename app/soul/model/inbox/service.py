@@ -9,6 +9,7 @@ from soul.model.base.text import one_line
 from soul.model.briefing.visibility.forecast import Forecast
 from soul.model.history.service import History
 from soul.model.inbox.candidate import Candidate, Finding, Source, Tier
+from soul.model.inbox.cautions import Cautions
 from soul.model.inbox.comparison import Comparison
 from soul.model.inbox.decisions import Decisions
 from soul.model.inbox.kinds import AccessRequest, Proposal
@@ -22,13 +23,10 @@ from soul.model.inbox.store.service import CandidateStore, Stored
 from soul.model.memory.destinations import Destination, ProjectMemory
 from soul.model.memory.markdown.insertion import clean_line, heading_for
 from soul.model.memory.service import Memory
-from soul.model.projects.project import Project
 from soul.model.rules.likeness.compare import Gist
 from soul.model.storage.service import Storage
 
 TIERS: tuple[Tier, ...] = ("suggested", "maybe")
-# How many projects are searched for a rule that is saved somewhere else only.
-RECENT_PROJECTS = 12
 LONGEST_PROPOSAL = 1000
 
 
@@ -48,6 +46,7 @@ class Inbox:
         )
         self.saved = SavedMemory(storage, memory, store, gist)
         self.decisions = Decisions(memory, store)
+        self.cautions = Cautions(memory.places, self.saved, gist)
         self._pending = {tier: PendingCards(tier, store, gist) for tier in TIERS}
 
     def pending(self, concerning: Path | None = None, tier: Tier | None = None) -> list[Candidate]:
@@ -58,7 +57,9 @@ class Inbox:
         cards = [
             card
             for wanted in ([tier] if tier else TIERS)
-            for card in self._pending[wanted].cards(self._comparison(projects), excluded)
+            for card in self._pending[wanted].cards(
+                Comparison(self.saved, self._forecast, projects), excluded
+            )
         ]
         return [card for card in cards if card.concerns(concerning)] if concerning else cards
 
@@ -75,7 +76,7 @@ class Inbox:
         self._memory.journal.recover()
         stored = self._stored(candidate)
         stored.require_unsettled()
-        comparison = self._comparison(self._memory.projects.all())
+        comparison = Comparison(self.saved, self._forecast, self._memory.projects.all())
         return comparison.card_for(stored, self._gist(stored.candidate.content)) or stored.candidate
 
     def offer_existing(self) -> None:
@@ -148,10 +149,6 @@ class Inbox:
         if stored := next(filter(None, map(self.store.get, ids)), None):
             return stored
         raise SoulError("There is no candidate {id}.", id=candidate)
-
-    def _comparison(self, projects: list[Project]) -> Comparison:
-        recent = [project.path for project in projects[:RECENT_PROJECTS]]
-        return Comparison(self.saved, self._forecast, recent)
 
 
 def _tidy(text: str) -> str:

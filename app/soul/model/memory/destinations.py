@@ -9,6 +9,7 @@ from msgspec import Struct
 
 from soul.model.base.messages import Message, SoulError
 from soul.model.base.paths import is_same_file
+from soul.model.projects.roots import MEMORY_FILES
 from soul.model.projects.service import Projects
 from soul.model.storage.service import Storage
 
@@ -60,6 +61,13 @@ class Destination(Struct, frozen=True):
         """Whether every session that is given `other` is given this too."""
         return self.project in (None, other.project)
 
+    def outranks(self, other: "Destination") -> bool:
+        """Whether a line here makes the same line in `other` needless.
+
+        A personal line never does that for a team's: teammates do not have it.
+        """
+        return self.covers(other) and (other.is_personal or not self.is_personal)
+
 
 class AboutYou(Destination, frozen=True):
     NAME = "about-you"
@@ -100,6 +108,10 @@ class InProject(Destination, frozen=True):
     def place(self) -> Message:
         """Its name within the project."""
         raise NotImplementedError
+
+    @property
+    def short_place(self) -> Message:
+        return self.place
 
     @property
     def project(self) -> Path:
@@ -164,12 +176,21 @@ class ProjectFile(InProject, frozen=True):
         return Message("{name}", name=self.name)
 
     @property
+    def short_place(self) -> Message:
+        folder, _, file = self.name.rpartition("/")
+        return Message("{name}", name=folder if folder and file in MEMORY_FILES else file)
+
+    @property
     def is_personal(self) -> bool:
         return False
 
     @property
     def key(self) -> str:
         return f"{self.NAME}:{self.root}\n{self.name}"
+
+    def covers(self, other: Destination) -> bool:
+        """Only some agents read it, and some only in its folder."""
+        return other == self
 
 
 # The broadest first.

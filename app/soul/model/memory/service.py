@@ -1,9 +1,11 @@
 """The memory files, and the one way that Soul changes them."""
 
-from collections.abc import Callable, Mapping
+import os
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
-from soul.model.base.messages import Message
+from soul.model.base.messages import Message, SoulError
+from soul.model.base.paths import is_same_file, relative_name, require_folder
 from soul.model.memory.destinations import (
     ABOUT_YOU,
     RULES,
@@ -13,9 +15,11 @@ from soul.model.memory.destinations import (
     Places,
     ProjectFile,
     ProjectMemory,
+    destinations_for,
 )
-from soul.model.memory.instruction_files import InstructionFiles
+from soul.model.memory.instruction_files import InstructionFiles, folder_governed_by
 from soul.model.memory.journal import Journal
+from soul.model.projects.roots import existing_memory_file
 from soul.model.projects.service import Projects
 from soul.model.storage.files.service import TextEdit
 from soul.model.storage.files.versions import Version
@@ -52,12 +56,57 @@ class Memory:
         others = (ProjectFile(root, name) for name in names if root / name != self.file_of(team))
         return [team, OnlyMe(root), *others]
 
+    def destination_of(self, file: Path, project: Path | None) -> Destination:
+        """The destination that has `file`. Any other file counts as one of the project's."""
+        for destination in destinations_for(project):
+            if is_same_file(self.file_of(destination), file):
+                return destination
+        root = project if project and file.is_relative_to(project) else file.parent
+        return ProjectFile(root, relative_name(file, root))
+
+    def project_destination(self, file: Path, roots: Sequence[Path]) -> InProject | None:
+        """What `file` is to the innermost of these projects, if it is memory at all."""
+        if self.places.holds(file):
+            return next((own for own in OnlyMe.among(roots) if self.file_of(own) == file), None)
+        root = next((parent for parent in file.parents if parent in roots), None)
+        if root is None or folder_governed_by(name := relative_name(file, root)) is None:
+            return None
+        team = ProjectMemory(root)
+        return team if is_same_file(self.file_of(team), file) else ProjectFile(root, name)
+
+    def file_for(self, root: Path, path: Path) -> Path:
+        """The instruction file that `path` is, or that is nearest above it in the project."""
+        inner = Path(os.path.realpath(path.parent if path.is_file() else path))
+        folders = [folder for folder in (inner, *inner.parents) if root in folder.parents]
+        nearest = filter(None, map(existing_memory_file, folders))
+        return (
+            inner / path.name
+            if path.is_file()
+            else next(nearest, self.file_of(ProjectMemory(root)))
+        )
+
+    def instruction_file(self, root: Path, path: Path) -> Destination:
+        """The destination for a file that the person has named. It need not exist yet."""
+        file = Path(os.path.realpath(path.parent), path.name)
+        if not file.is_relative_to(root):
+            raise SoulError("{path} is not in this project.", path=path)
+        folder = folder_governed_by(relative_name(file, root))
+        if folder is None:
+            raise SoulError(
+                "No agent takes its instructions from {path}. Name a file such as AGENTS.md, "
+                "GEMINI.md or .claude/rules/tests.md.",
+                path=path,
+            )
+        require_folder(root / folder)
+        return self.destination_of(file, root)
+
     def read(self, path: Path) -> str:
         return self._storage.files.read(path).text
 
     def prepare(self, path: Path) -> None:
-        """Make the memory folder before its first write. A project's folder is never made."""
-        if self.places.holds(path):
+        """Make the memory folder, or one for rules, before its first write. Never a project's."""
+        governed = folder_governed_by(path.as_posix())
+        if self.places.holds(path) or (governed and os.path.isdir(governed)):
             self._storage.files.make_folder_for(path)
 
     def change(

@@ -2,6 +2,8 @@ import json
 
 import pytest
 
+from soul.model.memory.destinations import OnlyMe
+
 KEY = "ghp_" + "a1B2" * 9
 
 
@@ -109,11 +111,41 @@ def test_a_fix_works_even_after_the_line_has_moved(check, text, fixed):
     assert check(fixed) == []
 
 
-def test_only_the_narrower_layer_has_the_duplicate(check, soul):
+def test_only_the_narrower_personal_file_has_the_duplicate_and_never_a_teams(check, soul, project):
     about_you, line = soul.memory.about_you_file, "- Never commit unless I ask.\n"
-    (problem,) = check(line, others={about_you: line})
-    assert str(problem.message) == "About You says this already."
+    only_me = soul.memory.file_of(OnlyMe(project))
+    (problem,) = check(line, only_me, {about_you: line})
+    assert str(problem.message) == "This is in About You already."
+    (problem,) = check(line, only_me, {project / "AGENTS.md": line})
+    assert str(problem.message) == "This is in Team already."
     assert check(line, about_you, {soul.memory.rules_file: line}) == []
+    assert check(line, others={about_you: line, only_me: line}) == []
+
+
+@pytest.mark.parametrize(
+    ("text", "lines"),
+    [
+        ("- Use uv, never pip.\n- Keep it short.\n- Always use pip, never uv.\n", [3]),
+        ("## Tools\n- Always use pnpm.\n## Notes\n- Always use yarn.\n", [4]),
+        ("- 永远不要用 npm。\n- 总是使用 npm。\n", [2]),
+        ("## Storefront\n- Always use pnpm.\n## Legacy admin\n- Always use yarn.\n", []),
+        ("".join(f"- Keep module {number} free of side effects.\n" for number in range(9)), []),
+    ],
+)
+def test_lines_at_odds_are_found_within_one_scope(check, text, lines):
+    assert [(problem.kind, problem.line) for problem in check(text)] == [
+        ("conflict", n) for n in lines
+    ]
+
+
+def test_a_project_at_odds_with_about_you_is_named_unless_it_says_so(check, soul):
+    about_you = {soul.memory.about_you_file: "- Always use pnpm.\n"}
+    (problem,) = check("- Always use yarn.\n", others=about_you)
+    assert (str(problem.message), problem.fix) == (
+        "Seems at odds with About You: “Always use pnpm.”",
+        None,
+    )
+    assert check("- In this project, always use yarn.\n", others=about_you) == []
 
 
 def test_about_you_is_not_held_to_one_project(check, soul):

@@ -1,7 +1,6 @@
 """Where a memory file names a path or a command as something that exists."""
 
 import re
-from bisect import bisect
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
@@ -87,8 +86,7 @@ def _opens_block(line: str) -> bool:
 
 def _introduction(outline: Outline, number: int) -> str:
     """The heading above a line, and the last line since that ends with a colon."""
-    index = bisect(outline.headings, number, key=lambda heading: heading.lines.start)
-    heading = outline.headings[index - 1] if index else None
+    heading = outline.heading_over(number)
     top = max(heading.lines.stop if heading else 0, number - 30)
     above = reversed(outline.lines[top:number])
     lead_in = next((line for line in above if line.rstrip("* ").endswith((":", "："))), "")

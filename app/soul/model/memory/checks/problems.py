@@ -13,6 +13,7 @@ Kind = Literal[
     "dead-path",
     "missing-command",
     "duplicate",
+    "conflict",
     "secret",
     "hidden-text",
     "conflict-markers",

@@ -43,6 +43,14 @@ NEUTRAL = (
     r"|working|workflow|common|essential|messages?|requests?|personal|other|ci|and)\b"
     r"|本地|项目|开发|通用|重要|编码|代码|基本|构建|与|開発"
 )
+# What stands under such a heading, or in a list of such items, describes the project.
+DESCRIPTION = (
+    r"structure|architecture|layout|overview|director(y|ies)|\b(files|modules|templates|examples?)\b"
+    r"|`[^`]*/`|结构|架构|目录|構成|構造"
+)
+NAMES_A_FILE = (
+    r"(\*\*[^*]+\*\*:? *)?[`*\[]*[\w.*-]*(/[\w./*-]*|\.[a-z]{1,4})[`*\]]*( *[-–—:：(,]|$)"
+)
 TOPIC_WEIGHT, NAMED_WEIGHT, GENERAL_WEIGHT, LIST_WEIGHT = 4.0, 2.0, 1.0, 0.5
 
 
@@ -54,6 +62,7 @@ def fitting_heading(outline: Outline, line: str) -> Heading | None:
         heading: score
         for heading in outline.headings[has_title:]
         if (score := _relevance(heading.title.lower(), topics, words))
+        and not _describes(outline, heading)
     }
 
     def fit(heading: Heading) -> tuple[float, int, int]:
@@ -64,22 +73,40 @@ def fitting_heading(outline: Outline, line: str) -> Heading | None:
     return max(relevance, key=fit, default=None)
 
 
+def is_broad(title: str) -> bool:
+    """Whether a heading names kinds of rules, as against a part of the project."""
+    return not _narrows(title.lower(), [in_title for _, in_title in TOPICS])
+
+
+def _describes(outline: Outline, heading: Heading) -> bool:
+    """Whether the section lists files or parts, where a rule would be taken for one more."""
+    level, title = heading.level + 1, outline.headings[0]
+    for above in reversed(outline.headings[: outline.headings.index(heading) + 1]):
+        if above.level < level and not (above is title and above.level == 1):
+            level = above.level
+            if re.search(DESCRIPTION, above.title.lower()):
+                return True
+    body = outline.body_of(heading)
+    items = [item.text for item in outline.items if item.lines.start in body and not item.depth]
+    return 2 * sum(bool(re.match(NAMES_A_FILE, text)) for text in items) > max(len(items), 2)
+
+
 def _relevance(title: str, topics: list[str], words: set[str]) -> float:
     is_named = set() < _words(title) <= words
-    fitting = re.sub(f"{GENERAL}|{NEUTRAL}", " ", title)
     is_on_topic = any(re.search(topic, title) for topic in topics)
     # "Build and test commands" is on topic; "Git rules" is no place for just any line.
-    covered = [in_title for _, in_title in TOPICS] if is_on_topic else []
-    narrowing = (
-        w for w in re.findall(r"[^\W\d]+", fitting) if not any(re.search(c, w) for c in covered)
-    )
-    if any(narrowing):
+    if _narrows(title, [in_title for _, in_title in TOPICS] if is_on_topic else []):
         return NAMED_WEIGHT * is_named
     return (
         TOPIC_WEIGHT * is_on_topic
         + NAMED_WEIGHT * is_named
         + GENERAL_WEIGHT * bool(re.search(GENERAL, title))
     )
+
+
+def _narrows(title: str, topics: list[str]) -> bool:
+    words = re.findall(r"[^\W\d]+", re.sub(f"{GENERAL}|{NEUTRAL}", " ", title))
+    return any(not any(re.search(topic, word) for topic in topics) for word in words)
 
 
 def new_heading_title(outline: Outline) -> str:

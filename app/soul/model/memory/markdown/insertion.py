@@ -5,6 +5,7 @@ from textwrap import dedent, indent
 
 from soul.model.base.fences import FENCE_MARKS
 from soul.model.base.messages import SoulError
+from soul.model.base.text import one_line
 from soul.model.memory.markdown.headings import fitting_heading, new_heading_title
 from soul.model.memory.markdown.outline import Heading, Item, Outline
 
@@ -36,8 +37,9 @@ def insert_line(text: str, line: str, title: str | None = None) -> str:
     outline = Outline(text)
     if any(item.text == line for item in outline.items):
         return text
-    title = heading_for(outline, line) if title is None else title
-    heading = next((found for found in outline.headings if found.title == title), None)
+    title = heading_for(outline, line) if title is None else one_line(title).lstrip("# ")
+    alike = [found for found in outline.headings if found.title.casefold() == title.casefold()]
+    heading = next((found for found in alike if found.title == title), next(iter(alike), None))
     if heading or not title:
         body = outline.body_of(heading) if heading else range(len(outline.lines))
         position, added = _in_section(outline, body, line)

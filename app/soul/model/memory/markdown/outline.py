@@ -1,6 +1,7 @@
 """The block structure of a Markdown file: headings, lists, and the parts to keep out of."""
 
 import re
+from bisect import bisect
 from collections.abc import Iterator
 
 from markdown_it import MarkdownIt
@@ -74,6 +75,10 @@ class Outline:
         """The lines under a heading, up to the next heading of any level."""
         later = (other.lines.start for other in self.headings if other.lines[0] > heading.lines[0])
         return range(heading.lines.stop, next(later, len(self.lines)))
+
+    def heading_over(self, line: int) -> Heading | None:
+        index = bisect(self.headings, line, key=lambda heading: heading.lines.start)
+        return self.headings[index - 1] if index else None
 
     def _trimmed(self, lines: range) -> range:
         while len(lines) > 1 and not self.lines[lines[-1]].strip():

@@ -1,0 +1,89 @@
+"""Who reads a file, and what it costs."""
+
+from pathlib import Path
+
+from soul.gui.app import App
+from soul.gui.editor.bound_edit import BoundEdit
+from soul.gui.kit.language import counted, say, tr
+from soul.gui.kit.widgets import Line, as_tooltip
+from soul.model.base.text import estimate_tokens
+from soul.model.briefing.visibility.report import Cut, Reach
+from soul.model.memory.destinations import ABOUT_YOU, Destination
+from soul.model.memory.sharing import Sharing, sharing_of
+
+
+class Footer(Line):
+    def __init__(self, app: App, edit: BoundEdit) -> None:
+        super().__init__()
+        self._app = app
+        self._edit = edit
+        self._destination: Destination = ABOUT_YOU
+        self._sharing: Sharing = "no-git"
+        self._reaches: list[Reach] = []
+        self._length: int | None = None  # of the text that arrives
+        for signal in (app.agents_changed, app.time_passed, app.documents.stored):
+            signal.connect(self._look)
+
+    def show_file(self, destination: Destination, cut: Cut | None) -> None:
+        self._length = cut.offset if cut else None
+        if destination != self._destination:
+            self._destination, self._sharing, self._reaches = destination, "no-git", []
+            self._look()
+        self._show()
+
+    def _look(self) -> None:
+        soul, place = self._app.soul, self._destination
+
+        def look() -> tuple[Sharing, list[Reach]]:
+            file = soul.memory.file_of(place)
+            reaches = soul.briefing.forecast.reach(file, place.project)
+            return "no-git" if place.is_personal else sharing_of(file), [
+                r for r in reaches if r.connected
+            ]
+
+        # A file that cannot be read says so in its banner.
+        self._app.reads.run(self, look, self._take, lambda _: None)
+
+    def _take(self, found: tuple[Sharing, list[Reach]]) -> None:
+        self._sharing, self._reaches = found
+        self._show()
+
+    def _show(self) -> None:
+        if self._edit.source is None:
+            return
+        document, reaches = self._edit.source.model, self._reaches
+        missed = [reach for reach in reaches if not reach.arrives]
+        codec = document.file.encoding.codec if document.file.encoding else "utf-8"
+        reached = counted(
+            "reaches {reached} of {count} agent",
+            "reaches {reached} of {count} agents",
+            len(reaches),
+            reached=len(reaches) - len(missed),
+        )
+        facts = [
+            self._readers(document.path),
+            reached if missed or (reaches and self._destination.project) else "",
+            counted(
+                "{count} token", "{count} tokens", estimate_tokens(document.text[: self._length])
+            ),
+            "" if codec == "utf-8" else codec.upper(),
+        ]
+        self.setText(" · ".join(filter(None, facts)))
+        notes = [
+            self.text(),
+            self._app.short_path(document.path),
+            *(say(r.message) for r in missed if r.message),
+        ]
+        self.setToolTip(as_tooltip("\n".join(notes)))
+
+    def _readers(self, file: Path) -> str:
+        if not self._destination.project:
+            return tr("Every project")
+        if self._destination.is_personal:
+            return tr("Outside the repository")
+        return {
+            "tracked": tr("In git: your team reads {name}", name=file.name),
+            "untracked": tr("{name} is not committed", name=file.name),
+            "ignored": tr("Git ignores {name}", name=file.name),
+            "no-git": file.name,
+        }[self._sharing]

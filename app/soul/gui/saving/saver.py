@@ -1,0 +1,136 @@
+"""Saves lines. A conflict, a duplicate or a secret is shown first, and a missed agent after."""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from typing import NamedTuple
+
+from PySide6.QtCore import QObject
+
+from soul.gui.app import App
+from soul.gui.kit.banner import Actions
+from soul.gui.kit.language import say, tr
+from soul.gui.kit.widgets import Handler
+from soul.model.base.hidden_text import reveal_hidden
+from soul.model.base.messages import Message, SoulError
+from soul.model.base.secrets import mask_secrets
+from soul.model.base.text import shortened
+from soul.model.briefing.visibility.report import Reach
+from soul.model.inbox.cautions import Caution
+from soul.model.inbox.decisions import may_give_way
+from soul.model.inbox.kinds import SavedLine
+from soul.model.memory.destinations import Destination
+from soul.model.memory.markdown.insertion import clean_line
+
+MOST_LINES_TRACED = 5
+
+
+class NewLine(NamedTuple):
+    text: str
+    destination: Destination
+    known: SavedLine | None = None  # a saved line that the person is looking at already
+
+
+class Saver(QObject):
+    """A caution stops a line once. Saving it again means that the person has read it."""
+
+    def __init__(
+        self, app: App, owner: QObject, ask: Callable[[str, Actions, str], object] | None = None
+    ) -> None:
+        """`ask` shows a text, its answers and a tone; by default as a toast."""
+        super().__init__(owner)
+        self._app = app
+        self._ask = ask or app.toast
+        self._shown: set[tuple[NewLine, Message]] = set()
+
+    def jot(
+        self,
+        text: str,
+        destination: Destination,
+        heading: str | None = None,
+        on_saved: Callable[[bool], object] | None = None,
+        replacing: SavedLine | None = None,
+    ) -> None:
+        again = partial(self.jot, text, destination, heading, on_saved)
+        remember = self._app.soul.inbox.decisions.remember
+        write = partial(remember, text, destination, heading, replacing)
+        self.save([NewLine(text, destination, replacing)], write, again, on_saved, replace=again)
+
+    def save(
+        self,
+        lines: Sequence[NewLine],
+        write: Handler,
+        again: Handler,
+        on_saved: Callable[[bool], object] | None = None,
+        *,
+        news: Callable[[], str] = str,
+        replace: Callable[[SavedLine], object] | None = None,
+    ) -> None:
+        """`on_saved` is told whether the lines reach every agent."""
+        shown = set(self._shown)
+        held: list[tuple[NewLine, Caution]] = []
+
+        def write_unless_held() -> object:
+            held.extend(
+                found
+                for found in self._cautions(lines)
+                if (found[0], found[1].message) not in shown
+            )
+            return None if held else write()
+
+        def finish() -> None:
+            if held:
+                self._hold(held, again, replace)
+            else:
+                tell = partial(self._tell_if_missed, on_saved)
+                self._app.writes.run(self, partial(self._first_missed, lines), tell)
+
+        self._app.change(write_unless_held, self, finish, self._report, news=news)
+
+    def _cautions(self, lines: Sequence[NewLine]) -> Iterator[tuple[NewLine, Caution]]:
+        for line in lines:
+            for caution in self._app.soul.inbox.cautions.about(
+                clean_line(line.text), line.destination
+            ):
+                if not (caution.line and caution.line == line.known):
+                    yield line, caution
+
+    def _hold(
+        self,
+        held: list[tuple[NewLine, Caution]],
+        again: Handler,
+        replace: Callable[[SavedLine], object] | None,
+    ) -> None:
+        line, first = held[0]
+        about_it = [caution.message for other, caution in held if other == line]
+        self._shown |= {(line, message) for message in about_it}
+        answers = [(tr("Save anyway"), again)]
+        old = first.line if first.kind == "conflict" else None
+        if replace and old and may_give_way(old.destination, line.destination):
+            answers = [(tr("Replace"), partial(replace, old)), (tr("Keep both"), again)]
+        text = tr("“{line}” is not saved yet.", line=shortened(mask_secrets(line.text), 40))
+        self._ask(reveal_hidden(" ".join([text, *map(say, about_it)])), answers, "warning")
+
+    def _first_missed(self, lines: Sequence[NewLine]) -> tuple[Destination, Reach] | None:
+        for text, destination, _ in lines[-MOST_LINES_TRACED:]:
+            for reach in self._app.soul.briefing.forecast.obstacles(destination, clean_line(text)):
+                return destination, reach
+        return None
+
+    def _tell_if_missed(
+        self, on_saved: Callable[[bool], object] | None, missed: tuple[Destination, Reach] | None
+    ) -> None:
+        if on_saved:
+            on_saved(missed is None)
+        if missed:
+            app, (destination, reach) = self._app, missed
+            text = tr(
+                "Saved to {place}, but {agent} will not get it. {cause}",
+                place=app.label(destination),
+                agent=reach.name,
+                cause=reach.message,
+            )
+            fix = [(tr("Fix…"), partial(app.fix_requested.emit, reach.fix))] if reach.fix else []
+            self._ask(text, [*fix, (tr("Undo"), app.undo)], "warning")
+
+    def _report(self, error: SoulError) -> None:
+        self._ask(say(error.message), (), "warning")

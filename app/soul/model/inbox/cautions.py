@@ -1,0 +1,53 @@
+"""What the person should know before a line is saved, whichever way it came."""
+
+from collections.abc import Callable
+from typing import Literal, NamedTuple
+
+from soul.model.base.messages import Message
+from soul.model.base.secrets import find_secrets, mask_secrets
+from soul.model.inbox.decisions import Acceptance
+from soul.model.inbox.kinds import SavedLine
+from soul.model.inbox.saved import SavedFile, SavedMemory
+from soul.model.memory.checks.contents import SECRET_MESSAGES
+from soul.model.memory.destinations import Destination, Places
+from soul.model.rules.likeness.compare import Gist
+
+
+class Caution(NamedTuple):
+    kind: Literal["secret", "conflict", "duplicate"]
+    message: Message
+    line: SavedLine | None = None  # the saved one that it is about
+
+
+class Cautions:
+    def __init__(self, places: Places, saved: SavedMemory, gist: Callable[[str], Gist]) -> None:
+        self._places = places
+        self._saved = saved
+        self._gist = gist
+
+    def about(self, line: str, destination: Destination) -> list[Caution]:
+        """The gravest first."""
+        found = [Caution("secret", SECRET_MESSAGES[kind]) for _, _, kind in find_secrets(line)][:1]
+        gist, files = self._gist(line), self._files_beside(destination)
+        if opposite := next(filter(None, (f.index.contradicting(gist) for f in files)), None):
+            message = Message("It conflicts with “{line}” in {place}.", **self._named(opposite))
+            found.append(Caution("conflict", message, opposite))
+        outranking = (file for file in files if file.destination.outranks(destination))
+        if same := next(filter(None, (f.index.saying(gist) for f in outranking)), None):
+            message = Message("It is a duplicate of “{line}” in {place}.", **self._named(same))
+            found.append(Caution("duplicate", message, same))
+        return found
+
+    def about_card(self, choice: Acceptance) -> list[Caution]:
+        """Leaves out a line that is being replaced."""
+        found = self.about(choice.line, choice.destination) if choice.adds_a_line else []
+        replaced = choice.candidate.contradicts if choice.replace else None
+        return [caution for caution in found if not replaced or caution.line != replaced]
+
+    def _files_beside(self, destination: Destination) -> list[SavedFile]:
+        """Its own file first, then all that a session is given with it."""
+        project = self._saved.in_project(destination.project) if destination.project else []
+        return [self._saved.of(destination), *project, *self._saved.personal()]
+
+    def _named(self, line: SavedLine) -> dict[str, object]:
+        return {"line": mask_secrets(line.text), "place": line.destination.label(self._places)}
