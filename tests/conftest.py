@@ -127,14 +127,17 @@ def launch(qapp, qtbot, soul, waits_on_the_gui_thread):
     from PySide6.QtCore import QEvent
 
     from soul.gui.shell.desktop import Desktop
+    from soul.gui.shell.pages import WELCOMED
     from tests.gui.driving import RUNNING, settle
 
     running = []
 
-    def launch(resized=True, loaded=True):
+    def launch(resized=True, loaded=True, welcomed=True):
         desktop = Desktop(qapp, soul)
+        if welcomed:
+            desktop.app.window_state.setValue(WELCOMED, True)
         running.append(desktop)
-        RUNNING.append(desktop.app)
+        RUNNING.extend([desktop.app, desktop.overview])
         window = desktop.show_window()
         if resized:
             window.resize(1360, 780)

@@ -72,6 +72,10 @@ class Home:
         return kept | {"HOME": str(self.path)}
 
     @property
+    def config(self):
+        return self.path / ".config" / APP_NAME
+
+    @property
     def data(self):
         shared = "Library/Application Support" if sys.platform == "darwin" else ".local/share"
         return self.path / shared / APP_NAME
@@ -87,8 +91,7 @@ class Home:
 
     def open(self):
         """The model, in this process."""
-        config = self.path / ".config" / APP_NAME
-        return Soul(Locations(self.path, self.environment, config, self.data))
+        return Soul(Locations(self.path, self.environment, self.config, self.data))
 
     def soul(self, *arguments, **options):
         return self.run(*console_command(), *arguments, **options)

@@ -22,6 +22,8 @@ def measure(bench):
     home = bench.scanned(10)
     about_you = home.path / ".config/do-what/shared/system.md"
     about_you.parent.mkdir(parents=True, exist_ok=True)
+    home.config.mkdir(parents=True, exist_ok=True)
+    (home.config / "window.ini").write_text("[dismissed]\nwelcome=true\n", encoding="utf-8")
     with Screen(home.path) as screen:
 
         def probe(mode):

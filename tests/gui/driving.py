@@ -3,14 +3,14 @@
 import time
 
 from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
-from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence
+from PySide6.QtGui import QAction, QDragEnterEvent, QDropEvent, QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog
 
 from soul.model.inbox.candidate import Candidate
 
 LEFT = Qt.MouseButton.LeftButton
-RUNNING = []  # the apps that the `launch` fixture has started
+RUNNING = []  # what has threads, in the apps that the `launch` fixture has started
 
 
 def settle():
@@ -69,6 +69,12 @@ def pick(words):
     settle()
     QTest.keyClicks(query, words)
     QTest.keyClick(query, Qt.Key.Key_Return)
+    settle()
+
+
+def trigger(window, title):
+    """A command of the menu bar."""
+    next(a for a in window.menu_bar.findChildren(QAction) if a.text() == title).trigger()
     settle()
 
 

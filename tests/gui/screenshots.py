@@ -1,6 +1,7 @@
 """Photographs every window, in a scratch home.
 
-python -m tests.gui.screenshots FOLDER [--language zh] [--theme dark] [--empty] [--size 1024x640]
+python -m tests.gui.screenshots FOLDER [--language zh] [--theme dark] [--size 1024x640]
+    [--home empty | newcomer | crowded] [--pages]
 """
 
 import argparse
@@ -11,12 +12,14 @@ from pathlib import Path
 from msgspec.structs import replace
 from PySide6.QtWidgets import QApplication, QDialog
 
+from soul.gui.kit.language import tr
 from soul.gui.shell.desktop import Desktop
 from soul.model.base.locations import Locations
 from soul.model.core import Soul
 from soul.model.memory.destinations import ABOUT_YOU
 from soul.model.review.messages import Scope
-from tests.support.demo import furnish
+from tests.gui.driving import button_in
+from tests.support.demo import crowd, furnish, furnish_newcomer
 
 
 def settle(seconds=0.4):
@@ -26,7 +29,7 @@ def settle(seconds=0.4):
         time.sleep(0.01)
 
 
-def scenes(desktop):
+def scenes(desktop, pages_only):
     """Each name, with the widget to photograph once it has been brought about."""
     window, app = desktop.window, desktop.app
     dialogs, project = window.dialogs, window.project
@@ -36,7 +39,26 @@ def scenes(desktop):
         settle()
         return [dialog for dialog in window.findChildren(QDialog) if dialog.isVisible()][-1]
 
+    if sheet := window.pages.welcome:
+        yield "welcome", window
+        yield "welcome-rules", opened(button_in(sheet, tr("Show them")).click)
+        yield "welcome-changes", opened(button_in(sheet, tr("Show the exact changes")).click)
+        button_in(sheet, tr("What it reads")).click()
+        yield "welcome-reads", window
+        sheet.confirm.click()
+        settle(1)
     yield "window", window
+    window.pages.toggle_overview()
+    settle()
+    while desktop.overview.busy:
+        settle()
+    yield "projects", window
+    if app.projects:
+        window.pages.overview.table.selectRow(min(6, len(app.projects) - 1))
+        yield "projects-other", window
+    window.pages.show_panes()
+    if pages_only:
+        return
     if app.project is None:
         return
     desktop.feed.show(maybe_open=True)
@@ -83,13 +105,15 @@ def photograph(soul, options):
     )
     application = QApplication(["soul", "-style", "fusion"])
     desktop = Desktop(application, soul)
-    if not options.empty:
+    if options.home == "newcomer":
+        furnish_newcomer(soul)
+    elif options.home != "empty":
         desktop.app.select_project(furnish(soul))
-        for banner in ("privacy", "opencode"):
-            desktop.app.window_state.setValue(f"dismissed/{banner}", True)
+    if options.home == "crowded":
+        crowd(soul, 30)
     desktop.show_window().resize(*map(int, options.size.split("x")))
     settle(1.5)
-    for name, widget in scenes(desktop):
+    for name, widget in scenes(desktop, options.pages):
         settle()
         widget.grab().save(str(options.folder / f"{name}-{options.language}-{options.theme}.png"))
         if widget is not desktop.window:
@@ -103,7 +127,8 @@ def main():
     parser.add_argument("--language", default="en")
     parser.add_argument("--theme", default="light")
     parser.add_argument("--size", default="1360x780")
-    parser.add_argument("--empty", action="store_true", help="as on a first run")
+    parser.add_argument("--home", choices=("empty", "newcomer", "crowded"))
+    parser.add_argument("--pages", action="store_true", help="only what fills the main window")
     options = parser.parse_args()
     options.folder.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory() as scratch:

@@ -12,23 +12,6 @@ def words_in(widget):
     return " | ".join(label.text() for label in widget.findChildren(QLabel) if label.isVisible())
 
 
-def test_a_first_run_says_what_is_read_and_leads_to_connecting(qtbot, launch, soul, home, project):
-    ClaudeLog(home, project).turn("Hello there.")
-    write(home / ".claude" / "CLAUDE.md", "- Answer briefly.\n")
-    desktop = launch()
-    window = desktop.window
-    qtbot.waitUntil(lambda: "Found Claude Code" in window.banners.offer.text)
-    assert ".claude" in window.banners.privacy.text
-    qtbot.waitUntil(lambda: [c.kind.name for c in desktop.feed.listing.suggested] == ["import"])
-    click(qtbot, window.banners, "Connect…")
-    click(qtbot, top_dialog(window), "Connect Claude Code")
-    assert "SessionStart" in top_dialog(window).diff.toPlainText()
-    assert not (home / ".claude" / "settings.json").exists()
-    click(qtbot, top_dialog(window), "Apply")
-    assert soul.briefing.connections.status("claude").state == "connected"
-    qtbot.waitUntil(lambda: not window.banners.offer.isVisible())
-
-
 def test_a_dead_hook_is_noticed_and_repaired(qtbot, window, soul, home):
     connect(soul, "claude")
     settings = home / ".claude" / "settings.json"
@@ -51,10 +34,10 @@ def test_typing_in_about_you_reaches_the_block_that_codex_reads(qtbot, window, s
 def test_a_hooks_note_and_an_unreadable_log_are_shown(qtbot, window, soul, home):
     hook_reply(soul, "claude", "session-start", b"{not json")
     (notice,) = soul.storage.notices.all()
-    qtbot.waitUntil(lambda: window.banners.trouble.text == str(notice.message))
-    click(qtbot, window.banners.trouble, "OK")
+    qtbot.waitUntil(lambda: window.trouble.text == str(notice.message))
+    click(qtbot, window.trouble, "OK")
     write(home / ".claude/projects/p/new-format.jsonl", '{"kind": "say", "words": "hi"}\n' * 200)
-    qtbot.waitUntil(lambda: "new-format.jsonl" in window.banners.trouble.text, timeout=20_000)
+    qtbot.waitUntil(lambda: "new-format.jsonl" in window.trouble.text, timeout=20_000)
 
 
 def test_search_finds_memory_and_turns_and_filters_by_agent(qtbot, window, soul, home, project):
@@ -82,7 +65,7 @@ def test_what_the_agent_sees_shows_a_shadowed_file_until_it_is_fixed(qtbot, wind
     connect(soul, "claude")
     write(project / "AGENTS.md", "- Shared.\n")
     write(project / "CLAUDE.md", "- Only for Claude.\n")
-    click(qtbot, window, "What the agent sees")
+    press(window, "Ctrl+4")
     sees = top_dialog(window)
     qtbot.waitUntil(lambda: "AGENTS.md does not arrive" in words_in(sees))
     click(qtbot, sees, "CLAUDE.md")

@@ -105,7 +105,7 @@ def test_the_editors_work_with_a_database_from_a_newer_soul(qtbot, launch, soul)
     soul.storage.database.execute("PRAGMA user_version = 99")
     soul.storage.close()
     window = launch(loaded=False).window
-    qtbot.waitUntil(lambda: "newer Soul" in window.toast.text + window.banners.trouble.text)
+    qtbot.waitUntil(lambda: "newer Soul" in window.toast.text + window.trouble.text)
     type_at_end(window.about_you.editor.edit, "typed")
     press(window.about_you.editor.edit, "Ctrl+S")
     assert soul.memory.about_you_file.read_text() == "typed\n"

@@ -1,8 +1,10 @@
 """A home with something in every pane, for screenshots and for tests of the whole window."""
 
+import json
 import os
 import time
 
+from soul.model.agents.registry import AGENT_IDS
 from tests.support.logs import ClaudeLog, CodexLog
 
 HOUR, DAY = 3600, 86400
@@ -34,6 +36,30 @@ A storefront in TypeScript, on Postgres.
 - Migrations are append-only.
 - API handlers live in `src/routes/`.
 """
+CLAUDE_RULES = """\
+# CLAUDE.md
+
+## How I work
+- Answer briefly; show the diff first.
+- Ask before adding a dependency.
+  - Dev tools count too.
+- 提交信息用中文。
+
+## Python
+- Use `uv` for Python, never bare pip.
+- Run the tests like this:
+
+```sh
+uv run pytest -x
+```
+"""
+CODEX_RULES = "- Always ask before adding a dependency.\n- Prefer `rg` over grep.\n"
+PROJECT_NAMES = ("infra", "数据看板", "payment-sdk", "customer-onboarding-service-legacy-rewrite")
+COMMON_LINES = (
+    "- Use conventional commits.",
+    "- Never push to main.",
+    "- Keep each pull request to one topic, and describe how you tested it in its summary.",
+)
 
 
 def furnish(soul):
@@ -60,6 +86,44 @@ def furnish(soul):
         soul.briefing.connections.apply(soul.briefing.connections.plan_connect(agent))
     (home / ".config" / "opencode").mkdir(parents=True, exist_ok=True)
     return shop
+
+
+def furnish_newcomer(soul):
+    """A home that Soul has never run in."""
+    home, now = soul.storage.locations.home, time.time()
+    shop, blog, api = (home / "code" / name for name in ("shop", "blog", "billing-api"))
+    for folder in (shop / ".git", blog / ".git", api / ".git", home / ".gemini"):
+        folder.mkdir(parents=True)
+    _write(home / ".claude" / "CLAUDE.md", CLAUDE_RULES)
+    _write(home / ".codex" / "AGENTS.md", CODEX_RULES)
+    _write_logs(home, now, shop, blog, api)
+    for days, folder in enumerate((shop, blog, shop)):
+        ClaudeLog(home, folder, start=now - days * DAY - HOUR).turn("以后改代码之前先给出计划。")
+
+
+def crowd(soul, count):
+    """Adds that many projects of all sorts, and gives all five agents something to miss."""
+    home, now, projects = soul.storage.locations.home, time.time(), soul.memory.projects
+    for number in range(count):
+        name = PROJECT_NAMES[number % len(PROJECT_NAMES)]
+        folder = home / "work" / f"{name}-{number}"
+        projects.note_activity({folder: now - (number + 1) ** 2 * 6 * HOUR})
+        if number % 11 == 5:
+            continue  # its folder is missing
+        (folder / ".git").mkdir(parents=True)
+        steps = 900 if number % 10 == 2 else 12
+        own = [f"- Stage {n} of {name} needs `make s{n}x{number}`." for n in range(steps)]
+        shared = [line for step, line in enumerate(COMMON_LINES, 2) if number % step == 0]
+        if number % 7 != 6:
+            file = "CLAUDE.md" if number % 3 else "AGENTS.md"
+            _write(folder / file, "\n".join([f"# {name}", *shared, *own, ""]))
+    for agent in AGENT_IDS:
+        soul.briefing.connections.apply(soul.briefing.connections.plan_connect(agent))
+    for settings, switch in (
+        (home / ".claude" / "settings.json", {"disableAllHooks": True}),
+        (home / ".gemini" / "settings.json", {"hooksConfig": {"enabled": False}}),
+    ):
+        _write(settings, json.dumps(json.loads(settings.read_bytes()) | switch))
 
 
 def _write_logs(home, now, shop, blog, api):

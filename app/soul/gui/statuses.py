@@ -1,8 +1,12 @@
 """How a session state and an agent's connection are named and coloured."""
 
+from collections.abc import Iterable
+
 from soul.gui.app import App
 from soul.gui.kit.language import say, tr
+from soul.model.agents.registry import agent_name
 from soul.model.briefing.connect.status import AgentStatus
+from soul.model.briefing.visibility.report import Miss
 from soul.model.state.reading import State
 
 
@@ -31,9 +35,14 @@ def tone_of(status: AgentStatus) -> str:
 
 
 def notes_on(app: App, status: AgentStatus) -> list[str]:
-    notes = [say(status.detail)] if status.detail else []
+    return ([say(status.detail)] if status.detail else []) + deliveries_of(app, status)
+
+
+def deliveries_of(app: App, status: AgentStatus) -> list[str]:
     if status.last_delivery:
-        notes.append(tr("Last delivery: {when}", when=app.ago(status.last_delivery)))
-    elif status.state == "connected":
-        notes.append(tr("Nothing delivered yet"))
-    return notes
+        return [tr("Last delivery: {when}", when=app.ago(status.last_delivery))]
+    return [tr("Nothing delivered yet")] if status.state == "connected" else []
+
+
+def headline_of(agents: Iterable[str], miss: Miss) -> str:
+    return tr("{agents}: {trouble}", agents=", ".join(map(agent_name, agents)), trouble=miss.label)

@@ -10,12 +10,14 @@ from soul.model.history.service import History
 from soul.model.inbox.service import Inbox
 from soul.model.memory.checks.service import Checker
 from soul.model.memory.service import Memory
+from soul.model.overview.service import Overview
 from soul.model.review.service import Review
 from soul.model.rules.likeness.index import at_odds
 from soul.model.state.discovery import Discovery
 from soul.model.state.service import SessionStates
 from soul.model.storage.service import Storage
 from soul.model.upkeep.service import Upkeep
+from soul.model.welcome.service import Welcome
 
 
 class Soul:
@@ -32,6 +34,16 @@ class Soul:
         self.inbox = Inbox(storage, memory, self.history, self.briefing.forecast)
         self.review = Review(storage, memory.projects, self.history, self.inbox)
         self.upkeep = Upkeep(storage, memory, self.history, self.inbox)
+        # A checker keeps one project's listing, so the overview does not borrow the editor's.
+        self.overview = Overview(
+            storage,
+            memory,
+            self.history,
+            self.briefing,
+            self.inbox,
+            Checker(storage, memory, at_odds),
+        )
+        self.welcome = Welcome(storage, memory, self.history, self.briefing.connections)
         storage.memory_changed.subscribe(self.briefing.connections.follow_memory)
 
     def __enter__(self) -> Self:

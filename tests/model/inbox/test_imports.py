@@ -1,3 +1,4 @@
+from soul.model.inbox.decisions import Acceptance
 from soul.model.memory.destinations import ABOUT_YOU
 from tests.model.briefing.helpers import connect, write
 
@@ -27,3 +28,20 @@ def test_souls_own_block_is_never_offered_back(soul, home):
     soul.memory.about_you_file.unlink()
     soul.inbox.offer_existing()
     assert soul.inbox.pending() == []
+
+
+def test_an_accepted_line_lands_under_its_own_heading(soul, home):
+    write(home / ".claude" / "CLAUDE.md", "# CLAUDE.md\n\n## Python\n- Type every function.\n")
+    write(soul.memory.about_you_file, "## Tools\n- Prefer rg.\n")
+    soul.inbox.offer_existing()
+    soul.inbox.decisions.accept([Acceptance.as_offered(*soul.inbox.pending())])
+    saved = soul.memory.about_you_file.read_text()
+    assert saved.partition("## Python")[2].strip() == "- Type every function."
+
+
+def test_the_persons_own_rules_are_the_first_cards(soul, home, say, blog):
+    write(home / ".claude" / "CLAUDE.md", "- Answer briefly.\n")
+    soul.inbox.offer_existing()
+    say("Never commit unless I ask.")
+    cards = say("Never commit unless I ask.", where=blog)
+    assert [card.content for card in cards] == ["Answer briefly.", "Never commit unless I ask."]

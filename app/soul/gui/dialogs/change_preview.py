@@ -13,16 +13,25 @@ from soul.model.base.messages import SoulError
 from soul.model.briefing.connect.connection import FileChange
 
 
-class ChangePreview(Dialog):
+class ChangesDialog(Dialog):
+    """Only shows them. It is for the caller to arrange."""
+
     def __init__(
-        self, app: App, title: str, changes: Iterable[FileChange], apply: Handler, parent: QWidget
+        self, app: App, title: str, changes: Iterable[FileChange], parent: QWidget
     ) -> None:
         super().__init__(title, parent, 720, 500)
-        self._app = app
-        self._apply = apply
         self.diff = DiffView(app.theme)
         self.diff.setPlaceholderText(tr("Nothing would change."))
         self.diff.show_diffs(*((app.short_path(change.path), change.diff) for change in changes))
+
+
+class ChangePreview(ChangesDialog):
+    def __init__(
+        self, app: App, title: str, changes: Iterable[FileChange], apply: Handler, parent: QWidget
+    ) -> None:
+        super().__init__(app, title, changes, parent)
+        self._app = app
+        self._apply = apply
         self.confirm = button(tr("Apply"), self._confirm, "primary")
         self.confirm.setDefault(True)
         self.arrange(

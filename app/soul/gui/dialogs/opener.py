@@ -21,6 +21,7 @@ from soul.gui.kit.language import counted, say, tr
 from soul.model.briefing.connect.connection import FileChange
 from soul.model.briefing.visibility.report import Fix
 from soul.model.history.turns import StoredTurn
+from soul.model.projects.project import Project
 
 
 class Dialogs(QObject):
@@ -40,6 +41,10 @@ class Dialogs(QObject):
 
     def sees(self) -> None:
         self._show(SeesDialog)
+
+    def sees_in(self, project: Project) -> None:
+        """Without making it the current project."""
+        SeesDialog(self._app, self._window, project).show()
 
     def review(self) -> None:
         self._show(ReviewDialog)

@@ -16,15 +16,18 @@ from soul.model.agents.instructions import SeenFile
 from soul.model.agents.registry import AGENT_IDS
 from soul.model.base.text import shortened
 from soul.model.briefing.visibility.report import Problem, Visibility
+from soul.model.projects.project import Project
 
 COLUMN_WIDTH, LONGEST_NAME = 215, 26
 FILE_TONES = {"loaded": "good", "on_demand": "good", "ignored": "muted"}
 
 
 class SeesDialog(Dialog):
-    def __init__(self, app: App, parent: QWidget) -> None:
+    def __init__(self, app: App, parent: QWidget, project: Project | None = None) -> None:
+        """Without a project, it follows the current one."""
         super().__init__(tr("What the agent sees"), parent, 1220, 640)
         self._app = app
+        self._project = project
         self._folder = Path()
         self._where = label(role="empty")
         self._columns = row(spacing=10)
@@ -37,7 +40,7 @@ class SeesDialog(Dialog):
         self._load()
 
     def _load(self) -> None:
-        project, briefing = self._app.project, self._app.soul.briefing
+        project, briefing = self._project or self._app.project, self._app.soul.briefing
         if project is None or project.missing:
             self._visibilities = []
             refill(self._columns, empty_note(tr("Choose a project whose folder exists.")))

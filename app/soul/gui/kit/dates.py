@@ -4,7 +4,8 @@ from PySide6.QtCore import QDateTime, QLocale
 
 from soul.gui.kit.language import counted, tr
 
-MINUTE, HOUR, WEEK_DAYS = 60, 3600, 7
+MINUTE, HOUR = 60, 3600
+WEEK_DAYS, MONTH_DAYS, YEAR_DAYS = 7, 30, 365
 
 
 def ago(moment: float, now: float) -> str:
@@ -22,6 +23,20 @@ def ago(moment: float, now: float) -> str:
     if days < WEEK_DAYS:
         return counted("{count} day ago", "{count} days ago", days)
     return QLocale().toString(day, tr("d MMM yyyy"))
+
+
+def roughly_ago(moment: float, now: float) -> str:
+    """For comparing times, where the exact date of an old one is of no interest."""
+    days = int((now - moment) // (24 * HOUR))
+    if days >= 2 * YEAR_DAYS:
+        return counted("{count} year ago", "{count} years ago", days // YEAR_DAYS)
+    if days >= 2 * MONTH_DAYS:
+        return counted("{count} month ago", "{count} months ago", days // MONTH_DAYS)
+    if days >= WEEK_DAYS:
+        return counted("{count} week ago", "{count} weeks ago", days // WEEK_DAYS)
+    if days >= 2:
+        return counted("{count} day ago", "{count} days ago", days)
+    return ago(moment, now)
 
 
 def date_and_time(moment: float) -> str:

@@ -1,7 +1,10 @@
 """Rows and columns in one expression."""
 
+from collections.abc import Iterator
+from itertools import pairwise
 from typing import TypeVar
 
+from PySide6.QtCore import QEvent, QObject, QSize, Qt
 from PySide6.QtWidgets import (
     QBoxLayout,
     QFormLayout,
@@ -54,11 +57,56 @@ def frame(layout: QLayout, role: str = "") -> QFrame:
     return holder
 
 
-def scrolling(layout: QLayout) -> QScrollArea:
-    area = QScrollArea()
+def centred(layout: QLayout, widest: int) -> QHBoxLayout:
+    middle = frame(layout)
+    middle.setMaximumWidth(widest)
+    return row(None, (middle, widest), None, spacing=0)
+
+
+def scrolling(layout: QLayout, *, snug: bool = False) -> QScrollArea:
+    """A `snug` one asks for just the height of its content."""
+    area = _SnugArea() if snug else QScrollArea()
     area.setWidgetResizable(True)
     area.setWidget(frame(layout, "content"))
     return area
+
+
+class _SnugArea(QScrollArea):
+    def sizeHint(self) -> QSize:
+        hint = super().sizeHint()
+        if content := self.widget():
+            hint.setHeight(content.heightForWidth(self.viewport().width()))
+        return hint
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.LayoutRequest, QEvent.Type.Resize):
+            self.updateGeometry()
+        return super().eventFilter(watched, event)
+
+
+def widgets_in(layout: QLayout) -> Iterator[QWidget]:
+    """Those of its inner layouts too, in their order."""
+    for item in filter(None, map(layout.itemAt, range(layout.count()))):
+        if widget := item.widget():
+            yield widget
+        elif inner := item.layout():
+            yield from widgets_in(inner)
+
+
+def tab_in_reading_order(holder: QWidget) -> None:
+    """Qt has Tab follow the order of making, which is wrong once a part has been refilled."""
+    for first, second in pairwise(_tab_stops(holder)):
+        QWidget.setTabOrder(first, second)
+
+
+def _tab_stops(widget: QWidget) -> Iterator[QWidget]:
+    if widget.focusPolicy() & Qt.FocusPolicy.TabFocus:
+        yield widget
+    elif isinstance(widget, QScrollArea) and (content := widget.widget()):
+        yield from _tab_stops(content)
+    elif layout := widget.layout():
+        for child in widgets_in(layout):
+            yield from _tab_stops(child)
 
 
 def refill(box: QBoxLayout, *parts: Part) -> None:

@@ -7,6 +7,7 @@ from msgspec import Struct
 from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QPointF, QRect, QSize, Qt, Signal
 from PySide6.QtGui import QFontMetrics, QKeyEvent, QPainter, QTextCharFormat, QTextLayout
 from PySide6.QtWidgets import (
+    QAbstractItemView,
     QLineEdit,
     QListWidget,
     QListWidgetItem,
@@ -78,7 +79,7 @@ class RowList(QListWidget):
 class FilterField(QLineEdit):
     """Typing narrows the list, and the arrow keys and Enter work it without leaving the field."""
 
-    def __init__(self, name: str, rows: RowList) -> None:
+    def __init__(self, name: str, rows: QAbstractItemView) -> None:
         super().__init__(placeholderText=name)
         self.setAcceptDrops(False)
         self.setAccessibleName(name)

@@ -9,7 +9,15 @@ from PySide6.QtWidgets import QApplication
 
 from soul.model.base.locations import resource
 
-TEXT_SIZES = {"tiny": 11, "small": 12, "normal": 13, "editor": 14, "title": 15, "large": 18}
+TEXT_SIZES = {
+    "tiny": 11,
+    "small": 12,
+    "normal": 13,
+    "editor": 14,
+    "title": 15,
+    "large": 18,
+    "headline": 26,
+}
 SMALLEST_ZOOM, LARGEST_ZOOM = -2, 6
 ZOOM_STEP = 0.1
 # Chinese and Japanese share characters but draw them differently.

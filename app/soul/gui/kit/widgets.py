@@ -29,7 +29,7 @@ def label(text: str = "", role: str = "", *, wrap: bool = False, tone: str = "")
     widget = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
     widget.setProperty("role", role)
     widget.setProperty("tone", tone)
-    if role == "pill":
+    if role in ("pill", "key"):
         widget.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
     return widget
 
@@ -62,6 +62,18 @@ class Line(QLabel):
         )
         with QPainter(self) as painter:
             painter.drawText(self.rect(), self.alignment(), text)
+
+
+class Sentence(QLabel):
+    """Takes one line if there is room, so that a link can follow its last word."""
+
+    def __init__(self, text: str = "", role: str = "") -> None:
+        super().__init__(text, textFormat=Qt.TextFormat.PlainText, wordWrap=True)
+        self.setProperty("role", role)
+
+    def sizeHint(self) -> QSize:
+        width = self.fontMetrics().horizontalAdvance(self.text()) + 2
+        return QSize(width, self.heightForWidth(width))
 
 
 def button(text: str, on_click: Handler | None = None, role: str = "") -> QPushButton:

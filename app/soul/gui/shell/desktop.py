@@ -10,9 +10,10 @@ from soul.gui.kit.language import Translators
 from soul.gui.kit.theme import Theme
 from soul.gui.kit.timers import delayed
 from soul.gui.kit.widgets import bring_forward
+from soul.gui.monitor import ChangeMonitor
+from soul.gui.overview.feed import OverviewFeed
 from soul.gui.shell.instance import Request
 from soul.gui.shell.menus import fill_menu_bar
-from soul.gui.shell.monitor import ChangeMonitor
 from soul.gui.shell.quick import QuickWindow
 from soul.gui.shell.tray import Tray
 from soul.gui.shell.window import MainWindow
@@ -39,6 +40,7 @@ class Desktop(QObject):
         self.tray: Tray | None = None
         self._take_settings()
         self.feed = InboxFeed(self.app)
+        self.overview = OverviewFeed(self.app)
         self.monitor = ChangeMonitor(self.app)
         self.app.settings_changed.connect(self._take_settings)
         self.app.turn_requested.connect(lambda turn: self._host().dialogs.turn(turn))
@@ -58,11 +60,13 @@ class Desktop(QObject):
         else:
             self.show_window()
         if request.folders:
+            if self.window and self.window.pages.shows_overview:
+                self.window.pages.show_panes()
             self.app.add_projects(list(request.folders))
 
     def show_window(self) -> MainWindow:
         if self.window is None:
-            self.window = MainWindow(self.app, self.feed, self.monitor)
+            self.window = MainWindow(self.app, self.feed, self.overview, self.monitor)
             fill_menu_bar(self.window, self.app)
             self.window.painted.connect(self._start_now)
             self.window.closed.connect(self._leave_unless_reachable)

@@ -30,7 +30,7 @@ def _fill_file(menu: QMenu, window: "MainWindow", app: App) -> None:
     pane, dialogs = window.project, window.dialogs
     add_action(menu, tr("New project…"), partial(pane.edit_project, new=True), Key.New)
     add_action(menu, tr("Add folder…"), pane.add_folder, Key.Open)
-    add_action(menu, tr("Switch project"), pane.open_switcher, "Ctrl+P")
+    add_action(menu, tr("Switch project"), _in_panes(window, pane.open_switcher), "Ctrl+P")
     add_action(menu, tr("Project settings…"), pane.edit_project)
     menu.addSeparator()
     add_action(menu, tr("Save now"), app.documents.save_all, Key.Save)
@@ -38,6 +38,7 @@ def _fill_file(menu: QMenu, window: "MainWindow", app: App) -> None:
     add_action(menu, tr("Import history…"), dialogs.import_history)
     menu.addSeparator()
     add_action(menu, tr("Agents"), dialogs.agents)
+    add_action(menu, tr("Get started"), window.pages.show_welcome)
     settings = add_action(menu, tr("Settings"), dialogs.settings, "Ctrl+,")
     settings.setMenuRole(QAction.MenuRole.PreferencesRole)
     about = add_action(menu, tr("About Soul"), lambda: app.toast(f"Soul {__version__} · MIT"))
@@ -69,7 +70,7 @@ def _fill_edit(menu: QMenu, window: "MainWindow", app: App) -> None:
     ]
     for title, keys, handler in editor_commands:
         # Each editor owns these keys, in dialogs too, so the menu only names them.
-        add_action(menu, title, handler).setText(f"{title}\t{key_names(keys)}")
+        add_action(menu, title, _in_panes(window, handler)).setText(f"{title}\t{key_names(keys)}")
     menu.addSeparator()
     add_action(menu, tr("Search"), window.dialogs.search, "Ctrl+K")
     add_action(menu, tr("Quick edit"), window.quick_requested.emit, "Ctrl+J")
@@ -78,17 +79,28 @@ def _fill_edit(menu: QMenu, window: "MainWindow", app: App) -> None:
 
 def _fill_view(menu: QMenu, window: "MainWindow", app: App) -> None:
     for place, pane in enumerate((window.about_you, window.project, window.inbox), start=1):
-        add_action(menu, pane.accessibleName(), pane.take_keys, f"Ctrl+{place}")
+        add_action(menu, pane.accessibleName(), _in_panes(window, pane.take_keys), f"Ctrl+{place}")
     for owner in (window.about_you, window.project):
         for tab in range(1, owner.tabs.count()):
             title = owner.tabs.tabText(tab).partition("  ")[0]  # without its count
-            add_action(menu, title, partial(owner.show_tab, owner.tabs, tab))
+            add_action(menu, title, _in_panes(window, partial(owner.show_tab, owner.tabs, tab)))
     add_action(menu, tr("What the agent sees"), window.dialogs.sees, "Ctrl+4")
+    add_action(menu, tr("All projects"), window.pages.toggle_overview, "Ctrl+5")
     menu.addSeparator()
     larger = add_action(menu, tr("Larger text"), lambda: app.zoom(app.theme.zoom + 1))
     larger.setShortcuts([QKeySequence("Ctrl++"), QKeySequence("Ctrl+=")])
     add_action(menu, tr("Smaller text"), lambda: app.zoom(app.theme.zoom - 1), "Ctrl+-")
     add_action(menu, tr("Actual size"), lambda: app.zoom(0), "Ctrl+0")
+
+
+def _in_panes(window: "MainWindow", handler: Handler) -> Handler:
+    """For a command that would otherwise act on something hidden."""
+
+    def run() -> None:
+        window.pages.show_panes()
+        handler()
+
+    return run
 
 
 def _tell_focused(method: str) -> None:

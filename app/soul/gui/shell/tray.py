@@ -12,7 +12,7 @@ from soul.gui.kit.language import counted, tr
 from soul.gui.kit.theme import Theme, load_colours
 from soul.gui.kit.timers import delayed
 from soul.gui.kit.widgets import add_action, live_menu
-from soul.gui.shell.monitor import ChangeMonitor
+from soul.gui.monitor import ChangeMonitor
 from soul.model.projects.project import Project
 
 BATCH_MILLISECONDS = 60_000

@@ -1,5 +1,6 @@
 """The main window. It only assembles."""
 
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QEvent, Signal
@@ -15,12 +16,16 @@ from soul.gui.kit.folders import DropTarget
 from soul.gui.kit.language import tr
 from soul.gui.kit.layouts import column, row
 from soul.gui.kit.widgets import bring_forward, button, key_names, label
+from soul.gui.monitor import ChangeMonitor
+from soul.gui.overview.feed import OverviewFeed
+from soul.gui.overview.page import OverviewPage
 from soul.gui.panes.about_you import AboutYouPane
 from soul.gui.panes.project import ProjectPane
-from soul.gui.shell.banners import Banners
-from soul.gui.shell.monitor import ChangeMonitor
+from soul.gui.shell.pages import Pages
 from soul.gui.shell.status_bar import StatusBar
 from soul.gui.shell.toast import ToastView
+from soul.gui.shell.trouble import TroubleBanner
+from soul.gui.welcome.sheet import WelcomeSheet
 
 WIDTH, HEIGHT = 1360, 780
 PANE_SHARES = (360, 520, 430)
@@ -32,7 +37,9 @@ class MainWindow(QWidget):
     quit_requested = Signal()
     quick_requested = Signal()
 
-    def __init__(self, app: App, feed: InboxFeed, monitor: ChangeMonitor) -> None:
+    def __init__(
+        self, app: App, feed: InboxFeed, projects: OverviewFeed, monitor: ChangeMonitor
+    ) -> None:
         super().__init__(windowTitle="Soul")
         self.setProperty("role", "window")
         self._app = app
@@ -42,19 +49,29 @@ class MainWindow(QWidget):
         self.about_you = AboutYouPane(app)
         self.project = ProjectPane(app)
         self.inbox = InboxPane(app, feed, self.dialogs.review)
-        self.banners = Banners(app, monitor, self.dialogs.agents)
-        self.status = StatusBar(app, monitor, self.dialogs.agents)
+        self.trouble = TroubleBanner(app, monitor)
+        self.status = StatusBar(app, monitor, self.dialogs)
         self._panes = QSplitter(childrenCollapsible=False, handleWidth=12)
         for place, pane in enumerate((self.about_you, self.project, self.inbox)):
             self._panes.addWidget(pane)
             self._panes.setStretchFactor(place, 1)
-        parts = (self._build_header(), self.banners, (self._panes, 1), self.status)
+        self.pages = Pages(
+            app,
+            self._panes,
+            partial(OverviewPage, app, projects, self.dialogs.sees_in),
+            partial(WelcomeSheet, app, feed, monitor),
+        )
+        self._all_projects = button(tr("All projects"), self.pages.toggle_overview)
+        self._all_projects.setCheckable(True)
+        self.pages.currentChanged.connect(self._mark_page)
+        parts = (self._build_header(), self.trouble, (self.pages, 1), self.status)
         self.setLayout(column(*parts, spacing=10, margins=(14, 12, 14, 8)))
         self.toast = ToastView(app, self, lift=8)
         self.drop = DropTarget(self, tr("Drop to add as a project"), app.add_projects)
         self._restore_geometry()
         # The pane holds the focus for its cards, so that no stray key is typed into a file.
         (self.inbox.cards if feed.loaded else self.inbox).setFocus()
+        self.pages.welcome_a_newcomer()
 
     @property
     def editor(self) -> EditorPanel:
@@ -86,10 +103,13 @@ class MainWindow(QWidget):
         search.setMaximumWidth(440)
         return row(
             *(label("Soul", "brand"), self.menu_bar, None, (search, 6), None),
-            button(tr("What the agent sees"), self.dialogs.sees),
+            self._all_projects,
             button(tr("Agents"), self.dialogs.agents),
             button(tr("Settings"), self.dialogs.settings, "quiet"),
         )
+
+    def _mark_page(self) -> None:
+        self._all_projects.setChecked(self.pages.shows_overview)
 
     def _restore_geometry(self) -> None:
         room = self.screen().availableSize()
@@ -104,6 +124,7 @@ class MainWindow(QWidget):
 
     def reveal(self, path: Path, line: int) -> None:
         if self.about_you.reveal(path, line) or self.project.reveal(path, line):
+            self.pages.show_panes()
             bring_forward(self)
         else:
             self.dialogs.file(path, line)

@@ -7,12 +7,12 @@ from msgspec import Struct
 
 from soul.model.agents.registry import agent_name
 from soul.model.base.messages import Message, Plural
-from soul.model.inbox.kinds import ConfigFile, Kind, Repeat, SavedLine, StoredKind
+from soul.model.inbox.kinds import ConfigFile, ImportedLine, Kind, Repeat, SavedLine, StoredKind
 from soul.model.memory.destinations import Destination
 
 Tier = Literal["suggested", "maybe"]
 Status = Literal["pending", "accepted", "dismissed"]
-Rank = tuple[bool, float, float]
+Rank = tuple[bool, bool, float, float]
 
 
 class Source(Struct, frozen=True):
@@ -41,6 +41,7 @@ class Finding(Struct, frozen=True):
     score: float = 0.0
     identity: str = ""  # what makes two the same, where that is not their meaning
     is_aside: bool = False  # a small part of its message, which may only have been sent again
+    heading: str | None = None  # None lets Soul choose
 
 
 class Candidate(Struct, frozen=True):
@@ -73,10 +74,12 @@ class Candidate(Struct, frozen=True):
 
     @property
     def rank(self) -> Rank:
-        """Greater is better. Being said again counts for more than any wording."""
+        """Greater is better. What the person wrote down leads, and then what they said again."""
+        is_suggested = self.tier == "suggested"
+        is_own = is_suggested and isinstance(self.kind, ImportedLine)
         sessions = len({source.session for source in self.sources if not source.headless})
         recurrence = min(sessions, 5) * 0.5 + min(len(self.said_in), 3) * 0.2
-        return self.tier == "suggested", self.score + recurrence, self.sources[0].said_at
+        return is_suggested, is_own, self.score + recurrence, self.sources[0].said_at
 
     @property
     def recurrence(self) -> Message | None:

@@ -93,6 +93,7 @@ class Collector:
             CandidateRecord(
                 *(candidate, finding.content, finding.destination.key, finding.kind),
                 *(finding.score, finding.tier, self._clock(), DETECTOR_VERSION),
+                heading=finding.heading,
             )
         )
         if not finding.identity:

@@ -1,6 +1,5 @@
 """Lines that one agent has in a file of its own, offered so that all of them can have them."""
 
-import re
 from collections.abc import Callable, Iterator
 from hashlib import sha256
 
@@ -12,13 +11,11 @@ from soul.model.inbox.candidate import Finding, Source
 from soul.model.inbox.kinds import ImportedLine
 from soul.model.memory.destinations import ABOUT_YOU, ProjectMemory
 from soul.model.memory.markdown.outline import Item, Outline
+from soul.model.memory.markdown.passages import heading_over, stands_alone
 from soul.model.projects.service import Projects
 from soul.model.storage.service import Storage
 
-SHORTEST_LINE, LONGEST_LINE = 4, 400
 LINES_PER_FILE = 100
-# An import, an index entry, a lead-in, or a template's blank.
-SAYS_NOTHING_ALONE = re.compile(r"@\S+$|\[[^]]*\]\([^)]*\.md\)|.*[:：]\W*$|[_*]*\(.*\)[_*]*$")
 
 
 def offer_existing_memory(
@@ -44,16 +41,16 @@ def _findings(file: ExistingMemory, storage: Storage) -> Iterator[Finding]:
     outline = Outline(mask_secrets(file.text))
     source = Source(file.agent, "", storage.clock(), project=file.project, headless=True)
     for block in sorted(outline.items + outline.paragraphs, key=lambda block: block.lines.start):
-        if SHORTEST_LINE <= len(block.text) <= LONGEST_LINE and not SAYS_NOTHING_ALONE.match(
-            block.text
-        ):
+        if stands_alone(block.text):
+            heading = heading_over(outline, block.lines.start) if file.is_global else ""
             yield Finding(
                 kind=ImportedLine(storage.locations.shorten(file.path)),
                 content=block.text,
                 destination=ProjectMemory(file.project) if file.project else ABOUT_YOU,
                 tier="suggested" if file.is_global else "maybe",
                 source=replace(source, quote=_setting_of(block, outline)),
-                score=1 / (100 + block.lines.start),  # in the file's order, after typed rules
+                score=1 / (100 + block.lines.start),  # in the file's order
+                heading=heading or None,
             )
 
 

@@ -1,0 +1,1 @@
+"""All projects, in place of the three panes."""

@@ -1,0 +1,142 @@
+"""Lists the projects quickly, and looks into them one at a time."""
+
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+
+from msgspec import Struct
+
+from soul.model.base.messages import Message, SoulError
+from soul.model.base.text import estimate_tokens
+from soul.model.briefing.connect.status import AgentStatus
+from soul.model.briefing.service import Briefing
+from soul.model.briefing.visibility.report import Arrival, Miss
+from soul.model.history.service import History
+from soul.model.history.usage import use_of
+from soul.model.inbox.service import Inbox
+from soul.model.memory.checks.service import Checker
+from soul.model.memory.destinations import OnlyMe, destinations_for
+from soul.model.memory.service import Memory
+from soul.model.overview.shared_lines import SharedLines
+from soul.model.projects.project import Project
+from soul.model.storage.service import Storage
+
+
+class Listed(Struct, frozen=True):
+    """What is known of a project without reading its files."""
+
+    project: Project
+    is_missing: bool
+    last_used: float | None
+    pending: int  # suggested cards that were said in it or belong to it
+
+
+class Report(Struct, frozen=True):
+    files: tuple[Message, ...] = ()  # the names of those that hold something
+    tokens: int = 0  # the most that a session starts with, or would if nothing were cut
+    arrivals: tuple[Arrival, ...] = ()
+    problems: int = 0
+    failure: Message | None = None  # why it could not be looked into
+
+
+class Overview:
+    def __init__(
+        self,
+        storage: Storage,
+        memory: Memory,
+        history: History,
+        briefing: Briefing,
+        inbox: Inbox,
+        checker: Checker,
+    ) -> None:
+        self._storage = storage
+        self._memory = memory
+        self._history = history
+        self._briefing = briefing
+        self._inbox = inbox
+        self._checker = checker
+
+    def connected_agents(self) -> list[str]:
+        return [status.agent for status in self._briefing.connections.statuses() if status.wired]
+
+    def agents_in_use(self, statuses: Sequence[AgentStatus]) -> list[str]:
+        """Those that are connected, or have had a session in recent months."""
+        others = [s.agent for s in statuses if not s.wired and s.state != "not_found"]
+        uses = use_of(others, self._history, self._storage.clock())
+        recent = {agent for agent, use in uses.items() if use.is_recent}
+        return [status.agent for status in statuses if status.wired or status.agent in recent]
+
+    def standing(self, agent: str, project: Project | None) -> Arrival:
+        """For an agent's dot. A lacking connection counts even while there is nothing to miss."""
+        status = self._briefing.connections.status(agent)
+        if project and not project.missing and status.wired and not status.needs_repair:
+            return self._arrival(agent, project)
+        if status.state == "connected":
+            return Arrival(agent, 0)
+        return _missed(agent, status.label, status.detail or status.label)
+
+    def projects(self) -> list[Listed]:
+        """Most recently used first."""
+        last_used = self._memory.projects.last_used()
+        cards = self._inbox.pending(tier="suggested")
+        pending = Counter(root for c in cards for root in {c.destination.project, *c.said_in})
+        return [
+            Listed(project, project.missing, last_used.get(project.path), pending[project.path])
+            for project in self._memory.projects.all()
+        ]
+
+    def report(self, project: Project, agents: Sequence[str]) -> Report:
+        """A project that cannot be read says why, so that it stops no other."""
+        if project.missing:
+            return _failed(agents, Message("There is no folder {path}.", path=project.path))
+        try:
+            return self._look_into(project, agents)
+        except (SoulError, OSError) as error:
+            return _failed(agents, _cause(error))
+
+    def shared_lines(self) -> SharedLines:
+        """A new one, which has taken in no project yet."""
+        return SharedLines(self._memory, self._inbox.saved)
+
+    def _look_into(self, project: Project, agents: Sequence[str]) -> Report:
+        memory, root = self._memory, project.path
+        whole = sum(estimate_tokens(memory.read(memory.file_of(d))) for d in destinations_for(root))
+        arrivals = tuple(self._arrival(agent, project) for agent in agents)
+        names = (
+            place.place if isinstance(place, OnlyMe) else Message("{name}", name=file.name)
+            for place in memory.destinations_in(root)
+            if (file := memory.file_of(place)).is_file() and file.stat().st_size
+        )
+        personal = memory.places.personal_files()
+        checked = (file for file in self._checker.files_of(root) if file not in personal)
+        return Report(
+            files=tuple(names),
+            tokens=max([whole, *(arrival.tokens for arrival in arrivals)]),
+            arrivals=arrivals,
+            problems=sum(self._count_problems(file, root) for file in checked),
+        )
+
+    def _arrival(self, agent: str, project: Project) -> Arrival:
+        try:
+            return self._briefing.forecast.arrival(agent, project.path)
+        except (SoulError, OSError) as error:
+            return _missed(agent, Message("Unreadable"), _cause(error))
+
+    def _count_problems(self, file: Path, root: Path) -> int:
+        try:
+            return len(self._checker.check_file(file, root))
+        except SoulError:  # that it cannot be read is one
+            return 1
+
+
+def _failed(agents: Sequence[str], cause: Message) -> Report:
+    arrivals = tuple(_missed(agent, Message("Unreadable"), cause) for agent in agents)
+    return Report(arrivals=arrivals, failure=cause)
+
+
+def _missed(agent: str, label: Message, cause: Message) -> Arrival:
+    return Arrival(agent, 0, (Miss(label, cause),))
+
+
+def _cause(error: SoulError | OSError) -> Message:
+    return error.message if isinstance(error, SoulError) else Message("{cause}", cause=error)

@@ -1,0 +1,75 @@
+import time
+
+from PySide6.QtWidgets import QPushButton
+
+from soul.model.agents.registry import AGENT_IDS
+from soul.model.base.messages import Message
+from soul.model.briefing.visibility.report import Arrival, Miss
+from tests.gui.driving import button_in, click, settle, top_dialog
+from tests.model.briefing.helpers import connect, write
+from tests.support.demo import DAY
+from tests.support.logs import ClaudeLog, CodexLog
+
+TOO_LONG = "".join(f"- Rule number {n} is rather long.\n" for n in range(3000))
+
+
+def entries(window):
+    return [b for b in window.status.dots.findChildren(QPushButton) if b.isVisible()]
+
+
+def is_green(window, name):
+    return button_in(window.status, f"{name}: Everything arrives") is not None
+
+
+def test_a_dot_follows_the_open_project_and_its_saves(qtbot, launch, soul, project, blog):
+    write(project / "AGENTS.md", "- Be brief.\n")
+    write(blog / "CLAUDE.md", "- Be brief.\n")
+    write(blog / "AGENTS.md", TOO_LONG)
+    soul.memory.projects.add(blog)
+    soul.memory.projects.add(project)
+    connect(soul, "claude")
+    desktop = launch()
+    window = desktop.window
+    qtbot.waitUntil(lambda: is_green(window, "Claude Code"))
+    desktop.app.select_project(blog)
+    qtbot.waitUntil(lambda: button_in(window.status, "Fix") is not None)
+    assert not is_green(window, "Claude Code")
+    assert "AGENTS.md" in entries(window)[0].toolTip()
+    window.project.editor.edit.selectAll()
+    window.project.editor.edit.insertPlainText("- Be brief.")
+    qtbot.waitUntil(lambda: is_green(window, "Claude Code"))
+    entries(window)[0].click()
+    assert top_dialog(window).windowTitle() == "What the agent sees"
+
+
+def test_only_agents_in_use_have_a_dot_and_fix_connects_one(qtbot, launch, soul, home, project):
+    ClaudeLog(home, project).turn("Hello there.")
+    CodexLog(home, project, start=time.time() - 240 * DAY).turn("Hello there.")
+    (home / ".gemini").mkdir()
+    soul.upkeep.scan()
+    window = launch().window
+    qtbot.waitUntil(lambda: len(entries(window)) == 2)
+    assert entries(window)[0].text() == "Claude Code: Not connected"
+    click(qtbot, window.status, "Fix")
+    click(qtbot, top_dialog(window), "Connect Claude Code")
+    assert soul.overview.connected_agents() == []
+    click(qtbot, top_dialog(window), "Apply")
+    qtbot.waitUntil(lambda: is_green(window, "Claude Code"))
+
+
+def test_five_agents_in_trouble_fit_a_small_window(qtbot, launch, soul, home, project, monkeypatch):
+    def arrival(agent, _):
+        label = Message("Misses {name}", name=f"packages/{agent}/AGENTS.override.md")
+        return Arrival(agent, 0, (Miss(label, label),))
+
+    monkeypatch.setattr(soul.briefing.forecast, "arrival", arrival)
+    soul.memory.projects.add(project)
+    for agent in AGENT_IDS:
+        connect(soul, agent)
+    window = launch().window
+    window.resize(1024, 640)
+    qtbot.waitUntil(lambda: len(entries(window)) == 10)
+    settle()
+    assert window.width() == 1024
+    assert [e.text() for e in entries(window) if e.width() < e.sizeHint().width()] == []
+    assert "Misses" in entries(window)[0].text()

@@ -1,0 +1,95 @@
+import pytest
+from PySide6.QtCore import QSettings
+from PySide6.QtWidgets import QApplication, QLabel
+
+from tests.gui.driving import button_in, click, press, settle, top_dialog, trigger
+from tests.model.briefing.helpers import agent_files, connect, read, write
+from tests.support.demo import furnish_newcomer
+from tests.support.logs import ClaudeLog
+
+
+@pytest.fixture
+def window(qtbot, launch, soul):
+    furnish_newcomer(soul)
+    window = launch(welcomed=False).window
+    qtbot.waitUntil(lambda: "9 sessions in 3 projects" in window.pages.welcome.found.text())
+    settle()
+    return window
+
+
+def wired(soul):
+    return soul.overview.connected_agents()
+
+
+def test_one_step_brings_the_rules_in_and_connects_the_agents_in_use(qtbot, window, soul, home):
+    click(qtbot, window, "Bring in 6 rules and connect 2 agents")
+    assert wired(soul) == ["claude", "codex"]
+    assert "## Python\n- Use `uv`" in window.about_you.editor.edit.text
+    assert "提交信息用中文" in read(home / ".codex" / "AGENTS.md")
+    assert window.about_you.isVisible()
+    click(qtbot, window.toast, "Undo")
+    assert not soul.memory.about_you_file.exists()
+
+
+def test_only_what_is_ticked_is_done(qtbot, window, soul):
+    for box in ("5 rules from Claude Code", "Claude Code", "Codex", "Gemini CLI"):
+        click(qtbot, window.pages.welcome, box)
+    click(qtbot, window, "Bring in 2 rules and connect 1 agent")
+    assert wired(soul) == ["gemini"]
+    assert "Python" not in read(soul.memory.about_you_file)
+
+
+def test_looking_and_leaving_write_nothing_and_it_comes_back_only_when_asked(
+    qtbot, window, soul, launch
+):
+    before, sheet = agent_files(soul), window.pages.welcome
+    press(QApplication.focusWidget(), "Return", "Space", "A")
+    click(qtbot, sheet, "What it reads")
+    assert "~/.claude/projects" in sheet.folders.text
+    for link, shown in (("Show them", "+ ## Python"), ("Show the exact changes", "SessionStart")):
+        click(qtbot, sheet, link)
+        assert shown in top_dialog(window).diff.toPlainText()
+        top_dialog(window).close()
+    press(sheet, "Esc")
+    assert window.inbox.isVisible()
+    assert (agent_files(soul), soul.memory.about_you_file.exists()) == (before, False)
+    window.hide()
+    again = launch(welcomed=False).window
+    assert again.pages.welcome is None
+    trigger(again, "Get started")
+    assert again.pages.welcome.isVisible()
+
+
+def test_what_is_repeated_fills_in_and_the_ticks_stay(qtbot, window, home):
+    sheet = window.pages.welcome
+    click(qtbot, sheet, "Codex")
+    for _ in range(4):
+        ClaudeLog(home, home / "code" / "shop").turn("Never use emojis in answers.")
+
+    def shows_it():
+        texts = [label.text() for label in sheet.repeats.findChildren(QLabel) if label.isVisible()]
+        return "Never use emojis in answers." in texts and "13 sessions" in sheet.found.text()
+
+    qtbot.waitUntil(shows_it, timeout=15_000)
+    settle()
+    assert not button_in(sheet, "Codex").isChecked()
+
+
+def test_an_agent_that_fails_is_named_and_the_rest_is_done(qtbot, window, soul, home):
+    write(home / ".claude" / "settings.json", "{broken")
+    window.pages.welcome.confirm.click()
+    settle()
+    assert "Claude Code was not connected" in window.pages.welcome.trouble.text
+    assert (wired(soul), window.pages.welcome.confirm.text()) == (["codex"], "Continue")
+
+
+@pytest.mark.parametrize("who", ["no agents", "connected", "privacy", "claude"])
+def test_it_is_only_for_a_newcomer_with_agents(launch, soul, home, who):
+    if who != "no agents":
+        (home / ".claude").mkdir()
+    if who == "connected":
+        connect(soul, "claude")
+    elif who != "no agents":  # they answered that banner of an earlier release
+        file = soul.storage.locations.config / "window.ini"
+        QSettings(str(file), QSettings.Format.IniFormat).setValue(f"dismissed/{who}", True)
+    assert launch(welcomed=False).window.pages.welcome is None
