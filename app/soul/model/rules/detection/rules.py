@@ -13,7 +13,7 @@ from soul.model.rules.detection.reading import UNFRAMED
 from soul.model.rules.detection.wording import as_rule_line, is_a_fragment, lacks_its_point
 
 # Raise it when this folder or the weights change what is found: stored turns are then read again.
-DETECTOR_VERSION = 3
+DETECTOR_VERSION = 4
 
 # All of these are in log-odds, where 0 is the line between Maybe and Suggested.
 _MAYBE = -1.4

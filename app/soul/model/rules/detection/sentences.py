@@ -55,9 +55,8 @@ def typed_sentences(prompt: str) -> Iterator[Sentence]:
             bullet = BULLET.match(line)
             marker = bullet or HEADING.match(line)
             for text in _split(line[marker.end() :] if marker else line):
-                for start in range(0, len(text), LONGEST_SENTENCE):
-                    piece = text[start : start + LONGEST_SENTENCE]
-                    yield Sentence(piece, paragraph, number, bullet is not None)
+                if whole := text if len(text) <= LONGEST_SENTENCE else _whole_ending(text):
+                    yield Sentence(whole, paragraph, number, bullet is not None)
 
 
 def leans_on(sentence: Sentence, before: Sentence) -> bool:
@@ -85,6 +84,12 @@ def afterthought(sentence: str) -> tuple[str, str] | None:
     """Splits "fix it, and from now on ..." into the task and what was tacked on to it."""
     joint = _AFTERTHOUGHT.search(sentence)
     return (sentence[: joint.start()], sentence[joint.end() :]) if joint else None
+
+
+def _whole_ending(overlong: str) -> str:
+    """A piece of a sentence is no rule, unless it was tacked on as one."""
+    parts = afterthought(overlong[-LONGEST_SENTENCE:])
+    return parts[1] if parts else ""
 
 
 def _split(line: str) -> Iterator[str]:
