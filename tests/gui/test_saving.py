@@ -41,7 +41,7 @@ def cards(qtbot, window, home, project):
 
 def test_only_me_is_typed_in_the_same_editor_outside_the_repository(qtbot, window, soul, project):
     editor = window.project.editor
-    qtbot.waitUntil(lambda: "In git: your team reads AGENTS.md" in editor.cost.text())
+    qtbot.waitUntil(lambda: "In git: your team reads this" in editor.cost.text())
     window.project.tabs.setCurrentIndex(ONLY_ME)
     type_at_end(editor.edit, "Port 5544.")
     wait_for_text(qtbot, soul.memory.file_of(OnlyMe(project)), "Port 5544.\n")
@@ -113,7 +113,7 @@ def test_a_jot_shows_its_conflict_first(qtbot, desktop, project, answer, lines):
     quick = desktop.quick
     QTest.keyClicks(quick.line, "Always use pip, never uv.")
     press(quick.line, "Down", "Return")
-    assert "conflicts with “Use uv, never pip.”" in quick.toast.text
+    assert "conflicts with “Use uv, never pip.”" in quick.banner.text
     assert (project / "AGENTS.md").read_text() == TEAM
     click(qtbot, quick, answer)
     assert (project / "AGENTS.md").read_text() == f"# shop\n\n## Tools\n{lines}"

@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+from PySide6.QtGui import QResizeEvent
+
 from soul.gui.app import App
 from soul.gui.editor.bound_edit import BoundEdit
 from soul.gui.kit.language import counted, say, tr
@@ -29,6 +31,9 @@ class Footer(Line):
         if destination != self._destination:
             self._destination, self._sharing, self._reaches = destination, "no-git", []
             self._look()
+        self._show()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
         self._show()
 
     def _look(self) -> None:
@@ -68,9 +73,13 @@ class Footer(Line):
             ),
             "" if codec == "utf-8" else codec.upper(),
         ]
-        self.setText(" · ".join(filter(None, facts)))
+        facts = list(filter(None, facts))
+        wordings = [" · ".join(facts[:count]) for count in range(len(facts), 0, -1)]
+        wordings += facts[-1:]
+        fitting = (w for w in wordings if self.fontMetrics().horizontalAdvance(w) <= self.width())
+        self.setText(next(fitting, wordings[-1]))
         notes = [
-            self.text(),
+            wordings[0],
             self._app.short_path(document.path),
             *(say(r.message) for r in missed if r.message),
         ]
@@ -82,7 +91,7 @@ class Footer(Line):
         if self._destination.is_personal:
             return tr("Outside the repository")
         return {
-            "tracked": tr("In git: your team reads {name}", name=file.name),
+            "tracked": tr("In git: your team reads this"),
             "untracked": tr("{name} is not committed", name=file.name),
             "ignored": tr("Git ignores {name}", name=file.name),
             "no-git": file.name,

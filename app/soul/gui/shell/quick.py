@@ -11,6 +11,7 @@ from soul.gui.editor.bound_edit import BoundEdit
 from soul.gui.editor.document_banner import DocumentBanner
 from soul.gui.inbox.card_list import CardList
 from soul.gui.inbox.feed import InboxFeed
+from soul.gui.kit.banner import Banner
 from soul.gui.kit.language import number, tr
 from soul.gui.kit.layouts import column, frame, row
 from soul.gui.kit.widgets import (
@@ -55,7 +56,8 @@ class QuickWindow(QWidget):
         self.place = PopupButton(self._pick_place)
         self.place.setAccessibleName(tr("Save in"))
         self._heading: str | None = None
-        self._saver = Saver(app, self)
+        self.banner = Banner()
+        self._saver = Saver(app, self, self.banner.tell)
         self.tabs = tabs(tr("Quick edit"), [tr("Pending Candidates"), tr("About You")])
         self.cards = CardList(app, feed)
         self.about_you = BoundEdit(app.theme, tr("About You"))
@@ -69,10 +71,11 @@ class QuickWindow(QWidget):
         )
         below = frame(column(bar, (pages, 1), margins=(12, 8, 6, 8)), "pane")
         hint = row(self.place, None, Line(tr("Enter saves · Esc closes")))
-        self.setLayout(column(self.line, hint, (below, 1), margins=(12, 12, 12, 12)))
+        self.setLayout(column(self.line, hint, self.banner, (below, 1), margins=(12, 12, 12, 12)))
         self.toast = ToastView(app, self, lift=18)
         self.resize(WIDTH, HEIGHT)
         self.tabs.currentChanged.connect(pages.setCurrentIndex)
+        self.line.textEdited.connect(self._withdraw_question)
         self.line.returnPressed.connect(self._save)
         feed.changed.connect(self._show_candidates)
         add_shortcut(self, "Escape", self.close)
@@ -115,7 +118,12 @@ class QuickWindow(QWidget):
         self.destination, self._heading = destination, heading
         name = " › ".join(filter(None, (self._app.full_label(destination), heading)))
         self.place.setText(literal(shortened(name, LONGEST_PLACE)))
+        self._withdraw_question()
         self.line.setFocus()
+
+    def _withdraw_question(self) -> None:
+        """Its answers would save the line as it was."""
+        self.banner.tell("")
 
     def _save(self) -> None:
         """The line stays until it is saved, so that a failure loses nothing."""
@@ -127,6 +135,7 @@ class QuickWindow(QWidget):
 
     def _finish(self, arrives: bool) -> None:
         self.line.clear()
+        self.banner.tell("")
         if arrives:
             self.close()
 

@@ -128,6 +128,7 @@ def test_only_the_narrower_personal_file_has_the_duplicate_and_never_a_teams(che
         ("- Use uv, never pip.\n- Keep it short.\n- Always use pip, never uv.\n", [3]),
         ("## Tools\n- Always use pnpm.\n## Notes\n- Always use yarn.\n", [4]),
         ("- 永远不要用 npm。\n- 总是使用 npm。\n", [2]),
+        ("- Install with `npm install`.\n- Run `pnpm test` before a commit.\n", []),
         ("## Storefront\n- Always use pnpm.\n## Legacy admin\n- Always use yarn.\n", []),
         ("".join(f"- Keep module {number} free of side effects.\n" for number in range(9)), []),
     ],

@@ -69,11 +69,16 @@ def index_words(gist: Gist) -> list[str]:
 
 
 def at_odds(lines: Iterable[Line], others: Iterable[Line]) -> Iterator[tuple[Line, Line]]:
-    """Each of `lines` with each of the `others` that it contradicts."""
+    """Each of `lines` with each of the `others` that it contradicts.
+
+    Two commands are no quarrel: a project may well install with one tool and test with another.
+    """
     index = LineIndex(others, _cached_gist)
     for line in lines:
-        for other in index.all_contradicting(_cached_gist(line.text), MOST_COMPARED):
-            yield line, other
+        gist = _cached_gist(line.text)
+        for other in index.all_contradicting(gist, MOST_COMPARED):
+            if not (gist.invoked and _cached_gist(other.text).invoked):
+                yield line, other
 
 
 _cached_gist = lru_cache(maxsize=4096)(
