@@ -14,7 +14,7 @@ class ToolError(Exception):
 def server(soul, project):
     caller = Caller(soul, project)
     caller.introduce("claude-code")
-    return Server(caller)
+    return Server(caller, follows_agent=True)
 
 
 @pytest.fixture

@@ -1,8 +1,13 @@
+import json
+
 import pytest
 from msgspec.structs import replace
 
+from soul.mcp.server import TOOLS
 from soul.model.base.text import estimate_tokens
+from soul.model.memory.destinations import OnlyMe
 from tests.mcp.conftest import ToolError
+from tests.model.briefing.helpers import injected, write
 from tests.support.logs import ClaudeLog
 
 
@@ -126,3 +131,32 @@ def test_the_persons_own_notes_outlast_any_body_from_an_agent(call, project):
     assert (
         call("session_state_read")["body"].strip() == "# My notes\nprecious\n\n## Context\n\nsecond"
     )
+
+
+def test_only_me_is_read_after_the_teams_file(call, soul, project):
+    write(soul.memory.file_of(OnlyMe(project)), "My port is 5544.")
+    team, mine = call("read_memory", layer="project")["files"]
+    assert ("onlyMe" in team, mine["onlyMe"], mine["text"]) == (False, True, "My port is 5544.")
+
+
+def test_the_tools_that_replace_something_say_so():
+    hints = {name: tool.to_json()["annotations"]["destructiveHint"] for name, tool in TOOLS.items()}
+    assert [name for name in hints if hints[name]] == [
+        "session_state_write",
+        "session_state_discover",
+        "project_update",
+    ]
+
+
+@pytest.mark.parametrize("agent", ["openclaw", "codex"])
+def test_only_openclaws_tools_follow_it_to_where_its_owner_works(
+    call, server, soul, project, blog, agent
+):
+    server.answer(
+        json.dumps(
+            {"id": 1, "method": "initialize", "params": {"clientInfo": {"name": agent}}}
+        ).encode()
+    )
+    injected(soul, agent, cwd=blog)
+    injected(soul, agent, cwd=project, session_key="agent:main:subagent:1")
+    assert call("project_get")["path"] == str(blog if agent == "openclaw" else project)

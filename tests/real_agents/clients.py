@@ -69,7 +69,12 @@ class Clients:
             check=False,
         )
         assert done.returncode == 0, done.stdout
-        return Run(self._requests(), done.stdout)
+        return Run(["\n".join(strings_in(body)) for body in self.bodies()], done.stdout)
+
+    def bodies(self):
+        """Those of the last run's requests that offer tools."""
+        with self._requests_file.open(encoding="utf-8") as lines:
+            return list(filter(offers_tools, (json.loads(line)["body"] for line in lines)))
 
     def connect(self, soul, agent, cwd):
         """Connect, and give the trust that the agent asks for."""
@@ -106,11 +111,6 @@ class Clients:
             *(sys.executable, RIG / "run", agent, "--prefix", self._prefix, "--home", self._home),
             *("--cwd", cwd, "--requests", self._requests_file, "--timeout", str(TURN_SECONDS)),
         ]
-
-    def _requests(self):
-        with self._requests_file.open(encoding="utf-8") as lines:
-            bodies = [json.loads(line)["body"] for line in lines]
-        return ["\n".join(strings_in(body)) for body in bodies if offers_tools(body)]
 
     def _write(self, name, value):
         (self._home / name).parent.mkdir(exist_ok=True)

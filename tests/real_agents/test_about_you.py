@@ -3,7 +3,8 @@ import sys
 import pytest
 
 from soul.model.agents.registry import AGENT_IDS
-from tests.model.briefing.helpers import connect, write
+from soul.model.base.locations import console_command
+from tests.model.briefing.helpers import connect, read, write
 from tests.real_agents.test_tools import soul_tool
 
 pytestmark = pytest.mark.real_agents
@@ -80,3 +81,57 @@ def test_an_agent_carries_on_when_soul_is_gone(soul, agents, home, project, monk
         connect(soul, agent)
     program.unlink()
     assert agents.run(agent, project, "Still there?").count("Still there?") == 1
+
+
+@pytest.mark.parametrize(
+    ("agent", "own_file"),
+    [
+        ("claude", ".claude/CLAUDE.md"),
+        ("codex", ".codex/AGENTS.md"),
+        ("opencode", ".config/opencode/AGENTS.md"),
+        ("gemini", ".gemini/GEMINI.md"),
+        ("openclaw", ".openclaw/workspace/USER.md"),
+    ],
+)
+def test_a_line_imported_from_its_own_file_arrives_once(
+    soul, agents, home, project, agent, own_file
+):
+    write(home / own_file, f"# Me\n\n* {RULE}\n")
+    agents.connect(soul, agent, project)
+    run = agents.run(agent, project)
+    assert (run.count(ABOUT_YOU), run.count(RULE)) == (1, 1)
+
+
+def test_opencode_gets_it_in_its_only_system_message(soul, agents, project):
+    connect(soul, "opencode")
+    agents.run("opencode", project)
+    messages = agents.bodies()[0]["messages"]
+    (system,) = (message for message in messages if message["role"] == "system")
+    assert ABOUT_YOU in system["content"]
+
+
+def test_gemini_gets_words_that_look_like_imports(soul, agents, project):
+    write(soul.memory.about_you_file, "Never add @ts-ignore.")
+    team_file = write(project / "AGENTS.md", "Fetch with @tanstack/react-query only.")
+    connect(soul, "gemini")
+    run = agents.run("gemini", project)
+    assert (run.count("Never add `@ts-ignore`."), run.count(read(team_file))) == (1, 1)
+    (problem,) = soul.briefing.forecast.sees("gemini", project).problems
+    problem.fix.apply()
+    run = agents.run("gemini", project)
+    assert (run.count("Fetch with"), run.count("Import failed")) == (1, 0)
+
+
+def test_claude_code_starts_a_hook_that_has_its_arguments_apart(
+    soul, agents, home, project, monkeypatch
+):
+    """As on Windows, where no way of quoting a path suits both of its shells."""
+    program = home / "Program Files/soul"
+    program.parent.mkdir()
+    program.symlink_to(console_command()[0])
+    with monkeypatch.context() as patch:
+        patch.setattr(sys, "executable", str(program.with_name("python")))
+        patch.setattr("soul.model.agents.claude.agent.WINDOWS", True)
+        assert connect(soul, "claude").state == "connected"
+    assert '"start"' in read(home / ".claude/settings.json")
+    assert agents.run("claude", project).count(ABOUT_YOU) == 1

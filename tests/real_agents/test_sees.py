@@ -1,16 +1,20 @@
-"""`soul sees` against what each real client sent, and the table in docs/agents.md against both."""
+"""The forecast against what each real client sent, and the table in docs/agents.md against both."""
 
+from itertools import islice
 from pathlib import Path
 
 import pytest
 
 from soul.model.agents.registry import AGENT_IDS
+from soul.model.memory.destinations import OnlyMe
 from tests.model.briefing.helpers import connect, read, write
 
 pytestmark = pytest.mark.real_agents
 
 MANUAL = Path(__file__).parents[2] / "docs" / "agents.md"
 FILLER = "".join(f"- Shelf {number:05} holds the spare parts.\n" for number in range(1080))
+TWIN = "- Prices are in cents.\n"
+ABOUT_YOU, ONLY_ME = "I read diffs before prose.", "My port is 5544."
 # Each file's content between its two probes; a Path is a link. Sessions start beside the last.
 LAYOUTS = {
     "AGENTS.md alone": {"AGENTS.md": ""},
@@ -21,6 +25,8 @@ LAYOUTS = {
     "AGENTS.md, and CLAUDE.md as a link to it": {"AGENTS.md": "", "CLAUDE.md": Path("AGENTS.md")},
     "AGENTS.md at the root and in a nested folder": {"AGENTS.md": "", "api/AGENTS.md": ""},
     "A 40 KB AGENTS.md": {"AGENTS.md": FILLER},
+    "A 40 KB CLAUDE.md": {"CLAUDE.md": FILLER},
+    "AGENTS.md, and CLAUDE.md with some of its lines": {"AGENTS.md": TWIN, "CLAUDE.md": TWIN},
 }
 ODD_LAYOUTS = {
     "CLAUDE.local.md": {"AGENTS.md": "", "CLAUDE.local.md": ""},
@@ -50,23 +56,33 @@ def lay_out(project, layout):
 
 
 def checked_statuses(soul, agents, project, agent, layout):
-    write(soul.memory.about_you_file, "I read diffs before prose.")
-    connect(soul, agent)
+    write(soul.memory.about_you_file, ABOUT_YOU)
+    write(soul.memory.file_of(OnlyMe(project)), ONLY_ME)
+    agents.connect(soul, agent, project)
     folder = lay_out(project, layout)
-    seen = {file.path: file for file in soul.briefing.forecast.sees(agent, folder).files}
+    seen = soul.briefing.forecast.sees(agent, folder)
+    misses = {miss.path: miss for miss in soul.briefing.forecast.arrival(agent, folder).misses}
+    statuses = {file.path: file.status for file in seen.files}
+    statuses |= dict.fromkeys(seen.supplied if agent != "openclaw" else (), "supplied")
+    statuses |= dict.fromkeys(misses, "cut")
     run = agents.run(agent, folder)
-    assert run.count("I read diffs before prose.") == 1
-    statuses = []
+    assert (run.count(ABOUT_YOU), run.count(ONLY_ME)) == (1, 1)
+    assert run.count(TWIN.strip()) == (TWIN in layout.values())
     for path in (project / name for name in layout):
-        status = seen[path].status if path in seen else "ignored"
+        status = statuses.setdefault(path, "ignored")
         counts = tuple(map(run.count, probes(project, path)))
-        assert counts == {"loaded": (1, 1), "cut": (1, 0)}.get(status, (0, 0)), (path, status)
-        if status == "cut":
-            text, cut_at = seen[path].text, seen[path].cut_at
-            assert text[:cut_at].strip() in run.text
-            assert text[: cut_at + 2] not in run.text
-        statuses.append(status)
-    return statuses
+        expected = {"loaded": (1, 1), "supplied": (1, 1), "cut": (1, 0)}.get(status, (0, 0))
+        assert counts == expected, (path, status)
+    team_file = soul.memory.projects.get(project).memory_file
+    lines = (
+        [line for line in read(team_file).splitlines() if line[:1] != "@"]
+        if team_file.exists()
+        else []
+    )
+    lost = (number for number, line in enumerate(lines, 1) if line and run.count(line) != 1)
+    said = [str(miss.label) for miss in misses.values()]
+    assert said == [f"Cut at line {number}" for number in islice(lost, 1)]
+    return [statuses[project / name] for name in layout]
 
 
 @pytest.mark.parametrize("layout", LAYOUTS)
@@ -94,8 +110,11 @@ def test_odd_layouts_are_predicted_too(soul, agents, project, agent, layout):
         ("gemini", {"AGENTS.md": "", "GEMINI.md": "@./AGENTS.md\n"}),
     ],
 )
-def test_after_its_fix_every_file_arrives_once(soul, agents, project, agent, layout):
-    connect(soul, agent)
+def test_after_its_fix_every_file_arrives_once_without_the_hook(
+    soul, agents, project, agent, layout
+):
+    if agent == "gemini":  # which reads AGENTS.md only when connected
+        connect(soul, agent)
     folder = lay_out(project, layout)
 
     def arrives_once():
@@ -108,3 +127,13 @@ def test_after_its_fix_every_file_arrives_once(soul, agents, project, agent, lay
     )
     problem.fix.apply()
     assert arrives_once()
+
+
+def test_until_codex_trusts_the_hook_the_forecast_names_what_it_misses(soul, agents, project):
+    write(soul.memory.file_of(OnlyMe(project)), ONLY_ME)
+    write(project / "CLAUDE.md", TWIN)
+    connect(soul, "codex")
+    misses = soul.briefing.forecast.arrival("codex", project).misses
+    assert [str(miss.label) for miss in misses] == ["Misses Only me", "Misses CLAUDE.md"]
+    run = agents.run("codex", project)
+    assert (run.count(ONLY_ME), run.count(TWIN.strip())) == (0, 0)

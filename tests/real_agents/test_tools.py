@@ -41,3 +41,17 @@ def test_a_turn_is_recalled_from_another_agents_deleted_log(
     assert DECISION not in run.text
     assert DECISION in run.last
     assert "Round half to even." in [found["content"] for found in cli("candidates", "--json").json]
+
+
+def test_codex_does_not_overwrite_the_state_unasked(soul, agents, project):
+    connect(soul, "codex")
+    tools = [soul_tool("codex", "session_state_write", task="Count the shelves")]
+    assert "approval" in agents.run("codex", project, tools=tools).last.rpartition("shelves")[2]
+    assert not (project / "SESSION_STATE.md").exists()
+
+
+def test_openclaws_state_is_written_where_it_works(soul, agents, home, project):
+    connect(soul, "openclaw")
+    tools = [soul_tool("openclaw", "session_state_write", task="Count the shelves")]
+    agents.run("openclaw", project, tools=tools, options=["--start-in", str(home)])
+    assert list(home.rglob("SESSION_STATE.md")) == [project / "SESSION_STATE.md"]

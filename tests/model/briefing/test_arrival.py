@@ -1,7 +1,6 @@
 """All of a project's memory arrives once, or the forecast says why not."""
 
 import json
-import subprocess
 
 import pytest
 from msgspec.structs import replace
@@ -9,6 +8,7 @@ from msgspec.structs import replace
 from soul.model.agents.registry import AGENT_IDS
 from soul.model.memory.destinations import OnlyMe, ProjectFile, ProjectMemory
 from tests.model.briefing.helpers import connect, injected, read, write
+from tests.model.briefing.quirks import claude_notes, worktree
 
 TEAM, MINE = "- Prices are in cents.", "- My port is 5544."
 
@@ -131,9 +131,7 @@ def test_the_editor_marks_where_only_me_is_cut(soul, project, only_me):
 
 
 def test_a_worktree_is_given_its_own_file_and_the_projects_only_me(soul, home, project, only_me):
-    git = ["git", "-C", project, "-c", "user.name=A", "-c", "user.email=a@example.com"]
-    for words in (["init"], ["commit", "--allow-empty", "-m."], ["worktree", "add", home / "w"]):
-        subprocess.run([*git, *words], check=True, capture_output=True)
+    worktree(project, home / "w")
     write(soul.memory.file_of(OnlyMe(project)), MINE)
     write(project / "CLAUDE.md", "On main.")
     write(home / "w/CLAUDE.md", "On the branch.")
@@ -229,3 +227,10 @@ def test_the_fix_for_twin_files_loads_no_line_twice(soul, project):
     )
     problem.fix.apply()
     assert read(twin) == f"{shelves(3)}\n{TEAM}\n"
+
+
+def test_a_line_in_claudes_own_notes_is_given_only_to_its_subagents(soul, home, project, only_me):
+    claude_notes(home, project)
+    write(only_me, "- A note.")
+    assert injected(soul, "claude", cwd=project) == ""
+    assert "A note." in injected(soul, "claude", cwd=project, hook_event_name="SubagentStart")

@@ -1,10 +1,12 @@
 import json
 import sys
 import tomllib
+from pathlib import Path
 
 import pytest
 
-from soul.model.agents.registry import AGENT_IDS
+from soul.model.agents.registry import AGENT_IDS, AGENTS
+from soul.model.base.locations import console_command
 from soul.model.base.messages import SoulError
 from tests.model.briefing.helpers import agent_files, connect, disconnect, injected, read, write
 
@@ -265,3 +267,19 @@ def test_an_encoding_that_the_agent_cannot_read_is_named(soul, home, name, conte
 def test_an_agent_with_only_its_logs_counts_as_found(soul, home):
     (home / ".local/share/opencode").mkdir(parents=True)
     assert soul.briefing.connections.status("opencode").state == "not_connected"
+
+
+def test_on_windows_a_path_with_a_space_needs_no_shell(soul, home, monkeypatch):
+    program = write(home / "Program Files" / Path(console_command()[0]).name, "")
+    program.chmod(0o755)
+    monkeypatch.setattr(sys, "executable", str(program.with_name("python")))
+    monkeypatch.setattr("soul.model.agents.claude.agent.WINDOWS", True)
+    wiring, settings = AGENTS["claude"].wiring_in(soul.storage), home / ".claude/settings.json"
+    for part in wiring.earlier_parts([str(program)]):
+        write(part.path, part.put_in(""))
+    assert '"args"' not in read(settings)
+    assert soul.briefing.connections.status("claude").state == "connected"
+    assert connect(soul, "claude").state == "connected"
+    ((hook,),) = (group["hooks"] for group in json.loads(read(settings))["hooks"]["SessionStart"])
+    assert (hook["command"], hook["args"]) == (str(program), ["hook", "claude", "start"])
+    assert disconnect(soul, "claude").state == "not_connected"

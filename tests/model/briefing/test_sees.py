@@ -2,6 +2,13 @@ import pytest
 
 from soul.model.agents.registry import AGENT_IDS
 from tests.model.briefing.helpers import connect, injected, read, write
+from tests.model.briefing.quirks import (
+    QUIRKS,
+    codex_limit_of_a_trusted_project,
+    openclaw_total_limit,
+    probes_in,
+    set_up,
+)
 
 
 def statuses(soul, agent, folder):
@@ -193,3 +200,35 @@ def test_rules_that_link_in_circles_are_listed_once(soul, project):
 def test_a_linked_claude_md_is_reported_but_never_emptied(soul, project):
     (project / "CLAUDE.md").symlink_to(write(project / ".cursorrules", "Prices are in cents.\n"))
     assert file_fixes(soul, "codex", project) == [None]
+
+
+@pytest.mark.parametrize("quirk", QUIRKS)
+def test_an_agents_quirks_are_foreseen(soul, home, project, quirk):
+    agent, folder, arriving = set_up(quirk, home, project)
+    files = soul.briefing.forecast.sees(agent, folder).files
+    assert probes_in("\n".join(file.received for file in files)) == arriving
+
+
+@pytest.mark.parametrize("quirk", [codex_limit_of_a_trusted_project, openclaw_total_limit])
+def test_the_limit_that_is_raised_is_the_one_that_cuts(soul, home, project, quirk):
+    agent, folder, _ = set_up(quirk, home, project)
+    (fix,) = file_fixes(soul, agent, folder)
+    fix.apply()
+    assert not file_fixes(soul, agent, folder)
+
+
+def test_words_that_gemini_takes_for_imports_are_quoted_or_supplied(soul, home, project):
+    write(
+        soul.memory.about_you_file, "No @ts-ignore. Mail me@example.com; `a @b` 用 @scope/pkg。好"
+    )
+    team_file = write(project / "AGENTS.md", "Be brief.\nUse @tanstack/query.\n@notes.md\n")
+    write(project / "notes.md", "")
+    connect(soul, "gemini")
+    block = "No `@ts-ignore`. Mail me@example.com; `a @b` 用 `@scope/pkg`。好"
+    assert block in read(home / ".gemini/GEMINI.md")
+    given = injected(soul, "gemini", cwd=project)
+    assert given == "<project_memory>\nUse @tanstack/query.\n</project_memory>\n\n"
+    (fix,) = file_fixes(soul, "gemini", project)
+    fix.apply()
+    assert read(team_file) == "Be brief.\nUse `@tanstack/query`.\n@notes.md\n"
+    assert injected(soul, "gemini", cwd=project) == ""

@@ -178,14 +178,15 @@ class Instructions(ABC):
 
     def settings(self, path: Path, dialect: Dialect) -> dict[str, Any]:
         """Settings that do not parse have no effect."""
+        text = self.settings_text(path)
         try:
-            return Reader(self.settings_text(path), dialect).load()
+            return Reader(text, dialect).load() if text else {}
         except ValueError:
             return {}
 
     def settings_text(self, path: Path) -> str:
         try:
-            return self.storage.config_files.read(path).text
+            return self.storage.config_files.read(path).text if os.path.isfile(path) else ""
         except SoulError:
             return ""
 

@@ -1,9 +1,12 @@
 """Comparing, finding and making files and folders."""
 
 import os
+from itertools import islice
 from pathlib import Path
 
 from soul.model.base.messages import SoulError
+
+MOST_FOLDERS = 500
 
 
 def repository_folders(folder: Path, markers: tuple[str, ...] = (".git",)) -> list[Path]:
@@ -27,9 +30,9 @@ def main_checkout(checkout: Path) -> Path:
 
 
 def markdown_under(folder: Path) -> list[Path]:
-    """Links are followed, though not in circles."""
+    """Links are followed, though not in circles, and not across a whole disk."""
     found, visited = list[Path](), set[str]()
-    for at, folders, names in os.walk(folder, followlinks=True):
+    for at, folders, names in islice(os.walk(folder, followlinks=True), MOST_FOLDERS):
         if os.path.realpath(at) in visited:
             folders.clear()
             continue

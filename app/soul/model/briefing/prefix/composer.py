@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterable, Mapping
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -48,6 +48,7 @@ class Composer:
         self._storage = storage
         self._places = places
         self._drafts = {os.path.realpath(path): text for path, text in (drafts or {}).items()}
+        self._project = cache(self._find_project)
         self.failures: list[Exception] = []
 
     @property
@@ -87,8 +88,12 @@ class Composer:
         *,
         is_subagent: bool = False,
     ) -> Prefix:
-        own_files = instructions.project_files(folder) if folder else []
-        own_files += instructions.notes(folder) if folder and not is_subagent else []
+        own_files: list[SeenFile] = []
+        try:
+            own_files += instructions.project_files(folder) if folder else []
+            own_files += instructions.notes(folder) if folder and not is_subagent else []
+        except Exception as error:  # then a line comes twice, which is better than never
+            self.failures.append(error)
         return self.remainder(
             folder, legible(instructions.global_files()), legible(own_files), session
         )
@@ -133,7 +138,7 @@ class Composer:
             self._attempt("recent_turns", partial(self._recent_turns, project, session)),
         ]
 
-    def _project(self, folder: Path) -> Project:
+    def _find_project(self, folder: Path) -> Project:
         try:
             return self._places.projects.around(folder)
         except Exception as error:

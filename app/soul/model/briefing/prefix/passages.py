@@ -29,9 +29,10 @@ class Passage(NamedTuple):
     @property
     def wording(self) -> str:
         """Without what changes when a line is saved elsewhere, or escaped on its way."""
-        marker = LIST_MARKER.match(self.text)
-        words = self.text[marker.end() if marker else 0 :].replace("`", "").replace("&lt;", "<")
-        plain = " ".join((words if words.isascii() else remove_hidden(words)).split())
+        is_plain = self.text.isascii() and self.text.isprintable()
+        text = self.text if is_plain else remove_hidden(self.text)
+        text = text[marker.end() :] if (marker := LIST_MARKER.match(text)) else text
+        plain = " ".join(text.replace("`", "").replace("&lt;", "<").split())
         return plain[:1].lower() + plain[1:].rstrip(".。")
 
     @property
