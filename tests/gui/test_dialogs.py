@@ -1,6 +1,6 @@
 from msgspec.structs import replace
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QLabel
+from PySide6.QtWidgets import QLabel, QLineEdit
 
 from soul.model.storage.autostart import starts_at_login
 from tests.gui.driving import button_in, click, press, settle, top_dialog
@@ -86,3 +86,17 @@ def test_settings_take_effect_at_once(qtbot, desktop, window, soul, home):
     qtbot.waitUntil(lambda: window.about_you.editor.edit.text == "- Moved.\n")
     assert window.grab().toImage().pixelColor(2, 2) == desktop.app.theme.colour("window")
     assert desktop.app.theme.scheme == "dark"
+
+
+def test_a_new_memory_folder_waits_for_the_answer_and_takes_the_files(qtbot, window, soul, home):
+    old = write(soul.memory.about_you_file, "- Tea.\n")
+    window.dialogs.settings()
+    dialog = top_dialog(window)
+    dialog.tabs.setCurrentIndex(1)
+    (line,) = (f for f in dialog.findChildren(QLineEdit) if "do-what" in f.placeholderText())
+    line.setText("~/sync")
+    press(line, "Return")
+    assert soul.memory.about_you_file == old
+    click(qtbot, dialog, "Bring them along")
+    assert soul.memory.about_you_file == home / "sync" / "system.md"
+    assert soul.memory.about_you_file.read_text() == old.read_text() == "- Tea.\n"

@@ -105,17 +105,16 @@ def test_references_are_dropped_noted_flagged_and_removed(qtbot, window, soul, h
     assert soul.memory.projects.get(project).reference_dirs == ()
 
 
-def test_a_new_project_takes_a_name_and_an_extra_prompt(qtbot, window, soul, home):
+def test_a_new_project_takes_a_name(qtbot, window, soul, home):
     window.project.edit_project(new=True)
     dialog = top_dialog(window)
     dialog.name.setText("R&D")
     dialog.path.setText("~/lab")
-    dialog.prompt.setPlainText("Be careful.")
     click(qtbot, dialog, "Save")
     assert "no folder" in dialog.banner.text
     (home / "lab").mkdir()
     click(qtbot, dialog, "Save")
-    assert "Be careful." in soul.briefing.prefix(home / "lab").text
+    assert soul.memory.projects.get(home / "lab").name == "R&D"
     assert window.project.switch.text() == "R&&D"
 
 

@@ -23,13 +23,18 @@ def flatten(record: object) -> dict[str, Any]:
     return flat
 
 
-def assign(record: AnyRecord, key: str, text: str, keys: Collection[str]) -> AnyRecord:
-    """Text stays text where the setting is text, and is read as JSON elsewhere."""
-    key = re.sub("[_-]([a-z])", lambda found: found[1].upper(), key)
+def setting_named(written: str, keys: Collection[str]) -> str:
+    key = re.sub("[_-]([a-z])", lambda found: found[1].upper(), written)
     if key not in keys:
         raise SoulError(
             "There is no setting {key}. Choose from: {keys}.", key=key, keys=", ".join(keys)
         )
+    return key
+
+
+def assign(record: AnyRecord, key: str, text: str, keys: Collection[str]) -> AnyRecord:
+    """Text stays text where the setting is text, and is read as JSON elsewhere."""
+    key = setting_named(key, keys)
     stored = to_json(record)
     group, _, name = key.rpartition(".")
     holder = stored[group] if group else stored

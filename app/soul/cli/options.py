@@ -4,6 +4,7 @@ import json
 import os
 import re
 from argparse import ArgumentParser, Namespace, _ActionsContainer
+from contextlib import suppress
 from pathlib import Path
 
 from soul.model.base.messages import SoulError
@@ -42,9 +43,13 @@ def chosen_folder(arguments: Namespace) -> Path:
 
 def chosen_project(soul: Soul, arguments: Namespace) -> Project:
     """A folder that is gone is accepted only if Soul knows it, which catches typing mistakes."""
-    folder = chosen_folder(arguments)
-    project = soul.memory.projects.around(folder)
-    if not folder.is_dir() and not (project.missing and project in soul.memory.projects.all()):
+    folder, projects = chosen_folder(arguments), soul.memory.projects
+    project = projects.around(folder)
+    if folder.is_dir():
+        with suppress(SoulError):  # a command that only reads must work on a full disk
+            projects.recognise([project.path])
+        return projects.get(project.path)
+    if not (project.missing and project in projects.all()):
         raise SoulError("There is no folder {path}.", path=folder)
     return project
 

@@ -25,6 +25,7 @@ class OpenDocument(QObject):
         self.path = path
         # While an input method is composing, a change to the editor's text would break it off.
         self.composing = False
+        self.was_edited = False
         self._writes = writes
         self._queued_saves = 0
         self._on_disk = Probe(lambda: file_signature(path))
@@ -37,6 +38,7 @@ class OpenDocument(QObject):
 
     def edit(self, text: str) -> None:
         if text != self.model.shown:
+            self.was_edited = True
             self.model.edit(text)
             self._autosave.start(AUTOSAVE_MILLISECONDS)
             self.changed.emit()

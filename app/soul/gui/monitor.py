@@ -10,6 +10,7 @@ from soul.gui.kit.timers import Probe
 from soul.model.base.messages import SoulError
 from soul.model.base.paths import file_signature
 from soul.model.history.ingest.scanner import ScanEvent, ScanFinished
+from soul.model.projects.project import Project
 from soul.model.upkeep.watcher import Watcher
 
 # A few `stat` calls cost less than watches do, and cannot go deaf when a folder is replaced.
@@ -35,6 +36,7 @@ class ChangeMonitor(QObject):
             (Probe(memory.projects.store.get), app.follow_projects),
             (Probe(lambda: file_signature(storage.notices.folder)), app.notices_changed.emit),
             (Probe(self._personal_files), self._pass_on_memory),
+            (Probe(self._synced_files), self._follow_sync),
         ]
         self._heard.connect(self._take_scan)
         self._pulse = QTimer(self, interval=VISIBLE_MILLISECONDS)
@@ -89,6 +91,13 @@ class ChangeMonitor(QObject):
     def _personal_files(self) -> object:
         return list(map(file_signature, self._app.soul.memory.places.personal_files()))
 
+    def _synced_files(self) -> object:
+        settings = self._app.soul.memory.projects.registrar.travelling.path
+        return list(map(file_signature, (settings, *settings.parents[:2])))
+
+    def _follow_sync(self) -> None:
+        self._app.edit_projects(self, self._app.soul.upkeep.take_in_synced_files)
+
     def _pass_on_memory(self) -> None:
         self._app.writes.run(self, self._app.soul.memory.notice_outside_edits)
 
@@ -109,9 +118,20 @@ class ChangeMonitor(QObject):
             self.look()
             if not self._has_scanned:  # the projects are known now, and so are their memories
                 self._has_scanned = True
+                self._app.writes.run(self, self._app.soul.memory.projects.all, self._open_latest)
                 self._app.writes.run(
                     self, self._app.soul.inbox.offer_existing, lambda _: self.look()
                 )
+
+    def _open_latest(self, projects: list[Project]) -> None:
+        """Logs are read oldest first, so the project that opened meanwhile may be an old one.
+
+        One that the person has picked is the latest now, and one that they type in stays.
+        """
+        latest = next((project.path for project in projects if not project.missing), None)
+        is_other = self._app.project and self._app.project.path != latest
+        if latest and is_other and not any(d.was_edited for d in self._app.documents):
+            self._app.select_project(latest)
 
 
 def _is_on_screen() -> bool:

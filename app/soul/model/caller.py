@@ -17,7 +17,7 @@ from soul.model.base.paths import require_folder
 from soul.model.base.text import one_line
 from soul.model.core import Soul
 from soul.model.inbox.kinds import AccessRequest
-from soul.model.memory.destinations import ABOUT_YOU, Destination, Layer, ProjectMemory
+from soul.model.memory.destinations import ABOUT_YOU, Destination, Layer, OnlyMe, ProjectMemory
 from soul.model.projects.project import Project
 from soul.model.projects.references import checked_reference, with_reference, without_reference
 from soul.model.projects.sandbox import Sandbox
@@ -85,17 +85,14 @@ class Caller:
 
     def propose(self, content: str, layer: Layer | None, reason: str) -> tuple[str, Destination]:
         is_local = layer == "project" or (layer is None and self.root)
-        destination = ProjectMemory(self.project.path) if is_local else ABOUT_YOU
+        destination = ProjectMemory(self._filed_under()) if is_local else ABOUT_YOU
         return self.soul.inbox.propose(content, destination, self.agent, reason=reason), destination
 
     def update_project(self, wishes: ProjectWishes) -> list[Waiting]:
         """Make the changes that need nobody's consent, and ask the person for the others."""
         project = self.project
-        if (
-            project.extra_prompt
-            and wishes.extra_prompt is not None
-            and not wishes.extra_prompt.strip()
-        ):
+        prompt = self.soul.memory.extra_prompt(project)
+        if prompt and wishes.extra_prompt is not None and not wishes.extra_prompt.strip():
             raise SoulError("Only the user can remove the extra prompt.")
         wanted = [
             checked_reference(project.path, self._path(path), note)
@@ -103,7 +100,7 @@ class Caller:
         ]
         if self._narrowed(wishes, project) != project:
             self.soul.memory.projects.update(project.path, partial(self._narrowed, wishes))
-        ask = partial(self.soul.inbox.request_access, project.path, self.agent)
+        ask = partial(self.soul.inbox.request_access, self._filed_under(), self.agent)
         waiting = [
             Waiting(ask(AccessRequest(add=(new,))), f"Read {new.path}")
             for new in wanted
@@ -111,8 +108,10 @@ class Caller:
         ]
         if project.sandbox and wishes.sandbox is False:
             waiting.append(Waiting(ask(AccessRequest(sandbox_off=True)), "Switch the sandbox off"))
-        if (prompt := (wishes.extra_prompt or "").strip()) not in ("", project.extra_prompt):
-            proposal, _ = self.propose(prompt, "project", "")
+        saved = prompt.splitlines()
+        lines = [line for line in (wishes.extra_prompt or "").splitlines() if line not in saved]
+        if new_text := "\n".join(lines).strip():
+            proposal = self.soul.inbox.propose(new_text, OnlyMe(self._filed_under()), self.agent)
             waiting.append(Waiting(proposal, "Add the prompt to the project's memory"))
         return waiting
 
@@ -142,6 +141,12 @@ class Caller:
         return states.write(
             path, changes, None if body is None else states.body_with_context(path, body)
         )
+
+    def _filed_under(self) -> Path:
+        """For a card, which must find its project again after a move."""
+        projects, root = self.soul.memory.projects, self.project.path
+        projects.recognise([root])
+        return projects.filed_under(root)
 
     def _narrowed(self, wishes: ProjectWishes, project: Project) -> Project:
         for written in wishes.remove_references:

@@ -91,6 +91,7 @@ def format_of(path):
 def test_everything_reads_as_it_did_also_after_the_turns_are_gone_over(printed, cli):
     assert len({card["kind"] for card in printed["candidates"]}) == 6
     printed["settings"]["reflection"]["dailyReview"] = False
+    printed["projects"] = [project | {"onlyMe": False} for project in printed["projects"]]
     for _ in range(2):
         assert as_released(cli("candidates", "--json").json) == printed["candidates"]
         assert as_released(cli("candidates", "--dismissed", "--json").json) == printed["dismissed"]

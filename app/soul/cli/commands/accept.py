@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from soul.cli.options import (
     add_json_option,
+    chosen_folder,
     chosen_project,
     print_change,
     text_argument,
@@ -28,6 +29,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(soul: Soul, arguments: Namespace) -> None:
+    soul.memory.projects.work_in(chosen_folder(arguments))
     offered = Acceptance.as_offered(soul.inbox.get(arguments.id))
     destination = _destination(soul, offered.candidate, arguments)
     offered_heading = offered.heading if destination == offered.destination else None

@@ -1,10 +1,13 @@
 """List, add, change, locate or remove projects."""
 
 import json
+import os
 from argparse import ArgumentParser, Namespace
+from functools import partial
+from pathlib import Path
 from typing import Any
 
-from soul.cli.assignment import assign
+from soul.cli.assignment import assign, setting_named
 from soul.cli.options import (
     add_json_option,
     add_project_option,
@@ -18,7 +21,7 @@ from soul.model.base.records import to_json
 from soul.model.core import Soul
 from soul.model.projects.project import Project
 
-SETTABLE = ("name", "extraPrompt", "sandbox", "watched")
+SETTABLE = ("name", "extraPrompt", "sandbox", "watched", "onlyMe")
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -48,42 +51,52 @@ def run(soul: Soul, arguments: Namespace) -> None:
         arguments.project = arguments.folder
     match arguments.action:
         case "list":
-            _print_list(projects.all(), arguments)
+            _print_list(soul, projects.all(), arguments)
         case "add":
-            _print_one(projects.add(arguments.project), arguments)
+            _print_one(soul, projects.add(arguments.project), arguments)
         case "show":
-            _print_one(chosen_project(soul, arguments), arguments)
+            _print_one(soul, chosen_project(soul, arguments), arguments)
         case "set":
-            changed = projects.update(
-                chosen_project(soul, arguments).path,
-                lambda project: assign(project, arguments.key, arguments.value, SETTABLE),
-            )
-            _print_one(changed, arguments)
+            _print_one(soul, _set(soul, chosen_project(soul, arguments), arguments), arguments)
         case "locate":
-            _print_one(soul.upkeep.locate(arguments.old, arguments.new), arguments)
+            old = Path(os.path.realpath(arguments.old))
+            _print_one(soul, soul.upkeep.locate(old, arguments.new), arguments)
         case "remove":
             project = projects.around(chosen_folder(arguments))
             projects.remove(project.path)
             print(f"Removed {project.title} from the list. Its files are untouched.")
 
 
-def _describe(project: Project) -> dict[str, Any]:
-    derived = {"name": project.title, "memoryFile": str(project.memory_file)}
-    return {**to_json(project), **derived, "missing": project.missing}
+def _set(soul: Soul, project: Project, arguments: Namespace) -> Project:
+    if setting_named(arguments.key, SETTABLE) == "extraPrompt":
+        soul.memory.set_extra_prompt(project, arguments.value)
+        return soul.memory.projects.get(project.path)
+    change = partial(assign, key=arguments.key, text=arguments.value, keys=SETTABLE)
+    return soul.memory.projects.update(project.path, change)
 
 
-def _print_list(projects: list[Project], arguments: Namespace) -> None:
+def _describe(soul: Soul, project: Project) -> dict[str, Any]:
+    return {
+        **to_json(project),
+        "name": project.title,
+        "extraPrompt": soul.memory.extra_prompt(project),
+        "memoryFile": str(project.memory_file),
+        "missing": project.missing,
+    }
+
+
+def _print_list(soul: Soul, projects: list[Project], arguments: Namespace) -> None:
     if arguments.json:
-        return print_json([_describe(project) for project in projects])
+        return print_json([_describe(soul, project) for project in projects])
     for project in projects:
         print(f"{project.title:<24} {project.path}{'  (missing)' if project.missing else ''}")
     return None
 
 
-def _print_one(project: Project, arguments: Namespace) -> None:
+def _print_one(soul: Soul, project: Project, arguments: Namespace) -> None:
     if arguments.json:
-        return print_json(_describe(project))
-    for key, value in _describe(project).items():
+        return print_json(_describe(soul, project))
+    for key, value in _describe(soul, project).items():
         print(
             f"{key}: {value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)}"
         )

@@ -6,6 +6,7 @@ from argparse import SUPPRESS, ArgumentParser, Namespace
 
 from soul.cli.options import add_json_option, print_json, printable
 from soul.model.core import Soul
+from soul.model.memory.conflict_copies import CONFLICT_TOPIC
 from soul.model.storage.database.connection import DAMAGE_TOPIC
 from soul.model.upkeep.child_scan import ProgressPrinter
 
@@ -25,7 +26,8 @@ def run(soul: Soul, arguments: Namespace) -> None:
     report = soul.upkeep.catch_up()
     warnings = [str(warning) for warning in report.warnings]
     for notice in soul.storage.notices.all():
-        if notice.topic == DAMAGE_TOPIC:  # a hook may have found it, and could tell nobody
+        # A hook or an agent's server may have come upon these, and could tell nobody.
+        if notice.topic.startswith((DAMAGE_TOPIC, CONFLICT_TOPIC)):
             warnings.append(str(notice.message))
             soul.storage.notices.clear(notice.topic)
     if arguments.json:

@@ -58,17 +58,14 @@ class SettingFields:
         box.valueChanged.connect(lambda value: self.set(key, type(self.get(key))(value)))
         return box
 
-    def text(self, key: str, hint: str) -> QLineEdit:
-        line = field(hint, self.get(key))
-        on_entered(line, partial(self.set, key))
-        return line
-
-    def folder(self, key: str, default: Path) -> QLayout:
-        line = self.text(key, self._app.short_path(default))
+    def folder(self, key: str, default: Path, choose: Callable[[str], object]) -> QLayout:
+        """`choose` stores the setting."""
+        line = field(self._app.short_path(default), self.get(key))
+        on_entered(line, choose)
 
         def take(folder: Path) -> None:
             line.setText(self._app.short_path(folder))
-            self.set(key, line.text())
+            line.editingFinished.emit()
 
         return row((line, 1), button(tr("Choose…"), lambda: pick_folder(line, tr("Folder"), take)))
 

@@ -1,6 +1,7 @@
 """Settings. Each takes effect at once."""
 
 from functools import partial
+from pathlib import Path
 
 from PySide6.QtWidgets import QGridLayout, QLayout, QLineEdit, QStackedWidget, QWidget
 
@@ -54,10 +55,10 @@ class SettingsDialog(Dialog):
 
     def _memory(self) -> QLayout:
         fields, default = self._fields, self._app.soul.storage.locations.default_memory_folder
-        where = tr("Holds system.md and rules.md. Files in the old folder stay there.")
+        where = tr("Holds About You, Rules and Only me. Sync it to have them on other machines.")
         budget = fields.number("recent_turns_budget", 0, 5000, tr("tokens"))
         return form(
-            (tr("About You folder"), fields.folder("memory_folder", default)),
+            (tr("Memory folder"), fields.folder("memory_folder", default, self._choose_folder)),
             ("", label(where, "note", wrap=True)),
             (tr("Recent turns"), budget),
             ("", label(tr("Summaries given to each session. 0 gives none."), "note", wrap=True)),
@@ -121,6 +122,28 @@ class SettingsDialog(Dialog):
             tr("Review new messages daily, once I have agreed to send them"),
         )
         return column(server, daily, row(thinks, recalls, None, spacing=20), limits, spacing=10)
+
+    def _choose_folder(self, chosen: str) -> None:
+        """Where files would stay behind, nothing changes until the person has answered."""
+        soul, short = self._app.soul, self._app.short_path
+        old, new = soul.memory.folder, soul.storage.folder_named(chosen)
+        if not soul.upkeep.folder_move.would_leave_files(chosen):
+            self._move_memory(chosen, None)
+            return
+        if soul.upkeep.folder_move.files_in(new):
+            question = tr("{path} has memory files already. Merge yours in?", path=short(new))
+            yes, no = tr("Merge"), tr("Use only those")
+        else:
+            question = tr("Copy your memory files to {path}?", path=short(new))
+            yes, no = tr("Bring them along"), tr("Start empty")
+        move = partial(self._move_memory, chosen)
+        self.banner.tell(question, [(yes, partial(move, old)), (no, partial(move, None))])
+
+    def _move_memory(self, chosen: str, source: Path | None) -> None:
+        done = tr("Your files have come along. The old folder is as it was.") if source else ""
+        self._app.documents.save_all()
+        move = partial(self._app.soul.upkeep.folder_move.move, chosen, source)
+        self._fields.write(move, lambda: self.banner.tell(done))
 
     def _choose_model(self, **values: str) -> None:
         self.banner.tell("")

@@ -3,7 +3,7 @@
 from functools import partial
 
 from msgspec.structs import replace
-from PySide6.QtWidgets import QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QWidget
 
 from soul.gui.app import App
 from soul.gui.kit.dialog import Dialog
@@ -18,17 +18,11 @@ from soul.model.projects.project import Project, ProjectChange
 
 class ProjectDialog(Dialog):
     def __init__(self, app: App, project: Project | None, parent: QWidget) -> None:
-        super().__init__(tr("Project settings") if project else tr("New project"), parent, 600, 600)
+        super().__init__(tr("Project settings") if project else tr("New project"), parent, 600, 520)
         self._app = app
         self._project = project
         self.name = field(tr("The folder's name"))
         self.path = field(tr("Folder"))
-        self.prompt = QPlainTextEdit(tabChangesFocus=True)
-        self.prompt.setMaximumHeight(72)
-        self.prompt.setAcceptDrops(False)
-        self.prompt.setPlaceholderText(
-            tr("Told to agents in this project, and kept out of its repository")
-        )
         self.watched = switch(tr("Read this project's sessions"), True)
         self.references = ReferencesEditor(app)
         self.save = button(tr("Save"), self._save, "primary")
@@ -37,7 +31,6 @@ class ProjectDialog(Dialog):
             form(
                 (tr("Name"), self.name),
                 (tr("Folder"), row((self.path, 1), button(tr("Choose…"), self._pick))),
-                (tr("Extra prompt"), self.prompt),
                 ("", self.watched),
             ),
             label(tr("Reference directories"), "strong"),
@@ -50,7 +43,6 @@ class ProjectDialog(Dialog):
         if project:
             self.name.setText(project.name)
             self.path.setText(app.short_path(project.path))
-            self.prompt.setPlainText(project.extra_prompt)
             self.watched.setChecked(project.watched)
             self.references.show_project(project)
             app.project_changed.connect(self._follow)
@@ -67,7 +59,6 @@ class ProjectDialog(Dialog):
     def _values(self) -> dict[str, object]:
         return {
             "name": self.name.text().strip(),
-            "extra_prompt": self.prompt.toPlainText().strip(),
             "watched": self.watched.isChecked(),
         }
 
@@ -81,7 +72,7 @@ class ProjectDialog(Dialog):
         changed = dict(self._values().items() - self._opened_with.items())
         changes: list[ProjectChange] = [*self.references.changes, partial(replace, **changed)]
         root = self._project.path if self._project else None
-        edit = partial(soul.memory.projects.edit, root, folder, changes)
+        edit = partial(soul.upkeep.edit_project, root, folder, changes)
         self.setEnabled(False)  # what was typed from now on would not be saved
         self._app.edit_projects(self, edit, self._finish, self.report)
         self._app.writes.after(self, partial(self.setEnabled, True))

@@ -38,7 +38,7 @@ def project_get(caller: Caller, arguments: ToolArguments) -> Json:
         "path": str(project.path),
         "memoryFile": str(project.memory_file),
         "referenceDirs": describe_references(project),
-        "extraPrompt": project.extra_prompt,
+        "extraPrompt": caller.soul.memory.extra_prompt(project),
         "sandbox": project.sandbox,
     }
 

@@ -11,6 +11,7 @@ from soul.model.history.recent import NEWEST_FIRST, scope
 from soul.model.history.records import TurnRecord
 from soul.model.history.search.ranking import Hit, Search
 from soul.model.history.turns import StoredTurn
+from soul.model.projects.service import Projects
 from soul.model.storage.database.connection import Database
 
 ProjectFilter = Path | str | None
@@ -41,8 +42,13 @@ class Exchange(Struct, frozen=True):
 class Catalog:
     """A filter that is None lets everything through."""
 
-    def __init__(self, database: Database) -> None:
+    def __init__(self, database: Database, projects: Projects) -> None:
         self._database = database
+        self._projects = projects
+
+    def filed_under(self, project: ProjectFilter) -> Path | None:
+        """Any clone of a project finds the turns of all."""
+        return None if project is None else self._projects.filed_under(Path(project))
 
     def turn(self, turn_id: str) -> StoredTurn | None:
         return next(iter(self._select("id = ?", [turn_id], 1)), None)
@@ -81,13 +87,13 @@ class Catalog:
         limit: int | None = None,
     ) -> list[StoredTurn]:
         """Newest first."""
-        return self._select(*scope(project, agent, session), limit)
+        return self._select(*scope(self.filed_under(project), agent, session), limit)
 
     def sessions(
         self, project: ProjectFilter = None, *, agent: str | None = None, limit: int = 200
     ) -> list[Session]:
         """Most recently active first."""
-        condition, values = scope(project, agent)
+        condition, values = scope(self.filed_under(project), agent)
         sql = f"SELECT agent, session, project FROM turns WHERE {condition} {NEWEST_FIRST}"
         latest: dict[tuple[str, str], str | None] = {}
         rows = self._database.execute(sql, values)
@@ -108,7 +114,7 @@ class Catalog:
         limit: int = 30,
     ) -> list[Hit]:
         """For search as you type: best first, and every word must match."""
-        return Search(self._database, project, agent, None).as_typed(query, limit)
+        return Search(self._database, self.filed_under(project), agent, None).as_typed(query, limit)
 
     def recall(
         self,
@@ -124,6 +130,7 @@ class Catalog:
 
         A number is looked up in `session`, or else in the latest session that has such a turn.
         """
+        project = self.filed_under(project)
         in_project, project_values = scope(project)
         in_session, values = scope(project, session=session)
         found: list[StoredTurn] = []

@@ -23,7 +23,7 @@ class History:
         self._storage = storage
         self.store = TurnStore(storage.database)
         self.queue = TurnQueue(storage.database)
-        self.catalog = Catalog(storage.database)
+        self.catalog = Catalog(storage.database, projects)
         self.scanner = Scanner(storage, projects)
 
     def log_folders(self) -> list[WatchedFolder]:
@@ -36,12 +36,14 @@ class History:
     def recent(
         self, project: Path | str | None = None, *, session: str | None = None, limit: int = 10
     ) -> list[TurnSummary]:
+        project = self.catalog.filed_under(project)
         return recent_summaries(self._storage.database, project, session, limit)
 
     def recent_text(
         self, project: Path | str | None, *, session: str | None = None, budget: int
     ) -> str:
         """The body of `<recent_turns>`, within `budget` tokens. Empty when there is none."""
+        project = self.catalog.filed_under(project)
         return recent_text(self._storage.database, project, session, budget)
 
     def tool_output(self, turn_id: str) -> list[ToolOutput] | None:
@@ -84,6 +86,7 @@ class History:
     ) -> StoredTurn:
         """Store a turn of Soul's own reflection. It is searchable, and yields no candidates."""
 
+        project = self.catalog.filed_under(project)
         record = own_record(session, project, self._storage.clock(), task, replies, tools or {})
         if summary:
             record.rewrite(summary, insights)

@@ -61,6 +61,7 @@ class Inbox:
                 Comparison(self.saved, self._forecast, projects), excluded
             )
         ]
+        concerning = concerning and self._memory.projects.filed_under(concerning)
         return [card for card in cards if card.concerns(concerning)] if concerning else cards
 
     def count_maybe(self, said_in: Path | None = None) -> int:
@@ -70,6 +71,7 @@ class Inbox:
     def dismissed(self, concerning: Path | None = None) -> list[Candidate]:
         """Most recently dismissed first."""
         stored = sorted(self.store.dismissed(), key=lambda s: s.decision.decided_at, reverse=True)
+        concerning = concerning and self._memory.projects.filed_under(concerning)
         return [s.candidate for s in stored if not concerning or s.candidate.concerns(concerning)]
 
     def get(self, candidate: str) -> Candidate:

@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
+from soul.model.base.merge import union
 from soul.model.base.messages import Message, SoulError
 from soul.model.base.paths import is_same_file, relative_name, require_folder
 from soul.model.memory.destinations import (
@@ -19,6 +20,7 @@ from soul.model.memory.destinations import (
 )
 from soul.model.memory.instruction_files import InstructionFiles, folder_governed_by
 from soul.model.memory.journal import Journal
+from soul.model.projects.project import Project
 from soul.model.projects.roots import existing_memory_file
 from soul.model.projects.service import Projects
 from soul.model.storage.files.service import TextEdit
@@ -118,7 +120,21 @@ class Memory:
         """Edit files as one change that `undo` takes back; see `Journal.apply`."""
         for path in edits:
             self.prepare(path)
-        return self.journal.apply(label, edits, record)
+        changed = self.journal.apply(label, edits, record)
+        if any(path.parent == self.projects.registrar.folder for path in edits):
+            self.projects.registrar.settle()  # so that other machines know whose file it is
+        return changed
+
+    def extra_prompt(self, project: Project) -> str:
+        """The released setting, which is a view of Only me."""
+        only_me = self.read(self.projects.private_file(project.path))
+        return union(only_me, project.extra_prompt).strip()
+
+    def set_extra_prompt(self, project: Project, text: str) -> None:
+        self.projects.move_extra_prompt(self.projects.update(project.path))
+        label = Message("Set Only me of {name}", name=project.title)
+        whole = text.strip() and text.strip() + "\n"
+        self.change(label, {self.projects.private_file(project.path): lambda _: whole})
 
     def restore(self, path: Path, version: Version) -> Message:
         label = Message("Restored an earlier version of {name}", name=path.name)

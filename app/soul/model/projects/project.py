@@ -2,7 +2,10 @@
 
 import os
 from collections.abc import Callable
+from functools import cached_property
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from soul.model.agents.spec import SHARED_FILE
 from soul.model.base.records import Record
@@ -20,7 +23,7 @@ class Project(Record, frozen=True):
     path: Path
     name: str = ""
     reference_dirs: tuple[Reference, ...] = ()
-    extra_prompt: str = ""
+    extra_prompt: str = ""  # from an earlier Soul, until it has been moved to Only me
     sandbox: bool = False
     watched: bool = True
     only_me: bool = False  # whether its cards go to Only me, as the person last chose
@@ -38,16 +41,44 @@ class Project(Record, frozen=True):
         """It may not exist yet: it is created when something is first written."""
         return existing_memory_file(self.path) or self.path / SHARED_FILE
 
+    def at(self, root: Path) -> "Project":
+        """In another folder. References inside the project go along."""
+        if root == self.path:
+            return self
+        references = tuple(
+            replace(reference, path=root / reference.path.relative_to(self.path))
+            if self.path in reference.path.parents
+            else reference
+            for reference in self.reference_dirs
+        )
+        return replace(self, path=root, reference_dirs=references)
+
 
 ProjectChange = Callable[[Project], Project]
 
 
-class ProjectList(Record, frozen=True):
+class ProjectList(Record, frozen=True, dict=True):
     projects: tuple[Project, ...] = ()
     removed: tuple[Path, ...] = ()  # kept off the list although logs name them
 
+    @cached_property
+    def by_path(self) -> dict[Path, Project]:
+        return {project.path: project for project in self.projects}
+
     def changing(self, root: Path, change: ProjectChange) -> "ProjectList":
-        projects = {project.path: project for project in self.projects}
-        projects[root] = change(projects.get(root) or Project(root))
+        projects = self.by_path | {root: change(self.by_path.get(root) or Project(root))}
         removed = tuple(path for path in self.removed if path != root)
         return ProjectList(tuple(projects.values()), removed)
+
+    def moving(self, old: Path, new: Path) -> "ProjectList":
+        """If `new` is listed too, the references and extra prompts of both are kept."""
+        projects = dict(self.by_path)
+        if moved := projects.pop(old, None):
+            both = (moved.at(new), projects.get(new) or Project(new))
+            references = {r.path: r for project in both for r in project.reference_dirs}
+            prompts = dict.fromkeys(p.extra_prompt for p in both if p.extra_prompt)
+            projects[new] = replace(
+                both[0], reference_dirs=tuple(references.values()), extra_prompt="\n".join(prompts)
+            )
+        removed = (new if path == old else path for path in self.removed)
+        return ProjectList(tuple(projects.values()), tuple(dict.fromkeys(removed)))

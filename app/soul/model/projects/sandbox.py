@@ -7,8 +7,8 @@ from typing import Literal, NamedTuple
 
 from soul.model.base.messages import Message
 from soul.model.base.paths import is_same_place
+from soul.model.projects.checkout import git_folder, main_checkout
 from soul.model.projects.project import Project
-from soul.model.projects.roots import find_root
 
 Action = Literal["read", "write", "edit", "bash"]
 Answer = Literal["allow", "ask", "deny"]
@@ -81,7 +81,8 @@ class Sandbox:
     def _in_main_checkout(self, path: Path, folder: Path) -> Path | None:
         if not os.path.isfile(folder / ".git"):
             return None
-        return find_root(folder, self._home, (), list) / path.relative_to(folder)
+        is_sibling = (git := git_folder(folder)) and git == git_folder(self._root)
+        return (self._root if is_sibling else main_checkout(folder)) / path.relative_to(folder)
 
 
 def _resolved(path: Path | str) -> Path:

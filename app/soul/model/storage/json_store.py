@@ -30,6 +30,10 @@ class JsonStore(Generic[AnyRecord]):
             self._cached = (signature, self._load())
         return self._cached[1]
 
+    def require(self) -> AnyRecord:
+        """As `get`, but a broken file is an error."""
+        return self._parse(self._files.read(self.path).text)[1]
+
     @property
     def is_broken(self) -> bool:
         self.get()
@@ -54,7 +58,7 @@ class JsonStore(Generic[AnyRecord]):
 
     def _load(self) -> AnyRecord:
         try:
-            _, record = self._parse(self._files.read(self.path).text)
+            record = self.require()
         except SoulError as error:
             notice = Message("{cause} Soul is using its defaults.", cause=error.message)
             self._notices.post(self.path.stem, notice)

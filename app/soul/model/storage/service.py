@@ -43,7 +43,10 @@ class Storage:
 
     @property
     def memory_folder(self) -> Path:
-        chosen = self.settings.get().memory_folder
+        return self.folder_named(self.settings.get().memory_folder)
+
+    def folder_named(self, chosen: str) -> Path:
+        """The memory folder for a value of the setting."""
         return self.locations.expand(chosen) if chosen else self.locations.default_memory_folder
 
     def is_in_memory_folder(self, path: Path) -> bool:

@@ -26,7 +26,7 @@ class ReflectionSettings(Record, frozen=True):
 
 
 class Settings(Record, frozen=True):
-    memory_folder: str = ""  # of system.md and rules.md; empty means the default
+    memory_folder: str = ""  # of About You, Rules and Only me; empty means the default
     brief: bool = False
     recent_turns_budget: Count = 600  # tokens; 0 leaves recent turns out of the prefix
     extra_log_folders: tuple[str, ...] = ()

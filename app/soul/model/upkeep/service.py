@@ -1,10 +1,10 @@
 """Keeps the store in step with the logs, and with this Soul's detector and masking."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from functools import partial, reduce
 from pathlib import Path
 
 from soul.model.base.messages import SoulError
-from soul.model.base.paths import require_folder
 from soul.model.base.secrets import MASKING_VERSION
 from soul.model.history.forgetting import erase_turns, scrub
 from soul.model.history.ingest.scanner import (
@@ -17,11 +17,12 @@ from soul.model.history.ingest.scanner import (
 from soul.model.history.service import History
 from soul.model.inbox.service import Inbox
 from soul.model.inbox.store.erasing import mask_candidates, remove_everything, remove_project
+from soul.model.memory.conflict_copies import ConflictCopies
+from soul.model.memory.moving import FolderMove
 from soul.model.memory.service import Memory
-from soul.model.projects.project import Project
+from soul.model.projects.project import Project, ProjectChange
 from soul.model.storage.database.connection import DatabaseDamagedError
 from soul.model.storage.service import Storage
-from soul.model.upkeep.repointing import repoint
 from soul.model.upkeep.transfer.service import Transfer
 
 OnProgress = Callable[[ScanProgress], None]
@@ -35,6 +36,8 @@ class Upkeep:
     def __init__(self, storage: Storage, memory: Memory, history: History, inbox: Inbox) -> None:
         self.scanner = history.scanner
         self.transfer = Transfer(storage.database, memory.projects, history, inbox)
+        self.folder_move = FolderMove(storage, memory.places)
+        self._conflict_copies = ConflictCopies(storage, memory.places, memory.journal)
         self._storage = storage
         self._database = storage.database
         self._memory = memory
@@ -50,11 +53,26 @@ class Upkeep:
 
     def scan(self, on_progress: OnProgress = lambda _: None) -> ScanFinished:
         """Read whatever is new in the logs, once, and look for candidates in it."""
+
+        def read() -> bool:
+            self.follow_projects()
+            return self.work_off(self.scanner.backlog(), on_progress)
+
         try:
-            changed = self.work_off(self.scanner.backlog(), on_progress)
+            changed = read()
         except DatabaseDamagedError:  # it has been set aside, with a notice
-            changed = self.work_off(self.scanner.backlog(), on_progress)
+            changed = read()
         return self.scanner.totals(changed=changed)
+
+    def follow_projects(self) -> None:
+        """Take in what folders and other machines have done. Any of it may exclude some logs."""
+        self._conflict_copies.merge_all()
+        self._memory.projects.follow()
+
+    def take_in_synced_files(self) -> None:
+        """The part of `follow_projects` that needs only the memory folder."""
+        self._conflict_copies.merge_all()
+        self._memory.projects.registrar.settle()
 
     def is_heavy(self, backlog: Backlog) -> bool:
         """Whether working it off would hold up typing, if done in the window's process."""
@@ -98,14 +116,15 @@ class Upkeep:
         if everything == (session is not None or project is not None):
             raise ValueError("Name a session or a project, or else everything.")
         self.scan()  # or turns that are logged but not yet read would turn up afterwards
+        roots = [] if project is None else self._memory.projects.with_excluded_inside(Path(project))
         with self.scanner.exclusively():
             with self._database.transaction():
-                count = erase_turns(self._storage, project, session)
+                count = erase_turns(self._storage, roots, session)
                 self._examine_queue()
                 if everything:
                     remove_everything(self._database)
-                elif session is None:
-                    remove_project(self._database, str(project))
+                for root in roots if session is None else ():
+                    remove_project(self._database, str(root))
             if not scrub(self._database):
                 raise SoulError(
                     "The turns are forgotten, but a program that is reading {path} keeps traces "
@@ -116,15 +135,23 @@ class Upkeep:
 
     def locate(self, old: Path, new: Path) -> Project:
         """Say where a project is now. Its history, cards, settings and Only me go along."""
+        with self.scanner.exclusively():  # or a scan could go on filing turns under the old path
+            return self._memory.projects.locate(old, new)
+
+    def edit_project(
+        self, root: Path | None, folder: Path, changes: Sequence[ProjectChange]
+    ) -> Project:
+        """Change the project at `root`, or make a new one. It moves if `folder` is another."""
         projects = self._memory.projects
-        require_folder(new)
-        notes = projects.private_file(old)
-        project = projects.edit(old, new, ())
-        if project.path != old:
-            repoint(self._database, old, project.path)
-            if notes.exists():
-                notes.rename(projects.private_file(project.path))
-        return project
+        if root is None:
+            project = projects.add(folder)
+            if project != Project(project.path):
+                raise SoulError(
+                    "{name} has settings already. Open it to edit them.", name=project.title
+                )
+        else:
+            project = projects.get(root) if folder == root else self.locate(root, folder)
+        return projects.update(project.path, partial(reduce, lambda now, edit: edit(now), changes))
 
     def _examine_queue(self, on_progress: OnProgress | None = None) -> None:
         done = 0

@@ -96,6 +96,7 @@ class Watcher:
         if sweep:
             pause = UNWATCHED_SWEEP_SECONDS if events.warnings else SWEEP_SECONDS
             self._next_sweep = time.monotonic() + pause
+            self._upkeep.follow_projects()
         elif not touched:
             return
         backlog = self._scanner.backlog(None if sweep else touched)

@@ -171,7 +171,8 @@ class Composer:
         budget = self._storage.settings.get().recent_turns_budget
         if not self._storage.database.path.exists():
             return ""
-        return recent_text(self._storage.database, project.path, session, budget)
+        root = self._places.projects.filed_under(project.path)
+        return recent_text(self._storage.database, root, session, budget)
 
     def _source(self, section: str, path: Path) -> Source:
         if self._drafts and (draft := self._drafts.get(os.path.realpath(path))) is not None:

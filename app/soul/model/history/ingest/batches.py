@@ -1,9 +1,7 @@
 """Read changed logs and store their turns, each batch together with its cursors."""
 
 import json
-import os
 from collections.abc import Callable
-from functools import cache
 from pathlib import Path
 
 import msgspec
@@ -13,6 +11,7 @@ from soul.model.agents.logs.reader import LogError
 from soul.model.agents.logs.transcript import Cursor, Transcript, Turn
 from soul.model.agents.registry import AGENTS
 from soul.model.base.messages import Message
+from soul.model.history.ingest.filing import Filing, Unfiled
 from soul.model.history.ingest.finder import Found
 from soul.model.history.records import TurnRecord
 from soul.model.history.store import ROWS_PER_TRANSACTION, TurnStore
@@ -35,8 +34,8 @@ class Ingest:
         self._store = TurnStore(database)
         self._projects = projects
         self._oldest_kept = oldest_kept
-        self._project_of = cache(self._find_project)
-        self._records: list[TurnRecord] = []
+        self._filing = Filing(projects)
+        self._records: list[Unfiled] = []
         self._retracted: list[tuple[str, str]] = []
         self._log_rows: list[tuple[object, ...]] = []
         self._tokens = 0
@@ -72,14 +71,14 @@ class Ingest:
     def commit(self) -> None:
         if not self._log_rows:
             return
+        records = self._filing.file(self._records)
         with self._database.transaction():
-            self._rehome_worktrees()
             removed = [
                 turn_id
                 for retraction in self._retracted
                 for turn_id in self._store.remove("id = ? AND session = ?", retraction, "removed")
             ]
-            stored = self._store.save(self._records)
+            stored = self._store.save(records)
             if stored:
                 by_time = sorted(stored, key=lambda record: record.turn.ended)
                 last_used = {r.project: r.turn.ended for r in by_time if r.project}
@@ -102,10 +101,11 @@ class Ingest:
             turn.log = (log.path, log.part)
             turn.started = turn.started or log.modified
             turn.ended = max(turn.ended, turn.started)
-            project, watched = self._project_of(turn.cwd)
-            if watched and turn.started >= self._oldest_kept:
-                self._records.append(TurnRecord.of(agent, project, TurnBody.of(turn)))
-                self._tokens += self._records[-1].tokens
+            visited = self._filing.visit(transcript.cursor, turn.cwd)
+            if turn.started >= self._oldest_kept and self._filing.allows(visited, log.modified):
+                record = TurnRecord.of(agent, None, TurnBody.of(turn))
+                self._records.append(Unfiled(record, visited, log.modified))
+                self._tokens += record.tokens
         cursor = transcript.cursor
         cursor.waiting = cursor.waiting and masked(TurnBody.of(cursor.waiting)).resumed()
         noted = warning and json.dumps(warning.to_json())
@@ -115,17 +115,6 @@ class Ingest:
         rows = max(len(self._records), len(self._log_rows))
         if rows >= ROWS_PER_TRANSACTION or self._tokens >= TOKENS_PER_TRANSACTION:
             self.commit()
-
-    def _rehome_worktrees(self) -> None:
-        """A deleted worktree is matched to its repository by name, and that may be new too."""
-        roots = {record.project for record in self._records if record.project}
-        gone = {root for root in roots if not os.path.isdir(root)}
-        if gone:
-            self._projects.note_activity({Path(root): 0 for root in roots - gone})
-            self._project_of.cache_clear()
-            for record in self._records:
-                record.project = self._project_of(record.turn.cwd)[0]
-            self._records = [s for s in self._records if self._project_of(s.turn.cwd)[1]]
 
     def _saved_cursor(self, found: Found) -> Cursor:
         sql = "SELECT cursor FROM logs WHERE path = ? AND part = ?"
@@ -139,15 +128,8 @@ class Ingest:
         record = self._store.get(cursor.open) if cursor.open and not cursor.waiting else None
         return record.turn.resumed() if record else cursor.waiting
 
-    def _find_project(self, cwd: str) -> tuple[str | None, bool]:
-        try:
-            root = self._projects.root_of(cwd)
-        except OSError:  # such as a name too long for this system
-            root = None
-        return (str(root), self._projects.get(root).watched) if root else (None, True)
-
     def _known(self) -> list[str]:
-        waiting = [record.turn.cwd for record in self._records]
+        waiting = [unfiled.record.turn.cwd for unfiled in self._records]
         return [*waiting, *(str(project.path) for project in self._projects.all())]
 
 

@@ -149,11 +149,8 @@ class Scanner:
         return self._storage.files.lock("scan", wait, busy)
 
     def _broken_settings(self) -> list[Path]:
-        return [
-            store.path
-            for store in (self._storage.settings, self._projects.store)
-            if store.is_broken
-        ]
+        settings, broken = self._storage.settings, self._projects.registrar.broken_files
+        return [settings.path, *broken] if settings.is_broken else broken
 
     def _is_read(self, found: Found) -> bool:
         sql = "SELECT 1 FROM logs WHERE path = ? AND part = ? AND signature = ? AND signature != ''"

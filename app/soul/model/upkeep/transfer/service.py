@@ -18,12 +18,13 @@ from soul.model.inbox.kinds import AccessRequest, Proposal, TypedRule, WordedKin
 from soul.model.inbox.service import Inbox
 from soul.model.inbox.store.identity import wording_digest
 from soul.model.inbox.store.records import CandidateRecord, DecisionRecord, SourceRecord
+from soul.model.projects.clones import CloneList
 from soul.model.projects.project import ProjectList
 from soul.model.projects.service import Projects
 from soul.model.storage.database.connection import Database
 from soul.model.upkeep.transfer import export_file
 from soul.model.upkeep.transfer.format_1 import without_rows
-from soul.model.upkeep.transfer.records import Activity, ExportedCandidate, ExportLine
+from soul.model.upkeep.transfer.records import Activity, ExportedCandidate, ExportLine, rehomed
 
 
 class Transfer:
@@ -36,6 +37,7 @@ class Transfer:
         self._inbox = inbox
 
     def export(self, path: Path) -> None:
+        self._projects.follow()
         self._database.execute("BEGIN")  # one consistent view, without keeping writers out
         try:
             export_file.write(path, self._lines())
@@ -45,9 +47,15 @@ class Transfer:
     def import_(self, path: Path) -> int:
         """All or nothing. What is here already wins. Gives the number of new records."""
         # This also finds damage before other writers are made to wait.
-        own = {line.card.candidate.id for line in _read(path) if line.card}
+        own, foreign = set[str](), CloneList()
+        for line in _read(path):
+            own.update([line.card.candidate.id] if line.card else ())
+            foreign = from_json(CloneList, line.clones) if line.clones else foreign
         self._inbox.identities.bring_up_to_date()
-        added, lists, lines = 0, [], _read(path)
+        self._projects.follow()
+        registrar = self._projects.registrar
+        homes = registrar.survey().adopt(foreign)
+        added, lists, lines = 0, [], (rehomed(line, homes) for line in _read(path))
         with self._history.scanner.exclusively(), self._database.transaction():
             while batch := list(islice(lines, ROWS_PER_TRANSACTION)):
                 lists += [from_json(ProjectList, line.projects) for line in batch if line.projects]
@@ -55,11 +63,18 @@ class Transfer:
                 added += sum(self._add_candidate(line.card, own) for line in batch if line.card)
                 added += sum(map(self._add, batch))
             self._database.execute("DELETE FROM forgotten_turns WHERE id IN (SELECT id FROM turns)")
-            return added + sum(map(self._add_projects, lists))
+            self._projects.store.require()
+        known = {*self._projects.store.get().by_path, *self._projects.store.get().removed}
+        with registrar.surveying() as survey:
+            survey.adopt(foreign)
+        added += sum(self._add_projects(given, homes, known) for given in lists)
+        self._projects.follow()
+        return added
 
     def _lines(self) -> Iterator[ExportLine]:
         each = self._database.execute
         yield ExportLine(projects=to_json(self._projects.store.get()))
+        yield ExportLine(clones=to_json(self._projects.registrar.exported))
         for row in each("SELECT * FROM turns ORDER BY started, serial"):
             yield ExportLine(snapshot=TurnRecord.from_row(row))
         for row in each("SELECT * FROM candidates"):
@@ -145,15 +160,17 @@ class Transfer:
         sql = f"INSERT OR IGNORE INTO {table} VALUES ({', '.join('?' * len(values))})"
         return self._database.execute(sql, values).rowcount
 
-    def _add_projects(self, given: ProjectList) -> int:
-        def merge(here: ProjectList) -> ProjectList:
-            known = {*(project.path for project in here.projects), *here.removed}
-            projects = [project for project in given.projects if project.path not in known]
-            removed = [path for path in given.removed if path not in known]
-            return ProjectList((*here.projects, *projects), (*here.removed, *removed))
+    def _add_projects(self, given: ProjectList, homes: dict[Path, Path], known: set[Path]) -> int:
+        moved = (project.at(homes.get(project.path, project.path)) for project in given.projects)
+        new = {project.path: project for project in moved if project.path not in known}
+        removed = {homes.get(path, path) for path in given.removed} - known
 
-        before = self._projects.store.get()
-        return len(self._projects.store.update(merge).projects) - len(before.projects)
+        def merge(here: ProjectList) -> ProjectList:
+            projects = tuple((here.by_path | new).values())
+            return ProjectList(projects, (*here.removed, *sorted(removed)))
+
+        self._projects.store.update(merge)
+        return len(new)
 
 
 def _read(path: Path) -> Iterator[ExportLine]:

@@ -1,0 +1,60 @@
+"""Points Soul at another memory folder, and brings the files along."""
+
+from functools import partial
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from soul.model.base.merge import union
+from soul.model.base.messages import SoulError
+from soul.model.base.paths import is_same_file, require_folder
+from soul.model.memory.destinations import Places
+from soul.model.storage.files.service import as_byte_edit
+from soul.model.storage.files.text_file import TextFile
+from soul.model.storage.service import PRIVATE_FOLDER, Storage
+
+
+class FolderMove:
+    """`chosen` is a value of the setting: a path as people write it, or empty for the default."""
+
+    def __init__(self, storage: Storage, places: Places) -> None:
+        self._storage = storage
+        self._places = places
+
+    def files_in(self, folder: Path) -> list[Path]:
+        """Soul's alone, since the folder may be shared with anything else."""
+        named = (folder / file.name for file in self._places.personal_files())
+        files = (*named, *sorted((folder / PRIVATE_FOLDER).glob("*.md")))
+        return [file for file in files if file.is_file()]
+
+    def would_leave_files(self, chosen: str) -> bool:
+        old, new = self._storage.memory_folder, self._storage.folder_named(chosen)
+        return not is_same_file(old, new) and bool(self.files_in(old))
+
+    def move(self, chosen: str, bring_from: Path | None = None) -> None:
+        """The setting changes last, so that agents never meet a half-filled folder."""
+        storage, folder = self._storage, self._storage.folder_named(chosen)
+        if folder.exists() and not folder.is_dir():
+            raise SoulError("{path} is not a folder.", path=folder)
+        if bring_from:
+            require_folder(bring_from)
+        self._places.projects.follow()  # this machine's copy of the projects' settings goes along
+        storage.files.make_folder_for(folder / PRIVATE_FOLDER)
+        if bring_from:
+            self._bring(bring_from, folder)
+        storage.settings.update(partial(replace, memory_folder=chosen))
+        self._places.projects.follow()
+
+    def _bring(self, source: Path, folder: Path) -> None:
+        files = self._storage.files
+        for file in [files.read(path) for path in self.files_in(source)]:
+            target = folder / file.path.relative_to(source)
+            files.make_folder_for(target)
+            files.update_bytes(target, partial(_joined, file))
+
+
+def _joined(brought: TextFile, there: TextFile) -> bytes | None:
+    if not there.raw:
+        return brought.raw
+    brought.writable_encoding()  # or its text is only a guess
+    return as_byte_edit(partial(union, theirs=brought.text))(there)

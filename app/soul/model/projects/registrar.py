@@ -1,0 +1,174 @@
+"""Keeps the three lists of projects in step with each other and with the disk.
+
+projects.json has this machine's paths and a copy of the settings, which may be changed there too.
+clones.json says which repository each path holds. repositories.json travels in the memory folder.
+"""
+
+import os
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from soul.model.base.merge import union
+from soul.model.base.messages import Message, SoulError
+from soul.model.base.paths import require_folder
+from soul.model.projects.clones import CloneList, Clones
+from soul.model.projects.project import Project, ProjectList
+from soul.model.projects.repositories import REPOSITORIES_FILE, Repository, RepositoryList
+from soul.model.projects.survey import Survey
+from soul.model.storage.database.repointing import repoint
+from soul.model.storage.json_store import JsonStore
+from soul.model.storage.service import PRIVATE_FOLDER, Storage
+
+NOTICE_TOPIC = "travelling"
+
+
+class Registrar:
+    LOCK = "projects"
+
+    def __init__(self, storage: Storage, home: Path) -> None:
+        self._storage = storage
+        self._home = home
+        self._new_store = partial(JsonStore, files=storage.config_files, notices=storage.notices)
+        locations = storage.locations
+        self.projects = self._new_store(locations.config / "projects.json", ProjectList)
+        self._clones = self._new_store(locations.config / "clones.json", CloneList)
+        self._travelling: JsonStore[RepositoryList] | None = None
+        self._view: tuple[CloneList, RepositoryList, Clones] | None = None
+
+    @property
+    def folder(self) -> Path:
+        return self._storage.memory_folder / PRIVATE_FOLDER
+
+    @property
+    def travelling(self) -> JsonStore[RepositoryList]:
+        store, path = self._travelling, self.folder / REPOSITORIES_FILE
+        if store is None or store.path != path:
+            store = self._travelling = self._new_store(path, RepositoryList)
+        return store
+
+    @property
+    def clones(self) -> Clones:
+        view, listed, travelling = self._view, self._clones.get(), self.travelling.get()
+        if view is None or view[0] is not listed or view[1] is not travelling:
+            view = self._view = (listed, travelling, Clones(listed, travelling, self._home))
+        return view[2]
+
+    @property
+    def exported(self) -> CloneList:
+        return self._clones.get()
+
+    @property
+    def broken_files(self) -> list[Path]:
+        stores = (self.projects, self._clones, self.travelling)
+        return [store.path for store in stores if store.is_broken]
+
+    @property
+    def has_memory_folder(self) -> bool:
+        """The default one is made when needed. One that the person chose may be unplugged."""
+        folder = self._storage.memory_folder
+        return folder == self._storage.locations.default_memory_folder or os.path.isdir(folder)
+
+    def private_file(self, key: str) -> Path:
+        return self.folder / f"{key}.md"
+
+    def add_to_private_file(self, key: str, text: str) -> None:
+        files, path = self._storage.files, self.private_file(key)
+        if text.strip():
+            if not self.has_memory_folder:
+                require_folder(self._storage.memory_folder)
+            files.make_folder_for(path)
+            files.update(path, lambda ours: union(ours, text))
+
+    def survey(self) -> Survey:
+        """Nothing that is done to it is stored."""
+        return Survey(self._clones.get(), self.travelling.get(), self._home, self._storage.clock())
+
+    @contextmanager
+    def surveying(self) -> Iterator[Survey]:
+        """What is done to the survey is stored, along with the changes made to any of the lists."""
+        with self._storage.files.lock(self.LOCK):
+            listed, travelling = self.projects.require(), self.travelling.get()
+            survey = Survey(self._clones.require(), travelling, self._home, self._storage.clock())
+            self._take_edits(survey, listed)
+            yield survey
+            if self.has_memory_folder:
+                theirs = {repository.key for repository in travelling.repositories}
+                ours = {repository.key for repository in self._clones.get().repositories}
+                survey.unite_doubles(theirs, theirs - ours)
+            self._store(survey, listed)
+
+    def settle(self, roots: Iterable[Path] = ()) -> None:
+        """Take note of what has changed in these folders. A broken list has its own notice."""
+        if not (self.projects.is_broken or self._clones.is_broken):
+            # Looked for before the lock is taken, since a network drive may never answer.
+            news = list(filter(self.survey().has_news, dict.fromkeys(roots)))
+            with self.surveying() as survey:
+                for root in news:
+                    survey.see(root)
+
+    def edits_in(self, project: Project) -> dict[str, object]:
+        """The settings that have been changed in projects.json since the lists last agreed."""
+        clones = self.clones
+        clone = clones.by_path.get(project.path)
+        agreed = clones.agreed.get(clone.key) if clone and clone.is_main else None
+        return (agreed or Repository("default")).differences(project)
+
+    def _take_edits(self, survey: Survey, listed: ProjectList) -> None:
+        for project in listed.projects:
+            clone = survey.by_path.get(project.path)
+            key = clone.key if clone else survey.see(project.path)
+            if edits := self.edits_in(project):
+                survey.change(key, edits)
+            if clone and not clone.is_main:
+                survey.moves.append((project.path, survey.mains[key]))
+
+    def _store(self, survey: Survey, listed: ProjectList) -> None:
+        """In an order that a crash at any point leaves to be done again."""
+        for given_up, kept in survey.unions:
+            files, path = self._storage.files, self.private_file(given_up)
+            self.add_to_private_file(kept, files.read(path).text)
+            files.update_bytes(path, lambda _: None)
+        for old, new in survey.moves:
+            repoint(self._storage.database, old, new)
+        if _in_step(listed, survey) != listed:
+            self.projects.update(partial(_in_step, survey=survey))
+        if survey.listed != self._clones.get():
+            self._clones.update(lambda _: survey.listed)
+        if self.has_memory_folder and not self.travelling.is_broken:
+            self._publish(survey)
+
+    def _publish(self, survey: Survey) -> None:
+        """A project that was merely opened is not named in a folder that others may see."""
+        notes = {path.stem for path in self.folder.glob("*.md")}
+        notes.update(repository.key for repository in self.travelling.get().repositories)
+        ours = [r for r in survey.repositories.values() if r.has_settings or r.key in notes]
+        given_up = dict(survey.unions)
+
+        def publish(theirs: RepositoryList) -> RepositoryList:
+            kept = tuple(r for r in theirs.repositories if r.key not in given_up)
+            return RepositoryList(tuple(ours)).merged(RepositoryList(kept))
+
+        try:
+            if publish(self.travelling.get()) != self.travelling.get():
+                self.travelling.update(publish)
+            self._storage.notices.clear(NOTICE_TOPIC)
+        except (SoulError, OSError) as error:
+            cause = error.message if isinstance(error, SoulError) else error
+            note = Message("Projects' settings hold on this machine only. {cause}", cause=cause)
+            self._storage.notices.post(NOTICE_TOPIC, note)
+
+
+def _in_step(listed: ProjectList, survey: Survey) -> ProjectList:
+    """Each project under its main clone's path, with its repository's settings."""
+    for old, new in survey.moves:
+        listed = listed.moving(old, new)
+    projects = {project.path: project for project in listed.projects}
+    for key, root in survey.mains.items():
+        repository = survey.repository(key)
+        if root in projects or (repository.has_settings and root not in listed.removed):
+            projects[root] = replace(projects.get(root) or Project(root), **repository.settings)
+    return replace(listed, projects=tuple(projects.values()))

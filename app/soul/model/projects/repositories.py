@@ -1,0 +1,73 @@
+"""What travels with the memory folder about each repository. It holds no paths."""
+
+from collections.abc import Iterable, Mapping
+from typing import Annotated, Any, Self
+
+from msgspec import Meta, field
+from msgspec.structs import replace
+
+from soul.model.base.records import Record
+from soul.model.projects.project import Project
+
+REPOSITORIES_FILE = "repositories.json"
+PERSONAL_SETTINGS = ("name", "sandbox", "watched", "only_me")
+# It names a file, and may come from another machine.
+Key = Annotated[str, Meta(pattern=r"^\w[\w.-]{0,80}\Z")]
+
+
+class Repository(Record, frozen=True, omit_defaults=True):
+    key: Key  # its Only me file is named after it, so it never changes
+    remote: str = ""
+    former_remotes: tuple[str, ...] = ()
+    first_commit: Annotated[str, Meta(pattern=r"^([0-9a-f]{40,64})?\Z")] = ""  # if it is not hosted
+    name: str = ""
+    sandbox: bool = False
+    watched: bool = True
+    only_me: bool = False
+    changed_at: dict[str, float] = field(default_factory=dict)  # for the remote and each setting
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in PERSONAL_SETTINGS}
+
+    @property
+    def has_settings(self) -> bool:
+        return any(name in self.changed_at for name in PERSONAL_SETTINGS)
+
+    def differences(self, project: Project) -> dict[str, Any]:
+        theirs = {name: getattr(project, name) for name in PERSONAL_SETTINGS}
+        return dict(theirs.items() - self.settings.items())
+
+    def changed(self, values: Mapping[str, Any], now: float) -> Self:
+        """It is later than the change that it replaces, even if this machine's clock is behind."""
+        times = {name: max(now, self.changed_at.get(name, 0) + 0.001) for name in values}
+        return self._with(values, self.changed_at | times, ())
+
+    def merged(self, other: "Repository") -> Self:
+        """Of each setting, the later change wins. Of two at once, the other's: it was edited."""
+        later = {
+            name: other.changed_at.get(name, 0)
+            for name in ("remote", *PERSONAL_SETTINGS)
+            if other.changed_at.get(name, 0) >= self.changed_at.get(name, 0)
+        }
+        values = {name: getattr(other, name) for name in later}
+        values["first_commit"] = other.first_commit or self.first_commit
+        times = self.changed_at | {name: at for name, at in later.items() if at}
+        return self._with(values, times, (other.remote, *other.former_remotes))
+
+    def _with(
+        self, values: Mapping[str, Any], times: dict[str, float], remotes: Iterable[str]
+    ) -> Self:
+        former = {self.remote, *self.former_remotes, *remotes}
+        former -= {"", values.get("remote", self.remote)}
+        return replace(self, **values, former_remotes=tuple(sorted(former)), changed_at=times)
+
+
+class RepositoryList(Record, frozen=True):
+    repositories: tuple[Repository, ...] = ()
+
+    def merged(self, other: "RepositoryList") -> "RepositoryList":
+        by_key = {repository.key: repository for repository in self.repositories}
+        for new in other.repositories:
+            by_key[new.key] = by_key[new.key].merged(new) if new.key in by_key else new
+        return RepositoryList(tuple(by_key[key] for key in sorted(by_key)))
