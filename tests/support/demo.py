@@ -102,7 +102,7 @@ def furnish_newcomer(soul):
 
 
 def crowd(soul, count):
-    """Adds that many projects of all sorts, and gives all five agents something to miss."""
+    """Adds that many projects of all sorts, and connects all five agents, two with hooks off."""
     home, now, projects = soul.storage.locations.home, time.time(), soul.memory.projects
     for number in range(count):
         name = PROJECT_NAMES[number % len(PROJECT_NAMES)]

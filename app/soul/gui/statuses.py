@@ -35,13 +35,12 @@ def tone_of(status: AgentStatus) -> str:
 
 
 def notes_on(app: App, status: AgentStatus) -> list[str]:
-    return ([say(status.detail)] if status.detail else []) + deliveries_of(app, status)
-
-
-def deliveries_of(app: App, status: AgentStatus) -> list[str]:
+    notes = [say(status.detail)] if status.detail else []
     if status.last_delivery:
-        return [tr("Last delivery: {when}", when=app.ago(status.last_delivery))]
-    return [tr("Nothing delivered yet")] if status.state == "connected" else []
+        notes.append(tr("Last delivery: {when}", when=app.ago(status.last_delivery)))
+    elif status.state == "connected":
+        notes.append(tr("Nothing delivered yet"))
+    return notes
 
 
 def headline_of(agents: Iterable[str], miss: Miss) -> str:

@@ -64,3 +64,9 @@ def test_imports_secrets_and_other_tools_blocks_stay_behind(soul, home):
     write(home / ".claude/CLAUDE.md", text)
     first, second = bring_in(soul).splitlines()
     assert (first, second.startswith("- Push with"), key in second) == ("- Be brief.", True, False)
+
+
+def test_rules_for_some_paths_only_do_not_become_rules_for_everything(soul, home):
+    write(home / ".claude/rules/sql.md", '---\npaths: ["**/*.sql"]\n---\n- Use capitals.\n')
+    write(home / ".claude/rules/tone.md", "- Be brief.\n")
+    assert bring_in(soul) == "- Be brief.\n"

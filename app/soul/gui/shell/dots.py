@@ -13,7 +13,7 @@ from soul.gui.kit.language import say, tr
 from soul.gui.kit.layouts import refill, row, widgets_in
 from soul.gui.kit.timers import delayed
 from soul.gui.kit.widgets import as_tooltip, button, literal
-from soul.gui.statuses import deliveries_of, headline_of
+from soul.gui.statuses import notes_on, headline_of
 from soul.model.agents.registry import agent_name
 from soul.model.base.messages import SoulError
 from soul.model.briefing.visibility.report import Arrival
@@ -112,9 +112,9 @@ class Dots(QWidget):
         reasons = [say(miss.message) for arrival in group for miss in arrival.misses]
         summary = text if reasons else f"{text}: {tr('Everything arrives')}"
         statuses = (status for status in self._app.agents if status.agent in agents)
-        deliveries = [note for status in statuses for note in deliveries_of(self._app, status)]
+        notes = [note for status in statuses for note in notes_on(self._app, status)]
         dot.setAccessibleName(summary)
-        dot.setToolTip(as_tooltip("\n".join(dict.fromkeys([summary, *reasons, *deliveries]))))
+        dot.setToolTip(as_tooltip("\n".join(dict.fromkeys([summary, *reasons, *notes]))))
         self._wordings.append((dot, text, ", ".join(map(agent_name, agents))))
         return dot
 

@@ -24,8 +24,10 @@ def existing_memory(storage: Storage, projects: Iterable[Path]) -> list[Existing
     known, found = list(projects), dict[str, ExistingMemory]()
     for name, agent in AGENTS.items():
         instructions = agent.instructions(agent.spec, storage)
+        # A rule for some paths only would, once imported, hold everywhere.
+        personal = (file for file in instructions.personal_files() if file.status != "on_demand")
         files: list[tuple[Path, Path | None, bool]] = [
-            *((file.path, None, True) for file in instructions.personal_files()),
+            *((file.path, None, True) for file in personal),
             *((note.path, note.project, False) for note in instructions.own_memory(known)),
         ]
         for path, project, is_global in files:
