@@ -43,3 +43,12 @@ def test_a_missing_or_unreadable_project_stops_no_other(cli, soul, home, project
 def test_without_projects_it_says_how_to_add_one(cli):
     assert cli("overview", "--json").json == []
     assert "soul project add" in cli("overview").out
+
+
+def test_a_connection_that_needs_repair_is_never_fine(cli, soul, home, project):
+    soul.memory.projects.add(project)
+    connect(soul, "claude")
+    settings = home / ".claude" / "settings.json"
+    settings.write_text(settings.read_text().replace("/soul", "/moved/soul"))
+    (row,) = cli("overview", "--json").json
+    assert "which is gone" in row["agents"]["claude"]["reasons"][0]

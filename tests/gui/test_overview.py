@@ -125,3 +125,23 @@ def test_five_agents_fit_a_small_window_and_tab_reaches_every_button(qtbot, laun
         reached.add(QApplication.focusWidget())
     wanted = [button_in(page, name) for name in ("Sort", "Open", "Add to About You")]
     assert reached >= {page.table, *wanted}
+
+
+def test_the_rows_in_view_are_read_first(qtbot, launch, soul, home, monkeypatch):
+    for number in range(60):
+        soul.memory.projects.note_activity({home / f"gone-{number}": 1000 - number})
+    asked, go_on, report = [], threading.Event(), soul.overview.report
+
+    def when_let(project, agents):
+        go_on.wait(20)
+        asked.append(project.title)
+        return report(project, agents)
+
+    monkeypatch.setattr(soul.overview, "report", when_let)
+    window = launch().window
+    window.pages.toggle_overview()
+    qtbot.waitUntil(lambda: window.pages.overview.rows.rowCount() == 60)
+    window.pages.overview.table.scrollToBottom()
+    go_on.set()
+    settle()
+    assert asked.index("gone-59") < asked.index("gone-20")

@@ -18,7 +18,7 @@ def window(qtbot, launch, soul):
 
 
 def wired(soul):
-    return soul.overview.connected_agents()
+    return [status.agent for status in soul.overview.connected_agents()]
 
 
 def test_one_step_brings_the_rules_in_and_connects_the_agents_in_use(qtbot, window, soul, home):

@@ -21,7 +21,7 @@ def run(soul: Soul, arguments: Namespace) -> None:
     if arguments.json:
         print_json([_to_json(*row) for row in rows])
     elif rows:
-        header = ["Project", "Tokens", *map(agent_name, agents), "Problems", "Pending"]
+        header = ["Project", "Tokens", *(status.name for status in agents), "Problems", "Pending"]
         _print_table([header, *(_cells(*row) for row in rows)])
         for row in rows:
             _print_reasons(*row)

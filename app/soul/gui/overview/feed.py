@@ -1,5 +1,6 @@
 """Looks into one project after another, on a thread of its own, while the overview is open."""
 
+from collections.abc import Collection
 from functools import partial
 from pathlib import Path
 
@@ -9,6 +10,7 @@ from soul.gui.app import App
 from soul.gui.kit.timers import delayed
 from soul.gui.kit.workers import Reads
 from soul.model.base.messages import SoulError
+from soul.model.briefing.connect.status import AgentStatus
 from soul.model.overview.service import Listed, Report
 from soul.model.overview.shared_lines import SharedLine, SharedLines
 from soul.model.projects.project import Project
@@ -29,7 +31,7 @@ class OverviewFeed(QObject):
         self.projects: dict[Path, Listed] = {}
         self.reports: dict[Path, Report] = {}
         self.shared: list[SharedLine] = []
-        self.agents: list[str] = []
+        self.agents: list[AgentStatus] = []
         self.is_open = self.has_listed = False
         self._app = app
         self._overview = app.soul.overview
@@ -71,8 +73,10 @@ class OverviewFeed(QObject):
     def choose(self, root: Path | None) -> None:
         """The project that the person is looking at goes first."""
         self._chosen = root
-        if root and root in self._waiting:
-            self._look_into([root])
+        self.hurry([root] if root else [])
+
+    def hurry(self, roots: Collection[Path]) -> None:
+        self._waiting.sort(key=lambda root: root not in roots)
 
     def look_again(self) -> None:
         if self.is_open:
@@ -87,7 +91,7 @@ class OverviewFeed(QObject):
         states = [(status.agent, status.state) for status in self._app.agents]
         if self.is_open and states != self._states:
             self._states = states
-            self.agents = [status.agent for status in self._app.agents if status.wired]
+            self.agents = [status for status in self._app.agents if status.wired]
             self.listed.emit()
             self.look_again()
 
@@ -133,7 +137,7 @@ class OverviewFeed(QObject):
             work = partial(self._report, self.projects[root].project, self.agents, self._lines)
             self._reads.run(self, work, partial(self._take, root), partial(self._give_up, root))
 
-    def _report(self, project: Project, agents: list[str], lines: SharedLines) -> Report:
+    def _report(self, project: Project, agents: list[AgentStatus], lines: SharedLines) -> Report:
         lines.take(project.path)
         return self._overview.report(project, agents)
 

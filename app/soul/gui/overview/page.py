@@ -110,6 +110,8 @@ class OverviewPage(QWidget):
     def _follow_report(self, root: Path) -> None:
         if root == self.table.root:
             self.details.show_project(root)
+        self._feed.hurry(self.table.roots_in_view())
+        self._feed.choose(self.table.root)
         self._show_counts()
 
     def _show_chosen(self) -> None:

@@ -72,7 +72,7 @@ class ProjectRows(QAbstractTableModel):
 
     def _list(self) -> None:
         self.beginResetModel()
-        self._roots, self._agents = list(self._feed.projects), self._feed.agents
+        self._roots, self._agents = list(self._feed.projects), [s.agent for s in self._feed.agents]
         self.places = {root: place for place, root in enumerate(self._roots)}
         self.titles = [
             *(tr("Project"), tr("Tokens"), *map(agent_name, self._agents)),

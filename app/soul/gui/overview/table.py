@@ -65,6 +65,11 @@ class ProjectTable(QTableView):
         source = self._shown.mapToSource(index)
         return self._rows.cells[source.row()][source.column()]
 
+    def roots_in_view(self) -> list[Path]:
+        height, step = self.viewport().height(), self.verticalHeader().defaultSectionSize()
+        indexes = (self._shown.index(self.rowAt(y), 0) for y in range(0, height + step, step))
+        return [index.data(ROOT_ROLE) for index in indexes if index.isValid()]
+
     def narrow(self, query: str) -> None:
         """To the projects with that in their name or path."""
         self._shown.setFilterFixedString(query.strip())

@@ -13,9 +13,10 @@ from soul.gui.kit.language import say, tr
 from soul.gui.kit.layouts import refill, row, widgets_in
 from soul.gui.kit.timers import delayed
 from soul.gui.kit.widgets import as_tooltip, button, literal
-from soul.gui.statuses import notes_on, headline_of
+from soul.gui.statuses import headline_of, notes_on
 from soul.model.agents.registry import agent_name
 from soul.model.base.messages import SoulError
+from soul.model.briefing.connect.status import AgentStatus
 from soul.model.briefing.visibility.report import Arrival
 
 DOT, REST_MILLISECONDS = 10, 300
@@ -27,7 +28,7 @@ class Dots(QWidget):
         self.arrivals: list[Arrival] | None = None
         self._app = app
         self._dialogs = dialogs
-        self._in_use: list[str] | None = None
+        self._in_use: list[AgentStatus] | None = None
         self._shown: object = None
         self._use_reader = QObject(self)  # an owner has one read at a time
         self._wordings: list[tuple[QPushButton, str, str]] = []  # in full, and the names alone
@@ -53,13 +54,13 @@ class Dots(QWidget):
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._fit()
 
-    def _take_agents(self, agents: list[str]) -> None:
+    def _take_agents(self, agents: list[AgentStatus]) -> None:
         self._in_use, self._shown = agents, None
         self._judge()
 
     def _take_found(self, _: SoulError) -> None:
         """Without the database, every agent that is there counts as in use."""
-        self._take_agents([s.agent for s in self._app.agents if s.state != "not_found"])
+        self._take_agents([s for s in self._app.agents if s.state != "not_found"])
 
     def _judge_soon(self) -> None:
         if not self._rest.isActive():
@@ -67,7 +68,7 @@ class Dots(QWidget):
 
     def _judge(self) -> None:
         if self._in_use is not None:
-            arrival = partial(self._app.soul.overview.standing, project=self._app.project)
+            arrival = partial(self._app.soul.overview.arrival, project=self._app.project)
             agents = self._in_use
             self._app.reads.run(self, lambda: list(map(arrival, agents)), self._take)
 

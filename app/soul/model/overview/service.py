@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from msgspec import Struct
@@ -56,24 +57,26 @@ class Overview:
         self._inbox = inbox
         self._checker = checker
 
-    def connected_agents(self) -> list[str]:
-        return [status.agent for status in self._briefing.connections.statuses() if status.wired]
+    def connected_agents(self) -> list[AgentStatus]:
+        return [status for status in self._briefing.connections.statuses() if status.wired]
 
-    def agents_in_use(self, statuses: Sequence[AgentStatus]) -> list[str]:
+    def agents_in_use(self, statuses: Sequence[AgentStatus]) -> list[AgentStatus]:
         """Those that are connected, or have had a session in recent months."""
         others = [s.agent for s in statuses if not s.wired and s.state != "not_found"]
         uses = use_of(others, self._history, self._storage.clock())
         recent = {agent for agent, use in uses.items() if use.is_recent}
-        return [status.agent for status in statuses if status.wired or status.agent in recent]
+        return [status for status in statuses if status.wired or status.agent in recent]
 
-    def standing(self, agent: str, project: Project | None) -> Arrival:
-        """For an agent's dot. A lacking connection counts even while there is nothing to miss."""
-        status = self._briefing.connections.status(agent)
-        if project and not project.missing and status.wired and not status.needs_repair:
-            return self._arrival(agent, project)
-        if status.state == "connected":
-            return Arrival(agent, 0)
-        return _missed(agent, status.label, status.detail or status.label)
+    def arrival(self, status: AgentStatus, project: Project | None) -> Arrival:
+        """A lacking or broken connection counts as a miss, even while there is nothing to lose."""
+        agent, connection = status.agent, Miss(status.label, status.detail or status.label)
+        if not (project and status.wired) or project.missing:
+            return Arrival(agent, 0, () if status.state == "connected" else (connection,))
+        try:
+            found = self._briefing.forecast.arrival(agent, project.path)
+        except (SoulError, OSError) as error:
+            return _unreadable(agent, _cause(error))
+        return replace(found, misses=(connection, *found.misses)) if status.needs_repair else found
 
     def projects(self) -> list[Listed]:
         """Most recently used first."""
@@ -85,7 +88,7 @@ class Overview:
             for project in self._memory.projects.all()
         ]
 
-    def report(self, project: Project, agents: Sequence[str]) -> Report:
+    def report(self, project: Project, agents: Sequence[AgentStatus]) -> Report:
         """A project that cannot be read says why, so that it stops no other."""
         if project.missing:
             return _failed(agents, Message("There is no folder {path}.", path=project.path))
@@ -98,10 +101,10 @@ class Overview:
         """A new one, which has taken in no project yet."""
         return SharedLines(self._memory, self._inbox.saved)
 
-    def _look_into(self, project: Project, agents: Sequence[str]) -> Report:
+    def _look_into(self, project: Project, agents: Sequence[AgentStatus]) -> Report:
         memory, root = self._memory, project.path
         whole = sum(estimate_tokens(memory.read(memory.file_of(d))) for d in destinations_for(root))
-        arrivals = tuple(self._arrival(agent, project) for agent in agents)
+        arrivals = tuple(self.arrival(agent, project) for agent in agents)
         names = (
             place.place if isinstance(place, OnlyMe) else Message("{name}", name=file.name)
             for place in memory.destinations_in(root)
@@ -116,12 +119,6 @@ class Overview:
             problems=sum(self._count_problems(file, root) for file in checked),
         )
 
-    def _arrival(self, agent: str, project: Project) -> Arrival:
-        try:
-            return self._briefing.forecast.arrival(agent, project.path)
-        except (SoulError, OSError) as error:
-            return _missed(agent, Message("Unreadable"), _cause(error))
-
     def _count_problems(self, file: Path, root: Path) -> int:
         try:
             return len(self._checker.check_file(file, root))
@@ -129,13 +126,12 @@ class Overview:
             return 1
 
 
-def _failed(agents: Sequence[str], cause: Message) -> Report:
-    arrivals = tuple(_missed(agent, Message("Unreadable"), cause) for agent in agents)
-    return Report(arrivals=arrivals, failure=cause)
+def _failed(agents: Sequence[AgentStatus], cause: Message) -> Report:
+    return Report(arrivals=tuple(_unreadable(s.agent, cause) for s in agents), failure=cause)
 
 
-def _missed(agent: str, label: Message, cause: Message) -> Arrival:
-    return Arrival(agent, 0, (Miss(label, cause),))
+def _unreadable(agent: str, cause: Message) -> Arrival:
+    return Arrival(agent, 0, (Miss(Message("Unreadable"), cause),))
 
 
 def _cause(error: SoulError | OSError) -> Message:
