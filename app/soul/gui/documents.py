@@ -71,6 +71,10 @@ class OpenDocument(QObject):
         self.model.conflicts = ()
         self.changed.emit()
 
+    def create_again(self) -> None:
+        self.model.allow_creating()
+        self.save()
+
     @property
     def _is_calm(self) -> bool:
         return not (self.composing or self.model.is_being_rewritten)

@@ -1,15 +1,18 @@
-"""Says why a document cannot be saved, or that a conflict was kept in both wordings."""
+"""Says why a document cannot be saved or will not last, or that a conflict was kept twice."""
 
 from PySide6.QtGui import QGuiApplication
 
+from soul.gui.app import App
 from soul.gui.editor.bound_edit import BoundEdit
 from soul.gui.kit.banner import Banner
 from soul.gui.kit.language import say, tr
+from soul.gui.kit.widgets import Handler
 
 
 class DocumentBanner(Banner):
-    def __init__(self, edit: BoundEdit) -> None:
+    def __init__(self, app: App, edit: BoundEdit) -> None:
         super().__init__()
+        self._app = app
         self._edit = edit
         edit.followed.connect(self._update)
 
@@ -18,7 +21,11 @@ class DocumentBanner(Banner):
         if source is None:
             return
         if problem := source.model.problem:
-            remedies = [(tr("Copy text"), self._copy)] if source.model.unsaved else []
+            remedies: list[tuple[str, Handler]] = (
+                [(tr("Copy text"), self._copy)] if source.model.unsaved else []
+            )
+            if source.model.is_removed:
+                remedies.append((tr("Create it again"), source.create_again))
             kept = tr("Your text is kept.") if source.model.unsaved else ""
             self.tell(f"{say(problem)} {kept}".strip(), remedies, "warning")
         elif source.model.conflicts:
@@ -27,8 +34,15 @@ class DocumentBanner(Banner):
                 line=source.model.conflicts[0] + 1,
             )
             self.tell(text, [(tr("Show"), self._show), (tr("OK"), self._acknowledge)], "warning")
+        elif generated := source.model.generated:
+            opening = [(tr("Open the source"), self._open_source)] if generated.source else []
+            self.tell(say(generated.message), opening, "warning")
         else:
             self.tell("")
+
+    def _open_source(self) -> None:
+        if self._edit.source and (generated := self._edit.source.model.generated):
+            self._app.file_requested.emit(generated.source, 0)
 
     def _copy(self) -> None:
         QGuiApplication.clipboard().setText(self._edit.text)

@@ -14,7 +14,7 @@ from soul.gui.editor.line_note import LineNote
 from soul.gui.editor.marks import Marks
 from soul.gui.editor.preview import Preview
 from soul.gui.editor.versions import VersionsDialog
-from soul.gui.kit.language import tr
+from soul.gui.kit.language import say, tr
 from soul.gui.kit.layouts import column, row
 from soul.gui.kit.timers import delayed
 from soul.gui.kit.widgets import add_shortcut, button
@@ -29,7 +29,7 @@ class EditorPanel(QWidget):
         self._app = app
         self._destination: Destination = ABOUT_YOU
         self.edit = BoundEdit(app.theme, name)
-        self.banner = DocumentBanner(self.edit)
+        self.banner = DocumentBanner(app, self.edit)
         self.find_bar = FindBar(self._current_view)
         self.line_note = LineNote(app, self.edit)
         self.marks = Marks(app, self.edit)
@@ -66,7 +66,17 @@ class EditorPanel(QWidget):
         self._destination = self.line_note.destination = destination
         self.marks.project = destination.project
         self.edit.hint = hint
-        self.edit.bind(self._app.documents.open(self._app.soul.memory.file_of(destination)))
+        left, opened = (
+            self.edit.source,
+            self._app.documents.open(self._app.soul.memory.file_of(destination)),
+        )
+        if left and left is not opened:
+            left.look()
+            if left.model.unsaved and left.model.problem:  # whose banner is about to go
+                self._app.toast(
+                    f"{say(left.model.problem)} {tr('Your text is kept.')}", tone="warning"
+                )
+        self.edit.bind(opened)
         self._show_cost()
         self._render()
 

@@ -65,7 +65,7 @@ class QuickWindow(QWidget):
         self._empty = empty_note(tr("Nothing to decide."))
         pages = QStackedWidget()
         pages.addWidget(frame(column((self.cards, 1), (self._empty, 1))))
-        pages.addWidget(frame(column(DocumentBanner(self.about_you), self.about_you)))
+        pages.addWidget(frame(column(DocumentBanner(app, self.about_you), self.about_you)))
         bar = row(
             self.tabs, None, button(tr("Open Soul"), self.main_window_requested.emit, "quiet")
         )

@@ -1,12 +1,15 @@
 """Comparing, finding and making files and folders."""
 
 import os
+import re
+import stat
 from itertools import islice
 from pathlib import Path
 
 from soul.model.base.messages import SoulError
 
 MOST_FOLDERS = 500
+LONGEST_LINK = 260
 
 
 def repository_folders(folder: Path, markers: tuple[str, ...] = (".git",)) -> list[Path]:
@@ -69,6 +72,29 @@ def find_file(folder: Path, name: str) -> Path | None:
         return next((path for path in folder.iterdir() if path.name.lower() == name.lower()), None)
     except OSError:
         return None
+
+
+def link_written_as_text(path: Path) -> str | None:
+    """Where a symlink led, if git has checked it out as a file that holds only that path.
+
+    Git does so where symlinks are off, as they are on Windows by default.
+    """
+    try:
+        status = path.lstat()
+        is_small = stat.S_ISREG(status.st_mode) and status.st_size < LONGEST_LINK
+        written = os.fsdecode(path.read_bytes()) if is_small else ""
+    except (OSError, ValueError):
+        return None
+    if not re.fullmatch(r"(?i)[\w./][\w. /-]*\.(?:mdc?|markdown)", written):
+        return None
+    return written if " " not in written or os.path.isfile(path.parent / written) else None
+
+
+def through_text_link(path: Path, top: Path) -> Path:
+    """The file that `path` stands for, provided that it is there and inside `top`."""
+    written = link_written_as_text(path)
+    target = Path(os.path.normpath(path.parent / written)) if written else path
+    return target if written and os.path.isfile(target) and is_inside(target, top) else path
 
 
 def make_private_folder(folder: Path) -> Path:

@@ -10,11 +10,12 @@ from soul.model.inbox.kinds import SavedLine
 from soul.model.inbox.saved import SavedFile, SavedMemory
 from soul.model.memory.checks.contents import SECRET_MESSAGES
 from soul.model.memory.destinations import Destination, Places
+from soul.model.memory.disguises import as_generated
 from soul.model.rules.likeness.compare import Gist
 
 
 class Caution(NamedTuple):
-    kind: Literal["secret", "conflict", "duplicate"]
+    kind: Literal["secret", "generated", "conflict", "duplicate"]
     message: Message
     line: SavedLine | None = None  # the saved one that it is about
 
@@ -28,6 +29,11 @@ class Cautions:
     def about(self, line: str, destination: Destination) -> list[Caution]:
         """The gravest first."""
         found = [Caution("secret", SECRET_MESSAGES[kind]) for _, _, kind in find_secrets(line)][:1]
+        if generated := as_generated(
+            destination.file(self._places), self._saved.of(destination).text
+        ):
+            both = Message("{cause} The line goes into both.", cause=generated.message)
+            found.append(Caution("generated", both if generated.source else generated.message))
         gist, files = self._gist(line), self._files_beside(destination)
         if opposite := next(filter(None, (f.index.contradicting(gist) for f in files)), None):
             message = Message("It conflicts with “{line}” in {place}.", **self._named(opposite))

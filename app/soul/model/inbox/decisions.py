@@ -13,6 +13,7 @@ from soul.model.inbox.candidate import Candidate, Status
 from soul.model.inbox.kinds import AccessRequest, Repeat, SavedLine
 from soul.model.inbox.store.service import CandidateStore
 from soul.model.memory.destinations import Destination, OnlyMe, ProjectMemory
+from soul.model.memory.disguises import as_generated, require_plain
 from soul.model.memory.markdown.insertion import (
     clean_line,
     insert_line,
@@ -139,11 +140,13 @@ class Decisions:
         if project:
             self._memory.projects.note_use(project)
         label = Message("Remembered “{line}”", line=line)
-        insert = partial(insert_line, line=line, title=heading)
+        edits = (
+            self._moving(replacing, line, destination)
+            if replacing
+            else self._adding(line, destination, heading)
+        )
         self._memory.change(
-            label,
-            _by_file(self._moving(replacing, line, destination)) if replacing else {file: insert},
-            partial(self._store.decide, "", "accepted", line=line),
+            label, _by_file(edits), partial(self._store.decide, "", "accepted", line=line)
         )
         return label
 
@@ -189,8 +192,14 @@ class Decisions:
             if old is None:
                 raise SoulError("“{line}” contradicts no saved line.", line=candidate.content)
             return self._moving(old, line, destination)
-        insert = partial(insert_line, line=line, title=choice.heading)
-        return [(self._memory.file_of(destination), insert)]
+        return self._adding(line, destination, choice.heading)
+
+    def _adding(self, line: str, destination: Destination, heading: str | None) -> Edits:
+        """A generated file gets the line for now, and its source for good."""
+        file = self._memory.file_of(destination)
+        generated = as_generated(file, self._memory.read(file))
+        files = filter(None, [generated and generated.source, file])
+        return [(path, partial(insert_line, line=line, title=heading)) for path in files]
 
     def _moving(
         self, old: SavedLine, line: str, destination: Destination, heading: str | None = None
@@ -201,7 +210,7 @@ class Decisions:
             return [(file, partial(replace_line, old=old.text, new=line))]
         nested = nested_under(self._memory.read(old.file), old.text)
         return [
-            (file, partial(insert_line, line=line, title=heading)),
+            *self._adding(line, destination, heading),
             (file, partial(nest_under, line=line, nested=nested)),
             (old.file, partial(remove_line, line=old.text)),
         ]
@@ -209,6 +218,7 @@ class Decisions:
 
 def _by_file(edits: Edits) -> dict[Path, TextEdit]:
     def apply(path: Path, text: str) -> str:
+        require_plain(path, text)
         for edit in (edit for file, edit in edits if file == path):
             text = edit(text)
         return text

@@ -8,7 +8,7 @@ from typing import ClassVar, Literal, Self
 from msgspec import Struct
 
 from soul.model.base.messages import Message, SoulError
-from soul.model.base.paths import is_same_file
+from soul.model.base.paths import is_same_file, through_text_link
 from soul.model.projects.roots import MEMORY_FILES
 from soul.model.projects.service import Projects
 from soul.model.storage.service import Storage
@@ -169,7 +169,7 @@ class ProjectFile(InProject, frozen=True):
         return cls(Path(root), name)
 
     def file(self, places: "Places") -> Path:
-        return self.root / self.name
+        return through_text_link(self.root / self.name, self.root)
 
     @property
     def place(self) -> Message:

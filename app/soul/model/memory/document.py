@@ -1,10 +1,13 @@
 """A memory file that is open for editing while others may write it too."""
 
+import os
 from contextlib import suppress
 from pathlib import Path
 
 from soul.model.base.merge import Merged, merge
 from soul.model.base.messages import Message, SoulError
+from soul.model.base.paths import repository_folders
+from soul.model.memory.disguises import Generated, as_generated, text_link_problem
 from soul.model.memory.service import Memory
 from soul.model.memory.shared_text import SharedText
 from soul.model.storage.drafts import Draft
@@ -28,6 +31,8 @@ class Document(SharedText):
         self.problem: Message | None = None
         self.conflicts: tuple[int, ...] = ()  # lines kept in two wordings, until acknowledged
         self.editable = True
+        self.generated: Generated | None = None
+        self._may_create = False
         self._files = storage.files
         self._clock = storage.clock
         self._memory = memory
@@ -51,6 +56,14 @@ class Document(SharedText):
     def has_draft(self) -> bool:
         return self._draft.exists
 
+    @property
+    def is_removed(self) -> bool:
+        """Whether saving waits for the file to come back, or for `allow_creating`."""
+        return self._removal(self.file) is not None
+
+    def allow_creating(self) -> None:
+        self._may_create = True
+
     def refresh(self) -> None:
         """Take in what others have written."""
         try:
@@ -64,8 +77,9 @@ class Document(SharedText):
         except SoulError as error:
             self.problem, self.editable = error.message, False
             return
-        self.editable = True
+        self.generated = as_generated(self.path, found.text)
         self.problem = self._obstacle()
+        self.editable = not text_link_problem(self.path)
 
     def keep_versions(self) -> None:
         while self.unkept:
@@ -79,6 +93,8 @@ class Document(SharedText):
             return
 
         def edit(found: TextFile) -> bytes | None:
+            if removal := self._removal(found):
+                raise SoulError("{cause}", cause=removal)
             text = self._note(merge(base, typed, found.text)) if found.exists else typed
             # Or the next line that an agent appends would be glued to the last one.
             if text and not text.endswith("\n") and (found.text or "\n").endswith("\n"):
@@ -93,7 +109,7 @@ class Document(SharedText):
             self.keep_draft()
             return
         self._note(self.rebase(typed, written.after.text))
-        self.file, self.problem = written.after, None
+        self.file, self.problem, self._may_create = written.after, None, False
         self._draft.discard()
 
     def keep_draft(self) -> None:
@@ -110,9 +126,24 @@ class Document(SharedText):
         """A deleted file empties the editor only when there is nothing to lose by that."""
         return not found.exists and (self.unsaved or not self.path.parent.is_dir())
 
+    def _removal(self, found: TextFile) -> Message | None:
+        """A file that is made anew on another branch would keep git from switching back."""
+        if found.exists or not self.base or self._may_create or not self.unsaved:
+            return None
+        folder = self.path.parent
+        if not (folder.is_dir() and os.path.exists(repository_folders(folder)[0] / ".git")):
+            return None
+        return Message(
+            "{name} was removed while you typed, perhaps by a switch of branch. It is saved "
+            "when the file is back.",
+            name=self.path.name,
+        )
+
     def _obstacle(self) -> Message | None:
+        if link := text_link_problem(self.path):
+            return link
         if is_read_only(self.path):
             return Message("{path} is read-only, so changes cannot be saved.", path=self.path)
         if not self.path.parent.is_dir() and not self._memory.places.holds(self.path):
             return Message("The folder {path} no longer exists.", path=self.path.parent)
-        return self.problem if self.unsaved else None
+        return self._removal(self.file) or (self.problem if self.unsaved else None)

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from soul.model.agents.registry import INSTRUCTION_FILES
-from soul.model.base.paths import relative_name
+from soul.model.base.paths import relative_name, through_text_link
 from soul.model.memory.tree import Tree
 from soul.model.projects.git import ask_git
 from soul.model.projects.roots import existing_memory_file
@@ -69,7 +69,7 @@ class InstructionFiles:
         by_target: dict[str, str] = {}
         for name in [relative_name(main, root), *names] if main else names:
             if os.path.isfile(root / name):
-                by_target.setdefault(os.path.realpath(root / name), name)
+                by_target.setdefault(os.path.realpath(through_text_link(root / name, root)), name)
         return list(by_target.values())
 
     def _nested(self, root: Path, afresh: bool) -> set[str]:

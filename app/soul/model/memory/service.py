@@ -6,7 +6,7 @@ from pathlib import Path
 
 from soul.model.base.merge import union
 from soul.model.base.messages import Message, SoulError
-from soul.model.base.paths import is_same_file, relative_name, require_folder
+from soul.model.base.paths import is_same_file, relative_name, require_folder, through_text_link
 from soul.model.memory.destinations import (
     ABOUT_YOU,
     RULES,
@@ -54,9 +54,9 @@ class Memory:
     def destinations_in(self, root: Path, *, afresh: bool = False) -> list[InProject]:
         """Team, Only me and the project's other instruction files. It may start git."""
         team = ProjectMemory(root)
-        names = self.instruction_files.of(root, afresh=afresh)
-        others = (ProjectFile(root, name) for name in names if root / name != self.file_of(team))
-        return [team, OnlyMe(root), *others]
+        files = [ProjectFile(root, name) for name in self.instruction_files.of(root, afresh=afresh)]
+        main = self.file_of(team)
+        return [team, OnlyMe(root), *(file for file in files if self.file_of(file) != main)]
 
     def destination_of(self, file: Path, project: Path | None) -> Destination:
         """The destination that has `file`. Any other file counts as one of the project's."""
@@ -100,7 +100,7 @@ class Memory:
                 path=path,
             )
         require_folder(root / folder)
-        return self.destination_of(file, root)
+        return self.destination_of(through_text_link(file, root), root)
 
     def read(self, path: Path) -> str:
         return self._storage.files.read(path).text

@@ -10,6 +10,7 @@ from functools import cached_property
 from pathlib import Path
 
 from soul.model.base.messages import SoulError
+from soul.model.projects.git import ask_git
 from soul.model.storage.files.service import Files
 
 MOST_ENTRIES = 50_000
@@ -41,7 +42,7 @@ class Tree:
         return None
 
     def may_be_absent(self, path: Path) -> bool:
-        """Whether `path` is generated, ignored by git, or in a submodule."""
+        """Whether `path` is generated, ignored by git, in a submodule, or not checked out."""
         folder = self.root
         parts = path.relative_to(self.root).parts
         for depth, part in enumerate(parts):
@@ -51,7 +52,19 @@ class Tree:
             ):
                 return True
             folder /= part
-        return any(path.is_relative_to(module) for module in self._submodules)
+        is_in_submodule = any(path.is_relative_to(module) for module in self._submodules)
+        return is_in_submodule or self.is_left_out("/".join(parts))
+
+    def is_left_out(self, ending: str) -> bool:
+        """Whether a sparse checkout omits a file or folder whose path has this ending."""
+        return any(f"/{ending}{after}" in self._left_out for after in "/\n")
+
+    @cached_property
+    def _left_out(self) -> str:
+        if ask_git(self.root, "config", "--bool", "core.sparseCheckout") != "true\n":
+            return ""
+        entries = (ask_git(self.root, "ls-files", "-t", "-z") or "").split("\0")
+        return "".join(f"/{entry[2:]}\n" for entry in entries if entry.startswith("S "))
 
     def _rules(self, folder: Path) -> list[str]:
         if folder not in self._ignored:

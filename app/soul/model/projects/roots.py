@@ -7,7 +7,7 @@ from pathlib import Path
 
 from soul.model.agents import claude
 from soul.model.agents.spec import SHARED_FILE
-from soul.model.base.paths import find_file
+from soul.model.base.paths import find_file, through_text_link
 from soul.model.projects.checkout import git_folder, main_checkout
 
 # A project's memory is the first of these that it has.
@@ -47,7 +47,8 @@ def checkout_around(folder: Path, home: Path) -> Path | None:
 def existing_memory_file(folder: Path) -> Path | None:
     """AGENTS.md, or failing that CLAUDE.md, in whatever letter case it was saved."""
     paths = (folder / name for name in MEMORY_FILES)
-    return next(filter(None, (find_file(path.parent, path.name) for path in paths)), None)
+    found = next(filter(None, (find_file(path.parent, path.name) for path in paths)), None)
+    return found and through_text_link(found, folder)
 
 
 def checkout_of(folder: Path, root: Path) -> Path:

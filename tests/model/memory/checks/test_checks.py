@@ -3,6 +3,7 @@ import json
 import pytest
 
 from soul.model.memory.destinations import OnlyMe
+from tests.support.git import commit, git
 
 KEY = "ghp_" + "a1B2" * 9
 
@@ -128,7 +129,7 @@ def test_only_the_narrower_personal_file_has_the_duplicate_and_never_a_teams(che
         ("- Use uv, never pip.\n- Keep it short.\n- Always use pip, never uv.\n", [3]),
         ("## Tools\n- Always use pnpm.\n## Notes\n- Always use yarn.\n", [4]),
         ("- 永远不要用 npm。\n- 总是使用 npm。\n", [2]),
-        ("- Install with `npm install`.\n- Run `pnpm test` before a commit.\n", []),
+        ("- Install with `npm install`.\n- Run `pnpm build` before a commit.\n", []),
         ("## Storefront\n- Always use pnpm.\n## Legacy admin\n- Always use yarn.\n", []),
         ("".join(f"- Keep module {number} free of side effects.\n" for number in range(9)), []),
     ],
@@ -159,3 +160,51 @@ def test_a_worktree_is_checked_against_its_own_files(check, worktree):
     put(worktree, "src/basket.ts")
     (problem,) = check("`src/basket.ts`\n\n`src/cart.ts`", worktree / "AGENTS.md")
     assert problem.line == 3
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Do not use `scripts/ship.sh`; it was dropped.",
+        "Forget `scripts/ship.sh`. It has been retired.",
+        "Do not call `scripts/ship.sh` any more,\nas CI does that now.",
+        "`scripts/ship.sh` 已废弃。",
+        "## Removed\n- `scripts/ship.sh`",
+        "Terraform lives in `config/main.tf` in the `infra` repo.",
+        "The schema is `src/schema.sql` of acme/backend (github.com/acme/backend).",
+        "## Related repositories\n- billing: `src/invoice.py`",
+        "部署脚本在 infra 仓库的 `scripts/ship.sh`。",
+        "Import it as `src/lib/money.js`.",
+    ],
+)
+def test_a_path_that_is_elsewhere_gone_or_compiled_is_not_dead(check, text):
+    assert check(text) == []
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Seed with `scripts/ship.sh` from the repo root. Old data is dropped.",
+        "In this repo, seed with `scripts/ship.sh`.",
+        "本仓库的种子脚本是 `scripts/ship.sh`。",
+        "Import it as `src/lib/tax.js`.",
+    ],
+)
+def test_words_nearby_do_not_excuse_a_dead_path_of_this_repository(check, text):
+    assert [problem.kind for problem in check(text)] == ["dead-path"]
+
+
+def test_a_sparse_checkout_lacks_nothing_but_what_git_lacks_too(check, project):
+    commit(
+        project,
+        {
+            "packages/api/package.json": '{"scripts": {"api:test": ""}}',
+            "packages/api/src/db/pool.ts": "",
+        },
+    )
+    git(project, "sparse-checkout", "set", "--sparse-index", "packages/ui", "src")
+    text = (
+        "See `packages/api/src/db/` and `src/db/pool.ts`.\n"
+        "Run `pnpm api:test`.\nSee `packages/api/tax.ts`.\n"
+    )
+    assert [problem.line for problem in check(text)] == [3]

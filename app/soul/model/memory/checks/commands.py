@@ -88,7 +88,7 @@ def _problem(
 def _package_scripts(tree: Tree) -> set[str]:
     """Anything goes where there is no package.json to ask, or one that cannot be read."""
     packages = tree.named("package.json")
-    scripts: set[str] = set() if packages else {ANYTHING}
+    scripts: set[str] = set() if packages and not tree.is_left_out("package.json") else {ANYTHING}
     for path in packages:
         try:
             scripts.update(json.loads(tree.read(path) or "").get("scripts", ()))
@@ -99,6 +99,8 @@ def _package_scripts(tree: Tree) -> set[str]:
 
 def _make_targets(tree: Tree) -> set[str]:
     """As glob patterns, since a rule may be named with % or by a variable."""
+    if any(map(tree.is_left_out, MAKEFILES)):
+        return {ANYTHING}
     makefiles = [path for name in MAKEFILES for path in tree.named(name)]
     return {target for path in makefiles for target in _targets(tree, path)} or {ANYTHING}
 

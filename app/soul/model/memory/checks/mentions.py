@@ -20,15 +20,33 @@ ILLUSTRATION = re.compile(
     r"|例如|比如|示例|例[:：え]",
     re.IGNORECASE,
 )
-# Words that say that the thing may not be there: not yet, not any more, or not here.
+# Words that say that the thing may not be there: not yet, or not any more.
 DOUBT = re.compile(
-    r"\b(?:if|unless|optional(?:ly)?|when present|no longer|there is no|not exist|removed|deleted"
-    r"|renamed|moved|replaced|formerly|used to|deprecated|instead of|planned|will|todo|generate[ds]"
-    r"|created|written|outputs?|(?:git-?)?ignored|untracked|branch(?:es)?|upstream"
-    r"|(?:other|their|your|user's|target|sibling) (?:repo\w*|projects?))\b"
-    r"|如果|可选|已删除|已移除|生成|创建|新建|输出|分支|場合|作成|削除|出力",
+    r"\b(?:if|unless|optional(?:ly)?|when present|no longer|any ?more|there is no|not exist|removed"
+    r"|deleted|dropped|gone|retired|obsolete|abandoned|defunct|superseded|archived|renamed|moved"
+    r"|replaced|former(?:ly)?|previously|used to|was once|deprecated|instead of|planned|will|todo"
+    r"|(?:re-?create|re-?add|re-?introduce|resurrect|bring back|the old)|generate[ds]"
+    r"|created|written|outputs?|(?:git-?)?ignored|untracked|branch(?:es)?)\b"
+    r"|如果|可选|删除|删掉|移除|废弃|弃用|下线|不再|不存在|原来|曾经|旧的|生成|创建|新建|输出|分支"
+    r"|場合|作成|削除|廃止|以前|出力",
     re.IGNORECASE,
 )
+# Words that put it in another repository, or on another machine.
+ELSEWHERE = re.compile(
+    r"\b(?:upstream|sibling|(?:other|another|separate|related|external|companion|their|your|user's"
+    r"|target) (?:\S+ )?(?:repo\w*|projects?|checkouts?|codebases?)"
+    r"|(?:in|from|of) (?:the|our) (?!(?:current|same|main|whole|local) )"
+    r"\S+ (?:repo|repository|checkout)"
+    r"|(?:in|from|see) (?:the )?repo(?:sitory)? [`\w.-]*[`/]"
+    r"|on the (?:\w+ )?(?:server|host)|(?:github|gitlab)\.com)\b"
+    r"|(?<![本该此个前])(?:仓库|代码库)(?:的|里|中|下)|(?:另一个|其他|相关|外部)(?:仓库|项目)"
+    r"|(?<!この)リポジトリの|[別他]のリポジトリ",
+    re.IGNORECASE,
+)
+GONE = re.compile(
+    r"\b(?:removed|deleted|retired|obsolete|deprecated)\b|已删除|废弃|廃止", re.IGNORECASE
+)
+ABOUT_THE_SAME = re.compile(r"(?:It|Its|That|This|They|Those|Both)\b|[它该此这]|これ|それ")
 CREATION = re.compile(
     r"\b(?:(?:creat|writ|sav|generat|produc)(?:e|es|ing)\b[^,;]{0,40}"
     r"|(?:add|not|no|copy \S* ?to) (?:an? )?)\W*$",
@@ -67,16 +85,29 @@ def mentions(outline: Outline) -> Iterator[Mention]:
 
 
 def is_asserted(outline: Outline, mention: Mention) -> bool:
-    """False where the words around it make it an example, a plan or a thing of the past."""
-    if ILLUSTRATION.search(_introduction(outline, mention.line)):
+    """False where the words around it make it an example, a plan, past or elsewhere."""
+    introduction = _introduction(outline, mention.line)
+    if (
+        ILLUSTRATION.search(introduction)
+        or ELSEWHERE.search(introduction)
+        or GONE.search(introduction)
+    ):
         return False
     if mention.form == "shell":
         return not ILLUSTRATION.search(outline.lines[mention.line].partition("#")[2])
     line = outline.lines[mention.line]
     above = outline.lines[mention.line - 1] if mention.line and not _opens_block(line) else ""
     before = SENTENCE_END.split(f"{above} {line[: mention.start]}")[-1]
-    after = SENTENCE_END.split(line[mention.start + len(mention.text) :])[0]
-    words = re.sub(r"`[^`]*`", "", f"{before}{after}")
+    below = outline.lines[mention.line + 1 : mention.line + 2]
+    rest = [
+        line[mention.start + len(mention.text) :],
+        *(text.strip() for text in below if not _opens_block(text)),
+    ]
+    after, *later = SENTENCE_END.split(" ".join(rest))
+    after += f" {later[0]}" if later and ABOUT_THE_SAME.match(later[0]) else ""
+    words = re.sub(r"`[^`]*`", "`_`", f"{before}{after}")
+    if ELSEWHERE.search(words):
+        return False
     return not (ILLUSTRATION.search(before) or CREATION.search(before) or DOUBT.search(words))
 
 

@@ -28,6 +28,8 @@ EXTENSION = re.compile(r"\w\.[A-Za-z]\w{0,7}$")
 # Where only these begin a path, it is taken for one even if the whole folder has gone.
 USUAL_FOLDERS = (".", "src", "app", "scripts", "docs", "tests", "tools", "packages", "config")
 
+COMPILED_FROM = {".js": (".ts", ".tsx"), ".jsx": (".tsx",), ".mjs": (".mts",), ".cjs": (".cts",)}
+
 
 class Surroundings(Struct, frozen=True):
     """Where a file's paths may start."""
@@ -98,6 +100,13 @@ def _is_shorthand(path: str, target: Path, tree: Tree) -> bool:
     parts = Path(path).parts
     if any(found.parts[-len(parts) :] == parts for found in tree.named(target.name)):
         return True
+    if tree.is_left_out("/".join(parts)):
+        return True
+    if target.suffix in COMPILED_FROM:  # as TypeScript's imports are written
+        return any(
+            _is_shorthand(str(Path(path).with_suffix(s)), target.with_suffix(s), tree)
+            for s in COMPILED_FROM[target.suffix]
+        )
     return not target.suffix and any(target.parent.glob(f"{target.name}.*"))
 
 
