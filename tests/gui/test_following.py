@@ -3,6 +3,7 @@
 import threading
 
 from soul.model.history.ingest.batches import Ingest
+from soul.model.memory.destinations import OnlyMe
 from tests.gui.driving import settle, wait_for_text
 from tests.model.briefing.helpers import write
 from tests.support.logs import ClaudeLog, CodexLog
@@ -36,3 +37,12 @@ def test_a_first_launch_ends_on_the_latest_project(
     assert app.project.path == project
     go_on.set()
     qtbot.waitUntil(lambda: app.project.path == blog)
+
+
+def test_an_open_only_me_follows_the_memory_folder(qtbot, desktop, soul, project, home):
+    soul.inbox.decisions.remember("Port 4100.", OnlyMe(project))
+    desktop.window.project.tabs.setCurrentIndex(1)
+    desktop.monitor.look()
+    soul.upkeep.folder_move.move(str(home / "sync"), soul.memory.folder)
+    file = soul.memory.projects.private_file(project)
+    qtbot.waitUntil(lambda: file in [document.path for document in desktop.app.documents])

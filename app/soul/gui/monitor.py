@@ -37,6 +37,7 @@ class ChangeMonitor(QObject):
             (Probe(lambda: file_signature(storage.notices.folder)), app.notices_changed.emit),
             (Probe(self._personal_files), self._pass_on_memory),
             (Probe(self._synced_files), self._follow_sync),
+            (Probe(self._only_me_file), app.project_changed.emit),
         ]
         self._heard.connect(self._take_scan)
         self._pulse = QTimer(self, interval=VISIBLE_MILLISECONDS)
@@ -94,6 +95,11 @@ class ChangeMonitor(QObject):
     def _synced_files(self) -> object:
         settings = self._app.soul.memory.projects.registrar.travelling.path
         return list(map(file_signature, (settings, *settings.parents[:2])))
+
+    def _only_me_file(self) -> object:
+        """It changes with the memory folder, and when two machines' files are joined."""
+        project = self._app.project
+        return project and self._app.soul.memory.projects.private_file(project.path)
 
     def _follow_sync(self) -> None:
         self._app.edit_projects(self, self._app.soul.upkeep.take_in_synced_files)

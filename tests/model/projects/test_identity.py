@@ -125,12 +125,15 @@ def test_cards_and_references_move_along(shop, soul, projects, home):
     ]
 
 
-def test_each_clone_has_its_own_team_file_and_state(shop, cli, soul, monkeypatch):
+def test_each_clone_has_its_own_team_file_and_state(shop, cli, soul, say, monkeypatch):
     cli("project", "add", shop)
+    monkeypatch.chdir(shop)
     cli("state", "set", "task", "First")
+    say("fix the cart", where=shop)
     card = soul.inbox.propose("Money is integer cents.", ProjectMemory(shop), "codex")
     monkeypatch.chdir(store := cloned(shop))
     assert cli("state", "show", "--json").json["task"] == ""
+    assert soul.discovery.state_files(store) == [store / "SESSION_STATE.md"]
     assert card in cli("candidates", "--project", ".").out
     cli("remember", "Never use tabs.", "--project", ".")
     cli("accept", card)

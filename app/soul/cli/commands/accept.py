@@ -1,12 +1,13 @@
 """Save a candidate as a line of memory."""
 
 from argparse import ArgumentParser, Namespace
+from contextlib import suppress
+from pathlib import Path
 
 from msgspec.structs import replace
 
 from soul.cli.options import (
     add_json_option,
-    chosen_folder,
     chosen_project,
     print_change,
     text_argument,
@@ -29,7 +30,8 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(soul: Soul, arguments: Namespace) -> None:
-    soul.memory.projects.work_in(chosen_folder(arguments))
+    with suppress(FileNotFoundError):  # the current folder has been deleted
+        soul.memory.projects.work_in(arguments.project or Path.cwd())
     offered = Acceptance.as_offered(soul.inbox.get(arguments.id))
     destination = _destination(soul, offered.candidate, arguments)
     offered_heading = offered.heading if destination == offered.destination else None

@@ -96,7 +96,7 @@ class ConflictCopies:
         return Message(
             "Soul merged a sync tool's conflict copy into {name}, and moved the copy to {path}.",
             name=original.name,
-            path=self._put_away(copy),
+            path=self._storage.locations.shorten(self._put_away(copy).parent),
         )
 
     def _merge_settings(self, path: Path) -> None:

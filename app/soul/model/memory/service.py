@@ -131,7 +131,8 @@ class Memory:
         return union(only_me, project.extra_prompt).strip()
 
     def set_extra_prompt(self, project: Project, text: str) -> None:
-        self.projects.move_extra_prompt(self.projects.update(project.path))
+        self.projects.update(project.path)
+        self.projects.move_extra_prompt(self.projects.get(self.projects.filed_under(project.path)))
         label = Message("Set Only me of {name}", name=project.title)
         whole = text.strip() and text.strip() + "\n"
         self.change(label, {self.projects.private_file(project.path): lambda _: whole})

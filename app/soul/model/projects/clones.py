@@ -6,6 +6,8 @@ from functools import cached_property
 from itertools import count
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from soul.model.base.paths import is_same_place
 from soul.model.base.records import Record
 from soul.model.projects.checkout import (
@@ -17,6 +19,7 @@ from soul.model.projects.checkout import (
     read_checkout,
     tag,
 )
+from soul.model.projects.project import Project, ProjectList
 from soul.model.projects.repositories import Key, Repository, RepositoryList
 from soul.model.projects.roots import checkout_around
 from soul.model.projects.spellings import windows_form
@@ -31,6 +34,7 @@ class Clone(Record, frozen=True, omit_defaults=True):
     is_main: bool = False  # the project's history, cards and references are filed under its path
     born: int = 0
     remote: str = ""
+    is_bare: bool = False
     worktrees: tuple[Path, ...] = ()  # those outside it, deleted ones too
     ousted_from: Path | None = None  # its real path, until another repository took that over
     ousted_at: float = 0.0
@@ -54,7 +58,7 @@ class Clones:
     def __init__(self, listed: CloneList, travelling: RepositoryList, home: Path) -> None:
         merged = RepositoryList(listed.repositories).merged(travelling)
         self.repositories = {repository.key: repository for repository in merged.repositories}
-        self.agreed = {repository.key: repository for repository in listed.repositories}
+        self._agreed = {repository.key: repository for repository in listed.repositories}
         self.by_path = {clone.path: clone for clone in listed.clones}
         self.mains = {clone.key: clone.path for clone in listed.clones if clone.is_main}
         self._home = home
@@ -63,6 +67,14 @@ class Clones:
     def keys(self) -> dict[Path, str]:
         """As they were last seen."""
         return {path: clone.key for path, clone in self.by_path.items()}
+
+    @cached_property
+    def bare(self) -> list[Path]:
+        return [clone.path for clone in self.by_path.values() if clone.is_bare]
+
+    @cached_property
+    def _worktrees(self) -> dict[Path, Clone]:
+        return {tree: clone for clone in self.by_path.values() for tree in clone.worktrees}
 
     def key_of(self, root: Path) -> str:
         """Also for a folder that Soul has never seen."""
@@ -82,16 +94,31 @@ class Clones:
     def of(self, key: str) -> list[Clone]:
         return [clone for clone in self.by_path.values() if clone.key == key]
 
+    def project(self, root: Path, key: str, listed: ProjectList) -> Project:
+        """With its repository's settings, and the references of its main clone."""
+        main, repository = self.mains.get(key, root), self.repository(key)
+        own = (path for path in (root, main) if self.keys.get(path, key) == key)
+        if stored := next(filter(None, map(listed.by_path.get, own)), None):
+            return replace(stored.at(root), **repository.settings | self.edits_in(stored))
+        if main in listed.removed:
+            return Project(root, watched=repository.watched)
+        return Project(root, **repository.settings)
+
+    def edits_in(self, stored: Project) -> dict[str, object]:
+        """The settings that have been changed in projects.json since the lists last agreed."""
+        clone = self.by_path.get(stored.path)
+        agreed = self._agreed.get(clone.key) if clone and clone.is_main else None
+        return (agreed or Repository("default")).differences(stored)
+
     def whereabouts(self, gone: Path) -> Path | None:
         """Where a folder that no longer exists would be in its project's main clone."""
-        worktrees = {tree: clone for clone in self.by_path.values() for tree in clone.worktrees}
         for place in (gone, *gone.parents):
             if os.path.isdir(place):
                 break
-            clone = worktrees.get(place) or self.by_path.get(place)
+            clone = self._worktrees.get(place) or self.by_path.get(place)
             if clone and (clone.born or place == gone):
                 return self.mains.get(clone.key, clone.path) / gone.relative_to(place)
-        return repository_of(gone, self.keys)
+        return repository_of(gone, self.keys, self.bare)
 
     def ousted_since(self, root: Path, when: float) -> str | None:
         """The key of the repository that was at `root` then, if another is there now."""

@@ -17,7 +17,7 @@ from soul.model.base.messages import Message, SoulError
 from soul.model.base.paths import require_folder
 from soul.model.projects.clones import CloneList, Clones
 from soul.model.projects.project import Project, ProjectList
-from soul.model.projects.repositories import REPOSITORIES_FILE, Repository, RepositoryList
+from soul.model.projects.repositories import REPOSITORIES_FILE, RepositoryList
 from soul.model.projects.survey import Survey
 from soul.model.storage.database.repointing import repoint
 from soul.model.storage.json_store import JsonStore
@@ -110,18 +110,12 @@ class Registrar:
                 for root in news:
                     survey.see(root)
 
-    def edits_in(self, project: Project) -> dict[str, object]:
-        """The settings that have been changed in projects.json since the lists last agreed."""
-        clones = self.clones
-        clone = clones.by_path.get(project.path)
-        agreed = clones.agreed.get(clone.key) if clone and clone.is_main else None
-        return (agreed or Repository("default")).differences(project)
-
     def _take_edits(self, survey: Survey, listed: ProjectList) -> None:
+        agreed = self.clones
         for project in listed.projects:
             clone = survey.by_path.get(project.path)
             key = clone.key if clone else survey.see(project.path)
-            if edits := self.edits_in(project):
+            if edits := agreed.edits_in(project):
                 survey.change(key, edits)
             if clone and not clone.is_main:
                 survey.moves.append((project.path, survey.mains[key]))

@@ -40,14 +40,15 @@ class Projects:
     def all(self) -> list[Project]:
         """Each project once, at its main clone. Most recently used first."""
         listed, clones = self.store.get(), self.registrar.clones
-        keys = {path: clone.key for path, clone in clones.by_path.items()}
+        keys = clones.keys
         paths = (clones.mains.get(keys.get(p, ""), p) for p in (*self.last_used(), *listed.by_path))
         shown = [path for path in dict.fromkeys(paths) if path not in listed.removed]
-        return [self._project(path, keys.get(path, "")) for path in shown]
+        return [clones.project(path, keys.get(path, ""), listed) for path in shown]
 
     def get(self, root: Path) -> Project:
         """The project at exactly `root`, with default settings if it has none."""
-        return self._project(root, self.registrar.clones.key_of(root))
+        clones = self.registrar.clones
+        return clones.project(root, clones.key_of(root), self.store.get())
 
     def around(self, folder: Path) -> Project:
         """The project that `folder` belongs to; at worst the folder itself."""
@@ -73,7 +74,10 @@ class Projects:
     def is_watched(self, root: Path) -> bool:
         """Not if it lies in an excluded project, or is gone and may have been its worktree."""
         clones = self.registrar.clones
-        related = [*upward_from(root, self._home), *dict(neighbours(root, clones.keys))]
+        none_here = all(project.watched for project in self.store.get().projects)
+        if none_here and all(repository.watched for repository in clones.repositories.values()):
+            return True
+        related = [*upward_from(root, self._home), *dict(neighbours(root, clones.bare))]
         related += [main_checkout(folder) for folder in related]
         if form := windows_form(root):
             outer = {path: windows_form(path) for path in clones.by_path}
@@ -177,10 +181,16 @@ class Projects:
 
     def move_extra_prompt(self, project: Project) -> None:
         """An earlier Soul kept it in projects.json."""
+
+        def cleared(listed: ProjectList) -> ProjectList:
+            changed = listed.changing(project.path, partial(replace, extra_prompt=""))
+            return replace(changed, removed=listed.removed)
+
         if project.extra_prompt:
             key = self.registrar.clones.key_of(project.path)
             self.registrar.add_to_private_file(key, project.extra_prompt)
-            self.update(project.path, partial(replace, extra_prompt=""))
+            self.store.update(cleared)
+            self.registrar.settle()
 
     def last_used(self) -> dict[Path, float]:
         """When each project last had a turn or was opened, the latest first."""
@@ -202,18 +212,6 @@ class Projects:
         with self.registrar.surveying() as survey:
             survey.see(root)
             survey.make_main(root)
-
-    def _project(self, root: Path, key: str) -> Project:
-        listed, clones = self.store.get(), self.registrar.clones
-        main, repository = clones.mains.get(key, root), clones.repository(key)
-        own = (path for path in (root, main) if clones.keys.get(path, key) == key)
-        stored = next(filter(None, map(listed.by_path.get, own)), None)
-        if stored:
-            settings = repository.settings | self.registrar.edits_in(stored)
-            return replace(stored.at(root), **settings)
-        if main in listed.removed:
-            return Project(root, watched=repository.watched)
-        return Project(root, **repository.settings)
 
     def _root_around(self, folder: Path) -> Path:
         folder, clones = native(folder), self.registrar.clones

@@ -176,7 +176,7 @@ class Survey(Clones):
         if self._lacks_first_commit(key, checkout):
             commit = _first_commit(clone.path)
             self.repositories[key] = replace(self.repositories[key], first_commit=commit)
-        if before is None and clone.is_main and not known.name and is_bare(checkout.git):
+        if before is None and clone.is_main and not known.name and clone.is_bare:
             # Its folder is named after a branch.
             git = checkout.git
             name = git.parent.name if git.name.startswith(".") else git.name.removesuffix(".git")
@@ -192,8 +192,13 @@ def _as_seen(clone: Clone, checkout: Checkout | None) -> Clone:
         return clone
     outside = [tree for tree in worktrees(checkout.git) if not tree.is_relative_to(clone.path)]
     deleted = [tree for tree in clone.worktrees if tree not in outside][-REMEMBERED_WORKTREES:]
-    trees = (*deleted, *outside)
-    return replace(clone, born=checkout.born, remote=checkout.remote, worktrees=trees)
+    return replace(
+        clone,
+        born=checkout.born,
+        remote=checkout.remote,
+        is_bare=is_bare(checkout.git),
+        worktrees=(*deleted, *outside),
+    )
 
 
 def _first_commit(root: Path) -> str:

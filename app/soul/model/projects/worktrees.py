@@ -5,7 +5,7 @@ import re
 from collections.abc import Collection, Mapping
 from pathlib import Path
 
-from soul.model.projects.checkout import branches, git_folder, is_bare
+from soul.model.projects.checkout import branches, git_folder
 
 INSIDE = r"(.+?)/\.(?:claude/)?worktrees/[^/]"
 NEARBY = (
@@ -20,10 +20,10 @@ SEPARATORS = r"[-_.@+/]+"
 TASK_WORDS = r"wt\d*|worktree|feat|feature|fix|bugfix|hotfix|issue|pr|review"
 
 
-def repository_of(folder: Path, known: Mapping[Path, str]) -> Path | None:
+def repository_of(folder: Path, known: Mapping[Path, str], bare: Collection[Path]) -> Path | None:
     """Only the path is left to go by, and the branches of the repositories beside it.
 
-    `known` has the key of each folder that Soul knows.
+    `known` has the key of each folder that Soul knows. `bare` are worktrees of bare repositories.
     """
     path = folder.as_posix()
     for layout in NEARBY:
@@ -40,10 +40,10 @@ def repository_of(folder: Path, known: Mapping[Path, str]) -> Path | None:
             return namesakes.popitem()[1]
     if inside := re.match(INSIDE, path):
         return Path(inside[1])
-    return next((root for root, task in neighbours(folder, known) if _is_task(task, root)), None)
+    return next((root for root, task in neighbours(folder, bare) if _is_task(task, root)), None)
 
 
-def neighbours(folder: Path, known: Collection[Path]) -> list[tuple[Path, str]]:
+def neighbours(folder: Path, bare: Collection[Path]) -> list[tuple[Path, str]]:
     """Repositories that it may have been a worktree of, each with what the rest of its name says.
 
     `shop-cart` is named after `shop`, and a bare repository's worktrees lie side by side.
@@ -57,8 +57,7 @@ def neighbours(folder: Path, known: Collection[Path]) -> list[tuple[Path, str]]:
         for cut in reversed([*re.finditer(SEPARATORS, name)])
         if cut.start()
     ]
-    siblings = (root for root in known if root.parent == parent)
-    found += [(root, name) for root in siblings if (git := git_folder(root)) and is_bare(git)]
+    found += [(root, name) for root in bare if root.parent == parent]
     return [(root, task) for root, task in found if git_folder(root)]
 
 

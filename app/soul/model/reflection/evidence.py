@@ -33,6 +33,7 @@ class Evidence:
         settings: ReflectionSettings,
     ) -> None:
         self.project = project
+        self._filed_under = project and memory.projects.filed_under(project)
         self.shown: list[str] = []  # ids of the turns that the model has seen, in any form
         self.recalled: set[str] = set()
         self._memory = memory
@@ -83,7 +84,7 @@ class Evidence:
         return agent not in self._excluded_agents and str(project) not in self._excluded_projects
 
     def _may_read(self, turn: StoredTurn | TurnSummary) -> bool:
-        in_scope = self.project is None or turn.project == str(self.project)
+        in_scope = self.project is None or turn.project == str(self._filed_under)
         return in_scope and self.may_read_from(turn.agent, turn.project)
 
     def _saved(self) -> str:

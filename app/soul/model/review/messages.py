@@ -83,7 +83,7 @@ class Messages:
 
     def limits(self, scope: Scope, now: float) -> Limits:
         return Limits(
-            scope.project,
+            scope.project and self._projects.filed_under(scope.project),
             now - scope.days * DAY if scope.days else 0,
             frozenset(project.path for project in self._projects.all() if not project.watched),
             frozenset(self._storage.settings.get().excluded_agents),

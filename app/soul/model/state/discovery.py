@@ -1,5 +1,6 @@
 """Rebuilds a project's session state from its recent turns, without a model."""
 
+import os
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -70,9 +71,8 @@ class Discovery:
 
     def state_files(self, root: Path) -> list[Path]:
         """The project's own, then those of subfolders and worktrees that agents have been in."""
-        folders = (
-            Path(turn.cwd) for turn in self._catalog.turns(root, limit=RECENT_TURNS) if turn.cwd
-        )
+        turns = self._in_clone(root, self._catalog.turns(root, limit=RECENT_TURNS))
+        folders = (Path(turn.cwd) for turn in turns if os.path.isdir(turn.cwd))
         others = filter(Path.exists, map(self._states.nearest, dict.fromkeys(folders)))
         return list(dict.fromkeys([self._states.own_file(root), *others]))
 
@@ -91,6 +91,7 @@ class Discovery:
         else:
             turns = self._catalog.turns(root, limit=limit * 3)
         turns = [turn for turn in turns if progress.tells_of_work(turn)]
+        turns = self._in_clone(root, turns) or turns
         # The state of a subfolder or worktree is about the work that was done there.
         inside = [
             turn for turn in turns if folder != root and Path(turn.cwd).is_relative_to(folder)
@@ -99,6 +100,11 @@ class Discovery:
             (_share(words, turn) * RECENCY_DECAY**rank, turn)
             for rank, turn in enumerate((inside or turns)[:limit])
         ]
+
+    def _in_clone(self, root: Path, turns: list[StoredTurn]) -> list[StoredTurn]:
+        """Another clone has other work, and a state of its own."""
+        roots = {folder: self._projects.root_of(folder) for folder in {turn.cwd for turn in turns}}
+        return [turn for turn in turns if roots[turn.cwd] == root]
 
     def _changes(self, state: State, session: Sequence[StoredTurn], task: str) -> dict[str, Value]:
         """What the turns do not tell is kept, unless it belongs to an earlier task."""

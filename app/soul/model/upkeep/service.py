@@ -144,8 +144,8 @@ class Upkeep:
         """Change the project at `root`, or make a new one. It moves if `folder` is another."""
         projects = self._memory.projects
         if root is None:
-            project = projects.add(folder)
-            if project != Project(project.path):
+            listed, project = projects.all(), projects.add(folder)
+            if project in listed and project != Project(project.path):
                 raise SoulError(
                     "{name} has settings already. Open it to edit them.", name=project.title
                 )

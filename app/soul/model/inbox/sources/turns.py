@@ -111,6 +111,8 @@ def _within(project: str, written: str, projects: Projects) -> PurePosixPath | N
     if not path.is_absolute() and ":" not in path.parts[0]:
         return None if path.parts[0] == ".." else path
     checkouts = [
-        folder for folder in path.parents if projects.root_of(str(folder)) == Path(project)
+        folder
+        for folder in path.parents
+        if (found := projects.root_of(str(folder))) and projects.filed_under(found) == Path(project)
     ]
     return path.relative_to(checkouts[-1]) if checkouts else None
