@@ -63,7 +63,7 @@ def scenes(desktop, pages_only):
         return
     desktop.feed.show(maybe_open=True)
     window.about_you.editor.preview_toggle.click()
-    for tab, name in enumerate(("state", "references", "history"), start=1):
+    for tab, name in enumerate(("only-me", "state", "references", "history"), start=1):
         project.tabs.setCurrentIndex(tab)
         yield name, window
     project.open_switcher()

@@ -67,7 +67,7 @@ def test_what_the_agent_sees_shows_a_shadowed_file_until_it_is_fixed(qtbot, wind
     write(project / "CLAUDE.md", "- Only for Claude.\n")
     press(window, "Ctrl+4")
     sees = top_dialog(window)
-    qtbot.waitUntil(lambda: "AGENTS.md does not arrive" in words_in(sees))
+    qtbot.waitUntil(lambda: "Soul supplies what is missing of AGENTS.md" in words_in(sees))
     click(qtbot, sees, "CLAUDE.md")
     assert window.project.editor.edit.text == "- Only for Claude.\n"
     click(qtbot, sees, "Fix…")
