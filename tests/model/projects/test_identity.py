@@ -3,6 +3,7 @@
 import os
 import shutil
 import subprocess
+import sys
 from functools import partial
 from pathlib import Path
 
@@ -400,3 +401,12 @@ def test_forgetting_an_excluded_project_takes_all_that_its_exclusion_covers(
     exclude(projects, shop)
     soul.upkeep.forget(project=cloned(shop))
     assert list(stored(soul)) == ["public"]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such a name")
+def test_a_folder_whose_name_is_not_unicode_holds_up_no_other(shop, home, soul, projects):
+    exclude(projects, blog := repository(home / "blog"))
+    for root in (projects.add(shop).path, blog):
+        git(root, "worktree", "add", "-q", "-b", "cart", os.fsdecode(bytes(root) + b"\xff"))
+    ClaudeLog(home, shop).turn("fix the cart")
+    assert stored(soul) == {"fix the cart": str(shop)}

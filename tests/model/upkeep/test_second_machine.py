@@ -232,3 +232,10 @@ def test_imported_history_finds_this_machines_clone(
     laptop.upkeep.scan()
     assert [(p.path, p.name) for p in laptop.memory.projects.all()] == [(store, "Tea shop")]
     assert [card.destination.project for card in laptop.inbox.pending(store)] == [store]
+
+
+def test_saving_does_not_start_a_second_folder_while_the_first_is_unplugged(cli, synced):
+    synced.rmdir()
+    for arguments in (("remember", "Tea."), ("project", "set", "extraPrompt", NOTE)):
+        assert f"There is no folder {synced}" in cli(*arguments).err
+    assert not synced.exists()

@@ -79,7 +79,8 @@ def printed(home, project):
 
 
 def as_released(cards):
-    return [{key: card[key] for key in card if key != "destination"} for card in cards]
+    """By id, since the order of the cards is not stored."""
+    return {card["id"]: {key: card[key] for key in card if key != "destination"} for card in cards}
 
 
 def format_of(path):
@@ -93,8 +94,10 @@ def test_everything_reads_as_it_did_also_after_the_turns_are_gone_over(printed, 
     printed["settings"]["reflection"]["dailyReview"] = False
     printed["projects"] = [project | {"onlyMe": False} for project in printed["projects"]]
     for _ in range(2):
-        assert as_released(cli("candidates", "--json").json) == printed["candidates"]
-        assert as_released(cli("candidates", "--dismissed", "--json").json) == printed["dismissed"]
+        assert as_released(cli("candidates", "--json").json) == as_released(printed["candidates"])
+        assert as_released(cli("candidates", "--dismissed", "--json").json) == as_released(
+            printed["dismissed"]
+        )
         assert cli("history", "--all", "--json").json == printed["history"]
         assert cli("settings", "--json").json == printed["settings"]
         assert cli("project", "list", "--json").json == printed["projects"]
@@ -137,7 +140,7 @@ def test_it_opens_in_the_window(printed, launch, qtbot):
         suggested
     )
     assert "failing test" in window.about_you.editor.edit.text
-    assert (window.project.switch.text(), window.banners.trouble.text) == ("Tea shop", "")
+    assert (window.project.switch.text(), window.trouble.text) == ("Tea shop", "")
 
 
 def test_a_kill_at_any_step_of_the_upgrade_loses_nothing(home, cli):
@@ -147,7 +150,7 @@ def test_a_kill_at_any_step_of_the_upgrade_loses_nothing(home, cli):
         printed = lay_out(home)
         status = subprocess.call([sys.executable, "-c", DYING, str(last)])
         seen.add((format_of(path), copy.exists() and format_of(copy)))
-        assert as_released(cli("candidates", "--json").json) == printed["candidates"]
+        assert as_released(cli("candidates", "--json").json) == as_released(printed["candidates"])
         assert [file.name for file in path.parent.glob("soul.db.*")] == []
         if status != -signal.SIGKILL:
             break

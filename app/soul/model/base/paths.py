@@ -64,6 +64,11 @@ def is_same_place(one: Path, other: Path) -> bool:
         return False
 
 
+def is_storable(path: str) -> bool:
+    """SQLite and Soul's lists cannot hold a name that is not valid Unicode."""
+    return path.isascii() or path.encode("utf-8", "replace").decode() == path
+
+
 def find_file(folder: Path, name: str) -> Path | None:
     """The entry called `name`, preferring the exact letter case."""
     if os.path.lexists(folder / name):

@@ -107,6 +107,8 @@ class Memory:
 
     def prepare(self, path: Path) -> None:
         """Make the memory folder, or one for rules, before its first write. Never a project's."""
+        if self.places.holds(path):
+            self._storage.require_memory_folder()
         governed = folder_governed_by(path.as_posix())
         if self.places.holds(path) or (governed and os.path.isdir(governed)):
             self._storage.files.make_folder_for(path)

@@ -4,7 +4,6 @@ projects.json has this machine's paths and a copy of the settings, which may be 
 clones.json says which repository each path holds. repositories.json travels in the memory folder.
 """
 
-import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
@@ -14,7 +13,6 @@ from msgspec.structs import replace
 
 from soul.model.base.merge import union
 from soul.model.base.messages import Message, SoulError
-from soul.model.base.paths import require_folder
 from soul.model.projects.clones import CloneList, Clones
 from soul.model.projects.project import Project, ProjectList
 from soul.model.projects.repositories import REPOSITORIES_FILE, RepositoryList
@@ -66,20 +64,13 @@ class Registrar:
         stores = (self.projects, self._clones, self.travelling)
         return [store.path for store in stores if store.is_broken]
 
-    @property
-    def has_memory_folder(self) -> bool:
-        """The default one is made when needed. One that the person chose may be unplugged."""
-        folder = self._storage.memory_folder
-        return folder == self._storage.locations.default_memory_folder or os.path.isdir(folder)
-
     def private_file(self, key: str) -> Path:
         return self.folder / f"{key}.md"
 
     def add_to_private_file(self, key: str, text: str) -> None:
         files, path = self._storage.files, self.private_file(key)
         if text.strip():
-            if not self.has_memory_folder:
-                require_folder(self._storage.memory_folder)
+            self._storage.require_memory_folder()
             files.make_folder_for(path)
             files.update(path, lambda ours: union(ours, text))
 
@@ -95,7 +86,7 @@ class Registrar:
             survey = Survey(self._clones.require(), travelling, self._home, self._storage.clock())
             self._take_edits(survey, listed)
             yield survey
-            if self.has_memory_folder:
+            if self._storage.has_memory_folder:
                 theirs = {repository.key for repository in travelling.repositories}
                 ours = {repository.key for repository in self._clones.get().repositories}
                 survey.unite_doubles(theirs, theirs - ours)
@@ -132,7 +123,7 @@ class Registrar:
             self.projects.update(partial(_in_step, survey=survey))
         if survey.listed != self._clones.get():
             self._clones.update(lambda _: survey.listed)
-        if self.has_memory_folder and not self.travelling.is_broken:
+        if self._storage.has_memory_folder and not self.travelling.is_broken:
             self._publish(survey)
 
     def _publish(self, survey: Survey) -> None:

@@ -140,8 +140,7 @@ class Projects:
             raise SoulError(
                 "{old} is still there, and {new} is another project.", old=old, new=root
             )
-        if not self.registrar.has_memory_folder:
-            require_folder(self._storage.memory_folder)
+        self._storage.require_memory_folder()
         with self.registrar.surveying() as survey:
             kept = known.key if known else survey.see(old)
             found = survey.see(root)
@@ -175,7 +174,7 @@ class Projects:
         """Catch up with what has happened to all known folders, and on other machines."""
         registrar = self.registrar
         registrar.settle([*registrar.clones.by_path, *self.last_used()])
-        if registrar.has_memory_folder:
+        if self._storage.has_memory_folder:
             for project in self.store.get().projects:
                 self.move_extra_prompt(project)
 

@@ -9,6 +9,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from soul.model.base.paths import is_storable
 from soul.model.projects.checkout import Checkout, has_branches, is_bare, read_checkout, worktrees
 from soul.model.projects.clones import Clone, CloneList, Clones
 from soul.model.projects.repositories import RepositoryList
@@ -190,7 +191,8 @@ class Survey(Clones):
 def _as_seen(clone: Clone, checkout: Checkout | None) -> Clone:
     if checkout is None:
         return clone
-    outside = [tree for tree in worktrees(checkout.git) if not tree.is_relative_to(clone.path)]
+    trees = (tree for tree in worktrees(checkout.git) if is_storable(str(tree)))
+    outside = [tree for tree in trees if not tree.is_relative_to(clone.path)]
     deleted = [tree for tree in clone.worktrees if tree not in outside][-REMEMBERED_WORKTREES:]
     return replace(
         clone,

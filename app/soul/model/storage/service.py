@@ -1,10 +1,12 @@
 """The storage objects, built once and passed up to the rest of the model."""
 
+import os
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
 from soul.model.base.locations import Locations
+from soul.model.base.paths import require_folder
 from soul.model.storage.database.connection import Database
 from soul.model.storage.files.service import MEMORY_FILE_LIMIT, SETTINGS_FILE_LIMIT, Files
 from soul.model.storage.files.versions import Versions
@@ -48,6 +50,16 @@ class Storage:
     def folder_named(self, chosen: str) -> Path:
         """The memory folder for a value of the setting."""
         return self.locations.expand(chosen) if chosen else self.locations.default_memory_folder
+
+    @property
+    def has_memory_folder(self) -> bool:
+        """The default one is made when needed. One that the person chose may be unplugged."""
+        folder = self.memory_folder
+        return folder == self.locations.default_memory_folder or os.path.isdir(folder)
+
+    def require_memory_folder(self) -> None:
+        if not self.has_memory_folder:
+            require_folder(self.memory_folder)
 
     def is_in_memory_folder(self, path: Path) -> bool:
         return path.parent in (self.memory_folder, self.memory_folder / PRIVATE_FOLDER)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from soul.model.agents.logs.reader import Log, file_name
 from soul.model.agents.registry import AGENT_IDS, AGENTS
+from soul.model.base.paths import is_storable
 from soul.model.storage.service import Storage
 
 EXTRA_FOLDER_DEPTH = 8
@@ -101,7 +102,7 @@ def _walk(folder: str, depth: int, refused: list[str]) -> Iterator[str]:
         return
     for name, path, is_folder in entries:
         if not is_folder:
-            if _is_storable(path):
+            if is_storable(path):
                 yield path
         elif depth > 1 and name not in _NEVER_ENTERED:
             yield from _walk(path, depth - 1, refused)
@@ -118,14 +119,9 @@ def _within(folder: WatchedFolder, paths: Iterable[str]) -> Iterator[str]:
     prefix = os.path.join(folder.path, "")  # noqa: PTH118
     return (
         path
-        for path in filter(_is_storable, paths)
+        for path in filter(is_storable, paths)
         if path.startswith(prefix) and path.count(os.sep, len(prefix)) < folder.depth
     )
-
-
-def _is_storable(path: str) -> bool:
-    """SQLite cannot hold a name that is not valid Unicode, and no agent makes one."""
-    return path.isascii() or path.encode("utf-8", "replace").decode() == path
 
 
 def _head(path: str) -> bytes:
