@@ -64,7 +64,7 @@ def test_a_line_is_known_again_after_it_was_saved_elsewhere(held):
 
 
 @pytest.mark.parametrize(
-    "held", ["- Never use tabs.", "<!--\n- Use tabs.\n-->", "```\n- Use tabs.\n```"]
+    "held", ["- Never use tabs.", "Old\n<!--\n- Use tabs.\n-->", "Old\n```\n- Use tabs.\n```"]
 )
 def test_a_line_is_not_held_as_part_of_something_else(held):
     assert Held([held]).missing_part("- Use tabs.") == "- Use tabs."
@@ -77,3 +77,11 @@ def test_a_heading_with_nothing_under_it_is_a_line_like_any_other():
 def test_the_first_gap_may_be_inside_a_line():
     assert Held(["- One.\n- Tw"]).first_gap("- One.\n- Two.\n") == len("- One.\n- Tw")
     assert Held(["- Two.", "- One."]).first_gap("- One.\n- Two.\n") is None
+
+
+@pytest.mark.parametrize("text", ["- Never, on any day,\n  Push to main.", "Never\npush to main."])
+def test_a_wrapped_line_comes_whole_unless_all_of_it_is_held(text):
+    first, second = text.split("\n")
+    assert Held([f"Other.\n\n{first}"]).missing_part(f"Other.\n\n{text}") == text
+    assert Held([first, second]).missing_part(text) == ""
+    assert Held([text]).missing_part(second) == ""

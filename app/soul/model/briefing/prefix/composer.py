@@ -1,7 +1,7 @@
 """Gathers the sections of the prefix."""
 
 import os
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple
@@ -11,7 +11,7 @@ from soul.model.agents.instructions import Instructions, SeenFile
 from soul.model.agents.spec import SHARED_FILE
 from soul.model.base.hidden_text import remove_hidden
 from soul.model.base.messages import Message, SoulError
-from soul.model.base.paths import repository_folders
+from soul.model.base.paths import is_inside, repository_folders
 from soul.model.briefing.prefix.passages import Held
 from soul.model.briefing.prefix.sections import PERSONAL, Prefix, Section
 from soul.model.history.recent import recent_text
@@ -31,6 +31,7 @@ class Source(NamedTuple):
     path: Path
     text: str
     failure: Message | None = None
+    refusal: Message | None = None  # why the hook does not pass it on
 
 
 class Composer:
@@ -63,9 +64,7 @@ class Composer:
         ]
         if folder:
             project = self._project(folder)
-            team_files = filter(None, map(self._memory_file, self._way_down(project.path, folder)))
-            sources.append(self._only_me(project))
-            sources += (self._source("project_memory", path) for path in team_files)
+            sources += (self._only_me(project), *self._team(project, folder))
         return sources
 
     def for_any_agent(self, folder: Path | None, brief: bool | None = None) -> Prefix:
@@ -113,6 +112,7 @@ class Composer:
         files = [
             self._section(source, everywhere if source.section in PERSONAL else here)
             for source in self.sources(folder)
+            if not source.refusal
         ]
         return Prefix.of([*files, *self._circumstances(folder, session)])
 
@@ -144,6 +144,16 @@ class Composer:
         except Exception as error:
             self.failures.append(error)
             return self._places.projects.get(folder)
+
+    def _team(self, project: Project, folder: Path) -> Iterator[Source]:
+        """A stranger's repository could link its memory to any of the person's notes."""
+        folders = self._way_down(project.path, folder)
+        for path in filter(None, map(self._memory_file, folders)):
+            source = self._source("project_memory", path)
+            if not (is_inside(path, folders[0]) or is_inside(path, project.path)):
+                refusal = Message("It links outside the project, so Soul does not pass it on.")
+                source = source._replace(refusal=refusal)
+            yield source
 
     def _way_down(self, root: Path, folder: Path) -> list[Path]:
         """From the top of the session's own checkout. The home folder's files are no project's."""

@@ -11,12 +11,15 @@ from soul.model.base.hidden_text import remove_hidden
 HEADING = re.compile(r" {0,3}(#{1,6})(?:\s|$)")
 LIST_MARKER = re.compile(r"\s*(?:[-*+]|\d{1,9}[.)])\s+")
 RULING = re.compile(r"[-=*_|:\s]*")  # a blank line too
+# What cannot continue the line before it, and what ends one.
+OPENING = re.compile(r"\s*(?:$|[#|<@]|```|~~~|(?:[-*+]|\d{1,9}[.)])\s)")
+FULL_STOPS = (".", "!", "?", ":", "。")
 # How far out a passage stands. Headings have their level, and list items add their indent.
 LEAD_IN_RANK, TABLE_HEAD_RANK, LINE_RANK = 10, 11, 12
 
 
 class Passage(NamedTuple):
-    """A line, or lines that mean nothing apart: fenced code, a comment, a table's head."""
+    """A line, or lines that mean nothing apart: a wrapped one, code, a comment, a table's head."""
 
     start: int
     text: str
@@ -34,6 +37,13 @@ class Passage(NamedTuple):
         text = text[marker.end() :] if (marker := LIST_MARKER.match(text)) else text
         plain = " ".join(text.replace("`", "").replace("&lt;", "<").split())
         return plain[:1].lower() + plain[1:].rstrip(".。")
+
+    @property
+    def line_wordings(self) -> set[str]:
+        """What looks like a wrapped line may be several rules."""
+        lines = self.text.split("\n")
+        is_whole = len(lines) == 1 or self.is_silent or opening_fence(lines[0])
+        return {self.wording} if is_whole else {Passage(0, line).wording for line in lines}
 
     @property
     def rank(self) -> int:
@@ -75,7 +85,7 @@ class Held:
         if not self.texts:
             return text.strip()
         statements = list(_statements(text))
-        missing = [chain for chain in statements if chain[-1].wording not in self._wordings]
+        missing = [chain for chain in statements if not self._has(chain[-1])]
         if missing and len(missing) == len(statements):
             return text.strip()
         return _joined(sorted({passage for chain in missing for passage in chain}), text)
@@ -85,24 +95,23 @@ class Held:
         if text.strip() in self.texts:
             return None
         for *_, passage in _statements(text):
-            if passage.wording not in self._wordings:
-                endings = (held.rpartition("\n")[2] for held in self.texts)
+            if not self._has(passage):
+                endings = (max(passages(held)).text for held in self.texts)
                 begun = (len(ending) for ending in endings if passage.text.startswith(ending))
                 return passage.start + max(begun, default=0)
         return None
 
     def overlaps(self, text: str) -> bool:
-        return any(chain[-1].wording in self._wordings for chain in _statements(text))
+        return any(self._has(chain[-1]) for chain in _statements(text))
+
+    def _has(self, passage: Passage) -> bool:
+        return passage.wording in self._wordings or passage.line_wordings <= self._wordings
 
     @cached_property
     def _wordings(self) -> set[str]:
-        """A wrapped item counts in one line as well, which is how Soul saves it."""
-        wordings = set()
-        for text in self.texts:
-            unwrapped = re.sub(r"(?<=\S)\n[ \t]*(?![-*+#|]|\d+[.)])(?=\S)", " ", text)
-            for form in {text, unwrapped}:
-                wordings |= {passage.wording for passage in passages(form)}
-        return wordings
+        found = [passage for text in self.texts for passage in passages(text)]
+        wrapped = (passage.line_wordings for passage in found if "\n" in passage.text)
+        return {passage.wording for passage in found}.union(*wrapped)
 
 
 def passages(text: str) -> Iterator[Passage]:
@@ -120,8 +129,19 @@ def _last_line(lines: list[str], first: int) -> int:
         return next((at for at in later if closes_fence(lines[at], fence.marks)), len(lines) - 1)
     if line.lstrip().startswith("<!--") and "-->" not in line:
         return next((at for at in later if "-->" in lines[at]), first)
-    following = lines[first + 1] if later else ""
-    return first + (line.startswith("|") and "|" in following and bool(RULING.fullmatch(following)))
+    if line.startswith("|"):
+        following = lines[first + 1] if later else ""
+        return first + ("|" in following and bool(RULING.fullmatch(following)))
+    if RULING.fullmatch(line) or HEADING.match(line) or line.lstrip().startswith("<!--"):
+        return first
+    return next(
+        (at - 1 for at in later if not _continues(lines[at - 1], lines[at])), len(lines) - 1
+    )
+
+
+def _continues(before: str, line: str) -> bool:
+    is_mid_sentence = line[:1].islower() and not before.rstrip().endswith(FULL_STOPS)
+    return (is_mid_sentence or line[:1].isspace()) and not OPENING.match(line)
 
 
 def _statements(text: str) -> Iterator[tuple[Passage, ...]]:

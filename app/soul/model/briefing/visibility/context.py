@@ -149,7 +149,9 @@ class AgentContext:
         for source in self.sources:
             if source.section == "project_memory" and not source.failure:
                 file = SeenFile(source.path, "loaded", source.text)
-                if (gap := self.held.first_gap(strip_block(source.text))) is not None:
+                if source.refusal:
+                    file = file._replace(status="ignored", reason=source.refusal)
+                elif (gap := self.held.first_gap(strip_block(source.text))) is not None:
                     file = file._replace(status="cut", reason=self.cap_message(), cut_at=gap)
                 yield file
 

@@ -26,8 +26,8 @@ class Losses:
     def explain(self, context: AgentContext, path: Path) -> Loss:
         """For a file of which something is known to be missing."""
         source = context.source(path)
-        if source and source.failure:
-            return Loss("ignored", source.failure)
+        if source and (refusal := source.failure or source.refusal):
+            return Loss("ignored", refusal)
         if source and self.brief_end(source) is not None:
             return Loss("cut", brief_message())
         if source and context.hooks_run and (cap := context.cap_message()):
