@@ -66,6 +66,8 @@ def test_a_line_that_a_connected_agent_will_miss_gets_a_warning(cli, project):
     cli("connect", "claude", "--yes")
     (project / "AGENTS.md").write_text("- Shared.\n")
     (project / "CLAUDE.md").write_text("- Only for Claude.\n")
+    (project / ".claude").mkdir()
+    (project / ".claude/settings.json").write_text('{"disableAllHooks": true}')
     assert "Claude Code will not get it" in cli("remember", "New.", "--project", project).err
     assert cli("remember", "New.").err == ""
 

@@ -141,6 +141,8 @@ def test_accepting_warns_of_a_shadowed_file_and_offers_the_fix(
     connect(soul, "claude")
     (project / "AGENTS.md").write_text("- Shared.\n")
     (project / "CLAUDE.md").write_text("- Only for Claude.\n")
+    (project / ".claude").mkdir()
+    (project / ".claude/settings.json").write_text('{"disableAllHooks": true}')
     hear("In this repo, always run make lint before committing.")
     press(cards, "A")
     qtbot.waitUntil(lambda: "Claude Code will not get it" in window.toast.text)
