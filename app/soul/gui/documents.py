@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 from PySide6.QtCore import QObject, Signal
 
 from soul.gui.kit.timers import Probe, delayed
 from soul.gui.kit.workers import Writes
+from soul.model.base.messages import Message
 from soul.model.base.paths import file_signature
 from soul.model.core import Soul
 from soul.model.memory.document import Document
@@ -99,9 +101,16 @@ class OpenDocument(QObject):
             self._writes.run(self, self.model.keep_versions)
 
 
+class Unsaved(NamedTuple):
+    path: Path
+    text: str
+    cause: Message | None  # None while saving has not failed
+
+
 class OpenDocuments(QObject):
     stored = Signal(object)  # the path
     saving = Signal()  # forms that hold typing of their own save it now
+    listing_unsaved = Signal(object)  # they add theirs to this list
 
     def __init__(self, soul: Soul, writes: Writes, parent: QObject) -> None:
         super().__init__(parent)
@@ -123,6 +132,11 @@ class OpenDocuments(QObject):
         self.saving.emit()
         for document in self:
             document.save()
+
+    def unsaved(self) -> list[Unsaved]:
+        found = [Unsaved(d.path, d.model.text, d.model.problem) for d in self if d.model.unsaved]
+        self.listing_unsaved.emit(found)
+        return found
 
     def look(self, *, patient: bool = False) -> None:
         for document in self:

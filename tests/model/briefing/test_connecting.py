@@ -283,3 +283,14 @@ def test_on_windows_a_path_with_a_space_needs_no_shell(soul, home, monkeypatch):
     ((hook,),) = (group["hooks"] for group in json.loads(read(settings))["hooks"]["SessionStart"])
     assert (hook["command"], hook["args"]) == (str(program), ["hook", "claude", "start"])
     assert disconnect(soul, "claude").state == "not_connected"
+
+
+@pytest.mark.parametrize("locked", [".claude/settings.json", ".claude.json"])
+def test_one_read_only_settings_file_leaves_the_other_as_it_was(soul, home, locked):
+    files = [home / ".claude/settings.json", home / ".claude.json"]
+    for file in files:
+        write(file, "{}\n")
+    (home / locked).chmod(0o444)
+    with pytest.raises(SoulError, match="read-only"):
+        connect(soul, "claude")
+    assert [file.read_text() for file in files] == ["{}\n"] * 2

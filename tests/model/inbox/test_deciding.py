@@ -130,7 +130,7 @@ def test_a_saved_line_keeps_its_source_when_it_moves(say, soul, accept, project)
     )
     assert (project / "AGENTS.md").read_text() == f"- {RULE}\n"
     assert soul.memory.about_you_file.read_text() == ""
-    assert soul.inbox.saved.provenance(RULE).sources[0].agent == "claude"
+    assert soul.inbox.saved.provenance(RULE, ProjectMemory(project)).sources[0].agent == "claude"
 
 
 def test_hidden_characters_are_not_saved(soul, accept):

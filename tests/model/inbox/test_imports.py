@@ -1,5 +1,6 @@
 from soul.model.inbox.decisions import Acceptance
-from soul.model.memory.destinations import ABOUT_YOU
+from soul.model.inbox.kinds import SavedLine
+from soul.model.memory.destinations import ABOUT_YOU, OnlyMe, ProjectMemory
 from tests.model.briefing.helpers import connect, write
 
 
@@ -45,3 +46,18 @@ def test_the_persons_own_rules_are_the_first_cards(soul, home, say, blog):
     say("Never commit unless I ask.")
     cards = say("Never commit unless I ask.", where=blog)
     assert [card.content for card in cards] == ["Answer briefly.", "Never commit unless I ask."]
+
+
+def test_a_line_has_a_note_only_where_soul_saved_it(soul, home, project):
+    line, saved = "Use conventional commits.", soul.inbox.saved
+    (project / "AGENTS.md").write_text(f"- {line}\n")
+    soul.inbox.decisions.remember(line, ABOUT_YOU)
+    assert saved.provenance(line, ABOUT_YOU)
+    assert saved.provenance(line, ProjectMemory(project)) is None
+    soul.inbox.decisions.move(
+        SavedLine(line, soul.memory.about_you_file, ABOUT_YOU), OnlyMe(project)
+    )
+    soul.memory.projects.add(project)
+    moved = project.rename(home / "store")
+    soul.upkeep.locate(project, moved)
+    assert saved.provenance(line, OnlyMe(moved))

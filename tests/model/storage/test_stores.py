@@ -1,11 +1,13 @@
 import json
 import sqlite3
+import sys
 from contextlib import closing
 
 import pytest
 from msgspec.structs import replace
 
 from soul.model.base.messages import SoulError
+from soul.model.storage.autostart import set_start_at_login, starts_at_login
 from soul.model.storage.database.connection import DatabaseDamagedError
 from soul.model.storage.settings import Settings
 
@@ -69,3 +71,14 @@ def test_a_database_from_a_newer_soul_is_refused_and_not_changed(soul):
     with pytest.raises(SoulError, match="newer Soul"):
         soul.storage.database.value("SELECT 1")
     assert path.read_bytes() == before
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="The entry is a .desktop file only there.")
+@pytest.mark.parametrize("key", ["Hidden=true", "X-GNOME-Autostart-enabled=false"])
+def test_an_autostart_entry_that_the_desktop_switched_off_is_off(soul, home, key):
+    set_start_at_login(soul.storage, True)
+    (entry,) = (home / ".config/autostart").iterdir()
+    entry.write_text(f"{entry.read_text()}{key}\n")
+    assert not starts_at_login(soul.storage)
+    set_start_at_login(soul.storage, True)
+    assert starts_at_login(soul.storage)

@@ -85,7 +85,10 @@ def test_every_decision_stays(detect, say, soul, new_detector):
         [],
         [dismissed.id],
     )
-    assert soul.inbox.saved.provenance("Always answer in French.").sources[0].agent == "claude"
+    assert (
+        soul.inbox.saved.provenance("Always answer in French.", ABOUT_YOU).sources[0].agent
+        == "claude"
+    )
     soul.memory.undo()
     soul.memory.undo()
     assert len(soul.inbox.pending()) == 2

@@ -62,7 +62,7 @@ class LineNote(QWidget):
 
     def _update(self) -> None:
         line = self._line if self._edit.hasFocus() else ""
-        find = self._app.soul.inbox.saved.provenance
+        find = partial(self._app.soul.inbox.saved.provenance, destination=self.destination)
         # A broken database is reported elsewhere.
         self._app.reads.run(
             self, lambda: find(line) if line else None, self._show, lambda _: self.hide()

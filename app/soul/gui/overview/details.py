@@ -21,6 +21,7 @@ from soul.gui.kit.layouts import (
 )
 from soul.gui.kit.widgets import Line, as_tooltip, button, label
 from soul.gui.overview.feed import OverviewFeed
+from soul.gui.saving.saver import Saver
 from soul.gui.statuses import headline_of
 from soul.model.base.hidden_text import reveal_hidden
 from soul.model.briefing.visibility.report import Fix
@@ -45,6 +46,7 @@ class Details(QFrame):
         self.setMinimumWidth(NARROWEST)
         self._app = app
         self._feed = feed
+        self._saver = Saver(app, self)
         self._show_seen = show_seen
         self._listed: Listed | None = None
         self._shown_project: object = None
@@ -138,8 +140,7 @@ class Details(QFrame):
         names = ", ".join(map(self._app.project_name, line.projects[:MOST_NAMED]))
         if len(line.projects) > MOST_NAMED:
             names = tr("{count} projects: {names}…", count=len(line.projects), names=names)
-        remember = partial(self._app.soul.inbox.decisions.remember, line.text, ABOUT_YOU)
-        add = button(tr("Add to About You"), partial(self._app.change, remember), "link")
+        add = button(tr("Add to About You"), partial(self._saver.jot, line.text, ABOUT_YOU), "link")
         add.setAccessibleDescription(line.text)
         foot = row((Line(names), 1), add)
         return frame(column(_wrapping(line.text), foot, spacing=1, margins=(0, 8, 0, 7)), "ruled")

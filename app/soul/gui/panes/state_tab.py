@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QWidget
 
 from soul.gui.app import App
 from soul.gui.dialogs.change_preview import ChangePreview
-from soul.gui.documents import AUTOSAVE_MILLISECONDS
+from soul.gui.documents import AUTOSAVE_MILLISECONDS, Unsaved
 from soul.gui.editor.markdown_edit import MarkdownEdit
 from soul.gui.kit.banner import Banner
 from soul.gui.kit.language import say, tr
@@ -62,6 +62,7 @@ class StateTab(QWidget):
         self.files.activated.connect(lambda: self._open(self.files.currentData()))
         app.documents.saving.connect(self.steps.add_typed_step)
         app.documents.saving.connect(self.save)
+        app.documents.listing_unsaved.connect(self._add_unsaved)
 
     def show_project(self, project: Project) -> None:
         own = self._app.soul.states.own_file(project.path)
@@ -102,6 +103,11 @@ class StateTab(QWidget):
         current = self._draft and self._draft.path
         set_options(self.files, [(self._app.short_path(path), path) for path in files], current)
         self.files.setVisible(len(files) > 1)
+
+    def _add_unsaved(self, found: list[Unsaved]) -> None:
+        for draft in self._drafts.values():
+            if draft.unsaved:
+                found.append(Unsaved(draft.path, draft.typed_text, draft.problem))
 
     def _finish_saving(self, _: None) -> None:
         self._queued_saves -= 1

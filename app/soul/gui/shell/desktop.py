@@ -5,6 +5,7 @@ from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication, QDialog, QSystemTrayIcon
 
 from soul.gui.app import App
+from soul.gui.dialogs.unsaved import UnsavedDialog
 from soul.gui.inbox.feed import InboxFeed
 from soul.gui.kit.language import Translators
 from soul.gui.kit.theme import Theme
@@ -70,7 +71,7 @@ class Desktop(QObject):
             fill_menu_bar(self.window, self.app)
             self.window.painted.connect(self._start_now)
             self.window.closed.connect(self._leave_unless_reachable)
-            self.window.quit_requested.connect(self.finished)
+            self.window.quit_requested.connect(self.quit)
             self.window.quick_requested.connect(self.show_quick)
         bring_forward(self.window)
         if self.quick:
@@ -87,6 +88,14 @@ class Desktop(QObject):
         self.quick.present()
         self.monitor.hurry()
 
+    def quit(self) -> None:
+        """Once all typing is saved, or the person has agreed to go without."""
+        self.app.documents.save_all()
+        if self.app.documents.unsaved():
+            self.app.writes.after(self, self._quit_unless_unsaved)
+        else:
+            self.finished.emit()
+
     def shut_down(self) -> None:
         self._start.stop()
         self._tray_check.stop()
@@ -96,6 +105,16 @@ class Desktop(QObject):
         self._discard_windows()  # first, so that none is seen waiting for the last writes
         self.monitor.stop()
         self.app.close()
+
+    def _quit_unless_unsaved(self) -> None:
+        failed = [item for item in self.app.documents.unsaved() if item.cause]
+        if not failed:
+            self.finished.emit()
+            return
+        host = self._host()
+        for earlier in host.findChildren(UnsavedDialog):
+            earlier.reject()
+        UnsavedDialog(failed, self.quit, self.finished.emit, host).show()
 
     def _host(self) -> MainWindow:
         """The quick window's cards lead to dialogs too, and those belong to the main window."""
@@ -115,7 +134,7 @@ class Desktop(QObject):
         self.tray = Tray(self.app, self.feed, self.monitor, self)
         self.tray.quick_requested.connect(self.show_quick)
         self.tray.window_requested.connect(self.show_window)
-        self.tray.quit_requested.connect(self.finished)
+        self.tray.quit_requested.connect(self.quit)
         self.tray.show()
         self.started.emit()
 
@@ -126,7 +145,7 @@ class Desktop(QObject):
     def _leave_unless_reachable(self) -> None:
         others = (w for w in (self.window, self.quick) if w and w is not self.sender())
         if not QSystemTrayIcon.isSystemTrayAvailable() and not any(w.isVisible() for w in others):
-            self.finished.emit()
+            self.quit()
 
     def _take_settings(self) -> None:
         settings = self.app.soul.storage.settings.get()

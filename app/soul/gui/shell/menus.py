@@ -31,6 +31,7 @@ def _fill_file(menu: QMenu, window: "MainWindow", app: App) -> None:
     add_action(menu, tr("New project…"), partial(pane.edit_project, new=True), Key.New)
     add_action(menu, tr("Add folder…"), pane.add_folder, Key.Open)
     add_action(menu, tr("Switch project"), _in_panes(window, pane.open_switcher), "Ctrl+P")
+    add_action(menu, tr("Instruction files"), _in_panes(window, pane.pick_file), "Ctrl+Shift+O")
     add_action(menu, tr("Project settings…"), pane.edit_project)
     menu.addSeparator()
     add_action(menu, tr("Save now"), app.documents.save_all, Key.Save)

@@ -28,7 +28,7 @@ from soul.gui.shell.trouble import TroubleBanner
 from soul.gui.welcome.sheet import WelcomeSheet
 
 WIDTH, HEIGHT = 1360, 780
-PANE_SHARES = (360, 520, 430)
+PANE_SHARES = (290, 600, 420)
 
 
 class MainWindow(QWidget):

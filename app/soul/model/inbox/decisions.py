@@ -1,6 +1,6 @@
 """What the person can do with a candidate or a saved line. Each call is one step of undo."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -99,7 +99,8 @@ class Decisions:
             for choice in choices:
                 if stored := self._store.get(choice.candidate.id):
                     stored.require_unsettled()  # another window or command may have been quicker
-                self._store.decide(choice.candidate.id, "accepted", change, choice.line)
+                place = self._memory.places.filed(choice.destination)
+                self._store.decide(choice.candidate.id, "accepted", change, choice.line, place)
 
         self._memory.change(label, _by_file(edits), record)
         for choice in choices:
@@ -145,17 +146,20 @@ class Decisions:
             if replacing
             else self._adding(line, destination, heading)
         )
-        self._memory.change(
-            label, _by_file(edits), partial(self._store.decide, "", "accepted", line=line)
-        )
+        self._memory.change(label, _by_file(edits), self._noting(line, destination))
         return label
 
     def move(
         self, line: SavedLine, destination: Destination, heading: str | None = None
     ) -> Message:
         label = Message("Moved “{line}”", line=line.text)
-        self._memory.change(label, _by_file(self._moving(line, line.text, destination, heading)))
+        edits = self._moving(line, line.text, destination, heading)
+        self._memory.change(label, _by_file(edits), self._noting(line.text, destination))
         return label
+
+    def _noting(self, line: str, destination: Destination) -> Callable[[int], None]:
+        place = self._memory.places.filed(destination)
+        return partial(self._store.decide, "", "accepted", line=line, place=place)
 
     def _follow_choice(self, choice: Acceptance) -> None:
         """A project's later cards go where the person sent this one: to Only me, or the team."""

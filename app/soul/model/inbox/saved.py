@@ -69,9 +69,9 @@ class SavedMemory:
     def in_project(self, project: Path) -> list[SavedFile]:
         return [self.of(destination) for destination in self._memory.destinations_in(project)]
 
-    def provenance(self, line: str) -> Provenance | None:
-        """Known only for lines that were saved through Soul."""
-        saving = self._store.saving_of(line)
+    def provenance(self, line: str, destination: Destination) -> Provenance | None:
+        """Known only for lines that Soul saved into that very file."""
+        saving = self._store.saving_of(line, self._memory.places.filed(destination))
         if saving is None:
             return None
         saved_at, candidate = saving
@@ -80,7 +80,7 @@ class SavedMemory:
 
     def was_saved_by(self, line: SavedLine, moment: float) -> bool:
         """Whether the line was certainly in its file at that moment."""
-        if saving := self._store.saving_of(line.text):
+        if saving := self._store.saving_of(line.text, self._memory.places.filed(line.destination)):
             return saving[0] < moment
         with suppress(OSError):
             if line.file.stat().st_mtime < moment:

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import ClassVar, Literal, Self
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from soul.model.base.messages import Message, SoulError
 from soul.model.base.paths import is_same_file, through_text_link
@@ -227,6 +228,12 @@ class Places:
     def holds(self, file: Path) -> bool:
         """Whether `file` is in the memory folder, as About You and every Only me are."""
         return self._storage.is_in_memory_folder(file)
+
+    def filed(self, destination: Destination) -> Destination:
+        """As the database knows it, whichever clone of its project it names."""
+        if isinstance(destination, InProject):
+            return replace(destination, root=self.projects.filed_under(destination.root))
+        return destination
 
     def personal_files(self) -> list[Path]:
         return [destination.file(self) for destination in destinations_for()]

@@ -14,8 +14,8 @@ from soul.model.base.hidden_text import remove_hidden
 from soul.model.base.messages import SoulError
 from soul.model.base.secrets import find_secrets
 from soul.model.inbox.saved import SavedMemory
+from soul.model.memory.markdown.carrying import stands_alone
 from soul.model.memory.markdown.outline import Outline
-from soul.model.memory.markdown.passages import stands_alone
 from soul.model.memory.service import Memory
 from soul.model.rules.likeness.compare import Gist, same_rule
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from soul.model.base.messages import SoulError
+from soul.model.base.messages import Message, SoulError
 from soul.model.memory.shared_text import SharedText
 from soul.model.state.fields import Fields, Value
 from soul.model.state.service import SessionStates
@@ -23,6 +23,7 @@ class StateDraft:
     def __init__(self, storage: Storage, states: SessionStates, path: Path) -> None:
         self.path = path
         self.state = states.read(path)
+        self.problem: Message | None = None  # why the last save failed
         self._states = states
         self._draft = Draft(storage, path, "state")
         kept = self._draft.read()
@@ -39,6 +40,12 @@ class StateDraft:
     @property
     def unsaved(self) -> bool:
         return bool(self._changes) or self.body.unsaved
+
+    @property
+    def typed_text(self) -> str:
+        """The changed fields and the body, for keeping somewhere else."""
+        changed = (f"{field}: {value}\n" for field, value in self._changes.items())
+        return "".join([*changed, self.body.text])
 
     def edit(self, field: str, value: Value) -> None:
         with self._lock:
@@ -57,9 +64,11 @@ class StateDraft:
         changes, (base, body) = self._changes, self.body.snapshot()
         try:
             state = self._states.write(self.path, changes, None if body == base else body, base)
-        except SoulError:
+        except SoulError as error:
+            self.problem = error.message
             self._draft.keep(base=base, body=body, changes=changes)
             raise
+        self.problem = None
         self._draft.discard()
         self.body.rebase(body, state.body)
         with self._lock:

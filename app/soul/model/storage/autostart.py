@@ -13,6 +13,10 @@ if sys.platform == "win32":
     import winreg
 
 WINDOWS_RUN_KEY = r"Software\Microsoft\Windows\CurrentVersion\Run"
+# How the desktop's own settings switch an entry off without deleting it.
+SWITCHED_OFF = (
+    r"(?im)^(?:Hidden *= *true|X-GNOME-Autostart-enabled *= *false)|<key>Disabled</key>\s*<true/>"
+)
 
 
 def starts_at_login(storage: Storage) -> bool:
@@ -22,7 +26,8 @@ def starts_at_login(storage: Storage) -> bool:
                 return bool(winreg.QueryValueEx(key, APP_NAME))
         except OSError:
             return False
-    return _entry_file(storage).exists()
+    entry = storage.config_files.read(_entry_file(storage))
+    return entry.exists and not re.search(SWITCHED_OFF, entry.text)
 
 
 def set_start_at_login(storage: Storage, wanted: bool) -> None:

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 from msgspec import Struct
 
 from soul.model.base.text import one_line
+from soul.model.memory.markdown.carrying import Passage, with_passages
 from soul.model.memory.markdown.outline import Outline
-from soul.model.memory.markdown.passages import Passage, with_passages
 from soul.model.rules.likeness.compare import Gist
 from soul.model.rules.likeness.index import LineIndex
 

@@ -20,7 +20,7 @@ from soul.model.briefing.connect.status import AgentStatus
 from soul.model.history.service import History
 from soul.model.history.usage import use_of
 from soul.model.inbox.candidate import Candidate
-from soul.model.memory.markdown.passages import Passage, passages_of
+from soul.model.memory.markdown.carrying import Passage, passages_of
 from soul.model.memory.service import Memory
 from soul.model.storage.service import Storage
 from soul.model.welcome.own_rules import OwnRules, each_once, unsaid, with_own_rules

@@ -14,6 +14,7 @@ from soul.model.base.messages import SoulError
 from soul.model.base.paths import is_same_file
 from soul.model.briefing.connect.receipts import Receipt, Receipts
 from soul.model.briefing.prefix.composer import Composer
+from soul.model.storage.files.disk import require_writable
 from soul.model.storage.files.service import as_byte_edit
 from soul.model.storage.files.text_file import TextFile
 from soul.model.storage.service import Storage
@@ -97,7 +98,10 @@ class Connection:
     def _changing(self, parts: list[Part], edit: PartEdit) -> list[Part]:
         """Every edit is tried first, so that one bad file leaves all of them untouched."""
         files = ((part, self._files.read(part.path)) for part in parts)
-        return [part for part, file in files if edit(part, file) != file.raw]
+        changing = [part for part, file in files if edit(part, file) != file.raw]
+        for part in changing:
+            require_writable(part.path)
+        return changing
 
     def _preview(self, parts: list[Part], edit: PartEdit) -> tuple[FileChange, ...]:
         changes = []

@@ -10,8 +10,8 @@ from soul.model.base.secrets import mask_secrets
 from soul.model.inbox.candidate import Finding, Source
 from soul.model.inbox.kinds import ImportedLine
 from soul.model.memory.destinations import ABOUT_YOU, ProjectMemory
+from soul.model.memory.markdown.carrying import heading_path, stands_alone
 from soul.model.memory.markdown.outline import Item, Outline
-from soul.model.memory.markdown.passages import heading_over, stands_alone
 from soul.model.projects.service import Projects
 from soul.model.storage.service import Storage
 
@@ -42,7 +42,7 @@ def _findings(file: ExistingMemory, storage: Storage) -> Iterator[Finding]:
     source = Source(file.agent, "", storage.clock(), project=file.project, headless=True)
     for block in sorted(outline.items + outline.paragraphs, key=lambda block: block.lines.start):
         if stands_alone(block.text):
-            heading = heading_over(outline, block.lines.start) if file.is_global else ""
+            heading = heading_path(outline, block.lines.start) if file.is_global else ""
             yield Finding(
                 kind=ImportedLine(storage.locations.shorten(file.path)),
                 content=block.text,

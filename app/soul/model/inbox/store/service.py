@@ -118,10 +118,15 @@ class CandidateStore:
             changed.update(row[0] for row in self.database.rows(sql, (as_list(known),)))
         return changed - {""}
 
-    def saving_of(self, line: str) -> tuple[float, str] | None:
-        """When Soul first saved this line, and from which candidate, if any."""
-        sql = "SELECT decided_at, candidate FROM decisions WHERE line = ? ORDER BY decided_at"
-        return next(((row[0], row[1]) for row in self.database.rows(sql, (line,))), None)
+    def saving_of(self, line: str, destination: Destination) -> tuple[float, str] | None:
+        """When Soul first saved this line there, and the candidate that it came from, if any."""
+        rows = self.database.rows(
+            "SELECT decided_at, coalesce(nullif(candidate, ''), "
+            "(SELECT max(candidate) FROM decisions WHERE line = :line)) FROM decisions "
+            "WHERE line = :line AND destination IN (:key, '') ORDER BY decided_at",
+            {"line": line, "key": destination.key},
+        )
+        return (rows[0][0], rows[0][1]) if rows else None
 
     def create(self, record: CandidateRecord) -> bool:
         """False when it is there already."""
@@ -164,14 +169,21 @@ class CandidateStore:
         """The person's choice, which no later sighting changes."""
         self._set(candidate, destination=destination.key, heading=heading, placed=True)
 
-    def decide(self, candidate: str, status: Status, change: int, line: str = "") -> None:
+    def decide(
+        self,
+        candidate: str,
+        status: Status,
+        change: int,
+        line: str = "",
+        place: Destination | None = None,
+    ) -> None:
         """It is dated after all that it answers, since clocks are coarse and logs' differ."""
         sql = "SELECT coalesce(max(said_at), 0) FROM sources WHERE candidate = ?"
         now = max(self._clock(), self.database.value(sql, (candidate,)))
         self.database.execute(
-            "INSERT INTO decisions SELECT ?, max(?, coalesce(max(decided_at), 0) + 1e-5), ?, ?, ? "
-            "FROM decisions WHERE candidate = ?",
-            (candidate, now, status, line, change, candidate),
+            "INSERT INTO decisions SELECT ?, max(?, coalesce(max(decided_at), 0) + 1e-5), "
+            "?, ?, ?, ? FROM decisions WHERE candidate = ?",
+            (candidate, now, status, line, change, place.key if place else "", candidate),
         )
 
     def reopen_accepted(self, candidate: str) -> None:

@@ -2,14 +2,14 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from functools import cached_property, lru_cache
 from itertools import islice
 from typing import Generic, Protocol, TypeVar
 
 from soul.model.rules.likeness.compare import Gist, contradicts, says
 
-MOST_COMPARED = 40  # for each line of a file, so that the time grows with the file and no faster
+MOST_COMPARED = 24  # for each line of a file, so that the time grows with the file and no faster
 
 
 class Worded(Protocol):
@@ -41,11 +41,7 @@ class LineIndex(Generic[Line]):
 
     def all_contradicting(self, rule: Gist, among: int | None = None) -> Iterator[Line]:
         """`among` limits how many lines are compared, the most alike first."""
-        return (
-            line
-            for line in self._matching(rule, contradicts, among)
-            if line.text not in self._in_series
-        )
+        return self._matching(rule, contradicts, among, without=self._in_series)
 
     @cached_property
     def _in_series(self) -> set[str]:
@@ -55,11 +51,15 @@ class LineIndex(Generic[Line]):
         return {text for text, shape in shapes.items() if counts[shape] > 2}
 
     def _matching(
-        self, rule: Gist, test: Callable[[Gist, Gist], bool], among: int | None = None
+        self,
+        rule: Gist,
+        test: Callable[[Gist, Gist], bool],
+        among: int | None = None,
+        without: Container[str] = (),
     ) -> Iterator[Line]:
         related = (text for word in index_words(rule) for text in self._by_word.get(word, ()))
         for text in dict.fromkeys(islice(related, among)):
-            if test(self._gists[text], rule):
+            if text not in without and test(self._gists[text], rule):
                 yield self.by_text[text]
 
 

@@ -92,6 +92,8 @@ REVIEWS = (
     "tokens INTEGER NOT NULL) WITHOUT ROWID",
 )
 BOOKKEEPING = (
+    # Where the line went. Format 1 did not say, and neither does an export.
+    "ALTER TABLE decisions ADD COLUMN destination TEXT NOT NULL DEFAULT ''",
     "CREATE TABLE facts (name TEXT PRIMARY KEY, value NOT NULL) WITHOUT ROWID",
     "INSERT INTO facts VALUES ('identity', random()), ('detector', 1), ('masking', 1)",
     # Turns that the inbox has yet to look at. A turn that changes again gets a new ticket.

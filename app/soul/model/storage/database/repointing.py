@@ -10,9 +10,12 @@ STATEMENTS = (
     "UPDATE turns SET project = :new WHERE project = :old",
     "UPDATE OR IGNORE sources SET project = :new WHERE project = :old",
     "DELETE FROM sources WHERE project = :old",
-    f"""UPDATE candidates SET destination = substr(destination, 1, {_ROOT_AT} - 1)
-        || :new || substr(destination, {_ROOT_AT} + length(:old))
-    WHERE instr(substr(destination, {_ROOT_AT}) || char(10), :old || char(10)) = 1""",
+    *(
+        f"""UPDATE {table} SET destination = substr(destination, 1, {_ROOT_AT} - 1)
+            || :new || substr(destination, {_ROOT_AT} + length(:old))
+        WHERE instr(substr(destination, {_ROOT_AT}) || char(10), :old || char(10)) = 1"""
+        for table in ("candidates", "decisions")
+    ),
     """INSERT INTO project_activity SELECT :new, last_used FROM project_activity WHERE path = :old
     ON CONFLICT (path) DO UPDATE SET last_used = max(last_used, excluded.last_used)""",
     "DELETE FROM project_activity WHERE path = :old",

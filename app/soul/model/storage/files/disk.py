@@ -46,6 +46,11 @@ def is_read_only(path: Path) -> bool:
         return False
 
 
+def require_writable(path: Path) -> None:
+    if is_read_only(path):
+        raise SoulError("Cannot save {path}: the file is read-only.", path=path)
+
+
 def replace_bytes(target: Path, old: bytes | None, new: bytes) -> bytes | None:
     """Put `new` in place of `old` in `target`, which is no symlink.
 

@@ -139,8 +139,7 @@ class Files:
 
     def _write(self, before: TextFile, raw: bytes | None, origin: Origin) -> None:
         path = before.path
-        if disk.is_read_only(path):
-            raise SoulError("Cannot save {path}: the file is read-only.", path=path)
+        disk.require_writable(path)
         if len(raw or b"") > self._limit:
             raise SoulError(
                 "Cannot save {path}: it would be larger than {limit} MB.",

@@ -153,7 +153,7 @@ class Transfer:
         return None
 
     def _add_decision(self, candidate: str, decision: DecisionRecord) -> int:
-        values = (candidate, decision.decided_at, decision.status, decision.line, None)
+        values = (candidate, decision.decided_at, decision.status, decision.line, None, "")
         return self._insert("decisions", *values)
 
     def _insert(self, table: str, *values: object) -> int:

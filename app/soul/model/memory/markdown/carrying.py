@@ -37,7 +37,7 @@ def stands_alone(text: str) -> bool:
     )
 
 
-def heading_over(outline: Outline, line: int) -> str:
+def heading_path(outline: Outline, line: int) -> str:
     """With the headings above it, since "Testing" under "Go" is not "Testing" under "Python"."""
     chain: dict[int, str] = {}
     for heading in outline.headings:
@@ -70,7 +70,7 @@ def passages_of(text: str) -> Iterator[Passage]:
             words = " ".join(markdown.split()[block in outline.items :])
             statement = words if block and words == block.text else ""
             rules = max(1, len(led.intersection(kept)))
-            yield Passage(heading_over(outline, start), markdown, statement, rules)
+            yield Passage(heading_path(outline, start), markdown, statement, rules)
 
 
 def with_passages(text: str, passages: Iterable[Passage]) -> str:
