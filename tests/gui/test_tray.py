@@ -26,7 +26,7 @@ def test_a_line_that_cannot_be_saved_stays_in_the_field(desktop, project):
     QTest.keyClicks(desktop.quick.line, "Kept.\r")
     settle()
     assert (desktop.quick.isVisible(), desktop.quick.line.text()) == (True, "Kept.")
-    assert "read-only" in desktop.quick.toast.text
+    assert "read-only" in desktop.quick.banner.text
 
 
 def test_both_windows_type_into_one_document(desktop, window, soul):

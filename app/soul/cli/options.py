@@ -8,6 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from soul.model.base.messages import SoulError
+from soul.model.base.paths import is_folder
 from soul.model.core import Soul
 from soul.model.projects.project import Project
 
@@ -45,7 +46,7 @@ def chosen_project(soul: Soul, arguments: Namespace) -> Project:
     """A folder that is gone is accepted only if Soul knows it, which catches typing mistakes."""
     folder, projects = chosen_folder(arguments), soul.memory.projects
     project = projects.around(folder)
-    if folder.is_dir():
+    if is_folder(folder):
         with suppress(SoulError):  # a command that only reads must work on a full disk
             projects.recognise([project.path])
         return projects.get(project.path)

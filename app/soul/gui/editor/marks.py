@@ -94,10 +94,11 @@ class Marks(QWidget):
                 lambda: (
                     source,
                     text,
-                    soul.briefing.forecast.cut(source.path, text),
+                    soul.briefing.forecast.cut(source.path, text, project),
                     soul.checker.check(text, source.path, project),
                 ),
                 self._take,
+                lambda _: None,  # the banner says why a file cannot be read
             )
 
     def _take(self, result: tuple[object, str, Cut | None, list[Problem]]) -> None:

@@ -16,7 +16,7 @@ from soul.gui.kit.picker import Picker, matching
 from soul.gui.kit.rows import Row, RowList
 from soul.gui.kit.widgets import PopupButton, literal
 from soul.gui.panes.state_strip import StateStrip
-from soul.model.base.paths import relative_name
+from soul.model.base.paths import is_file, relative_name
 from soul.model.base.text import shortened
 from soul.model.inbox.store.identity import short_id
 from soul.model.memory.destinations import Destination, InProject, OnlyMe, ProjectMemory
@@ -68,7 +68,7 @@ class MemoryPage(QWidget):
 
         def look() -> tuple[list[InProject], Path | None]:
             places = self._app.soul.memory.destinations_in(root, afresh=is_another)
-            is_loose = may_offer and state_file.is_file() and sharing_of(state_file) == "untracked"
+            is_loose = may_offer and is_file(state_file) and sharing_of(state_file) == "untracked"
             return [
                 place for place in places if not place.is_personal
             ], state_file if is_loose else None

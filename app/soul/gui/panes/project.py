@@ -20,7 +20,8 @@ from soul.gui.panes.project_dialog import ProjectDialog
 from soul.gui.panes.references import ReferencesEditor
 from soul.gui.panes.state_tab import StateTab
 from soul.gui.panes.switcher import Switcher
-from soul.model.base.paths import file_signature
+from soul.model.base.messages import SoulError
+from soul.model.base.paths import file_signature, require_answer
 from soul.model.base.text import shortened
 from soul.model.projects.project import Project, ProjectChange
 
@@ -175,7 +176,8 @@ class ProjectPane(Pane):
             return
         self.memory.show_project(project, private=self.tabs.currentIndex() == ONLY_ME)
         self.updated.setText(tr("Folder missing") if project.missing else "")
-        with suppress(OSError):
+        with suppress(OSError, SoulError):
+            require_answer(project.path)
             when = self._app.ago(project.memory_file.stat().st_mtime)
             self.updated.setText(tr("Updated {when}", when=when))
 

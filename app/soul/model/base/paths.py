@@ -7,29 +7,39 @@ from itertools import islice
 from pathlib import Path
 
 from soul.model.base.messages import SoulError
+from soul.model.base.mounts import answers
 
 MOST_FOLDERS = 500
 LONGEST_LINK = 260
 
 
+# On a mount that does not answer, these find nothing rather than wait.
+def is_folder(path: Path) -> bool:
+    return answers(path) and os.path.isdir(path)
+
+
+def is_file(path: Path) -> bool:
+    return answers(path) and os.path.isfile(path)
+
+
+def exists(path: Path) -> bool:
+    return answers(path) and os.path.exists(path)
+
+
+def real_path(path: Path) -> Path:
+    return Path(os.path.realpath(path) if answers(path) else os.path.normpath(path))
+
+
+def require_answer(path: Path) -> None:
+    if not answers(path):
+        raise SoulError("{path} is on a drive that does not answer.", path=path)
+
+
 def repository_folders(folder: Path, markers: tuple[str, ...] = (".git",)) -> list[Path]:
     """From the git root down to `folder`; outside a repository, `folder` alone."""
     upward = [folder, *folder.parents]
-    marked = (
-        at for at, path in enumerate(upward) for name in markers if os.path.exists(path / name)
-    )
+    marked = (at for at, path in enumerate(upward) for name in markers if exists(path / name))
     return upward[next(marked, 0) :: -1]
-
-
-def main_checkout(checkout: Path) -> Path:
-    """In a worktree `.git` is a file that points into the main repository."""
-    try:
-        pointer = os.fsdecode((checkout / ".git").read_bytes())
-        git_folder = Path(os.path.realpath(checkout / pointer.removeprefix("gitdir:").strip()))
-    except (OSError, ValueError):
-        return checkout
-    is_worktree = git_folder.parts[-3:-1] == (".git", "worktrees")
-    return git_folder.parents[2] if is_worktree else checkout
 
 
 def markdown_under(folder: Path) -> list[Path]:
@@ -45,11 +55,11 @@ def markdown_under(folder: Path) -> list[Path]:
 
 
 def is_same_file(one: Path, other: Path) -> bool:
-    return os.path.realpath(one) == os.path.realpath(other)
+    return real_path(one) == real_path(other)
 
 
 def is_inside(path: Path, folder: Path) -> bool:
-    return Path(os.path.realpath(path)).is_relative_to(os.path.realpath(folder))
+    return real_path(path).is_relative_to(real_path(folder))
 
 
 def relative_name(path: Path, folder: Path) -> str:
@@ -59,7 +69,7 @@ def relative_name(path: Path, folder: Path) -> str:
 def is_same_place(one: Path, other: Path) -> bool:
     """The disk is asked, since only it knows whether letter case matters."""
     try:
-        return one == other or one.samefile(other)
+        return one == other or (answers(one) and answers(other) and one.samefile(other))
     except (OSError, ValueError):
         return False
 
@@ -71,6 +81,8 @@ def is_storable(path: str) -> bool:
 
 def find_file(folder: Path, name: str) -> Path | None:
     """The entry called `name`, preferring the exact letter case."""
+    if not answers(folder):
+        return None
     if os.path.lexists(folder / name):
         return folder / name
     try:
@@ -84,6 +96,8 @@ def link_written_as_text(path: Path) -> str | None:
 
     Git does so where symlinks are off, as they are on Windows by default.
     """
+    if not answers(path):
+        return None
     try:
         status = path.lstat()
         is_small = stat.S_ISREG(status.st_mode) and status.st_size < LONGEST_LINK
@@ -92,14 +106,14 @@ def link_written_as_text(path: Path) -> str | None:
         return None
     if not re.fullmatch(r"(?i)[\w./][\w. /-]*\.(?:mdc?|markdown)", written):
         return None
-    return written if " " not in written or os.path.isfile(path.parent / written) else None
+    return written if " " not in written or is_file(path.parent / written) else None
 
 
 def through_text_link(path: Path, top: Path) -> Path:
     """The file that `path` stands for, provided that it is there and inside `top`."""
     written = link_written_as_text(path)
     target = Path(os.path.normpath(path.parent / written)) if written else path
-    return target if written and os.path.isfile(target) and is_inside(target, top) else path
+    return target if written and is_file(target) and is_inside(target, top) else path
 
 
 def make_private_folder(folder: Path) -> Path:
@@ -117,12 +131,15 @@ def signature_of(status: os.stat_result) -> str:
 
 def file_signature(path: Path) -> str:
     """Changes when the file does, through a symlink and an atomic save as well."""
+    if not answers(path):
+        return "no answer"
     try:
         return signature_of(path.stat())
     except OSError:
-        return "no file" if os.path.isdir(path.parent) else "no folder"
+        return "no file" if is_folder(path.parent) else "no folder"
 
 
 def require_folder(folder: Path) -> None:
+    require_answer(folder)
     if not folder.is_dir():
         raise SoulError("There is no folder {path}.", path=folder)

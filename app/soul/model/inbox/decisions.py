@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from soul.model.base.hidden_text import remove_hidden
 from soul.model.base.messages import Message, Plural, SoulError
+from soul.model.base.paths import is_same_file
 from soul.model.inbox.candidate import Candidate, Status
 from soul.model.inbox.kinds import AccessRequest, Repeat, SavedLine
 from soul.model.inbox.store.service import CandidateStore
@@ -210,7 +211,7 @@ class Decisions:
     ) -> Edits:
         """The new line is written first, so that a crash in between loses nothing."""
         file = self._memory.file_of(destination)
-        if file.resolve() == old.file.resolve():
+        if is_same_file(file, old.file):
             return [(file, partial(replace_line, old=old.text, new=line))]
         nested = nested_under(self._memory.read(old.file), old.text)
         return [

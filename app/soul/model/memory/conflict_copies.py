@@ -1,6 +1,5 @@
 """Merges the copies that a sync tool makes when two machines have changed one file."""
 
-import os
 import re
 import socket
 from functools import partial
@@ -8,7 +7,7 @@ from pathlib import Path
 
 from soul.model.base.merge import union
 from soul.model.base.messages import Message, SoulError
-from soul.model.base.paths import make_private_folder
+from soul.model.base.paths import is_file, make_private_folder
 from soul.model.memory.destinations import Places
 from soul.model.memory.journal import Journal
 from soul.model.projects.repositories import REPOSITORIES_FILE, RepositoryList
@@ -69,7 +68,7 @@ class ConflictCopies:
             added = copy.stem.removeprefix(original.stem)
             return bool(re.fullmatch(f"(?i)(?:{'|'.join(marks)})+", added))
 
-        if not os.path.isfile(copy) or copy.is_symlink():
+        if not is_file(copy) or copy.is_symlink():
             return False
         computer = re.escape(socket.gethostname().partition(".")[0])
         if not is_marked(*DOUBTFUL_MARKS, rf"-{computer}(?:-\d+)?"):

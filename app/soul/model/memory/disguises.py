@@ -1,12 +1,12 @@
 """Files that look like ordinary memory, but in which a new line would be lost or do harm."""
 
-import os
 import re
 from pathlib import Path
 from typing import NamedTuple
 
 from soul.model.base.messages import Message, SoulError
 from soul.model.base.paths import (
+    is_file,
     is_inside,
     is_same_file,
     link_written_as_text,
@@ -78,9 +78,7 @@ def as_generated(path: Path, text: str) -> Generated | None:
         for name in _NAMED_FILE.findall("\n".join(header))
         for start in (path.parent, top)
     )
-    sources = (
-        f for f in named if os.path.isfile(f) and is_inside(f, top) and not is_same_file(f, path)
-    )
+    sources = (f for f in named if is_file(f) and is_inside(f, top) and not is_same_file(f, path))
     return Generated(path, next(sources, None))
 
 

@@ -1,12 +1,11 @@
 """A memory file that is open for editing while others may write it too."""
 
-import os
 from contextlib import suppress
 from pathlib import Path
 
 from soul.model.base.merge import Merged, merge
 from soul.model.base.messages import Message, SoulError
-from soul.model.base.paths import repository_folders
+from soul.model.base.paths import exists, is_file, is_folder, repository_folders
 from soul.model.memory.disguises import Generated, as_generated, text_link_problem
 from soul.model.memory.service import Memory
 from soul.model.memory.shared_text import SharedText
@@ -47,6 +46,8 @@ class Document(SharedText):
     def is_being_rewritten(self) -> bool:
         """`generate > file` empties the file first. Its new text is worth a short wait."""
         with suppress(OSError):
+            if not is_file(self.path):
+                return False
             status = self.path.stat()
             is_recent = abs(self._clock() - status.st_mtime) < REWRITE_SECONDS
             return bool(self.file.raw) and status.st_size == 0 and is_recent
@@ -124,14 +125,14 @@ class Document(SharedText):
 
     def _has_vanished(self, found: TextFile) -> bool:
         """A deleted file empties the editor only when there is nothing to lose by that."""
-        return not found.exists and (self.unsaved or not self.path.parent.is_dir())
+        return not found.exists and (self.unsaved or not is_folder(self.path.parent))
 
     def _removal(self, found: TextFile) -> Message | None:
         """A file that is made anew on another branch would keep git from switching back."""
         if found.exists or not self.base or self._may_create or not self.unsaved:
             return None
         folder = self.path.parent
-        if not (folder.is_dir() and os.path.exists(repository_folders(folder)[0] / ".git")):
+        if not (is_folder(folder) and exists(repository_folders(folder)[0] / ".git")):
             return None
         return Message(
             "{name} was removed while you typed, perhaps by a switch of branch. It is saved "
@@ -144,6 +145,6 @@ class Document(SharedText):
             return link
         if is_read_only(self.path):
             return Message("{path} is read-only, so changes cannot be saved.", path=self.path)
-        if not self.path.parent.is_dir() and not self._memory.places.holds(self.path):
+        if not is_folder(self.path.parent) and not self._memory.places.holds(self.path):
             return Message("The folder {path} no longer exists.", path=self.path.parent)
         return self._removal(self.file) or (self.problem if self.unsaved else None)

@@ -7,7 +7,14 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from soul.model.agents.registry import INSTRUCTION_FILES
-from soul.model.base.paths import relative_name, through_text_link
+from soul.model.base.paths import (
+    exists,
+    is_file,
+    is_folder,
+    real_path,
+    relative_name,
+    through_text_link,
+)
 from soul.model.memory.tree import Tree
 from soul.model.projects.git import ask_git
 from soul.model.projects.roots import existing_memory_file
@@ -61,15 +68,17 @@ class InstructionFiles:
 
         It may start git, so the window asks on another thread.
         """
+        if not is_folder(root):
+            return []
         nested, main = self._nested(root, afresh), existing_memory_file(root)
         folders = {"", *filter(None, map(folder_governed_by, nested))}
         # CLAUDE.local.md and its like are ignored by git on purpose, and count all the same.
         found = nested.union(*(_beside(root, folder) for folder in folders))
         names = sorted(found, key=lambda name: (folder_governed_by(name), name[0] == ".", name))
-        by_target: dict[str, str] = {}
+        by_target: dict[Path, str] = {}
         for name in [relative_name(main, root), *names] if main else names:
-            if os.path.isfile(root / name):
-                by_target.setdefault(os.path.realpath(through_text_link(root / name, root)), name)
+            if is_file(root / name):
+                by_target.setdefault(real_path(through_text_link(root / name, root)), name)
         return list(by_target.values())
 
     def _nested(self, root: Path, afresh: bool) -> set[str]:
@@ -89,7 +98,7 @@ class InstructionFiles:
         )
         if listed:
             return (name for name in listed.split("\0") if not _is_third_party(name))
-        if listed is not None and os.path.exists(root / ".git"):
+        if listed is not None and exists(root / ".git"):
             return ()
         tree = Tree(root, self._storage.files)
         endings = (".md", ".mdc", "rules")
@@ -111,5 +120,5 @@ def _beside(root: Path, folder: str) -> Iterator[str]:
     for rules in RULE_FOLDERS:
         for at, _, files in os.walk(root / folder / rules):
             paths += (Path(at, file) for file in files)
-    names = (relative_name(path, root) for path in paths if os.path.isfile(path))
+    names = (relative_name(path, root) for path in paths if is_file(path))
     return (name for name in names if folder_governed_by(name) is not None)

@@ -1,12 +1,18 @@
 """The memory files, and the one way that Soul changes them."""
 
-import os
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
 from soul.model.base.merge import union
 from soul.model.base.messages import Message, SoulError
-from soul.model.base.paths import is_same_file, relative_name, require_folder, through_text_link
+from soul.model.base.paths import (
+    is_folder,
+    is_same_file,
+    real_path,
+    relative_name,
+    require_folder,
+    through_text_link,
+)
 from soul.model.memory.destinations import (
     ABOUT_YOU,
     RULES,
@@ -78,7 +84,7 @@ class Memory:
 
     def file_for(self, root: Path, path: Path) -> Path:
         """The instruction file that `path` is, or that is nearest above it in the project."""
-        inner = Path(os.path.realpath(path.parent if path.is_file() else path))
+        inner = real_path(path.parent if path.is_file() else path)
         folders = [folder for folder in (inner, *inner.parents) if root in folder.parents]
         nearest = filter(None, map(existing_memory_file, folders))
         return (
@@ -89,7 +95,7 @@ class Memory:
 
     def instruction_file(self, root: Path, path: Path) -> Destination:
         """The destination for a file that the person has named. It need not exist yet."""
-        file = Path(os.path.realpath(path.parent), path.name)
+        file = real_path(path.parent) / path.name
         if not file.is_relative_to(root):
             raise SoulError("{path} is not in this project.", path=path)
         folder = folder_governed_by(relative_name(file, root))
@@ -110,7 +116,7 @@ class Memory:
         if self.places.holds(path):
             self._storage.require_memory_folder()
         governed = folder_governed_by(path.as_posix())
-        if self.places.holds(path) or (governed and os.path.isdir(governed)):
+        if self.places.holds(path) or (governed and is_folder(Path(governed))):
             self._storage.files.make_folder_for(path)
 
     def change(

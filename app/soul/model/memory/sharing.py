@@ -1,11 +1,10 @@
 """Whether git takes a file to the rest of the team."""
 
-import os
 from pathlib import Path
 from typing import Literal
 
 from soul.model.base.messages import Message, SoulError
-from soul.model.base.paths import relative_name
+from soul.model.base.paths import is_folder, relative_name
 from soul.model.memory.service import Memory
 from soul.model.projects.git import ask_git
 
@@ -14,7 +13,7 @@ Sharing = Literal["tracked", "untracked", "ignored", "no-git"]
 
 def sharing_of(file: Path) -> Sharing:
     """It starts git. A file that is yet to be written is judged by its name."""
-    folder = next(parent for parent in file.parents if os.path.isdir(parent))
+    folder = next(parent for parent in file.parents if is_folder(parent))
     name = relative_name(file, folder)
     tracked = ask_git(folder, "--literal-pathspecs", "ls-files", "--", name)
     if tracked is None:

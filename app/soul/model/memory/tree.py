@@ -10,6 +10,7 @@ from functools import cached_property
 from pathlib import Path
 
 from soul.model.base.messages import SoulError
+from soul.model.base.paths import exists
 from soul.model.projects.git import ask_git
 from soul.model.storage.files.service import Files
 
@@ -30,7 +31,7 @@ class Tree:
     def named(self, name: str) -> list[Path]:
         """Every file or folder called `name`, shallowest first."""
         found = (Path(folder, name) for folder in self._folders_by_entry.get(name, ()))
-        return [path for path in found if os.path.exists(path)]
+        return [path for path in found if exists(path)]
 
     def names(self) -> Iterable[str]:
         return self._folders_by_entry.keys()

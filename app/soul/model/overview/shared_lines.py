@@ -1,6 +1,5 @@
 """Lines that several projects have, in any wording."""
 
-import os
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -12,6 +11,7 @@ from msgspec import Struct
 
 from soul.model.base.hidden_text import remove_hidden
 from soul.model.base.messages import SoulError
+from soul.model.base.paths import is_folder
 from soul.model.base.secrets import find_secrets
 from soul.model.inbox.saved import SavedMemory
 from soul.model.memory.markdown.carrying import stands_alone
@@ -50,7 +50,7 @@ class SharedLines:
     def take(self, root: Path) -> None:
         """In place of what that project had before."""
         lines: list[str] = []
-        for place in self._memory.destinations_in(root) if os.path.isdir(root) else ():
+        for place in self._memory.destinations_in(root) if is_folder(root) else ():
             with suppress(SoulError):  # the project's report counts it
                 lines += _rule_lines(self._memory.read(self._memory.file_of(place)))
         self._rules_in[root] = list(dict.fromkeys(map(self._rule, lines)))

@@ -1,13 +1,15 @@
 """What a repository says about itself, read from its files without starting git."""
 
 import mmap
-import os
 import re
 from binascii import crc32
 from collections.abc import Collection
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
+
+from soul.model.base.git_files import git_folder, small_text
+from soul.model.base.paths import exists, real_path
 
 # Made with the repository and then left alone, so their time survives a move but not a new clone.
 BIRTHMARKS = ("description", "objects/info")
@@ -41,39 +43,17 @@ def read_checkout(folder: Path) -> Checkout | None:
     url = _remote_url(git)
     if not url or re.match(HOSTED_URL, url):
         return Checkout(git, _born(git), url and _hosted_tag(url), None)
-    source = Path(os.path.realpath(folder / url.removeprefix("file://")))
+    source = real_path(folder / url.removeprefix("file://"))
     source = source.parent if source.name == ".git" else source
     further = _remote_url(source / ".git")
     remote = _hosted_tag(further) if re.match(HOSTED_URL, further) else folder_tag(source)
     return Checkout(git, _born(git), remote, source)
 
 
-def git_folder(folder: Path) -> Path | None:
-    """In a worktree or a submodule, `.git` is a file that points to it."""
-    if os.path.isdir(git := folder / ".git"):
-        return git
-    if not (pointer := _text(git).removeprefix("gitdir:").strip()):
-        return None
-    own = Path(os.path.realpath(folder / pointer))
-    return own.parents[1] if own.parent.name == "worktrees" else own
-
-
-def main_checkout(folder: Path) -> Path:
-    """Of a worktree. A bare repository has none, so each of its worktrees stands for itself."""
-    git = git_folder(folder)
-    if git is None or git.name != ".git" or git.parent == folder or is_bare(git):
-        return folder
-    return git.parent
-
-
-def is_bare(git: Path) -> bool:
-    return bool(re.search(r"(?im)^\s*bare\s*=\s*true", _text(git / "config")))
-
-
 def worktrees(git: Path) -> list[Path]:
     """Git lists one that was deleted by hand until it is pruned."""
     pointers = sorted(git.glob("worktrees/*/gitdir"))
-    return [Path(os.path.realpath(file.parent / _text(file).strip())).parent for file in pointers]
+    return [real_path(file.parent / small_text(file).strip()).parent for file in pointers]
 
 
 def has_branches(git: Path) -> bool:
@@ -84,14 +64,16 @@ def branches(git: Path) -> set[str]:
     """Also those that were merged or checked out, and have been deleted since."""
     heads = git / "refs" / "heads"
     loose = (file.relative_to(heads).as_posix() for file in heads.rglob("*") if file.is_file())
-    packed = re.findall(r" refs/heads/(.+)", _text(git / "packed-refs"))
-    logged = re.findall(r"\t(?:merge|checkout: moving from) ([^\s:]+)", _text(git / "logs/HEAD"))
+    packed = re.findall(r" refs/heads/(.+)", small_text(git / "packed-refs"))
+    logged = re.findall(
+        r"\t(?:merge|checkout: moving from) ([^\s:]+)", small_text(git / "logs/HEAD")
+    )
     return {*loose, *packed, *logged}
 
 
 def commits_among(git: Path, commits: Collection[str]) -> set[str]:
     """Those that the repository has, loose or in a pack."""
-    found = {c for c in commits if os.path.exists(git / "objects" / c[:2] / c[2:])}
+    found = {c for c in commits if exists(git / "objects" / c[:2] / c[2:])}
     for path in git.glob("objects/pack/*.idx") if len(found) < len(commits) else ():
         with (
             suppress(OSError, ValueError),
@@ -125,7 +107,7 @@ def _hosted_tag(url: str) -> str:
 
 def _remote_url(git: Path) -> str:
     """Only one counts, since unrelated repositories may share an `upstream` or a template."""
-    urls: dict[str, str] = dict(re.findall(REMOTE_URL, _text(git / "config")))
+    urls: dict[str, str] = dict(re.findall(REMOTE_URL, small_text(git / "config")))
     return urls.get("origin", next(iter(urls.values()), "")).replace("\\\\", "\\")
 
 
@@ -144,10 +126,3 @@ def _lists(index: mmap.mmap, commit: bytes) -> bool:
         return PACK_INDEX_HEADER + count * len(commit)
 
     return index.find(commit, end_of(commit[0] - 1), end_of(commit[0])) >= 0
-
-
-def _text(path: Path) -> str:
-    with suppress(OSError):
-        if os.path.isfile(path):  # reading a pipe would never end
-            return os.fsdecode(path.read_bytes()).replace("\0", "")
-    return ""

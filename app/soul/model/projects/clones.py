@@ -1,6 +1,5 @@
 """Which repository each folder on this machine holds. Asking never writes or starts git."""
 
-import os
 from collections.abc import Collection, Iterator
 from functools import cached_property
 from itertools import count
@@ -8,13 +7,13 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from soul.model.base.paths import is_same_place
+from soul.model.base.git_files import git_folder
+from soul.model.base.paths import is_folder, is_same_place
 from soul.model.base.records import Record
 from soul.model.projects.checkout import (
     Checkout,
     commits_among,
     folder_tag,
-    git_folder,
     name_in,
     read_checkout,
     tag,
@@ -44,7 +43,7 @@ class Clone(Record, frozen=True, omit_defaults=True):
         checkout = read_checkout(self.path)
         if self.born and checkout:
             return checkout.born == self.born or "" != checkout.remote == self.remote
-        return not self.born and os.path.isdir(self.path)
+        return not self.born and is_folder(self.path)
 
 
 class CloneList(Record, frozen=True):
@@ -113,7 +112,7 @@ class Clones:
     def whereabouts(self, gone: Path) -> Path | None:
         """Where a folder that no longer exists would be in its project's main clone."""
         for place in (gone, *gone.parents):
-            if os.path.isdir(place):
+            if is_folder(place):
                 break
             clone = self._worktrees.get(place) or self.by_path.get(place)
             if clone and (clone.born or place == gone):
@@ -139,7 +138,7 @@ class Clones:
 
     def _still_holds(self, clone: Clone, checkout: Checkout | None) -> bool:
         if checkout is None or not clone.born:  # perhaps unplugged, or before `git init`
-            return clone.is_main or not os.path.isdir(clone.path)
+            return clone.is_main or not is_folder(clone.path)
         return checkout.born == clone.born or "" != checkout.remote == clone.remote
 
     def _matches(self, root: Path, checkout: Checkout) -> Iterator[str]:

@@ -5,6 +5,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+from soul.model.base.mounts import answers
+
 PATIENCE_SECONDS = 10
 # A repository that came as an archive brings its own settings, which can name a program to run.
 SAFE_OPTIONS = ("--no-optional-locks", "-c", "core.fsmonitor=false")
@@ -13,6 +15,8 @@ NO_CONSOLE = 0x08000000 if sys.platform == "win32" else 0
 
 def ask_git(folder: Path, *arguments: str) -> str | None:
     """What a command that only reads prints. None if it fails, or there is no git."""
+    if not answers(folder):
+        return None
     # Under one of git's own hooks, these would point at another repository.
     environment = {name: value for name, value in os.environ.items() if name[:4] != "GIT_"}
     try:

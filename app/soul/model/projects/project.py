@@ -1,6 +1,5 @@
 """A project and its settings, as projects.json holds them."""
 
-import os
 from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path
@@ -8,6 +7,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from soul.model.agents.spec import SHARED_FILE
+from soul.model.base.paths import is_folder
 from soul.model.base.records import Record
 from soul.model.projects.roots import existing_memory_file
 
@@ -34,7 +34,7 @@ class Project(Record, frozen=True):
 
     @property
     def missing(self) -> bool:
-        return not (self.path.is_absolute() and os.path.isdir(self.path))
+        return not (self.path.is_absolute() and is_folder(self.path))
 
     @property
     def memory_file(self) -> Path:

@@ -3,13 +3,12 @@
 Each edit is a function of the project as it is now, for `Projects.update`.
 """
 
-import os
 from pathlib import Path
 
 from msgspec.structs import replace
 
 from soul.model.base.messages import Message, SoulError
-from soul.model.base.paths import is_same_place
+from soul.model.base.paths import exists, is_folder, is_same_place, real_path
 from soul.model.base.text import one_line
 from soul.model.projects.project import Project, Reference
 
@@ -39,8 +38,8 @@ def with_note(project: Project, path: Path, note: str) -> Project:
 
 def checked_reference(root: Path, path: Path, note: str = "") -> Reference:
     """Links are resolved now, so that repointing one later cannot widen an agent's access."""
-    if not os.path.isdir(root / path):
-        if os.path.exists(root / path):
+    if not is_folder(root / path):
+        if exists(root / path):
             raise SoulError("{path} is not a folder.", path=path)
         raise SoulError("There is no folder {path}.", path=path)
     folder = (root / path).resolve()
@@ -72,7 +71,7 @@ def describe_references(project: Project) -> list[dict[str, str]]:
 
 
 def _flag(project: Project, reference: Reference, earlier: Listed) -> Message | None:
-    if not os.path.isdir(reference.path):
+    if not is_folder(reference.path):
         return Message("The folder is missing.")
     if _names(reference, project.path):
         return Message("This is the project itself.")
@@ -82,7 +81,7 @@ def _flag(project: Project, reference: Reference, earlier: Listed) -> Message | 
 
 
 def _names(reference: Reference, path: Path) -> bool:
-    return is_same_place(reference.path, path) or str(reference.path) == os.path.realpath(path)
+    return is_same_place(reference.path, path) or reference.path == real_path(path)
 
 
 def _index(listed: Listed, path: Path) -> int:

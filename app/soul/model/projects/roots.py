@@ -1,14 +1,13 @@
 """Which project a folder belongs to."""
 
-import os
 from collections.abc import Callable, Collection
 from itertools import takewhile
 from pathlib import Path
 
 from soul.model.agents import claude
 from soul.model.agents.spec import SHARED_FILE
-from soul.model.base.paths import find_file, through_text_link
-from soul.model.projects.checkout import git_folder, main_checkout
+from soul.model.base.git_files import git_folder, main_checkout
+from soul.model.base.paths import exists, find_file, is_file, through_text_link
 
 # A project's memory is the first of these that it has.
 MEMORY_FILES = (SHARED_FILE, claude.OWN_FILE, claude.NESTED_FILE)
@@ -26,7 +25,7 @@ def find_root(
     for at, candidate in enumerate(upward):
         if candidate in added:
             return candidate
-        if os.path.exists(candidate / ".git"):
+        if exists(candidate / ".git"):
             root = main_checkout(candidate)
             # A subfolder that was added in one checkout is a project in all of them.
             main = main_clone(root) if at else root
@@ -54,4 +53,4 @@ def existing_memory_file(folder: Path) -> Path | None:
 def checkout_of(folder: Path, root: Path) -> Path:
     """The worktree that `folder` is in, or else its project's `root`."""
     upward = (folder, *folder.parents)
-    return next((f for f in upward if f == root or os.path.isfile(f / ".git")), root)
+    return next((f for f in upward if f == root or is_file(f / ".git")), root)

@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Literal, NamedTuple
 
+from soul.model.base.git_files import git_folder, main_checkout
 from soul.model.base.messages import Message
-from soul.model.base.paths import is_same_place
-from soul.model.projects.checkout import git_folder, main_checkout
+from soul.model.base.paths import is_file, is_same_place, real_path
 from soul.model.projects.project import Project
 
 Action = Literal["read", "write", "edit", "bash"]
@@ -32,9 +32,9 @@ class Sandbox:
 
     def __init__(self, project: Project, home: Path, own: Iterable[Path] = ()) -> None:
         self._home = home
-        self._root = _resolved(project.path)
-        self._own = [_resolved(path) for path in own]
-        self._references = [_resolved(reference.path) for reference in project.reference_dirs]
+        self._root = real_path(project.path)
+        self._own = [real_path(path) for path in own]
+        self._references = [real_path(reference.path) for reference in project.reference_dirs]
 
     def decide(self, action: Action, path: str, cwd: Path) -> Verdict:
         return self.decide_all(action, [path], cwd)
@@ -52,7 +52,9 @@ class Sandbox:
         if written == "~" or written.startswith(("~/", "~\\")):
             paths.append(self._home / written[2:])
         try:
-            readings = [_resolved(way) for path in paths for way in (path, os.path.normpath(path))]
+            readings = [
+                real_path(way) for path in paths for way in (path, Path(os.path.normpath(path)))
+            ]
         except (ValueError, OSError, RecursionError):  # a NUL, or an endless chain of links
             return [("elsewhere", paths[-1])]
         return [(self._place(path), path) for path in dict.fromkeys(readings)]
@@ -79,14 +81,10 @@ class Sandbox:
         return "own" if any(is_same_place(folder, own) for own in self._own) else None
 
     def _in_main_checkout(self, path: Path, folder: Path) -> Path | None:
-        if not os.path.isfile(folder / ".git"):
+        if not is_file(folder / ".git"):
             return None
         is_sibling = (git := git_folder(folder)) and git == git_folder(self._root)
         return (self._root if is_sibling else main_checkout(folder)) / path.relative_to(folder)
-
-
-def _resolved(path: Path | str) -> Path:
-    return Path(os.path.realpath(path))
 
 
 def _look_up(action: Action, place: Place, path: Path) -> tuple[Answer, Message]:

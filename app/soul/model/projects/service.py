@@ -1,15 +1,14 @@
 """The projects that Soul knows."""
 
-import os
 from collections.abc import Iterable, Mapping
 from functools import partial
 from pathlib import Path
 
 from msgspec.structs import replace
 
+from soul.model.base.git_files import git_folder, main_checkout
 from soul.model.base.messages import SoulError
-from soul.model.base.paths import require_folder
-from soul.model.projects.checkout import git_folder, main_checkout
+from soul.model.base.paths import is_folder, real_path, require_answer, require_folder
 from soul.model.projects.project import Project, ProjectChange, ProjectList
 from soul.model.projects.references import add_reference
 from soul.model.projects.registrar import Registrar
@@ -33,7 +32,7 @@ class Projects:
 
     def __init__(self, storage: Storage) -> None:
         self._storage = storage
-        self._home = Path(os.path.realpath(storage.locations.home))
+        self._home = real_path(storage.locations.home)
         self.registrar = Registrar(storage, self._home)
         self.store = self.registrar.projects
 
@@ -215,15 +214,16 @@ class Projects:
     def _root_around(self, folder: Path) -> Path:
         folder, clones = native(folder), self.registrar.clones
         if folder.is_absolute():
-            folder = Path(os.path.realpath(folder))
-        if not os.path.isdir(folder):
+            folder = real_path(folder)
+        if not is_folder(folder):
             folder = clones.whereabouts(folder) or folder
         added = self.store.get().by_path
         root = find_root(folder, self._home, added.keys(), self.filed_under)
         # A worktree goes on pointing to where its repository was.
-        return root if os.path.isdir(root) else clones.mains.get(clones.keys.get(root, ""), root)
+        return root if is_folder(root) else clones.mains.get(clones.keys.get(root, ""), root)
 
     def _root_for(self, path: Path) -> Path:
+        require_answer(path)
         if path.is_file() and path.name.lower() in map(str.lower, MEMORY_FILES):
             path = path.parent
         if not path.is_dir():

@@ -5,6 +5,8 @@ import posixpath
 import re
 from pathlib import Path
 
+from soul.model.base.paths import is_folder
+
 ON_A_DRIVE = r"(?i)(?:(?://[?.]/|/)?([a-z]):|(?:/mnt|/cygdrive)?/([a-z]))(/.*)?"
 IN_WSL = r"(?i)//(?:\?/UNC/)?wsl(?:\$|\.localhost)/[^/]+(/.*)"
 
@@ -14,11 +16,11 @@ def native(folder: Path) -> Path:
     written = _with_slashes(folder)
     if os.name != "nt" and re.fullmatch(IN_WSL, str(folder).replace("\\", "/")):
         folder = Path(written)
-    if (drive := re.fullmatch(ON_A_DRIVE, written)) and not os.path.isdir(folder):
+    if (drive := re.fullmatch(ON_A_DRIVE, written)) and not is_folder(folder):
         letter = (drive[1] or drive[2]).lower()
         top = f"{letter}:" if os.name == "nt" else f"/mnt/{letter}"
-        if os.path.isdir(reachable := top + (drive[3] or "/")):
-            return Path(reachable)
+        if is_folder(reachable := Path(top + (drive[3] or "/"))):
+            return reachable
     return folder
 
 

@@ -9,8 +9,9 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from soul.model.base.paths import is_storable
-from soul.model.projects.checkout import Checkout, has_branches, is_bare, read_checkout, worktrees
+from soul.model.base.git_files import is_bare
+from soul.model.base.paths import is_folder, is_storable
+from soul.model.projects.checkout import Checkout, has_branches, read_checkout, worktrees
 from soul.model.projects.clones import Clone, CloneList, Clones
 from soul.model.projects.repositories import RepositoryList
 from soul.model.projects.roots import checkout_around
@@ -74,7 +75,7 @@ class Survey(Clones):
             # Subfolders that an earlier Soul made projects of.
             for inner in [c for c in self.by_path.values() if former in c.path.parents]:
                 twin = root / inner.path.relative_to(former)
-                if not inner.born and os.path.isdir(twin) and self.see(twin) == inner.key:
+                if not inner.born and is_folder(twin) and self.see(twin) == inner.key:
                     self.make_main(twin)
 
     def change(self, key: str, values: Mapping[str, Any]) -> None:
@@ -171,7 +172,7 @@ class Survey(Clones):
     def _learn(self, clone: Clone, checkout: Checkout, before: Clone | None) -> None:
         key, known = clone.key, self.repository(clone.key)
         is_new = before and clone.is_main and before.remote != checkout.remote
-        is_reachable = checkout.source is None or os.path.isdir(checkout.source)
+        is_reachable = checkout.source is None or is_folder(checkout.source)
         if checkout.remote and (not known.remote or (is_new and is_reachable)):
             self.change(key, {"remote": checkout.remote})
         if self._lacks_first_commit(key, checkout):

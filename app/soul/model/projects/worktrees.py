@@ -1,11 +1,12 @@
 """Whose worktree a deleted folder was. Agents delete theirs, often before the log is read."""
 
-import os
 import re
 from collections.abc import Collection, Mapping
 from pathlib import Path
 
-from soul.model.projects.checkout import branches, git_folder
+from soul.model.base.git_files import git_folder
+from soul.model.base.paths import is_folder
+from soul.model.projects.checkout import branches
 
 INSIDE = r"(.+?)/\.(?:claude/)?worktrees/[^/]"
 NEARBY = (
@@ -48,7 +49,7 @@ def neighbours(folder: Path, bare: Collection[Path]) -> list[tuple[Path, str]]:
 
     `shop-cart` is named after `shop`, and a bare repository's worktrees lie side by side.
     """
-    gone = [place for place in (folder, *folder.parents) if not os.path.isdir(place)]
+    gone = [place for place in (folder, *folder.parents) if not is_folder(place)]
     if not gone:
         return []
     parent, name = gone[-1].parent, gone[-1].name

@@ -1,6 +1,5 @@
 """Rebuilds a project's session state from its recent turns, without a model."""
 
-import os
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -9,6 +8,7 @@ from msgspec import Struct
 
 from soul.model.base.diffs import unified_diff
 from soul.model.base.messages import SoulError
+from soul.model.base.paths import exists, is_folder
 from soul.model.history.catalog import Catalog
 from soul.model.history.turns import StoredTurn
 from soul.model.projects.service import Projects
@@ -72,8 +72,8 @@ class Discovery:
     def state_files(self, root: Path) -> list[Path]:
         """The project's own, then those of subfolders and worktrees that agents have been in."""
         turns = self._in_clone(root, self._catalog.turns(root, limit=RECENT_TURNS))
-        folders = (Path(turn.cwd) for turn in turns if os.path.isdir(turn.cwd))
-        others = filter(Path.exists, map(self._states.nearest, dict.fromkeys(folders)))
+        folders = (Path(turn.cwd) for turn in turns if is_folder(Path(turn.cwd)))
+        others = filter(exists, map(self._states.nearest, dict.fromkeys(folders)))
         return list(dict.fromkeys([self._states.own_file(root), *others]))
 
     def diff(self, discovered: Discovered) -> str:

@@ -1,13 +1,13 @@
 """Finds and reads state files. The session hook needs no more than this."""
 
-import os
 from pathlib import Path
 from typing import Any
 
 from msgspec.structs import asdict
 
 from soul.model.base.messages import SoulError
-from soul.model.base.paths import find_file
+from soul.model.base.mounts import answers
+from soul.model.base.paths import find_file, real_path
 from soul.model.projects.roots import STATE_FILE_NAME, checkout_of
 from soul.model.projects.service import Projects
 from soul.model.state.front_matter import Fault
@@ -26,7 +26,7 @@ class StateReader:
 
         A worktree with no state of its own shares the project's.
         """
-        folder = Path(os.path.realpath(folder))
+        folder = real_path(folder)
         root = self._projects.around(folder).path
         upward = [folder, *folder.parents]
         top = checkout_of(folder, root)
@@ -93,6 +93,6 @@ class StateReader:
 
 def _modified(path: Path) -> float:
     try:
-        return path.stat().st_mtime
+        return path.stat().st_mtime if answers(path) else 0.0
     except OSError:
         return 0.0

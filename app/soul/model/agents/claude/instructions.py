@@ -11,8 +11,9 @@ from soul.model.agents.formats.globs import matches_glob
 from soul.model.agents.formats.jsonc import STRICT, dig, listed
 from soul.model.agents.formats.markdown import import_names
 from soul.model.agents.instructions import Instructions, OwnMemory, Remedy, SeenFile
+from soul.model.base.git_files import main_checkout
 from soul.model.base.messages import Message
-from soul.model.base.paths import is_inside, main_checkout, relative_name, repository_folders
+from soul.model.base.paths import is_inside, relative_name, repository_folders
 
 FILES_OPTION = ("pluginConfigs", "agents-md@builtin", "options", "instructionFiles")
 NOTE_LINES = 200

@@ -10,8 +10,9 @@ from typing import Any
 from soul.model.agents.formats.jsonc import dig, listed
 from soul.model.agents.formats.toml import load_toml
 from soul.model.agents.instructions import Instructions, OwnMemory, Remedy, SeenFile
+from soul.model.base.git_files import main_checkout
 from soul.model.base.messages import Message
-from soul.model.base.paths import main_checkout, repository_folders
+from soul.model.base.paths import repository_folders
 
 DEFAULT_PROJECT_BYTES = 32 * 1024
 LIMIT_KEY = "project_doc_max_bytes"

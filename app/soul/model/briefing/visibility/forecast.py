@@ -7,7 +7,8 @@ from soul.model.agents.formats.markdown import blank_block
 from soul.model.agents.instructions import SeenFile
 from soul.model.agents.registry import AGENT_IDS, agent_named
 from soul.model.base.messages import Message
-from soul.model.base.paths import relative_name, repository_folders, require_folder
+from soul.model.base.mounts import answers
+from soul.model.base.paths import relative_name, repository_folders, require_answer, require_folder
 from soul.model.briefing.connect.service import Connections
 from soul.model.briefing.connect.status import AgentStatus
 from soul.model.briefing.prefix.composer import Composer, Source
@@ -47,6 +48,8 @@ class Forecast:
 
     def cut(self, file: Path, text: str, project: Path | None = None) -> Cut | None:
         """The earliest point at which `text`, saved as `file`, would stop reaching some agent."""
+        if not answers(file):
+            return None
         folder = self._session_folder(file, project)
         cuts = (self._cut(self._context(agent, folder, {file: text}), file) for agent in AGENT_IDS)
         return min(filter(None, cuts), key=lambda cut: cut.offset, default=None)
@@ -190,6 +193,8 @@ class Forecast:
         return root / governed
 
     def _context(self, agent: str, folder: Path | None, drafts: Mapping[Path, str]) -> AgentContext:
+        for path in filter(None, [folder, *drafts]):
+            require_answer(path)
         return AgentContext(
             agent_named(agent),
             folder.resolve() if folder else None,

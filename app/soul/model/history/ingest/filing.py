@@ -1,12 +1,12 @@
 """Which project a turn is filed under, and whether it may be stored at all."""
 
-import os
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
 from soul.model.agents.logs.transcript import Cursor
+from soul.model.base.paths import is_folder
 from soul.model.history.records import TurnRecord
 from soul.model.projects.service import Projects
 
@@ -55,7 +55,7 @@ class Filing:
         folders = dict.fromkeys(unfiled.record.turn.cwd for unfiled in batch)
         for exists in (True, False):
             roots = filter(None, map(self._root_of, folders))
-            if self._projects.recognise(root for root in roots if os.path.isdir(root) == exists):
+            if self._projects.recognise(root for root in roots if is_folder(root) == exists):
                 self._start_afresh()
         for record, _, logged_at in batch:
             root = self._root_of(record.turn.cwd)

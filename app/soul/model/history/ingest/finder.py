@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from soul.model.agents.logs.reader import Log, file_name
 from soul.model.agents.registry import AGENT_IDS, AGENTS
-from soul.model.base.paths import is_storable
+from soul.model.base.paths import is_folder, is_storable
 from soul.model.storage.service import Storage
 
 EXTRA_FOLDER_DEPTH = 8
@@ -49,7 +49,7 @@ class Finder:
         folders += [WatchedFolder(None, path, EXTRA_FOLDER_DEPTH) for path in self.extra_folders()]
         unique: dict[tuple[str, int, str], WatchedFolder] = {}
         for folder in folders:
-            if os.path.isdir(folder.path):
+            if is_folder(folder.path):
                 real = os.path.realpath(folder.path)
                 unique.setdefault(
                     (real, folder.depth, folder.names), folder._replace(path=Path(real))
@@ -100,8 +100,8 @@ def _walk(folder: str, depth: int, refused: list[str]) -> Iterator[str]:
         return
     except OSError:
         return
-    for name, path, is_folder in entries:
-        if not is_folder:
+    for name, path, is_a_folder in entries:
+        if not is_a_folder:
             if is_storable(path):
                 yield path
         elif depth > 1 and name not in _NEVER_ENTERED:

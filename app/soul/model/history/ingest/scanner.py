@@ -9,6 +9,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from soul.model.base.messages import Message, SoulError
+from soul.model.base.paths import is_folder
 from soul.model.history.ingest.batches import Ingest
 from soul.model.history.ingest.finder import Finder, Found
 from soul.model.history.store import TurnStore
@@ -132,7 +133,7 @@ class Scanner:
         missing = [
             Message("The extra log folder {path} does not exist.", path=folder)
             for folder in self.finder.extra_folders()
-            if not os.path.isdir(folder)
+            if not is_folder(folder)
         ]
         missing += [
             Message("No logs are read until {path} is fixed, as it may exclude some.", path=path)

@@ -1,7 +1,6 @@
 """Package scripts and Make targets that a memory file names and the project does not define."""
 
 import json
-import os
 import re
 from collections.abc import Iterable, Iterator
 from difflib import get_close_matches
@@ -9,6 +8,7 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 
 from soul.model.base.messages import Message
+from soul.model.base.paths import exists
 from soul.model.memory.checks.mentions import Mention, is_asserted
 from soul.model.memory.checks.problems import Problem, line_fix
 from soul.model.memory.markdown.outline import Outline
@@ -39,7 +39,7 @@ def missing_commands(outline: Outline, found: Iterable[Mention], tree: Tree) -> 
             names = defined[is_make]
             if any(fnmatchcase(name, pattern) for pattern in names):
                 continue
-            if not os.path.exists(tree.root / name) and is_asserted(outline, mention):
+            if not exists(tree.root / name) and is_asserted(outline, mention):
                 yield _problem(outline, mention, command, names)
 
 

@@ -10,6 +10,7 @@ from urllib.parse import quote, unquote
 from msgspec import Struct
 
 from soul.model.base.messages import Message
+from soul.model.base.paths import exists, is_folder
 from soul.model.memory.checks.mentions import Mention, is_asserted
 from soul.model.memory.checks.problems import Problem, TextFix, line_fix
 from soul.model.memory.markdown.outline import Outline
@@ -65,13 +66,13 @@ def _path_in(mention: Mention) -> tuple[int, str]:
 def _is_dead(path: str, mention: Mention, around: Surroundings) -> bool:
     tree = around.tree
     if path.startswith("~/"):  # in a project's file, it may be a colleague's home
-        is_file = EXTENSION.search(path) is not None
-        return tree is None and is_file and not os.path.exists(around.home / path[2:])
+        names_a_file = EXTENSION.search(path) is not None
+        return tree is None and names_a_file and not exists(around.home / path[2:])
     if tree is None:
         return False
     starts = (around.folder, tree.root, *around.references)
     spellings = (path, mention.text)  # the second for a name with spaces
-    if any(os.path.exists(start / spelling) for start in starts for spelling in spellings):
+    if any(exists(start / spelling) for start in starts for spelling in spellings):
         return False
     target = Path(os.path.normpath(around.folder / path))
     if not target.is_relative_to(tree.root) or tree.may_be_absent(target):
@@ -88,11 +89,11 @@ def _is_host(path: str) -> bool:
 def _is_surely_a_path(path: str, starts: Iterable[Path]) -> bool:
     """`origin/main`, `text/html` and `next/image` look the same, so more than a slash is needed."""
     first, *rest = path.rstrip("/").split("/")
-    is_rooted = any(os.path.isdir(start / first) for start in starts)
+    is_rooted = any(is_folder(start / first) for start in starts)
     if EXTENSION.search(path):
         return is_rooted or first in USUAL_FOLDERS
-    is_folder = path.endswith("/") or len(rest) > 1 or first == "src"
-    return bool(rest) and is_folder and first != "." and (is_rooted or first == "src")
+    is_a_folder = path.endswith("/") or len(rest) > 1 or first == "src"
+    return bool(rest) and is_a_folder and first != "." and (is_rooted or first == "src")
 
 
 def _is_shorthand(path: str, target: Path, tree: Tree) -> bool:

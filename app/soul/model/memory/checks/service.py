@@ -1,12 +1,11 @@
 """Runs the checks on a text that is being edited, or on files."""
 
-import os
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
 from pathlib import Path
 
 from soul.model.base.messages import Message, SoulError
-from soul.model.base.paths import is_same_file
+from soul.model.base.paths import is_file, is_folder, is_same_file, real_path
 from soul.model.memory.checks import contents
 from soul.model.memory.checks.commands import missing_commands
 from soul.model.memory.checks.duplicates import duplicates, statements
@@ -57,7 +56,7 @@ class Checker:
         try:
             return self.check(self._storage.files.read(path).text, path, project)
         except SoulError as error:
-            if os.path.isfile(path) and path.stat().st_size > MEMORY_FILE_LIMIT:
+            if is_file(path) and path.stat().st_size > MEMORY_FILE_LIMIT:
                 return [Problem(1, 0, 0, "too-large", error.message)]
             raise
 
@@ -76,11 +75,9 @@ class Checker:
                 for p in tree.named(STATE_FILE_NAME)
                 if p.parent == checkout or not tree.may_be_absent(p.parent)
             ]
-        first_names = {os.path.realpath(path): path for path in reversed(paths)}
+        first_names = {real_path(path): path for path in reversed(paths)}
         return [
-            path
-            for path in dict.fromkeys(paths)
-            if path in first_names.values() and os.path.isfile(path)
+            path for path in dict.fromkeys(paths) if path in first_names.values() and is_file(path)
         ]
 
     def _untrue(self, outline: Outline, path: Path, project: Path | None) -> Iterator[Problem]:
@@ -88,9 +85,9 @@ class Checker:
         home = self._storage.locations.home
         if project is None:
             yield from dead_paths(outline, found, Surroundings(path.parent, home, None))
-        elif os.path.isdir(project):
+        elif is_folder(project):
             is_private = self._memory.places.holds(path)  # its paths start at the project too
-            folder = Path(os.path.realpath(project if is_private else path.parent))
+            folder = real_path(project if is_private else path.parent)
             tree = self._tree(checkout_of(folder, project))
             references = tuple(r.path for r in self._memory.projects.get(project).reference_dirs)
             yield from dead_paths(outline, found, Surroundings(folder, home, tree, references))

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from soul.model.base.merge import merge
 from soul.model.base.messages import SoulError
-from soul.model.base.paths import make_private_folder
+from soul.model.base.paths import make_private_folder, require_answer
 from soul.model.storage.files import disk
 from soul.model.storage.files.text_file import TextFile
 from soul.model.storage.files.versions import Origin, Versions, file_key
@@ -63,6 +63,7 @@ class Files:
 
     def read(self, path: Path) -> TextFile:
         """A missing file reads as empty."""
+        require_answer(path)
         self._refuse_foreign_link(path)
         return TextFile.decode(path, disk.read_bytes(path, self._limit))
 
@@ -71,6 +72,7 @@ class Files:
         return self.update_bytes(path, as_byte_edit(edit), origin)
 
     def update_bytes(self, path: Path, edit: ByteEdit, origin: Origin = "soul") -> Written:
+        require_answer(path)
         try:
             with self.lock(file_key(path)):
                 written = self._update(path, edit, origin)
@@ -82,6 +84,7 @@ class Files:
 
     def make_folder_for(self, path: Path) -> None:
         """Writes never bring a deleted folder back by themselves."""
+        require_answer(path)
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
         except OSError as error:

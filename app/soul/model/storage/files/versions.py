@@ -7,7 +7,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from soul.model.base.paths import make_private_folder
+from soul.model.base.paths import make_private_folder, real_path
 from soul.model.storage.files.text_file import TextFile
 
 Origin = Literal["outside", "typed", "soul"]
@@ -22,7 +22,7 @@ def file_key(path: Path) -> str:
 
     from hashlib import sha256  # noqa: PLC0415 - hooks only read
 
-    return sha256(os.fsencode(os.path.normcase(os.path.realpath(path)))).hexdigest()[:20]
+    return sha256(os.fsencode(os.path.normcase(real_path(path)))).hexdigest()[:20]
 
 
 class Version(Struct, frozen=True):
