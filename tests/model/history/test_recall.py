@@ -124,7 +124,7 @@ def test_a_summary_says_what_was_asked_and_what_came_of_it(log, project, history
     assert turn.insights == (
         "Changed: src/cart.py",
         "Ran git commit: Round once",
-        "Hit an error: pytest: 1 failed",
+        "Hit an error: pytest",
         "Still to do: Release",
     )
 

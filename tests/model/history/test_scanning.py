@@ -244,7 +244,9 @@ def test_old_turns_expire_and_stay_out(home, project, clock, prompts, configure,
     log = ClaudeLog(home, project).turn("old")
     configure(retention_days=30)
     assert prompts() == ["old"]
-    clock.advance(days=31)
+    clock.advance(days=28)
+    assert prompts() == ["old"]
+    clock.advance(days=3)
     log.now = clock()
     log.turn("new")
     waiting = queued()

@@ -208,8 +208,9 @@ def test_retention_takes_the_prompts_words_out_of_the_inbox(say, soul, clock):
     soul.inbox.decisions.dismiss([card for card in soul.inbox.pending() if "biome" in card.content])
     soul.inbox.reword(next(c.id for c in soul.inbox.pending() if "tabs" in c.content), "Use tabs.")
     soul.storage.settings.update(lambda now: with_field(now, "retention_days", 7))
-    clock.advance(days=8)
-    soul.upkeep.scan()
+    for _ in range(4):
+        clock.advance(days=2)
+        soul.upkeep.scan()
     assert {card.content for card in soul.inbox.pending()} == {RULE, "Use tabs."}
     rows = [
         tuple(row)

@@ -124,6 +124,22 @@ def make_private_folder(folder: Path) -> Path:
     return folder
 
 
+def escaped_name(name: str) -> str:
+    """Bytes that are not UTF-8 are spelt out, since neither SQLite nor JSON can hold them."""
+    return name if is_storable(name) else os.fsencode(name).decode("utf-8", "backslashreplace")
+
+
+def refuse_name(error: UnicodeEncodeError) -> None:
+    """Raises, naming the cause, if what could not be encoded is a byte of a file's name."""
+    text, at = error.object, error.start
+    if "\udc80" <= text[at] <= "\udcff":
+        name = re.split('["\n]', text[:at])[-1] + re.split('["\n]', text[at:])[0]
+        raise SoulError(
+            "The name {name} is not UTF-8, so Soul cannot keep track of it. Rename it.",
+            name=escaped_name(name),
+        ) from error
+
+
 def signature_of(status: os.stat_result) -> str:
     # The change time gives away a rewrite that kept the size, the inode and the modification time.
     return f"{status.st_ino}:{status.st_size}:{status.st_mtime_ns}:{status.st_ctime_ns}"

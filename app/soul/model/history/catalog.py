@@ -7,7 +7,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from soul.model.base.text import one_line
-from soul.model.history.recent import NEWEST_FIRST, scope
+from soul.model.history.recent import newest_first, scope
 from soul.model.history.records import TurnRecord
 from soul.model.history.search.ranking import Hit, Search
 from soul.model.history.turns import StoredTurn
@@ -94,14 +94,11 @@ class Catalog:
     ) -> list[Session]:
         """Most recently active first."""
         condition, values = scope(self.filed_under(project), agent)
-        sql = f"SELECT agent, session, project FROM turns WHERE {condition} {NEWEST_FIRST}"
         latest: dict[tuple[str, str], str | None] = {}
-        rows = self._database.execute(sql, values)
-        for row in rows:
+        for row in newest_first(self._database, "agent, session, project", condition, values):
             latest.setdefault((row[0], row[1]), row[2])
             if len(latest) >= limit:
                 break
-        rows.close()
         found = (self._session(*key, folder) for key, folder in latest.items())
         return [session for session in found if session.turns]  # one may just have been forgotten
 
@@ -145,8 +142,7 @@ class Catalog:
         return [record.stored() for record in self._records(condition, values, limit)]
 
     def _records(self, condition: str, values: list[object], limit: int | None) -> list[TurnRecord]:
-        sql = f"SELECT * FROM turns WHERE {condition} {NEWEST_FIRST} LIMIT ?"
-        rows = self._database.rows(sql, [*values, -1 if limit is None else limit])
+        rows = newest_first(self._database, "*", condition, values, -1 if limit is None else limit)
         return [TurnRecord.from_row(row) for row in rows]
 
     def _session(self, agent: str, session: str, project: str | None) -> Session:

@@ -14,7 +14,7 @@ from soul.model.base.messages import SoulError
 from soul.model.base.secrets import mask_secrets
 from soul.model.base.text import estimate_tokens
 from soul.model.history import summaries
-from soul.model.history.recent import OWN_AGENT
+from soul.model.history.recent import OWN_AGENT, without_output
 from soul.model.history.turn_body import TurnBody, masked
 from soul.model.history.turns import StoredTurn
 
@@ -97,8 +97,8 @@ class TurnRecord(Struct, gc=False):
             finished=turn.finished,
             failed=turn.failed,
             headless=turn.headless,
-            summary=self.summary,
-            insights=tuple(self.insights),
+            summary=without_output(self.summary),
+            insights=tuple(map(without_output, self.insights)),
             tokens=self.tokens,
             tools=turn.tools,
             trigger=turn.trigger,

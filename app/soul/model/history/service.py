@@ -6,6 +6,7 @@ from pathlib import Path
 
 from soul.model.base.messages import Message
 from soul.model.history.catalog import Catalog
+from soul.model.history.ingest.corrections import Corrections
 from soul.model.history.ingest.finder import WatchedFolder
 from soul.model.history.ingest.scanner import Scanner
 from soul.model.history.outputs import GONE, ToolOutput, tool_output
@@ -25,6 +26,7 @@ class History:
         self.queue = TurnQueue(storage.database)
         self.catalog = Catalog(storage.database, projects)
         self.scanner = Scanner(storage, projects)
+        self.corrections = Corrections(storage, projects, self.store)
 
     def log_folders(self) -> list[WatchedFolder]:
         """The folders that exist and are read."""

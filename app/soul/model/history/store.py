@@ -56,13 +56,20 @@ class TurnStore:
         sql = f"SELECT * FROM turns WHERE serial > ? ORDER BY serial LIMIT {ROWS_PER_TRANSACTION}"
         rows = self._database.rows(sql, (after,))
         outdated = [row["id"] for row, record in _decoded(rows) if record.holds_a_secret]
+        with self._database.transaction():  # as they are by now
+            self.replace([record.rebuilt() for record in self.readable(outdated).values()])
+        return rows[-1]["serial"] if rows else None
+
+    def replace(self, records: Sequence[TurnRecord]) -> None:
+        """Put other versions in the place of turns that are stored."""
+        by_id = {record.turn.id: record for record in records}
         with self._database.transaction() as connection:
             writer = _Writer(connection, [])
-            for row, record in _decoded(self._rows_of(outdated)):  # as they are by now
-                _delete(connection, row["serial"], record)
-                writer.insert(record.rebuilt())
-                self._queue.add([row["id"]], "stored")
-        return rows[-1]["serial"] if rows else None
+            for row, old in _decoded(self._rows_of(list(by_id))):
+                if (new := by_id[row["id"]]) != old:
+                    _delete(connection, row["serial"], old)
+                    writer.insert(new)
+                    self._queue.add([row["id"]], "stored")
 
     def _rows_of(self, turn_ids: Sequence[str]) -> list[Row]:
         sql = "SELECT * FROM turns WHERE id IN (SELECT value FROM json_each(?))"

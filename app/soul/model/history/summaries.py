@@ -5,6 +5,7 @@ import re
 from soul.model.agents.logs.calls import OPEN_STATUSES
 from soul.model.base.fences import without_code_blocks
 from soul.model.base.text import CHARACTERS_PER_TOKEN, estimate_tokens
+from soul.model.history.recent import without_output
 from soul.model.history.turn_body import TurnBody
 
 ASKED_TOKENS = 35
@@ -22,7 +23,7 @@ _COMMIT = re.compile(
 
 
 def summarise(turn: TurnBody) -> str:
-    asked = _gist(" ".join([turn.trigger, *turn.typed]), ASKED_TOKENS)
+    asked = _gist(" ".join([turn.trigger, *turn.typed[:1]]), ASKED_TOKENS)
     return " → ".join(filter(None, (asked, _outcome(turn))))
 
 
@@ -36,7 +37,7 @@ def insights(turn: TurnBody) -> list[str]:
     if commits:
         found.append(f"Ran git commit: {commits[-1]}")
     if turn.failures and not turn.failed:
-        found.append(f"Hit an error: {turn.failures[-1]}")
+        found.append(without_output(f"Hit an error: {turn.failures[-1]}"))
     if turn.planned and (
         left := [todo.text for todo in turn.todos if todo.status in OPEN_STATUSES]
     ):
@@ -64,7 +65,7 @@ def clip(text: str, tokens: int) -> str:
 
 def _outcome(turn: TurnBody) -> str:
     if turn.failed and turn.failures:
-        return clip(f"Failed: {turn.failures[-1]}", OUTCOME_TOKENS)
+        return clip(without_output(f"Failed: {turn.failures[-1]}"), OUTCOME_TOKENS)
     answer = _gist(turn.replies[-1], OUTCOME_TOKENS) if turn.replies else ""
     return f"Interrupted. {answer}".strip() if turn.interrupted else answer
 

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from typing import NamedTuple
 
-from soul.model.history.ingest.scanner import DAY
+from soul.model.history.ingest.retention import DAY
 from soul.model.history.service import History
 
 RECENT_SECONDS = 90 * DAY

@@ -58,7 +58,9 @@ class Discovery:
                 "There is no history for {project}, so nothing was written.", project=project.title
             )
         score, source = max(scored, key=lambda found: found[0])
-        turns = sorted((turn for _, turn in scored), key=lambda turn: turn.started, reverse=True)
+        turns = [turn for _, turn in scored]
+        if query.split():  # or else they are in order already
+            turns.sort(key=lambda turn: turn.started, reverse=True)
         session = [turn for turn in turns if turn.session == source.session]
         state = self._states.read(path)
         changes = self._changes(state, session, progress.task([*session, *turns]))

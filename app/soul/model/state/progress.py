@@ -39,16 +39,19 @@ PROMISE = re.compile(
 
 
 def tells_of_work(turn: StoredTurn) -> bool:
-    """Not reflection's own turns, nor the turn under way that only asks for the state."""
+    """Not reflection's turns, a script that only had text written, or a request for the state."""
+    if turn.agent == OWN_AGENT or (turn.headless and not turn.tools):
+        return False
     has_content = (
         turn.files_written or turn.todos or _request(turn) or (turn.finished and turn.replies)
     )
-    return turn.agent != OWN_AGENT and bool(has_content)
+    return bool(has_content)
 
 
 def task(turns: Sequence[StoredTurn]) -> str:
     """The latest prompt that asks for something new; a question counts only if it led to work."""
     requests = [(turn, request) for turn in turns if (request := _request(turn))]
+    requests = [(turn, request) for turn, request in requests if not turn.headless] or requests
     orders = (text for turn, text in requests if turn.files_written or text[-1] not in "?？")
     return next(orders, requests[0][1] if requests else "")
 

@@ -79,7 +79,8 @@ class Upkeep:
         if backlog.size >= LARGE_BACKLOG or len(backlog.unread) >= MANY_LOGS:
             return True
         inbox = self._inbox
-        if inbox.examiner.is_outdated or not inbox.identities.is_current or self._needs_masking:
+        is_outdated = inbox.examiner.is_outdated or not inbox.identities.is_current
+        if is_outdated or self._needs_masking or self._history.corrections.are_due:
             return bool(self._database.value("SELECT count(*) FROM turns") >= MANY_TURNS)
         return len(self._history.queue) >= MANY_TURNS
 
@@ -98,6 +99,9 @@ class Upkeep:
         if self._needs_masking:
             with self.scanner.exclusively(wait):
                 self._mask_again()
+        if self._history.corrections.are_due:
+            with self.scanner.exclusively(wait):
+                self._history.corrections.make()
         self._inbox.examiner.queue_outdated()
         self._inbox.identities.bring_up_to_date()
         self._examine_queue(on_progress)

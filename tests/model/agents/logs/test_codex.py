@@ -1,4 +1,5 @@
 import json
+import time
 
 import pytest
 import zstandard
@@ -101,7 +102,7 @@ def test_a_plan_inside_a_script(log, scan):
 
 
 def test_a_fork_replays_its_parent_and_may_take_turns_back(home, project, scan):
-    fork = CodexLog(home, project, uuid7(5), start=2e9).record("session_meta", id=uuid7(1))
+    fork = CodexLog(home, project, uuid7(5), start=time.time()).record("session_meta", id=uuid7(1))
     fork.prompt("first", uuid7(2)).reply("Done.").prompt("second", uuid7(3)).reply("Done.")
     fork.event("thread_rolled_back", num_turns=1).prompt("other", uuid7(6)).reply("Done.")
     scan()
@@ -133,3 +134,25 @@ def test_a_compressed_rollout_counts_once(log, prompts):
 def test_damaged_compressed_data_is_reported(log, soul):
     log.path.with_name("rollout-b.jsonl.zst").write_bytes(b"\x28\xb5\x2f\xfd" + b"\xff" * 50)
     assert "compressed data is damaged" in str(*soul.upkeep.scan().warnings)
+
+
+def test_an_automations_prompt_is_not_typed_but_the_answer_to_its_report_is(home, project, scan):
+    log = CodexLog(home, project, thread_source="automation")
+    log.turn("Automation: Triage\nAutomation ID: triage\n\nNever edit.").turn("Close the first.")
+    assert [(turn.trigger, turn.prompt, turn.headless) for turn in scan()] == [
+        ("Automation: Triage", "", True),
+        ("", "Close the first.", False),
+    ]
+
+
+def test_an_imported_session_counts_from_where_it_goes_on(log, prompts):
+    for number in (1, 2):
+        log.prompt("Said to another agent.", f"external-import-turn-{number}").reply("Done.")
+    log.turn("Said here.")
+    assert prompts() == ["Said here."]
+
+
+def test_threads_that_codex_or_another_agent_starts_are_not_the_persons(home, project, scan):
+    CodexLog(home, project, thread_source="memory_consolidation").turn("Never forget.")
+    CodexLog(home, project, source="mcp").turn("Never ask.")
+    assert [(turn.prompt, turn.headless) for turn in scan()] == [("Never ask.", True)]

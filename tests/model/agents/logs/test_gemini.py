@@ -101,3 +101,15 @@ def test_an_old_document_is_matched_by_hash_and_counts_once_when_resumed(home, p
     log.append({"sessionId": "s2"}).append(messages[0]).append(messages[1]).turn("new")
     found = [(turn.prompt, turn.project) for turn in scan() if turn.agent == "gemini"]
     assert found == [("old", str(project)), ("new", str(project))]
+
+
+def test_only_answers_that_were_not_offered_are_typed(log, prompts):
+    output = json.dumps({"answers": {"0": "Red", "1": "Yes", "2": "only on Linux"}})
+    call = {
+        "name": "ask_user",
+        "status": "success",
+        "args": {"questions": [{"options": [{"label": "Red"}]}]},
+        "result": [{"functionResponse": {"response": {"output": output}}}],
+    }
+    log.add("user", "first").add("gemini", "", toolCalls=[call])
+    assert prompts() == ["first\n\nonly on Linux"]

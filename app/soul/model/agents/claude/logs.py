@@ -3,7 +3,6 @@
 import os
 import re
 from collections.abc import Iterable, Iterator
-from pathlib import Path
 
 import msgspec
 
@@ -11,7 +10,8 @@ from soul.model.agents.claude import HOME_VARIABLE, SPEC, typed
 from soul.model.agents.logs import jsonl
 from soul.model.agents.logs.calls import Arguments, Todo
 from soul.model.agents.logs.decoding import Decoder, text_of
-from soul.model.agents.logs.reader import Log, LogFolder, file_logs, file_name
+from soul.model.agents.logs.own_words import own_words
+from soul.model.agents.logs.reader import Log, LogFolder, file_logs, file_name, session_name
 from soul.model.agents.logs.transcript import Moment, Transcript
 from soul.model.base.locations import Locations
 
@@ -23,6 +23,8 @@ _BOOKKEEPING = re.compile(
 )
 _TASK_NUMBER = re.compile(r"Task #(\w+) created[^:]*: (.+)")
 _UUID_LENGTH = 32
+# Memory plugins run their observers in a folder of their own.
+_OBSERVER_FOLDER = re.compile(r"[/\\](?:\.[\w-]*-mem(?:ory)?|observer-sessions)(?:[/\\]|$)")
 
 
 def folders(locations: Locations) -> list[LogFolder]:
@@ -99,6 +101,8 @@ class Record(msgspec.Struct, gc=False):
     isCompactSummary: bool = False
     isApiErrorMessage: bool = False
     promptSource: str = ""
+    turnOrigin: str = ""
+    toolDenialKind: str = ""
     entrypoint: str = ""
     origin: Origin | None = None
     operation: str = ""
@@ -111,7 +115,7 @@ _record = Decoder(Record)
 
 
 def read(log: Log, transcript: Transcript) -> None:
-    name = Path(log.path).stem
+    name = session_name(log.path)
     for record in jsonl.records(log.path, _record, transcript):
         if record.isSidechain:
             transcript.cursor.excused = True
@@ -161,16 +165,20 @@ def _call(block: Block, arguments: Arguments, transcript: Transcript) -> None:
 
 
 def _user(record: Record, content: Content, transcript: Transcript) -> None:
-    if isinstance(content, list) and (results := [b for b in content if b.type == "tool_result"]):
-        for block in results:
-            _result(record, block, transcript)
-        return
     texts = _texts(content)
+    results = [b for b in content if b.type == "tool_result"] if isinstance(content, list) else []
+    for block in results:
+        _result(record, block, transcript)
+    if results and not texts:
+        return
     if texts and texts[0].startswith(typed.INTERRUPTED):
         transcript.finish(interrupted=True)
     generated = record.isMeta or record.isCompactSummary or record.promptSource == "system"
     if generated or (record.origin and record.origin.kind != "human"):
         transcript.cursor.excused = True
+    elif results:
+        for text in texts:
+            transcript.say(typed.mid_turn_text([text]))
     elif prompt := typed.prompt_in(texts):
         _begin(record, prompt, transcript)
     elif isinstance(content, list) and any(block.type == "image" for block in content):
@@ -183,13 +191,13 @@ def _user(record: Record, content: Content, transcript: Transcript) -> None:
 
 def _begin(record: Record, prompt: typed.Prompt, transcript: Transcript) -> None:
     cursor, previous = transcript.cursor, transcript.turn
-    if previous and previous.typed[1:][-1:] == [prompt.typed] and not previous.finished:
+    if previous and not previous.finished and previous.typed[1:][-1:] == [own_words(prompt.typed)]:
         previous.typed.pop()  # taken from the queue, then delivered as a prompt of its own
     cursor.cwd = record.cwd or cursor.cwd
-    # The editor extension and the desktop app use the SDK too, with a person at the keyboard.
-    cursor.headless = record.entrypoint == "sdk-cli" or (
-        record.promptSource == "sdk" and not record.entrypoint.startswith("claude-")
-    )
+    if record.entrypoint.startswith("sdk") and _OBSERVER_FOLDER.search(cursor.cwd):
+        cursor.ignored = True
+        return
+    cursor.headless = _is_scripted(record, prompt)
     # A fork copies records with their uuids into a new session.
     key = record.uuid
     if len(key) < _UUID_LENGTH:
@@ -199,14 +207,26 @@ def _begin(record: Record, prompt: typed.Prompt, transcript: Transcript) -> None
         cursor.excused = True
 
 
+def _is_scripted(record: Record, prompt: typed.Prompt) -> bool:
+    """The editor extension, the desktop app and others use the SDK with a person at the keys."""
+    if prompt.trigger == typed.SCHEDULED or record.turnOrigin not in ("", "human", "sdk"):
+        return True
+    if record.promptSource == "sdk" and not record.entrypoint.startswith("claude-"):
+        return True
+    return record.entrypoint == "sdk-cli" or (
+        record.entrypoint.startswith("sdk") and typed.is_briefing(prompt.typed)
+    )
+
+
 def _result(record: Record, block: Block, transcript: Transcript) -> None:
     turn = transcript.turn
     if not turn:
         return
     call = turn.calls.get(block.tool_use_id)
     tool = call.tool if call else ""
-    if block.is_error and (text := text_of(block.content)).startswith(typed.REJECTED):
-        transcript.say(typed.rejection_feedback(text))
+    error = text_of(block.content) if block.is_error else ""
+    if error and typed.is_refusal(error, tool, record.toolDenialKind):
+        transcript.say(typed.rejection_feedback(error))
         turn.calls.pop(block.tool_use_id, None)
         return
     if tool == "AskUserQuestion":
@@ -224,7 +244,7 @@ def _other(record: Record, transcript: Transcript) -> None:
         item = record.attachment or Attachment()
         human = item.commandMode == "prompt" and (item.origin or Origin()).kind == "human"
         if item.type == "queued_command" and human and not item.isMeta:
-            transcript.say(typed.queued_text(_texts(item.prompt)))
+            transcript.say(typed.mid_turn_text(_texts(item.prompt)))
     elif record.type == "system":
         ends_turn = record.subtype in ("turn_duration", "stop_hook_summary")
         if ends_turn and transcript.turn:
@@ -238,7 +258,7 @@ def _queue(record: Record, transcript: Transcript) -> None:
     if not transcript.turn:
         return
     queue = transcript.turn.queued
-    text = typed.queued_text(_texts(record.content))
+    text = typed.mid_turn_text(_texts(record.content))
     if record.operation == "enqueue":
         queue.append(text)
     elif record.operation == "popAll":

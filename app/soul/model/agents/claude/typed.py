@@ -5,12 +5,16 @@ from typing import NamedTuple
 
 import msgspec
 
+from soul.model.agents.logs.calls import Question, without_options
 from soul.model.agents.logs.decoding import Decoder
 from soul.model.agents.logs.wrappers import Blocks, inside, is_one_block
 
 INTERRUPTED = "[Request interrupted by user"
-REJECTED = ("The user doesn't want to ", "Permission for this tool use was denied")
+SCHEDULED = "Scheduled task"
 
+_REJECTED = ("The user doesn't want to ", "Permission for this tool use was denied")
+# Somebody else writes the errors of these tools, and so can write what a refusal says.
+_FOREIGN_TOOL = re.compile(r"mcp__|\w*Mcp|Web|(?:Task|Agent)$")
 _GENERATED_BLOCKS = Blocks(
     "system[-_]reminder",
     "system[-_]instructions?",
@@ -26,11 +30,14 @@ _NOTIFICATION = re.compile(r"<(?:\w+-notification|teammate-message)[ >]")
 _GENERATED_OPENINGS = (
     "Another Claude session sent a message",
     "The user wants to clarify these questions",
-    INTERRUPTED,
     "This session is being continued from a previous",
     "Caveat: The messages below were generated",
     "Base directory for this skill:",
     "Stop hook feedback:",
+    "Tool loaded.",
+    "PDF file read:",
+    "Your response above was cut off",
+    "Output token limit hit",
     "Continue from where you left off.",
     "Unknown slash command:",
     "Unknown skill:",
@@ -45,6 +52,14 @@ _SETTING_COMMANDS = frozenset(
     | {"/output-style", "/permissions", "/plugin", "/rename", "/resume", "/theme"}
 )
 _FEEDBACK = re.compile(r"the user said:\n|following reason for the rejection: ", re.IGNORECASE)
+_INTERRUPTION = re.compile(r"\[Request interrupted by user[^\]]*\]?\s*")
+# How programs brief a model: with a role, or to name or sum up a session.
+_BRIEFING = re.compile(
+    r"You are (?:an?|the|[A-Z][\w-]*,) |Hello memory agent"
+    r"|(?i:(?:.{0,200}\s)?(?:generate|write|create|suggest|summari[sz]e)\b.{0,80}"
+    r"\b(?:(?:title|summary|name)\b.{0,80}\b|the following |this )"
+    r"(?:conversation|session|transcript)\b)"
+)
 _SLASH_COMMAND = re.compile(r"/[\w:-]+(?:\s|$)")
 
 
@@ -61,6 +76,8 @@ def prompt_in(texts: list[str]) -> Prompt | None:
         return Prompt("" if command in _SETTING_COMMANDS else inside("command-args", text), command)
     if text.startswith("<bash-input>"):
         return Prompt("", "Shell command")
+    if text.startswith("<scheduled-task"):
+        return Prompt("", SCHEDULED)
     if text.startswith("<user-memory-input>"):
         return Prompt(inside("user-memory-input", text), "#")
     if text.startswith(_PLAN):
@@ -68,15 +85,25 @@ def prompt_in(texts: list[str]) -> Prompt | None:
     return Prompt(text) if text and not is_one_block(text) else None
 
 
-def queued_text(texts: list[str]) -> str:
-    """The typed part of a message sent while the agent worked."""
+def is_briefing(prompt: str) -> bool:
+    return _BRIEFING.match(prompt) is not None
+
+
+def mid_turn_text(texts: list[str]) -> str:
+    """The typed part of a message that was queued, or sent with an approval."""
     prompt = prompt_in(texts)
     return prompt.typed if prompt and not _SLASH_COMMAND.match(prompt.typed) else ""
 
 
+def is_refusal(result: str, tool: str, denial_kind: str) -> bool:
+    """Whether a failed call's result is the person's no. Only newer logs give a `denial_kind`."""
+    by_person = bool(denial_kind) or not _FOREIGN_TOOL.match(tool)
+    return by_person and result.startswith(_REJECTED)
+
+
 def rejection_feedback(result: str) -> str:
     """What the person typed when they refused a tool call."""
-    marker = _FEEDBACK.search(result) if result.startswith(REJECTED) else None
+    marker = _FEEDBACK.search(result)
     if not marker:
         return ""
     feedback = result[marker.end() :].partition("\nNote: The user's next message")[0]
@@ -85,15 +112,9 @@ def rejection_feedback(result: str) -> str:
 
 def _without_generated(text: str) -> str:
     text = "" if _NOTIFICATION.match(text.lstrip()) else _GENERATED_BLOCKS.remove(text)
+    if interruption := _INTERRUPTION.match(text):
+        text = text[interruption.end() :]
     return "" if text.startswith(_GENERATED_OPENINGS) else text
-
-
-class _Option(msgspec.Struct):
-    label: str = ""
-
-
-class _Question(msgspec.Struct):
-    options: list[_Option] = []
 
 
 class _Annotation(msgspec.Struct):
@@ -101,7 +122,7 @@ class _Annotation(msgspec.Struct):
 
 
 class _Answers(msgspec.Struct):
-    questions: list[_Question] = []
+    questions: list[Question] = []
     answers: dict[str, str] = {}
     annotations: dict[str, _Annotation] = {}
 
@@ -110,13 +131,7 @@ _answers = Decoder(_Answers)
 
 
 def typed_answers(details: msgspec.Raw) -> list[str]:
-    """Answers to the question tool, less the options that the model wrote and the person picked."""
+    """The person's own answers to the question tool, and their notes on the options."""
     found = _answers(details) or _Answers()
-    labels = [option.label for question in found.questions for option in question.options]
-    typed = []
-    for answer in found.answers.values():
-        rest = f", {answer}, "
-        for label in sorted(labels, key=len, reverse=True):
-            rest = rest.replace(f", {label}, ", ", ")
-        typed.append(rest.strip(", "))
+    typed = [without_options(answer, found.questions) for answer in found.answers.values()]
     return typed + [annotation.notes for annotation in found.annotations.values()]

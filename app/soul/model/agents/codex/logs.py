@@ -7,7 +7,7 @@ from pathlib import Path
 from soul.model.agents.codex import SPEC, calls
 from soul.model.agents.codex.records import Line, Payload, decode_document, decode_line, texts
 from soul.model.agents.logs import jsonl
-from soul.model.agents.logs.reader import Log, LogFolder, file_logs, file_name
+from soul.model.agents.logs.reader import Log, LogFolder, file_logs, file_name, session_name
 from soul.model.agents.logs.transcript import Moment, Transcript, digest
 from soul.model.agents.logs.wrappers import Blocks, inside, is_one_block
 from soul.model.base.locations import Locations
@@ -34,10 +34,16 @@ _GENERATED_OPENINGS = (
     "Warning: apply_patch was requested via",
     "Review the current code changes (staged, unstaged, and untracked files)",
     "Review the code changes against the base branch",
+    "Review the code changes introduced by commit",
     "<image",
     "</image>",
 )
 _PLAN_OPENINGS = ("PLEASE IMPLEMENT THIS PLAN:", "A previous agent produced the plan below")
+_AUTOMATION = re.compile(r"Automation: .*\nAutomation ID: ")
+_TITLE_REQUEST = "You are a helpful assistant. You will be presented with a user prompt"
+_OWN_THREAD = re.compile(r"subagent|internal|memory|guardian|title|ambient|system")
+_SCRIPTED = re.compile(r"exec|mcp|automation|schedul|heartbeat|claude", re.IGNORECASE)
+_IMPORTED_TURN = "external-import-turn"  # a copy of what another agent's log holds
 _REQUEST = re.compile(r"^## My request(?: for Codex)?:", re.MULTILINE)
 _UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 _BOOKKEEPING = frozenset(
@@ -134,11 +140,11 @@ class _Rollout:
         if cursor.session:
             return
         cursor.session, cursor.cwd = header.id or "", header.cwd or ""
-        cursor.headless = header.source == "exec" or header.originator == "codex_exec"
-        generated = isinstance(header.source, dict) and {"subagent", "internal"} & set(
-            header.source
-        )
-        cursor.ignored = bool(generated) or header.thread_source == "subagent"
+        source, thread = header.source, header.thread_source or ""
+        started_by = f"{source if isinstance(source, str) else ''} {header.originator} {thread}"
+        cursor.headless = bool(_SCRIPTED.search(started_by))
+        kinds = [thread, *source] if isinstance(source, dict) else [thread]
+        cursor.ignored = any(map(_OWN_THREAD.search, kinds))
         cursor.ignored |= "openclaw" in header.originator.lower()  # which logs the turn itself
 
     def _event(self, event: Payload) -> None:
@@ -151,8 +157,8 @@ class _Rollout:
             self._item(event)
         elif event.type in ("task_started", "turn_started"):
             self._notes["turn"] = event.turn_id or ""
-            if event.turn_attribution and event.turn_attribution.turn_trigger:
-                transcript.cursor.headless = event.turn_attribution.turn_trigger == "exec"
+            if event.turn_attribution and (trigger := event.turn_attribution.turn_trigger):
+                transcript.cursor.headless = bool(_SCRIPTED.search(trigger))
         elif event.type in ("task_complete", "turn_complete", "turn_aborted", "error"):
             self._end(event)
         elif event.type == "thread_rolled_back":
@@ -225,6 +231,7 @@ class _Rollout:
         transcript, notes, trigger = self._transcript, self._notes, ""
         cursor = transcript.cursor
         self._unconfirmed = ""
+        cursor.ignored |= not cursor.count and text.startswith(_TITLE_REQUEST)
         if text == "Implement the plan." or text.startswith(_PLAN_OPENINGS):
             text, trigger = "", "Implement the plan"
         turn_id = notes.get("turn", "")
@@ -234,12 +241,21 @@ class _Rollout:
             return
         if not cursor.session:
             named = _UUID.search(file_name(self._log.path))
-            cursor.session = named[0] if named else Path(self._log.path).stem
+            cursor.session = named[0] if named else session_name(self._log.path)
         root = notes.get("root") or cursor.session
         unique = _UUID.fullmatch(turn_id) and not repeated
         key = turn_id if unique else f"{root}:{cursor.count}:{digest(text)}"
         notes["open"] = turn_id
-        turn = transcript.begin(key, self._moment, text, trigger)
+        if cursor.ignored or turn_id.startswith(_IMPORTED_TURN):
+            transcript.pass_over(key)
+            cursor.count += 1  # later keys count it
+            return
+        if _AUTOMATION.match(text):
+            cursor.headless = True
+            turn = transcript.begin(key, self._moment, trigger=text.partition("\n")[0])
+            cursor.headless = False  # what follows without that header is the person's
+        else:
+            turn = transcript.begin(key, self._moment, text, trigger)
         # Ids are UUIDs that sort by time, so a turn older than its thread was replayed by a fork.
         if turn and unique and root != cursor.session and turn_id < cursor.session:
             turn.session, turn.copied = root, True

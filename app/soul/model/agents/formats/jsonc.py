@@ -132,7 +132,9 @@ class Reader:
             return units.decode("utf-16", "surrogatepass"), string.end()
         if number := self._match(JSON5_NUMBER, at):
             spelling = number[0]
-            return int(spelling, 16) if "x" in spelling.lower() else float(spelling), number.end()
+            if "x" in spelling.lower():
+                return int(spelling, 16), number.end()
+            return (int if spelling.strip("+-").isdigit() else float)(spelling), number.end()
         return None
 
     def _skip(self, at: int) -> int:

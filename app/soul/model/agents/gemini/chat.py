@@ -5,8 +5,8 @@ from typing import Any
 
 import msgspec
 
-from soul.model.agents.logs.calls import Arguments
-from soul.model.agents.logs.decoding import seconds
+from soul.model.agents.logs.calls import QuestionArguments, without_options
+from soul.model.agents.logs.decoding import Decoder, seconds
 from soul.model.agents.logs.transcript import Moment, Transcript, digest
 from soul.model.agents.logs.wrappers import Blocks, inside, is_one_block
 
@@ -52,9 +52,16 @@ Content = str | Part | list[Part | str] | None
 class ToolCall(msgspec.Struct, gc=False):
     id: str = ""
     name: str = ""
-    args: Arguments | None = None
+    args: QuestionArguments | None = None
     status: str = ""
     result: Content = None
+
+
+class Answers(msgspec.Struct, gc=False):
+    answers: dict[str, str] = {}
+
+
+_answers = Decoder(Answers)
 
 
 class Record(msgspec.Struct, gc=False):
@@ -183,10 +190,15 @@ class Chat:
         self._notes[note] = ""
         responses = [p.functionResponse.response for p in _parts(call.result) if p.functionResponse]
         output = "\n".join(str(r.error or r.output or "") for r in responses if r)
+        arguments = call.args or QuestionArguments()
         if call.name == "exit_plan_mode" and (feedback := _PLAN_FEEDBACK.search(output)):
             self._transcript.say(feedback[1])
+        elif call.name == "ask_user":
+            for answer in (_answers(output) or Answers()).answers.values():
+                if answer not in ("Yes", "No"):
+                    self._transcript.say(without_options(answer, arguments.questions))
         exited = call.name == "run_shell_command" and _EXIT_CODE.search(output)
-        self._transcript.call(call.id, call.name, call.args or Arguments())
+        self._transcript.call(call.id, call.name, arguments)
         self._transcript.result(call.id, output, failed=call.status != "success" or bool(exited))
 
     def _rewind(self, message_id: str) -> None:

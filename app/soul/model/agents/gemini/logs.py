@@ -13,7 +13,14 @@ from soul.model.agents.gemini import SPEC
 from soul.model.agents.gemini.chat import Chat, Record
 from soul.model.agents.logs import jsonl
 from soul.model.agents.logs.decoding import Decoder
-from soul.model.agents.logs.reader import Log, LogError, LogFolder, file_logs, file_name
+from soul.model.agents.logs.reader import (
+    Log,
+    LogError,
+    LogFolder,
+    file_logs,
+    file_name,
+    session_name,
+)
 from soul.model.agents.logs.transcript import Transcript
 from soul.model.base.locations import Locations
 
@@ -48,7 +55,7 @@ def recognises(path: str, head: bytes) -> bool:
 
 def read(log: Log, transcript: Transcript) -> None:
     path = Path(log.path)
-    chat = Chat(transcript, path.stem, _project_folder(path.parent.parent, transcript))
+    chat = Chat(transcript, session_name(log.path), _project_folder(path.parent.parent, transcript))
     if path.suffix == ".jsonl":
         for record in jsonl.records(log.path, _record, transcript):
             chat.add(record)

@@ -1,5 +1,6 @@
 """What a logged tool call did, in the few words that agents have for it."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import msgspec
@@ -18,6 +19,14 @@ class Todo(msgspec.Struct, frozen=True, omit_defaults=True, gc=False):
     @property
     def open(self) -> bool:
         return self.status in OPEN_STATUSES
+
+
+class Option(msgspec.Struct, gc=False):
+    label: str = ""
+
+
+class Question(msgspec.Struct, gc=False):
+    options: list[Option] = []
 
 
 class Arguments(msgspec.Struct, gc=False):
@@ -64,6 +73,19 @@ class Arguments(msgspec.Struct, gc=False):
             if isinstance(item, dict)
             and (text := item.get("content") or item.get("description") or item.get("step"))
         ]
+
+
+class QuestionArguments(Arguments, gc=False):
+    questions: tuple[Question, ...] = ()
+
+
+def without_options(answer: str, questions: Iterable[Question]) -> str:
+    """An answer less the options that the model wrote and the person only picked."""
+    labels = [option.label for question in questions for option in question.options]
+    rest = f", {answer}, "
+    for label in sorted(labels, key=len, reverse=True):
+        rest = rest.replace(f", {label}, ", ", ")
+    return rest.strip(", ")
 
 
 def patched_files(patch: str) -> tuple[str, ...]:

@@ -9,7 +9,7 @@ from typing import NamedTuple, Protocol
 from soul.model.agents.logs.transcript import Transcript
 from soul.model.base.locations import Locations
 from soul.model.base.messages import SoulError
-from soul.model.base.paths import signature_of
+from soul.model.base.paths import escaped_name, signature_of
 
 
 class LogError(SoulError):
@@ -32,6 +32,11 @@ class Log(NamedTuple):
     signature: str  # differs whenever the content may have changed
     size: int
     modified: float
+
+    @property
+    def key(self) -> tuple[str, str]:
+        """What the store knows it by."""
+        return escaped_name(self.path), self.part
 
 
 class LogReader(Protocol):
@@ -56,6 +61,11 @@ def file_logs(paths: Iterable[str]) -> Iterator[Log]:
             continue
         if stat.S_ISREG(status.st_mode):
             yield Log(path, "", signature_of(status), status.st_size, status.st_mtime)
+
+
+def session_name(path: str) -> str:
+    """For a log that does not say which session it is."""
+    return escaped_name(Path(path).stem)
 
 
 def file_name(path: str) -> str:

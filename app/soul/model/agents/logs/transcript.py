@@ -9,6 +9,7 @@ import msgspec
 
 from soul.model.agents.logs.calls import Arguments, Todo, patched_files
 from soul.model.agents.logs.decoding import seconds, text_of
+from soul.model.agents.logs.own_words import own_words
 from soul.model.agents.spec import AgentSpec
 
 Moment = str | float | None
@@ -107,6 +108,7 @@ class Transcript:
         self.turn = open_turn
         self.known_folders = known_folders
         self.outputs: list[tuple[str, str]] = []
+        self.passed_over: set[str] = set()  # ids of what looked like turns and were none
         self._deliver = deliver
         self._output_of = output_of
         self._changed: dict[str, Turn] = {}
@@ -138,6 +140,7 @@ class Transcript:
     def begin(self, key: str, moment: Moment, typed: str = "", trigger: str = "") -> Turn | None:
         """Start a turn. `key` must be the same in every copy of it, and unique otherwise."""
         cursor, previous, turn_id = self.cursor, self.turn, self.id_for(key)
+        typed = own_words(typed)
         if previous and typed and previous.typed == [typed] and not previous.answered:
             previous.finished = previous.failed = previous.interrupted = False
             return previous  # a retry
@@ -155,7 +158,7 @@ class Transcript:
             if any(todo.open for todo in previous.todos):
                 turn.todos = list(previous.todos)
         self.turn = turn
-        self.say(typed)
+        turn.typed = [typed] if typed else []
         return turn
 
     def close(self) -> None:
@@ -166,14 +169,16 @@ class Transcript:
             self.cursor.count -= 1
             del self.cursor.recent[-1:]
             self.cursor.excused = True
+            self.passed_over.add(turn.id)
         elif turn:
             turn.finished, turn.calls = True, {}
             self._changed[turn.id] = turn
 
-    def pass_over(self) -> None:
+    def pass_over(self, key: str = "") -> None:
         """Leave out a generated prompt, such as a heartbeat, and the answer to it."""
         self.close()
         self.cursor.excused = True
+        self.passed_over.add(self.id_for(key))
 
     def retract(self, count: int) -> None:
         """Take back the last turns, as the person did in the agent."""
@@ -188,7 +193,7 @@ class Transcript:
 
     def say(self, typed: str) -> None:
         """Add words that the person typed while the turn ran."""
-        if self.turn and (typed := typed.strip()) and typed not in self.turn.typed:
+        if self.turn and (typed := own_words(typed)) and typed not in self.turn.typed:
             self.turn.typed.append(typed)
 
     def reply(self, text: str) -> None:

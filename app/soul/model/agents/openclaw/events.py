@@ -99,14 +99,14 @@ def _user(event: Event, body: Body, session_key: str, transcript: Transcript) ->
     generated = body.provenance and body.provenance.kind in ("inter_session", "internal_system")
     stranger = is_owner is False or (not is_owner and _SHARED_SESSION.search(session_key))
     text = typed_text(text_of(body.content), from_owner=bool(is_owner))
-    if generated or stranger or not text:
-        transcript.pass_over()
-        return
     # Ids are short, but with the time they are unique, and a fork copies both.
     moment = event.timestamp or body.timestamp
     cursor = transcript.cursor
     key = f"{event.id}:{moment}" if len(event.id) >= 8 else f"{cursor.session}:{cursor.count}"
-    transcript.begin(key, moment, text)
+    if generated or stranger or not text:
+        transcript.pass_over(key)
+    else:
+        transcript.begin(key, moment, text)
 
 
 def _assistant(body: Body, transcript: Transcript) -> None:

@@ -61,7 +61,7 @@ def read(log: Log, transcript: Transcript) -> None:
     if path.name == DATABASE_NAME:
         database.read(log, transcript)
         return
-    session = path.name.partition(".jsonl")[0].partition("-topic-")[0]
+    session = file_name(log.key[0]).partition(".jsonl")[0].partition("-topic-")[0]
     key = _session_key(path.with_name("sessions.json"), session)
     if not events.is_automated(key):
         for event in jsonl.records(log.path, events.decode_event, transcript):

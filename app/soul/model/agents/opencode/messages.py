@@ -6,7 +6,8 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from soul.model.agents.logs.calls import Arguments
+from soul.model.agents.formats.jsonc import listed
+from soul.model.agents.logs.calls import QuestionArguments, without_options
 from soul.model.agents.logs.decoding import Decoder
 from soul.model.agents.logs.transcript import Moment, Transcript, digest
 from soul.model.agents.logs.wrappers import Blocks, is_one_block
@@ -14,14 +15,16 @@ from soul.model.agents.logs.wrappers import Blocks, is_one_block
 _NOTHING = msgspec.Raw(b'""')
 _GENERATED_BLOCKS = Blocks("system-reminder", "command-instruction", "skill-instruction")
 _GENERATED_OPENINGS = (
-    "[SYSTEM DIRECTIVE",
-    "[SYSTEM REMINDER",
     "Please analyze this codebase and create an AGENTS.md",
     "Create or update `AGENTS.md` for this repository",
     "Called the Read tool with the following input",
     "Continue if you have next steps",
     "The following tool was executed by the user",
+    "You are a code reviewer. Your job is to review code changes",
+    "Summarize the task tool output above",
 )
+# An MCP server's tools are called `server_tool`, and it can word an error as it likes.
+_OWN_TOOL = re.compile(r"[a-z]+|apply_patch|plan_\w+")
 _FEEDBACK = "with the following feedback: "
 _QUOTED_BY_RUN = re.compile(r'"((?:[^"\\]|\\.)*+)"', re.DOTALL)
 
@@ -36,21 +39,9 @@ class Metadata(msgspec.Struct, gc=False):
     answers: Any = None
 
 
-class Option(msgspec.Struct, gc=False):
-    label: str = ""
-
-
-class Question(msgspec.Struct, gc=False):
-    options: list[Option] = []
-
-
-class Input(Arguments, gc=False):
-    questions: tuple[Question, ...] = ()
-
-
 class State(msgspec.Struct, gc=False):
     status: str = ""
-    input: Input | None = None
+    input: QuestionArguments | None = None
     output: msgspec.Raw = _NOTHING
     content: msgspec.Raw = _NOTHING
     error: Any = None
@@ -152,30 +143,23 @@ def _assistant(info: Info, parts: list[Part], transcript: Transcript) -> None:
 
 
 def _tool(part: Part, state: State, transcript: Transcript) -> None:
-    call_id, arguments = part.callID or part.id, state.input or Input()
-    metadata = state.metadata or Metadata()
-    transcript.call(call_id, part.tool or part.name, arguments)
+    call_id, arguments = part.callID or part.id, state.input or QuestionArguments()
+    tool, metadata = part.tool or part.name, state.metadata or Metadata()
+    transcript.call(call_id, tool, arguments)
     if state.status == "error":
         error = _error_text(state.error)
-        if error.startswith("The user rejected"):
+        refused = error.removeprefix("Error: ").startswith("The user rejected")
+        if refused and _OWN_TOOL.fullmatch(tool):
             error, _, feedback = error.partition(_FEEDBACK)
             transcript.say(feedback)
         transcript.result(call_id, error, failed=True)
     elif state.status == "completed":
         output = state.content if state.output == _NOTHING else state.output
         transcript.result(call_id, output, failed=bool(metadata.exit))
-        if arguments.questions and isinstance(metadata.answers, list):
-            _typed_answers(arguments.questions, metadata.answers, transcript)
-
-
-def _typed_answers(
-    questions: Iterable[Question], answers: list[Any], transcript: Transcript
-) -> None:
-    offered = {option.label for question in questions for option in question.options}
-    for answer in answers:
-        for text in answer if isinstance(answer, list) else [answer]:
-            if isinstance(text, str) and text not in offered:
-                transcript.say(text)
+        for answer in listed(metadata.answers) if tool == "question" else ():
+            for text in listed(answer) or [answer]:
+                if isinstance(text, str):
+                    transcript.say(without_options(text, arguments.questions))
 
 
 def _error_text(error: Any) -> str:

@@ -58,12 +58,12 @@ class Ingest:
             if not log.signature:
                 raise LogError("permission denied")
             AGENTS[agent].logs.read(log, transcript)
-            warning = _warning(log.path, transcript.cursor)
+            warning = _warning(log.key[0], transcript.cursor)
         except FileNotFoundError:
             return
         except (OSError, LogError) as error:
             cause = error.message if isinstance(error, LogError) else error.strerror
-            warning = Message("Cannot read {path}: {cause}.", path=log.path, cause=cause)
+            warning = Message("Cannot read {path}: {cause}.", path=log.key[0], cause=cause)
             if isinstance(error, OSError) or log.part:  # it may pass without the log changing
                 signature = ""
         self._collect(found, transcript, signature, warning)
@@ -81,7 +81,8 @@ class Ingest:
             stored = self._store.save(records)
             if stored:
                 by_time = sorted(stored, key=lambda record: record.turn.ended)
-                last_used = {r.project: r.turn.ended for r in by_time if r.project}
+                now = self._database.clock()
+                last_used = {r.project: min(r.turn.ended, now) for r in by_time if r.project}
                 self._projects.note_activity({Path(p): when for p, when in last_used.items()})
             self._database.execute_many(
                 "INSERT OR REPLACE INTO logs VALUES (?, ?, ?, ?, ?, ?, ?)", self._log_rows
@@ -98,7 +99,7 @@ class Ingest:
             self.commit()  # what is taken back may still be waiting here
             self._retracted = [(turn_id, transcript.cursor.session) for turn_id in retracted]
         for turn in turns:
-            turn.log = (log.path, log.part)
+            turn.log = log.key
             turn.started = turn.started or log.modified
             turn.ended = max(turn.ended, turn.started)
             visited = self._filing.visit(transcript.cursor, turn.cwd)
@@ -110,7 +111,7 @@ class Ingest:
         cursor.waiting = cursor.waiting and masked(TurnBody.of(cursor.waiting)).resumed()
         noted = warning and json.dumps(warning.to_json())
         size = log.size if signature or warning else cursor.offset
-        row = (log.path, log.part, agent, signature, size, noted, msgspec.json.encode(cursor))
+        row = (*log.key, agent, signature, size, noted, msgspec.json.encode(cursor))
         self._log_rows.append(row)
         rows = max(len(self._records), len(self._log_rows))
         if rows >= ROWS_PER_TRANSACTION or self._tokens >= TOKENS_PER_TRANSACTION:
@@ -119,7 +120,7 @@ class Ingest:
     def _saved_cursor(self, found: Found) -> Cursor:
         sql = "SELECT cursor FROM logs WHERE path = ? AND part = ?"
         try:
-            return _decode_cursor(self._database.value(sql, found.log[:2]) or b"{}")
+            return _decode_cursor(self._database.value(sql, found.log.key) or b"{}")
         except ValueError:
             return Cursor()
 

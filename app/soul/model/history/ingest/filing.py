@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from soul.model.agents.logs.transcript import Cursor
-from soul.model.base.paths import is_folder
+from soul.model.base.paths import is_folder, is_storable
 from soul.model.history.records import TurnRecord
 from soul.model.projects.service import Projects
 
@@ -67,6 +67,8 @@ class Filing:
             root = self._projects.root_of(folder)
         except OSError:  # such as a name too long for this system
             return None
+        if root and not is_storable(str(root)):  # a link led there
+            return self._find_root(str(root.parent))
         if root and root not in self._projects.registrar.clones.keys:
             self._follow_once()  # it may be a clone of a project that has just gained a remote
         return root

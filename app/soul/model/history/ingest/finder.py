@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from soul.model.agents.logs.reader import Log, file_name
 from soul.model.agents.registry import AGENT_IDS, AGENTS
-from soul.model.base.paths import is_folder, is_storable
+from soul.model.base.paths import is_folder
 from soul.model.storage.service import Storage
 
 EXTRA_FOLDER_DEPTH = 8
@@ -102,8 +102,7 @@ def _walk(folder: str, depth: int, refused: list[str]) -> Iterator[str]:
         return
     for name, path, is_a_folder in entries:
         if not is_a_folder:
-            if is_storable(path):
-                yield path
+            yield path
         elif depth > 1 and name not in _NEVER_ENTERED:
             yield from _walk(path, depth - 1, refused)
 
@@ -119,7 +118,7 @@ def _within(folder: WatchedFolder, paths: Iterable[str]) -> Iterator[str]:
     prefix = os.path.join(folder.path, "")  # noqa: PTH118
     return (
         path
-        for path in filter(is_storable, paths)
+        for path in paths
         if path.startswith(prefix) and path.count(os.sep, len(prefix)) < folder.depth
     )
 

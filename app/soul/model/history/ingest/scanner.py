@@ -12,11 +12,11 @@ from soul.model.base.messages import Message, SoulError
 from soul.model.base.paths import is_folder
 from soul.model.history.ingest.batches import Ingest
 from soul.model.history.ingest.finder import Finder, Found
+from soul.model.history.ingest.retention import oldest_kept
 from soul.model.history.store import TurnStore
 from soul.model.projects.service import Projects
 from soul.model.storage.service import Storage
 
-DAY = 86_400
 LARGE_BACKLOG = 4 * 2**20
 CACHE_KILOBYTES = 32_000
 PAGES_BETWEEN_CHECKPOINTS = 20_000
@@ -70,7 +70,7 @@ class Scanner:
         if touched is None:
             rows = self._database.rows(sql)
         else:
-            paths = {log.path for _, log in found}
+            paths = {log.key[0] for _, log in found}
             rows = [
                 row for p in paths for row in self._database.rows(f"{sql} WHERE path = ?", (p,))
             ]
@@ -78,7 +78,7 @@ class Scanner:
         unread = []
         for item in found:
             log = item.log
-            row = known.pop((log.path, log.part), None)
+            row = known.pop(log.key, None)
             if not row or not log.signature or row["signature"] != log.signature:
                 grown = log.size - row["size"] if row else 0
                 is_retry = row and row["warning"] and not row["signature"]
@@ -94,7 +94,9 @@ class Scanner:
         wait: float = LOCK_WAIT_SECONDS,
     ) -> bool:
         """Whether any turn changed."""
-        expired = TurnStore(self._database).remove("started < ?", (self._oldest_kept(),), "expired")
+        latest_log = max((log.modified for _, log in backlog.found), default=0)
+        oldest = oldest_kept(self._storage, latest_log)
+        expired = TurnStore(self._database).remove("started < ?", (oldest,), "expired")
         if backlog.stale:
             with self._database.transaction() as connection:
                 connection.executemany(
@@ -106,7 +108,7 @@ class Scanner:
             if backlog.size > LARGE_BACKLOG:  # room for a batch, so that no page is written twice
                 self._database.execute(f"PRAGMA cache_size = -{CACHE_KILOBYTES}")
                 self._database.execute(f"PRAGMA wal_autocheckpoint = {PAGES_BETWEEN_CHECKPOINTS}")
-            ingest = Ingest(self._database, self._projects, self._oldest_kept())
+            ingest = Ingest(self._database, self._projects, oldest)
             done, total = 0, backlog.size
 
             def report(more: int) -> None:
@@ -155,8 +157,4 @@ class Scanner:
 
     def _is_read(self, found: Found) -> bool:
         sql = "SELECT 1 FROM logs WHERE path = ? AND part = ? AND signature = ? AND signature != ''"
-        return bool(self._database.value(sql, found.log[:3]))
-
-    def _oldest_kept(self) -> float:
-        days = self._storage.settings.get().retention_days
-        return self._storage.clock() - days * DAY if days else 0.0
+        return bool(self._database.value(sql, (*found.log.key, found.log.signature)))

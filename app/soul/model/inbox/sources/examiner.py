@@ -87,6 +87,11 @@ class Examiner:
             self._withdraw([item.turn for item in taken if item.fate == "removed"])
             expire_turns(self._database, [item.turn for item in taken if item.fate == "expired"])
             stored = [turns[item.turn] for item in taken if item.turn in turns]
+            self._database.execute(  # a turn may have been found to be a script's only now
+                "UPDATE sources SET headless = 1 "
+                "WHERE NOT headless AND turn IN (SELECT value FROM json_each(?))",
+                (as_list(turn.id for turn in stored if turn.headless),),
+            )
             self._keep_rules(stored, said)
             self._offer(
                 stored,

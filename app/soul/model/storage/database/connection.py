@@ -5,13 +5,13 @@ import sqlite3
 import threading
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from shutil import disk_usage
 from typing import Any, TypeVar
 
 from soul.model.base.messages import Message, SoulError
-from soul.model.base.paths import make_private_folder
+from soul.model.base.paths import make_private_folder, refuse_name
 from soul.model.storage.database.upgrade import (
     COPY_SUFFIX,
     NEWEST_FORMAT,
@@ -27,6 +27,7 @@ Parameters = Sequence[object] | Mapping[str, object]
 WAIT_SECONDS, HURRIED_WAIT_SECONDS = 30.0, 1.0  # for another writer
 CACHE_KILOBYTES = 512  # for each of the window's threads; the system caches the file anyway
 SHARED_MEMORY_BYTES = 32 * 1024
+ROWS_PER_FETCH = 100
 DAMAGE_TOPIC = "database"
 DAMAGE_CODES = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 
@@ -53,11 +54,17 @@ class Database:
         self.wait_seconds = HURRIED_WAIT_SECONDS if hurried else WAIT_SECONDS
         self._hurried = hurried
         self._notices = notices
-        self._clock = clock
+        self.clock = clock
         self._thread = _ThreadState()
 
     def rows(self, sql: str, parameters: Parameters = ()) -> list[sqlite3.Row]:
         return self._run(lambda connection: connection.execute(sql, parameters).fetchall())
+
+    def stream(self, sql: str, parameters: Parameters = ()) -> Iterator[sqlite3.Row]:
+        """For a caller that may stop early."""
+        with closing(self.execute(sql, parameters)) as cursor:
+            while rows := self._run(lambda _: cursor.fetchmany(ROWS_PER_FETCH)):
+                yield from rows
 
     def value(self, sql: str, parameters: Parameters = ()) -> Any:
         """The first column of the first row, or None."""
@@ -102,6 +109,9 @@ class Database:
         inside_transaction = connection.in_transaction
         try:
             return call(connection)
+        except UnicodeEncodeError as error:
+            refuse_name(error)
+            raise
         except sqlite3.DatabaseError as error:
             if inside_transaction:
                 raise  # `transaction` explains it, once it has rolled back
@@ -173,7 +183,7 @@ class Database:
 
     def _set_aside(self) -> SoulError:
         self.close()
-        kept = self.path.with_name(f"{self.path.name}.damaged-{int(self._clock() * 1000)}")
+        kept = self.path.with_name(f"{self.path.name}.damaged-{int(self.clock() * 1000)}")
         with suppress(OSError):
             # Another process may have set it aside already and started a sound one.
             if self.path.stat().st_ino == self._thread.inode:

@@ -96,6 +96,7 @@ BOOKKEEPING = (
     "ALTER TABLE decisions ADD COLUMN destination TEXT NOT NULL DEFAULT ''",
     "CREATE TABLE facts (name TEXT PRIMARY KEY, value NOT NULL) WITHOUT ROWID",
     "INSERT INTO facts VALUES ('identity', random()), ('detector', 1), ('masking', 1)",
+    "INSERT INTO facts VALUES ('readers', iif(EXISTS (SELECT 1 FROM turns), 1, 2))",
     # Turns that the inbox has yet to look at. A turn that changes again gets a new ticket.
     """CREATE TABLE turn_queue (
         ticket INTEGER PRIMARY KEY AUTOINCREMENT,

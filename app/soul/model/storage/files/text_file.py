@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from soul.model.base.diffs import hunks
 from soul.model.base.messages import SoulError
+from soul.model.base.paths import refuse_name
 from soul.model.storage.files.encoding import Encoding, recognise
 
 
@@ -42,6 +43,7 @@ class TextFile(Struct, frozen=True):
         try:
             return encoding.encode(_with_endings_of(original, text) if "\r" in original else text)
         except UnicodeEncodeError as error:
+            refuse_name(error)
             raise SoulError(
                 "{path} is saved as {encoding}, which has no {character}. "
                 "Remove that character, or save the file as UTF-8.",
