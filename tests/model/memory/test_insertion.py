@@ -1,8 +1,9 @@
 import pytest
-from hypothesis import given
+from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from soul.model.base.diffs import hunks
+from soul.model.memory.destinations import ABOUT_YOU
 from soul.model.memory.markdown.insertion import (
     clean_line,
     heading_for,
@@ -48,6 +49,27 @@ def test_an_insertion_only_adds_and_lands_in_prose(text, typed):
     (number,) = (n for n, written in enumerate(after.lines) if written.endswith(f" {line}"))
     assert after.is_prose(number)
     assert number < after.unclosed_from
+
+
+@settings(max_examples=30, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(
+    documents,
+    st.sampled_from(["\n", "\r\n"]),
+    st.sampled_from(["utf-8", "utf-8-sig", "utf-16"]),
+    st.lists(st.sampled_from(["Write tests first.", "Be kind.", "先写测试"]), unique=True),
+)
+def test_each_undo_brings_back_the_very_bytes(soul, text, ending, codec, lines):
+    path = soul.memory.file_of(ABOUT_YOU)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(text.replace("\n", ending).encode(codec))
+    earlier = []
+    for line in lines:
+        earlier.append(path.read_bytes())
+        soul.inbox.decisions.remember(line, ABOUT_YOU)
+        assert line in path.read_bytes().decode(codec)
+    while earlier:
+        soul.memory.undo()
+        assert path.read_bytes() == earlier.pop()
 
 
 @pytest.mark.parametrize(

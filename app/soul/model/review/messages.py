@@ -9,7 +9,6 @@ from sqlite3 import Row
 from typing import NamedTuple
 
 from soul.model.base.arguments import Json
-from soul.model.base.fences import FENCE_MARKS
 from soul.model.base.messages import Message
 from soul.model.base.secrets import mask_secrets
 from soul.model.base.text import CHARACTERS_PER_TOKEN, estimate_tokens, one_line
@@ -33,7 +32,7 @@ REQUEST = Message(
 )
 
 _IS_REQUEST = re.compile(r".{0,60}review_next.{0,30}review_submit.{0,60}")  # in any language
-_CODE_BLOCK = re.compile(rf"({FENCE_MARKS}).*?\1")
+_CODE_BLOCK = re.compile(r"(`{3,16}|~{3,16}).*?\1")
 
 
 class Scope(NamedTuple):

@@ -37,6 +37,42 @@ def test_any_member_can_go_and_every_comment_stays(settings, data):
     assert shorter.count("// why") == text.count("// why") - inside
 
 
+GAPS = st.sampled_from(["", " ", "\n", "\n\t", "/* , } */", " // ]\n"])
+
+
+@st.composite
+def jsonc_texts(draw):
+    """With a comment or white space at any place where one may stand."""
+
+    def write(value):
+        if isinstance(value, dict):
+            parts = [f"{write(key)}:{write(item)}" for key, item in value.items()]
+        elif isinstance(value, list):
+            parts = list(map(write, value))
+        else:
+            return draw(GAPS) + json.dumps(value) + draw(GAPS)
+        inside = ",".join(parts) + "," * (bool(parts) and draw(st.booleans())) + draw(GAPS)
+        return f"{{{inside}}}" if isinstance(value, dict) else f"[{inside}]"
+
+    return write(draw(OBJECTS))
+
+
+@given(jsonc_texts(), WORDS, VALUES)
+def test_setting_and_removing_a_key_changes_no_other_in_any_layout(text, key, value):
+    before = JsonText(text, JSONC)
+    after = before.set((key,), value)
+    assert after.get(()) == before.get(()) | {key: value}
+    others = {name: item for name, item in before.get(()).items() if name != key}
+    assert after.remove((key,)).get(()) == others
+    if key not in before.get(()):
+        characters = iter(after.text)
+        assert all(character in characters for character in text)
+
+
+def test_a_whole_number_in_json5_stays_whole():
+    assert repr(Reader("{id: 9007199254740993}", JSON5).load()) == "{'id': 9007199254740993}"
+
+
 def test_an_addition_follows_the_files_style():
     text = '{\n\t"a": 1, // one\n}\n'
     assert JsonText(text, JSONC).set(("b",), [2]).text == (

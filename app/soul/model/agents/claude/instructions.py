@@ -9,7 +9,7 @@ from typing import Any
 from soul.model.agents.claude import LOCAL_FILE, OWN_FILES, SHARED_FILES
 from soul.model.agents.formats.globs import matches_glob
 from soul.model.agents.formats.jsonc import STRICT, dig, listed
-from soul.model.agents.formats.markdown import import_names
+from soul.model.agents.formats.markdown import import_names, without_comments
 from soul.model.agents.instructions import Instructions, OwnMemory, Remedy, SeenFile
 from soul.model.base.git_files import main_checkout
 from soul.model.base.messages import Message
@@ -75,7 +75,7 @@ class ClaudeInstructions(Instructions):
         }
 
     def imports(self, file: SeenFile, folder: Path | None) -> Iterator[SeenFile]:
-        for name in import_names(re.sub("<!--.*?-->", "", file.text, flags=re.DOTALL)):
+        for name in import_names(without_comments(file.text)):
             name = name.partition("#")[0].replace("\\ ", " ").rstrip("*_.,;:!?)")
             path = self.locations.expand(name) if name[:2] == "~/" else file.path.parent / name
             for found in self.load_all([Path(os.path.normpath(path))]):

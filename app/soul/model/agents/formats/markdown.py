@@ -10,7 +10,8 @@ BEGIN = "<!-- soul:begin (a copy kept current by Soul; edit About You there, not
 END = "<!-- soul:end -->"
 
 SHARED_IMPORT = rf"(?m)^@(?:\.\.?/)?{re.escape(SHARED_FILE)}[ \t]*(?:\n|\Z)"
-CODE_OR_MENTION = r"(?s)(`+).*?\1|(?<![^ \t\n])@[A-Za-z./][^ \t\n\0]*"
+# Bounded, since each length of a run that nothing closes costs a search to the end.
+CODE_OR_MENTION = r"(?s)(`{1,16}).*?\1|(?<![^ \t\n])@[A-Za-z./][^ \t\n\0]*"
 # A begin whose end was deleted must not swallow the person's text up to a later block.
 BLOCK = (
     r"^<!-- soul:begin\b[^\n]*\n"
@@ -40,10 +41,15 @@ def with_block(text: str, content: str) -> str:
 
 def strip_block(text: str) -> str:
     """The text that is the person's own."""
-    while found := _find(text):
-        head, tail = text[: found.start()], text[found.end() :]
-        text = (head[:-1] if head.endswith("\n\n") and not tail[:1].strip() else head) + tail
-    return text
+    if not has_block(text):
+        return text
+    own, *tails = re.split(BLOCK, text, flags=re.MULTILINE)
+    pieces = [own]
+    for tail in tails:
+        if pieces[-1].endswith("\n\n") and not tail[:1].strip():
+            pieces[-1] = pieces[-1][:-1]
+        pieces.append(tail)
+    return "".join(pieces)
 
 
 def blank_block(text: str) -> str:
@@ -54,6 +60,12 @@ def blank_block(text: str) -> str:
 
 def _find(text: str) -> re.Match[str] | None:
     return re.search(BLOCK, text, re.MULTILINE) if "<!-- soul:begin" in text else None
+
+
+def without_comments(text: str) -> str:
+    """What follows the last `-->` is not searched, or each `<!--` in it would be to the end."""
+    closed, end, rest = text.rpartition("-->")
+    return re.sub("(?s)<!--.*?-->", "", closed + end) + rest
 
 
 def import_names(text: str) -> list[str]:

@@ -116,19 +116,20 @@ class Held:
 
 def passages(text: str) -> Iterator[Passage]:
     lines, first, start = text.split("\n"), 0, 0
+    comments_end = text.count("\n", 0, text.rfind("-->") + 1)
     while first < len(lines):
-        last = _last_line(lines, first)
+        last = _last_line(lines, first, comments_end)
         passage = Passage(start, "\n".join(lines[first : last + 1]))
         yield passage
         first, start = last + 1, start + len(passage.text) + 1
 
 
-def _last_line(lines: list[str], first: int) -> int:
+def _last_line(lines: list[str], first: int, comments_end: int) -> int:
     line, later = lines[first], range(first + 1, len(lines))
     if fence := opening_fence(line):
         return next((at for at in later if closes_fence(lines[at], fence.marks)), len(lines) - 1)
-    if line.lstrip().startswith("<!--") and "-->" not in line:
-        return next((at for at in later if "-->" in lines[at]), first)
+    if line.lstrip().startswith("<!--") and "-->" not in line and first < comments_end:
+        return next(at for at in later if "-->" in lines[at])
     if line.startswith("|"):
         following = lines[first + 1] if later else ""
         return first + ("|" in following and bool(RULING.fullmatch(following)))

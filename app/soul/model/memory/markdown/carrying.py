@@ -7,7 +7,7 @@ from itertools import pairwise
 from msgspec import Struct
 
 from soul.model.agents.registry import AGENT_IDS
-from soul.model.memory.markdown.outline import Item, Outline
+from soul.model.memory.markdown.outline import Item, Outline, lines_in
 
 SHORTEST_LINE, LONGEST_LINE = 4, 400
 LEAD_IN = re.compile(r".*[:：]\W*$")
@@ -39,14 +39,10 @@ def stands_alone(text: str) -> bool:
 
 def heading_path(outline: Outline, line: int) -> str:
     """With the headings above it, since "Testing" under "Go" is not "Testing" under "Python"."""
-    chain: dict[int, str] = {}
-    for heading in outline.headings:
-        if heading.lines.start < line:
-            chain = {level: title for level, title in chain.items() if level < heading.level}
-            chain[heading.level] = heading.title
-    if len(chain) > 1 and sum(heading.level == 1 for heading in outline.headings) == 1:
-        chain.pop(1, None)  # the file's title
-    return ": ".join(title for title in chain.values() if title and not NAMES_ITS_FILE.match(title))
+    heading = outline.heading_over(line - 1)
+    path = outline.paths[heading] if heading else []
+    titles = [above.title for above in path if len(path) == 1 or above is not outline.title]
+    return ": ".join(title for title in titles if title and not NAMES_ITS_FILE.match(title))
 
 
 def passages_of(text: str) -> Iterator[Passage]:
@@ -56,9 +52,10 @@ def passages_of(text: str) -> Iterator[Passage]:
     led = _led_in(outline, blocks)
     skipped = [outline.front_matter, *outline.marked_blocks, *(h.lines for h in outline.headings)]
     edges = {edge for lines in skipped for edge in (lines.start, lines.stop)}
+    left_out, items = lines_in(skipped), set(outline.items)
     for start, stop in pairwise(sorted({*edges, *blocks.keys() - led, len(outline.lines)})):
         block = blocks.get(start)
-        if any(start in lines for lines in skipped) or (block and NO_RULE.fullmatch(block.text)):
+        if start in left_out or (block and NO_RULE.fullmatch(block.text)):
             continue
         kept = [
             number
@@ -67,7 +64,7 @@ def passages_of(text: str) -> Iterator[Passage]:
         ]
         markdown = "\n".join(outline.lines[number] for number in kept).strip("\n").rstrip()
         if markdown:
-            words = " ".join(markdown.split()[block in outline.items :])
+            words = " ".join(markdown.split()[block in items :])
             statement = words if block and words == block.text else ""
             rules = max(1, len(led.intersection(kept)))
             yield Passage(heading_path(outline, start), markdown, statement, rules)

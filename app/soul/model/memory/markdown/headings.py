@@ -66,8 +66,7 @@ def fitting_heading(outline: Outline, line: str) -> Heading | None:
     }
 
     def fit(heading: Heading) -> tuple[float, int, int]:
-        body = outline.body_of(heading)
-        has_list = any(item.lines.start in body for item in outline.items)
+        has_list = bool(outline.items_in(outline.body_of(heading)))
         return relevance[heading] + LIST_WEIGHT * has_list, -heading.level, -len(heading.title)
 
     return max(relevance, key=fit, default=None)
@@ -80,14 +79,11 @@ def is_broad(title: str) -> bool:
 
 def _describes(outline: Outline, heading: Heading) -> bool:
     """Whether the section lists files or parts, where a rule would be taken for one more."""
-    level, title = heading.level + 1, outline.headings[0]
-    for above in reversed(outline.headings[: outline.headings.index(heading) + 1]):
-        if above.level < level and not (above is title and above.level == 1):
-            level = above.level
-            if re.search(DESCRIPTION, above.title.lower()):
-                return True
-    body = outline.body_of(heading)
-    items = [item.text for item in outline.items if item.lines.start in body and not item.depth]
+    for above in outline.paths[heading]:
+        is_title = above is outline.headings[0] and above.level == 1
+        if not is_title and re.search(DESCRIPTION, above.title.lower()):
+            return True
+    items = [item.text for item in outline.items_in(outline.body_of(heading)) if not item.depth]
     return 2 * sum(bool(re.match(NAMES_A_FILE, text)) for text in items) > max(len(items), 2)
 
 

@@ -7,7 +7,7 @@ from soul.model.base.fences import FENCE_MARKS
 from soul.model.base.messages import SoulError
 from soul.model.base.text import one_line
 from soul.model.memory.markdown.headings import fitting_heading, new_heading_title
-from soul.model.memory.markdown.outline import Heading, Item, Outline
+from soul.model.memory.markdown.outline import Heading, Item, Outline, lines_in
 
 LIST_MARKER = re.compile(r"( *)(?:([-*+])|(\d{1,9})([.)]))( +|\t)")
 
@@ -102,10 +102,11 @@ def _spliced(text: str, lines: range, replacement: list[str]) -> str:
 
 def _in_section(outline: Outline, body: range, line: str) -> tuple[int, list[str]]:
     end = min(body.stop, outline.unclosed_from)
+    taken = lines_in(block[1:] for block in outline.marked_blocks)
     items = [
         item
-        for item in outline.items
-        if not item.depth and item.lines.start in body and _can_follow(outline, item, end)
+        for item in outline.items_in(body)
+        if not item.depth and item.lines.stop <= end and item.lines.stop not in taken
     ]
     if items and (marker := LIST_MARKER.match(outline.lines[items[-1].lines.start])):
         last = items[-1].lines
@@ -115,11 +116,6 @@ def _in_section(outline: Outline, body: range, line: str) -> tuple[int, list[str
     while end > body.start and _is_padding(outline, end - 1):
         end -= 1
     return end, _set_apart(outline, end, [_usual_marker(outline) + line])
-
-
-def _can_follow(outline: Outline, item: Item, end: int) -> bool:
-    after = item.lines.stop
-    return after <= end and not any(after in block[1:] for block in outline.marked_blocks)
 
 
 def _is_padding(outline: Outline, number: int) -> bool:

@@ -1,8 +1,9 @@
 """The block structure of a Markdown file: headings, lists, and the parts to keep out of."""
 
 import re
-from bisect import bisect
-from collections.abc import Iterator
+from bisect import bisect, bisect_left
+from collections.abc import Iterable, Iterator
+from functools import cached_property
 
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
@@ -45,9 +46,7 @@ class Outline:
         tokens = MarkdownIt("commonmark").enable("table").disable("inline").parse(body)
         self.code = [_lines(token) for token in tokens if token.type in ("fence", "code_block")]
         self.marked_blocks = list(self._marked_blocks())
-        self._fenced_off = {
-            line for block in (self.front_matter, *self.code, *self.marked_blocks) for line in block
-        }
+        self._fenced_off = lines_in([self.front_matter, *self.code, *self.marked_blocks])
         self.unclosed_from = self._unclosed_from(tokens)
         self.headings = [
             Heading(inline.content, int(token.tag[1]), _lines(token), token.markup in "=-")
@@ -73,11 +72,30 @@ class Outline:
 
     def body_of(self, heading: Heading) -> range:
         """The lines under a heading, up to the next heading of any level."""
-        later = (other.lines.start for other in self.headings if other.lines[0] > heading.lines[0])
-        return range(heading.lines.stop, next(later, len(self.lines)))
+        at = bisect(self.headings, heading.lines.start, key=_start)
+        end = self.headings[at].lines.start if at < len(self.headings) else len(self.lines)
+        return range(heading.lines.stop, end)
+
+    def items_in(self, lines: range) -> list[Item]:
+        first, end = (bisect_left(self.items, n, key=_start) for n in (lines.start, lines.stop))
+        return self.items[first:end]
+
+    @cached_property
+    def paths(self) -> dict[Heading, list[Heading]]:
+        """For each heading, those that it stands under and then itself."""
+        paths, path = {}, list[Heading]()
+        for heading in self.headings:
+            paths[heading] = path = [*(h for h in path if h.level < heading.level), heading]
+        return paths
+
+    @cached_property
+    def title(self) -> Heading | None:
+        """The heading of the first level, if there is only one."""
+        top = [heading for heading in self.headings if heading.level == 1]
+        return top[0] if len(top) == 1 else None
 
     def heading_over(self, line: int) -> Heading | None:
-        index = bisect(self.headings, line, key=lambda heading: heading.lines.start)
+        index = bisect(self.headings, line, key=_start)
         return self.headings[index - 1] if index else None
 
     def _trimmed(self, lines: range) -> range:
@@ -98,7 +116,7 @@ class Outline:
         return lines.start if open_fence or open_comment else len(self.lines)
 
     def _marked_blocks(self) -> Iterator[range]:
-        in_code = {line for block in (self.front_matter, *self.code) for line in block}
+        in_code = lines_in([self.front_matter, *self.code])
         opened: list[int] = []
         named: dict[str, int] = {}
         for number, line in enumerate(self.lines):
@@ -120,6 +138,19 @@ class Outline:
                 yield range(start, number + 1)
             elif opened and not tag:
                 yield range(opened.pop(), number + 1)
+
+
+def lines_in(blocks: Iterable[range]) -> set[int]:
+    """Each line is visited once, however deep the blocks nest."""
+    lines, reached = set[int](), 0
+    for block in sorted(blocks, key=lambda block: block.start):
+        lines.update(range(max(block.start, reached), block.stop))
+        reached = max(reached, block.stop)
+    return lines
+
+
+def _start(block: Heading | Item) -> int:
+    return block.lines.start
 
 
 def _lines(token: Token) -> range:
