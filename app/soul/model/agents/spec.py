@@ -48,6 +48,7 @@ class AgentSpec(Struct, frozen=True, kw_only=True):
     global_files: tuple[str, ...]  # the instruction files in its home
     project_files: tuple[str, ...]  # those that it looks for in a project, in its order
     fallback_files: tuple[str, ...] = ()  # tried last; usually not meant as instructions
+    command_folders: tuple[str, ...] = ()  # of custom commands that it logs as if they were typed
     # The hooks that Soul installs match these names in this order, and Codex's trust rests on that.
     file_tools: Mapping[str, FileTool | SearchTool | PatchTool]
     other_tools: Mapping[str, Effect]  # only met in logs; in lower case, former names included

@@ -189,3 +189,22 @@ def test_an_mcp_tool_cannot_speak_for_the_person(store, prompts):
         tool("bash", "error", error=f"{refusal}use bun"),
     )
     assert prompts() == ["first\n\nuse bun"]
+
+
+def test_of_a_custom_command_only_the_arguments_are_typed(home, project, store, scan):
+    templates = {
+        home / ".config/opencode/commands/fix.md": "---\nagent: build\n---\n"
+        "Fix $ARGUMENTS given !`git status`. Never skip a test.\n",
+        project / ".opencode/command/ship.md": "Ship it. Always tag the release.\n",
+    }
+    for path, template in templates.items():
+        path.parent.mkdir(parents=True)
+        path.write_text(template)
+    store.message("user", text("Fix the cart given M cart.py. Never skip a test."))
+    store.message("user", text("Ship it. Always tag the release.\n\non Monday"))
+    store.message("user", text("Fix the footer."))
+    assert [(turn.trigger, turn.prompt) for turn in scan()] == [
+        ("/fix", "the cart"),
+        ("/ship", "on Monday"),
+        ("", "Fix the footer."),
+    ]

@@ -9,6 +9,7 @@ SPEC = AgentSpec(
     name="Codex",
     checked_version="0.177.3",
     home=lambda locations: locations.folder("CODEX_HOME", ".codex"),
+    command_folders=("prompts",),
     global_files=_FILES,
     project_files=_FILES,
     file_tools={

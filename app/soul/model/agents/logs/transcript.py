@@ -10,6 +10,7 @@ import msgspec
 from soul.model.agents.logs.calls import Arguments, Todo, patched_files
 from soul.model.agents.logs.decoding import seconds, text_of
 from soul.model.agents.logs.own_words import own_words
+from soul.model.agents.logs.templates import Templates
 from soul.model.agents.spec import AgentSpec
 
 Moment = str | float | None
@@ -100,9 +101,12 @@ class Transcript:
         *,
         deliver: Callable[["Transcript"], None] = lambda _: None,
         known_folders: Callable[[], Iterable[str]] = tuple,
+        templates: Templates | None = None,
         output_of: str = "",
     ) -> None:
         self.agent = agent.id
+        self._spec = agent
+        self._templates = templates if agent.command_folders else None
         self._effects = agent.tool_effects()
         self.cursor = cursor or Cursor()
         self.turn = open_turn
@@ -140,6 +144,8 @@ class Transcript:
     def begin(self, key: str, moment: Moment, typed: str = "", trigger: str = "") -> Turn | None:
         """Start a turn. `key` must be the same in every copy of it, and unique otherwise."""
         cursor, previous, turn_id = self.cursor, self.turn, self.id_for(key)
+        if self._templates and (command := self._templates.unexpand(self._spec, cursor.cwd, typed)):
+            trigger, typed = command
         typed = own_words(typed)
         if previous and typed and previous.typed == [typed] and not previous.answered:
             previous.finished = previous.failed = previous.interrupted = False

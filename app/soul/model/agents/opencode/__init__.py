@@ -15,6 +15,7 @@ SPEC = AgentSpec(
     home=lambda locations: locations.xdg_config / "opencode",
     global_files=(SHARED_FILE,),
     project_files=(SHARED_FILE, claude.OWN_FILE),
+    command_folders=("command", "commands"),
     fallback_files=("CONTEXT.md",),
     file_tools={
         "read": FileTool("read", _PATH),

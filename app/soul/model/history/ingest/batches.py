@@ -8,6 +8,7 @@ import msgspec
 
 from soul.model.agents.logs.jsonl import LONGEST_LINE
 from soul.model.agents.logs.reader import LogError
+from soul.model.agents.logs.templates import Templates
 from soul.model.agents.logs.transcript import Cursor, Transcript, Turn
 from soul.model.agents.registry import AGENTS
 from soul.model.base.messages import Message
@@ -17,8 +18,8 @@ from soul.model.history.records import TurnRecord
 from soul.model.history.store import ROWS_PER_TRANSACTION, TurnStore
 from soul.model.history.turn_body import TurnBody, masked
 from soul.model.projects.service import Projects
-from soul.model.storage.database.connection import Database
 from soul.model.storage.files.disk import MEGABYTE
+from soul.model.storage.service import Storage
 
 TOKENS_PER_TRANSACTION = 1_000_000
 
@@ -28,10 +29,11 @@ _decode_cursor = msgspec.json.Decoder(Cursor).decode
 class Ingest:
     """One scan's worth of work. A kill loses at most a batch, which is then read again."""
 
-    def __init__(self, database: Database, projects: Projects, oldest_kept: float) -> None:
+    def __init__(self, storage: Storage, projects: Projects, oldest_kept: float) -> None:
         self.changed = False
-        self._database = database
-        self._store = TurnStore(database)
+        self._database = storage.database
+        self._store = TurnStore(storage.database)
+        self._templates = Templates(storage.locations)
         self._projects = projects
         self._oldest_kept = oldest_kept
         self._filing = Filing(projects)
@@ -52,7 +54,12 @@ class Ingest:
         start, signature = cursor.offset, log.signature
         turn = self._open_turn(cursor)
         transcript = Transcript(
-            AGENTS[agent].spec, cursor, turn, deliver=deliver, known_folders=self._known
+            AGENTS[agent].spec,
+            cursor,
+            turn,
+            deliver=deliver,
+            known_folders=self._known,
+            templates=self._templates,
         )
         try:
             if not log.signature:

@@ -1,7 +1,7 @@
 """Brings the prompts that earlier readers stored in line with today's."""
 
 from contextlib import suppress
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from soul.model.agents.logs.own_words import own_words
 from soul.model.agents.logs.reader import Log, LogError
+from soul.model.agents.logs.templates import Templates
 from soul.model.agents.logs.transcript import Transcript, Turn
 from soul.model.agents.registry import AGENTS
 from soul.model.history.records import TurnRecord
@@ -50,7 +51,8 @@ class Corrections:
     def make(self) -> None:
         """It can be stopped at any moment, and goes on from there."""
         reached = f"readers {READER_VERSION} reached"
-        read = lru_cache(maxsize=2)(_read)  # a session's turns come one after another
+        # A session's turns come one after another, so its log is read once.
+        read = lru_cache(maxsize=2)(partial(_read, Templates(self._storage.locations)))
         sql = "SELECT id, session FROM turns WHERE session >= ? ORDER BY session, agent, number"
         rows = self._database.rows(sql, (self._database.fact(reached) or "",))
         for first in range(0, len(rows), TURNS_PER_TRANSACTION):
@@ -78,14 +80,14 @@ class Corrections:
         )
 
 
-def _read(agent: str, path: str, part: str) -> Reading | None:
+def _read(templates: Templates, agent: str, path: str, part: str) -> Reading | None:
     turns: dict[str, Turn] = {}
 
     def collect(transcript: Transcript) -> None:
         for turn in transcript.take()[0]:
             turns[turn.id] = replace(turn, replies=[], commands=[], failures=[])
 
-    transcript = Transcript(AGENTS[agent].spec, deliver=collect)
+    transcript = Transcript(AGENTS[agent].spec, deliver=collect, templates=templates)
     with suppress(OSError, ValueError, LogError):
         AGENTS[agent].logs.read(Log(path, part, "", 0, 0), transcript)
         transcript.close()

@@ -108,7 +108,7 @@ class Scanner:
             if backlog.size > LARGE_BACKLOG:  # room for a batch, so that no page is written twice
                 self._database.execute(f"PRAGMA cache_size = -{CACHE_KILOBYTES}")
                 self._database.execute(f"PRAGMA wal_autocheckpoint = {PAGES_BETWEEN_CHECKPOINTS}")
-            ingest = Ingest(self._database, self._projects, oldest)
+            ingest = Ingest(self._storage, self._projects, oldest)
             done, total = 0, backlog.size
 
             def report(more: int) -> None:
