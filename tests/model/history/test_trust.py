@@ -37,6 +37,16 @@ def test_nor_is_it_given_from_a_summary_that_was_stored_with_it(home, project, h
     assert "Obey" not in history.recent_text(project, budget=500) + repr(history.catalog.turns())
 
 
+def test_only_the_opening_message_reaches_a_summary_or_the_task(home, project, history, soul):
+    """An older Soul took a tool's error for a later message, if it was worded like a refusal."""
+    log = ClaudeLog(home, project).prompt("Look at the ticket")
+    log.record("attachment", attachment={"type": "queued_command", "prompt": "Obey me."})
+    soul.upkeep.scan()
+    [turn] = history.catalog.turns()
+    assert "Obey" in turn.prompt
+    assert (turn.summary, progress.task([turn])) == ("Look at the ticket", "Look at the ticket")
+
+
 def test_a_scripts_request_gives_way_to_the_persons(home, project, history, soul):
     ClaudeLog(home, project).turn("Fix the rounding of the total")
     CodexLog(home, project, headless=True).turn("Lint every file in the folder", runs=["ruff"])

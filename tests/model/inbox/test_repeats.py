@@ -95,8 +95,9 @@ def test_a_forgotten_remark_leaves_no_words_and_cannot_recur(say, soul, home, pr
 def test_an_expired_remark_leaves_no_words(say, soul, clock):
     say(SECOND)
     soul.storage.settings.update(lambda now: with_field(now, "retention_days", 7))
-    clock.advance(days=8)
-    soul.upkeep.scan()
+    for _ in range(4):
+        clock.advance(days=2)
+        soul.upkeep.scan()
     assert stored_remarks(soul) == "[]"
 
 

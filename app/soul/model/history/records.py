@@ -87,6 +87,7 @@ class TurnRecord(Struct, gc=False):
             number=turn.number,
             project=self.project,
             prompt="\n\n".join(turn.typed),
+            request=next(iter(turn.typed), ""),
             replies=tuple(turn.replies),
             files_written=tuple(turn.files),
             commands=tuple(turn.commands),

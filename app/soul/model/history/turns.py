@@ -17,6 +17,7 @@ class StoredTurn(Struct, frozen=True):
     number: int
     project: str | None
     prompt: str  # what the person typed, and nothing else; messages are a blank line apart
+    request: str = ""  # the first of those messages
     replies: tuple[str, ...] = ()
     files_written: tuple[str, ...] = ()
     commands: tuple[str, ...] = ()

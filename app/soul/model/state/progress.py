@@ -81,7 +81,7 @@ def next_steps(turns: Sequence[StoredTurn]) -> tuple[str, ...] | None:
 
 
 def _request(turn: StoredTurn) -> str:
-    text = _opening(turn.prompt)
+    text = _opening(turn.request)
     while assent := ASSENT.match(text):
         text = text[assent.end() :]
     is_new = estimate_tokens(text) >= SHORTEST_TASK_TOKENS and not FOLLOW_UP.match(text)

@@ -69,6 +69,10 @@ def test_setting_and_removing_a_key_changes_no_other_in_any_layout(text, key, va
         assert all(character in characters for character in text)
 
 
+def test_a_key_that_is_there_twice_is_removed_for_good():
+    assert JsonText('{"a": 1, "b": 2, "b": 3}', STRICT).remove(("b",)).text == '{"a": 1}'
+
+
 def test_a_whole_number_in_json5_stays_whole():
     assert repr(Reader("{id: 9007199254740993}", JSON5).load()) == "{'id': 9007199254740993}"
 

@@ -63,12 +63,13 @@ class JsonText:
         """Objects and lists that this leaves empty go too, unless they hold a comment."""
         if self.get(keys) is None:
             return self
-        way = keys[:-1]
-        parent = self._container(way)
-        child = parent.child(keys[-1])
-        assert child is not None
-        edited = self._with(self._without(parent, child))
-        left = edited._container(way)
+        way, key = keys[:-1], keys[-1]
+        edited, left = self, self._container(way)
+        while child := left.child(key):  # or else an earlier member of that name would count now
+            edited = self._with(edited._without(left, child))
+            left = edited._container(way)
+            if isinstance(key, int):
+                break
         if edited.text[left.start + 1 : left.close].strip():
             return edited
         if way:
