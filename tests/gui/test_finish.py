@@ -11,6 +11,7 @@ from soul.gui.shell.crashes import report_error
 from soul.model.memory.document import Document
 from tests.gui.driving import press, type_at_end
 from tests.support.demo import furnish
+from tests.support.leaks import KEY
 
 SURFACES = ("window", "pane", "card", "hover", "accent_soft", "warning_soft")
 INK_ON = {
@@ -92,11 +93,11 @@ def test_zoom_and_geometry_are_remembered(launch):
 def test_an_unexpected_error_keeps_drafts_and_says_where_the_log_is(desktop, window, soul):
     type_at_end(window.about_you.editor.edit, "unsaved")
     try:
-        raise RuntimeError("the cause")
+        raise RuntimeError(f"the cause is {KEY}")
     except RuntimeError:
         report_error(desktop.app, *sys.exc_info())
     log = soul.storage.locations.data / "errors.log"
-    assert "RuntimeError: the cause" in log.read_text()
+    assert "RuntimeError: the cause is [redacted]" in log.read_text()
     assert str(log) in window.toast.text
     assert Document(soul.storage, soul.memory, soul.memory.about_you_file).text == "unsaved"
 

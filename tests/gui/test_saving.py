@@ -19,6 +19,7 @@ from tests.gui.driving import (
     wait_for_text,
 )
 from tests.support.git import commit, git
+from tests.support.leaks import KEY
 from tests.support.logs import ClaudeLog
 
 TEAM = "# shop\n\n## Tools\n- Use uv, never pip.\n"
@@ -118,6 +119,27 @@ def test_a_jot_shows_its_conflict_first(qtbot, desktop, project, answer, lines):
     click(qtbot, quick, answer)
     assert (project / "AGENTS.md").read_text() == f"# shop\n\n## Tools\n{lines}"
     assert not quick.isVisible()
+
+
+def test_a_jot_with_a_secret_is_saved_only_on_request(qtbot, desktop, project):
+    desktop.show_quick()
+    quick = desktop.quick
+    QTest.keyClicks(quick.line, f"Push with {KEY}")
+    press(quick.line, "Down", "Return")
+    assert "“Push with [redacted]” is not saved yet. This looks like" in quick.banner.text
+    assert (project / "AGENTS.md").read_text() == TEAM
+    click(qtbot, quick, "Save anyway")
+    assert KEY in (project / "AGENTS.md").read_text()
+
+
+def test_a_secret_typed_into_a_card_holds_it_back(window, cards, project):
+    press(cards, "E")
+    field = QApplication.activePopupWidget().field
+    field.setPlainText(f"Push with {KEY}")
+    QTest.keyClick(field, Qt.Key.Key_Return)
+    settle()
+    assert "looks like an API key" in window.toast.text
+    assert (project / "AGENTS.md").read_text() == TEAM
 
 
 def test_an_edited_card_is_held_once_and_comes_back(qtbot, window, cards, project):

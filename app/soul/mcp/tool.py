@@ -7,10 +7,14 @@ from typing import Generic
 from msgspec import Meta
 
 from soul.model.base.arguments import Given, Json, parse_arguments, schema_of
+from soul.model.base.secrets import MASK, mask_json
 from soul.model.caller import Caller
 
 MOST_ITEMS = 100  # in a list of arguments
 MOST_CHARACTERS = 40_000  # of a file in a result
+# Arguments that name what is there already, and would no longer match it if they were masked.
+LOOKED_UP = frozenset({"path", "folder", "removeReferenceDirs", "quotes", "query"})
+MASKED = f"What looked like a secret was replaced with {MASK}. Say where it is kept instead."
 
 
 @dataclass(frozen=True)
@@ -37,7 +41,10 @@ class Tool(Generic[Given]):
         return schema_of(self.arguments)
 
     def call(self, caller: Caller, arguments: object) -> Json:
-        return self.run(caller, parse_arguments(self.arguments, arguments))
+        """What a tool may store is masked here, so that no tool has to think of it."""
+        masked = arguments if self.read_only else mask_json(arguments, keeping=LOOKED_UP)
+        result = self.run(caller, parse_arguments(self.arguments, masked))
+        return result if masked == arguments else result | {"masked": MASKED}
 
     def to_json(self) -> Json:
         return {

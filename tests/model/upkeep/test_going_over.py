@@ -15,6 +15,7 @@ import pytest
 from soul.model.base import secrets
 from soul.model.base.locations import resource
 from soul.model.base.records import with_field
+from soul.model.base.secrets.evidence import Sighting
 from soul.model.history.ingest.scanner import ScanFinished
 from soul.model.inbox.decisions import Acceptance
 from soul.model.inbox.kinds import ConfigFile
@@ -22,6 +23,7 @@ from soul.model.inbox.sources import collector, examiner, turns
 from soul.model.memory.destinations import ABOUT_YOU
 from soul.model.rules.detection import rules
 from soul.model.rules.detection.rules import FoundRule
+from soul.model.upkeep import remasking
 from soul.model.upkeep import service as upkeep
 from soul.model.upkeep.watcher import Watcher
 from tests.support.logs import ClaudeLog
@@ -182,10 +184,10 @@ def test_what_masking_learns_of_leaves_the_whole_store(say, soul, home, monkeypa
     shutil.rmtree(home / ".claude")
 
     def find(text):
-        return [secrets.Secret(*found.span(), "token") for found in re.finditer("zqxwvk", text)]
+        return [Sighting(*found.span(), "token") for found in re.finditer("zqxwvk", text)]
 
-    monkeypatch.setattr(secrets, "_merged", find)
-    monkeypatch.setattr(upkeep, "MASKING_VERSION", secrets.MASKING_VERSION + 1)
+    monkeypatch.setattr(secrets, "_sightings", find)
+    monkeypatch.setattr(remasking, "MASKING_VERSION", secrets.MASKING_VERSION + 1)
     soul.upkeep.scan()
     assert [
         f.name for f in soul.storage.locations.data.glob("soul.db*") if b"zqxwvk" in f.read_bytes()
@@ -236,4 +238,5 @@ def test_the_versions_are_raised_with_the_code():
     detection = sorted(Path(rules.__file__).parent.rglob("*.py"), key=Path.as_posix)
     weights = sha256(resource("detection_weights.json").read_text("utf-8").encode()).hexdigest()[:8]
     assert (rules.DETECTOR_VERSION, digest_of(*detection), weights) == (4, "775d9941", "fb6cfd2b")
-    assert (secrets.MASKING_VERSION, digest_of(Path(secrets.__file__))) == (1, "203b5192")
+    masking = sorted(Path(secrets.__file__).parent.glob("*.py"))
+    assert (secrets.MASKING_VERSION, digest_of(*masking)) == (2, "1f7140c7")

@@ -16,6 +16,7 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
+import zstandard
 
 from soul.model.agents.registry import AGENT_IDS
 from soul.model.base.locations import Locations, console_command
@@ -24,6 +25,7 @@ from soul.model.storage.database import format_2
 from soul.model.storage.database.upgrade import COPY_SUFFIX
 from tests.gui.driving import wait_for_cards
 from tests.model.briefing.helpers import write
+from tests.support.leaks import files_holding
 
 SAMPLES = Path(__file__).with_name("format_1")
 MADE_IN, MADE_BY = "/srv/home", "/srv/bin/soul"
@@ -113,6 +115,45 @@ def test_its_ids_and_its_steps_of_undo_work(printed, cli, soul, project):
     assert "Prices include tax" not in (project / "AGENTS.md").read_text()
     assert not soul.memory.about_you_file.exists()
     assert printed["dismissed"][0]["id"] in cli("candidates").out
+
+
+@pytest.mark.parametrize("command", [["scan"], ["export", "export.jsonl"]])
+def test_the_secrets_that_it_missed_are_gone_without_a_trace(
+    printed, cli, soul, home, command, monkeypatch
+):
+    secret, data = "q7zk2mwp9" + "xvb4nrt6y", soul.storage.locations.data
+    said = f"API_KEY_PROD={secret}"
+    before = f'[mcp_servers.hub.env]\nTOKEN = "{secret}"\n'
+    after = f"project_doc_max_bytes = 65536\n{before}"
+    settings = write(home / ".codex/config.toml", after)
+    soul.storage.versions.record(settings, before.encode(), "outside")
+    write(data / "errors.log", said)
+    with closing(sqlite3.connect(data / "soul.db")) as database, database:
+        run = database.execute
+        turn = {"id": "t", "session": "s", "number": 1, "started": 1, "ended": 1, "typed": [said]}
+        body = zstandard.compress(json.dumps(turn).encode())
+        run(
+            "INSERT INTO turns VALUES (99, 't', 'codex', 's', 1, NULL, 1, 9, ?, '', 0, ?)",
+            (said, body),
+        )
+        run("INSERT INTO turn_index (rowid, asked, answered) VALUES (99, ?, '')", (said,))
+        cursor = json.dumps({"waiting": turn}).encode()
+        run("INSERT INTO logs VALUES ('/gone', '', 'codex', '', 0, NULL, ?)", (cursor,))
+        run("UPDATE candidates SET content = content || ' ' || ?", (said,))
+        run("UPDATE candidates SET detail = replace(detail, 'The manual', ?)", (said,))
+        run("UPDATE sources SET quote = ?", (said,))
+        run("UPDATE decisions SET line = ?", (said,))
+        label = json.dumps({"template": "Remembered “{line}”", "values": {"line": said}})
+        run("INSERT INTO changes VALUES (99, ?, 'done')", (label,))
+        copies = (str(settings), before.encode(), after.encode())
+        run("INSERT INTO changed_files VALUES (99, ?, ?, ?)", copies)
+
+    monkeypatch.chdir(home)
+    assert cli(*command).status == 0
+    assert files_holding(secret, home) == ["config.toml"]
+    assert soul.storage.database.value("SELECT count(*) FROM turn_index(?)", (secret,)) == 0
+    assert cli("undo").status == 0
+    assert settings.read_text() == before
 
 
 def test_its_dismissed_rule_stays_dismissed(printed, say):

@@ -8,6 +8,8 @@ from soul import __version__
 from soul.gui.app import App
 from soul.gui.kit.language import tr
 from soul.model.base.messages import SoulError
+from soul.model.base.secrets import mask_secrets
+from soul.model.storage.notices import ERROR_LOG
 
 LARGEST_LOG = 1_000_000
 
@@ -23,12 +25,12 @@ def report_error(
     for document in app.documents:
         document.model.keep_draft()
     traceback.print_exception(error)
-    log = app.soul.storage.locations.data / "errors.log"
+    log = app.soul.storage.locations.data / ERROR_LOG
     try:
         mode = "w" if log.exists() and log.stat().st_size > LARGEST_LOG else "a"
         with log.open(mode, encoding="utf-8", errors="replace") as file:
             print(f"\n{time.strftime('%Y-%m-%d %H:%M:%S')} Soul {__version__}", file=file)
-            traceback.print_exception(error, file=file)
+            file.write(mask_secrets("".join(traceback.format_exception(error))))
     except OSError:
         text = tr("Something went wrong, and no log could be written: {error}", error=error)
     else:

@@ -9,7 +9,9 @@ from typing import NamedTuple
 from soul.model.base.diffs import hunks
 from soul.model.base.merge import merge
 from soul.model.base.messages import Message, SoulError
-from soul.model.storage.files.service import TextEdit, as_byte_edit
+from soul.model.base.secrets import mask_json
+from soul.model.memory.excerpts import excerpts, is_settings, places_of
+from soul.model.storage.files.service import Files, TextEdit, as_byte_edit
 from soul.model.storage.files.text_file import TextFile
 from soul.model.storage.service import Storage
 
@@ -26,10 +28,12 @@ class Journal:
     """The intent is stored before a file is written, so a crash between the two can be settled.
 
     Rows that refer to a change with ON DELETE CASCADE, such as decisions, stand or fall with it.
+    Of a settings file, only the excerpt that changed is stored, and no version.
     """
 
     def __init__(self, storage: Storage) -> None:
         self._files = storage.files
+        self._config_files = storage.config_files
         self._database = storage.database
 
     def apply(
@@ -47,7 +51,7 @@ class Journal:
             with self._database.transaction():
                 change = self._database.value(
                     "INSERT INTO changes (label, state) VALUES (?, ?) RETURNING id",
-                    (json.dumps(label.to_json()), "started" if edits else "done"),
+                    (json.dumps(mask_json(label.to_json())), "started" if edits else "done"),
                 )
                 if record:
                     record(change)
@@ -96,17 +100,33 @@ class Journal:
             with self._files.lock(LOCK):
                 self._settle()
 
+    def trim_settings(self) -> set[Path]:
+        """Cut whole copies of settings files down to excerpts. Gives the files."""
+        with self._files.lock(LOCK):
+            rows = self._database.rows("SELECT rowid, path FROM changed_files")
+            settings = {row: Path(path) for row, path in rows if is_settings(Path(path))}
+            for row in settings:
+                sql = "SELECT before, after FROM changed_files WHERE rowid = ?"
+                trimmed = excerpts(*self._database.rows(sql, (row,))[0])
+                sql = "UPDATE changed_files SET before = ?, after = ? WHERE rowid = ?"
+                self._database.execute(sql, (*trimmed, row))
+        return set(settings.values())
+
+    def _files_for(self, path: Path) -> Files:
+        return self._config_files if is_settings(path) else self._files
+
     def _write(self, change: int, path: Path, edit: TextEdit) -> bool:
         def announce(file: TextFile) -> bytes | None:
             raw = as_byte_edit(edit)(file)
+            kept = excerpts(file.raw, raw) if is_settings(path) else (file.raw, raw)
             self._database.execute(
                 "INSERT OR REPLACE INTO changed_files VALUES (?, ?, ?, ?)",
-                (change, str(path), file.raw, raw),
+                (change, str(path), *kept),
             )
             return raw
 
         try:
-            return self._files.update_bytes(path, announce).changed
+            return self._files_for(path).update_bytes(path, announce).changed
         except SoulError:
             sql = "DELETE FROM changed_files WHERE change = ? AND path = ?"
             self._database.execute(sql, (change, str(path)))
@@ -121,10 +141,11 @@ class Journal:
 
     def _revert(self, change: int) -> None:
         edits = self._edits_of(change)
+        for before, after in edits:  # fail before any write
+            _reverted(self._files_for(before.path).read(before.path), before, after)
         for before, after in edits:
-            _reverted(self._files.read(before.path), before, after)  # fail before any write
-        for before, after in edits:
-            self._files.update_bytes(before.path, partial(_reverted, before=before, after=after))
+            revert = partial(_reverted, before=before, after=after)
+            self._files_for(before.path).update_bytes(before.path, revert)
 
     def _settle(self) -> None:
         sql = "SELECT id FROM changes WHERE state IN ('started', 'undoing')"
@@ -135,7 +156,9 @@ class Journal:
                 self._delete(change)
 
     def _is_in_effect(self, before: TextFile, after: TextFile) -> bool:
-        now = self._files.read(before.path)
+        now = self._files_for(before.path).read(before.path)
+        if is_settings(now.path):
+            return bool(places_of(after.raw, now.raw))
         if now.raw in (before.raw, after.raw):
             return now.raw == after.raw
         added = set(after.text.split("\n")) - set(before.text.split("\n"))
@@ -177,6 +200,8 @@ def _keeping_used_heading(before: str, after: str, now: str) -> str:
 def _reverted(now: TextFile, before: TextFile, after: TextFile) -> bytes | None:
     if now.raw == after.raw:
         return before.raw
+    if is_settings(now.path):
+        return _without_excerpt(now, before, after)
     merged = merge(after.text, _keeping_used_heading(before.text, after.text, now.text), now.text)
     if merged.conflicts:
         raise _EditedSinceError(
@@ -185,3 +210,15 @@ def _reverted(now: TextFile, before: TextFile, after: TextFile) -> bytes | None:
             path=now.path,
         )
     return now.raw if merged.text == now.text else now.encode(merged.text)
+
+
+def _without_excerpt(now: TextFile, before: TextFile, after: TextFile) -> bytes | None:
+    if now.raw is None or before.raw == after.raw:
+        return now.raw
+    places = places_of(after.raw, now.raw)
+    if len(places) != 1:
+        raise _EditedSinceError(
+            "That setting in {path} has been edited since, so it was left as it is.", path=now.path
+        )
+    start, end = places[0]
+    return now.raw[:start] + (before.raw or b"") + now.raw[end:]

@@ -9,6 +9,7 @@ from msgspec import Struct
 from soul.model.base.diffs import unified_diff
 from soul.model.base.messages import SoulError
 from soul.model.base.paths import exists, is_folder
+from soul.model.base.secrets import mask_json
 from soul.model.history.catalog import Catalog
 from soul.model.history.turns import StoredTurn
 from soul.model.projects.service import Projects
@@ -66,7 +67,7 @@ class Discovery:
         changes = self._changes(state, session, progress.task([*session, *turns]))
         if not state.fields.project:
             changes = {"project": project.title, **changes}
-        return Discovered(path, changes, len(turns), source, score)
+        return Discovered(path, mask_json(changes), len(turns), source, score)
 
     def apply(self, discovered: Discovered) -> State:
         return self._states.write(discovered.path, discovered.changes)

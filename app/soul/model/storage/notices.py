@@ -8,6 +8,9 @@ from typing import NamedTuple
 
 from soul.model.base.messages import Message
 from soul.model.base.paths import make_private_folder
+from soul.model.base.secrets import mask_json
+
+ERROR_LOG = "errors.log"  # in the data folder
 
 
 class Notice(NamedTuple):
@@ -28,7 +31,7 @@ class Notices:
         """Replace the note on `topic`, a plain file name. Never fails: callers are in trouble."""
         self.posted[topic] = message
         with suppress(OSError):
-            note = json.dumps({"message": message.to_json(), "postedAt": self._clock()})
+            note = json.dumps({"message": mask_json(message.to_json()), "postedAt": self._clock()})
             (make_private_folder(self.folder) / f"{topic}.json").write_text(note, encoding="ascii")
 
     def clear(self, topic: str) -> None:

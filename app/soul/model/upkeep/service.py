@@ -5,7 +5,6 @@ from functools import partial, reduce
 from pathlib import Path
 
 from soul.model.base.messages import SoulError
-from soul.model.base.secrets import MASKING_VERSION
 from soul.model.history.forgetting import erase_turns, scrub
 from soul.model.history.ingest.scanner import (
     LARGE_BACKLOG,
@@ -16,13 +15,14 @@ from soul.model.history.ingest.scanner import (
 )
 from soul.model.history.service import History
 from soul.model.inbox.service import Inbox
-from soul.model.inbox.store.erasing import mask_candidates, remove_everything, remove_project
+from soul.model.inbox.store.erasing import remove_everything, remove_project
 from soul.model.memory.conflict_copies import ConflictCopies
 from soul.model.memory.moving import FolderMove
 from soul.model.memory.service import Memory
 from soul.model.projects.project import Project, ProjectChange
 from soul.model.storage.database.connection import DatabaseDamagedError
 from soul.model.storage.service import Storage
+from soul.model.upkeep.remasking import Remasking
 from soul.model.upkeep.transfer.service import Transfer
 
 OnProgress = Callable[[ScanProgress], None]
@@ -35,7 +35,8 @@ class Upkeep:
 
     def __init__(self, storage: Storage, memory: Memory, history: History, inbox: Inbox) -> None:
         self.scanner = history.scanner
-        self.transfer = Transfer(storage.database, memory.projects, history, inbox)
+        self._remasking = Remasking(storage, memory.journal, history, inbox)
+        self.transfer = Transfer(storage.database, memory.projects, history, inbox, self._remasking)
         self.folder_move = FolderMove(storage, memory.places)
         self._conflict_copies = ConflictCopies(storage, memory.places, memory.journal)
         self._storage = storage
@@ -80,7 +81,7 @@ class Upkeep:
             return True
         inbox = self._inbox
         is_outdated = inbox.examiner.is_outdated or not inbox.identities.is_current
-        if is_outdated or self._needs_masking or self._history.corrections.are_due:
+        if is_outdated or self._remasking.is_due or self._history.corrections.are_due:
             return bool(self._database.value("SELECT count(*) FROM turns") >= MANY_TURNS)
         return len(self._history.queue) >= MANY_TURNS
 
@@ -96,9 +97,7 @@ class Upkeep:
             self._examine_queue()  # so that cards come during a long scan, not after it
             on_progress(progress)
 
-        if self._needs_masking:
-            with self.scanner.exclusively(wait):
-                self._mask_again()
+        self._remasking.run_if_due(wait)
         if self._history.corrections.are_due:
             with self.scanner.exclusively(wait):
                 self._history.corrections.make()
@@ -163,17 +162,3 @@ class Upkeep:
             done += count
             if on_progress:
                 on_progress(ScanProgress(done, done + len(self._history.queue)))
-
-    @property
-    def _needs_masking(self) -> bool:
-        return bool(self._database.fact("masking") < MASKING_VERSION)
-
-    def _mask_again(self) -> None:
-        """All that is stored, also where its log is gone."""
-        reached = f"masking {MASKING_VERSION} reached"
-        while last := self._history.store.mask_again(after=self._database.fact(reached) or 0):
-            self._database.set_fact(reached, last)
-        mask_candidates(self._database)
-        self._inbox.identities.index_all()  # the look-up terms are the candidates' words
-        scrub(self._database)
-        self._database.set_fact("masking", MASKING_VERSION)

@@ -12,6 +12,7 @@ from soul.model.agents.spec import SHARED_FILE
 from soul.model.base.hidden_text import remove_hidden
 from soul.model.base.messages import Message, SoulError
 from soul.model.base.paths import is_inside, repository_folders
+from soul.model.base.secrets import mask_secrets
 from soul.model.briefing.prefix.passages import Held
 from soul.model.briefing.prefix.sections import PERSONAL, Prefix, Section
 from soul.model.history.recent import recent_text
@@ -175,7 +176,7 @@ class Composer:
 
     def _state(self, folder: Path) -> str:
         states = StateReader(self._storage, self._places.projects)
-        return states.for_prefix(states.around(folder))
+        return mask_secrets(states.for_prefix(states.around(folder)))
 
     def _recent_turns(self, project: Project, session: str | None) -> str:
         budget = self._storage.settings.get().recent_turns_budget

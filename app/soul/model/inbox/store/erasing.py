@@ -4,7 +4,12 @@ import json
 from collections import defaultdict
 from collections.abc import Collection
 
-from soul.model.base.secrets import mask_secrets
+from msgspec.structs import replace
+
+from soul.model.base.records import to_json
+from soul.model.base.secrets import mask_json, mask_secrets
+from soul.model.inbox.kinds import AccessRequest
+from soul.model.inbox.store.records import CandidateRecord, kind_columns, kind_from_json
 from soul.model.storage.database.connection import Database, as_list
 
 IN_LIST = "IN (SELECT value FROM json_each(?))"
@@ -51,25 +56,39 @@ def expire_turns(database: Database, turns: Collection[str]) -> None:
     )
 
 
+def masked_candidate(record: CandidateRecord) -> CandidateRecord:
+    """For one that comes from a Soul that masked less."""
+    stored = to_json(record.kind)
+    if (masked := mask_json(stored, keeping={"path", "file"})) != stored:
+        record = replace(record, kind=kind_from_json(masked))
+    if isinstance(record.kind, AccessRequest):  # the card must say all that it would grant
+        return replace(record, content=record.kind.wording)
+    return replace(record, content=mask_secrets(record.content))
+
+
 def mask_candidates(database: Database) -> None:
-    """A request for access keeps its words, since they are just what granting it would store."""
-    for table, column, condition, mask in (
-        ("candidates", "content", "kind != 'access'", mask_secrets),
-        ("candidates", "kind_data", "kind = 'proposal'", _masked_json),
-        ("sources", "quote", "quote != ''", mask_secrets),
-        ("changes", "label", "label != ''", _masked_json),
+    """With their quotes, their decisions and the labels of undo."""
+    records = map(CandidateRecord.from_row, database.rows("SELECT * FROM candidates"))
+    database.execute_many(
+        "UPDATE candidates SET content = ?, kind_data = ? WHERE id = ?",
+        [
+            (masked.content, kind_columns(masked.kind)["kind_data"], masked.id)
+            for record in records
+            if (masked := masked_candidate(record)) != record
+        ],
+    )
+    for table, column, mask in (
+        ("sources", "quote", mask_secrets),
+        ("decisions", "line", mask_secrets),
+        ("changes", "label", _masked_label),
     ):
-        found = database.rows(f"SELECT DISTINCT {column} FROM {table} WHERE {condition}")
-        changes = [(masked, old) for (old,) in found if (masked := mask(old)) != old]
-        sql = f"UPDATE {table} SET {column} = ? WHERE {column} = ? AND {condition}"
-        database.execute_many(sql, changes)
+        found = database.rows(f"SELECT DISTINCT {column} FROM {table} WHERE {column} != ''")
+        changes = [(new, old) for (old,) in found if (new := mask(old)) != old]
+        database.execute_many(f"UPDATE {table} SET {column} = ? WHERE {column} = ?", changes)
 
 
-def _masked_json(text: str) -> str:
-    def masked(record: dict[str, object]) -> dict[str, object]:
-        return {key: mask_secrets(v) if isinstance(v, str) else v for key, v in record.items()}
-
-    return json.dumps(json.loads(text, object_hook=masked))
+def _masked_label(text: str) -> str:
+    return json.dumps(mask_json(json.loads(text)))
 
 
 def _remove_sources(database: Database, where: str, *values: str) -> dict[str, list[str]]:

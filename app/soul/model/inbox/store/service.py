@@ -9,6 +9,7 @@ from typing import NamedTuple
 from msgspec.structs import asdict
 
 from soul.model.base.messages import SoulError
+from soul.model.base.secrets import mask_secrets
 from soul.model.inbox.candidate import Candidate, Finding, Status, Tier
 from soul.model.inbox.store.records import (
     CandidateRecord,
@@ -124,7 +125,7 @@ class CandidateStore:
             "SELECT decided_at, coalesce(nullif(candidate, ''), "
             "(SELECT max(candidate) FROM decisions WHERE line = :line)) FROM decisions "
             "WHERE line = :line AND destination IN (:key, '') ORDER BY decided_at",
-            {"line": line, "key": destination.key},
+            {"line": mask_secrets(line), "key": destination.key},
         )
         return (rows[0][0], rows[0][1]) if rows else None
 
@@ -183,7 +184,15 @@ class CandidateStore:
         self.database.execute(
             "INSERT INTO decisions SELECT ?, max(?, coalesce(max(decided_at), 0) + 1e-5), "
             "?, ?, ?, ? FROM decisions WHERE candidate = ?",
-            (candidate, now, status, line, change, place.key if place else "", candidate),
+            (
+                candidate,
+                now,
+                status,
+                mask_secrets(line),
+                change,
+                place.key if place else "",
+                candidate,
+            ),
         )
 
     def reopen_accepted(self, candidate: str) -> None:

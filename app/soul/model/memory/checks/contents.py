@@ -6,7 +6,7 @@ from pathlib import Path
 
 from soul.model.base.hidden_text import find_hidden, remove_hidden
 from soul.model.base.messages import Message
-from soul.model.base.secrets import find_secrets, mask_secrets
+from soul.model.base.secrets import find_secrets, mask_found
 from soul.model.base.text import estimate_tokens
 from soul.model.memory.checks.problems import Kind, Problem, TextFix, line_fix
 from soul.model.memory.markdown.outline import Outline
@@ -22,7 +22,7 @@ SECRET_MESSAGES = {
 
 
 def secrets(text: str) -> Iterator[Problem]:
-    fix = TextFix(Message("Mask the secrets"), mask_secrets)
+    fix = TextFix(Message("Mask the secrets"), mask_found)
     for start, end, kind in find_secrets(text):
         yield _at(text, start, end, "secret", SECRET_MESSAGES[kind], fix)
 

@@ -10,18 +10,20 @@ from msgspec.structs import astuple, replace
 from soul.model.agents.logs.decoding import LAST_SECOND
 from soul.model.base.messages import Message
 from soul.model.base.records import from_json, to_json
-from soul.model.base.secrets import mask_secrets
+from soul.model.base.secrets import mask_json, mask_secrets
 from soul.model.history.records import TurnRecord
 from soul.model.history.service import History
 from soul.model.history.store import ROWS_PER_TRANSACTION
-from soul.model.inbox.kinds import AccessRequest, Proposal, TypedRule, WordedKind
+from soul.model.inbox.kinds import TypedRule, WordedKind
 from soul.model.inbox.service import Inbox
+from soul.model.inbox.store.erasing import masked_candidate
 from soul.model.inbox.store.identity import wording_digest
 from soul.model.inbox.store.records import CandidateRecord, DecisionRecord, SourceRecord
 from soul.model.projects.clones import CloneList
 from soul.model.projects.project import ProjectList
 from soul.model.projects.service import Projects
 from soul.model.storage.database.connection import Database
+from soul.model.upkeep.remasking import Remasking
 from soul.model.upkeep.transfer import export_file
 from soul.model.upkeep.transfer.format_1 import without_rows
 from soul.model.upkeep.transfer.records import Activity, ExportedCandidate, ExportLine, rehomed
@@ -29,14 +31,21 @@ from soul.model.upkeep.transfer.records import Activity, ExportedCandidate, Expo
 
 class Transfer:
     def __init__(
-        self, database: Database, projects: Projects, history: History, inbox: Inbox
+        self,
+        database: Database,
+        projects: Projects,
+        history: History,
+        inbox: Inbox,
+        remasking: Remasking,
     ) -> None:
         self._database = database
         self._projects = projects
         self._history = history
         self._inbox = inbox
+        self._remasking = remasking
 
     def export(self, path: Path) -> None:
+        self._remasking.run_if_due()
         self._projects.follow()
         self._database.execute("BEGIN")  # one consistent view, without keeping writers out
         try:
@@ -73,7 +82,9 @@ class Transfer:
 
     def _lines(self) -> Iterator[ExportLine]:
         each = self._database.execute
-        yield ExportLine(projects=to_json(self._projects.store.get()))
+        yield ExportLine(
+            projects=mask_json(to_json(self._projects.store.get()), {"path", "removed"})
+        )
         yield ExportLine(clones=to_json(self._projects.registrar.exported))
         for row in each("SELECT * FROM turns ORDER BY started, serial"):
             yield ExportLine(snapshot=TurnRecord.from_row(row))
@@ -124,7 +135,7 @@ class Transfer:
 
     def _add_candidate(self, card: ExportedCandidate, own: set[str]) -> int:
         """The same rule may be here under another id. It then takes the sources and decisions."""
-        inbox, record = self._inbox, _masked(card.candidate)
+        inbox, record = self._inbox, masked_candidate(card.candidate)
         candidate = self._twin_of(record, own) or record.id
         added = int(candidate == record.id and inbox.store.create(record))
         if added and isinstance(record.kind, WordedKind):
@@ -153,7 +164,8 @@ class Transfer:
         return None
 
     def _add_decision(self, candidate: str, decision: DecisionRecord) -> int:
-        values = (candidate, decision.decided_at, decision.status, decision.line, None, "")
+        line = mask_secrets(decision.line)
+        values = (candidate, decision.decided_at, decision.status, line, None, "")
         return self._insert("decisions", *values)
 
     def _insert(self, table: str, *values: object) -> int:
@@ -175,13 +187,3 @@ class Transfer:
 
 def _read(path: Path) -> Iterator[ExportLine]:
     return without_rows(export_file.read(path), path)
-
-
-def _masked(record: CandidateRecord) -> CandidateRecord:
-    """The export may come from a Soul that masked less."""
-    match record.kind:
-        case AccessRequest() as request:  # the card must say all that it would grant
-            return replace(record, content=request.wording)
-        case Proposal(reason):
-            record = replace(record, kind=Proposal(mask_secrets(reason)))
-    return replace(record, content=mask_secrets(record.content))

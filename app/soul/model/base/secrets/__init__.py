@@ -1,0 +1,78 @@
+"""Find and mask credentials in text, by a name, a login, a known shape or randomness."""
+
+from collections.abc import Container, Iterable
+from typing import Any, NamedTuple
+
+from soul.model.base.secrets import logins, names, shapes
+from soul.model.base.secrets.evidence import MASK, Kind, Sighting
+from soul.model.base.secrets.values import is_blank, is_sample
+
+__all__ = ["MASK", "MASKING_VERSION", "find_secrets", "mask_found", "mask_json", "mask_secrets"]
+
+# Raise it when masking learns to find more: all that is stored is then masked again.
+MASKING_VERSION = 2
+ROUNDS = 3  # a masked value can bring the next one within reach of a name
+
+
+class Secret(NamedTuple):
+    start: int
+    end: int
+    kind: Kind
+
+
+def find_secrets(text: str) -> list[Secret]:
+    """Those that are worth an alarm, in order. A span is the value alone, without its name."""
+    return _merged(
+        seen
+        for seen in _sightings(text)
+        if seen.is_sure
+        and (seen.kind == "private-key" or not is_sample(text[seen.start : seen.end]))
+    )
+
+
+def mask_secrets(text: str) -> str:
+    """For what Soul stores or passes on. A miss costs more there, so doubtful values go too."""
+    for _ in range(ROUNDS):
+        if not (seen := _sightings(text)):
+            break
+        text = _without(text, _merged(seen))
+    return text
+
+
+def mask_found(text: str) -> str:
+    """For a person's own file, which loses only what `find_secrets` has shown them."""
+    return _without(text, find_secrets(text))
+
+
+def mask_json(value: Any, keeping: Container[str] = ()) -> Any:
+    """Masks each string by itself, except under the keys in `keeping`."""
+    if isinstance(value, dict):
+        return {k: item if k in keeping else mask_json(item, keeping) for k, item in value.items()}
+    if isinstance(value, list | tuple):
+        return type(value)(mask_json(item, keeping) for item in value)
+    return mask_secrets(value) if isinstance(value, str) else value
+
+
+def _sightings(text: str) -> list[Sighting]:
+    """Every log passes through here, so patterns run only where a plain search finds a cue."""
+    lowered = text.replace("İ", "I").lower()  # the one letter that would grow, and shift offsets
+    found = [*shapes.find(text), *logins.find(text, lowered), *names.find(text, lowered)]
+    return found and [seen for seen in found if not is_blank(text[seen.start : seen.end])]
+
+
+def _merged(sightings: Iterable[Sighting]) -> list[Secret]:
+    found: list[Secret] = []
+    for start, end, kind, _ in sorted(sightings):
+        if found and start < found[-1].end:
+            found[-1] = found[-1]._replace(end=max(found[-1].end, end))
+        else:
+            found.append(Secret(start, end, kind))
+    return found
+
+
+def _without(text: str, secrets: list[Secret]) -> str:
+    pieces, position = [], 0
+    for secret in secrets:
+        pieces += [text[position : secret.start], MASK]
+        position = secret.end
+    return "".join([*pieces, text[position:]])
