@@ -6,7 +6,7 @@ import pytest
 from msgspec.structs import replace
 
 from soul.model.base.text import estimate_tokens
-from soul.model.memory.destinations import ABOUT_YOU, ProjectMemory
+from soul.model.memory.destinations import ABOUT_YOU, OnlyMe, ProjectMemory
 from soul.model.review.messages import REQUEST, Scope, compact
 from tests.mcp.conftest import ToolError
 from tests.support.logs import ClaudeLog
@@ -281,3 +281,12 @@ def test_a_guess_that_the_model_never_saw_is_not_demoted(soul, say, call, begin)
     call("review_submit", batch=batch["batch"], rules=[])
     assert 0 < len(seen) < len(guessed)
     assert {c.id for c in soul.inbox.pending(tier="maybe")} == {card.id for card in seen}
+
+
+def test_a_reviewer_is_told_the_teams_lines_but_no_private_ones(soul, begin, many, project):
+    (project / "AGENTS.md").write_text("- Deploy from main.\n")
+    (project / "CLAUDE.local.md").write_text("- Deploy from my laptop.\n")
+    soul.inbox.decisions.remember("Deploy through port 5544.", OnlyMe(project))
+    many(1, "deploy it from the release branch")
+    told = begin()["instructions"]
+    assert [words in told for words in ("from main", "laptop", "5544")] == [True, False, False]

@@ -65,17 +65,14 @@ class Footer(Line):
             len(reaches),
             reached=len(reaches) - len(missed),
         )
-        facts = [
-            self._readers(document.path),
-            reached if missed or (reaches and self._destination.project) else "",
-            counted(
-                "{count} token", "{count} tokens", estimate_tokens(document.text[: self._length])
-            ),
-            "" if codec == "utf-8" else codec.upper(),
-        ]
-        facts = list(filter(None, facts))
-        wordings = [" · ".join(facts[:count]) for count in range(len(facts), 0, -1)]
-        wordings += facts[-1:]
+        reached = reached if missed or (reaches and self._destination.project) else ""
+        tokens = estimate_tokens(document.text[: self._length])
+        cost = counted("{count} token", "{count} tokens", tokens)
+        readers, encoding = self._readers(document.path), "" if codec == "utf-8" else codec.upper()
+        # Where room is short, a team's file keeps its warning and a personal one its cost.
+        last = cost if self._destination.is_personal else readers
+        choices = ([readers, reached, cost, encoding], [readers, cost, encoding], [last, encoding])
+        wordings = [" · ".join(filter(None, facts)) for facts in choices]
         fitting = (w for w in wordings if self.fontMetrics().horizontalAdvance(w) <= self.width())
         self.setText(next(fitting, wordings[-1]))
         notes = [

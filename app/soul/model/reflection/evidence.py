@@ -8,7 +8,7 @@ from soul.model.base.text import estimate_tokens
 from soul.model.history.recent import OWN_AGENT, TurnSummary
 from soul.model.history.service import History
 from soul.model.history.turns import StoredTurn
-from soul.model.memory.destinations import destinations_for
+from soul.model.memory.destinations import OnlyMe, destinations_for
 from soul.model.memory.service import Memory
 from soul.model.reflection.prompts import block, clipped, count_fitting
 from soul.model.reflection.tools import MistakeError, RecallContext
@@ -90,6 +90,8 @@ class Evidence:
     def _saved(self) -> str:
         memory, texts = self._memory, {}
         for place in destinations_for(self.project):
+            if isinstance(place, OnlyMe):  # no agreement to an endpoint names it
+                continue
             title = "This project" if place.project else str(place.label(memory.places))
             texts[title] = memory.read(memory.file_of(place)).strip()
         written = {title: text for title, text in texts.items() if text}

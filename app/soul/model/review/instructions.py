@@ -10,6 +10,7 @@ from soul.model.base.text import estimate_tokens, one_line, shortened
 from soul.model.inbox.candidate import Candidate
 from soul.model.inbox.kinds import TypedRule, WordedKind
 from soul.model.inbox.service import Inbox
+from soul.model.memory.destinations import ProjectMemory
 from soul.model.review.messages import Limits, Typed, compact
 from soul.model.review.verdicts import LONGEST_RULE
 from soul.model.rules.likeness.overlap import Terms, terms_of
@@ -53,7 +54,8 @@ def write_instructions(
 
     pending = _tellable(inbox.pending(limits.project), limits)
     projects = {Path(typed.turn.project) for typed in batch.values() if typed.turn.project}
-    files = [*inbox.saved.personal(), *chain(*map(inbox.saved.in_project, sorted(projects)))]
+    # Not Only me or CLAUDE.local.md: the reviewer may be working in another project.
+    files = [*inbox.saved.personal(), *map(inbox.saved.of, ProjectMemory.among(sorted(projects)))]
     dismissed = _tellable(inbox.dismissed(limits.project), limits)
     sections = (
         (RECURRING, 140, _recurring(batch, others)),
