@@ -8,6 +8,7 @@ LINE = f"Push with {KEY}"
 
 
 def test_remember_warns_and_neither_undo_nor_an_export_repeats_the_secret(cli, soul, home):
+    cli("scan")  # so that the export has nothing left to mask again
     assert "looks like" in cli("remember", LINE).err
     assert KEY in soul.memory.about_you_file.read_text()
     assert soul.inbox.saved.provenance(LINE, ABOUT_YOU)

@@ -58,7 +58,7 @@ def leaks(text, secret):
     return any(secret[at : at + TELLING] in masked for at in range(len(secret) - TELLING + 1))
 
 
-@pytest.mark.parametrize("name", ["development", "set_aside"])
+@pytest.mark.parametrize("name", ["development", "set_aside", "awkward"])
 def test_nine_secrets_in_ten_are_masked_and_no_look_alike(name):
     shapes = (SHAPES / f"{name}.txt").read_text(encoding="utf-8").splitlines()
     secrets = [case for shape in shapes if shape[0] != "!" for case in filled(shape)]

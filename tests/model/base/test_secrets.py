@@ -132,7 +132,7 @@ def test_text_that_only_speaks_of_secrets_is_left(text):
         ("use this token for the API {}", HEX),
         ("{} is my key", HEX),
         ("Cookie: theme=dark; sessionid={}", HEX),
-        ("my password for the staging box is {}, thanks", CHOSEN),
+        ("I set the staging password to {}, thanks", CHOSEN),
         ("the wifi password is {}", "opensesame"),
         ("machine git.test login ann password {}", "opensesame"),
         ("deploy -u ann -p {}", CHOSEN),

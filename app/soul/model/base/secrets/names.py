@@ -44,7 +44,8 @@ _KEY_OF_OTHER = lazy(
 _ABOUT_IT = lazy(
     r"""(?i)(?:file|path|dir|ur[il]|endpoint|name|ids?|type|len|length|size|count|hash|policy|field
       |label|prompt|regex|pattern|ttl|env|var|ref|arn|stdin|error|message|version|method|mode
-      |algorithm|domain|host|user|prefix|at|[.][jt]sx?|[.]py)\Z"""
+      |algorithm|domain|host|user|prefix|at|min|max|required|enabled|expiry|timeout|rounds
+      |[.][jt]sx?|[.]py)\Z"""
 )
 _STAGE = lazy(r"(?i)(?:[_.-]?(?:prod|production|dev|staging|test|live|local|old|new|base|\d+))*")
 
@@ -55,7 +56,7 @@ _LINK = lazy(
         | (?P<element>(?:\ \w{1,20}="[^"\n]{0,200}"){0,3}"?>(?=[^<\n]{1,2000}</))
         | (?P<argument>\\?["'],\ ?|\()(?=\\?["'])
         | (?P<fallback>(?:["'][\])]{1,2})?\ (?:\|\||\?\?|or)\ (?=["'])|:-)
-        | (?:\\?["'`]|\*\*)?(?:\[\d{0,4}\]|\])?
+        | (?:\\?["'`]|\*\*)?(?:\[\d{0,4}\]|\]|\ (?:for|of)(?:\ [\w@.'-]{1,30}+){1,4}?(?=:|\ is\ ))?
           (?: (?::\ ?[\w&][\w&'\[\]<>|?. ]{0,30}?|\ string)\ (?P<typed>=)\ (?=["'`])
             | (?:\ [\[(][^\n\])]{0,30}[\])])?[ \t]{0,20}(?P<sign>:=|=>|\?=|={1,3}|:(?!:)|：)\*{0,2}
               (?P<below>\ ?[|>]?-?\r?\n(?:\r?\n)?(?:```\w*\n)?)?[ \t]{0,40}
@@ -72,6 +73,7 @@ _LINE_END = lazy(r"[ \t]*(?:\#|\r?\n|\Z)")
 _CLAUSE_END = lazy(r"[.,;!)]|[ \t]*(?:\r?\n|\Z)|\ (?:and|for|on|if|but)\ |[^\x00-\x7f]")
 _AS_A_SETTING = lazy(r"(?:\ --?|\A--|\blogin\ \S+\s+|\bconnect\ \S+\ |require|ENV\ )\Z")
 _SECOND_ARGUMENT = lazy(r"""\ ?=?\ ?[(\[][^(),\n]{1,100},\ ?["']([^"'\n]{6,200})["'][)\]]""")
+_SAID_FIRST = lazy(r"""(?<![^\s"'`])([^\s"'`]++)["'`]?\ [ai]s\ (?:the|my|our)\ (?:\w+\ )?\Z""")
 _REST_OF_SENTENCE = lazy(r"(?:(?![.!?]\s)[^\n。；|{(<]){0,60}+[!-~]{0,64}")
 _WORD = lazy(r"[!\#-&(-_a-~]{4,}")
 _NO_WORD = lazy(r"[/=\\\[\]]|\.[a-z]{2}|^[\d:TZ.-]+$|^(?:[\da-f]{7,12}|[\da-f]{40}|[\da-f-]{36})$")
@@ -155,7 +157,7 @@ def _tie(name: _Name, link: re.Match[str], end: int) -> Tie:
     if link[0] == f"={link['bare']}":
         is_in_call = link["bare"].endswith((")", ",")) and not name.is_shouted
         return "beside" if is_in_call else "given"
-    if link["space"]:
+    if link["space"] and link.string[link.start() - 1].isascii():
         stands_alone = _AS_A_SETTING().search(name.before)
     else:
         stands_alone = (_CLAUSE_END if link["said"] else _LINE_END)().match(link.string, end)
@@ -172,17 +174,21 @@ def _as_key(value: str, name: _Name, link: re.Match[str], tie: Tie) -> Verdict:
         return None if not is_key else "sure" if name.is_shouted else "likely"
     if len(value) >= (8 if is_assigned else 12) and is_random(value):
         return "sure"
+    if len(value) >= 12 and is_password_like(value) and tie != "given":
+        return "likely"
     if len(value) < 8 or " " in value or tie != "given" or value.isdigit() or is_ordinary(value):
         return None
     if is_password_like(value) or (name.is_shouted and link["bare"] and not is_name(value)):
         return "sure"
-    return "likely" if name.is_shouted or (name.kind == "api-key" and is_mixed(value)) else None
+    is_chosen = name.kind == "api-key" and (is_mixed(value) or not is_name(value))
+    return "likely" if name.is_shouted or is_chosen else None
 
 
 def _as_password(value: str, name: _Name, link: re.Match[str], tie: Tie) -> Verdict:
     """Any word can be a password, so much depends on how it is tied to the name."""
     if not name.is_plain:
-        return "likely" if link["sign"] and is_password_like(value) else None
+        is_login = link["sign"] or "user" in name.before.lower()
+        return "likely" if is_login and is_password_like(value) else None
     if is_password_like(value) or (is_mixed(value) and is_random(value) and tie != "beside"):
         return "sure"
     is_label = "password" in value.lower() and not (name.is_shouted or is_mixed(value))
@@ -198,13 +204,16 @@ def _as_password(value: str, name: _Name, link: re.Match[str], tie: Tie) -> Verd
 
 
 def _nearby(name: _Name, match: re.Match[str]) -> Sighting | None:
-    """A password that comes later in the call or the sentence."""
+    """A password that stands elsewhere in the call or the sentence."""
     text, at = match.string, match.end()
     if match["secret"] and (pair := _SECOND_ARGUMENT().match(text, at)):
         return Sighting(*pair.span(1), "password", False) if is_password_like(pair[1]) else None
     is_spoken_of = (name.kind == "password" and name.is_plain) or match[0] == "credentials"
     if not is_spoken_of or not (rest := _REST_OF_SENTENCE().match(text, at)):
         return None
+    earlier = _SAID_FIRST().search(text, max(0, match.start() - 64), match.start())
+    if earlier and is_password_like(earlier[1]):
+        return Sighting(*earlier.span(1), "password", is_sure=False)
     for word in _WORD().finditer(text, at, rest.end()):
         if MASK in word[0]:
             break

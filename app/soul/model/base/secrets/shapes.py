@@ -79,6 +79,7 @@ _NAMED_AFTER = lazy(
     r"""(?i)["'`]?\ ?(?:(?:is|as)\ (?:the|my|our|your)\ |[是がは]|を)[^\n,.，。]{0,20}?
     (?:key|token|secret|password|密[钥码]|令牌|トークン|キー)"""
 )
+_VARIABLE_BEFORE = lazy(r"""[A-Z]{3}=["']?\Z""")
 _PLACE_IN_HISTORY = lazy(r"(?i)(?:\b(?:in|at|of|on|from|since|by|see|session|request)\ `?|\()\Z")
 
 
@@ -118,9 +119,11 @@ def _random(text: str, start: int, end: int) -> Iterator[Sighting]:
     before = text[max(0, start - NEARBY) : start]
     if _CALLED_AN_ID().search(before[-32:]):
         return
-    if _DIGEST().fullmatch(word) and _PLACE_IN_HISTORY().search(before[-12:]):
+    is_digest = _DIGEST().fullmatch(word)
+    if is_digest and _PLACE_IN_HISTORY().search(before[-12:]):
         return
     is_named = _NAMED_BEFORE().search(before.rpartition(MASK)[2]) or _NAMED_AFTER().match(text, end)
-    if is_named or (len(word) in UNNAMED_LENGTHS and is_noise(word)):
+    is_setting = word.isalnum() and not is_digest and _VARIABLE_BEFORE().search(before)
+    if is_named or (len(word) in UNNAMED_LENGTHS and (is_setting or is_noise(word))):
         padding = text[end : end + 2]
         yield Sighting(start, end + len(padding) - len(padding.lstrip("=")), "token", is_sure=False)

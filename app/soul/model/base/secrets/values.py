@@ -29,7 +29,7 @@ _TERM = lazy(
     r"""(?i)(?:sha|md|aes|rsa|utf|base|argon|pbkdf|oauth|[hre]s|ed|x|u?int|ipv|pkcs|tls|ssl|win
           |python|html|fido|wpa|rfc|iso|v)-?\d[\d.]*[a-z]{0,2}
       | [\d.,~+-]+(?:[a-z]{0,3}|(?-i:[a-z-]+))
-      | \#\d+ | [\w.+-]+@[\w-]+(?:\.[a-z]{2,})+"""
+      | \#\d+ | 1password | [\w.+-]+@[\w-]+(?:\.[a-z]{2,})+"""
 )
 _ORDINARY = lazy(
     r"""(?i)[a-z]+(?:ed|ing|ly|[ai]ble|tion|sion|ment|ive|ous|less|ory) | (?:in)?(?:valid|correct)
@@ -60,7 +60,10 @@ def is_blank(value: str) -> bool:
 
 def is_code(value: str) -> bool:
     """Such as `getToken(user)` or `settings.key`."""
-    return bool(_CODE().match(value[:JUDGED]))
+    value = value[:JUDGED]
+    last = value.rpartition(".")[2]  # some keys have a dot in them too
+    is_key = len(last) >= 16 and last.isalnum() and is_mixed(last) and last[1:].islower()
+    return bool(_CODE().match(value)) and not is_key
 
 
 def is_name(value: str) -> bool:
