@@ -3,7 +3,7 @@
 import pytest
 
 from soul.model.memory.destinations import OnlyMe, ProjectMemory
-from tests.support.git import commit, git
+from tests.support.repositories import commit, git
 
 TEAM = "# shop\n\n## Tools\n- Use uv, never pip.\n"
 
@@ -91,6 +91,8 @@ def test_a_project_remembers_a_choice_of_only_me_until_the_team_is_chosen(cli, s
     [
         ("Remember that my staging database is on port 5544.", OnlyMe),
         ("In this repo, always read fixtures from ~/data/shop.", OnlyMe),
+        ("In this repo, always read the dumps from $HOME/exports.", OnlyMe),
+        ("In this repo, always prefix my branches with dev/.", OnlyMe),
         ("记住，我本地的数据库端口是 5544。", OnlyMe),
         ("In this repo, the API must always listen on port 8080.", ProjectMemory),
     ],
@@ -112,3 +114,38 @@ def test_a_long_rule_is_whole_or_no_card(say, sessions):
     )
     cards = [say(rule) for _ in range(sessions)][-1]
     assert [card.content for card in cards if card.content != rule] == []
+
+
+@pytest.mark.parametrize("flags", [("--private",), ("--layer", "system")])
+def test_a_personal_line_never_replaces_the_teams(cli, say, project, flags):
+    (card,) = say("In this repo, always use pip, never uv.")
+    assert "Your team still needs" in cli("accept", card.id, "--replace", *flags).err
+    assert git(project, "status", "--short") == ""
+
+
+def test_replacing_names_the_old_line_and_keeps_an_import_below_it(cli, say, project):
+    (project / "AGENTS.md").write_text(f"{TEAM}@docs/style.md\n")
+    (card,) = say("In this repo, always use pip, never uv.")
+    assert "It replaces “Use uv, never pip.”" in cli("accept", card.id, "--replace").err
+    assert (project / "AGENTS.md").read_text().endswith("never uv.\n@docs/style.md\n")
+
+
+def test_a_command_says_that_git_shares_the_file_and_that_a_line_looks_personal(cli, project):
+    saved = cli("remember", "Always use my AWS profile dev-7.", "--project", project)
+    assert ("your team will read it" in saved.out, "only for you" in saved.err) == (True, True)
+    assert "could be committed" in cli("remember", "Be brief.", "--file", "CLAUDE.local.md").err
+
+
+def test_a_worktree_is_told_that_its_own_copy_lacks_the_line(cli, home, project):
+    git(project, "worktree", "add", home / "feature")
+    assert (
+        "Agents in the worktree" in cli("remember", "Be brief.", "--project", home / "feature").err
+    )
+    assert cli("remember", "Be kind.", "--project", home / "feature", "--private").err == ""
+
+
+def test_the_same_words_can_stand_under_two_headings_but_not_in_both_personal_files(cli, soul):
+    for heading in ("Python", "Go", "go"):
+        cli("remember", "Never use mocks.", "--heading", heading)
+    assert soul.memory.about_you_file.read_text().count("Never use mocks.") == 2
+    assert "not added: About You has it" in cli("remember", "Never use mocks.", "--rules").out

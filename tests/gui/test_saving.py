@@ -18,9 +18,9 @@ from tests.gui.driving import (
     wait_for_cards,
     wait_for_text,
 )
-from tests.support.git import commit, git
 from tests.support.leaks import KEY
 from tests.support.logs import ClaudeLog
+from tests.support.repositories import commit, git
 
 TEAM = "# shop\n\n## Tools\n- Use uv, never pip.\n"
 NESTED = "packages/api/AGENTS.md"

@@ -25,3 +25,13 @@ def clone(source, folder, remote=None):
     if remote:
         git(folder, "remote", "set-url", "origin", remote)
     return folder
+
+
+def commit(folder, files):
+    """Writes the files and commits all there is, making the repository if need be."""
+    for name, text in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(text.encode())
+    git(folder, "init", "-q", "-b", "main")
+    git(folder, "add", "-A")
+    git(folder, "commit", "-q", "--allow-empty", "-m", f"Work on {folder.name}")

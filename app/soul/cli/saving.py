@@ -14,8 +14,9 @@ from soul.cli.options import (
     printable,
     text_argument,
 )
+from soul.model.base.git_files import main_checkout
 from soul.model.base.messages import Message, SoulError
-from soul.model.base.paths import is_inside
+from soul.model.base.paths import is_inside, real_path, repository_folders
 from soul.model.core import Soul
 from soul.model.inbox.cautions import Caution
 from soul.model.memory.destinations import RULES, Destination, OnlyMe, ProjectMemory
@@ -67,17 +68,23 @@ def print_saved(
 ) -> None:
     file = soul.memory.file_of(destination)
     print_change(arguments, change, file)
+    sharing = None if destination.is_personal else sharing_of(file)
+    if sharing == "tracked" and not arguments.json:
+        print("It is in git, so your team will read it. --private keeps a line to you.")
     warnings = [str(caution.message) for caution in cautions]
+    if sharing == "untracked" and ".local" in file.suffixes:
+        warnings.append(f"Git does not ignore {file.name}, so it could be committed.")
+    checkout = repository_folders(real_path(chosen_folder(arguments)))[0]
+    if sharing and checkout != destination.project == main_checkout(checkout):
+        warnings.append(
+            f"Agents in the worktree {checkout} will not get it until its branch has that "
+            "change. Only me (--private) reaches every worktree at once."
+        )
     for reach in soul.briefing.forecast.obstacles(destination, line):
         advice = f"`soul sees {reach.agent}` has the fix." if reach.fix else ""
         warnings.append(f"{reach.name} will not get it. {reach.message} {advice}")
     for warning in warnings:
         print(printable(f"warning: {warning}").rstrip(), file=sys.stderr)
-    if sys.stderr.isatty() and not destination.is_personal and sharing_of(file) == "tracked":
-        print(
-            "It is in git, so your team will read it. --private keeps a line to you.",
-            file=sys.stderr,
-        )
 
 
 def _meant_file(arguments: Namespace, root: Path) -> Path:

@@ -7,7 +7,8 @@ from typing import Generic
 from msgspec import Meta
 
 from soul.model.base.arguments import Given, Json, parse_arguments, schema_of
-from soul.model.base.secrets import MASK, mask_json
+from soul.model.base.secrets import mask_json
+from soul.model.base.secrets.evidence import MASK
 from soul.model.caller import Caller
 
 MOST_ITEMS = 100  # in a list of arguments

@@ -5,7 +5,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from soul.model.base.secrets import MASK, find_secrets, mask_found, mask_json, mask_secrets
+from soul.model.base.secrets import find_secrets, mask_found, mask_json, mask_secrets
+from soul.model.base.secrets.evidence import MASK
 
 NOISE = "q7Zk2mWp9XvB4nRt6YcL8dHs3FgJ5aEu1TbN"
 HEX = "3f2a9c1d5e7b8a6f" + "4c2d0e9b7a5c3f1d"

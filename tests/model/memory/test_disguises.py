@@ -3,7 +3,7 @@
 import pytest
 
 from soul.model.memory.document import Document
-from tests.support.git import commit, git
+from tests.support.repositories import commit, git
 
 LINE = "Never push to main."
 

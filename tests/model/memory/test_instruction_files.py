@@ -3,7 +3,7 @@ import shutil
 import pytest
 
 from soul.model.memory.sharing import keep_out_of_git, sharing_of
-from tests.support.git import commit, git
+from tests.support.repositories import commit, git
 
 FILES = {
     "AGENTS.md": "",

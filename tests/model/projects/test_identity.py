@@ -410,3 +410,64 @@ def test_a_folder_whose_name_is_not_unicode_holds_up_no_other(shop, home, soul, 
         git(root, "worktree", "add", "-q", "-b", "cart", os.fsdecode(bytes(root) + b"\xff"))
     ClaudeLog(home, shop).turn("fix the cart")
     assert stored(soul) == {"fix the cart": str(shop)}
+
+
+def test_a_template_that_was_renamed_and_given_its_own_remote_is_apart_from_the_next(
+    home, furnish, belongings, soul
+):
+    template = "https://example.com/acme/starter.git"
+    first = repository(home / "work" / "starter", template)
+    furnish(first)
+    git(first, "remote", "set-url", "origin", "git@example.com:me/initech.git")
+    first = first.rename(first.with_name("initech"))
+    soul.memory.projects.add(first)
+    second = clone(first, home / "work" / "globex", template)
+    assert (belongings(first), belongings(second)) == ({True}, {False})
+
+
+def test_copies_of_a_template_that_cut_their_tie_do_not_inherit_from_each_other(
+    home, furnish, belongings
+):
+    template = repository(home / "template")
+    one, two = (clone(template, home / "work" / name) for name in ("one", "two"))
+    for copy in (one, two):
+        git(copy, "remote", "remove", "origin")
+    furnish(one)
+    shutil.rmtree(one)
+    assert belongings(two) == belongings(template) == {False}
+
+
+def test_a_clone_that_is_pointed_at_a_fork_stays_with_its_project(home, furnish, belongings, soul):
+    first = repository(home / "work" / "shop", URL)
+    furnish(first)
+    soul.memory.projects.add(clone(first, home / "other" / "shop", URL))
+    git(first, "remote", "set-url", "origin", "git@example.com:me/shop.git")
+    soul.upkeep.scan()
+    assert belongings(first) == {True}
+
+
+@pytest.mark.parametrize("middle", ["bare", "clone", "worktree"])
+def test_a_clone_by_way_of_another_folder_is_the_same_project(
+    shop, home, furnish, belongings, middle
+):
+    furnish(shop)
+    between = home / "between"
+    making = {
+        "bare": ("clone", "--bare", shop),
+        "clone": ("clone", shop),
+        "worktree": ("worktree", "add"),
+    }
+    git(shop, *making[middle], between)
+    assert belongings(clone(between, home / "last")) == {True}
+
+
+@pytest.mark.parametrize(
+    ("host", "is_same"),
+    [("github.com-work", True), ("github_me", True), ("github.acme.com", False)],
+)
+def test_an_alias_for_ssh_is_the_same_host(home, host, is_same):
+    urls = ("https://github.com/acme/shop", f"git@{host}:acme/shop.git")
+    one, other = (
+        read_checkout(repository(home / str(n), url)).remote for n, url in enumerate(urls)
+    )
+    assert (one == other) == is_same

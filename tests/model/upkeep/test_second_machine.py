@@ -164,6 +164,9 @@ def test_an_old_extra_prompt_moves_into_only_me_once(cli, soul, project):
         " (conflicted copy 2026-03-04 101500)",
         " (Ana 的冲突副本 2026-03-04)",
         ".sync-conflict-20260304-101500-ABCDEF7",
+        "_box_Mar-04-101500-2026_Conflict",
+        " (conflicted)",
+        ".conflict1",
         "-DESKTOP-4F7K2QA",
         "-Ana's MacBook Pro",
         f"-{socket.gethostname().partition('.')[0]}",
@@ -239,3 +242,13 @@ def test_saving_does_not_start_a_second_folder_while_the_first_is_unplugged(cli,
     for arguments in (("remember", "Tea."), ("project", "set", "extraPrompt", NOTE)):
         assert f"There is no folder {synced}" in cli(*arguments).err
     assert not synced.exists()
+
+
+def test_notes_that_both_machines_made_apart_are_joined(soul, laptop, synced, shop, store):
+    soul.inbox.decisions.remember(NOTE, OnlyMe(shop))
+    laptop.inbox.decisions.remember("Ask before deploying.", OnlyMe(store))
+    old = laptop.memory.folder
+    laptop.upkeep.folder_move.move(str(synced))
+    laptop.upkeep.folder_move.move(str(synced), old)
+    for text in (soul.briefing.prefix(shop).text, laptop.briefing.prefix(store).text):
+        assert (NOTE in text, "Ask before deploying." in text) == (True, True)

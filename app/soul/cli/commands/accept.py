@@ -1,5 +1,6 @@
 """Save a candidate as a line of memory."""
 
+import sys
 from argparse import ArgumentParser, Namespace
 from contextlib import suppress
 from pathlib import Path
@@ -10,6 +11,7 @@ from soul.cli.options import (
     add_json_option,
     chosen_project,
     print_change,
+    printable,
     text_argument,
 )
 from soul.cli.saving import add_destination_options, named_destination, print_saved
@@ -45,6 +47,8 @@ def run(soul: Soul, arguments: Namespace) -> None:
     cautions = soul.inbox.cautions.about_card(choice)
     label = soul.inbox.decisions.accept([choice])
     if choice.adds_a_line:
+        if choice.replace and (old := choice.candidate.contradicts):
+            print(printable(f"It replaces “{old.text}”"), file=sys.stderr)
         print_saved(soul, arguments, label, choice.destination, choice.line, cautions)
     else:
         print_change(arguments, label)

@@ -38,18 +38,6 @@ def merge(base: str, ours: str, theirs: str) -> Merged:
     return Merged("\n".join(merged) + ending, tuple(conflicts))
 
 
-def union(ours: str, theirs: str) -> str:
-    """Every line of two texts that have no known base, each in its place. No item is doubled."""
-    lines, other = _split(ours), _split(theirs)
-    present = set(lines)
-    if present.issuperset(line for line in other if line.strip()):
-        return ours
-    for hunk in reversed(hunks(lines, other)):
-        new = (line for line in hunk.lines if not (line in present and line[:2] in ("- ", "* ")))
-        lines[hunk.end : hunk.end] = new
-    return "\n".join(lines) + "\n"
-
-
 def _is_closed(text: str) -> bool:
     return text.endswith("\n") or not text
 

@@ -12,10 +12,11 @@ from soul.model.memory.checks.contents import SECRET_MESSAGES
 from soul.model.memory.destinations import Destination, Places
 from soul.model.memory.disguises import as_generated
 from soul.model.rules.likeness.compare import Gist
+from soul.model.rules.locality import is_not_the_teams
 
 
 class Caution(NamedTuple):
-    kind: Literal["secret", "generated", "conflict", "duplicate"]
+    kind: Literal["secret", "generated", "private", "conflict", "duplicate"]
     message: Message
     line: SavedLine | None = None  # the saved one that it is about
 
@@ -34,6 +35,13 @@ class Cautions:
         ):
             both = Message("{cause} The line goes into both.", cause=generated.message)
             found.append(Caution("generated", both if generated.source else generated.message))
+        if (
+            not destination.is_personal
+            and ".local" not in destination.file(self._places).suffixes
+            and is_not_the_teams(line)
+        ):
+            message = Message("It seems to hold only for you, so Only me may be its place.")
+            found.append(Caution("private", message))
         gist, files = self._gist(line), self._files_beside(destination)
         if opposite := next(filter(None, (f.index.contradicting(gist) for f in files)), None):
             message = Message("It conflicts with “{line}” in {place}.", **self._named(opposite))

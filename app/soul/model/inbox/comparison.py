@@ -15,7 +15,7 @@ from soul.model.inbox.store.service import Stored
 from soul.model.memory.destinations import ABOUT_YOU, Destination, OnlyMe, ProjectMemory
 from soul.model.projects.project import Project
 from soul.model.rules.likeness.compare import Gist
-from soul.model.rules.locality import is_local_fact
+from soul.model.rules.locality import is_local_fact, is_not_the_teams
 
 # How many projects are searched for a rule that is saved somewhere else only.
 RECENT_PROJECTS = 12
@@ -72,7 +72,9 @@ class Comparison:
         """Only me takes what holds on this machine alone, or all once the person chose it."""
         offered = candidate.destination
         if isinstance(offered, ProjectMemory):
-            is_private = offered.root in self.private_projects or is_local_fact(candidate.content)
+            is_private = offered.root in self.private_projects or is_not_the_teams(
+                candidate.content
+            )
             return OnlyMe(offered.root) if is_private else offered
         is_from_one_project = isinstance(candidate.kind, TypedRule) and len(candidate.said_in) == 1
         if offered == ABOUT_YOU and is_from_one_project and is_local_fact(candidate.content):

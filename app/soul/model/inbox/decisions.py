@@ -13,10 +13,11 @@ from soul.model.base.paths import is_same_file
 from soul.model.inbox.candidate import Candidate, Status
 from soul.model.inbox.kinds import AccessRequest, Repeat, SavedLine
 from soul.model.inbox.store.service import CandidateStore
-from soul.model.memory.destinations import Destination, OnlyMe, ProjectMemory
+from soul.model.memory.destinations import Destination, OnlyMe, ProjectMemory, destinations_for
 from soul.model.memory.disguises import as_generated, require_plain
 from soul.model.memory.markdown.insertion import (
     clean_line,
+    has_line,
     insert_line,
     nest_under,
     nested_under,
@@ -133,14 +134,14 @@ class Decisions:
         replacing: SavedLine | None = None,
     ) -> Message:
         line = clean_line(text)
-        file, project = self._memory.file_of(destination), destination.project
-        holders = [file] if project else self._memory.places.personal_files()
-        if any(
-            item.text == line for path in holders for item in Outline(self._memory.read(path)).items
-        ):
-            return Message("“{line}” is already there", line=line)
-        if project:
-            self._memory.projects.note_use(project)
+        for holder in [destination] if destination.project else [destination, *destinations_for()]:
+            if has_line(Outline(self._memory.read(self._memory.file_of(holder))), line, heading):
+                if holder == destination:
+                    return Message("“{line}” is already there", line=line)
+                place = holder.label(self._memory.places)
+                return Message("“{line}” was not added: {place} has it", line=line, place=place)
+        if destination.project:
+            self._memory.projects.note_use(destination.project)
         label = Message("Remembered “{line}”", line=line)
         edits = (
             self._moving(replacing, line, destination)
@@ -196,6 +197,11 @@ class Decisions:
             old = candidate.contradicts
             if old is None:
                 raise SoulError("“{line}” contradicts no saved line.", line=candidate.content)
+            if destination.is_personal and not old.destination.is_personal:
+                raise SoulError(
+                    "Your team still needs “{line}”. Keep both, or replace it in the team's file.",
+                    line=old.text,
+                )
             return self._moving(old, line, destination)
         return self._adding(line, destination, choice.heading)
 

@@ -5,9 +5,9 @@ import socket
 from functools import partial
 from pathlib import Path
 
-from soul.model.base.merge import union
 from soul.model.base.messages import Message, SoulError
 from soul.model.base.paths import is_file, make_private_folder
+from soul.model.base.union import union
 from soul.model.memory.destinations import Places
 from soul.model.memory.journal import Journal
 from soul.model.projects.repositories import REPOSITORIES_FILE, RepositoryList
@@ -22,6 +22,8 @@ MARKS = (
     r" \(.*(?:conflicted copy|case conflict).*\)",  # Dropbox and Nextcloud
     rf" \(.*{_CONFLICT}.*\d{{4}}-\d\d-\d\d.*\)",  # the same, translated
     r"\.sync-conflict-\d{8}-\d{6}(?:-\w{7})?",  # Syncthing
+    r"_.+_\w{3}-\d\d-\d{6}-\d{4}_conflict",  # Synology
+    r" \(conflicted(?: \d+)?\)|\.conflict\d+",  # pCloud and rclone
     r"_conflict-\d{8}-\d{6}",  # older Nextcloud
     r" ?\[conflict(?: \d+)?\]|_conf\(\d+\)",  # Google Drive
     r"-(?:desktop|laptop)-(?-i:[A-Z0-9]{7,8})(?:-\d+)?",  # OneDrive adds the computer's name

@@ -32,6 +32,7 @@ RULE_FOLDERS = {
     ".cursor/rules": (".mdc", ".md"),
     ".github/instructions": (".instructions.md",),
 }
+ENDINGS = (".md", ".mdc", "rules")
 LISTING_SECONDS = 120
 
 _WHOLE_NAME = re.compile(
@@ -90,9 +91,7 @@ class InstructionFiles:
         return names
 
     def _search(self, root: Path) -> Iterable[str]:
-        patterns = [
-            f":(glob,icase)**/{name}" for name in (*NAMES, *(f"{f}/**" for f in RULE_FOLDERS))
-        ]
+        patterns = [f":(icase)*{ending}" for ending in ENDINGS]  # each costs git a pass
         listed = ask_git(
             root, "ls-files", "-z", "--cached", "--others", "--exclude-standard", *patterns
         )
@@ -101,9 +100,8 @@ class InstructionFiles:
         if listed is not None and exists(root / ".git"):
             return ()
         tree = Tree(root, self._storage.files)
-        endings = (".md", ".mdc", "rules")
         paths = (
-            path for name in tree.names() if name.endswith(endings) for path in tree.named(name)
+            path for name in tree.names() if name.endswith(ENDINGS) for path in tree.named(name)
         )
         return (relative_name(path, root) for path in paths if not tree.may_be_absent(path.parent))
 

@@ -1,13 +1,15 @@
 """Points Soul at another memory folder, and brings the files along."""
 
+import re
 from functools import partial
 from pathlib import Path
 
 from msgspec.structs import replace
 
-from soul.model.base.merge import union
 from soul.model.base.messages import SoulError
 from soul.model.base.paths import is_same_file, require_folder
+from soul.model.base.union import union
+from soul.model.memory.conflict_copies import PRIVATE_NAME
 from soul.model.memory.destinations import Places
 from soul.model.storage.files.service import as_byte_edit
 from soul.model.storage.files.text_file import TextFile
@@ -24,7 +26,8 @@ class FolderMove:
     def files_in(self, folder: Path) -> list[Path]:
         """Soul's alone, since the folder may be shared with anything else."""
         named = (folder / file.name for file in self._places.personal_files())
-        files = (*named, *sorted((folder / PRIVATE_FOLDER).glob("*.md")))
+        private = sorted((folder / PRIVATE_FOLDER).glob("*.md"))
+        files = (*named, *(file for file in private if re.match(PRIVATE_NAME, file.stem)))
         return [file for file in files if file.is_file()]
 
     def would_leave_files(self, chosen: str) -> bool:
@@ -46,9 +49,11 @@ class FolderMove:
         self._places.projects.follow()
 
     def _bring(self, source: Path, folder: Path) -> None:
-        files = self._storage.files
+        files, known = self._storage.files, self._places.projects.registrar.clones.repositories
+        renamed = {former: key for key in known for former in known[key].former_keys}
         for file in [files.read(path) for path in self.files_in(source)]:
             target = folder / file.path.relative_to(source)
+            target = target.with_stem(renamed.get(target.stem, target.stem))
             files.make_folder_for(target)
             files.update_bytes(target, partial(_joined, file))
 

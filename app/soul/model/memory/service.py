@@ -3,7 +3,6 @@
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
-from soul.model.base.merge import union
 from soul.model.base.messages import Message, SoulError
 from soul.model.base.paths import (
     is_folder,
@@ -13,6 +12,7 @@ from soul.model.base.paths import (
     require_folder,
     through_text_link,
 )
+from soul.model.base.union import union
 from soul.model.memory.destinations import (
     ABOUT_YOU,
     RULES,

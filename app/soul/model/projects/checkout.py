@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from soul.model.base.git_files import git_folder, small_text
+from soul.model.base.git_files import git_folder, main_checkout, small_text
 from soul.model.base.paths import exists, real_path
 
 # Made with the repository and then left alone, so their time survives a move but not a new clone.
@@ -20,8 +20,10 @@ URL_REWRITES = (
     (r"^[\w+.-]+://(?:.*@)?([^/:]*)(?::\d*)?", r"\1"),
     (r"^(?:.*@)?([^/:]*):/?", r"\1/"),
     (r"[?#].*|^(?:www|ssh|altssh)\.|(?<=/)(?:v3|scm|_git)/", ""),
+    (r"^(?:\w+[-_])?(github|gitlab)(?:\.com)?(?:[-_][\w-]+)?/", r"\1.com/"),  # an alias for ssh
     (r"(?:\.git)?/*$", ""),
 )
+MOST_HOPS = 4  # from a clone of a clone to what they all came from
 PACK_INDEX_HEADER = 8 + 256 * 4
 
 
@@ -43,11 +45,21 @@ def read_checkout(folder: Path) -> Checkout | None:
     url = _remote_url(git)
     if not url or re.match(HOSTED_URL, url):
         return Checkout(git, _born(git), url and _hosted_tag(url), None)
-    source = real_path(folder / url.removeprefix("file://"))
-    source = source.parent if source.name == ".git" else source
-    further = _remote_url(source / ".git")
-    remote = _hosted_tag(further) if re.match(HOSTED_URL, further) else folder_tag(source)
+    source = folder
+    for _ in range(MOST_HOPS):
+        source = real_path(source / url.removeprefix("file://"))
+        source = main_checkout(source.parent if source.name == ".git" else source)
+        url = _remote_url(git_folder(source) or source)
+        if not url or re.match(HOSTED_URL, url):
+            break
+    remote = _hosted_tag(url) if re.match(HOSTED_URL, url) else folder_tag(source)
     return Checkout(git, _born(git), remote, source)
+
+
+def cloned_at(git: Path) -> str:
+    """The commit that it started with, if it was made by cloning."""
+    first = re.match(r"\w+ (\w+) [^\t\n]*\tclone: ", small_text(git / "logs/HEAD"))
+    return first[1] if first else ""
 
 
 def worktrees(git: Path) -> list[Path]:

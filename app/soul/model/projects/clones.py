@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator
 from functools import cached_property
-from itertools import count
+from itertools import chain, count
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -164,10 +164,10 @@ class Clones:
         repositories = self.repositories.values() if remote else ()
         yield from sorted(r.key for r in repositories if r.remote == remote)
         for repository in repositories:
-            # Where its clones have all moved on, the old remote may have been a template.
+            # Unless it is a fork, or a clone here still has it, an old remote was a template.
             if remote in repository.former_remotes:
                 here = [clone.remote for clone in self.of(repository.key) if clone.is_here]
-                if not here or remote in here:
+                if remote in here or name_in(remote) == name_in(repository.remote):
                     yield repository.key
 
     def _plain_matches(self, root: Path) -> Iterator[str]:
@@ -197,4 +197,5 @@ class Clones:
             if not any(clone.is_here for clone in self.of(first)):  # it came with an import
                 return first
         others = (tag(name_in(first), f"{root} {number}") for number in count())
-        return first if first not in self.mains else next(k for k in others if k not in self.mains)
+        taken = self.repositories if checkout and checkout.is_hosted else self.mains
+        return next(key for key in chain([first], others) if key not in taken)

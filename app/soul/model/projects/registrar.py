@@ -11,8 +11,8 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from soul.model.base.merge import union
 from soul.model.base.messages import Message, SoulError
+from soul.model.base.union import union
 from soul.model.projects.clones import CloneList, Clones
 from soul.model.projects.project import Project, ProjectList
 from soul.model.projects.repositories import REPOSITORIES_FILE, RepositoryList

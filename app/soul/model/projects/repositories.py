@@ -19,6 +19,7 @@ class Repository(Record, frozen=True, omit_defaults=True):
     key: Key  # its Only me file is named after it, so it never changes
     remote: str = ""
     former_remotes: tuple[str, ...] = ()
+    former_keys: tuple[str, ...] = ()  # of projects that turned out to be this one
     first_commit: Annotated[str, Meta(pattern=r"^([0-9a-f]{40,64})?\Z")] = ""  # if it is not hosted
     name: str = ""
     sandbox: bool = False
@@ -52,6 +53,7 @@ class Repository(Record, frozen=True, omit_defaults=True):
         }
         values = {name: getattr(other, name) for name in later}
         values["first_commit"] = other.first_commit or self.first_commit
+        values["former_keys"] = tuple(sorted({*self.former_keys, *other.former_keys}))
         times = self.changed_at | {name: at for name, at in later.items() if at}
         return self._with(values, times, (other.remote, *other.former_remotes))
 

@@ -11,7 +11,14 @@ from msgspec.structs import replace
 
 from soul.model.base.git_files import is_bare
 from soul.model.base.paths import is_folder, is_storable
-from soul.model.projects.checkout import Checkout, has_branches, read_checkout, worktrees
+from soul.model.projects.checkout import (
+    Checkout,
+    cloned_at,
+    has_branches,
+    name_in,
+    read_checkout,
+    worktrees,
+)
 from soul.model.projects.clones import Clone, CloneList, Clones
 from soul.model.projects.repositories import RepositoryList
 from soul.model.projects.roots import checkout_around
@@ -61,7 +68,7 @@ class Survey(Clones):
         elif before is None:
             self.moves.append((root, self.mains[key]))
         if checkout:
-            self._learn(self.by_path[root], checkout, before)
+            self._learn(self.by_path[root], checkout, before or self._before_its_move(clone))
         return key
 
     def make_main(self, root: Path) -> None:
@@ -84,7 +91,8 @@ class Survey(Clones):
     def unite(self, given_up: str, kept: str) -> None:
         """Two projects turn out to be one."""
         other = self.repositories.pop(given_up)
-        self.repositories[kept] = replace(other.merged(self.repository(kept)), key=kept)
+        both = other.merged(self.repository(kept))
+        self.repositories[kept] = replace(both, key=kept, former_keys=(*both.former_keys, given_up))
         self.unions.append((given_up, kept))
         for clone in self.of(given_up):
             self.by_path[clone.path] = replace(clone, key=kept, is_main=False)
@@ -140,6 +148,10 @@ class Survey(Clones):
         main = self.by_path[self.mains[clone.key]]
         return not clone.is_main and clone.is_here and not main.is_here
 
+    def _before_its_move(self, clone: Clone) -> Clone | None:
+        twins = (other for other in self.of(clone.key) if other.path != clone.path)
+        return next((twin for twin in twins if twin.born == clone.born and not twin.is_here), None)
+
     def _oust(self, clone: Clone, newcomer: Checkout | None) -> None:
         """Its project is listed as missing, until it turns up or is located."""
         spare, born = self._spare_path(clone.path), newcomer.born / 1e9 if newcomer else 0.0
@@ -160,7 +172,8 @@ class Survey(Clones):
     def _after_new_remote(self, clone: Clone, checkout: Checkout) -> str:
         """A second clone that goes its own way was made from a template. Restrictions stay on."""
         main = self.mains[clone.key]
-        if self.by_path[main].is_here and self.see(main) == clone.key:
+        is_fork = name_in(checkout.remote) == name_in(clone.remote)
+        if not is_fork and self.by_path[main].is_here and self.see(main) == clone.key:
             key = self.identify(clone.path, checkout)
             if key not in self.repositories:
                 left = self.repository(clone.key)
@@ -176,7 +189,7 @@ class Survey(Clones):
         if checkout.remote and (not known.remote or (is_new and is_reachable)):
             self.change(key, {"remote": checkout.remote})
         if self._lacks_first_commit(key, checkout):
-            commit = _first_commit(clone.path)
+            commit = _first_commit(clone.path, checkout)
             self.repositories[key] = replace(self.repositories[key], first_commit=commit)
         if before is None and clone.is_main and not known.name and clone.is_bare:
             # Its folder is named after a branch.
@@ -204,8 +217,11 @@ def _as_seen(clone: Clone, checkout: Checkout | None) -> Clone:
     )
 
 
-def _first_commit(root: Path) -> str:
+def _first_commit(root: Path, checkout: Checkout) -> str:
+    """Of a clone that has cut its tie, the first of its own: the earlier ones are a template's."""
     from soul.model.projects.git import ask_git  # noqa: PLC0415 - hooks only read
 
-    commits = ask_git(root, "rev-list", "--max-parents=0", "--first-parent", "HEAD", "--")
-    return (commits or "").strip()
+    start = "" if checkout.remote else cloned_at(checkout.git)
+    chosen = f"^{start}" if start else "--max-parents=0"
+    commits = (ask_git(root, "rev-list", "--first-parent", chosen, "HEAD", "--") or "").split()
+    return commits[-1] if commits else ""

@@ -13,7 +13,8 @@ from msgspec.structs import replace
 
 from soul import __version__
 from soul.model.base.messages import Message, SoulError
-from soul.model.base.secrets import MASK, mask_secrets
+from soul.model.base.secrets import mask_secrets
+from soul.model.base.secrets.evidence import MASK
 from soul.model.reflection.endpoint import Endpoint
 from soul.model.reflection.outcome import CancelledError
 from soul.model.reflection.replies import ChatMessage, Reply, parse_json, read_reply

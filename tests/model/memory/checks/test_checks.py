@@ -3,7 +3,7 @@ import json
 import pytest
 
 from soul.model.memory.destinations import OnlyMe
-from tests.support.git import commit, git
+from tests.support.repositories import commit, git
 
 KEY = "ghp_" + "a1B2" * 9
 

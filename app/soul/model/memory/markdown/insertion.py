@@ -32,12 +32,24 @@ def heading_for(outline: Outline, line: str) -> str:
     return outline.headings[0].title if outline.headings else ""
 
 
+def has_line(outline: Outline, line: str, title: str | None = None) -> bool:
+    """With a `title`, only under that heading: the same words may hold for Go and for Python."""
+    headings = (outline.heading_over(i.lines.start) for i in outline.items if i.text == line)
+    return any(
+        not title or (h and h.title.casefold() == _plain(title).casefold()) for h in headings
+    )
+
+
+def _plain(title: str) -> str:
+    return one_line(title).lstrip("# ")
+
+
 def insert_line(text: str, line: str, title: str | None = None) -> str:
     """Add `line` as a list item under the heading `title`, or one that fits, unless it is there."""
     outline = Outline(text)
-    if any(item.text == line for item in outline.items):
+    if has_line(outline, line, title):
         return text
-    title = heading_for(outline, line) if title is None else one_line(title).lstrip("# ")
+    title = heading_for(outline, line) if title is None else _plain(title)
     alike = [found for found in outline.headings if found.title.casefold() == title.casefold()]
     heading = next((found for found in alike if found.title == title), next(iter(alike), None))
     if heading or not title:

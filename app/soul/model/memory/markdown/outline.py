@@ -18,6 +18,8 @@ OPENS = re.compile(r"(?<![a-z])(begin|start)s?(?![a-z])|>>>|开始", re.IGNORECA
 CLOSES = re.compile(r"(?<![a-z])(end|stop)s?(?![a-z])|^\s*/|<<<|结束", re.IGNORECASE)
 TAG = re.compile(r"<(/?)([A-Za-z][\w:-]*)(?: [^<>]*)?>\s*")
 
+IMPORT_BELOW_TEXT = re.compile(r"(?<=[^\n]\n)@[\w~./-]+\.\w+$", re.MULTILINE)
+
 
 class Heading(Struct, frozen=True):
     title: str
@@ -43,6 +45,7 @@ class Outline:
         found = FRONT_MATTER.match(text)
         self.front_matter = range(found[0].count("\n") + 1 if found else 0)
         body = "\n" * len(self.front_matter) + "\n".join(self.lines[len(self.front_matter) :])
+        body = IMPORT_BELOW_TEXT.sub("***", body)  # or it would pass for the end of that rule
         tokens = MarkdownIt("commonmark").enable("table").disable("inline").parse(body)
         self.code = [_lines(token) for token in tokens if token.type in ("fence", "code_block")]
         self.marked_blocks = list(self._marked_blocks())

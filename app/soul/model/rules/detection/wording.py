@@ -3,7 +3,7 @@
 import re
 from operator import itemgetter
 
-from soul.model.base.secrets import MASK
+from soul.model.base.secrets.evidence import MASK
 
 _FILLER = r"""ok(?:ay)?|also|and|but|so|please|pls|plz|hey|btw|oh|well|actually|just|by\ the\ way
     |(?:no|nope|yes|yeah|again|great|good|thanks|important|note|rule|new\ rule|fyi|reminder)
