@@ -74,7 +74,7 @@ class CardList(CardView):
 
     def key_hints(self) -> list[tuple[str, str]]:
         """The open card's keys that are not on its buttons, with their titles."""
-        titles = {Act.DESTINATION: tr("Move"), Act.EDIT: tr("Edit"), Act.SOURCES: tr("Sources")}
+        titles = {Act.DESTINATION: tr("Move"), Act.EDIT: tr("Edit")}
         card = self.opened
         hints = [
             (KEYS[act], title) for act, title in titles.items() if card and self._offers(card, act)

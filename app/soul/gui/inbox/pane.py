@@ -9,7 +9,7 @@ from soul.gui.inbox.filter import Filter
 from soul.gui.inbox.review_offer import ReviewOffer
 from soul.gui.kit.language import number, tr
 from soul.gui.kit.layouts import PANE_MARGINS, column, frame, row
-from soul.gui.kit.pane import Pane
+from soul.gui.kit.pane import SidePane
 from soul.gui.kit.widgets import (
     Handler,
     Line,
@@ -26,9 +26,9 @@ SCROLL_BAR_WIDTH = 10
 BESIDE_THE_BAR = (0, 0, SCROLL_BAR_WIDTH, 0)
 
 
-class InboxPane(Pane):
+class InboxPane(SidePane):
     def __init__(self, app: App, feed: InboxFeed, review: Handler) -> None:
-        super().__init__(tr("Pending Candidates"))
+        super().__init__(tr("Pending Candidates"), "‹", "›")
         self._app = app
         self._feed = feed
         self.count = label(role="pill")
@@ -49,7 +49,15 @@ class InboxPane(Pane):
         left, top, right, bottom = PANE_MARGINS
         self.setLayout(
             column(
-                row(self.title, self.count, None, self.filter, margins=BESIDE_THE_BAR),
+                row(
+                    self.title,
+                    self.count,
+                    None,
+                    self.filter,
+                    self.folder,
+                    spacing=4,
+                    margins=BESIDE_THE_BAR,
+                ),
                 row(self.offer, margins=BESIDE_THE_BAR),
                 self.empty,
                 (frame(self._room), 1),
@@ -73,11 +81,12 @@ class InboxPane(Pane):
         self._room.addWidget(cards)
         cards.show()
         self.setTabOrder(self.filter, cards)
-        if self.window().focusWidget() in (self, None):
+        if self.window().focusWidget() in (self, None) and not self.is_folded:
             cards.setFocus()
         return cards
 
     def take_keys(self) -> None:
+        super().take_keys()
         self.cards.setFocus()
 
     def open_filter(self) -> None:
@@ -94,6 +103,7 @@ class InboxPane(Pane):
         self.cards.show_listing(listing)
         self.count.setText(number(count))
         self.count.setVisible(count > 0)
+        self.rail.set_count(number(count) if count else "")
         if view.dismissed:
             self.filter.setText(tr("Dismissed"))
             self.empty.setText(tr("Nothing has been dismissed."))

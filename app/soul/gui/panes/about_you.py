@@ -6,34 +6,37 @@ from soul.gui.app import App
 from soul.gui.editor.panel import EditorPanel
 from soul.gui.kit.language import tr
 from soul.gui.kit.layouts import PANE_MARGINS, column, row
-from soul.gui.kit.pane import Pane
+from soul.gui.kit.pane import SidePane
 from soul.gui.kit.widgets import label
 from soul.model.memory.destinations import ABOUT_YOU, RULES
 
 TABS = (ABOUT_YOU, RULES)
 
 
-class AboutYouPane(Pane):
+class AboutYouPane(SidePane):
     def __init__(self, app: App) -> None:
-        super().__init__(tr("About You"))
+        super().__init__(tr("About You"), "›", "‹")
         self._app = app
         self.status = label(role="note")
         self.tabs = self.add_tabs(tr("Memory"), tr("Rules"))
+        self.purpose = label(role="note", wrap=True)
         self.editor = EditorPanel(app, tr("About You"))
-        header = row(self.title, None, self.status)
+        header = row(self.title, None, self.status, self.folder, spacing=2)
         bar = row(self.tabs, None)
-        self.setLayout(column(header, bar, (self.editor, 1), margins=PANE_MARGINS))
+        self.setLayout(column(header, bar, self.purpose, (self.editor, 1), margins=PANE_MARGINS))
         self.editor.edit.followed.connect(self._show_status)
         self.tabs.currentChanged.connect(self._show_file)
         app.settings_changed.connect(self._show_file)
         self._show_file()
 
     def take_keys(self) -> None:
+        super().take_keys()
         self.editor.take_keys()
 
     def reveal(self, path: Path, line: int) -> bool:
         """Go to a line, if the file is one of this pane's."""
         if path in self._files:
+            self.set_folded(False)
             self.tabs.setCurrentIndex(self._files.index(path))
             self.editor.go_to_line(line)
         return path in self._files
@@ -53,7 +56,12 @@ class AboutYouPane(Pane):
                 "- Never push without asking.\n- Never edit .env files."
             ),
         ]
+        purposes = [
+            tr("How you like to work."),
+            tr("What must always hold. Brief mode never shortens it."),
+        ]
         index = self.tabs.currentIndex()
+        self.purpose.setText(purposes[index])
         self.editor.show_file(TABS[index], hints[index])
 
     def _show_status(self) -> None:

@@ -13,7 +13,8 @@ from soul.gui.kit.banner import Banner
 from soul.gui.kit.language import say, tr
 from soul.gui.kit.layouts import column, form, frame, row
 from soul.gui.kit.timers import delayed
-from soul.gui.kit.widgets import button, choice, field, set_options
+from soul.gui.kit.widgets import button, choice, set_options
+from soul.gui.kit.wrapping_field import WrappingField
 from soul.gui.panes.steps_list import StepsList
 from soul.gui.statuses import status_names
 from soul.model.base.messages import SoulError
@@ -32,11 +33,12 @@ class StateTab(QWidget):
         self._drafts: dict[Path, StateDraft] = {}  # one for each file, as its save may be queued
         self._composing = False
         self._queued_saves = 0
+        self._done_before: dict[str, str] = {}  # the last action, for each step that replaced it
         self.banner = Banner()
         self.files = choice(tr("Folder"), [])
-        self.task = field(tr("What is being worked on"))
+        self.task = WrappingField(tr("What is being worked on"))
         self.status = choice(tr("Status"), [])
-        self.last_action = field(tr("What was done last"))
+        self.last_action = WrappingField(tr("What was done last"))
         self.steps = StepsList()
         self.body = MarkdownEdit(app.theme, tr("Context"))
         self.body.hint = tr("Write what the next session needs to know.")
@@ -53,10 +55,11 @@ class StateTab(QWidget):
         self._form = frame(column(fields, (page, 1), footer))
         self.setLayout(column(self.banner, self.files, (self._form, 1)))
         self._autosave = delayed(self, AUTOSAVE_MILLISECONDS, self._save_when_calm)
-        self.task.textEdited.connect(partial(self._edit, "task"))
-        self.last_action.textEdited.connect(partial(self._edit, "last_action"))
+        self.task.edited.connect(partial(self._edit, "task"))
+        self.last_action.edited.connect(partial(self._edit, "last_action"))
         self.status.activated.connect(lambda: self._edit("status", self.status.currentData()))
         self.steps.edited.connect(lambda: self._edit("next_steps", self.steps.steps))
+        self.steps.ticked.connect(self._note_done)
         self.body.edited.connect(self._edit_body)
         self.body.composing_changed.connect(self._note_composing)
         self.files.activated.connect(lambda: self._open(self.files.currentData()))
@@ -123,6 +126,7 @@ class StateTab(QWidget):
             if path not in self._drafts:
                 self._drafts[path] = StateDraft(self._app.soul.storage, self._app.soul.states, path)
             self._draft = self._drafts[path]
+            self.steps.clear()
             self.body.load(self._draft.body.show())
         self.follow()
         self._show()
@@ -135,7 +139,6 @@ class StateTab(QWidget):
         for widget, text in ((self.task, fields.task), (self.last_action, fields.last_action)):
             if widget.text() != text and not (widget.hasFocus() and widget.text().strip() == text):
                 widget.setText(text)
-                widget.setCursorPosition(0)
         statuses = status_names()
         statuses.setdefault(fields.status, fields.status or "—")
         set_options(self.status, [(name, key) for key, name in statuses.items()], fields.status)
@@ -162,6 +165,16 @@ class StateTab(QWidget):
         if self._draft:
             self._draft.edit(key, value)
             self._autosave.start()
+
+    def _note_done(self, step: str, is_done: bool) -> None:
+        """A ticked step is no next step any more, but the last action."""
+        last = self.last_action.text()
+        if is_done:
+            self._done_before[step], last = last, step
+        elif last == step:
+            last = self._done_before.get(step, "")
+        self.last_action.setText(last)
+        self._edit("last_action", last)
 
     def _edit_body(self, text: str) -> None:
         if self._draft:

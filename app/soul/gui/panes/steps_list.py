@@ -7,13 +7,16 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 
 from soul.gui.kit.language import tr
 from soul.gui.kit.layouts import column, row
-from soul.gui.kit.widgets import add_shortcut, button, field
+from soul.gui.kit.widgets import add_shortcut, as_tooltip, button, field
 
 MOST_VISIBLE_STEPS = 5
 
 
 class StepsList(QWidget):
+    """A ticked step stays on show, so that it can be unticked, but is no longer among `steps`."""
+
     edited = Signal()
+    ticked = Signal(str, bool)
 
     def __init__(self) -> None:
         super().__init__()
@@ -33,16 +36,21 @@ class StepsList(QWidget):
             tool.setAccessibleName(name)
             tool.setToolTip(name)
             add_shortcut(self.list, keys, handler, own_focus=True)
+        add_shortcut(self.list, "Space", self._tick, own_focus=True)
         self.setLayout(column(self.list, tools, spacing=4))
         self.new_step.editingFinished.connect(self.add_typed_step)
-        self.list.itemChanged.connect(self._report)
+        self.list.itemChanged.connect(self._take_change)
         self.list.model().rowsMoved.connect(self._report)
         self._fit()
 
     @property
     def steps(self) -> tuple[str, ...]:
-        texts = (self.list.item(n).text() for n in range(self.list.count()))
-        return tuple(text for text in texts if text.strip())
+        items = map(self.list.item, range(self.list.count()))
+        return tuple(item.text() for item in items if item.text().strip() and not _is_ticked(item))
+
+    def clear(self) -> None:
+        self.list.clear()
+        self._fit()
 
     def show_steps(self, steps: Sequence[str]) -> None:
         if tuple(steps) != self.steps:
@@ -58,6 +66,12 @@ class StepsList(QWidget):
             self.new_step.clear()
             self._report()
 
+    def _tick(self) -> None:
+        if item := self.list.currentItem():
+            item.setCheckState(
+                Qt.CheckState.Unchecked if _is_ticked(item) else Qt.CheckState.Checked
+            )
+
     def _remove(self) -> None:
         if self.list.takeItem(self.list.currentRow()):
             self._report()
@@ -68,6 +82,15 @@ class StepsList(QWidget):
             self.list.insertItem(here + direction, self.list.takeItem(here))
             self.list.setCurrentRow(here + direction)
             self._report()
+
+    def _take_change(self, item: QListWidgetItem) -> None:
+        font = item.font()
+        if font.strikeOut() == _is_ticked(item):
+            self._report()
+        else:
+            font.setStrikeOut(_is_ticked(item))
+            self.ticked.emit(item.text(), _is_ticked(item))
+            item.setFont(font)  # which comes back here, to report
 
     def _report(self) -> None:
         self._fit()
@@ -83,4 +106,10 @@ class StepsList(QWidget):
 def _item(step: str) -> QListWidgetItem:
     item = QListWidgetItem(step)
     item.setFlags(item.flags() | Qt.ItemFlag.ItemIsEditable)
+    item.setCheckState(Qt.CheckState.Unchecked)
+    item.setToolTip(as_tooltip(step))
     return item
+
+
+def _is_ticked(item: QListWidgetItem) -> bool:
+    return item.checkState() == Qt.CheckState.Checked

@@ -88,6 +88,10 @@ def _fill_view(menu: QMenu, window: "MainWindow", app: App) -> None:
     add_action(menu, tr("What the agent sees"), window.dialogs.sees, "Ctrl+4")
     add_action(menu, tr("All projects"), window.pages.toggle_overview, "Ctrl+5")
     menu.addSeparator()
+    for place, side in ((1, window.about_you), (3, window.inbox)):
+        title = tr("Hide or show {pane}", pane=side.accessibleName())
+        add_action(menu, title, _in_panes(window, side.toggle_folded), f"Ctrl+Alt+{place}")
+    menu.addSeparator()
     larger = add_action(menu, tr("Larger text"), lambda: app.zoom(app.theme.zoom + 1))
     larger.setShortcuts([QKeySequence("Ctrl++"), QKeySequence("Ctrl+=")])
     add_action(menu, tr("Smaller text"), lambda: app.zoom(app.theme.zoom - 1), "Ctrl+-")

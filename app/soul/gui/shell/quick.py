@@ -71,8 +71,10 @@ class QuickWindow(QWidget):
         )
         below = frame(column(bar, (pages, 1), margins=(12, 8, 6, 8)), "pane")
         hint = row(self.place, None, Line(tr("Enter saves · Esc closes")))
-        self.setLayout(column(self.line, hint, self.banner, (below, 1), margins=(12, 12, 12, 12)))
-        self.toast = ToastView(app, self, lift=18)
+        self.toast = ToastView(app)
+        self.setLayout(
+            column(self.line, hint, self.banner, (below, 1), self.toast, margins=(12, 12, 12, 12))
+        )
         self.resize(WIDTH, HEIGHT)
         self.tabs.currentChanged.connect(pages.setCurrentIndex)
         self.line.textEdited.connect(self._withdraw_question)

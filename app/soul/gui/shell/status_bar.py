@@ -1,5 +1,6 @@
 """The foot of the window: what reaches each agent, and what is being watched."""
 
+from PySide6.QtCore import QEvent, QObject
 from PySide6.QtWidgets import QProgressBar, QWidget
 
 from soul.gui.app import App
@@ -9,7 +10,11 @@ from soul.gui.kit.layouts import row
 from soul.gui.kit.widgets import label
 from soul.gui.monitor import ChangeMonitor
 from soul.gui.shell.dots import Dots
+from soul.gui.shell.toast import ToastView
 from soul.model.history.ingest.scanner import ScanFinished, ScanProgress
+
+HEIGHT = 38  # of a toast with one line, so that it moves nothing
+TOAST_SHARE = 0.6
 
 
 class StatusBar(QWidget):
@@ -23,10 +28,18 @@ class StatusBar(QWidget):
         self.progress = QProgressBar(textVisible=False)
         self.progress.setFixedWidth(140)
         self.progress.setAccessibleName(tr("Reading logs…"))
-        self.setLayout(row((self.dots, 1), self.watching, self.progress))
+        self.toast = ToastView(app, TOAST_SHARE)
+        self.setMinimumHeight(HEIGHT)
+        self.setLayout(row((self.dots, 1), (self.toast, 100), self.watching, self.progress))
+        self.toast.installEventFilter(self)
         monitor.scan_changed.connect(self._show_scan)
         monitor.scan_changed.connect(self._notice_new_sessions)
         self._show_scan()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.ShowToParent, QEvent.Type.HideToParent):
+            self.watching.setVisible(self.toast.isHidden())
+        return False
 
     def _notice_new_sessions(self) -> None:
         scan = self._monitor.scan

@@ -1,9 +1,8 @@
-"""What just happened, with Undo, floating over the foot of a window for a moment."""
+"""What just happened, with Undo. It takes room at the foot of a window, and so covers nothing."""
 
 from functools import partial
 
-from PySide6.QtCore import QEvent, QObject, QTimer
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import QTimer
 
 from soul.gui.app import App, Toast
 from soul.gui.kit.banner import Banner
@@ -13,24 +12,17 @@ from soul.gui.kit.widgets import Handler
 from soul.model.base.text import shortened
 
 NEWS_MILLISECONDS, READING_MILLISECONDS = 6000, 3000
-WIDEST, MARGIN, LONGEST_NEWS = 640, 16, 120
+LONGEST_NEWS = 120
 
 
 class ToastView(Banner):
-    def __init__(self, app: App, window: QWidget, lift: int) -> None:
+    def __init__(self, app: App, share: float = 1.0) -> None:
+        """`share` is the most that it takes of its window's width."""
         super().__init__("toast")
-        self.setParent(window)
-        self._window = window
-        self._lift = lift
+        self._share = share
         self._fade = delayed(self, NEWS_MILLISECONDS, self.hide)
         self._reading = QTimer(self, singleShot=True, interval=READING_MILLISECONDS)
-        window.installEventFilter(self)
         app.toasted.connect(self._present)
-
-    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.Resize and self.isVisible():
-            self._place()
-        return False
 
     def _present(self, toast: Toast) -> None:
         """A warning stays, and news of the writes queued after it does not cover it at once."""
@@ -46,17 +38,8 @@ class ToastView(Banner):
         else:
             self._fade.start()
             self.tell(shortened(toast.text, LONGEST_NEWS), actions)
-        self._place()
+        self.setMaximumWidth(min(self.natural_width(), round(self.window().width() * self._share)))
 
     def _finish(self, handler: Handler) -> None:
         self.hide()
         handler()
-
-    def _place(self) -> None:
-        room = self._window.size()
-        width = min(self.natural_width(), WIDEST, room.width() - 2 * MARGIN)
-        height = self.heightForWidth(width)
-        self.setGeometry(
-            (room.width() - width) // 2, room.height() - height - self._lift, width, height
-        )
-        self.raise_()

@@ -14,7 +14,8 @@ from soul.gui.inbox.feed import InboxFeed
 from soul.gui.inbox.pane import InboxPane
 from soul.gui.kit.folders import DropTarget
 from soul.gui.kit.language import tr
-from soul.gui.kit.layouts import column, row
+from soul.gui.kit.layouts import column, frame, row
+from soul.gui.kit.pane import SidePane
 from soul.gui.kit.widgets import bring_forward, button, key_names, label
 from soul.gui.monitor import ChangeMonitor
 from soul.gui.overview.feed import OverviewFeed
@@ -23,7 +24,6 @@ from soul.gui.panes.about_you import AboutYouPane
 from soul.gui.panes.project import ProjectPane
 from soul.gui.shell.pages import Pages
 from soul.gui.shell.status_bar import StatusBar
-from soul.gui.shell.toast import ToastView
 from soul.gui.shell.trouble import TroubleBanner
 from soul.gui.welcome.sheet import WelcomeSheet
 
@@ -51,13 +51,14 @@ class MainWindow(QWidget):
         self.inbox = InboxPane(app, feed, self.dialogs.review)
         self.trouble = TroubleBanner(app, monitor)
         self.status = StatusBar(app, monitor, self.dialogs)
+        self.toast = self.status.toast
         self._panes = QSplitter(childrenCollapsible=False, handleWidth=12)
         for place, pane in enumerate((self.about_you, self.project, self.inbox)):
             self._panes.addWidget(pane)
             self._panes.setStretchFactor(place, 1)
         self.pages = Pages(
             app,
-            self._panes,
+            frame(row(self.about_you.rail, (self._panes, 1), self.inbox.rail, spacing=12)),
             partial(OverviewPage, app, projects, self.dialogs.sees_in),
             partial(WelcomeSheet, app, feed, monitor),
         )
@@ -65,12 +66,12 @@ class MainWindow(QWidget):
         self._all_projects.setCheckable(True)
         self.pages.currentChanged.connect(self._mark_page)
         parts = (self._build_header(), self.trouble, (self.pages, 1), self.status)
-        self.setLayout(column(*parts, spacing=10, margins=(14, 12, 14, 8)))
-        self.toast = ToastView(app, self, lift=8)
+        self.setLayout(column(*parts, spacing=8, margins=(14, 12, 14, 4)))
         self.drop = DropTarget(self, tr("Drop to add as a project"), app.add_projects)
         self._restore_geometry()
         # The pane holds the focus for its cards, so that no stray key is typed into a file.
-        (self.inbox.cards if feed.loaded else self.inbox).setFocus()
+        holder = self.inbox.cards if feed.loaded else self.inbox
+        (self.inbox.rail if self.inbox.is_folded else holder).setFocus()
         self.pages.welcome_a_newcomer()
 
     @property
@@ -82,6 +83,8 @@ class MainWindow(QWidget):
     def remember_geometry(self) -> None:
         self._app.window_state.setValue("geometry", self.saveGeometry())
         self._app.window_state.setValue("panes", self._panes.saveState())
+        for key, pane in self._side_panes.items():
+            self._app.window_state.setValue(key, pane.is_folded)
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self._app.documents.save_all()
@@ -111,7 +114,13 @@ class MainWindow(QWidget):
     def _mark_page(self) -> None:
         self._all_projects.setChecked(self.pages.shows_overview)
 
+    @property
+    def _side_panes(self) -> dict[str, SidePane]:
+        return {"folded/about-you": self.about_you, "folded/inbox": self.inbox}
+
     def _restore_geometry(self) -> None:
+        for key, pane in self._side_panes.items():
+            pane.set_folded(bool(self._app.window_state.value(key, False, bool)))
         room = self.screen().availableSize()
         self.resize(min(WIDTH, room.width()), min(HEIGHT, room.height()))
         self._panes.setSizes(list(PANE_SHARES))
