@@ -91,3 +91,17 @@ def test_a_scan_reports_damage_that_a_hook_came_upon(cli, soul):
     hook_reply(soul, "claude", "start", b"{}")
     assert "set aside" in cli("scan", "--json").json["warnings"][0]
     assert cli("scan", "--json").json["warnings"] == []
+
+
+def test_search_gives_lines_and_turns(cli, project):
+    (project / "AGENTS.md").write_text("# shop\n- The queue is Redis.\n")
+    found = cli("search", "which queue did we choose?", "--json").json
+    line = {"file": str(project / "AGENTS.md"), "line": 2, "text": "- The queue is Redis."}
+    assert found["memory"] == [line]
+    assert found["turns"] == cli("history", "--json").json[1:]
+    assert len(cli("search", "choose", "--all", "--json").json["turns"]) == 2
+    assert len(cli("search", "choose", "--all", "--limit", 1, "--json").json["turns"]) == 1
+    assert cli("search", "cache", "--json").json == {"memory": [], "turns": []}
+    printed = cli("search", "redis").out
+    assert "AGENTS.md:2: - The queue is Redis." in printed
+    assert "\x1b" not in printed

@@ -13,6 +13,7 @@ from soul.model.memory.service import Memory
 from soul.model.overview.service import Overview
 from soul.model.review.service import Review
 from soul.model.rules.likeness.index import at_odds
+from soul.model.search.service import Search
 from soul.model.state.discovery import Discovery
 from soul.model.state.service import SessionStates
 from soul.model.storage.service import Storage
@@ -28,6 +29,7 @@ class Soul:
         self.memory = memory = Memory(storage)
         self.checker = Checker(storage, memory, at_odds)
         self.history = History(storage, memory.projects)
+        self.search = Search(memory, self.history.catalog)
         self.states = SessionStates(storage, memory.projects)
         self.discovery = Discovery(self.states, memory.projects, self.history.catalog)
         self.briefing = Briefing(storage, memory)

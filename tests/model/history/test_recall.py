@@ -39,8 +39,8 @@ def catalog(log, history, soul):
         ("a.py rename", 3, ["Rename", "a.py"]),
         ("c++", 4, ["C++"]),
         ('"bar foo"', 5, ["bar foo"]),
-        ("migr", 6, ["migr"]),
-        ("migratio", 6, ["migratio"]),
+        ("migr", 6, ["migrations"]),
+        ("migratio", 6, ["migrations"]),
         ("migrating", 6, ["migrations"]),
     ],
 )

@@ -14,7 +14,7 @@ KEYWORD_MATCHES = 10
 def configure(parser: ArgumentParser) -> None:
     add_scope_options(parser)
     for option, metavar, kind, meaning in (
-        ("--keyword", "W", text_argument, "turns that have this text, best first"),
+        ("--keyword", "W", text_argument, "words or a question; the best turns come first"),
         ("--id", "ID", text_argument, "the turn with this id"),
         (
             "--session",

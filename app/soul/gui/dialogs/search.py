@@ -12,7 +12,7 @@ from soul.gui.kit.layouts import column, row
 from soul.gui.kit.rows import FilterField, Row, RowList
 from soul.gui.kit.widgets import choice, empty_note
 from soul.model.agents.registry import AGENT_IDS, agent_name
-from soul.model.history.search.ranking import Hit
+from soul.model.history.catalog import Hit
 from soul.model.memory.destinations import destinations_for
 from soul.model.memory.search import LineHit, search_file
 

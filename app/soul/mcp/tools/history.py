@@ -28,7 +28,7 @@ class Recall(ToolArguments, frozen=True):
     ] = ()
     context_ids: Annotated[tuple[str, ...], list_of("Ids from summaries.")] = ()
     keywords: Annotated[
-        tuple[str, ...], list_of("Words to search for; turns with all come first.")
+        tuple[str, ...], list_of("Words or a question; turns with all come first.")
     ] = ()
     session: OnlySession | None = None
     limit: Annotated[int, Meta(description="The most turns to give.", ge=1, le=10)] = 3

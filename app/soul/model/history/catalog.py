@@ -9,7 +9,10 @@ from msgspec import Struct
 from soul.model.base.text import one_line
 from soul.model.history.recent import newest_first, scope
 from soul.model.history.records import TurnRecord
-from soul.model.history.search.ranking import Hit, Search
+from soul.model.history.search.lookup import TurnLookup
+from soul.model.history.search.query import Query, Ranges
+from soul.model.history.search.ranking import Ranking
+from soul.model.history.search.snippets import snippet_of_turn
 from soul.model.history.turns import StoredTurn
 from soul.model.projects.service import Projects
 from soul.model.storage.database.connection import Database
@@ -30,6 +33,12 @@ class Session(Struct, frozen=True):
     last_active: float
 
 
+class Hit(Struct, frozen=True):
+    turn: StoredTurn
+    snippet: str  # one line
+    ranges: Ranges  # of the matches in the snippet
+
+
 class Exchange(Struct, frozen=True):
     """Some quoted words where they were said, cut to what fits on a card."""
 
@@ -45,6 +54,7 @@ class Catalog:
     def __init__(self, database: Database, projects: Projects) -> None:
         self._database = database
         self._projects = projects
+        self.lookup = TurnLookup(database)
 
     def filed_under(self, project: ProjectFilter) -> Path | None:
         """Any clone of a project finds the turns of all."""
@@ -89,6 +99,11 @@ class Catalog:
         """Newest first."""
         return self._select(*scope(self.filed_under(project), agent, session), limit)
 
+    def session_of(self, turn_id: str) -> list[StoredTurn]:
+        """All turns of the session that has this one, in order. Empty if it is gone."""
+        condition = "(session, agent) = (SELECT session, agent FROM turns WHERE id = ?)"
+        return sorted(self._select(condition, [turn_id], None), key=lambda turn: turn.number)
+
     def sessions(
         self, project: ProjectFilter = None, *, agent: str | None = None, limit: int = 200
     ) -> list[Session]:
@@ -104,14 +119,30 @@ class Catalog:
 
     def search(
         self,
-        query: str,
+        text: str,
         project: ProjectFilter = None,
         *,
         agent: str | None = None,
         limit: int = 30,
     ) -> list[Hit]:
-        """For search as you type: best first, and every word must match."""
-        return Search(self._database, self.filed_under(project), agent, None).as_typed(query, limit)
+        """Best first. The last word may be unfinished."""
+        query = Query([text], [self.lookup], unfinished=True)
+        return self.hits(query, project, agent=agent, limit=limit)
+
+    def hits(
+        self,
+        query: Query,
+        project: ProjectFilter,
+        *,
+        agent: str | None,
+        since: float | None = None,
+        limit: int,
+    ) -> list[Hit]:
+        condition, values = scope(self.filed_under(project), agent)
+        if since is not None:
+            condition, values = f"{condition} AND started >= ?", [*values, since]
+        turns = Ranking(self._database, self.lookup, condition, values).best(query, limit)
+        return [Hit(turn, *snippet_of_turn(turn, query)) for turn in turns]
 
     def recall(
         self,
@@ -135,7 +166,8 @@ class Catalog:
             found += self._select(f"id = ? AND {in_project}", [turn_id, *project_values], 1)
         for number in numbers:
             found += self._select(f"number = ? AND {in_session}", [str(number), *values], 1)
-        found += Search(self._database, project, None, session).by_keywords(keywords, limit)
+        ranking = Ranking(self._database, self.lookup, in_session, values)
+        found += ranking.best(Query(keywords, [self.lookup]), limit)
         return list({turn.id: turn for turn in found}.values())[:limit]
 
     def _select(self, condition: str, values: list[object], limit: int | None) -> list[StoredTurn]:

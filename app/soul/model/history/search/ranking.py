@@ -1,142 +1,156 @@
-"""Ranked search over turns, with snippets that show why each one matched."""
+"""Ranks turns by their own words, those of the turns beside them, and those of their session."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain
-from pathlib import Path
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import NamedTuple
 
-from msgspec import Struct
+import msgspec
 
-from soul.model.base.words import stem
-from soul.model.history.recent import scope
 from soul.model.history.records import TurnRecord
-from soul.model.history.search import index
+from soul.model.history.search.index import phrase
+from soul.model.history.search.lookup import Lookup
+from soul.model.history.search.query import Query
+from soul.model.history.search.relevance import Relevance
 from soul.model.history.turns import StoredTurn
-from soul.model.storage.database.connection import Database
+from soul.model.storage.database.connection import Database, as_list
 
-SNIPPET_LENGTH = 160
-_LEAD = 40
-_RANK = "bm25(turn_index, 3.0, 1.0)"  # what the person asked counts for more
-_LONGEST_SUFFIX = 5
-_SHORTEST_STEM = 4
+CANDIDATES = 150
+RANK = "bm25(turn_index, 1.2, 1.0)"  # what the person asked counts for more
+SESSION_WEIGHT = 1.5
+SATURATION, LENGTH_SHARE = 1.2, 0.5  # BM25's k1 and b, for a session
+CLOSE = 6  # words between two terms that are said together
+REPEAT = 0.8  # A session's next turn is worth this much of the last, to let others through.
 _RESORTED = 50
 _JOINED = re.compile(r"[^\W_][-./_:]+[^\W_]")
 
-
-class Hit(Struct, frozen=True):
-    turn: StoredTurn
-    snippet: str  # one line
-    ranges: tuple[tuple[int, int], ...]  # of the matches in the snippet, in code points
+SessionKey = tuple[str, str]
 
 
-class Search:
+class _Candidate(NamedTuple):
+    serial: int
+    session: SessionKey
+    score: float
+
+
+class Ranking:
+    """Of the turns that meet an SQL condition."""
+
     def __init__(
-        self, database: Database, project: Path | str | None, agent: str | None, session: str | None
+        self, database: Database, lookup: Lookup, condition: str, values: Sequence[object]
     ) -> None:
         self._database = database
-        self._condition, self._values = scope(project, agent, session)
+        self._lookup = lookup
+        self._condition = condition
+        self._values = values
 
-    def as_typed(self, query: str, limit: int) -> list[Hit]:
-        """Turns with every word. The last word may be unfinished."""
-        terms = index.terms_of(query)
-        turns = self._first(_narrow_to_wide(terms, unfinished=query[-1:].isalnum()), limit, terms)
-        if not turns:
-            turns = self._first(_shortened(terms) if query[-1:].isalpha() else [], limit)
-        pattern = _pattern(terms)
-        return [_hit(turn, pattern) for turn in turns]
+    def best(self, query: Query, limit: int) -> list[StoredTurn]:
+        """To the index `a.py` is "a py", so turns that have it as written are moved up."""
+        spelt = [term.text.casefold() for term in query.terms if _JOINED.search(term.text)]
+        serials = self._serials(query, max(limit, CANDIDATES)) if query.terms else []
+        turns = self._turns(serials[: max(limit, _RESORTED) if spelt else limit])
+        turns.sort(key=lambda turn: sum(text not in turn.context.casefold() for text in spelt))
+        return turns[:limit]
 
-    def by_keywords(self, keywords: Sequence[str], limit: int) -> list[StoredTurn]:
-        """Turns with all of the keywords first, then turns with any."""
-        groups = [terms for keyword in keywords if (terms := index.terms_of(keyword))]
-        each = [f"({' '.join(map(index.phrase, terms))})" for terms in groups[: index.MOST_TERMS]]
-        if not each:
+    def _serials(self, query: Query, count: int) -> list[int]:
+        among = self._among()
+        total = self._database.value("SELECT count(*) FROM turns") if among is None else len(among)
+        relevance = Relevance(query, self._lookup, total, among)
+        candidates = self._candidates(relevance, count, is_filtered=among is not None)
+        sessions = {key: self._members(key) for key in {c.session for c in candidates}}
+        nearby = {
+            c.serial: relevance.terms_in(_around(c.serial, sessions[c.session])) for c in candidates
+        }
+        if not any(map(relevance.is_relevant, nearby.values())):
             return []
-        found = self._first(
-            dict.fromkeys([" AND ".join(each), " OR ".join(each)]), limit, chain(*groups)
-        )
-        # A keyword may be a whole question, of which the turn has only some words.
-        words = [w for terms in groups for term in terms for w in _words(term)]
-        if not found and len(words) > len(groups):
-            return self._ranked(" OR ".join(map(index.phrase, words[: index.MOST_TERMS])), limit)
-        return found
+        session_scores = _session_scores(sessions, relevance)
+        pairs = list(self._pairs(query, relevance))
+        scored = [
+            _Candidate(
+                serial,
+                session,
+                own_score
+                + relevance.weight_of(nearby[serial])
+                + sum(weight for rows, weight in pairs if serial in rows)
+                + SESSION_WEIGHT * session_scores[session],
+            )
+            for serial, session, own_score in candidates
+            if relevance.is_related(nearby[serial])
+        ]
+        return _in_order(scored, relevance)
 
-    def _first(
-        self, expressions: Iterable[str], limit: int, terms: Iterable[str] = ()
-    ) -> list[StoredTurn]:
-        """Try each expression in turn until there are enough matches.
+    def _among(self) -> set[int] | None:
+        if not self._values:
+            return None
+        sql = f"SELECT json_group_array(serial) FROM turns WHERE {self._condition}"
+        return set(msgspec.json.decode(self._database.value(sql, self._values)))
 
-        To the index `a.py` is "a py", so turns that have it as written are moved to the front.
-        """
-        spelt = [term.casefold() for term in terms if _JOINED.search(term)]
-
-        def misses(turn: StoredTurn) -> int:
-            return sum(term not in turn.context.casefold() for term in spelt)
-
-        found: dict[str, StoredTurn] = {}
-        for expression in expressions:
-            if len(found) < limit:
-                ranked = self._ranked(expression, max(limit, _RESORTED) if spelt else limit)
-                found |= {turn.id: turn for turn in sorted(ranked, key=misses)}
-        return list(found.values())[:limit]
-
-    def _ranked(self, expression: str, limit: int) -> list[StoredTurn]:
-        filtered = "CROSS JOIN turns ON serial = turn_index.rowid" if self._values else ""
+    def _candidates(self, relevance: Relevance, count: int, is_filtered: bool) -> list[_Candidate]:
+        """Scoring is the cost, so turns that have only the commoner terms may be passed over."""
+        commonest_first = sorted(relevance.rows.values(), key=len, reverse=True)
+        pool = commonest_first[-1].intersection(*commonest_first[:-1])
+        while commonest_first and len(pool) < count:
+            pool |= commonest_first.pop()
+        values: list[object] = [" OR ".join(term.expression for term in relevance.rows)]
+        in_pool = ""
+        if is_filtered or len(relevance.rows) > 1:
+            in_pool = "WHERE +rowid IN (SELECT value FROM json_each(?))"
+            values.append(as_list(pool))
         sql = f"""
-            SELECT turns.* FROM (
-                SELECT turn_index.rowid AS hit, {_RANK} AS score FROM turn_index {filtered}
-                WHERE turn_index MATCH ? AND {self._condition} ORDER BY score LIMIT ?
+            SELECT serial, session, agent, -score FROM (
+                SELECT rowid AS hit, {RANK} AS score FROM turn_index(?) {in_pool}
+                ORDER BY score, rowid DESC LIMIT ?
             ) CROSS JOIN turns ON serial = hit ORDER BY score, started DESC"""
-        rows = self._database.rows(sql, [expression, *self._values, limit])
+        rows = self._database.rows(sql, [*values, count])
+        return [_Candidate(row[0], (row[1], row[2]), row[3]) for row in rows]
+
+    def _pairs(self, query: Query, relevance: Relevance) -> Iterator[tuple[set[int], float]]:
+        """For each term and the next: the turns that have them close together, and its worth."""
+        for one, other in pairwise(query.terms):
+            together = f"NEAR({phrase(one.text)} {phrase(other.text)}, {CLOSE})"
+            weight = min(relevance.weights[one], relevance.weights[other])
+            yield self._lookup.rows_with(together), weight
+
+    def _members(self, session: SessionKey) -> list[int]:
+        sql = "SELECT serial FROM turns WHERE session = ? AND agent = ? ORDER BY number"
+        return [row[0] for row in self._database.rows(sql, session)]
+
+    def _turns(self, serials: list[int]) -> list[StoredTurn]:
+        sql = "SELECT turns.* FROM json_each(?) CROSS JOIN turns ON serial = value ORDER BY key"
+        rows = self._database.rows(sql, [as_list(serials)])
         return [TurnRecord.from_row(row).stored() for row in rows]
 
 
-def _words(term: str) -> list[str]:
-    return index.character_pairs(term) if len(term) > 4 and not term.isascii() else [term]
+def _around(serial: int, members: list[int]) -> list[int]:
+    if serial not in members:  # it has just been replaced or forgotten
+        return []
+    at = members.index(serial)
+    return members[max(at - 1, 0) : at + 2]
 
 
-def _narrow_to_wide(terms: list[str], *, unfinished: bool) -> Iterator[str]:
-    if terms:
-        whole = " ".join(map(index.phrase, terms))
-        yield whole
-        if unfinished and len(terms[-1]) > 1 and not re.match(f"[{index.UNSPACED}]", terms[-1][-1]):
-            yield f"{whole}*"
+def _in_order(scored: list[_Candidate], relevance: Relevance) -> list[int]:
+    """Turns with every term come first."""
+    seen: Counter[SessionKey] = Counter()
+    order = {}
+    for serial, session, score in sorted(scored, key=lambda candidate: -candidate.score):
+        has_all = all(serial in rows for rows in relevance.rows.values())
+        order[serial] = (has_all, score * REPEAT ** seen[session])
+        seen[session] += 1
+    return sorted(order, key=order.__getitem__, reverse=True)
 
 
-def _shortened(terms: list[str]) -> Iterator[str]:
-    """The index holds stems, and the unfinished "migratio" is no prefix of "migrat"."""
-    last = terms[-1] if terms and terms[-1].isascii() else ""
-    for cut in range(1, min(_LONGEST_SUFFIX, len(last) - _SHORTEST_STEM) + 1):
-        if last[-cut - 1 :].isalpha():
-            yield " ".join(map(index.phrase, [*terms[:-1], last[:-cut]]))
-
-
-def _pattern(terms: list[str]) -> re.Pattern[str]:
-    """Finds in the text, as nearly as a pattern can, what the index matched."""
-    options = []
-    for term in sorted(map(str.lower, terms), key=len, reverse=True):
-        for form in dict.fromkeys([term, _beginning_of(term)]):
-            words = re.findall(r"[^\W_]+(?:\+\+|#)?", form)
-            start = "(?<![A-Za-z0-9])" if words[0][0].isascii() else ""
-            rest = "" if form == term else "[a-z]*"
-            options.append(start + r"[\W_]{0,3}".join(map(re.escape, words)) + rest)
-    return re.compile("|".join(options), re.IGNORECASE)
-
-
-def _beginning_of(term: str) -> str:
-    """What all forms of a word begin with: "quer" for query and queries."""
-    beginning = stem(term) if term.isascii() else term
-    return beginning.removesuffix("y") if len(beginning) > 3 else beginning
-
-
-def _hit(turn: StoredTurn, pattern: re.Pattern[str]) -> Hit:
-    places = (turn.prompt, *turn.replies, *turn.files_written, *turn.commands, *turn.failures)
-    text, start = turn.summary, 0
-    for place in places:
-        if match := pattern.search(place):
-            text, start = place, max(0, match.start() - _LEAD)
-            if start:  # begin with a whole word
-                start = max(start, text.find(" ", start, match.start()))
-            break
-    end = start + SNIPPET_LENGTH
-    snippet = "…" * (start > 0) + " ".join(text[start:end].split()) + "…" * (end < len(text))
-    return Hit(turn, snippet, tuple(match.span() for match in pattern.finditer(snippet)))
+def _session_scores(
+    sessions: dict[SessionKey, list[int]], relevance: Relevance
+) -> dict[SessionKey, float]:
+    """BM25, with a session as the document and its turns as the words."""
+    usual_length = max(sum(map(len, sessions.values())), 1) / max(len(sessions), 1)
+    scores = {}
+    for key, members in sessions.items():
+        half = SATURATION * (1 - LENGTH_SHARE + LENGTH_SHARE * len(members) / usual_length)
+        counts = {term: len(rows.intersection(members)) for term, rows in relevance.rows.items()}
+        scores[key] = sum(
+            relevance.weights[term] * count * (SATURATION + 1) / (count + half)
+            for term, count in counts.items()
+        )
+    return scores

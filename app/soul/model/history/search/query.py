@@ -1,0 +1,191 @@
+"""Turns what was typed into terms: the words that matter, each with the forms it may have."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from itertools import chain, islice
+from string import ascii_lowercase
+from typing import NamedTuple
+
+from soul.model.base.words import stem
+from soul.model.history.search.index import UNSPACED, phrase
+from soul.model.history.search.language import ENGLISH_FILLERS, FORMS, HAN_FILLERS
+from soul.model.history.search.lookup import Lookup, indexed_stem
+
+Ranges = tuple[tuple[int, int], ...]  # in code points
+
+MOST_TERMS, LONGEST_TERM, MOST_FORMS = 32, 200, 24
+# In letters. Shorter words are too like each other for a guess.
+SHORTEST_BEGINNING, SHORTEST_STEM, SHORTEST_TYPO, SHORTEST_PART = 2, 4, 5, 6
+LONGEST_SUFFIX, LONGEST_TYPO = 5, 24
+COMMON = 30  # A word that so many rows have is taken as finished.
+
+_TO_FULL_WIDTH = {code: code + 0xFEE0 for code in range(ord("!"), ord("~") + 1)}
+_FROM_FULL_WIDTH = {wide: narrow for narrow, wide in _TO_FULL_WIDTH.items()}
+_FULL_WIDTH = re.compile("[０-９Ａ-Ｚａ-ｚ]")
+_PLAIN_QUOTES = str.maketrans("’“”", '\'""')
+_PIECE = re.compile(
+    r'"(?P<quoted>[^"]+)"|(?P<hiragana>[\u3040-\u309f]+)|(?P<katakana>[\u30a1-\u30fa\u30fc]+)'
+    rf'|(?P<han>(?:(?![\u3040-\u30ff])[{UNSPACED}])+)|(?P<word>[^\s",;、。{UNSPACED}]+)'
+)
+_CORE = re.compile(r"[^\W_](?:.*[^\W_])?(?:\+\+|#)?")
+_CLITIC = re.compile(r"'(?:s|re|ve|ll|d|m)$")
+_HUMP = re.compile(r"(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
+
+
+class Term(NamedTuple):
+    text: str
+    expression: str  # for FTS5
+    pattern: str  # finds in a text, as nearly as a pattern can, what the expression matches
+
+
+class Query:
+    """One group of terms for each keyword. The last word may be `unfinished`."""
+
+    def __init__(
+        self, keywords: Sequence[str], lookups: Sequence[Lookup], *, unfinished: bool = False
+    ) -> None:
+        self._lookups = lookups
+        self.groups: list[list[Term]] = []
+        room = MOST_TERMS
+        for keyword in keywords:
+            text = keyword.replace("\0", " ").encode("utf-8", "replace").decode()
+            if group := list(dict.fromkeys(islice(self._terms_in(text, unfinished), room))):
+                self.groups.append(group)
+                room -= len(group)
+        self.terms = list(dict.fromkeys(chain(*self.groups)))
+
+    def ranges_in(self, text: str) -> Ranges:
+        """Where the terms are. Matches that overlap, as pairs of characters do, become one."""
+        folded = _narrowed(text)
+        ranges: list[tuple[int, int]] = []
+        for start, end in sorted(m.span() for p in self._patterns for m in p.finditer(folded)):
+            if ranges and not folded[ranges[-1][1] : start].strip(" "):
+                start, earlier_end = ranges.pop()
+                end = max(end, earlier_end)
+            ranges.append((start, end))
+        return tuple(ranges)
+
+    def first_in(self, text: str) -> int | None:
+        folded = _narrowed(text)
+        return min((m.start() for p in self._patterns if (m := p.search(folded))), default=None)
+
+    @cached_property
+    def _patterns(self) -> list[re.Pattern[str]]:
+        return [re.compile(term.pattern, re.IGNORECASE) for term in self.terms]
+
+    def _terms_in(self, text: str, unfinished: bool) -> Iterator[Term]:
+        text = unicodedata.normalize("NFKC", text).translate(_PLAIN_QUOTES)
+        pieces = [piece for piece in _PIECE.finditer(text) if _CORE.search(piece[0][:LONGEST_TERM])]
+        telling = [piece for piece in pieces if not _is_filler(piece)]
+        for piece in telling or pieces:
+            written = piece[0][:LONGEST_TERM]
+            if piece["word"]:
+                is_open = unfinished and piece.end() == len(text) and text[-1].isalnum()
+                yield self._word(_bare(written), is_open)
+            else:
+                words = self._words_in_han(written) if piece["han"] and telling else [written]
+                yield from (_term(word, [word]) for word in words if _CORE.search(word))
+
+    def _word(self, word: str, is_open: bool) -> Term:
+        """As it is written if anything has it. Otherwise the first guess that something has."""
+        humps = _HUMP.sub(" ", word)
+        spellings = list(dict.fromkeys([word, humps, *FORMS.get(word.lower(), ())]))
+        plain = _term(word, spellings)
+        is_known = bool(self._known([plain.expression]))
+        may_go_on = is_open or (not is_known and len(word) >= SHORTEST_STEM)
+        beginnings = []
+        if may_go_on and len(word) >= SHORTEST_BEGINNING:
+            is_common = self._known([plain.expression], COMMON)
+            beginnings = [word] if not is_common and self._known([f"{phrase(word)}*"]) else []
+        is_known = is_known or bool(beginnings)
+        if not is_known and word.isascii() and word.isalpha():
+            guesses = self._spelt(_near_misses(word.lower()))
+            guesses = guesses or self._spelt(_shortened(word) if is_open else [])[:1]
+            spellings += guesses
+            is_known = bool(guesses)
+        is_part = word.isalnum() and (
+            humps != word or (not is_known and len(word) >= SHORTEST_PART)
+        )
+        if is_part:
+            part = indexed_stem(word)
+            around = chain.from_iterable(lookup.stems_around(part) for lookup in self._lookups)
+            beginnings += sorted(set(around), key=lambda found: (len(found), found))[:MOST_FORMS]
+        return _term(word, spellings, beginnings, is_part=is_part)
+
+    def _words_in_han(self, run: str) -> Iterator[str]:
+        """Most words are two characters long. A pair that nothing has may straddle two words."""
+        for stretch in [run] if self._spelt([run]) else HAN_FILLERS.split(run):
+            pairs = [stretch[at : at + 2] for at in range(len(stretch) - 1)]
+            known = self._spelt(pairs)
+            yield from known
+            covered = {at + n for at, pair in enumerate(pairs) if pair in known for n in (0, 1)}
+            rest = "".join(" " if at in covered else letter for at, letter in enumerate(stretch))
+            yield from re.findall(r"\S\S", rest) if pairs else [stretch]
+
+    def _spelt(self, words: Iterable[str]) -> list[str]:
+        """Those that something has."""
+        phrases = {phrase(word): word for word in words}
+        known = self._known(list(phrases))
+        return [word for expression, word in phrases.items() if expression in known][:MOST_FORMS]
+
+    def _known(self, expressions: list[str], times: int = 1) -> set[str]:
+        return {found for lookup in self._lookups for found in lookup.known(expressions, times)}
+
+
+def _narrowed(text: str) -> str:
+    """Letter for letter, so that places stay put."""
+    return text.translate(_FROM_FULL_WIDTH) if _FULL_WIDTH.search(text) else text
+
+
+def _bare(written: str) -> str:
+    core = _CORE.search(written)
+    return _CLITIC.sub("", core[0]) if core else ""
+
+
+def _is_filler(piece: re.Match[str]) -> bool:
+    if piece["han"]:
+        return not HAN_FILLERS.sub("", piece[0])
+    return bool(piece["hiragana"] or (piece["word"] and _bare(piece[0]).lower() in ENGLISH_FILLERS))
+
+
+def _near_misses(word: str) -> Iterator[str]:
+    """With two letters swapped, or one dropped, added or changed. The first is seldom mistyped."""
+    if SHORTEST_TYPO <= len(word) <= LONGEST_TYPO:
+        yield word[1] + word[0] + word[2:]
+        for head, tail in ((word[:at], word[at:]) for at in range(1, len(word))):
+            yield head + tail[1:2] + tail[0] + tail[2:]
+            yield head + tail[1:]
+            for letter in ascii_lowercase:
+                yield head + letter + tail
+                yield head + letter + tail[1:]
+
+
+def _shortened(word: str) -> Iterator[str]:
+    """The index holds stems, and the unfinished "migratio" is no beginning of "migrat"."""
+    most = min(LONGEST_SUFFIX, len(word) - SHORTEST_STEM)
+    return (word[:-cut] for cut in range(1, most + 1))
+
+
+def _term(
+    text: str, spellings: Sequence[str], beginnings: Sequence[str] = (), *, is_part: bool = False
+) -> Term:
+    forms = [*spellings, text.translate(_TO_FULL_WIDTH)]
+    # A beginning also matches the word itself, which would then count twice.
+    whole = [phrase(form).lower() for form in forms if form not in beginnings]
+    expression = " OR ".join(dict.fromkeys([*whole, *(f"{phrase(b)}*" for b in beginnings)]))
+    patterns = (_pattern(spelling.lower(), is_part) for spelling in spellings)
+    return Term(text, f"({expression})", "|".join(dict.fromkeys(patterns)))
+
+
+def _pattern(spelling: str, is_part: bool) -> str:
+    *words, last = re.findall(r"[^\W_]+(?:\+\+|#)?", spelling)
+    start = "(?<![a-z0-9])" if (words or [last])[0][0].isascii() and not is_part else ""
+    if last.isascii() and last.isalpha() and len(last) > 2:
+        shared = stem(last)  # by all of its forms: "quer" for query and queries
+        ending = "(?-i:[a-z]*)" if is_part else "[a-z]*"
+        last = (shared.removesuffix("y") if len(shared) > 3 else shared) + ending
+    else:
+        last = re.escape(last)
+    return start + r"[\W_]{0,3}".join([*map(re.escape, words), last])

@@ -1,0 +1,1 @@
+"""Search over memory lines and past turns together."""

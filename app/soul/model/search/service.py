@@ -1,0 +1,92 @@
+"""What the window's search and `soul search` show."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from soul.model.base.messages import SoulError
+from soul.model.history.catalog import Catalog, Hit
+from soul.model.history.search.lookup import lookup_in
+from soul.model.history.search.query import Query
+from soul.model.history.search.relevance import Relevance
+from soul.model.history.search.snippets import Snippet, snippet_of
+from soul.model.memory.destinations import Destination, destinations_for
+from soul.model.memory.service import Memory
+
+_LINE_MARK = re.compile(r"^\s*(?:[-*+]|\d+[.)]|#+)\s+")
+
+
+class Line(NamedTuple):
+    destination: Destination
+    file: Path
+    number: int  # from 0
+    text: str
+
+
+class LineHit(NamedTuple):
+    line: Line
+    snippet: Snippet
+
+
+class Found(NamedTuple):
+    query: Query
+    lines: list[LineHit]
+    turns: list[Hit]
+
+
+class Search:
+    def __init__(self, memory: Memory, catalog: Catalog) -> None:
+        self._memory = memory
+        self._catalog = catalog
+
+    def find(
+        self,
+        text: str,
+        project: Path | None = None,
+        *,
+        agent: str | None = None,
+        since: float | None = None,
+        limit: int = 30,
+    ) -> Found:
+        """Best first. Lines have no agent and no time, so those filters leave only turns."""
+        lines = [] if agent or since else list(self._lines(project))
+        with lookup_in(line.text for line in lines) as lookup:
+            # A word that either of them has is no typo in the other.
+            query = Query([text], [lookup, self._catalog.lookup], unfinished=True)
+            relevance = Relevance(query, lookup, len(lines))
+        turns = self._catalog.hits(query, project, agent=agent, since=since, limit=limit)
+        best = _best_lines(lines, relevance, is_answered=bool(turns))[:limit]
+        return Found(query, [_hit(line, query) for line in best], turns)
+
+    def _lines(self, project: Path | None) -> Iterator[Line]:
+        """A file that cannot be read has none."""
+        memory = self._memory
+        roots = [project] if project else [known.path for known in memory.projects.all()]
+        places = destinations_for()
+        for root in roots:
+            with suppress(SoulError):
+                places += memory.destinations_in(root)
+        seen = set()
+        for place in places:
+            with suppress(SoulError):
+                if (file := memory.file_of(place)) not in seen:
+                    seen.add(file)
+                    texts = enumerate(memory.read(file).split("\n"))
+                    yield from (Line(place, file, n, text) for n, text in texts if text.strip())
+
+
+def _best_lines(lines: list[Line], relevance: Relevance, is_answered: bool) -> list[Line]:
+    """By the weight of the terms that they have, and then the shortest."""
+    terms = {row: relevance.terms_in([row]) for row in set().union(*relevance.rows.values())}
+    if not (is_answered or any(map(relevance.is_relevant, terms.values()))):
+        return []
+    rows = [row for row in terms if relevance.is_related(terms[row])]
+    rows.sort(key=lambda row: (-relevance.weight_of(terms[row]), len(lines[row].text), row))
+    return [lines[row] for row in rows]
+
+
+def _hit(line: Line, query: Query) -> LineHit:
+    words = _LINE_MARK.sub("", line.text)
+    return LineHit(line, snippet_of([words], query, words))
