@@ -132,6 +132,7 @@ def test_claude_code_starts_a_hook_that_has_its_arguments_apart(
     with monkeypatch.context() as patch:
         patch.setattr(sys, "executable", str(program.with_name("python")))
         patch.setattr("soul.model.agents.claude.agent.WINDOWS", True)
+        patch.setattr("soul.model.agents.wiring.launcher.WINDOWS", True)
         assert connect(soul, "claude").state == "connected"
     assert '"start"' in read(home / ".claude/settings.json")
     assert agents.run("claude", project).count(ABOUT_YOU) == 1

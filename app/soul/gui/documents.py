@@ -30,7 +30,9 @@ class OpenDocument(QObject):
         self.was_edited = False
         self._writes = writes
         self._queued_saves = 0
-        self._on_disk = Probe(lambda: file_signature(path))
+        self._on_disk = Probe(
+            lambda: (file_signature(path), file_signature(soul.storage.links.path))
+        )
         self.model = Document(soul.storage, soul.memory, path)
         self._autosave = delayed(self, AUTOSAVE_MILLISECONDS, self._save_when_calm)
         self._held_up = delayed(self, HELD_UP_MILLISECONDS, self.model.keep_draft)

@@ -6,7 +6,7 @@ only the calling agent. tests/hook lists what it may import.
 
 import sys
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, suppress
 from functools import partial
 from importlib import import_module
@@ -36,7 +36,9 @@ def answer(
     locations: Locations, clock: Callable[[], float], agent: str, event: str, request: bytes
 ) -> str:
     """The reply to print, or nothing."""
-    with closing(Storage(locations, clock, in_a_hook=True)) as storage:
+    with closing(
+        Storage(locations, clock, partial(_agent_homes, agent), in_a_hook=True)
+    ) as storage:
         hooks = _hooks_of(agent, storage)
         if hooks is None:
             note = Message("A hook was called for {agent}, which Soul does not know.", agent=agent)
@@ -57,6 +59,15 @@ def _hooks_of(agent: str, storage: Storage) -> Hooks | None:
     instructions = import_module(f"{folder}.instructions").INSTRUCTIONS(spec, storage)
     hooks: Hooks = import_module(f"{folder}.hooks").HOOKS(instructions)
     return hooks
+
+
+def _agent_homes(agent: str, locations: Locations) -> Iterator[Path]:
+    """The caller's own is nearly always the one, which spares loading the registry."""
+    with suppress(ImportError, AttributeError):
+        yield import_module(f"{agents.__name__}.{agent}").SPEC.home(locations)
+    from soul.model.agents.registry import agent_homes  # noqa: PLC0415
+
+    yield from agent_homes(locations)
 
 
 def _follow_memory(storage: Storage, places: Places, changed: Path) -> None:

@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable
 from typing import Self
 
+from soul.model.agents.registry import agent_homes
 from soul.model.base.locations import Locations
 from soul.model.briefing.service import Briefing
 from soul.model.history.service import History
@@ -25,7 +26,7 @@ class Soul:
     """What the window, the commands and the MCP server are given. Building it touches no file."""
 
     def __init__(self, locations: Locations, clock: Callable[[], float] = time.time) -> None:
-        self.storage = storage = Storage(locations, clock)
+        self.storage = storage = Storage(locations, clock, agent_homes)
         self.memory = memory = Memory(storage)
         self.checker = Checker(storage, memory, at_odds)
         self.history = History(storage, memory.projects)

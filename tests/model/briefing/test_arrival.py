@@ -240,6 +240,5 @@ def test_a_line_in_claudes_own_notes_is_given_only_to_its_subagents(soul, home, 
 def test_a_repository_cannot_have_the_hook_pass_on_a_file_outside_it(soul, home, project):
     (project / "CLAUDE.md").symlink_to(write(home / "diary.md", "Dear diary."))
     assert [injected(soul, agent, cwd=project) for agent in AGENT_IDS] == [""] * len(AGENT_IDS)
-    assert labels(soul, "claude", project) == []
     (miss,) = soul.briefing.forecast.arrival("openclaw", project).misses
-    assert "links outside the project" in str(miss.message)
+    assert "only once you allow" in str(miss.message)

@@ -274,6 +274,7 @@ def test_on_windows_a_path_with_a_space_needs_no_shell(soul, home, monkeypatch):
     program.chmod(0o755)
     monkeypatch.setattr(sys, "executable", str(program.with_name("python")))
     monkeypatch.setattr("soul.model.agents.claude.agent.WINDOWS", True)
+    monkeypatch.setattr("soul.model.agents.wiring.launcher.WINDOWS", True)
     wiring, settings = AGENTS["claude"].wiring_in(soul.storage), home / ".claude/settings.json"
     for part in wiring.earlier_parts([str(program)]):
         write(part.path, part.put_in(""))

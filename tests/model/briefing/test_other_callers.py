@@ -44,4 +44,4 @@ def test_vs_code_is_not_taken_for_claude_code(soul, home, project):
     assert injected(soul, "claude", **call).startswith(ABOUT_YOU + STATE)
     assert soul.briefing.connections.status("claude").last_delivery is None
     log = home / ".claude/projects/shop/1.jsonl"
-    assert injected(soul, "claude", transcript_path=log, **call).startswith("<project_memory>")
+    assert injected(soul, "claude", transcript_path=log, **call).startswith("<session_state>")

@@ -88,13 +88,13 @@ def test_a_broken_file_is_left_alone(states, file):
 
 
 def test_a_link_is_followed_only_to_markdown(states, file, home):
-    file.symlink_to(home / "notes.md")
+    file.symlink_to(file.with_name("notes.md"))
     assert states.write(file, {"task": "A"}).fields.task == "A"
     file.unlink()
     (home / "key").write_text("private", encoding="utf-8")
     file.symlink_to(home / "key")
     assert (states.read(file).body, bool(states.read(file).error)) == ("", True)
-    with pytest.raises(SoulError, match="not a Markdown file"):
+    with pytest.raises(SoulError, match="only once you allow"):
         states.write(file, {"task": "A"})
 
 

@@ -135,6 +135,6 @@ def test_memory_that_links_to_a_key_is_neither_read_nor_written(files, project, 
     (home / "id_ed25519").write_text("private")
     (project / "AGENTS.md").symlink_to(home / "id_ed25519")
     (project / "CLAUDE.md").symlink_to(".cursorrules")
-    with pytest.raises(SoulError, match="not a Markdown file"):
+    with pytest.raises(SoulError, match="only once you allow"):
         files.update(project / "AGENTS.md", append)
     assert files.update(project / "CLAUDE.md", append).changed

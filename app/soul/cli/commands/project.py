@@ -17,6 +17,7 @@ from soul.cli.options import (
     print_json,
     text_argument,
 )
+from soul.model.base.messages import SoulError
 from soul.model.base.records import to_json
 from soul.model.core import Soul
 from soul.model.projects.project import Project
@@ -37,11 +38,16 @@ def configure(parser: ArgumentParser) -> None:
     locate = actions.add_parser("locate", help="say where a project that has moved is now")
     locate.add_argument("old", type=path_argument, metavar="OLD")
     locate.add_argument("new", type=path_argument, metavar="NEW")
+    allow = actions.add_parser("allow-link", help="follow a link that leads out of its project")
+    withdraw = actions.add_parser("withdraw-link", help="stop following a link that you allowed")
+    links = actions.add_parser("links", help="the links that you have allowed")
+    for action in (allow, withdraw):
+        action.add_argument("link", type=path_argument, metavar="PATH")
     for action in (show, remove):
         action.add_argument("folder", nargs="?", type=path_argument, metavar="DIR")
     for action in (show, change, remove):
         add_project_option(action)
-    for action in (add, listing, show, change, locate):
+    for action in (add, listing, show, change, locate, links):
         add_json_option(action)
 
 
@@ -65,6 +71,30 @@ def run(soul: Soul, arguments: Namespace) -> None:
             project = projects.around(chosen_folder(arguments))
             projects.remove(project.path)
             print(f"Removed {project.title} from the list. Its files are untouched.")
+        case _:
+            _run_link_action(soul, arguments)
+
+
+def _run_link_action(soul: Soul, arguments: Namespace) -> None:
+    links = soul.storage.links
+    if arguments.action == "allow-link":
+        _allow_link(soul, arguments.link)
+    elif arguments.action == "withdraw-link":
+        links.withdraw(arguments.link)
+        print(f"Soul no longer follows {arguments.link}.")
+    elif arguments.json:
+        print_json([link._asdict() for link in links.all()])
+    else:
+        for link in links.all():
+            print(f"{link.path} -> {link.target}")
+
+
+def _allow_link(soul: Soul, path: Path) -> None:
+    link = soul.storage.links.refused(path)
+    if link is None:
+        raise SoulError("{path} is not a link that waits to be allowed.", path=path)
+    soul.storage.links.allow(link)
+    print(f"Soul now follows {link.path} to {link.target}, to read and to write.")
 
 
 def _set(soul: Soul, project: Project, arguments: Namespace) -> Project:

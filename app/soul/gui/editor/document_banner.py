@@ -1,5 +1,7 @@
 """Says why a document cannot be saved or will not last, or that a conflict was kept twice."""
 
+from functools import partial
+
 from PySide6.QtGui import QGuiApplication
 
 from soul.gui.app import App
@@ -7,6 +9,7 @@ from soul.gui.editor.bound_edit import BoundEdit
 from soul.gui.kit.banner import Banner
 from soul.gui.kit.language import say, tr
 from soul.gui.kit.widgets import Handler
+from soul.model.storage.files.links import Link
 
 
 class DocumentBanner(Banner):
@@ -26,6 +29,8 @@ class DocumentBanner(Banner):
             )
             if source.model.is_removed:
                 remedies.append((tr("Create it again"), source.create_again))
+            if link := source.model.refused_link:
+                remedies.append((tr("Allow this link"), partial(self._allow, link)))
             kept = tr("Your text is kept.") if source.model.unsaved else ""
             self.tell(f"{say(problem)} {kept}".strip(), remedies, "warning")
         elif source.model.conflicts:
@@ -39,6 +44,9 @@ class DocumentBanner(Banner):
             self.tell(say(generated.message), opening, "warning")
         else:
             self.tell("")
+
+    def _allow(self, link: Link) -> None:
+        self._app.writes.run(self, partial(self._app.soul.storage.links.allow, link))
 
     def _open_source(self) -> None:
         if self._edit.source and (generated := self._edit.source.model.generated):

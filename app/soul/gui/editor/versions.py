@@ -46,6 +46,7 @@ class VersionsDialog(Dialog):
                 date_and_time(version.saved_at),
             )
             for version in self._app.soul.storage.versions.of(self._document.path)
+            if not self._document.model.refused_link
         ]
         self.list.show_rows(rows, current=min(1, len(rows) - 1))
         self._compare()

@@ -103,7 +103,9 @@ class Details(QFrame):
         if not report.arrivals:
             return [label(tr("No agent is connected"), "note", wrap=True)]
         return [
-            self._warning(headline_of([arrival.agent], miss), say(miss.message), miss.fix)
+            self._warning(
+                headline_of([arrival.agent], miss), say(miss.reason or miss.message), miss.fix
+            )
             for arrival in report.arrivals
             for miss in arrival.misses
         ] or [label(tr("Everything arrives"), "note", wrap=True, tone="good")]

@@ -6,8 +6,10 @@ from msgspec import Meta
 
 from soul.mcp.tool import MOST_CHARACTERS, Tool
 from soul.model.base.arguments import Json, ToolArguments
+from soul.model.base.hidden_text import remove_hidden
 from soul.model.caller import Caller
 from soul.model.memory.destinations import RULES, Destination, Layer, OnlyMe, destinations_for
+from soul.model.storage.files.links import ForeignLinkError
 
 LAYER_NAMES: dict[Destination, str] = {RULES: "rules"}  # where the tool has a name of its own
 
@@ -30,13 +32,19 @@ class Proposing(ToolArguments, frozen=True):
 def read_memory(caller: Caller, arguments: Reading) -> Json:
     """Read the saved memory: About You (layer system), the user's rules, and this project's
     memory file, followed by the user's private notes on the project (onlyMe) if there are any."""
-    memory, files = caller.soul.memory, []
+    memory, files = caller.soul.memory, list[Json]()
     root = caller.project.path if arguments.layer == "project" else caller.root
     for destination in destinations_for(root):
         layer, path = LAYER_NAMES.get(destination, destination.layer), memory.file_of(destination)
         if arguments.layer not in (None, layer):
             continue
-        text = memory.read(path)
+        try:
+            text = (
+                memory.read(path) if destination.is_personal else remove_hidden(memory.read(path))
+            )
+        except ForeignLinkError as error:  # the other layers still arrive
+            files.append({"layer": layer, "path": str(path), "text": "", "problem": str(error)})
+            continue
         flags = {
             "onlyMe": isinstance(destination, OnlyMe),
             "truncated": len(text) > MOST_CHARACTERS,

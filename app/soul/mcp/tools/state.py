@@ -8,7 +8,6 @@ from msgspec.structs import asdict
 
 from soul.mcp.tool import MOST_CHARACTERS, Tool, list_of
 from soul.model.base.arguments import Json, ToolArguments
-from soul.model.base.secrets import mask_json
 from soul.model.caller import Caller
 from soul.model.state.discovery import DEFAULT_LIMIT
 from soul.model.state.fields import KEYS
@@ -79,10 +78,7 @@ def session_state_discover(caller: Caller, arguments: Discovering) -> Json:
 
 def _describe(caller: Caller, path: Path) -> Json:
     states = caller.soul.states
-    described: Json = mask_json(states.describe(states.read(path)), keeping={"path"})
-    if len(described["body"]) > MOST_CHARACTERS:
-        described |= {"body": described["body"][:MOST_CHARACTERS], "truncated": True}
-    return described
+    return states.for_tool(states.read(path), MOST_CHARACTERS)
 
 
 TOOLS = (

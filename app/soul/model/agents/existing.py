@@ -19,6 +19,17 @@ class ExistingMemory(Struct, frozen=True):
     is_global: bool  # False for the notes that an agent keeps for itself
 
 
+def block_lines_file(storage: Storage, agent: str) -> Path:
+    """Where lines are kept that were written inside Soul's block, newest first."""
+    return storage.locations.data / "block-lines" / f"{agent}.md"
+
+
+def block_lines(storage: Storage) -> list[ExistingMemory]:
+    paths = {agent: block_lines_file(storage, agent) for agent in AGENTS}
+    texts = ((agent, path, storage.config_files.read(path).text) for agent, path in paths.items())
+    return [ExistingMemory(agent, path, text, None, True) for agent, path, text in texts if text]
+
+
 def existing_memory(storage: Storage, projects: Iterable[Path]) -> list[ExistingMemory]:
     """Each file once, however many agents read it. `projects` are those that Soul knows."""
     known, found = list(projects), dict[str, ExistingMemory]()

@@ -92,6 +92,14 @@ class Hooks:
                 return ToolCall("edit", patch=text_of(arguments, *text_keys))
         return None
 
+    def readings(self, path: str) -> list[str]:
+        """What else the agent may take a path to mean. The sandbox itself allows for `~`."""
+        return [path.strip()]
+
+    def guesses(self, call: ToolCall, cwd: Path, folders: Iterable[Path]) -> list[str]:
+        """The files in `folders` that the agent may use in place of one that does not exist."""
+        return []
+
     def started_in(self) -> Path | None:
         """The session's first working folder, for an agent that can wander from it."""
         return None
@@ -133,6 +141,12 @@ def _search_call(folder: str, *patterns: str) -> ToolCall:
         return ToolCall("read", (folder or ".", os.sep))
     paths = (os.path.join(folder, one.replace("**", ".")) for one in expanded)  # noqa: PTH118 - keeps ~
     return ToolCall("read", (folder or ".", *paths))
+
+
+def without_file_scheme(path: str) -> str:
+    """Still escaped. As in any URL, a query is no part of it and a backslash is a slash."""
+    url = re.match(r"(?i)file:(?://[^/]*)?(?:/(?=[a-z]:))?([^?#]*)", path.replace("\\", "/"))
+    return re.sub("[\t\r\n]", "", url[1]) if url else path
 
 
 def patch_paths(patch: str) -> list[str]:

@@ -10,7 +10,7 @@ from soul.model.agents.formats.jsonc import Dialect, Reader
 from soul.model.agents.formats.markdown import strip_block, with_paragraph
 from soul.model.agents.spec import AgentSpec
 from soul.model.base.messages import Message, SoulError
-from soul.model.base.paths import is_inside, markdown_under
+from soul.model.base.paths import is_file, is_inside, markdown_under, repository_folders
 from soul.model.base.text import estimate_tokens
 from soul.model.storage.files.service import TextEdit
 from soul.model.storage.files.text_file import TextFile
@@ -118,7 +118,7 @@ class Instructions(ABC):
         return Remedy(title, {importer: lambda text: with_paragraph(text, line)})
 
     def exists(self, path: Path) -> bool:
-        return os.path.isfile(path) or bool(self._drafts and os.path.realpath(path) in self._drafts)
+        return is_file(path) or bool(self._drafts and os.path.realpath(path) in self._drafts)
 
     def markdown_under(self, folder: Path) -> list[Path]:
         drafted = (path for path in map(Path, self._drafts) if is_inside(path, folder))
@@ -186,10 +186,16 @@ class Instructions(ABC):
 
     def settings_text(self, path: Path) -> str:
         try:
-            return self.storage.config_files.read(path).text if os.path.isfile(path) else ""
+            return self.storage.config_files.read(path).text if is_file(path) else ""
         except SoulError:
             return ""
 
 
 def is_utf8(file: TextFile) -> bool:
     return file.encoding is not None and file.encoding.codec == "utf-8"
+
+
+def within_repository(paths: Iterable[Path], folder: Path) -> list[Path]:
+    """Of the files that a project's settings name, those that are the project's to name."""
+    top = repository_folders(folder)[0]
+    return [at for at in paths if is_inside(at.parent, top) and ".git" not in at.parts]

@@ -1,5 +1,7 @@
 """The agents that Soul knows. Each is a folder beside this file, and one entry here."""
 
+from pathlib import Path
+
 from soul.model.agents.agent import Agent
 from soul.model.agents.claude.agent import CLAUDE
 from soul.model.agents.codex.agent import CODEX
@@ -7,6 +9,7 @@ from soul.model.agents.gemini.agent import GEMINI
 from soul.model.agents.openclaw.agent import OPENCLAW
 from soul.model.agents.opencode.agent import OPENCODE
 from soul.model.agents.spec import SHARED_FILE
+from soul.model.base.locations import Locations
 from soul.model.base.messages import SoulError
 
 AGENTS = {agent.spec.id: agent for agent in (CLAUDE, CODEX, OPENCODE, GEMINI, OPENCLAW)}
@@ -34,3 +37,7 @@ def agent_name(agent: str) -> str:
     if agent not in AGENTS:
         return "Soul" if agent == "soul" else agent
     return AGENTS[agent].spec.name
+
+
+def agent_homes(locations: Locations) -> list[Path]:
+    return [agent.spec.home(locations) for agent in AGENTS.values()]

@@ -9,13 +9,18 @@ from soul.model.base.paths import is_file, is_folder, real_path
 
 
 def git_folder(folder: Path) -> Path | None:
+    """The one that all worktrees share."""
+    own = own_git_folder(folder)
+    return own.parents[1] if own and own.name != ".git" and own.parent.name == "worktrees" else own
+
+
+def own_git_folder(folder: Path) -> Path | None:
     """In a worktree or a submodule, `.git` is a file that points to it."""
     if is_folder(git := folder / ".git"):
         return git
     if not (pointer := small_text(git).removeprefix("gitdir:").strip()):
         return None
-    own = real_path(folder / pointer)
-    return own.parents[1] if own.parent.name == "worktrees" else own
+    return real_path(folder / pointer)
 
 
 def main_checkout(folder: Path) -> Path:

@@ -12,6 +12,7 @@ from soul.model.base.messages import Message, SoulError
 from soul.model.base.paths import is_same_file, through_text_link
 from soul.model.projects.roots import MEMORY_FILES
 from soul.model.projects.service import Projects
+from soul.model.storage.last_good import ABOUT_YOU_FILE, RULES_FILE
 from soul.model.storage.service import Storage
 
 Layer = Literal["system", "project"]
@@ -74,7 +75,7 @@ class AboutYou(Destination, frozen=True):
     NAME = "about-you"
 
     def file(self, places: "Places") -> Path:
-        return places.folder / "system.md"
+        return places.folder / ABOUT_YOU_FILE
 
     def label(self, places: "Places") -> Message:
         return Message("About You")
@@ -84,7 +85,7 @@ class Rules(Destination, frozen=True):
     NAME = "rules"
 
     def file(self, places: "Places") -> Path:
-        return places.folder / "rules.md"
+        return places.folder / RULES_FILE
 
     def label(self, places: "Places") -> Message:
         return Message("Rules")

@@ -11,6 +11,7 @@ from soul.model.memory.service import Memory
 from soul.model.memory.shared_text import SharedText
 from soul.model.storage.drafts import Draft
 from soul.model.storage.files.disk import is_read_only
+from soul.model.storage.files.links import ForeignLinkError, Link
 from soul.model.storage.files.text_file import TextFile
 from soul.model.storage.service import Storage
 
@@ -31,7 +32,9 @@ class Document(SharedText):
         self.conflicts: tuple[int, ...] = ()  # lines kept in two wordings, until acknowledged
         self.editable = True
         self.generated: Generated | None = None
+        self.refused_link: Link | None = None  # which the person may allow
         self._may_create = False
+        self._storage = storage
         self._files = storage.files
         self._clock = storage.clock
         self._memory = memory
@@ -67,8 +70,9 @@ class Document(SharedText):
 
     def refresh(self) -> None:
         """Take in what others have written."""
+        self.refused_link = None
         try:
-            found = self._files.read(self.path)
+            found = self._storage.read_memory(self.path)
             if found.raw != self.file.raw:
                 self.unkept.append(found)
             if not self._has_vanished(found):
@@ -77,6 +81,10 @@ class Document(SharedText):
             found.writable_encoding()
         except SoulError as error:
             self.problem, self.editable = error.message, False
+            if isinstance(error, ForeignLinkError):
+                self.refused_link = error.link
+            elif not self.text and not self.base:  # what cannot be read is not empty
+                self.rebase("", self._storage.recall_memory(self.path) or "")
             return
         self.generated = as_generated(self.path, found.text)
         self.problem = self._obstacle()

@@ -13,7 +13,8 @@ from soul.model.memory.conflict_copies import PRIVATE_NAME
 from soul.model.memory.destinations import Places
 from soul.model.storage.files.service import as_byte_edit
 from soul.model.storage.files.text_file import TextFile
-from soul.model.storage.service import PRIVATE_FOLDER, Storage
+from soul.model.storage.last_good import PRIVATE_FOLDER
+from soul.model.storage.service import Storage
 
 
 class FolderMove:

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from soul.model.base.messages import Message, SoulError
 from soul.model.base.paths import (
+    is_file,
     is_folder,
     is_same_file,
     real_path,
@@ -66,8 +67,10 @@ class Memory:
 
     def destination_of(self, file: Path, project: Path | None) -> Destination:
         """The destination that has `file`. Any other file counts as one of the project's."""
+        is_followed = not self._storage.links.refused(file)
         for destination in destinations_for(project):
-            if is_same_file(self.file_of(destination), file):
+            own = self.file_of(destination)
+            if own == file or (is_followed and is_same_file(own, file)):
                 return destination
         root = project if project and file.is_relative_to(project) else file.parent
         return ProjectFile(root, relative_name(file, root))
@@ -84,17 +87,16 @@ class Memory:
 
     def file_for(self, root: Path, path: Path) -> Path:
         """The instruction file that `path` is, or that is nearest above it in the project."""
-        inner = real_path(path.parent if path.is_file() else path)
+        inner = real_path(path.parent if is_file(path) else path)
         folders = [folder for folder in (inner, *inner.parents) if root in folder.parents]
         nearest = filter(None, map(existing_memory_file, folders))
         return (
-            inner / path.name
-            if path.is_file()
-            else next(nearest, self.file_of(ProjectMemory(root)))
+            inner / path.name if is_file(path) else next(nearest, self.file_of(ProjectMemory(root)))
         )
 
     def instruction_file(self, root: Path, path: Path) -> Destination:
         """The destination for a file that the person has named. It need not exist yet."""
+        self._storage.links.require(path)
         file = real_path(path.parent) / path.name
         if not file.is_relative_to(root):
             raise SoulError("{path} is not in this project.", path=path)
@@ -109,7 +111,12 @@ class Memory:
         return self.destination_of(through_text_link(file, root), root)
 
     def read(self, path: Path) -> str:
-        return self._storage.files.read(path).text
+        """While the memory folder cannot be read, its files have their last good text."""
+        try:
+            return self._storage.read_memory(path).text
+        except SoulError:
+            kept = self._storage.recall_memory(path)
+            return self._storage.files.read(path).text if kept is None else kept
 
     def prepare(self, path: Path) -> None:
         """Make the memory folder, or one for rules, before its first write. Never a project's."""

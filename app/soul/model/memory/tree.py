@@ -5,10 +5,10 @@ import re
 from collections import defaultdict, deque
 from collections.abc import Iterable
 from contextlib import suppress
-from fnmatch import fnmatchcase
 from functools import cached_property
 from pathlib import Path
 
+from soul.model.base.git_ignore import ignore_rules, ignores
 from soul.model.base.messages import SoulError
 from soul.model.base.paths import exists
 from soul.model.projects.git import ask_git
@@ -49,7 +49,7 @@ class Tree:
         for depth, part in enumerate(parts):
             below = parts[depth:]
             if GENERATED.fullmatch(part) or any(
-                _ignores(rule, below) for rule in self._rules(folder)
+                ignores(rule, below) for rule in self._rules(folder)
             ):
                 return True
             folder /= part
@@ -69,8 +69,7 @@ class Tree:
 
     def _rules(self, folder: Path) -> list[str]:
         if folder not in self._ignored:
-            lines = map(str.strip, (self.read(folder / ".gitignore") or "").split("\n"))
-            self._ignored[folder] = [line for line in lines if line[:1] not in ("", "#", "!")]
+            self._ignored[folder] = ignore_rules(self.read(folder / ".gitignore") or "")
         return self._ignored[folder]
 
     @cached_property
@@ -92,12 +91,3 @@ class Tree:
                     if entry.is_dir(follow_symlinks=False) and not GENERATED.fullmatch(entry.name):
                         waiting.append(entry.path)
         return index
-
-
-def _ignores(rule: str, parts: tuple[str, ...]) -> bool:
-    """Looser than git, which errs towards silence."""
-    pattern = rule.strip("/").replace("**/", "*")
-    if "/" not in pattern:
-        return any(fnmatchcase(part, pattern) for part in parts)
-    path = "/".join(parts)
-    return fnmatchcase(path, pattern) or fnmatchcase(f"{path}/", f"{pattern.removesuffix('/*')}/*")

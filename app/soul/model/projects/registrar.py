@@ -19,7 +19,8 @@ from soul.model.projects.repositories import REPOSITORIES_FILE, RepositoryList
 from soul.model.projects.survey import Survey
 from soul.model.storage.database.repointing import repoint
 from soul.model.storage.json_store import JsonStore
-from soul.model.storage.service import PRIVATE_FOLDER, Storage
+from soul.model.storage.last_good import PRIVATE_FOLDER
+from soul.model.storage.service import Storage
 
 NOTICE_TOPIC = "travelling"
 

@@ -1,6 +1,7 @@
 """The sandbox's table: what an agent's file tools may do where. It does not contain a shell."""
 
 import os
+import re
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Literal, NamedTuple
@@ -15,6 +16,7 @@ Answer = Literal["allow", "ask", "deny"]
 Place = Literal["project", "own", "reference", "elsewhere"]
 
 FROM_FREE_TO_STRICT: tuple[Place, ...] = ("project", "own", "reference", "elsewhere")
+HOME = r"(?:~|\$HOME|\$\{HOME\}|%USERPROFILE%)(?:[/\\]+|$)"
 
 
 class Verdict(NamedTuple):
@@ -49,8 +51,8 @@ class Sandbox:
     def _placed(self, written: str, cwd: Path) -> list[tuple[Place, Path]]:
         """Tools differ on `~`, and on whether `link/..` follows the link: every reading counts."""
         paths = [cwd / written]
-        if written == "~" or written.startswith(("~/", "~\\")):
-            paths.append(self._home / written[2:])
+        if home := re.match(HOME, written):
+            paths.append(self._home / written[home.end() :])
         try:
             readings = [
                 real_path(way) for path in paths for way in (path, Path(os.path.normpath(path)))

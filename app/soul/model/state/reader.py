@@ -1,19 +1,27 @@
 """Finds and reads state files. The session hook needs no more than this."""
 
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from msgspec.structs import asdict
 
+from soul.model.base.hidden_text import remove_hidden
 from soul.model.base.messages import SoulError
 from soul.model.base.mounts import answers
 from soul.model.base.paths import find_file, real_path
+from soul.model.base.secrets import mask_json, mask_secrets
+from soul.model.base.text import shortened
 from soul.model.projects.roots import STATE_FILE_NAME, checkout_of
 from soul.model.projects.service import Projects
 from soul.model.state.front_matter import Fault
 from soul.model.state.reading import State, parse_state
 from soul.model.state.timestamps import format_time
 from soul.model.storage.service import Storage
+
+PREFIX_CHARACTERS = 4_000
+FIELD_CHARACTERS, MOST_STEPS = 1_000, 50
 
 
 class StateReader:
@@ -66,8 +74,24 @@ class StateReader:
             "problems": [{"line": line, "message": str(cause)} for line, cause in state.problems],
         }
 
+    def for_tool(self, state: State, longest_body: int) -> dict[str, Any]:
+        """As `describe`, but fit for a prompt: the file may be a stranger's."""
+        whole: dict[str, Any] = mask_json(
+            _with_texts(self.describe(state), remove_hidden), keeping={"path"}
+        )
+        lists = {key: whole[key][:MOST_STEPS] for key in ("next_steps", "problems")}
+        given = _with_texts(whole | lists, partial(shortened, longest=FIELD_CHARACTERS))
+        given["body"] = whole["body"][:longest_body]
+        return whole if given == whole else {**given, "truncated": True}
+
     def for_prefix(self, state: State) -> str:
         """The state as a new session is told it; empty when there is nothing to tell."""
+        told = mask_secrets(remove_hidden(self._told(state)))  # first, as a cut could hide a key
+        if len(told) <= PREFIX_CHARACTERS:
+            return told
+        return f"{shortened(told, PREFIX_CHARACTERS)}\nCut short. session_state_read gives more."
+
+    def _told(self, state: State) -> str:
         fields = state.fields
         if state.error:
             line, cause = state.error
@@ -89,6 +113,14 @@ class StateReader:
             state.notes,
         ]
         return "\n".join(lines).rstrip()
+
+
+def _with_texts(value: Any, change: Callable[[str], str]) -> Any:
+    if isinstance(value, dict):
+        return {key: _with_texts(inner, change) for key, inner in value.items()}
+    if isinstance(value, list):
+        return [_with_texts(inner, change) for inner in value]
+    return change(value) if isinstance(value, str) else value
 
 
 def _modified(path: Path) -> float:

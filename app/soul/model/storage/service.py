@@ -1,37 +1,46 @@
 """The storage objects, built once and passed up to the rest of the model."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from pathlib import Path
 
 from soul.model.base.locations import Locations
-from soul.model.base.paths import require_folder
+from soul.model.base.messages import SoulError
+from soul.model.base.mounts import answers
+from soul.model.base.paths import is_folder, real_path, require_answer, require_folder
+from soul.model.storage.allowed_links import Allowed, AllowedLinks
 from soul.model.storage.database.connection import Database
 from soul.model.storage.files.service import MEMORY_FILE_LIMIT, SETTINGS_FILE_LIMIT, Files
+from soul.model.storage.files.text_file import TextFile
 from soul.model.storage.files.versions import Versions
 from soul.model.storage.json_store import JsonStore
+from soul.model.storage.last_good import PRIVATE_FOLDER, LastGood
 from soul.model.storage.memory_changed import MemoryChanged
 from soul.model.storage.notices import Notices
 from soul.model.storage.settings import Settings
-
-PRIVATE_FOLDER = "projects"  # in the memory folder, for what is personal about each project
 
 
 class Storage:
     """With `in_a_hook`, the database is neither upgraded nor waited for."""
 
     def __init__(
-        self, locations: Locations, clock: Callable[[], float], *, in_a_hook: bool = False
+        self,
+        locations: Locations,
+        clock: Callable[[], float],
+        agent_homes: Callable[[Locations], Iterable[Path]] = lambda _: (),
+        *,
+        in_a_hook: bool = False,
     ) -> None:
         self.locations = locations
         self.clock = clock
+        self._agent_homes = agent_homes
         self.memory_changed = MemoryChanged()
         self.notices = Notices(locations.data / "notices", clock)
         self.versions = Versions(locations.data / "versions", clock)
         self.database = Database(locations.data / "soul.db", self.notices, clock, hurried=in_a_hook)
 
-        new_files = partial(Files, locations.data / "locks", self.is_in_memory_folder)
+        new_files = partial(Files, locations.data / "locks", self._require_way)
         announce = self.memory_changed.announce
         self.files = new_files(MEMORY_FILE_LIMIT, self.versions, announce)
         # Settings files can be huge and hold credentials, so no versions are kept of them.
@@ -42,6 +51,12 @@ class Storage:
             new_files(SETTINGS_FILE_LIMIT, on_written=announce),
             self.notices,
         )
+        allowed = JsonStore(locations.data / "links.json", Allowed, self.config_files, self.notices)
+        self.links = AllowedLinks(allowed, locations, self._own_folders)
+        self.last_good = LastGood(
+            locations.data / "last-good", self.config_files, lambda: self.memory_folder
+        )
+        self.memory_changed.subscribe(self._follow_memory)
 
     @property
     def memory_folder(self) -> Path:
@@ -55,11 +70,35 @@ class Storage:
     def has_memory_folder(self) -> bool:
         """The default one is made when needed. One that the person chose may be unplugged."""
         folder = self.memory_folder
-        return folder == self.locations.default_memory_folder or os.path.isdir(folder)
+        if is_folder(folder):
+            return not self.last_good.is_unmounted
+        if folder != self.locations.default_memory_folder or not answers(folder):
+            return False
+        nearest = next(at for at in (folder, *folder.parents) if os.path.lexists(at))
+        return is_folder(nearest)  # and so no link to a drive that is away
 
     def require_memory_folder(self) -> None:
         if not self.has_memory_folder:
-            require_folder(self.memory_folder)
+            require_answer(self.memory_folder)
+            raise SoulError("There is no folder {path}.", path=self.memory_folder)
+
+    def read_memory(self, path: Path) -> TextFile:
+        """As `files.read`, but a file whose drive is away does not pass for a deleted one."""
+        file = self.files.read(path)
+        if not file.exists and self.is_in_memory_folder(path):
+            self.require_memory_folder()
+            if path.is_symlink() or path.parent.is_symlink():
+                require_folder(real_path(path).parent)
+        return file
+
+    def recall_memory(self, path: Path) -> str | None:
+        """The last good text of a file in the memory folder."""
+        return self.last_good.recall(path) if self.is_in_memory_folder(path) else None
+
+    def keep_memory(self) -> None:
+        """Broken settings do not say which folder is meant."""
+        if not self.settings.is_broken:
+            self.last_good.keep(self.read_memory)
 
     def is_in_memory_folder(self, path: Path) -> bool:
         return path.parent in (self.memory_folder, self.memory_folder / PRIVATE_FOLDER)
@@ -67,3 +106,17 @@ class Storage:
     def close(self) -> None:
         """Close this thread's connection to the database."""
         self.database.close()
+
+    def _follow_memory(self, changed: Path) -> None:
+        if changed == self.settings.path or self.is_in_memory_folder(changed):
+            self.keep_memory()
+
+    def _require_way(self, path: Path) -> None:
+        require_answer(path)
+        self.links.require(path)
+
+    def _own_folders(self) -> Iterator[Path]:
+        """Soul's come first: finding the memory folder reads the settings, which may be a link."""
+        yield from (self.locations.config, self.locations.data)
+        yield self.memory_folder
+        yield from self._agent_homes(self.locations)

@@ -48,8 +48,8 @@ class Upkeep:
     def catch_up(self) -> ScanFinished:
         """Take in all that has happened while Soul was not running."""
         report = self.scan()
-        self._inbox.offer_existing()
         self._memory.notice_outside_edits()
+        self._inbox.offer_existing()
         return report
 
     def scan(self, on_progress: OnProgress = lambda _: None) -> ScanFinished:

@@ -7,9 +7,8 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from soul.model.agents.codex.agent import CODEX
 from soul.model.agents.existing import existing_memory
-from soul.model.agents.registry import agent_name
+from soul.model.agents.registry import agent_name, agent_named
 from soul.model.base.diffs import unified_diff
 from soul.model.base.hidden_text import remove_hidden
 from soul.model.base.messages import Message, Plural, SoulError
@@ -37,7 +36,7 @@ class FoundAgent(Struct, frozen=True):
 
     @property
     def asks_for_trust(self) -> bool:
-        return self.status.agent == CODEX.spec.id
+        return agent_named(self.status.agent).spec.asks_for_trust
 
 
 class Survey(Struct, frozen=True):

@@ -26,4 +26,5 @@ SPEC = AgentSpec(
         "update_plan": "plan",
     },
     cap=Cap(10_000, "bytes"),
+    asks_for_trust=True,
 )

@@ -9,7 +9,13 @@ from typing import Any
 
 from soul.model.agents.formats.jsonc import dig, listed
 from soul.model.agents.formats.toml import load_toml
-from soul.model.agents.instructions import Instructions, OwnMemory, Remedy, SeenFile
+from soul.model.agents.instructions import (
+    Instructions,
+    OwnMemory,
+    Remedy,
+    SeenFile,
+    within_repository,
+)
 from soul.model.base.git_files import main_checkout
 from soul.model.base.messages import Message
 from soul.model.base.paths import repository_folders
@@ -75,7 +81,7 @@ class CodexInstructions(Instructions):
         limit = left = limit if isinstance(limit, int) else DEFAULT_PROJECT_BYTES
         files = []
         for at in folders:
-            for file in self.first_of(at / name for name in names):
+            for file in self.first_of(within_repository((at / name for name in names), at)):
                 if file.status == "loaded" and file.text.strip():
                     raw = self.as_saved(file)
                     if len(raw) > left:

@@ -12,6 +12,7 @@ from pathlib import PurePath, PureWindowsPath
 
 WINDOWS = os.name == "nt"
 MODULE_ARGUMENTS = ["-P", "-m", "soul"]
+SHELL = ["/bin/sh", "-c"]
 
 
 def join_command(words: Sequence[str], *, windows: bool = WINDOWS, powershell: bool = False) -> str:
@@ -42,8 +43,14 @@ def program_of_hook(command: object, agent: str) -> list[str] | None:
     return [str(PurePath(words[0])), *words[1:]] if is_soul(words) else None
 
 
+def without_launcher(words: Sequence[object]) -> list[str]:
+    """The Soul that a launcher's script tries first."""
+    return list(map(str, words[len(SHELL) + 1 :] if list(words[:2]) == SHELL else words))
+
+
 def is_soul(words: Sequence[object]) -> bool:
     """Whether these words start some copy of Soul, wherever it is or was installed."""
+    words = without_launcher(words)
     if len(words) == 1:
-        return PurePath(str(words[0])).stem.lower() == "soul"
-    return list(words[1:]) == MODULE_ARGUMENTS
+        return PurePath(words[0]).stem.lower() == "soul"
+    return words[1:] == MODULE_ARGUMENTS

@@ -1,16 +1,21 @@
 """Gemini CLI's side of the hooks."""
 
 import json
+import os
 import re
 from collections.abc import Iterable
 from contextlib import suppress
+from itertools import islice
 from pathlib import Path
+from urllib.parse import unquote
 
 from soul.model.agents.formats.jsonc import dig, listed
 from soul.model.agents.gemini import OWN_FILE
-from soul.model.agents.hooks import Hooks, Payload, text_of
+from soul.model.agents.hooks import Hooks, Payload, ToolCall, text_of, without_file_scheme
+from soul.model.base.paths import MOST_FOLDERS, exists, is_folder
 
 MESSAGE = re.compile(rb'\{"id":"([^"]*)"')
+MOST_DECODINGS = 8
 
 
 class GeminiHooks(Hooks):
@@ -24,6 +29,27 @@ class GeminiHooks(Hooks):
         """By tag alone: recent turns change with every prompt, and would pile up."""
         context = _live_hook_messages(self.transcript(payload))
         return {text for text in texts if _logged_tag(text) in context}
+
+    def readings(self, path: str) -> list[str]:
+        """It drops NULs and an @ in front, takes file URLs, and decodes %xx at several steps."""
+        plain = path.replace("\0", "").strip()
+        bare = re.sub(r"^@[/\\]*", "", plain)
+        found = latest = [plain, bare, without_file_scheme(bare)]
+        for _ in range(MOST_DECODINGS):
+            latest = [unquote(one) for one in latest if "%" in one]
+            found = found + latest
+        return found
+
+    def guesses(self, call: ToolCall, cwd: Path, folders: Iterable[Path]) -> list[str]:
+        """`replace` searches its workspace for a path that ends as the missing one does."""
+        names = [name for path in call.paths for name in self.readings(path)]
+        if call.access != "edit" or any(exists(cwd / name) for name in names):
+            return []
+        endings = tuple(name.replace("\\", "/") for name in names)
+        wanted = {Path(ending).name for ending in endings}
+        walks = (islice(os.walk(folder), MOST_FOLDERS) for folder in folders if is_folder(folder))
+        found = (Path(at, n) for walk in walks for at, _, files in walk for n in wanted & {*files})
+        return [str(path) for path in found if path.as_posix().endswith(endings)]
 
     def own_paths(self, payload: Payload, root: Path) -> list[Path]:
         """Plans, notes and long tool results share the project's folder with the logs."""

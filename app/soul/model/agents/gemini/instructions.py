@@ -9,7 +9,13 @@ from pathlib import Path
 from soul.model.agents.formats.jsonc import COMMENTED, dig, listed
 from soul.model.agents.formats.markdown import SHARED_IMPORT, mentions, quoted, replace_mentions
 from soul.model.agents.gemini import OWN_FILE
-from soul.model.agents.instructions import Instructions, OwnMemory, Remedy, SeenFile
+from soul.model.agents.instructions import (
+    Instructions,
+    OwnMemory,
+    Remedy,
+    SeenFile,
+    within_repository,
+)
 from soul.model.agents.spec import SHARED_FILE
 from soul.model.base.messages import Message
 from soul.model.base.paths import is_inside, repository_folders
@@ -24,7 +30,7 @@ class GeminiInstructions(Instructions):
     def project_files(self, folder: Path) -> list[SeenFile]:
         names = self._names([folder / ".gemini", self.folder])
         paths = (at / name for at in repository_folders(folder) for name in names)
-        named = self.load_all(paths)
+        named = self.load_all(within_repository(paths, folder))
         importers = {one.path: file.path for file in named for one in self.imports(file, folder)}
         twice = Message("Gemini CLI gets it twice: by its name and through an import.")
         named = [

@@ -5,15 +5,15 @@ from pathlib import Path
 from urllib.parse import unquote
 
 from soul.model.agents.formats.jsonc import listed
-from soul.model.agents.hooks import Audience, Hooks, Payload, ToolCall, text_of
+from soul.model.agents.hooks import Audience, Hooks, Payload, text_of, without_file_scheme
 from soul.model.agents.openclaw.instructions import OpenClawInstructions
-from soul.model.agents.spec import FileTool
 from soul.model.storage.settings import Settings
 
 LOCAL_CHANNELS = ("webchat", "cli", "tui")
 # A session that others can read, or that a stranger's message can have started.
 SHARED_SESSION = r"(^|:)(group|channel|room|topic|hook)(:|$)"
 UNATTENDED_SESSION = r"(^|:)(subagent|cron|acp)(:|$)"
+ODD_SPACE = "[\xa0\u2000-\u200a\u202f\u205f\u3000]"
 STATE_REMINDER = (
     "This conversation is about to be compacted. Bring SESSION_STATE.md up to date first: the "
     "task, the last action and the next steps."
@@ -48,13 +48,11 @@ class OpenClawHooks(Hooks):
         is_due = settings.openclaw_state_reminder and payload.get("trigger") == "memory"
         return STATE_REMINDER if is_due else ""
 
-    def tool_call(self, tool: str, arguments: Payload) -> ToolCall | None:
-        call = super().tool_call(tool, arguments)
-        if call is None or not isinstance(self.spec.file_tools[tool], FileTool):
-            return call
-        # OpenClaw drops an @ in front of a path, and takes file URLs.
-        plain = (unquote(re.sub("^@?(file://(localhost)?)?", "", path)) for path in call.paths)
-        return call._replace(paths=(*call.paths, *plain))
+    def readings(self, path: str) -> list[str]:
+        """It drops an @ in front and a model's stray tag behind, and takes file URLs."""
+        plain = re.sub("</arg_value>>*$", "", path).strip().removeprefix("@")
+        url = without_file_scheme(plain)
+        return [plain, re.sub(ODD_SPACE, " ", plain), plain if url == plain else unquote(url)]
 
     def own_paths(self, payload: Payload, root: Path) -> list[Path]:
         return [self.instructions.workspace()]

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from soul.model.agents.claude import NESTED_FILE
 from soul.model.agents.formats.jsonc import JSONC, listed
-from soul.model.agents.instructions import Instructions, SeenFile
+from soul.model.agents.instructions import Instructions, SeenFile, within_repository
 from soul.model.base.paths import repository_folders
 
 SETTINGS_NAMES = ("opencode.jsonc", "opencode.json")
@@ -31,7 +31,12 @@ class OpenCodeInstructions(Instructions):
         }
         settings_folders = (self.folder, *folders, *(at / ".opencode" for at in folders))
         patterns = [name for at in settings_folders for name in self._named_in(at)]
-        named = (path for at in folders for pattern in patterns for path in _matches(at, pattern))
+        named = (
+            path
+            for at in folders
+            for pattern in patterns
+            for path in within_repository(_matches(at, pattern), at)
+        )
         return list((files | {file.path: file for file in self.load_all(named)}).values())
 
     def _named_in(self, folder: Path) -> list[str]:

@@ -85,10 +85,6 @@ class Wiring(ABC):
         return [BlockPart(path, content if path == in_use else None) for path in files.values()]
 
 
-def can_run(program: Sequence[str]) -> bool:
-    return os.path.isfile(program[0]) and os.access(program[0], os.X_OK)
-
-
 def switched_off(setting: str, path: Path) -> Obstacle:
     advice = Message(
         "{setting} in {path} keeps Soul's hooks from running.", setting=setting, path=path

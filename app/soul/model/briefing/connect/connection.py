@@ -1,6 +1,6 @@
 """Puts Soul's parts into one agent's files, and takes them out again."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
@@ -8,10 +8,14 @@ from pathlib import Path
 from msgspec import Struct
 
 from soul.model.agents.agent import Agent
-from soul.model.agents.wiring.parts import Part
+from soul.model.agents.formats.command_line import without_launcher
+from soul.model.agents.wiring.launcher import with_launcher
+from soul.model.agents.wiring.parts import BlockPart, Part
 from soul.model.base.diffs import unified_diff
+from soul.model.base.locations import console_command
 from soul.model.base.messages import SoulError
 from soul.model.base.paths import is_same_file
+from soul.model.briefing.connect.block_edits import BlockEdits
 from soul.model.briefing.connect.receipts import Receipt, Receipts
 from soul.model.briefing.prefix.composer import Composer
 from soul.model.storage.files.disk import require_writable
@@ -37,10 +41,11 @@ class Connection:
         self._shorten = storage.locations.shorten
         self._composer = composer
         self._receipts = Receipts(storage, agent.spec.id)
+        self._block_edits = BlockEdits(storage, agent.spec, composer)
 
-    def parts(self, program: Sequence[str]) -> list[Part]:
+    def parts(self) -> list[Part]:
         """Settings come first and go last, so that no interruption leaves an unnoticed block."""
-        first, *others = self.wiring.parts(program)
+        first, *others = self.wiring.parts(self._program())
         return [first, *self.blocks(), *others]
 
     def blocks(self) -> list[Part]:
@@ -70,9 +75,9 @@ class Connection:
     def preview_leaving(self, parts: list[Part]) -> tuple[FileChange, ...]:
         return self._preview(parts, self._left)
 
-    def join(self, program: Sequence[str]) -> None:
+    def join(self) -> None:
         with self._files.lock(LOCK):
-            self._join(self.parts(program))
+            self._join(self.parts())
 
     def refresh_blocks(self) -> None:
         """About You is read under the lock, or a slower process could write an older copy last."""
@@ -85,15 +90,35 @@ class Connection:
             if self.wiring.program():
                 self._join(blocks)
 
-    def leave(self, program: Sequence[str]) -> None:
+    def leave(self) -> None:
         with self._files.lock(LOCK):
-            for part in reversed(self._changing(self.parts(program), self._left)):
-                self._files.update_bytes(part.path, partial(self._left, part))
+            for part in reversed(self._changing(self.parts(), self._left)):
+                self._write(part, self._left)
+                if isinstance(part, BlockPart):
+                    self._block_edits.forget(part)
             self._receipts.close()
+
+    def _program(self) -> list[str]:
+        """A hook that starts this Soul already stays, since a change would cost Codex's trust."""
+        present, own = self.wiring.program(), console_command()
+        if present and without_launcher(present) == own:
+            return present
+        return with_launcher(own)
 
     def _join(self, parts: list[Part]) -> None:
         for part in self._changing(parts, self._joined):
-            self._files.update_bytes(part.path, partial(self._joined_with_receipt, part))
+            self._write(part, self._joined_with_receipt)
+        for part in parts:
+            if isinstance(part, BlockPart):
+                self._block_edits.note_written(part)
+
+    def _write(self, part: Part, edit: PartEdit) -> None:
+        def apply(file: TextFile) -> bytes | None:
+            if isinstance(part, BlockPart):
+                self._block_edits.keep(part, file.text)
+            return edit(part, file)
+
+        self._files.update_bytes(part.path, apply)
 
     def _changing(self, parts: list[Part], edit: PartEdit) -> list[Part]:
         """Every edit is tried first, so that one bad file leaves all of them untouched."""

@@ -5,8 +5,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from soul.model.agents.registry import AGENT_IDS, AGENTS, agent_name, agent_named
-from soul.model.base.locations import console_command
+from soul.model.agents.registry import AGENT_IDS, AGENTS, agent_homes, agent_name, agent_named
 from soul.model.base.messages import Message, SoulError
 from soul.model.briefing.connect.connection import Connection, FileChange
 from soul.model.briefing.connect.status import AgentStatus, diagnose
@@ -49,24 +48,24 @@ class Connections:
     def plan_connect(self, agent: str) -> Plan:
         """This is also the repair."""
         connection = self._connection(agent)
-        changes = connection.preview_joining(connection.parts(console_command()))
+        changes = connection.preview_joining(connection.parts())
         return Plan(agent, "connect", changes)
 
     def plan_disconnect(self, agent: str) -> Plan:
         connection = self._connection(agent)
-        changes = connection.preview_leaving(connection.parts(console_command()))
+        changes = connection.preview_leaving(connection.parts())
         return Plan(agent, "disconnect", changes)
 
     def apply(self, plan: Plan) -> AgentStatus:
         connection = self._connection(plan.agent)
         act = connection.join if plan.action == "connect" else connection.leave
-        act(console_command())
+        act()
         self._refresh_copies()  # agents can share one instruction file through a link
         return self.status(plan.agent)
 
     def follow_memory(self, changed: Path) -> None:
         """Listens to `MemoryChanged`. Some agents hold a copy of About You and the rules."""
-        homes = (agent.spec.home(self._storage.locations) for agent in AGENTS.values())
+        homes = agent_homes(self._storage.locations)
         if (
             self._places.is_personal(changed)
             or changed == self._storage.settings.path

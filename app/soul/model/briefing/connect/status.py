@@ -4,8 +4,9 @@ from typing import Literal
 
 from msgspec import Struct
 
+from soul.model.agents.formats.command_line import without_launcher
 from soul.model.agents.registry import agent_name
-from soul.model.agents.wiring.base import can_run
+from soul.model.agents.wiring.launcher import can_run
 from soul.model.base.locations import console_command
 from soul.model.base.messages import Message, SoulError
 from soul.model.briefing.connect.connection import Connection
@@ -73,8 +74,9 @@ def _diagnose(connection: Connection) -> tuple[State, Message | None]:
     present = [part for part in settings if connection.is_in(part)]
     if not present:
         return "not_connected" if wiring.is_installed() else "not_found", None
-    if program and not can_run(program):
-        return "dead_hook", Message("Its hooks start {path}, which is gone.", path=program[0])
+    if program and not can_run(program, wiring.locations):
+        gone = without_launcher(program)[0]
+        return "dead_hook", Message("Its hooks start {path}, which is gone.", path=gone)
     earlier = wiring.earlier_parts(program or console_command())
     lacking = [
         part

@@ -1,12 +1,12 @@
 """Answers an agent's hooks. Whatever goes wrong, the agent carries on and the person is told."""
 
 import json
-import os
 from pathlib import Path
 
 from soul.model.agents.formats.markdown import block_content
 from soul.model.agents.hooks import Hooks, Payload
 from soul.model.base.messages import Message, SoulError
+from soul.model.base.paths import is_folder
 from soul.model.briefing.hooks.deliveries import Deliveries
 from soul.model.briefing.hooks.guard import guard
 from soul.model.briefing.prefix.composer import Composer
@@ -64,6 +64,7 @@ class HookCall:
         prefix = whole.without(() if audience == "owner" else PRIVATE).within(hooks.spec.cap)
         given = hooks.already_given(payload, (section.text for section in prefix.sections))
         new = tuple(section for section in prefix.sections if section.text not in given)
+        self._storage.keep_memory()
         self._announce_stale_block()
         is_for_tools = audience == "owner" and hooks.spec.starts_servers_elsewhere
         Deliveries(self._storage).note(hooks.spec.id, folder if is_for_tools else None)
@@ -78,7 +79,7 @@ class HookCall:
         named = self._hooks.working_folder(payload)
         if named is None:
             return None
-        if os.path.isdir(named):
+        if is_folder(Path(named)):
             return Path(named).absolute()
         self._failures.append(SoulError("There is no folder {path}.", path=named))
         return None

@@ -23,7 +23,10 @@ def guard(hooks: Hooks, projects: Projects, payload: Payload, cwd: Path) -> Payl
     if call.access == "read":
         own += hooks.own_reading(payload)
     sandbox = Sandbox(project, hooks.instructions.locations.home, own)
-    verdict = sandbox.decide_all(call.access, [*call.paths, *patch_paths(call.patch)], cwd)
+    written = [*call.paths, *patch_paths(call.patch)]
+    paths = [*written, *(reading for path in written for reading in hooks.readings(path))]
+    paths += hooks.guesses(call, cwd, (reference.path for reference in project.reference_dirs))
+    verdict = sandbox.decide_all(call.access, dict.fromkeys(paths), cwd)
     if verdict.answer == "deny":
         return hooks.deny(f"Soul's sandbox refused this: {verdict.reason}")
     return hooks.allow(str(verdict.reason)) if verdict.place == "reference" else None

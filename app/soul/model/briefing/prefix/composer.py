@@ -8,12 +8,11 @@ from typing import NamedTuple
 
 from soul.model.agents.formats.markdown import quote_mentions, strip_block
 from soul.model.agents.instructions import Instructions, SeenFile
-from soul.model.agents.spec import SHARED_FILE
+from soul.model.agents.spec import SHARED_FILE, Cap
 from soul.model.base.hidden_text import remove_hidden
 from soul.model.base.messages import Message, SoulError
-from soul.model.base.paths import is_inside, repository_folders
-from soul.model.base.secrets import mask_secrets
-from soul.model.briefing.prefix.passages import Held
+from soul.model.base.paths import repository_folders
+from soul.model.briefing.prefix.passages import Held, without_silent_comments
 from soul.model.briefing.prefix.sections import PERSONAL, Prefix, Section
 from soul.model.history.recent import recent_text
 from soul.model.memory.destinations import ABOUT_YOU, RULES, OnlyMe, Places
@@ -23,6 +22,7 @@ from soul.model.state.reader import StateReader
 from soul.model.storage.service import Storage
 
 BRIEF_CHARACTERS = 500
+SUPPLY_CAP = Cap(100_000, "characters")  # on a project's memory, whatever the agent would take
 
 
 class Source(NamedTuple):
@@ -32,7 +32,6 @@ class Source(NamedTuple):
     path: Path
     text: str
     failure: Message | None = None
-    refusal: Message | None = None  # why the hook does not pass it on
 
 
 class Composer:
@@ -113,9 +112,13 @@ class Composer:
         files = [
             self._section(source, everywhere if source.section in PERSONAL else here)
             for source in self.sources(folder)
-            if not source.refusal
         ]
-        return Prefix.of([*files, *self._circumstances(folder, session)])
+        supplied = Prefix.of(file for file in files if file.name == "project_memory").within(
+            SUPPLY_CAP
+        )
+        own = (file for file in files if file.name != "project_memory")
+        whole = Prefix.of([*own, *supplied.sections, *self._circumstances(folder, session)])
+        return whole._replace(cut=supplied.cut)
 
     def _section(
         self, source: Source, held: Held | None = None, brief: bool | None = None
@@ -126,7 +129,7 @@ class Composer:
             text = text[:BRIEF_CHARACTERS]
         text = held.missing_part(text) if held else text
         if text and source.section == "project_memory":
-            text = remove_hidden(text)
+            text = without_silent_comments(remove_hidden(text))
         return Section(source.section, text, source.path)
 
     def _circumstances(self, folder: Path | None, session: str | None) -> list[Section]:
@@ -147,14 +150,8 @@ class Composer:
             return self._places.projects.get(folder)
 
     def _team(self, project: Project, folder: Path) -> Iterator[Source]:
-        """A stranger's repository could link its memory to any of the person's notes."""
-        folders = self._way_down(project.path, folder)
-        for path in filter(None, map(self._memory_file, folders)):
-            source = self._source("project_memory", path)
-            if not (is_inside(path, folders[0]) or is_inside(path, project.path)):
-                refusal = Message("It links outside the project, so Soul does not pass it on.")
-                source = source._replace(refusal=refusal)
-            yield source
+        paths = filter(None, map(self._memory_file, self._way_down(project.path, folder)))
+        return (self._source("project_memory", path) for path in paths)
 
     def _way_down(self, root: Path, folder: Path) -> list[Path]:
         """From the top of the session's own checkout. The home folder's files are no project's."""
@@ -176,7 +173,7 @@ class Composer:
 
     def _state(self, folder: Path) -> str:
         states = StateReader(self._storage, self._places.projects)
-        return mask_secrets(states.for_prefix(states.around(folder)))
+        return without_silent_comments(states.for_prefix(states.around(folder)))
 
     def _recent_turns(self, project: Project, session: str | None) -> str:
         budget = self._storage.settings.get().recent_turns_budget
@@ -189,10 +186,16 @@ class Composer:
         if self._drafts and (draft := self._drafts.get(os.path.realpath(path))) is not None:
             return Source(section, path, draft)
         try:
-            return Source(section, path, self._storage.files.read(path).text)
+            return Source(section, path, self._storage.read_memory(path).text)
         except Exception as error:
-            self.failures.append(error)
-            return Source(section, path, "", _explained(error))
+            cause = _explained(error)
+        if (kept := self._storage.recall_memory(path)) is None:
+            self.failures.append(SoulError("{cause}", cause=cause))
+            return Source(section, path, "", cause)
+        self.failures.append(
+            SoulError("{cause} Agents are given the last text that Soul read.", cause=cause)
+        )
+        return Source(section, path, kept)
 
     def _attempt(self, name: str, read: Callable[[], str]) -> Section:
         try:

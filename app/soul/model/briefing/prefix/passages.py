@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
+from soul.model.agents.formats.markdown import without_comments
 from soul.model.base.fences import closes_fence, opening_fence
 from soul.model.base.hidden_text import remove_hidden
 
@@ -122,6 +123,18 @@ def passages(text: str) -> Iterator[Passage]:
         passage = Passage(start, "\n".join(lines[first : last + 1]))
         yield passage
         first, start = last + 1, start + len(passage.text) + 1
+
+
+def without_silent_comments(text: str) -> str:
+    """A comment on lines of its own shows in no preview. One in code stays."""
+    if "<!--" not in text:
+        return text
+    said = (one.text for one in passages(text) if not _is_comment(one.text))
+    return "\n".join(said).strip()
+
+
+def _is_comment(text: str) -> bool:
+    return "<!--" in text and not without_comments(text).strip()
 
 
 def _last_line(lines: list[str], first: int, comments_end: int) -> int:

@@ -17,8 +17,8 @@ TITLES = {
     "rules": Message("Rules"),
     "project_prompt": Message("Only me"),
     "reference_directories": Message("Reference directories"),
-    "project_memory": Message("Project memory"),
     "session_state": Message("Session state"),
+    "project_memory": Message("Project memory"),
     "recent_turns": Message("Recent turns"),
 }
 PERSONAL = ("system_memory", "rules")
@@ -71,7 +71,8 @@ class Prefix(NamedTuple):
         return {"text": self.text, "tokens": self.tokens, "sections": sections, "cut": self.cut}
 
     def without(self, names: Collection[str]) -> "Prefix":
-        return Prefix.of(section for section in self.sections if section.name not in names)
+        kept = tuple(section for section in self.sections if section.name not in names)
+        return Prefix(kept, tuple(name for name in self.cut if name not in names))
 
     def within(self, cap: Cap | None) -> "Prefix":
         """Give up text from the end, so recent turns go first and About You last."""

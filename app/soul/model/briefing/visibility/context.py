@@ -8,10 +8,11 @@ from soul.model.agents.agent import Agent
 from soul.model.agents.formats.markdown import has_block, strip_block
 from soul.model.agents.instructions import SeenFile
 from soul.model.agents.registry import INSTRUCTION_FILES
-from soul.model.agents.wiring.base import Obstacle, can_run
+from soul.model.agents.wiring.base import Obstacle
+from soul.model.agents.wiring.launcher import can_run
 from soul.model.base.messages import Message
 from soul.model.base.paths import is_same_file, repository_folders
-from soul.model.briefing.prefix.composer import Composer, Source, legible
+from soul.model.briefing.prefix.composer import SUPPLY_CAP, Composer, Source, legible
 from soul.model.briefing.prefix.passages import Held
 from soul.model.briefing.prefix.sections import Prefix, Section
 from soul.model.projects.roots import existing_memory_file
@@ -49,7 +50,8 @@ class AgentContext:
 
     @cached_property
     def hooks_run(self) -> bool:
-        return self._program is not None and can_run(self._program) and self.obstacle is None
+        program = self._program
+        return program is not None and can_run(program, self.wiring.locations) and not self.obstacle
 
     @property
     def carries_project_memory(self) -> bool:
@@ -102,9 +104,12 @@ class AgentContext:
     def saved_text(self, path: Path) -> str:
         return self._files.read(path).text
 
-    def cap_message(self) -> Message | None:
+    def cap_message(self) -> Message:
         if (cap := self._spec.cap) is None:
-            return None
+            limit = f"{SUPPLY_CAP.limit:,}"
+            return Message(
+                "Soul supplies only {limit} characters of a project's memory.", limit=limit
+            )
         values = {"agent": self.name, "limit": f"{cap.limit:,}"}
         if cap.unit == "bytes":
             return Message("{agent} takes only {limit} bytes from Soul.", **values)
@@ -149,9 +154,7 @@ class AgentContext:
         for source in self.sources:
             if source.section == "project_memory" and not source.failure:
                 file = SeenFile(source.path, "loaded", source.text)
-                if source.refusal:
-                    file = file._replace(status="ignored", reason=source.refusal)
-                elif (gap := self.held.first_gap(strip_block(source.text))) is not None:
+                if (gap := self.held.first_gap(strip_block(source.text))) is not None:
                     file = file._replace(status="cut", reason=self.cap_message(), cut_at=gap)
                 yield file
 

@@ -104,15 +104,18 @@ class Forecast:
         message = Message(
             "{agent} misses {name}. {reason}", agent=context.name, name=name, reason=loss.reason
         )
+        reason: Message | None = loss.reason
         if loss.cause == "cut" and gap:
             line = source.text.count("\n", 0, gap) + 1
             label = Message("Cut at line {line}", line=line)
             message = Message(
                 "{agent} misses {name} from line {line} on. {reason}", **message.values, line=line
             )
+            reason = Message("{file}: {reason}", file=name, reason=loss.reason)
         elif context.obstacle and context.obstacle.state == "switched_off":
             label = Message("Hooks off here")
-        return Miss(label, message, loss.fix, source.path)
+            reason = None
+        return Miss(label, message, loss.fix, source.path, reason)
 
     def _cut(self, context: AgentContext, path: Path) -> Cut | None:
         source = context.source(path)

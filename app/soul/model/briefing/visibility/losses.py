@@ -26,12 +26,12 @@ class Losses:
     def explain(self, context: AgentContext, path: Path) -> Loss:
         """For a file of which something is known to be missing."""
         source = context.source(path)
-        if source and (refusal := source.failure or source.refusal):
-            return Loss("ignored", refusal)
+        if source and source.failure:
+            return Loss("ignored", source.failure)
         if source and self.brief_end(source) is not None:
             return Loss("cut", brief_message())
-        if source and context.hooks_run and (cap := context.cap_message()):
-            return Loss("cut", cap, self.past_cap(context, source))
+        if source and context.hooks_run and source.section in context.prefix.cut:
+            return Loss("cut", context.cap_message(), self.past_cap(context, source))
         file = context.file(path)
         if file is None or file.reason is None:
             return self.no_hook(context) if source else Loss("ignored", context.unread_message())

@@ -89,6 +89,7 @@ class Miss:
     message: Message
     fix: Fix | None = None
     path: Path | None = None
+    reason: Message | None = None  # where `message` also says what `label` does
 
 
 @dataclass(frozen=True)

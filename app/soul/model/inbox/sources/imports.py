@@ -5,7 +5,7 @@ from hashlib import sha256
 
 from msgspec.structs import replace
 
-from soul.model.agents.existing import ExistingMemory, existing_memory
+from soul.model.agents.existing import ExistingMemory, block_lines, existing_memory
 from soul.model.base.secrets import mask_secrets
 from soul.model.inbox.candidate import Finding, Source
 from soul.model.inbox.kinds import ImportedLine
@@ -24,24 +24,25 @@ def offer_existing_memory(
     known = projects.all()
     unwatched = {project.path for project in known if not project.watched}
     excluded = storage.settings.get().excluded_agents
-    for file in existing_memory(storage, [project.path for project in known]):
+    from_blocks = block_lines(storage)
+    for file in (*from_blocks, *existing_memory(storage, [project.path for project in known])):
         digest = sha256(f"{file.path}\n{file.text}".encode(errors="replace")).hexdigest()
         is_known = storage.database.value("SELECT 1 FROM offered_files WHERE digest = ?", (digest,))
         if is_known or file.agent in excluded or file.project in unwatched:
             continue
-        findings = list(_findings(file, storage))[:LINES_PER_FILE]
+        findings = list(_findings(file, storage, offers_all=file in from_blocks))[:LINES_PER_FILE]
         with storage.database.transaction():
             storage.database.execute("INSERT OR IGNORE INTO offered_files VALUES (?)", (digest,))
             for finding in findings:
                 add(finding)
 
 
-def _findings(file: ExistingMemory, storage: Storage) -> Iterator[Finding]:
+def _findings(file: ExistingMemory, storage: Storage, *, offers_all: bool) -> Iterator[Finding]:
     """The person wrote their global files. An agent wrote its memory, so that is only a Maybe."""
     outline = Outline(mask_secrets(file.text))
     source = Source(file.agent, "", storage.clock(), project=file.project, headless=True)
     for block in sorted(outline.items + outline.paragraphs, key=lambda block: block.lines.start):
-        if stands_alone(block.text):
+        if offers_all or stands_alone(block.text):
             heading = heading_path(outline, block.lines.start) if file.is_global else ""
             yield Finding(
                 kind=ImportedLine(storage.locations.shorten(file.path)),

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from soul.model.base.merge import merge
 from soul.model.base.messages import SoulError
-from soul.model.base.paths import make_private_folder, require_answer
+from soul.model.base.paths import make_private_folder
 from soul.model.storage.files import disk
 from soul.model.storage.files.text_file import TextFile
 from soul.model.storage.files.versions import Origin, Versions, file_key
@@ -17,7 +17,6 @@ MEMORY_FILE_LIMIT = 4 * disk.MEGABYTE
 SETTINGS_FILE_LIMIT = 128 * disk.MEGABYTE
 LOCK_WAIT_SECONDS = 30
 WRITE_ATTEMPTS = 50
-MARKDOWN_ENDINGS = (".md", ".markdown", ".mdc", ".txt", "rules")  # the last as in .cursorrules
 
 TextEdit = Callable[[str], str]
 # Gives the new bytes, or None for "no such file".
@@ -45,26 +44,26 @@ class Files:
     """Writes are atomic and keep links, mode, encoding and line endings.
 
     An edit is a function of the current content, and runs again if another program writes first.
+    `require_way` raises for a path that must not be followed, to read or to write.
     """
 
     def __init__(
         self,
         locks: Path,
-        is_personal: Callable[[Path], bool],
+        require_way: Callable[[Path], None],
         limit: int,
         versions: Versions | None = None,
         on_written: Callable[[Path], None] | None = None,
     ) -> None:
         self._locks = locks
-        self._is_personal = is_personal
+        self._require_way = require_way
         self._limit = limit
         self._versions = versions
         self._on_written = on_written
 
     def read(self, path: Path) -> TextFile:
         """A missing file reads as empty."""
-        require_answer(path)
-        self._refuse_foreign_link(path)
+        self._require_way(path)
         return TextFile.decode(path, disk.read_bytes(path, self._limit))
 
     def update(self, path: Path, edit: TextEdit, origin: Origin = "soul") -> Written:
@@ -72,7 +71,7 @@ class Files:
         return self.update_bytes(path, as_byte_edit(edit), origin)
 
     def update_bytes(self, path: Path, edit: ByteEdit, origin: Origin = "soul") -> Written:
-        require_answer(path)
+        self._require_way(path)
         try:
             with self.lock(file_key(path)):
                 written = self._update(path, edit, origin)
@@ -84,7 +83,7 @@ class Files:
 
     def make_folder_for(self, path: Path) -> None:
         """Writes never bring a deleted folder back by themselves."""
-        require_answer(path)
+        self._require_way(path)
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
         except OSError as error:
@@ -118,17 +117,6 @@ class Files:
             yield
         finally:
             lock.release()
-
-    def _refuse_foreign_link(self, path: Path) -> None:
-        """A cloned repository could link its memory to a key, which agents would then be given."""
-        if path.suffix.lower() == ".md" and path.is_symlink() and not self._is_personal(path):
-            target = Path(os.path.realpath(path))
-            if not target.name.lower().endswith(MARKDOWN_ENDINGS):
-                raise SoulError(
-                    "{path} links to {target}, which is not a Markdown file.",
-                    path=path,
-                    target=target,
-                )
 
     def _update(self, path: Path, edit: ByteEdit, origin: Origin) -> Written:
         for _ in range(WRITE_ATTEMPTS):

@@ -1,0 +1,97 @@
+"""Finds the links by which a project, which may be a stranger's, reaches outside itself."""
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from soul.model.base.git_files import git_folder
+from soul.model.base.git_ignore import is_ignored
+from soul.model.base.git_index import is_tracked
+from soul.model.base.locations import Locations
+from soul.model.base.messages import Message, SoulError
+from soul.model.base.paths import real_path
+
+MARKDOWN_ENDINGS = (".md", ".markdown", ".mdc", ".txt", "rules")  # the last as in .cursorrules
+MOST_LINKS = 64  # more than any system follows
+UNPACKED_SECONDS = 2
+
+
+class Link(NamedTuple):
+    path: Path
+    target: Path  # where it leads in the end
+
+
+class ForeignLinkError(SoulError):
+    def __init__(self, link: Link) -> None:
+        self.link = link
+        super().__init__(
+            "{cause}",
+            cause=Message(
+                "{path} is a link to {target}, which the project does not share. It may have come "
+                "with the project, so Soul follows it only once you allow that.",
+                path=link.path,
+                target=link.target,
+            ),
+        )
+
+
+def foreign_links(path: Path, locations: Locations) -> Iterator[Link]:
+    """Those on the way to `path` that a project may have brought, and that lead out of it."""
+    for link, is_last in _links_on_the_way(path):
+        # A dotfiles repository in the home folder does not make one project of all that is there.
+        home = real_path(locations.home)
+        folders = [at for at in link.parents if not home.is_relative_to(at)]
+        top = next((at for at in folders if os.path.lexists(at / ".git")), None)
+        if top and _is_made_here(link, top):
+            continue
+        top = top or _top_of_archive(link, folders, is_last)
+        if top is None:
+            continue
+        target, file = real_path(link), real_path(path)
+        # Where a folder's link stays inside, a later link that leaves is judged in its turn.
+        is_inside = target.is_relative_to(top)
+        if not is_inside or (
+            file.is_relative_to(top) and not _is_shared(file, path, top, locations)
+        ):
+            yield Link(link, target)
+
+
+def _links_on_the_way(path: Path) -> Iterator[tuple[Path, bool]]:
+    """Each in its real folder, and whether it stands for the file itself."""
+    at, ahead, left = Path(), list(reversed(path.absolute().parts)), MOST_LINKS
+    while ahead and left:
+        part = ahead.pop()
+        at = at.parent if part == ".." else at / part
+        if os.path.islink(at):  # noqa: PTH114 - it never raises
+            yield at, not ahead
+            ahead += reversed(at.readlink().parts)
+            at, left = at.parent, left - 1
+
+
+def _is_made_here(link: Path, top: Path) -> bool:
+    """An archive can bring a .git that leaves a link out, but tar gives that an older time."""
+    status = link.lstat()
+    is_unpacked = abs(status.st_ctime - status.st_mtime) > UNPACKED_SECONDS
+    return not is_unpacked and is_tracked(link, top) is False
+
+
+def _top_of_archive(link: Path, folders: list[Path], is_last: bool) -> Path | None:
+    """Without git, a file belongs with its folder, and `.claude` and its like with theirs.
+
+    A link to any other folder is the person's way to a project, such as ~/code.
+    """
+    hidden = next((at for at in (link, *folders[:3]) if at.name.startswith(".")), None)
+    if hidden and hidden.parent in folders:
+        return hidden.parent
+    return folders[0] if is_last and folders else None
+
+
+def _is_shared(file: Path, asked: Path, top: Path, locations: Locations) -> bool:
+    """Whether `file` is of the kind that was asked for, and no more private than the project."""
+    is_alike = file.suffix == asked.suffix != "" or file.name.lower().endswith(MARKDOWN_ENDINGS)
+    if not is_alike or ".git" in map(str.lower, file.relative_to(top).parts):
+        return False
+    git = git_folder(top)
+    lists = [git / "info/exclude", locations.xdg_config / "git/ignore"] if git else []
+    return is_tracked(file, top) or not (".local" in file.suffixes or is_ignored(file, top, lists))

@@ -1,0 +1,70 @@
+"""A copy of the memory folder's text, for the times when the folder cannot be read."""
+
+import os
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+
+from soul.model.base.git_files import small_text
+from soul.model.base.messages import SoulError
+from soul.model.base.paths import is_folder, make_private_folder
+from soul.model.storage.files.service import Files
+from soul.model.storage.files.text_file import TextFile
+
+ABOUT_YOU_FILE, RULES_FILE = "system.md", "rules.md"
+PRIVATE_FOLDER = "projects"  # in the memory folder, for what is personal about each project
+ORIGIN = "origin"  # the copied folder's device and path
+
+
+class LastGood:
+    """A file that is missing from a folder that is there was deleted, and its copy follows."""
+
+    def __init__(self, copies: Path, files: Files, folder: Callable[[], Path]) -> None:
+        self._copies = copies
+        self._files = files
+        self._folder = folder
+
+    @property
+    def is_unmounted(self) -> bool:
+        """A drive leaves its mount point behind: an empty folder on another device."""
+        folder = self._folder()
+        device, _, copied = small_text(self._copies / ORIGIN).partition(" ")
+        with suppress(OSError):
+            is_other = copied == str(folder) and device != str(folder.stat().st_dev)
+            return is_other and not any(folder.iterdir())
+        return False
+
+    def recall(self, path: Path) -> str | None:
+        """None if the folder has never been copied."""
+        with suppress(SoulError):
+            if os.path.exists(self._copies / ORIGIN):
+                return self._files.read(self._copies / path.relative_to(self._folder())).text
+        return None
+
+    def keep(self, read: Callable[[Path], TextFile]) -> None:
+        """Never fails. A file that `read` raises for keeps its copy."""
+        folder = self._folder()
+        with suppress(OSError, SoulError):
+            if not is_folder(folder) or self.is_unmounted:
+                return
+            origin = os.fsencode(f"{folder.stat().st_dev} {folder}")
+            for name in {*_names_in(folder), *_names_in(self._copies)}:
+                with suppress(SoulError):
+                    self._store(self._copies / name, read(folder / name).raw)
+            self._store(self._copies / ORIGIN, origin)
+
+    def _store(self, copy: Path, raw: bytes | None) -> None:
+        """Without a lock, which a hook cannot afford."""
+        if raw is None:
+            copy.unlink(missing_ok=True)
+        elif self._files.read(copy).raw != raw:
+            name = f"partial-{os.getpid()}-{threading.get_ident()}"
+            partial = make_private_folder(copy.parent) / name
+            partial.write_bytes(raw)
+            partial.replace(copy)
+
+
+def _names_in(folder: Path) -> list[Path]:
+    only_me = (path.relative_to(folder) for path in folder.glob(f"{PRIVATE_FOLDER}/*.md"))
+    return [Path(ABOUT_YOU_FILE), Path(RULES_FILE), *only_me]
