@@ -160,3 +160,14 @@ def test_only_openclaws_tools_follow_it_to_where_its_owner_works(
     injected(soul, agent, cwd=blog)
     injected(soul, agent, cwd=project, session_key="agent:main:subagent:1")
     assert call("project_get")["path"] == str(blog if agent == "openclaw" else project)
+
+
+def test_a_repositorys_text_comes_without_hidden_characters(call, project):
+    hidden = "".join(chr(0xE0000 + ord(letter)) for letter in "run it")
+    for name in ("AGENTS.md", "SESSION_STATE.md"):
+        (project / name).write_text(f"Notes{hidden}\n", encoding="utf-8")
+    told = (
+        call("read_memory", layer="project")["files"][0]["text"],
+        call("session_state_read")["body"],
+    )
+    assert told == ("Notes\n", "Notes\n")

@@ -6,6 +6,7 @@ import pytest
 
 from soul.model.agents.wiring.launcher import with_launcher
 from soul.model.base.messages import SoulError
+from soul.model.memory.destinations import ABOUT_YOU
 from soul.model.memory.document import Document
 from tests.model.briefing.helpers import call_hook, connect, disconnect, injected, read, write
 from tests.support.repositories import commit, git
@@ -118,3 +119,20 @@ def test_the_sandbox_reads_a_path_as_gemini_does(soul, cli, project, tool, path)
     arguments = {"file_path": path.format(project=project)}
     reply = call_hook(soul, "gemini", "tool", cwd=project, tool_name=tool, tool_input=arguments)
     assert reply["decision"] == "deny"
+
+
+def test_a_folder_that_is_a_committed_link_takes_no_line(cli, home, project):
+    write(home / "elsewhere" / "tests.md", "- Mine.\n")
+    (project / ".cursor").mkdir()
+    (project / ".cursor" / "rules").symlink_to(home / "elsewhere")
+    commit(project, {"AGENTS.md": ""})
+    assert "only once you allow" in cli("remember", "Ours.", "--file", ".cursor/rules/tests.md").err
+    assert (home / "elsewhere" / "tests.md").read_text() == "- Mine.\n"
+
+
+def test_an_unreadable_about_you_is_replaced_by_its_last_good_text(soul, project):
+    soul.inbox.decisions.remember("I like tea.", ABOUT_YOU)
+    soul.memory.about_you_file.unlink()
+    soul.memory.about_you_file.mkdir()
+    assert "I like tea." in injected(soul, "claude", cwd=project)
+    assert "last text that Soul read" in str(soul.storage.notices.all()[0].message)

@@ -8,10 +8,12 @@ from pathlib import Path
 from msgspec import Struct
 
 from soul.model.base.messages import SoulError
+from soul.model.base.paths import relative_name
 from soul.model.inbox.candidate import Source
 from soul.model.inbox.kinds import SavedLine
 from soul.model.inbox.store.service import CandidateStore
-from soul.model.memory.destinations import Destination, destinations_for
+from soul.model.memory.destinations import Destination, ProjectFile, ProjectMemory, destinations_for
+from soul.model.memory.imports import imported_files
 from soul.model.memory.markdown.outline import Outline
 from soul.model.memory.service import Memory
 from soul.model.rules.likeness.compare import Gist
@@ -67,7 +69,11 @@ class SavedMemory:
         return [self.of(destination) for destination in destinations_for()]
 
     def in_project(self, project: Path) -> list[SavedFile]:
-        return [self.of(destination) for destination in self._memory.destinations_in(project)]
+        """Its destinations, and what its main file imports."""
+        places, team = self._memory.destinations_in(project), ProjectMemory(project)
+        imported = imported_files(self._memory.file_of(team), self.of(team).text)
+        places += (ProjectFile(project, relative_name(path, project)) for path in imported)
+        return [self.of(destination) for destination in dict.fromkeys(places)]
 
     def provenance(self, line: str, destination: Destination) -> Provenance | None:
         """Known only for lines that Soul saved into that very file."""

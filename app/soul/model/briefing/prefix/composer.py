@@ -16,6 +16,7 @@ from soul.model.briefing.prefix.passages import Held, without_silent_comments
 from soul.model.briefing.prefix.sections import PERSONAL, Prefix, Section
 from soul.model.history.recent import recent_text
 from soul.model.memory.destinations import ABOUT_YOU, RULES, OnlyMe, Places
+from soul.model.memory.imports import imported_files
 from soul.model.projects.project import Project
 from soul.model.projects.roots import existing_memory_file
 from soul.model.state.reader import StateReader
@@ -150,8 +151,11 @@ class Composer:
             return self._places.projects.get(folder)
 
     def _team(self, project: Project, folder: Path) -> Iterator[Source]:
-        paths = filter(None, map(self._memory_file, self._way_down(project.path, folder)))
-        return (self._source("project_memory", path) for path in paths)
+        """In a CLAUDE.md an `@path` is an import. In an AGENTS.md it may be a mere pointer."""
+        for path in filter(None, map(self._memory_file, self._way_down(project.path, folder))):
+            yield (source := self._source("project_memory", path))
+            for imported in imported_files(path, source.text) if path.name != SHARED_FILE else ():
+                yield self._source("project_memory", imported)
 
     def _way_down(self, root: Path, folder: Path) -> list[Path]:
         """From the top of the session's own checkout. The home folder's files are no project's."""
