@@ -37,9 +37,9 @@ class Preview(QTextBrowser):
         self._theme = theme
 
     def show_markdown(self, text: str, reads: Reads) -> None:
-        reads.run(self, lambda: _render(text), self._show_html)
+        reads.run(self, lambda: render_markdown(text), self.show_html)
 
-    def _show_html(self, rendered: str) -> None:
+    def show_html(self, rendered: str) -> None:
         theme = self._theme
         self.document().setDefaultStyleSheet(
             STYLE.format(
@@ -57,7 +57,7 @@ class Preview(QTextBrowser):
         return QImage(1, 1, QImage.Format.Format_Mono)
 
 
-def _render(text: str) -> str:
+def render_markdown(text: str) -> str:
 
     markdown = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"])
     markdown.add_render_rule("image", _image_as_text)
