@@ -7,6 +7,7 @@ from PySide6.QtGui import QAction, QDragEnterEvent, QDropEvent, QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog
 
+from soul.gui.search.overlay import SearchOverlay
 from soul.model.inbox.candidate import Candidate
 
 LEFT = Qt.MouseButton.LeftButton
@@ -55,6 +56,11 @@ def click(qtbot, parent, name):
 
 def top_dialog(window):
     return [dialog for dialog in window.findChildren(QDialog) if dialog.isVisible()][-1]
+
+
+def overlay(window):
+    """The search overlay, or None while it is closed."""
+    return next((found for found in window.findChildren(SearchOverlay) if found.isVisible()), None)
 
 
 def choose(menu, title):

@@ -18,8 +18,8 @@ from soul.model.base.locations import Locations
 from soul.model.core import Soul
 from soul.model.memory.destinations import ABOUT_YOU
 from soul.model.review.messages import Scope
-from tests.gui.driving import button_in
-from tests.support.demo import crowd, furnish, furnish_newcomer
+from tests.gui.driving import button_in, overlay, press
+from tests.support.demo import add_long_session, crowd, furnish, furnish_newcomer
 
 
 def settle(seconds=0.4):
@@ -57,6 +57,8 @@ def scenes(desktop, pages_only):
         window.pages.overview.table.selectRow(min(6, len(app.projects) - 1))
         yield "projects-other", window
     window.pages.show_panes()
+    if app.project:
+        yield from search_scenes(window, app)
     if pages_only:
         return
     if app.project is None:
@@ -72,11 +74,6 @@ def scenes(desktop, pages_only):
     yield "filter", QApplication.activePopupWidget()
     yield "agents", opened(dialogs.agents)
     yield "sees", opened(dialogs.sees)
-    search = opened(dialogs.search)
-    search.query.setText("checkout")
-    yield "search", search
-    turn = app.soul.history.catalog.search("intent")[0].turn
-    yield "turn", opened(lambda: dialogs.turn(turn.id))
     yield "project", opened(project.edit_project)
     yield "folder", opened(project.add_folder)
     yield "review", opened(dialogs.review)
@@ -97,6 +94,24 @@ def scenes(desktop, pages_only):
         yield f"settings-{tab}", settings
     desktop.show_quick()
     yield "quick", desktop.quick
+
+
+def search_scenes(window, app):
+    add_long_session(app.soul, app.project.path)
+    window.dialogs.search()
+    search = overlay(window)
+    yield "search-empty", window
+    search.query.setText("why did we pick postgres for the job queue")
+    yield "search-line", window
+    press(search.query, "Down")
+    yield "search", window
+    press(search.query, "Return")
+    settle()
+    press(search.detail.reader.transcript, "T")
+    settle()
+    press(search.detail.reader.transcript, "Return")
+    yield "search-remember", window
+    search.leave()
 
 
 def photograph(soul, options):

@@ -1,11 +1,9 @@
 from msgspec.structs import replace
-from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLabel, QLineEdit
 
 from soul.model.storage.autostart import starts_at_login
-from tests.gui.driving import button_in, click, press, settle, top_dialog
+from tests.gui.driving import button_in, click, press, top_dialog
 from tests.model.briefing.helpers import connect, hook_reply, write
-from tests.support.logs import ClaudeLog, CodexLog
 
 
 def words_in(widget):
@@ -38,27 +36,6 @@ def test_a_hooks_note_and_an_unreadable_log_are_shown(qtbot, window, soul, home)
     click(qtbot, window.trouble, "OK")
     write(home / ".claude/projects/p/new-format.jsonl", '{"kind": "say", "words": "hi"}\n' * 200)
     qtbot.waitUntil(lambda: "new-format.jsonl" in window.trouble.text, timeout=20_000)
-
-
-def test_search_finds_memory_and_turns_and_filters_by_agent(qtbot, window, soul, home, project):
-    write(project / "AGENTS.md", "# shop\n- 缓存 lives in Redis.\n")
-    ClaudeLog(home, project).turn("为什么缓存会失效")
-    CodexLog(home, project).turn("清理缓存目录")
-    soul.upkeep.scan()
-    press(window.inbox.cards, "Ctrl+K")
-    search = top_dialog(window)
-    search.query.setText("缓存")
-    qtbot.waitUntil(lambda: len(search.results.rows) == 3)
-    assert {row.title[slice(*row.matches[0])] for row in search.results.rows} == {"缓存"}
-    search.agent.setCurrentText("Codex")
-    search.agent.activated.emit(0)
-    qtbot.waitUntil(lambda: [row.title for row in search.results.rows] == ["清理缓存目录"])
-    search.agent.setCurrentIndex(0)
-    search.query.setText("redis")
-    qtbot.waitUntil(lambda: "Redis" in search.results.rows[0].title)
-    QTest.keyClicks(search.query, "\r")
-    settle()
-    assert window.project.editor.edit.textCursor().blockNumber() == 1
 
 
 def test_what_the_agent_sees_shows_a_shadowed_file_until_it_is_fixed(qtbot, window, soul, project):

@@ -13,6 +13,7 @@ from tests.gui.driving import (
     LEFT,
     click,
     click_card,
+    overlay,
     pick,
     press,
     settle,
@@ -122,7 +123,7 @@ def test_markup_stays_text_and_hidden_characters_show(qtbot, desktop, cards, sou
 def test_the_source_opens_its_turn(window, cards, hear):
     (card,) = hear(f"The page is done. {RULE}")
     click_card(cards, card, Act.SOURCES)
-    assert "The page is done." in top_dialog(window).text.toPlainText()
+    assert "The page is done." in overlay(window).detail.reader.transcript.toPlainText()
 
 
 def test_a_saved_line_shows_its_source_and_moves(qtbot, window, cards, hear, project):

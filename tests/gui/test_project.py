@@ -2,7 +2,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLabel, QLineEdit
 
 from soul.gui.panes.project import HISTORY, REFERENCES, STATE
-from tests.gui.driving import click, drop, pick, press, settle, top_dialog, type_at_end
+from tests.gui.driving import click, drop, overlay, press, settle, top_dialog, type_at_end
 from tests.support.logs import ClaudeLog, CodexLog
 
 
@@ -125,10 +125,10 @@ def test_history_opens_a_turn_and_a_selection_becomes_memory(qtbot, window, home
     qtbot.waitUntil(lambda: len(rows.rows) == 2)
     rows.setCurrentRow(1)
     press(rows, "Return")
-    dialog = top_dialog(window)
-    assert dialog.text.find("Money is integer cents.")
-    dialog.remember.click()
-    pick("shop team")
+    reader = overlay(window).detail.reader
+    assert reader.transcript.find("Money is integer cents.")
+    click(qtbot, reader, "Remember selection")
+    click(qtbot, reader, "Remember")
     assert (project / "AGENTS.md").read_text() == "- Money is integer cents.\n"
 
 

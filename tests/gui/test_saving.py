@@ -10,10 +10,10 @@ from soul.model.memory.destinations import OnlyMe, ProjectFile, destinations_for
 from tests.gui.driving import (
     click,
     drop,
+    overlay,
     pick,
     press,
     settle,
-    top_dialog,
     type_at_end,
     wait_for_cards,
     wait_for_text,
@@ -87,7 +87,7 @@ def test_another_file_is_listed_edited_and_searched(qtbot, window, project):
     page = window.project.memory
     qtbot.waitUntil(lambda: [row.title for row in page.files.rows] == ["AGENTS.md", NESTED])
     press(window, "Ctrl+K")
-    search = top_dialog(window)
+    search = overlay(window)
     QTest.keyClicks(search.query, "return them")
     settle()
     press(search.query, "Return")

@@ -54,6 +54,18 @@ uv run pytest -x
 ```
 """
 CODEX_RULES = "- Always ask before adding a dependency.\n- Prefer `rg` over grep.\n"
+QUEUE_ADVICE = """\
+I recommend **Postgres** with `SKIP LOCKED`: jobs must commit in the same transaction as orders.
+
+| Option | Commits with orders | New service |
+| --- | --- | --- |
+| Postgres | yes | no |
+| Redis | no | yes |
+
+```sql
+SELECT * FROM jobs FOR UPDATE SKIP LOCKED;
+```
+"""
 PROJECT_NAMES = ("infra", "数据看板", "payment-sdk", "customer-onboarding-service-legacy-rewrite")
 COMMON_LINES = (
     "- Use conventional commits.",
@@ -99,6 +111,18 @@ def furnish_newcomer(soul):
     _write_logs(home, now, shop, blog, api)
     for days, folder in enumerate((shop, blog, shop)):
         ClaudeLog(home, folder, start=now - days * DAY - HOUR).turn("以后改代码之前先给出计划。")
+
+
+def add_long_session(soul, project):
+    home, now = soul.storage.locations.home, time.time()
+    log = ClaudeLog(home, project, start=now - 33 * DAY)
+    log.turn("Where are receipts sent from?", "From the request handler, which makes it slow.")
+    log.turn("redis or postgres for the job queue?", QUEUE_ADVICE, runs=["rg -l enqueue", "ls db"])
+    log.turn("agreed, postgres it is", "I added a `jobs` table.", writes=["db/0042_jobs.sql"])
+    for number in range(1, 12):
+        log.turn(f"Move mailer {number} over.", f"Mailer {number} now runs in the background.")
+    CodexLog(home, project, start=now - 22 * DAY).turn("the queue worker deadlocks under load")
+    soul.upkeep.scan()
 
 
 def crowd(soul, count):

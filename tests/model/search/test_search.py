@@ -28,6 +28,7 @@ QUESTIONS = [
     ("graphql", 3, ["ＧｒａｐｈＱＬ"]),
     ("我们的缓存是怎么失效的？", 4, ["缓存", "失效"]),
     ("なぜデータベースを移行したのですか", 5, ["データベース", "移行"]),
+    ("ﾃﾞｰﾀﾍﾞｰｽ", 5, ["データベース"]),
     ("what did we choose", 6, ["chose"]),
     ("deploymnet", 7, ["deployment"]),
     ("the flaky depl", 7, ["flaky deployment"]),

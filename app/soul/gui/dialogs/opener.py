@@ -1,4 +1,4 @@
-"""Opens dialogs, one of each kind."""
+"""Opens dialogs and the search overlay, one of each kind."""
 
 from collections.abc import Callable
 from functools import partial
@@ -12,15 +12,14 @@ from soul.gui.dialogs.agents import AgentsDialog
 from soul.gui.dialogs.change_preview import ChangePreview
 from soul.gui.dialogs.file import FileDialog
 from soul.gui.dialogs.review import ReviewDialog
-from soul.gui.dialogs.search import SearchDialog
 from soul.gui.dialogs.sees import SeesDialog
 from soul.gui.dialogs.settings import SettingsDialog
-from soul.gui.dialogs.turn import TurnDialog
 from soul.gui.kit.folders import pick_file
 from soul.gui.kit.language import counted, say, tr
+from soul.gui.kit.widgets import bring_forward
+from soul.gui.search.overlay import SearchOverlay
 from soul.model.briefing.connect.connection import FileChange
 from soul.model.briefing.visibility.report import Fix
-from soul.model.history.turns import StoredTurn
 from soul.model.projects.project import Project
 
 
@@ -37,7 +36,7 @@ class Dialogs(QObject):
         self._show(SettingsDialog)
 
     def search(self) -> None:
-        self._show(SearchDialog)
+        self._overlay().begin()
 
     def sees(self) -> None:
         self._show(SeesDialog)
@@ -57,13 +56,8 @@ class Dialogs(QObject):
         self._app.writes.run(self, fix.preview, preview)  # in the queue, so that it sees the typing
 
     def turn(self, turn_id: str) -> None:
-        def show(turn: StoredTurn | None) -> None:
-            if turn:
-                TurnDialog(self._app, turn, self._window).show()
-            else:
-                self._app.toast(tr("That turn is no longer stored."))
-
-        self._app.reads.run(self, partial(self._app.soul.history.catalog.turn, turn_id), show)
+        bring_forward(self._window)
+        self._overlay().open_turn(turn_id)
 
     def file(self, path: Path, line: int) -> None:
         FileDialog(self._app, path, line, self._window).show()
@@ -92,6 +86,12 @@ class Dialogs(QObject):
 
     def _transfer(self, work: Callable[[Path], str], path: Path) -> None:
         self._app.writes.run(self._app, partial(work, path), self._app.toast)
+
+    def _overlay(self) -> SearchOverlay:
+        shown = (
+            overlay for overlay in self._window.findChildren(SearchOverlay) if overlay.isVisible()
+        )
+        return next(shown, None) or SearchOverlay(self._app, self._window)
 
     def _show(self, kind: Callable[[App, QWidget], QDialog]) -> None:
         shown = (d for d in self._window.findChildren(QDialog) if type(d) is kind and d.isVisible())

@@ -95,18 +95,18 @@ def widgets_in(layout: QLayout) -> Iterator[QWidget]:
 
 def tab_in_reading_order(holder: QWidget) -> None:
     """Qt has Tab follow the order of making, which is wrong once a part has been refilled."""
-    for first, second in pairwise(_tab_stops(holder)):
+    for first, second in pairwise(tab_stops(holder)):
         QWidget.setTabOrder(first, second)
 
 
-def _tab_stops(widget: QWidget) -> Iterator[QWidget]:
+def tab_stops(widget: QWidget) -> Iterator[QWidget]:
     if widget.focusPolicy() & Qt.FocusPolicy.TabFocus:
         yield widget
     elif isinstance(widget, QScrollArea) and (content := widget.widget()):
-        yield from _tab_stops(content)
+        yield from tab_stops(content)
     elif layout := widget.layout():
         for child in widgets_in(layout):
-            yield from _tab_stops(child)
+            yield from tab_stops(child)
 
 
 def refill(box: QBoxLayout, *parts: Part) -> None:

@@ -33,6 +33,7 @@ class Row(Struct, frozen=True):
     tone: str = "muted"  # of `aside`
     matches: tuple[tuple[int, int], ...] = ()  # stretches of `title` to highlight
     is_heading: bool = False
+    is_caption: bool = False  # of the rows below it; it cannot be chosen
 
 
 class RowList(QListWidget):
@@ -57,7 +58,9 @@ class RowList(QListWidget):
         self.clear()
         self.rows = list(rows)
         for row in self.rows:
-            QListWidgetItem(f"{row.title} {row.detail} {row.aside}", self)  # for screen readers
+            item = QListWidgetItem(f"{row.title} {row.detail} {row.aside}", self)  # read aloud
+            if row.is_caption:
+                item.setFlags(Qt.ItemFlag.NoItemFlags)
         self.setCurrentRow(current)
 
     def select(self, value: Any) -> None:
@@ -114,7 +117,7 @@ class _RowDelegate(QStyledItemDelegate):
         painter.save()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         is_selected = option.state & QStyle.StateFlag.State_Selected
-        if is_selected or option.state & QStyle.StateFlag.State_MouseOver:
+        if not row.is_caption and (is_selected or option.state & QStyle.StateFlag.State_MouseOver):
             has_focus = is_selected and self._view.hasFocus()
             painter.setPen(theme.colour("accent") if has_focus else Qt.PenStyle.NoPen)
             painter.setBrush(theme.colour("accent_soft" if is_selected else "hover"))
@@ -140,14 +143,13 @@ class _RowDelegate(QStyledItemDelegate):
         return round(self._theme.size("normal") * 1.5)
 
     def _paint_title(self, painter: QPainter, row: Row, area: QRect) -> None:
-        font = self._theme.font(strong=row.is_heading)
+        font = self._theme.font("small" if row.is_caption else "normal", strong=row.is_heading)
         title = _disarmed(row.title)
         layout = QTextLayout(
             QFontMetrics(font).elidedText(title, Qt.TextElideMode.ElideRight, area.width()), font
         )
         marked = QTextCharFormat()
-        marked.setBackground(self._theme.colour("warning_soft"))
-        marked.setForeground(self._theme.colour("warning"))
+        marked.setBackground(self._theme.colour("selection"))
         ranges = []
         for start, end in row.matches:
             ranges.append(span := QTextLayout.FormatRange())
@@ -157,5 +159,5 @@ class _RowDelegate(QStyledItemDelegate):
         layout.beginLayout()
         line = layout.createLine()
         layout.endLayout()
-        painter.setPen(self._theme.colour("text"))
+        painter.setPen(self._theme.colour("muted" if row.is_caption else "text"))
         layout.draw(painter, QPointF(area.left(), area.top() + (area.height() - line.height()) / 2))

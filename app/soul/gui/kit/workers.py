@@ -92,9 +92,12 @@ class Reads(_Worker):
         on_done: Callable[[Result], object],
         on_error: OnError | None = None,
     ) -> None:
+        self.cancel(owner)
+        self._start(_Job(owner, work, on_done, on_error))
+
+    def cancel(self, owner: QObject) -> None:
         for superseded in [job for job in self._wanted if job.owner is owner]:
             del self._wanted[superseded]
-        self._start(_Job(owner, work, on_done, on_error))
 
     def stop(self) -> None:
         self._wanted.clear()

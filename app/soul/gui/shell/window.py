@@ -100,7 +100,7 @@ class MainWindow(QWidget):
             self._app.time_passed.emit()
 
     def _build_header(self) -> QLayout:
-        hint = f"{tr('Search memory and past sessions')}    {key_names('Ctrl+K')}"
+        hint = f"{tr('Search memory, sessions and commands')}    {key_names('Ctrl+K')}"
         search = button(hint, self.dialogs.search, "search")
         search.setMinimumWidth(120)
         search.setMaximumWidth(440)

@@ -53,6 +53,7 @@ class AgentSpec(Struct, frozen=True, kw_only=True):
     file_tools: Mapping[str, FileTool | SearchTool | PatchTool]
     other_tools: Mapping[str, Effect]  # only met in logs; in lower case, former names included
     cap: Cap | None = None
+    resume_arguments: tuple[str, ...] = ()  # before a session's id, to take that session up again
     asks_for_trust: bool = False  # in a hook, and again whenever its command changes
     starts_servers_elsewhere: bool = False  # than in the folder where it works
 

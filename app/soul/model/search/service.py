@@ -15,6 +15,7 @@ from soul.model.history.search.snippets import Snippet, snippet_of
 from soul.model.memory.destinations import Destination, destinations_for
 from soul.model.memory.service import Memory
 
+LINES_BEFORE, LINES_AFTER = 8, 30
 _LINE_MARK = re.compile(r"^\s*(?:[-*+]|\d+[.)]|#+)\s+")
 
 
@@ -59,6 +60,13 @@ class Search:
         turns = self._catalog.hits(query, project, agent=agent, since=since, limit=limit)
         best = _best_lines(lines, relevance, is_answered=bool(turns))[:limit]
         return Found(query, [_hit(line, query) for line in best], turns)
+
+    def around(self, line: Line) -> str:
+        """The line with those that follow, and those before it back to its heading."""
+        lines = self._memory.read(line.file).split("\n")
+        start = max(line.number - LINES_BEFORE, 0)
+        headings = [n for n, text in enumerate(lines[: line.number + 1]) if text.startswith("#")]
+        return "\n".join(lines[max([start, *headings]) : line.number + LINES_AFTER])
 
     def _lines(self, project: Path | None) -> Iterator[Line]:
         """A file that cannot be read has none."""

@@ -14,6 +14,7 @@ SPEC = AgentSpec(
     id="claude",
     name="Claude Code",
     checked_version="2.1.358",
+    resume_arguments=("--resume",),
     home=lambda locations: locations.folder(HOME_VARIABLE, ".claude"),
     global_files=(OWN_FILE,),
     project_files=(*OWN_FILES, *SHARED_FILES),

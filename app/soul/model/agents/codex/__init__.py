@@ -8,6 +8,7 @@ SPEC = AgentSpec(
     id="codex",
     name="Codex",
     checked_version="0.177.3",
+    resume_arguments=("resume",),
     home=lambda locations: locations.folder("CODEX_HOME", ".codex"),
     command_folders=("prompts",),
     global_files=_FILES,

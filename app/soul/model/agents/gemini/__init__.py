@@ -9,6 +9,7 @@ SPEC = AgentSpec(
     id="gemini",
     name="Gemini CLI",
     checked_version="0.72.0",
+    resume_arguments=("--resume",),
     home=lambda locations: locations.folder("GEMINI_CLI_HOME", "~") / ".gemini",
     global_files=(OWN_FILE,),
     project_files=(OWN_FILE,),

@@ -12,6 +12,7 @@ SPEC = AgentSpec(
     id="opencode",
     name="OpenCode",
     checked_version="1.19.5",
+    resume_arguments=("--session",),
     home=lambda locations: locations.xdg_config / "opencode",
     global_files=(SHARED_FILE,),
     project_files=(SHARED_FILE, claude.OWN_FILE),

@@ -26,8 +26,8 @@ _FROM_FULL_WIDTH = {wide: narrow for narrow, wide in _TO_FULL_WIDTH.items()}
 _FULL_WIDTH = re.compile("[０-９Ａ-Ｚａ-ｚ]")
 _PLAIN_QUOTES = str.maketrans("’“”", '\'""')
 _PIECE = re.compile(
-    r'"(?P<quoted>[^"]+)"|(?P<hiragana>[\u3040-\u309f]+)|(?P<katakana>[\u30a1-\u30fa\u30fc]+)'
-    rf'|(?P<han>(?:(?![\u3040-\u30ff])[{UNSPACED}])+)|(?P<word>[^\s",;、。{UNSPACED}]+)'
+    r'"(?P<quoted>[^"]+)"|(?P<hiragana>[\u3040-\u309f]+)|(?P<katakana>[\u30a1-\u30fa\u30fc\uff66-\uff9f]+)'
+    rf'|(?P<han>(?:(?![\u3040-\u30ff\uff66-\uff9f])[{UNSPACED}])+)|(?P<word>[^\s",;、。{UNSPACED}]+)'
 )
 _CORE = re.compile(r"[^\W_](?:.*[^\W_])?(?:\+\+|#)?")
 _CLITIC = re.compile(r"'(?:s|re|ve|ll|d|m)$")
@@ -76,7 +76,7 @@ class Query:
         return [re.compile(term.pattern, re.IGNORECASE) for term in self.terms]
 
     def _terms_in(self, text: str, unfinished: bool) -> Iterator[Term]:
-        text = unicodedata.normalize("NFKC", text).translate(_PLAIN_QUOTES)
+        text = unicodedata.normalize("NFC", text).translate(_FROM_FULL_WIDTH | _PLAIN_QUOTES)
         pieces = [piece for piece in _PIECE.finditer(text) if _CORE.search(piece[0][:LONGEST_TERM])]
         telling = [piece for piece in pieces if not _is_filler(piece)]
         for piece in telling or pieces:
@@ -86,7 +86,7 @@ class Query:
                 yield self._word(_bare(written), is_open)
             else:
                 words = self._words_in_han(written) if piece["han"] and telling else [written]
-                yield from (_term(word, [word]) for word in words if _CORE.search(word))
+                yield from map(_as_written, filter(_CORE.search, words))
 
     def _word(self, word: str, is_open: bool) -> Term:
         """As it is written if anything has it. Otherwise the first guess that something has."""
@@ -166,6 +166,11 @@ def _shortened(word: str) -> Iterator[str]:
     """The index holds stems, and the unfinished "migratio" is no beginning of "migrat"."""
     most = min(LONGEST_SUFFIX, len(word) - SHORTEST_STEM)
     return (word[:-cut] for cut in range(1, most + 1))
+
+
+def _as_written(text: str) -> Term:
+    """Half-width katakana also finds the usual kind."""
+    return _term(text, [text, *filter(_CORE.search, [unicodedata.normalize("NFKC", text)])])
 
 
 def _term(

@@ -58,12 +58,13 @@ class Ranking:
         total = self._database.value("SELECT count(*) FROM turns") if among is None else len(among)
         relevance = Relevance(query, self._lookup, total, among)
         candidates = self._candidates(relevance, count, is_filtered=among is not None)
-        sessions = {key: self._members(key) for key in {c.session for c in candidates}}
+        sessions = self._members({candidate.session for candidate in candidates})
         nearby = {
             c.serial: relevance.terms_in(_around(c.serial, sessions[c.session])) for c in candidates
         }
-        if not any(map(relevance.is_relevant, nearby.values())):
+        if not any(map(relevance.is_relevant, set(nearby.values()))):
             return []
+        related = set(filter(relevance.is_related, set(nearby.values())))
         session_scores = _session_scores(sessions, relevance)
         pairs = list(self._pairs(query, relevance))
         scored = [
@@ -76,7 +77,7 @@ class Ranking:
                 + SESSION_WEIGHT * session_scores[session],
             )
             for serial, session, own_score in candidates
-            if relevance.is_related(nearby[serial])
+            if nearby[serial] in related
         ]
         return _in_order(scored, relevance)
 
@@ -112,9 +113,15 @@ class Ranking:
             weight = min(relevance.weights[one], relevance.weights[other])
             yield self._lookup.rows_with(together), weight
 
-    def _members(self, session: SessionKey) -> list[int]:
-        sql = "SELECT serial FROM turns WHERE session = ? AND agent = ? ORDER BY number"
-        return [row[0] for row in self._database.rows(sql, session)]
+    def _members(self, sessions: set[SessionKey]) -> dict[SessionKey, list[int]]:
+        """The serials of each one's turns, in order."""
+        sql = """SELECT (
+            SELECT json_group_array(serial) FROM (
+                SELECT serial FROM turns WHERE session = json_extract(value, '$[0]')
+                AND agent = json_extract(value, '$[1]') ORDER BY number)
+            ) FROM json_each(?) ORDER BY key"""
+        rows = self._database.rows(sql, [as_list(sessions)])
+        return {key: msgspec.json.decode(row[0]) for key, row in zip(sessions, rows, strict=True)}
 
     def _turns(self, serials: list[int]) -> list[StoredTurn]:
         sql = "SELECT turns.* FROM json_each(?) CROSS JOIN turns ON serial = value ORDER BY key"

@@ -28,19 +28,19 @@ class Relevance:
             self.rows = {term: rows & among for term, rows in self.rows.items()}
         self.weights = {term: _rarity(len(rows), total) for term, rows in self.rows.items()}
 
-    def terms_in(self, rows: Collection[int]) -> set[Term]:
-        return {term for term, having in self.rows.items() if not having.isdisjoint(rows)}
+    def terms_in(self, rows: Collection[int]) -> frozenset[Term]:
+        return frozenset(term for term, having in self.rows.items() if not having.isdisjoint(rows))
 
     def weight_of(self, terms: Collection[Term]) -> float:
         return sum(weight for term, weight in self.weights.items() if term in terms)
 
-    def is_relevant(self, terms: set[Term]) -> bool:
+    def is_relevant(self, terms: frozenset[Term]) -> bool:
         return self._share(terms) >= (RELEVANT_TOGETHER if len(terms) > 1 else RELEVANT_ALONE)
 
-    def is_related(self, terms: set[Term]) -> bool:
+    def is_related(self, terms: frozenset[Term]) -> bool:
         return self._share(terms) >= RELATED
 
-    def _share(self, terms: set[Term]) -> float:
+    def _share(self, terms: frozenset[Term]) -> float:
         """How much they make up of the keyword that they answer best."""
         return max(
             fsum(map(self._bounded, terms.intersection(group))) / fsum(map(self._bounded, group))

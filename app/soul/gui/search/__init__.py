@@ -1,0 +1,1 @@
+"""The search overlay, and the reader of whole sessions beside its results."""

@@ -1,0 +1,169 @@
+"""Ctrl+K: one panel over the window, for memory lines, sessions and commands."""
+
+from PySide6.QtCore import QEvent, QObject, QRect, Qt
+from PySide6.QtGui import QAction, QKeyEvent, QMouseEvent
+from PySide6.QtWidgets import QApplication, QComboBox, QFrame, QMenuBar, QWidget
+from shiboken6 import isValid
+
+from soul.gui.app import App
+from soul.gui.kit.language import tr
+from soul.gui.kit.layouts import column, frame, row, tab_stops
+from soul.gui.kit.rows import FilterField, RowList
+from soul.gui.kit.widgets import button, choice
+from soul.gui.search.detail import Detail
+from soul.gui.search.results import Filters, Results, command_rows, find
+from soul.model.agents.registry import AGENT_IDS, agent_name
+from soul.model.history.search.query import Query
+from soul.model.history.turns import StoredTurn
+from soul.model.search.service import Line
+
+WIDEST, TALLEST, MARGIN = 1240, 1100, 52
+DAY = 86400
+
+
+class SearchOverlay(QFrame):
+    """It dims and covers the window, and is deleted when it closes."""
+
+    def __init__(self, app: App, window: QWidget) -> None:
+        super().__init__(window)
+        self.setProperty("role", "scrim")
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self._app = app
+        self._earlier_focus = window.focusWidget()
+        self._commands = [r for bar in window.findChildren(QMenuBar) for r in command_rows(bar)]
+        self._terms: Query | None = None
+        self._is_searching = self._enter_waits = False
+        self.results = RowList(app.theme, tr("Results"))
+        self.results.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # the field steers it
+        self.query = FilterField(tr("Search memory, sessions and commands"), self.results)
+        self.query.setProperty("role", "bare")
+        projects = [(project.title, project.path) for project in app.projects]
+        self.project = self._filter(tr("Project"), (tr("All projects"), None), *projects)
+        agents = [(agent_name(agent), agent) for agent in AGENT_IDS]
+        self.agent = self._filter(tr("Agent"), (tr("All agents"), None), *agents)
+        spans = {tr("Past day"): 1, tr("Past week"): 7, tr("Past month"): 31, tr("Past year"): 365}
+        self.days = self._filter(tr("Time"), (tr("Any time"), None), *spans.items())
+        self.detail = Detail(app, self.results.choose_current)
+        self._panel = self._build_panel()
+        self.query.textChanged.connect(self._search)
+        self.results.currentRowChanged.connect(self._show_current)
+        self.results.chosen.connect(self._choose)
+        window.installEventFilter(self)
+        if isinstance(application := QApplication.instance(), QApplication):
+            application.focusChanged.connect(self._follow_focus)
+        self._fit()
+        self.show()
+
+    def begin(self) -> None:
+        self.query.setFocus()
+        self.query.selectAll()
+        if not self.results.rows:
+            self._search()
+
+    def open_turn(self, turn_id: str) -> None:
+        """The list is only there to go on from, so none of its rows is the current one."""
+        self.query.setFocus()
+        self._search(select=False)
+        self.detail.show_turn(turn_id, None, take_focus=True)
+
+    def leave(self) -> None:
+        if self._earlier_focus and isValid(self._earlier_focus):
+            self._earlier_focus.setFocus()
+        self.close()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape:
+            box = self.detail.reader.box
+            (box.put_away if box.isVisible() else self.leave)()
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if not self._panel.geometry().contains(event.position().toPoint()):
+            self.leave()
+
+    def focusNextPrevChild(self, forward: bool) -> bool:
+        """Tab goes round inside the panel."""
+        stops = [stop for stop in tab_stops(self._panel) if stop.isVisible()]
+        if not stops:
+            return super().focusNextPrevChild(forward)
+        focused = self.window().focusWidget()
+        place = stops.index(focused) + (1 if forward else -1) if focused in stops else 0
+        stops[place % len(stops)].setFocus(Qt.FocusReason.TabFocusReason)
+        return True
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Resize:
+            self._fit()
+        return False
+
+    def _filter(self, name: str, *options: tuple[str, object]) -> QComboBox:
+        box = choice(name, options)
+        box.setMinimumContentsLength(7)
+        box.currentIndexChanged.connect(lambda _: self._search())
+        return box
+
+    def _build_panel(self) -> QFrame:
+        leave = button("Esc", self.leave, "status")
+        leave.setAccessibleName(tr("Close"))
+        leave.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        filters = (self.project, self.agent, self.days)
+        head = frame(row((self.query, 1), *filters, leave, margins=(12, 10, 12, 10)), "ruled")
+        listing = frame(column(self.results, margins=(10, 8, 6, 10)), "sidebar")
+        detail = column(self.detail, margins=(18, 10, 14, 8))
+        panel = frame(
+            column(head, (row((listing, 35), (detail, 65), spacing=0), 1), spacing=0), "pane"
+        )
+        panel.setParent(self)
+        return panel
+
+    def _fit(self) -> None:
+        self.setGeometry(room := self.window().rect())
+        width, height = (
+            min(room.width() - 2 * MARGIN, WIDEST),
+            min(room.height() - 2 * MARGIN, TALLEST),
+        )
+        left, top = (room.width() - width) // 2, (room.height() - height) // 2
+        self._panel.setGeometry(QRect(left, top, width, height))
+
+    def _follow_focus(self, _: QWidget | None, now: QWidget | None) -> None:
+        """A shortcut has sent the keys to a pane, which must not be typed into unseen."""
+        is_beneath = now and now.window() is self.window() and not self.isAncestorOf(now)
+        if is_beneath and not isinstance(now, QMenuBar):
+            self.close()
+
+    def _search(self, *_: object, select: bool = True) -> None:
+        def show(results: Results) -> None:
+            self._terms, self._is_searching = results.query, False
+            self.results.show_rows(results.rows, 1 if select else -1)  # the first is a caption
+            if not results.rows:
+                self.detail.tell(tr("No matches"))
+            if self._enter_waits:
+                self._enter_waits = False
+                self.results.choose_current()
+
+        app, text, days = self._app, self.query.text(), self.days.currentData()
+        since = days and app.soul.storage.clock() - days * DAY
+        filters = Filters(self.project.currentData(), self.agent.currentData(), since)
+        self._is_searching = True
+        app.reads.run(self, lambda: find(app, text, filters, self._commands), show)
+
+    def _show_current(self) -> None:
+        match self.results.value:
+            case StoredTurn() as turn:
+                self.detail.show_turn(turn.id, self._terms)
+            case Line() as line:
+                self.detail.show_line(line, self._terms)
+            case QAction():
+                title = self.results.rows[self.results.currentRow()].title
+                self.detail.tell(tr("Enter runs “{command}”.", command=title))
+
+    def _choose(self, value: object) -> None:
+        if self._is_searching:  # the rows are those of fewer letters
+            self._enter_waits = True
+        elif isinstance(value, StoredTurn):
+            self.detail.show_turn(value.id, self._terms, take_focus=True)
+        elif isinstance(value, Line):
+            self.leave()
+            self._app.file_requested.emit(value.file, value.number)
+        elif isinstance(value, QAction):
+            self.leave()
+            value.trigger()

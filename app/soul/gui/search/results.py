@@ -1,0 +1,94 @@
+"""The rows of the overlay's list: commands, memory lines and sessions."""
+
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from PySide6.QtGui import QKeySequence
+from PySide6.QtWidgets import QMenu, QMenuBar
+
+from soul.gui.app import App
+from soul.gui.kit.language import counted, tr
+from soul.gui.kit.picker import matching
+from soul.gui.kit.rows import Row
+from soul.model.agents.registry import agent_name
+from soul.model.history.catalog import Hit
+from soul.model.history.search.query import Query
+from soul.model.history.turns import StoredTurn
+from soul.model.search.service import LineHit
+
+MOST_TURNS, MOST_LINES, MOST_COMMANDS, MOST_RECENT = 60, 5, 5, 8
+
+
+class Filters(NamedTuple):
+    project: Path | None
+    agent: str | None
+    since: float | None
+
+
+class Results(NamedTuple):
+    rows: list[Row]  # whose values are a QAction, a Line or a StoredTurn
+    query: Query | None = None
+
+
+def command_rows(menu_bar: QMenuBar) -> list[Row]:
+    return [row for menu in menu_bar.findChildren(QMenu) for row in _commands_in(menu)]
+
+
+def find(app: App, text: str, filters: Filters, commands: list[Row]) -> Results:
+    """For the reads thread. With no text, the latest sessions and every command."""
+    if not text.strip():
+        recent = _section(tr("Recent sessions"), list(_recent(app, filters)))
+        return Results(recent + _section(tr("Commands"), commands))
+    project, agent, since = filters
+    found = app.soul.search.find(text, project, agent=agent, since=since, limit=MOST_TURNS)
+    rows = _section(tr("Commands"), matching(text.strip(), commands)[:MOST_COMMANDS])
+    # With no session to make room for, every line is listed.
+    lines = found.lines[:MOST_LINES] if found.turns else found.lines
+    rows += _section(tr("Memory"), [_line_row(app, hit) for hit in lines])
+    rows += _section(tr("Sessions"), _session_rows(app, found.turns))
+    return Results(rows, found.query)
+
+
+def describe(app: App, turn: StoredTurn, *more: str) -> str:
+    place = app.project_name(Path(turn.project)) if turn.project else ""
+    return " · ".join(filter(None, [place, agent_name(turn.agent), *more]))
+
+
+def _commands_in(menu: QMenu) -> Iterator[Row]:
+    submenus = [inner.menuAction() for inner in menu.findChildren(QMenu)]
+    for action in menu.actions():
+        title, _, keys = action.text().replace("&&", "&").partition("\t")
+        if title not in ("", tr("Search")) and action.isEnabled() and action not in submenus:
+            keys = keys or action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+            yield Row(action, title, aside=keys)
+
+
+def _section(caption: str, rows: list[Row]) -> list[Row]:
+    return [Row(None, caption, is_caption=True), *rows] if rows else []
+
+
+def _recent(app: App, filters: Filters) -> Iterator[Row]:
+    catalog = app.soul.history.catalog
+    for session in catalog.sessions(filters.project, agent=filters.agent, limit=MOST_RECENT):
+        if session.last_active >= (filters.since or 0):
+            for last in catalog.turns(agent=session.agent, session=session.id, limit=1):
+                yield Row(last, session.title, describe(app, last, app.ago(session.last_active)))
+
+
+def _line_row(app: App, hit: LineHit) -> Row:
+    place = app.full_label(hit.line.destination)
+    return Row(hit.line, hit.snippet.text, place, matches=hit.snippet.ranges)
+
+
+def _session_rows(app: App, hits: list[Hit]) -> list[Row]:
+    """One for each session, at its best turn."""
+    counts = Counter((hit.turn.agent, hit.turn.session) for hit in hits)
+    rows = []
+    for hit in hits:
+        if count := counts.pop((hit.turn.agent, hit.turn.session), 0):
+            matches = counted("{count} match", "{count} matches", count) if count > 1 else ""
+            detail = describe(app, hit.turn, app.ago(hit.turn.started), matches)
+            rows.append(Row(hit.turn, hit.snippet, detail, matches=hit.ranges))
+    return rows
