@@ -3,29 +3,11 @@ import shutil
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
-from PySide6.QtGui import QColor, QFont, QImage, QInputMethodEvent
+from PySide6.QtGui import QColor, QImage, QInputMethodEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from tests.gui.driving import click, press, settle, top_dialog, type_at_end, wait_for_text
-
-
-@pytest.fixture
-def path(project):
-    return project / "AGENTS.md"
-
-
-@pytest.fixture
-def showing(qtbot, window, path):
-    """Puts bytes in the project's memory file and waits for the editor to show them."""
-
-    def showing(raw):
-        panel = window.project.editor
-        path.write_bytes(raw)
-        qtbot.waitUntil(lambda: panel.edit.source.model.file.raw == raw)
-        return panel
-
-    return showing
 
 
 def test_typing_creates_the_file_and_continues_lists(qtbot, window, path):
@@ -51,11 +33,6 @@ def test_gbk_is_edited_as_gbk_and_says_so(qtbot, showing, path):
     type_at_end(panel.edit, "ok")
     qtbot.waitUntil(lambda: path.read_bytes() == "# 项目约定\nok\n".encode("gbk"))
     qtbot.waitUntil(lambda: "GBK" in panel.cost.text())
-
-
-def test_styles_land_on_the_right_characters_after_an_emoji(showing):
-    (span,) = showing("😀 **bold**".encode()).edit.document().firstBlock().layout().formats()
-    assert (span.start, span.length, span.format.fontWeight()) == (3, 8, QFont.Weight.DemiBold)
 
 
 @settings(suppress_health_check=[HealthCheck.function_scoped_fixture])

@@ -119,7 +119,7 @@ def test_tab_reaches_every_control_of_the_panes(window):
         reached.add(window.focusWidget())
     about_you, project = window.about_you, window.project
     assert {about_you.tabs, project.tabs, project.switch, window.inbox.filter} <= reached
-    assert {about_you.editor.preview_toggle, project.editor.edit, window.inbox.cards} <= reached
+    assert {about_you.editor.edit, project.editor.edit, window.inbox.cards} <= reached
 
 
 @pytest.mark.parametrize("words", [3, 12, 40])

@@ -85,13 +85,15 @@ def test_the_picker_has_every_one_of_many_projects_and_offers_a_new_heading(
 
 def test_another_file_is_listed_edited_and_searched(qtbot, window, project):
     page = window.project.memory
-    qtbot.waitUntil(lambda: [row.title for row in page.files.rows] == ["AGENTS.md", NESTED])
+    qtbot.waitUntil(
+        lambda: [row.title for row in page.editor.outline.rows] == ["AGENTS.md", "Tools", NESTED]
+    )
     press(window, "Ctrl+K")
     search = overlay(window)
     QTest.keyClicks(search.query, "return them")
     settle()
     press(search.query, "Return")
-    assert page.files.value == ProjectFile(project, NESTED)
+    assert page.destination == ProjectFile(project, NESTED)
     type_at_end(page.editor.edit, "More.")
     qtbot.waitUntil(lambda: "More." in (project / NESTED).read_text())
 

@@ -1,6 +1,6 @@
 """Documents that are open, each once, however many editors show it."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,6 +13,7 @@ from soul.model.base.paths import file_signature
 from soul.model.core import Soul
 from soul.model.memory.document import Document
 
+TYPING_MILLISECONDS = 200  # of quiet, after which others are told of typing
 AUTOSAVE_MILLISECONDS = 700
 RETRY_MILLISECONDS = 5000
 HELD_UP_MILLISECONDS = 1000  # behind other writes, after which typing is kept as a draft
@@ -33,18 +34,31 @@ class OpenDocument(QObject):
         self._on_disk = Probe(
             lambda: (file_signature(path), file_signature(soul.storage.links.path))
         )
-        self.model = Document(soul.storage, soul.memory, path)
+        self._model = Document(soul.storage, soul.memory, path)
+        self._typed: Callable[[], str] | None = None
+        self._typing = delayed(self, TYPING_MILLISECONDS, self.changed.emit)
         self._autosave = delayed(self, AUTOSAVE_MILLISECONDS, self._save_when_calm)
-        self._held_up = delayed(self, HELD_UP_MILLISECONDS, self.model.keep_draft)
+        self._held_up = delayed(self, HELD_UP_MILLISECONDS, lambda: self.model.keep_draft())
         self._keep_versions()
         if self.model.unsaved:  # a draft came back
             self._autosave.start()
 
-    def edit(self, text: str) -> None:
-        if text != self.model.shown:
-            self.was_edited = True
-            self.model.edit(text)
-            self._autosave.start(AUTOSAVE_MILLISECONDS)
+    @property
+    def model(self) -> Document:
+        """With all typing in it. That is taken in here, so that a key need not copy the text."""
+        if typed := self._typed:
+            self._typed = None
+            self._model.edit(typed())
+        return self._model
+
+    def edit(self, typed: Callable[[], str]) -> None:
+        self.was_edited, self._typed = True, typed
+        self._typing.start()
+        self._autosave.start(AUTOSAVE_MILLISECONDS)
+
+    def announce_typing(self) -> None:
+        if self._typing.isActive():
+            self._typing.stop()
             self.changed.emit()
 
     def save(self) -> None:

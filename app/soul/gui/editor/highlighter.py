@@ -1,108 +1,158 @@
-"""Styles Markdown as it is typed, leaving the marks visible."""
+"""Styles Markdown. Its marks stay in the text, and shrink to nothing away from the cursor."""
 
 import re
+from collections import defaultdict
 
-from PySide6.QtGui import QFont, QSyntaxHighlighter, QTextCharFormat, QTextDocument, QTextFormat
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtGui import (
+    QFont,
+    QSyntaxHighlighter,
+    QTextBlock,
+    QTextCharFormat,
+    QTextCursor,
+    QTextDocument,
+    QTextFormat,
+)
 
+from soul.gui.editor import syntax
+from soul.gui.editor.line_layout import is_arranged
 from soul.gui.kit.theme import Theme
 from soul.gui.kit.widgets import qt_length
-from soul.model.base.fences import closes_fence, opening_fence
 
-# A block's state is one of these, or the open fence as `_fence_state` packs it.
-PROSE, FRONT_MATTER, COMMENT = -1, 1, 2
 LONGEST_STYLED_LINE = 5000
 
-HEADING = re.compile(r" {0,3}(#{1,6})(?:\s|$)")
-LINE_MARK = re.compile(r"\s*(?:>\s*)*(?:(?:[-*+]|\d{1,9}[.)])\s(?:\[[ xX]\]\s)?)?")
-RULE = re.compile(r"\s*([-=*_])(?:\s*\1){2,}\s*")
+# Each named group is what stands between the marks.
 INLINE = re.compile(
-    r"(?P<code>(?P<ticks>`+)(?!`).*?(?<!`)(?P=ticks)(?!`))"
+    r"(?=[`<*_~\[h@\\])(?:\\."
+    r"|(`+)(?!`)(?P<code>.*?)(?<!`)\1(?!`)"
     r"|(?P<muted><!--.*?-->)"
-    r"|(?P<strong>\*\*[^*]+\*\*|\b__[^_]+__\b)"
-    r"|(?P<emphasis>\*[^*\s][^*]*\*|\b_[^_\s][^_]*_\b)"
-    r"|(?P<struck>~~[^~]+~~)"
-    r"|(?P<accent>\[[^\[\]]+\]\([^()]*\)|https?://[^\s>)]+|(?<!\S)@[\w~.][\w./-]+)"
+    r"|(\*\*|\b__)(?P<strong>[^\s*](?:.*?\S)??)\4"
+    r"|(\*|\b_)(?P<emphasis>[^\s*_](?:[^*_]*[^\s*_])?)\6(?!(?<=_)\w)"
+    r"|~~(?P<struck>[^~]+)~~"
+    r"|\[(?P<link>[^\[\]]+)\]\([^()]*\)"
+    r"|(?P<accent>https?://[^\s>)]+|(?<!\S)@[\w~.][\w./-]+))"
 )
+MAY_HOLD_MORE = ("strong", "emphasis", "struck", "link")
+
+Look = tuple[str, ...]  # styles, of which the later ones win
 
 
 class MarkdownHighlighter(QSyntaxHighlighter):
+    """Only lines that have been on screen are styled, so that a long file opens at once."""
+
     def __init__(self, document: QTextDocument, theme: Theme) -> None:
         super().__init__(document)
+        self.revealed = QTextCursor()  # its lines show their marks
         self._theme = theme
+        self._asked_for = -1
         self._styles = _styles(theme)
-        theme.changed.connect(self._restyle)
+        self._formats: dict[Look, QTextCharFormat] = {}
+        self._line = ""
+
+    def style(self, block: QTextBlock) -> None:
+        self._asked_for = block.blockNumber()
+        with QSignalBlocker(block.document()):  # or it passes for an edit
+            self.rehighlightBlock(block)
+        self._asked_for = -1
+
+    def forget_styles(self) -> None:
+        self._styles, self._formats = _styles(self._theme), {}
+
+    def reveals(self, block: QTextBlock) -> bool:
+        start, cursor = block.position(), self.revealed
+        return start <= cursor.selectionEnd() and cursor.selectionStart() < start + block.length()
 
     def highlightBlock(self, text: str) -> None:
-        state = self.previousBlockState()
-        if state == FRONT_MATTER:
-            self._style(text, "muted")
-            state = PROSE if text.rstrip() in ("---", "...") else state
-        elif state == COMMENT:
-            self._style(text, "muted")
-            state = PROSE if "-->" in text else state
-        elif state != PROSE:
-            state = self._in_fence(text, state)
+        block, before = self.currentBlock(), self.previousBlockState()
+        number = block.blockNumber()
+        after = syntax.state_after(text, before, is_first=not number)
+        self.setCurrentBlockState(after)
+        is_revealed = self.reveals(block)
+        is_wanted = is_revealed or number == self._asked_for or is_arranged(block)
+        if not is_wanted or len(text) > LONGEST_STYLED_LINE:
+            return
+        self._line, state = text, max(before, after)
+        if state == syntax.PROSE:
+            self._style_prose(block, is_revealed)
+        elif not syntax.is_code(state):
+            self._set(("muted",))
+        elif before == after:
+            self._set(("fixed",))
         else:
-            state = self._in_prose(text)
-        self.setCurrentBlockState(state)
+            self._set(("fixed", "muted"))
+            if not is_revealed:
+                marks = "padding" if after == syntax.PROSE else "gone"
+                self._set(("fixed", marks), 0, len(text) - len(text.lstrip(" \t`~")))
 
-    def _in_fence(self, text: str, state: int) -> int:
-        closes = closes_fence(text, _fence_marks(state))
-        self._style(text, "fence" if closes else "block")
-        return PROSE if closes else state
+    def _style_prose(self, block: QTextBlock, is_revealed: bool) -> None:
+        line, start = self._line, 0
+        look: Look = ()
+        if syntax.RULE.fullmatch(line):
+            self._set(("muted",) if is_revealed else ("gone",))
+            return
+        if item := syntax.ITEM.match(line):
+            start = item.end()
+            self._style_marker(item, is_revealed)
+        elif level := syntax.heading_level(block):
+            look = ("strong", {1: "large", 2: "title"}.get(level, "editor"))
+            self._set(look)
+            if marks := syntax.HEADING.match(line):
+                start = marks.end()
+                self._set((*look, "muted" if is_revealed else "gone"), 0, start)
+        elif quote := syntax.QUOTE.match(line):
+            start, look = quote.end(), ("muted",)
+            self._set(look)
+            self._set(look if is_revealed else ("clear",), 0, start)
+        self._style_inline(look, start, len(line), is_revealed)
 
-    def _in_prose(self, text: str) -> int:
-        if text.rstrip() == "---" and self.currentBlock().blockNumber() == 0:
-            self._style(text, "muted")
-            return FRONT_MATTER
-        if text.lstrip().startswith("<!--") and "-->" not in text:
-            self._style(text, "muted")
-            return COMMENT
-        if len(text) > LONGEST_STYLED_LINE:
-            return PROSE
-        if fence := opening_fence(text):
-            self._style(text, "fence")
-            return _fence_state(fence.marks)
-        if heading := HEADING.match(text):
-            self._style(text, "title" if len(heading[1]) == 1 else "heading")
-            self._style(text, "muted", 0, heading.end())
-        elif RULE.fullmatch(text):
-            self._style(text, "muted")
-        elif mark := LINE_MARK.match(text):
-            self._style(text, "accent", 0, mark.end())
-            for span in INLINE.finditer(text, mark.end()):
-                self._style(text, span.lastgroup or "code", *span.span())
-        return PROSE
+    def _style_marker(self, item: re.Match[str], is_revealed: bool) -> None:
+        """Bullets and boxes are drawn over the room that their characters leave."""
+        self._set(("accent",), 0, item.end())
+        self._set(("indent",), *item.span(1))
+        if item[6] and not is_revealed:
+            self._set(("gone",) if item[2] else ("accent",), item.end(1), item.start(6))
+            self._set(("fixed", "clear"), item.start(6), item.end(6) - 1)
+        elif item[2] and not item[6]:
+            is_selected = is_revealed and self.revealed.hasSelection()
+            self._set(("wide", "accent" if is_selected else "clear"), *item.span(2))
 
-    def _style(self, text: str, name: str, start: int = 0, end: int | None = None) -> None:
-        self.setFormat(qt_length(text[:start]), qt_length(text[start:end]), self._styles[name])
+    def _style_inline(self, around: Look, start: int, end: int, is_revealed: bool) -> None:
+        for span in INLINE.finditer(self._line, start, end):
+            if not (kind := span.lastgroup):
+                continue
+            look = (*around, "fixed", kind) if kind == "code" else (*around, kind)
+            if kind == "code":
+                self._set((*look, "muted" if is_revealed else "padding"), *span.span())
+            else:
+                self._set((*around, "muted" if is_revealed else "gone"), *span.span())
+            self._set(look, *span.span(kind))
+            if kind in MAY_HOLD_MORE:
+                self._style_inline(look, *span.span(kind), is_revealed)
 
-    def _restyle(self) -> None:
-        self._styles = _styles(self._theme)
-        self.rehighlight()
-
-
-def _fence_state(marks: str) -> int:
-    return len(marks) * 2 + (marks[0] == "~")
-
-
-def _fence_marks(state: int) -> str:
-    return "`~"[state % 2] * (state // 2)
+    def _set(self, look: Look, start: int = 0, end: int | None = None) -> None:
+        if look not in self._formats:
+            self._formats[look] = style = QTextCharFormat()
+            for name in look:
+                style.merge(self._styles[name])
+        line = self._line
+        self.setFormat(qt_length(line[:start]), qt_length(line[start:end]), self._formats[look])
 
 
 def _styles(theme: Theme) -> dict[str, QTextCharFormat]:
-    names = "muted accent strong emphasis struck title heading code block fence"
-    styles = {name: QTextCharFormat() for name in names.split()}
-    for name, colour in (("muted", "muted"), ("fence", "muted"), ("accent", "accent")):
+    styles: dict[str, QTextCharFormat] = defaultdict(QTextCharFormat)
+    for name, colour in (("muted", "muted"), ("accent", "accent"), ("link", "accent")):
         styles[name].setForeground(theme.colour(colour))
-    for name in ("strong", "title", "heading"):
-        styles[name].setFontWeight(QFont.Weight.DemiBold)
-    for name in ("code", "block", "fence"):
-        styles[name].setFontFamilies(theme.code_font().families())
-        styles[name].setProperty(QTextFormat.Property.FontPixelSize, theme.size("small"))
-    styles["title"].setProperty(QTextFormat.Property.FontPixelSize, theme.size("large"))
-    styles["heading"].setProperty(QTextFormat.Property.FontPixelSize, theme.size("title"))
-    styles["code"].setBackground(theme.colour("hover"))
+    for name in ("clear", "padding", "gone"):
+        styles[name].setForeground(Qt.GlobalColor.transparent)
+    sizes = {name: theme.size(name) for name in ("large", "title", "editor")}
+    for name, size in (sizes | {"fixed": theme.size("small"), "padding": 5, "gone": 1}).items():
+        styles[name].setProperty(QTextFormat.Property.FontPixelSize, size)
+    styles["strong"].setFontWeight(QFont.Weight.DemiBold)
     styles["emphasis"].setFontItalic(True)
     styles["struck"].setFontStrikeOut(True)
+    styles["fixed"].setFontFamilies(theme.code_font().families())
+    styles["code"].setBackground(theme.colour("hover"))
+    styles["wide"].setFontLetterSpacing(150)
+    styles["indent"].setFontLetterSpacing(200)
+    styles["gone"].setFontLetterSpacing(1)
     return styles

@@ -4,9 +4,8 @@ import re
 
 from PySide6.QtGui import QTextBlock, QTextCursor
 
-from soul.gui.editor.highlighter import PROSE
+from soul.gui.editor.syntax import ITEM, PROSE
 
-ITEM = re.compile(r"([ \t]*)(?:([-*+])|(\d{1,9})([.)]))( +)(\[[ xX]\] )?")
 Move = QTextCursor.MoveOperation
 KEEP = QTextCursor.MoveMode.KeepAnchor
 
@@ -45,6 +44,15 @@ def shift_item(cursor: QTextCursor, *, deeper: bool) -> bool:
         cursor.movePosition(Move.Right, KEEP, min(step, len(item[1])))
         cursor.removeSelectedText()
     return True
+
+
+def toggle_task(block: QTextBlock) -> None:
+    """Tick or clear its box. An item that has none gets one."""
+    cursor = QTextCursor(block)
+    if item := _item_at(cursor):
+        cursor.setPosition(block.position() + item.end(5))
+        cursor.setPosition(block.position() + item.end(), KEEP)
+        cursor.insertText("[x] " if item[6] == "[ ] " else "[ ] ")
 
 
 def item_text(block: QTextBlock) -> str:

@@ -2,74 +2,91 @@
 
 import time
 
-from PySide6.QtCore import QEvent, QMimeData, Qt, Signal
+from PySide6.QtCore import QMimeData, QSignalBlocker, Qt, Signal
 from PySide6.QtGui import (
     QContextMenuEvent,
     QFocusEvent,
     QInputMethodEvent,
     QKeyEvent,
     QKeySequence,
-    QPainter,
-    QPaintEvent,
+    QMouseEvent,
+    QTextBlock,
     QTextCursor,
 )
-from PySide6.QtWidgets import QTextEdit
+from PySide6.QtWidgets import QApplication
 
 from soul.gui.editor import lists
-from soul.gui.editor.highlighter import MarkdownHighlighter
+from soul.gui.editor.folding import blocks_in, is_folded, unfold_at
+from soul.gui.editor.live_view import LiveView, lines_of
 from soul.gui.editor.qt_text import apply_hunks, end_of_difference, for_qt, from_qt, moved_line
-from soul.gui.editor.spacing import hang_indents, line_spacing
 from soul.gui.editor.typing_history import TypingHistory
 from soul.gui.kit.theme import Theme
 from soul.gui.kit.widgets import ENTER_KEYS, qt_length
 from soul.model.base.diffs import hunks
 
+TAB_KEYS = (Qt.Key.Key_Tab, Qt.Key.Key_Backtab)
+CHOOSING_KEYS = (*ENTER_KEYS, Qt.Key.Key_Tab, Qt.Key.Key_Escape)
 
-class MarkdownEdit(QTextEdit):
+
+class MarkdownEdit(LiveView):
+    """A key touches its own line only. The whole text is put together when it is asked for."""
+
     edited = Signal(str)  # by the person, not by `load` or `catch_up`
     composing_changed = Signal(bool)
     menu_opening = Signal(object)  # a QMenu to add to
+    link_clicked = Signal()  # with Ctrl; the cursor is on it
 
     def __init__(self, theme: Theme, name: str) -> None:
-        super().__init__(acceptRichText=False, tabChangesFocus=True)
+        super().__init__(theme)
         self.setAccessibleName(name)
         self.setAcceptDrops(False)  # so that a dropped folder reaches the window, not the text
-        self.hint = ""  # Qt's own placeholder does not wrap
-        self._theme = theme
-        self._text = ""
+        self.setUndoRedoEnabled(False)
+        self._lines = [""]
+        self._text: str | None = ""
         self._is_following = False
         self._history = TypingHistory()
-        self._highlighter = MarkdownHighlighter(self.document(), theme)
-        self.setUndoRedoEnabled(False)
-        self.document().setDefaultFont(theme.font("editor"))
-        self.load("")
-        self.textChanged.connect(self._report_edit)
-        theme.changed.connect(self._indent_all)
+        self._document.contentsChange.connect(self._take_change)
+        self.blockCountChanged.connect(self._unfold_at_cursor)
+        self.box_clicked.connect(self.toggle_task)
 
     @property
     def text(self) -> str:
+        if self._text is None:
+            self._text = "\n".join(self._lines)
         return self._text
+
+    @property
+    def selected_lines(self) -> range:
+        """Or the cursor's. A selection that ends at the start of a line leaves that line out."""
+        cursor = self.textCursor()
+        lines = lines_of(cursor)
+        last = self._document.findBlockByNumber(lines[-1])
+        return lines[:-1] if len(lines) > 1 and last.position() == cursor.selectionEnd() else lines
+
+    @property
+    def before_cursor(self) -> str:
+        """On its line."""
+        cursor = self.textCursor()
+        cursor.clearSelection()
+        cursor.movePosition(QTextCursor.MoveOperation.StartOfBlock, lists.KEEP)
+        return cursor.selectedText()
 
     def load(self, text: str) -> None:
         """Show another text, with a fresh undo history."""
         self._is_following = True
         self._history = TypingHistory()
-        self.clear()
-        cursor = QTextCursor(self.document())
-        cursor.beginEditBlock()
-        cursor.setBlockFormat(line_spacing())
-        cursor.insertText(for_qt(text))
-        self._indent_all()
-        cursor.endEditBlock()
-        self.moveCursor(QTextCursor.MoveOperation.Start)
-        self._text, self._is_following = text, False
+        with QSignalBlocker(self):  # half-way, the cursor is on no line
+            self.setPlainText(for_qt(text))
+        self._keep(text)
+        self.cursorPositionChanged.emit()
 
     def catch_up(self, text: str) -> None:
         """Change only the lines that differ, which keeps the cursor and the scroll position."""
-        if text == self._text:
+        if text == self.text:
             return
+        self._history.end_step(self.text)
         self._is_following = True
-        old, own = for_qt(self._text).split("\n"), self.textCursor()
+        old, own = for_qt(self.text).split("\n"), self.textCursor()
         place, scroll = (own.blockNumber(), own.positionInBlock()), self.verticalScrollBar().value()
         was_at_end = own.atBlockEnd()
         changes = hunks(old, for_qt(text).split("\n"))
@@ -82,13 +99,24 @@ class MarkdownEdit(QTextEdit):
             own.setPosition(block.position() + (end if was_at_end else min(place[1], end)))
             self.setTextCursor(own)
             self.verticalScrollBar().setValue(scroll)
-        self._text, self._is_following = text, False
+        self._keep(text)
+
+    def rewrite(self, text: str) -> None:
+        """As one step of the person's own typing."""
+        if (before := self.text) != text and not self.isReadOnly():
+            self.catch_up(text)
+            self._history.record(lambda: before, 0, time.monotonic())
+            self._report_edit()
+
+    def toggle_task(self, block: QTextBlock | None = None) -> None:
+        if not self.isReadOnly():
+            lists.toggle_task(block or self.textCursor().block())
 
     def undo(self) -> None:
-        self._revisit(self._history.undo(self._text))
+        self._revisit(self._history.undo(self.text))
 
     def redo(self) -> None:
-        self._revisit(self._history.redo(self._text))
+        self._revisit(self._history.redo(self.text))
 
     def span(self, line: int, start: int = 0, end: int | None = None) -> QTextCursor:
         """A cursor over part of a line, counted as Python counts."""
@@ -98,26 +126,48 @@ class MarkdownEdit(QTextEdit):
         cursor.setPosition(block.position() + qt_length(block.text()[:end]), lists.KEEP)
         return cursor
 
+    def show_line(self, line: int) -> None:
+        """One that was out of sight comes to the top, with what follows it below."""
+        cursor = self.span(line, 0, 0)
+        was_in_view = self.viewport().rect().contains(self.cursorRect(cursor))
+        self.setTextCursor(cursor)
+        if not was_in_view:
+            self.scroll_to(cursor.blockNumber(), lines_above=2)
+
     def go_to_line(self, line: int) -> None:
-        self.setTextCursor(self.span(line, 0, 0))
+        self.show_line(line)
         self.setFocus()
 
-    def event(self, event: QEvent) -> bool:
-        if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress:
-            is_tab = event.key() in (Qt.Key.Key_Tab, Qt.Key.Key_Backtab) and not self.isReadOnly()
-            if is_tab and lists.shift_item(self.textCursor(), deeper=event.key() == Qt.Key.Key_Tab):
-                return True
-        return super().event(event)
-
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.matches(QKeySequence.StandardKey.Undo):
+        key = event.key()
+        if key in CHOOSING_KEYS and QApplication.activePopupWidget():
+            event.ignore()  # the list of completions passes its keys here first
+        elif event.matches(QKeySequence.StandardKey.Undo):
             self.undo()
         elif event.matches(QKeySequence.StandardKey.Redo):
             self.redo()
-        elif event.key() in ENTER_KEYS and not self.isReadOnly():
+        elif key in TAB_KEYS:
+            self._shift_or_leave(forward=key == Qt.Key.Key_Tab)
+        elif key in ENTER_KEYS and not self.isReadOnly():
             self._break_line(event)
         else:
             super().keyPressEvent(event)
+
+    def focusNextPrevChild(self, forward: bool) -> bool:
+        """Tab comes as a key instead, since in a list it may mean something else."""
+        return False
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        is_left = event.button() == Qt.MouseButton.LeftButton
+        if is_left and event.modifiers() & Qt.KeyboardModifier.ControlModifier:
+            self.setTextCursor(self.cursorForPosition(event.position().toPoint()))
+            self.link_clicked.emit()
+        else:
+            super().mousePressEvent(event)
+
+    def _shift_or_leave(self, *, forward: bool) -> None:
+        if self.isReadOnly() or not lists.shift_item(self.textCursor(), deeper=forward):
+            self.window().focusNextPrevChild(forward)
 
     def _break_line(self, event: QKeyEvent) -> None:
         cursor = self.textCursor()
@@ -155,35 +205,39 @@ class MarkdownEdit(QTextEdit):
         data.setText(from_qt(self.textCursor().selectedText()))
         return data
 
-    def paintEvent(self, event: QPaintEvent) -> None:
-        super().paintEvent(event)
-        if not self._text and not self.textCursor().block().layout().preeditAreaText():
-            with QPainter(self.viewport()) as painter:
-                painter.setPen(self._theme.colour("muted"))
-                area = self.viewport().rect().adjusted(6, 4, -4, 0)
-                painter.drawText(area, Qt.TextFlag.TextWordWrap, self.hint)
+    def _keep(self, text: str) -> None:
+        self._lines, self._text, self._is_following = text.split("\n"), text, False
 
-    def _report_edit(self) -> None:
+    def _take_change(self, position: int, _removed: int, added: int) -> None:
         if self._is_following:
             return
-        # toPlainText() would turn no-break spaces into spaces.
-        text = from_qt(self.document().toRawText())
-        if text != self._text:
-            self._history.record(self._text, text, time.monotonic())
-            here, grown = self.textCursor().position(), max(len(text) - len(self._text), 0)
-            self._text = text
-            hang_indents(self.document(), max(here - grown, 0), here)
-            self.edited.emit(text)
+        document = self._document
+        count, first = document.blockCount(), document.findBlock(position).blockNumber()
+        end = document.findBlock(position + added).blockNumber() + 1 or count
+        new = [from_qt(block.text()) for block in blocks_in(document, range(first, end))]
+        replaced = slice(first, end - count + len(self._lines))
+        old = self._lines[replaced]
+        if new != old:
+            grown = sum(map(len, new)) - sum(map(len, old)) if len(new) == len(old) else 0
+            self._history.record(lambda: self.text, grown, time.monotonic())
+            self._lines[replaced], self._text = new, None
+            self._report_edit()
+
+    def _report_edit(self) -> None:
+        self.edited.emit(self.text)
+
+    def _unfold_at_cursor(self) -> None:
+        """A line that is added after a folded heading would part it from its text."""
+        block = self.textCursor().block()
+        if is_folded(block) and not self._is_following:
+            unfold_at(block)
 
     def _revisit(self, text: str) -> None:
         """Show the text of an undo or redo, with the cursor at the end of what differs."""
-        if text != self._text and not self.isReadOnly():
-            end = end_of_difference(self._text, text)
+        if text != self.text and not self.isReadOnly():
+            end = end_of_difference(self.text, text)
             self.catch_up(text)
             cursor = self.textCursor()
             cursor.setPosition(qt_length(text[:end]))
             self.setTextCursor(cursor)
-            self.edited.emit(text)
-
-    def _indent_all(self) -> None:
-        hang_indents(self.document(), 0, self.document().characterCount())
+            self._report_edit()

@@ -4,22 +4,21 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Signal
-from PySide6.QtGui import QTextCharFormat, QTextCursor
+from PySide6.QtGui import QResizeEvent, QTextCharFormat, QTextCursor
 from PySide6.QtWidgets import QMenu, QTextEdit, QWidget
 
 from soul.gui.app import App
 from soul.gui.editor.bound_edit import BoundEdit
+from soul.gui.editor.problem_list import ProblemList
 from soul.gui.kit.language import counted, say, tr
 from soul.gui.kit.layouts import column, row
 from soul.gui.kit.timers import delayed
-from soul.gui.kit.widgets import Line, add_action, add_shortcut, button, key_names, label, literal
-from soul.model.base.text import shortened
+from soul.gui.kit.widgets import add_action, button, label
 from soul.model.briefing.visibility.report import Cut
 from soul.model.memory.checks.problems import Problem
 
 PAUSE_MILLISECONDS = 400
 MOST_UNDERLINED = 200
-FIX_KEYS, NEXT_KEYS = "Ctrl+.", "F8"
 
 
 class Marks(QWidget):
@@ -36,29 +35,30 @@ class Marks(QWidget):
         self._edit = edit
         self._checked: tuple[object, str] = (None, "")  # the document and text they are about
         self.cut_note = label(role="note", wrap=True, tone="warning")
-        self.count = button("", self.go_to_next, "pill")
-        self.count.setToolTip(f"{tr('Next problem')} ({key_names(NEXT_KEYS)})")
-        self.message = Line()
-        self.fixer = button("", self.fix, "link")
-        self.fixer.setToolTip(key_names(FIX_KEYS))
-        self.setLayout(
-            column(self.cut_note, row(self.count, (self.message, 1), self.fixer), spacing=4)
-        )
+        self.count = button("", self._toggle_list, "pill")
+        self.count.setToolTip(tr("Show or hide the list"))
+        self.list = ProblemList(app.theme)
+        self._is_listing = True
+        self.setLayout(column(self.cut_note, row(self.count, None), self.list, spacing=4))
+        self.list.chosen.connect(self._go_to)
+        self.list.fix_clicked.connect(self._apply_fix)
+        self.list.compare_clicked.connect(self._compare)
         self.hide()
         self._pause = delayed(self, PAUSE_MILLISECONDS, self._check)
         edit.followed.connect(self._check_soon)
-        edit.cursorPositionChanged.connect(self._explain)
+        edit.typed.connect(self._pause.stop)
+        edit.line_changed.connect(self._follow_cursor)
         edit.menu_opening.connect(self._extend_menu)
         for signal in (app.settings_changed, app.agents_changed, app.time_passed):
             signal.connect(self._check_soon)
         app.documents.stored.connect(self._check_soon)
         app.theme.changed.connect(self._paint)
-        add_shortcut(edit, FIX_KEYS, self.fix)
-        add_shortcut(edit, NEXT_KEYS, self.go_to_next)
 
     @property
     def current(self) -> Problem | None:
-        """The problem on the cursor's line, or else the next one."""
+        """The one that is chosen in the list; from the text, the cursor's or else the next."""
+        if self.list.hasFocus() and self.list.value:
+            return self.problems[self.list.currentRow()]
         here = self._edit.textCursor().blockNumber() + 1
         later = (problem for problem in self.problems if problem.line >= here)
         return next(later, None) or next(iter(self.problems), None)
@@ -69,8 +69,40 @@ class Marks(QWidget):
         if lines:
             self._edit.go_to_line(next((line for line in lines if line > here), lines[0]) - 1)
 
+    def enter_list(self) -> None:
+        self._is_listing = True
+        self._explain()
+        if self.problems:
+            self.list.select(self.current)
+            self.list.setFocus()
+
     def fix(self) -> None:
-        if (problem := self.current) and problem.fix and self._edit.source:
+        self._apply_fix(self.current)
+
+    def compare(self) -> None:
+        self._compare(self.current)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if event.size().width() != event.oldSize().width():
+            self._explain()
+
+    def _go_to(self, problem: Problem) -> None:
+        self._edit.go_to_line(problem.line - 1)
+
+    def _compare(self, problem: Problem | None) -> None:
+        if problem and problem.other:
+            if problem.other.file:
+                self._app.file_requested.emit(problem.other.file, problem.other.line - 1)
+            else:
+                self._edit.go_to_line(problem.other.line - 1)
+                self.list.select(problem)  # the way back
+
+    def _toggle_list(self) -> None:
+        self._is_listing = not self._is_listing
+        self._explain()
+
+    def _apply_fix(self, problem: Problem | None) -> None:
+        if problem and problem.fix and self._edit.source:
             edits = {self._edit.source.path: problem.fix.edit}
             change = problem.describe_fix(self._checked[1])
             self._app.change(partial(self._app.soul.memory.change, change, edits))
@@ -130,21 +162,26 @@ class Marks(QWidget):
         self._edit.setExtraSelections(selections)
 
     def _explain(self) -> None:
-        problem, count = self.current, len(self.problems)
+        count, place = len(self.problems), self.list.currentRow()
         if self.cut:
             note = tr("The shaded text does not arrive. {cause}", cause=self.cut.message)
             self.cut_note.setText(note)
-        if problem:
-            self.count.setText(counted("{count} problem", "{count} problems", count))
-            self.message.setText(say(problem.message))
-            self.fixer.setText(
-                literal(shortened(say(problem.fix.title), 24)) if problem.fix else ""
-            )
+        self.count.setText(counted("{count} problem", "{count} problems", count))
+        self.list.show_problems(self.problems, self.width())
+        if not self.list.hasFocus():
+            self._follow_cursor()
+        elif count:
+            self.list.setCurrentRow(min(place, count - 1))
+        else:
+            self._edit.setFocus()
         self.cut_note.setVisible(self.cut is not None)
-        self.count.setVisible(problem is not None)
-        self.message.setVisible(problem is not None)
-        self.fixer.setVisible(bool(problem and problem.fix))
-        self.setVisible(bool(self.cut or problem))
+        self.count.setVisible(bool(count))
+        self.list.setVisible(bool(count) and self._is_listing)
+        self.setVisible(bool(self.cut or count))
+
+    def _follow_cursor(self) -> None:
+        here = (at for at, p in enumerate(self.problems) if p.line == self._edit.line + 1)
+        self.list.setCurrentRow(next(here, -1))
 
     def _extend_menu(self, menu: QMenu) -> None:
         problem = self.current

@@ -1,39 +1,66 @@
-"""The editor with all that surrounds it: preview, find, warnings, cost and versions."""
+"""The editor with all that surrounds it: outline, preview, find, problems, cost and versions."""
 
-from functools import cached_property
+from functools import cached_property, partial
+from pathlib import Path
+from typing import NamedTuple
 
-from PySide6.QtGui import QKeySequence
-from PySide6.QtWidgets import QStackedWidget, QTextEdit, QWidget
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QMenu, QStackedWidget, QWidget
 
 from soul.gui.app import App
 from soul.gui.editor.bound_edit import BoundEdit
+from soul.gui.editor.completion import PathCompleter
 from soul.gui.editor.document_banner import DocumentBanner
 from soul.gui.editor.find_bar import FindBar
+from soul.gui.editor.following import follow_link, open_elsewhere, show_in_folder
 from soul.gui.editor.footer import Footer
 from soul.gui.editor.line_note import LineNote
 from soul.gui.editor.marks import Marks
+from soul.gui.editor.outline_list import OutlineList
 from soul.gui.editor.preview import Preview
+from soul.gui.editor.section_commands import move, toggle_all_folds, toggle_fold
+from soul.gui.editor.sending import Sender
 from soul.gui.editor.versions import VersionsDialog
 from soul.gui.kit.language import say, tr
 from soul.gui.kit.layouts import column, row
 from soul.gui.kit.timers import delayed
-from soul.gui.kit.widgets import add_shortcut, button
+from soul.gui.kit.widgets import Handler, add_action, add_shortcut, button, key_names
 from soul.model.memory.destinations import ABOUT_YOU, Destination
 
 PAUSE_MILLISECONDS = 250
+OUTLINE_WIDTHS, NARROWEST_TEXT, WIDTH_FOR_PREVIEW = (170, 280), 340, 620
+
+
+class Command(NamedTuple):
+    title: str
+    keys: str
+    run: Handler
+
+    def add_to(self, menu: QMenu, handler: Handler) -> None:
+        """Each editor owns its keys, in dialogs too, so a menu only names them."""
+        action = add_action(menu, self.title, handler)
+        if self.keys:
+            action.setText(f"{action.text()}\t{key_names(self.keys)}")
 
 
 class EditorPanel(QWidget):
+    arranged = Signal()  # the outline may have come or gone
+
     def __init__(self, app: App, name: str) -> None:
         super().__init__()
         self._app = app
         self._destination: Destination = ABOUT_YOU
         self.edit = BoundEdit(app.theme, name)
+        self.edit.paint_surface("pane")
         self.banner = DocumentBanner(app, self.edit)
         self.find_bar = FindBar(self._current_view)
+        self.outline = OutlineList(app, self.edit)
         self.line_note = LineNote(app, self.edit)
         self.marks = Marks(app, self.edit)
         self.cost = Footer(app, self.edit)
+        self.completer = PathCompleter(app, self.edit)
+        self._sender = Sender(app, self.edit)
         self.preview_toggle = button(tr("Preview"), role="quiet")
         self.preview_toggle.setCheckable(True)
         self._views = QStackedWidget()
@@ -42,22 +69,69 @@ class EditorPanel(QWidget):
         footer = row((self.cost, 1), self.preview_toggle, versions, spacing=0)
         self.setLayout(
             column(
-                *(self.banner, self.find_bar, (self._views, 1)),
+                *(self.banner, self.find_bar, (row(self.outline, (self._views, 1), spacing=10), 1)),
                 *(self.line_note, self.marks, footer),
                 spacing=6,
             )
         )
+        self._arrange()
         pause = delayed(self, PAUSE_MILLISECONDS, self._render)
         self.edit.followed.connect(pause.start)
+        self.edit.link_clicked.connect(self._follow_link)
+        self.edit.menu_opening.connect(self._extend_menu)
+        self.outline.changed.connect(self._arrange)
+        self.outline.line_chosen.connect(self.go_to_line)
         self.marks.changed.connect(self._show_cost)
         self.preview_toggle.toggled.connect(self._switch_view)
         app.theme.changed.connect(self._render)
-        add_shortcut(self, QKeySequence.StandardKey.Find, self.find_bar.begin)
-        add_shortcut(self, "Ctrl+Shift+P", self.preview_toggle.toggle)
+        for group in self.commands.values():
+            for command in group:
+                add_shortcut(self, command.keys, command.run)
+
+    @cached_property
+    def commands(self) -> dict[str, list[Command]]:
+        """In groups, which the menus place."""
+        edit, marks, app = self.edit, self.marks, self._app
+
+        def in_text(title: str, keys: str, handler: Handler) -> Command:
+            return Command(title, keys, partial(self._leave_preview_for, handler))
+
+        return {
+            "file": [
+                Command(tr("Open in my editor"), "", lambda: open_elsewhere(app, self._file)),
+                Command(tr("Show in folder"), "", lambda: show_in_folder(app, self._file)),
+                Command(tr("Versions"), "", self.show_versions),
+            ],
+            "find": [
+                Command(tr("Find"), "Ctrl+F", self.find_bar.begin),
+                in_text(
+                    tr("Find and replace"), "Ctrl+R", partial(self.find_bar.begin, replacing=True)
+                ),
+            ],
+            "lines": [
+                in_text(tr("Move up"), "Alt+Up", partial(move, edit, down=False)),
+                in_text(tr("Move down"), "Alt+Down", partial(move, edit, down=True)),
+                in_text(tr("Send lines to…"), "Ctrl+Shift+M", self._send_lines),
+                in_text(tr("Tick or clear the task"), "Ctrl+L", edit.toggle_task),
+                in_text(tr("Complete the path"), "Ctrl+Space", self.completer.offer),
+                in_text(tr("Follow the link"), "Ctrl+Return", self._follow_link),
+            ],
+            "problems": [
+                in_text(tr("Next problem"), "F8", marks.go_to_next),
+                in_text(tr("List of problems"), "Ctrl+Shift+L", marks.enter_list),
+                Command(tr("Fix the problem"), "Ctrl+.", marks.fix),
+                in_text(tr("Compare with the other line"), "Shift+F8", marks.compare),
+            ],
+            "view": [
+                in_text(tr("Go to heading"), "Ctrl+G", self.outline.pick_heading),
+                in_text(tr("Fold or unfold the section"), "Ctrl+T", partial(toggle_fold, edit)),
+                in_text(tr("Fold or unfold all"), "Ctrl+Shift+T", partial(toggle_all_folds, edit)),
+                Command(tr("Preview"), "Ctrl+Shift+P", self.preview_toggle.toggle),
+            ],
+        }
 
     @cached_property
     def preview(self) -> Preview:
-
         preview = Preview(self._app.theme)
         self._views.addWidget(preview)
         return preview
@@ -65,10 +139,11 @@ class EditorPanel(QWidget):
     def show_file(self, destination: Destination, hint: str = "") -> None:
         self._destination = self.line_note.destination = destination
         self.marks.project = destination.project
+        self.completer.folder = destination.project
         self.edit.hint = hint
         left, opened = (
             self.edit.source,
-            self._app.documents.open(self._app.soul.memory.file_of(destination)),
+            self._app.documents.open(self._file),
         )
         if left and left is not opened:
             left.look()
@@ -89,21 +164,55 @@ class EditorPanel(QWidget):
         self.edit.go_to_line(line)
 
     def show_versions(self) -> None:
-
         if self.edit.source:
             VersionsDialog(self._app, self.edit.source, self).show()
 
-    def _current_view(self) -> QTextEdit:
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._arrange()
+
+    @property
+    def _file(self) -> Path:
+        return self._app.soul.memory.file_of(self._destination)
+
+    def _arrange(self) -> None:
+        least, most = OUTLINE_WIDTHS
+        self.outline.setFixedWidth(min(max(self.width() // 3, least), most))
+        has_room = self.width() - self.outline.width() >= NARROWEST_TEXT
+        self.outline.setVisible(has_room and len(self.outline.rows) > 1)
+        is_wide = self.width() >= WIDTH_FOR_PREVIEW
+        self.preview_toggle.setVisible(is_wide or self.preview_toggle.isChecked())
+        self.arranged.emit()
+
+    def _leave_preview_for(self, handler: Handler) -> None:
+        self.preview_toggle.setChecked(False)
+        if not self.isAncestorOf(self.window().focusWidget() or self.window()):
+            self.take_keys()
+        handler()
+
+    def _follow_link(self) -> None:
+        follow_link(self._app, self.edit, self._destination)
+
+    def _send_lines(self) -> None:
+        self._sender.pick_destination(self._destination)
+
+    def _extend_menu(self, menu: QMenu) -> None:
+        for group in ("lines", "view"):
+            menu.addSeparator()
+            for command in self.commands[group]:
+                command.add_to(menu, command.run)
+
+    def _current_view(self) -> Preview | BoundEdit:
         return self.preview if self.preview_toggle.isChecked() else self.edit
 
     def _switch_view(self) -> None:
         self._views.setCurrentWidget(self._current_view())
         self.take_keys()
-        self._render()
+        self._arrange()
+        self._render(self.edit.firstVisibleBlock().blockNumber())
 
-    def _render(self) -> None:
+    def _render(self, top_line: int | None = None) -> None:
         if self.preview_toggle.isChecked():
-            self.preview.show_markdown(self.edit.text, self._app.reads)
+            self.preview.show_markdown(self.edit.text, self._app.reads, top_line)
 
     def _show_cost(self) -> None:
         self.cost.show_file(self._destination, self.marks.cut)

@@ -15,6 +15,7 @@ from soul.gui.kit.theme import Theme
 from soul.gui.kit.workers import Reads
 from soul.model.memory.markdown.outline import FRONT_MATTER
 
+PLACE = "place"
 STYLE = """
 h1 {{ font-size: x-large; font-weight: 600; }}
 h2, h3, h4 {{ font-size: large; font-weight: 600; margin-top: 14px; margin-bottom: 4px; }}
@@ -36,8 +37,9 @@ class Preview(QTextBrowser):
         self.anchorClicked.connect(_open_web_link)
         self._theme = theme
 
-    def show_markdown(self, text: str, reads: Reads) -> None:
-        reads.run(self, lambda: render_markdown(text), self.show_html)
+    def show_markdown(self, text: str, reads: Reads, top_line: int | None = None) -> None:
+        """It stays where it is scrolled to, unless it is given a line of `text`."""
+        reads.run(self, lambda: render_markdown(text, top_line), self.show_html)
 
     def show_html(self, rendered: str) -> None:
         theme = self._theme
@@ -51,19 +53,27 @@ class Preview(QTextBrowser):
         scroll = self.verticalScrollBar().value()
         self.setHtml(rendered)
         self.verticalScrollBar().setValue(scroll)
+        self.scrollToAnchor(PLACE)
 
     def loadResource(self, kind: int, name: QUrl | str) -> QImage:
         """Anything less than an image, and Qt loads the file by itself."""
         return QImage(1, 1, QImage.Format.Format_Mono)
 
 
-def render_markdown(text: str) -> str:
-
+def render_markdown(text: str, top_line: int | None = None) -> str:
     markdown = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"])
     markdown.add_render_rule("image", _image_as_text)
     found = FRONT_MATTER.match(text)
     front_matter = f"<pre>{html.escape(found[0].strip())}</pre>" if found else ""
-    return front_matter + str(markdown.render(text[found.end() if found else 0 :]))
+    tokens = markdown.parse(text[found.end() if found else 0 :])
+    if top_line:
+        top_line -= found[0].count("\n") if found else 0
+        above = [t for t in tokens if t.children and t.map and t.map[0] <= top_line]
+        if above and above[-1].children:
+            above[-1].children.insert(
+                0, Token("html_inline", "", 0, content=f'<a name="{PLACE}"></a>')
+            )
+    return front_matter + str(markdown.renderer.render(tokens, markdown.options, {}))
 
 
 def _image_as_text(renderer: Any, tokens: Sequence["Token"], index: int, *_: Any) -> str:

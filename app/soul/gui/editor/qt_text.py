@@ -2,7 +2,6 @@
 
 from PySide6.QtGui import QTextCursor, QTextDocument
 
-from soul.gui.editor.spacing import hang_indents
 from soul.model.base.diffs import Hunk
 
 # Qt starts a new block at each of these. They are shown as characters that no text uses.
@@ -28,7 +27,6 @@ def apply_hunks(document: QTextDocument, changes: list[Hunk]) -> None:
         cursor.setPosition(first)
         cursor.setPosition(last, QTextCursor.MoveMode.KeepAnchor)
         cursor.insertText(new)
-        hang_indents(document, first, cursor.position())
     cursor.endEditBlock()
 
 

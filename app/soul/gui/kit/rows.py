@@ -34,13 +34,15 @@ class Row(Struct, frozen=True):
     matches: tuple[tuple[int, int], ...] = ()  # stretches of `title` to highlight
     is_heading: bool = False
     is_caption: bool = False  # of the rows below it; it cannot be chosen
+    indent: int = 0
 
 
 class RowList(QListWidget):
     chosen = Signal(object)  # the row's value, on a click or Enter
 
-    def __init__(self, theme: Theme, name: str) -> None:
+    def __init__(self, theme: Theme, name: str, padding: int = PADDING) -> None:
         super().__init__()
+        self.padding = padding  # above and below a row's text
         self.rows: list[Row] = []
         self.setAccessibleName(name)
         self.setItemDelegate(_RowDelegate(theme, self))
@@ -110,7 +112,7 @@ class _RowDelegate(QStyledItemDelegate):
 
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
         lines = 2 if self._view.rows[index.row()].detail else 1
-        return QSize(0, lines * self._line_height + 2 * PADDING - 4)
+        return QSize(0, lines * self._line_height + 2 * self._view.padding - 4)
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         row, theme = self._view.rows[index.row()], self._theme
@@ -122,7 +124,7 @@ class _RowDelegate(QStyledItemDelegate):
             painter.setPen(theme.colour("accent") if has_focus else Qt.PenStyle.NoPen)
             painter.setBrush(theme.colour("accent_soft" if is_selected else "hover"))
             painter.drawRoundedRect(option.rect.toRectF().adjusted(0.5, 0.5, -0.5, -0.5), 6, 6)
-        line = option.rect.adjusted(PADDING, PADDING - 2, -PADDING, 0)
+        line = option.rect.adjusted(PADDING + 10 * row.indent, self._view.padding - 2, -PADDING, 0)
         line.setHeight(self._line_height)
         painter.setFont(theme.font("small"))
         painter.setPen(theme.colour("muted"))

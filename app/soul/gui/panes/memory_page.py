@@ -1,10 +1,9 @@
-"""A project's memory: the editor, and beside it the team's other instruction files."""
+"""A project's memory: the editor, whose outline also lists the team's other instruction files."""
 
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QPoint
-from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from soul.gui.app import App
@@ -13,7 +12,7 @@ from soul.gui.kit.banner import Banner
 from soul.gui.kit.language import tr
 from soul.gui.kit.layouts import column, row
 from soul.gui.kit.picker import Picker, matching
-from soul.gui.kit.rows import Row, RowList
+from soul.gui.kit.rows import Row
 from soul.gui.kit.widgets import PopupButton, literal
 from soul.gui.panes.state_strip import StateStrip
 from soul.model.base.paths import is_file, relative_name
@@ -23,8 +22,7 @@ from soul.model.memory.destinations import Destination, InProject, OnlyMe, Proje
 from soul.model.memory.sharing import keep_out_of_git, sharing_of
 from soul.model.projects.project import Project
 
-LIST_WIDTHS = (120, 200)
-NARROWEST_EDITOR, PICKER_WIDTH = 340, 400
+PICKER_WIDTH = 400
 
 
 class MemoryPage(QWidget):
@@ -40,12 +38,11 @@ class MemoryPage(QWidget):
         self.strip = StateStrip(app)
         self.offer = Banner()
         self.editor = EditorPanel(app, tr("Current Project"))
-        self.files = RowList(app.theme, tr("Instruction files"))
-        self.chooser = PopupButton(self.pick_file)  # in place of the list, in a narrow pane
+        self.chooser = PopupButton(self.pick_file)  # in place of the outline, in a narrow pane
         self.chooser.setAccessibleName(tr("Instruction files"))
-        beside = row(self.files, (self.editor, 1), spacing=12)
-        self.setLayout(column(self.strip, self.offer, row(self.chooser, None), (beside, 1)))
-        self.files.chosen.connect(self.open)
+        self.setLayout(column(self.strip, self.offer, row(self.chooser, None), (self.editor, 1)))
+        self.editor.outline.file_chosen.connect(self.open)
+        self.editor.arranged.connect(self._arrange)
         self._show_list()
 
     @property
@@ -95,9 +92,6 @@ class MemoryPage(QWidget):
         picker.place(PICKER_WIDTH, None if anchor is self.chooser else anchor.mapToGlobal(QPoint()))
         picker.show()
 
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        self._arrange()
-
     def _show_file(self, *, is_missing: bool = False) -> None:
         if (destination := self.destination) is None:
             return
@@ -145,21 +139,14 @@ class MemoryPage(QWidget):
         return relative_name(self._app.soul.memory.file_of(place), place.project or Path())
 
     def _show_list(self) -> None:
-        if (rows := self._rows()) != self.files.rows:
-            self.files.show_rows(rows)
-        self.files.select(self.destination)
+        self.editor.outline.show_files([] if self._is_private else self._rows(), self.destination)
         if self.destination and not self._is_private:
             self.chooser.setText(literal(shortened(self._name_of(self.destination), 36)))
         self._arrange()
 
     def _arrange(self) -> None:
-        names = (self.files.fontMetrics().horizontalAdvance(row.title) for row in self.files.rows)
-        least, most = LIST_WIDTHS
-        self.files.setFixedWidth(min(max(max(names, default=0) + 28, least), most))
-        has_choice = len(self.files.rows) > 1 and not self._is_private
-        has_room = self.width() - self.files.width() >= NARROWEST_EDITOR
-        self.files.setVisible(has_choice and has_room)
-        self.chooser.setVisible(has_choice and not has_room)
+        has_choice = len({*self._team_files, self.destination}) > 1 and not self._is_private
+        self.chooser.setVisible(has_choice and self.editor.outline.isHidden())
 
 
 def _offer_key(file: Path) -> str:

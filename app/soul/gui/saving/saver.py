@@ -28,6 +28,7 @@ class NewLine(NamedTuple):
     text: str
     destination: Destination
     known: SavedLine | None = None  # a saved line that the person is looking at already
+    origin: Destination | None = None  # whose lines it has stood among until now
 
 
 class Saver(QObject):
@@ -91,7 +92,8 @@ class Saver(QObject):
             for caution in self._app.soul.inbox.cautions.about(
                 clean_line(line.text), line.destination
             ):
-                if not (caution.line and caution.line == line.known):
+                other = caution.line
+                if not (other and (other == line.known or other.destination == line.origin)):
                     yield line, caution
 
     def _hold(
@@ -111,7 +113,7 @@ class Saver(QObject):
         self._ask(reveal_hidden(" ".join([text, *map(say, about_it)])), answers, "warning")
 
     def _first_missed(self, lines: Sequence[NewLine]) -> tuple[Destination, Reach] | None:
-        for text, destination, _ in lines[-MOST_LINES_TRACED:]:
+        for text, destination, *_ in lines[-MOST_LINES_TRACED:]:
             for reach in self._app.soul.briefing.forecast.obstacles(destination, clean_line(text)):
                 return destination, reach
         return None

@@ -8,9 +8,8 @@ from PySide6.QtWidgets import QApplication, QMenu
 
 from soul import __version__
 from soul.gui.app import App
-from soul.gui.editor.marks import FIX_KEYS, NEXT_KEYS
 from soul.gui.kit.language import tr
-from soul.gui.kit.widgets import Handler, add_action, key_names
+from soul.gui.kit.widgets import Handler, add_action
 from soul.gui.shell.window import MainWindow
 
 Key = QKeySequence.StandardKey
@@ -34,6 +33,7 @@ def _fill_file(menu: QMenu, window: "MainWindow", app: App) -> None:
     add_action(menu, tr("Instruction files"), _in_panes(window, pane.pick_file), "Ctrl+Shift+O")
     add_action(menu, tr("Project settings…"), pane.edit_project)
     menu.addSeparator()
+    _add_editor_commands(menu, window, "file")
     add_action(menu, tr("Save now"), app.documents.save_all, Key.Save)
     add_action(menu, tr("Export history…"), dialogs.export_history)
     add_action(menu, tr("Import history…"), dialogs.import_history)
@@ -63,16 +63,8 @@ def _fill_edit(menu: QMenu, window: "MainWindow", app: App) -> None:
     menu.addSeparator()
     add_action(menu, tr("Undo Soul's last change"), app.undo, "Ctrl+Alt+Z")
     menu.addSeparator()
-    editor_commands: list[tuple[str, str, Handler]] = [
-        (tr("Find"), "Ctrl+F", lambda: window.editor.find_bar.begin()),
-        (tr("Preview"), "Ctrl+Shift+P", lambda: window.editor.preview_toggle.toggle()),
-        (tr("Next problem"), NEXT_KEYS, lambda: window.editor.marks.go_to_next()),
-        (tr("Fix the problem"), FIX_KEYS, lambda: window.editor.marks.fix()),
-    ]
-    for title, keys, handler in editor_commands:
-        # Each editor owns these keys, in dialogs too, so the menu only names them.
-        add_action(menu, title, _in_panes(window, handler)).setText(f"{title}\t{key_names(keys)}")
-    menu.addSeparator()
+    for group in ("find", "lines", "problems"):
+        _add_editor_commands(menu, window, group)
     add_action(menu, tr("Search"), window.dialogs.search, "Ctrl+K")
     add_action(menu, tr("Quick edit"), window.quick_requested.emit, "Ctrl+J")
     add_action(menu, tr("Review…"), window.dialogs.review)
@@ -92,10 +84,20 @@ def _fill_view(menu: QMenu, window: "MainWindow", app: App) -> None:
         title = tr("Hide or show {pane}", pane=side.accessibleName())
         add_action(menu, title, _in_panes(window, side.toggle_folded), f"Ctrl+Alt+{place}")
     menu.addSeparator()
+    _add_editor_commands(menu, window, "view")
     larger = add_action(menu, tr("Larger text"), lambda: app.zoom(app.theme.zoom + 1))
     larger.setShortcuts([QKeySequence("Ctrl++"), QKeySequence("Ctrl+=")])
     add_action(menu, tr("Smaller text"), lambda: app.zoom(app.theme.zoom - 1), "Ctrl+-")
     add_action(menu, tr("Actual size"), lambda: app.zoom(0), "Ctrl+0")
+
+
+def _add_editor_commands(menu: QMenu, window: "MainWindow", group: str) -> None:
+    def run(place: int) -> None:
+        window.editor.commands[group][place].run()
+
+    for place, command in enumerate(window.editor.commands[group]):
+        command.add_to(menu, _in_panes(window, partial(run, place)))
+    menu.addSeparator()
 
 
 def _in_panes(window: "MainWindow", handler: Handler) -> Handler:

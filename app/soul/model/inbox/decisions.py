@@ -25,6 +25,7 @@ from soul.model.memory.markdown.insertion import (
     replace_line,
 )
 from soul.model.memory.markdown.outline import Outline
+from soul.model.memory.markdown.selection import Selection
 from soul.model.memory.service import Memory
 from soul.model.storage.files.service import TextEdit
 
@@ -159,6 +160,27 @@ class Decisions:
         self._memory.change(label, _by_file(edits), self._noting(line.text, destination))
         return label
 
+    def send(
+        self, lines: Selection, origin: Destination, target: Destination, heading: str | None = None
+    ) -> Message:
+        """Move lines as they are written. They arrive first, so that a crash loses nothing."""
+        source = self._memory.file_of(origin)
+        lines.removed_from(self._memory.read(source))  # raises if they have changed since
+        add = partial(lines.added_to, heading=heading)
+        if is_same_file(source, self._memory.file_of(target)):
+            edits: Edits = [(source, lines.removed_from), (source, add)]
+        else:
+            edits = [
+                *((file, add) for file in self._files_of(target)),
+                (source, lines.removed_from),
+            ]
+        count, place = lines.markdown.count("\n") + 1, target.label(self._memory.places)
+        label = Plural(
+            "Sent {count} line to {place}", "Sent {count} lines to {place}", count, place=place
+        )
+        self._memory.change(label, _by_file(edits))
+        return label
+
     def _noting(self, line: str, destination: Destination) -> Callable[[int], None]:
         place = self._memory.places.filed(destination)
         return partial(self._store.decide, "", "accepted", line=line, place=place)
@@ -206,11 +228,14 @@ class Decisions:
         return self._adding(line, destination, choice.heading)
 
     def _adding(self, line: str, destination: Destination, heading: str | None) -> Edits:
-        """A generated file gets the line for now, and its source for good."""
+        insert = partial(insert_line, line=line, title=heading)
+        return [(path, insert) for path in self._files_of(destination)]
+
+    def _files_of(self, destination: Destination) -> list[Path]:
+        """A generated file gets a line for now, and its source for good."""
         file = self._memory.file_of(destination)
         generated = as_generated(file, self._memory.read(file))
-        files = filter(None, [generated and generated.source, file])
-        return [(path, partial(insert_line, line=line, title=heading)) for path in files]
+        return list(filter(None, [generated and generated.source, file]))
 
     def _moving(
         self, old: SavedLine, line: str, destination: Destination, heading: str | None = None

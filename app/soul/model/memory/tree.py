@@ -10,11 +10,11 @@ from pathlib import Path
 
 from soul.model.base.git_ignore import ignore_rules, ignores
 from soul.model.base.messages import SoulError
-from soul.model.base.paths import exists
+from soul.model.base.paths import exists, is_inside
 from soul.model.projects.git import ask_git
 from soul.model.storage.files.service import Files
 
-MOST_ENTRIES = 50_000
+MOST_ENTRIES, MOST_COMPLETIONS = 50_000, 50
 # Made by a tool or kept out of the repository, so missing from a fresh checkout.
 GENERATED = re.compile(
     r"\.git|node_modules|vendor|\.?venv|__pycache__|\.(?:\w+_)?cache|\.?worktrees|\.next"
@@ -35,6 +35,20 @@ class Tree:
 
     def names(self) -> Iterable[str]:
         return self._folders_by_entry.keys()
+
+    def completions(self, typed: str) -> list[str]:
+        """Paths from the root that begin so, to the end of a name. A folder's ends in a slash."""
+        above, slash, start = typed.rpartition("/")
+        folder, found = self.root / (above + slash), []
+        with suppress(OSError, ValueError):
+            if exists(folder) and is_inside(folder, self.root):
+                found = [
+                    above + slash + entry.name + "/" * entry.is_dir()
+                    for entry in list(os.scandir(folder))
+                    if entry.name.casefold().startswith(start.casefold())
+                    and (start or not (entry.name[0] == "." or GENERATED.fullmatch(entry.name)))
+                ]
+        return sorted(found, key=str.casefold)[:MOST_COMPLETIONS]
 
     def read(self, path: Path) -> str | None:
         with suppress(SoulError):

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from soul.model.base.messages import Message
 from soul.model.base.text import estimate_tokens
-from soul.model.memory.checks.problems import Problem, line_fix
+from soul.model.memory.checks.problems import OtherLine, Problem, line_fix
 from soul.model.memory.markdown.outline import Item, Outline
 
 SHORTEST_TOKENS = 2
@@ -47,7 +47,9 @@ def statements(outline: Outline) -> list[Statement]:
     return found
 
 
-def duplicates(outline: Outline, broader: Mapping[str, Message]) -> Iterator[Problem]:
+def duplicates(
+    outline: Outline, broader: Mapping[str, tuple[Message, OtherLine]]
+) -> Iterator[Problem]:
     """`broader` has the words of each statement in the broader layers, and where that is."""
     seen: dict[tuple[int | None, str], int] = {}
     for item, words, section, stands_alone in statements(outline):
@@ -55,15 +57,18 @@ def duplicates(outline: Outline, broader: Mapping[str, Message]) -> Iterator[Pro
         earlier = seen.setdefault((None if stands_alone else section, words), first)
         if earlier != first:
             message = Message("Line {line} says this already.", line=earlier + 1)
+            other = OtherLine(earlier + 1)
         elif words in broader:
-            message = broader[words]
+            message, other = broader[words]
         else:
             continue
         line = outline.lines[first]
         is_whole = len(item.lines) == 1 or _is_only_text(outline, item)
         fix = line_fix(Message("Remove the duplicate"), outline.lines, item.lines)
         start = max(0, line.find(item.text[:1]))
-        yield Problem(first + 1, start, len(line), "duplicate", message, fix if is_whole else None)
+        yield Problem(
+            first + 1, start, len(line), "duplicate", message, fix if is_whole else None, other
+        )
 
 
 def _stands_alone(line: str, item: Item, size: int) -> bool:

@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
 
 from soul.model.base.messages import Message
 from soul.model.base.secrets import mask_secrets
 from soul.model.base.text import shortened
 from soul.model.memory.checks.duplicates import statements
-from soul.model.memory.checks.problems import Problem
+from soul.model.memory.checks.problems import OtherLine, Problem
 from soul.model.memory.markdown.headings import is_broad
 from soul.model.memory.markdown.outline import Item, Outline
 
@@ -31,19 +32,19 @@ def odds_within(outline: Outline, find: FindOdds) -> Iterator[Problem]:
         first, earlier = line.lines.start, other.lines.start
         if earlier < first and first not in marked and _share_a_scope(outline, first, earlier):
             marked.add(first)
-            yield _at(outline, line, Message("Seems at odds with line {line}.", line=earlier + 1))
+            message = Message("Seems at odds with line {line}.", line=earlier + 1)
+            yield _at(outline, line, message, OtherLine(earlier + 1))
 
 
 def odds_with(
-    outline: Outline, broader: Outline, name: Message, find: FindOdds
+    outline: Outline, broader: Outline, name: Message, file: Path, find: FindOdds
 ) -> Iterator[Problem]:
     """A line that calls itself an exception, as with "in this project", is one."""
     rules = [rule for rule in _rules(outline) if not OWN_EXCEPTION.search(rule.text)]
     for line, other in dict(find(rules, _rules(broader))).items():
         quote = shortened(mask_secrets(other.text), LONGEST_QUOTE)
-        yield _at(
-            outline, line, Message("Seems at odds with {place}: “{line}”", place=name, line=quote)
-        )
+        message = Message("Seems at odds with {place}: “{line}”", place=name, line=quote)
+        yield _at(outline, line, message, OtherLine(other.lines.start + 1, file))
 
 
 def _rules(outline: Outline) -> list[Item]:
@@ -59,8 +60,7 @@ def _share_a_scope(outline: Outline, one: int, other: int) -> bool:
     )
 
 
-def _at(outline: Outline, item: Item, message: Message) -> Problem:
+def _at(outline: Outline, item: Item, message: Message, other: OtherLine) -> Problem:
     line = outline.lines[item.lines.start]
-    return Problem(
-        item.lines.start + 1, max(0, line.find(item.text[:1])), len(line), "conflict", message
-    )
+    start = max(0, line.find(item.text[:1]))
+    return Problem(item.lines.start + 1, start, len(line), "conflict", message, other=other)

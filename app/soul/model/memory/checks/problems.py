@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Literal
+from pathlib import Path
+from typing import Literal, NamedTuple
 
 from soul.model.base.hidden_text import reveal_hidden
 from soul.model.base.messages import Message
@@ -27,6 +28,13 @@ class TextFix:
     edit: TextEdit = field(compare=False)
 
 
+class OtherLine(NamedTuple):
+    """The one that a line repeats or contradicts."""
+
+    line: int  # from 1
+    file: Path | None = None  # if it is another
+
+
 @dataclass(frozen=True)
 class Problem:
     line: int  # from 1
@@ -35,6 +43,7 @@ class Problem:
     kind: Kind
     message: Message
     fix: TextFix | None = None
+    other: OtherLine | None = None
 
     def describe_fix(self, text: str) -> Message:
         """Names the line, but not a secret that is on it."""

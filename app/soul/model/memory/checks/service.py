@@ -12,7 +12,7 @@ from soul.model.memory.checks.duplicates import duplicates, statements
 from soul.model.memory.checks.mentions import mentions
 from soul.model.memory.checks.odds import FindOdds, odds_with, odds_within
 from soul.model.memory.checks.paths import Surroundings, dead_paths
-from soul.model.memory.checks.problems import Problem
+from soul.model.memory.checks.problems import OtherLine, Problem
 from soul.model.memory.destinations import InProject, OnlyMe, ProjectFile, destinations_for
 from soul.model.memory.markdown.outline import Outline
 from soul.model.memory.service import Memory
@@ -97,7 +97,8 @@ class Checker:
         self, outline: Outline, path: Path, project: Path | None, unsaved: Mapping[Path, str]
     ) -> Iterator[Problem]:
         """Only the narrower line is marked: About You must keep what other projects need."""
-        own, said = self._memory.destination_of(path, project), dict[str, Message]()
+        own = self._memory.destination_of(path, project)
+        said: dict[str, tuple[Message, OtherLine]] = {}
         # Another instruction file is for other agents, or says what differs in its folder.
         for broader in [] if isinstance(own, ProjectFile) else destinations_for(own.project):
             file = self._memory.file_of(broader)
@@ -109,10 +110,13 @@ class Checker:
                 if isinstance(broader, InProject)
                 else broader.label(self._memory.places)
             )
-            yield from odds_with(outline, theirs, name, self._find_odds)
+            yield from odds_with(outline, theirs, name, file, self._find_odds)
             if broader.outranks(own):
                 message = Message("This is in {place} already.", place=name)
-                said = {statement.words: message for statement in statements(theirs)} | said
+                said = {
+                    s.words: (message, OtherLine(s.item.lines.start + 1, file))
+                    for s in statements(theirs)
+                } | said
         yield from duplicates(outline, said)
         yield from odds_within(outline, self._find_odds)
 

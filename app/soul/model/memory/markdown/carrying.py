@@ -108,7 +108,8 @@ def _with_section(outline: Outline, title: str, section: list[Passage]) -> str:
     end = min(end, outline.unclosed_from)
     while end and not lines[end - 1].strip():
         end -= 1
-    joins_list = own and section[0].is_item and any(i.lines.stop == end for i in outline.items)
+    is_listed = section[0].is_item and any(i.lines.stop == end for i in outline.items)
+    joins_list = is_listed and (own or not (title or outline.headings))
     above = [""] * bool(end and not joins_list)
     below = [""] * bool(end < len(lines) and lines[end].strip())
     return "\n".join([*lines[:end], *above, added, *below, *lines[end:], ""])

@@ -1,0 +1,77 @@
+"""Room between lines, and list items that wrap under their text rather than their marker.
+
+Qt's rich text layout can do both, but walks the whole document on each key. The plain one does
+neither, so the lines on screen are laid out again here, and it takes their size from that.
+"""
+
+from PySide6.QtCore import QPointF
+from PySide6.QtGui import QTextBlock, QTextCursor, QTextDocument, QTextLine
+from PySide6.QtWidgets import QPlainTextDocumentLayout
+
+from soul.gui.editor import syntax
+
+LINE_GAP, HEADING_GAP, CODE_PADDING = 5, 9, 10
+NARROWEST_LINE = 60
+
+
+def is_arranged(block: QTextBlock) -> bool:
+    """Qt puts a first line at the very top."""
+    layout = block.layout()
+    return layout.lineCount() > 0 and layout.lineAt(0).y() > 0
+
+
+def x_of(line: QTextLine, position: int) -> float:
+    x: float = line.cursorToX(position)[0]  # type: ignore[index]  # PySide's stub is wrong
+    return x
+
+
+class LineLayout(QPlainTextDocumentLayout):
+    def __init__(self, document: QTextDocument) -> None:
+        super().__init__(document)
+        self.width = 0
+        self.typing = QTextCursor()  # its line is arranged as it changes
+        self._document = document
+        self._count = document.blockCount()
+        self._last_typed = (-1, 0.0)  # the line, and its height
+
+    def arrange(self, block: QTextBlock) -> float:
+        """Gives its height."""
+        text, state, layout = block.text(), syntax.enclosure(block), block.layout()
+        inset = CODE_PADDING if syntax.is_code(state) else 0
+        left = self._document.documentMargin() + inset
+        right = self.width - left
+        lead = syntax.ITEM.match(text) or syntax.QUOTE.match(text)
+        hang = lead.end() if lead and state == syntax.PROSE else len(text) - len(text.lstrip())
+        gap = HEADING_GAP if not lead and syntax.heading_level(block) else LINE_GAP
+        y = float(gap if text or inset else 1)
+        layout.setTextOption(self._document.defaultTextOption())
+        layout.setCacheEnabled(True)  # or each question about a position shapes the text again
+        layout.beginLayout()
+        while (line := layout.createLine()).isValid():
+            line.setLineWidth(max(right - left, NARROWEST_LINE))
+            line.setPosition(QPointF(left, y))
+            y += round(line.height()) + LINE_GAP - 1
+            if hang:
+                left, hang = min(x_of(line, hang), right / 2), 0
+        layout.endLayout()
+        block.setLineCount(layout.lineCount())
+        self._last_typed = (-1, 0.0)
+        return y
+
+    def announce(self) -> None:
+        """Heights have changed."""
+        self.documentSizeChanged.emit(self.documentSize())
+        self.requestUpdate()
+
+    def documentChanged(self, position: int, removed: int, added: int) -> None:
+        block, count, before = self.typing.block(), self._document.blockCount(), self._last_typed
+        is_within = block.contains(position) and block.contains(position + max(added - 1, 0))
+        if count == self._count and is_within and block.isVisible():
+            self._last_typed = (block.blockNumber(), self.arrange(block))
+            if self._last_typed == before:
+                self.updateBlock.emit(block)
+            else:
+                self.announce()
+        else:
+            self._count, self._last_typed = count, (-1, 0.0)
+            super().documentChanged(position, removed, added)

@@ -1,0 +1,215 @@
+"""Shows Markdown much as it would be rendered, except on the cursor's line."""
+
+from collections.abc import Iterable, Iterator
+
+from PySide6.QtCore import QPoint, QRect, QRectF, Qt, QTimer, Signal
+from PySide6.QtGui import (
+    QFocusEvent,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QResizeEvent,
+    QTextBlock,
+    QTextCursor,
+    QTextDocument,
+)
+from PySide6.QtWidgets import QPlainTextEdit
+
+from soul.gui.editor.folding import blocks_in, unfold_at
+from soul.gui.editor.highlighter import MarkdownHighlighter
+from soul.gui.editor.line_layout import LineLayout, is_arranged
+from soul.gui.editor.ornaments import Ornaments
+from soul.gui.kit.theme import Theme
+
+WIDEST_LINE = 54  # times the size of the text
+
+
+def lines_of(cursor: QTextCursor) -> range:
+    if cursor.isNull():
+        return range(0)
+    find = cursor.document().findBlock
+    first, last = find(cursor.selectionStart()), find(cursor.selectionEnd())
+    return range(first.blockNumber(), last.blockNumber() + 1)
+
+
+class LiveView(QPlainTextEdit):
+    line_changed = Signal()  # the cursor is on another line
+    box_clicked = Signal(object)  # the block
+
+    def __init__(self, theme: Theme) -> None:
+        super().__init__()
+        self.setProperty("role", "markdown")
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.hint = ""  # Qt's own placeholder would cover what an input method is composing
+        self.line = 0  # the cursor's
+        self._theme = theme
+        self._surface = ""
+        self._is_pressed = False
+        self._shows_one_line = False
+        self._document = document = QTextDocument(self)
+        self._layout = LineLayout(document)
+        document.setDocumentLayout(self._layout)
+        document.setDefaultFont(theme.font("editor"))
+        self.setDocument(document)
+        self._highlighter = MarkdownHighlighter(document, theme)
+        self._highlighter.rehighlight()  # or Qt does it later, and skips all changes until then
+        self._ornaments = Ornaments(theme)
+        self.cursorPositionChanged.connect(self._follow_cursor)
+        self.selectionChanged.connect(self._follow_cursor)
+        theme.changed.connect(self._restyle)
+
+    def paint_surface(self, colour: str) -> None:
+        """The colour that is behind it. All that lies under it is then not drawn on each key."""
+        self._surface = colour
+        self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+
+    def area_of(self, block: QTextBlock) -> QRectF:
+        area = self.blockBoundingGeometry(block).translated(self.contentOffset())
+        area.setWidth(self._layout.width)
+        return area
+
+    def scroll_to(self, line: int, lines_above: int = 0) -> None:
+        block = self._document.findBlockByNumber(line)
+        # Scrolling stops where the last page is full, which depends on how high its lines are.
+        self._arrange(blocks_in(self._document, range(line, line + self._lines_a_page)))
+        self.verticalScrollBar().setValue(block.firstLineNumber() - lines_above)
+
+    def ensureCursorVisible(self) -> None:
+        """Qt's own may stop a line short, since it overlooks the room above the top one."""
+        super().ensureCursorVisible()
+        if self.cursorRect().bottom() >= self.viewport().height():
+            self.verticalScrollBar().setValue(self.verticalScrollBar().value() + 1)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        viewport, marks = self.viewport(), self._highlighter
+        shown = list(self._blocks_within(event.rect()))
+        if not all(is_arranged(block) for block, _ in shown):
+            was_in_view = self._shows_cursor
+            self._arrange([block for block, _ in self._blocks_within(viewport.rect())])
+            if was_in_view and not viewport.rect().contains(self.cursorRect()):
+                QTimer.singleShot(0, self, self.ensureCursorVisible)
+            shown = list(self._blocks_within(event.rect()))
+        with QPainter(viewport) as painter:
+            if self._surface:
+                painter.fillRect(event.rect(), self._theme.colour(self._surface))
+            for block, area in shown:
+                revealed = marks.reveals(block)
+                selected = revealed and marks.revealed.hasSelection()
+                self._ornaments.paint(painter, block, area, revealed=revealed, selected=selected)
+            if self._document.isEmpty() and not self._is_composing:
+                painter.setPen(self._theme.colour("muted"))
+                room = viewport.rect().adjusted(6, 4, -4, 0)
+                painter.drawText(room, Qt.TextFlag.TextWordWrap, self.hint)
+        super().paintEvent(event)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        spare = self.viewportMargins().right() + self.viewport().width()
+        spare = max(spare - WIDEST_LINE * self._theme.size("editor"), 0)
+        if spare != self.viewportMargins().right():
+            self.setViewportMargins(0, 0, spare, 0)
+        self._layout.width = self.viewport().width()
+        super().resizeEvent(event)
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        super().focusInEvent(event)
+        if event.reason() != Qt.FocusReason.MouseFocusReason:
+            self._reveal()
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        super().focusOutEvent(event)
+        self._is_pressed = False
+        if event.reason() != Qt.FocusReason.PopupFocusReason:
+            self._reveal()
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        block, at = self.cursorForPosition(event.position().toPoint()).block(), event.position()
+        area, is_left = self.area_of(block), event.button() == Qt.MouseButton.LeftButton
+        if is_left and self._ornaments.pill(block, area).contains(at):
+            unfold_at(block)
+        elif (
+            is_left
+            and self._ornaments.box(block, area).contains(at)
+            and not self._highlighter.reveals(block)
+        ):
+            self.box_clicked.emit(block)
+        else:
+            self._is_pressed = is_left  # marks that appeared now would move the text away
+            super().mousePressEvent(event)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        super().mouseReleaseEvent(event)
+        self._is_pressed = False
+        self._reveal()
+
+    @property
+    def _is_composing(self) -> bool:
+        return bool(self.textCursor().block().layout().preeditAreaText())
+
+    @property
+    def _shows_cursor(self) -> bool:
+        return self.viewport().rect().intersects(self.cursorRect())
+
+    @property
+    def _lines_a_page(self) -> int:
+        return self.viewport().height() // self._theme.size("editor")
+
+    def _blocks_within(self, rect: QRect) -> Iterator[tuple[QTextBlock, QRectF]]:
+        block = self.cursorForPosition(QPoint(0, rect.top() + 1)).block()
+        area, bottom = self.area_of(block), rect.bottom()
+        while block.isValid() and area.top() < bottom:
+            if block.isVisible():
+                area.setHeight(self.blockBoundingRect(block).height())
+                yield block, QRectF(area)
+                area.translate(0, area.height())
+            block = block.next()
+
+    def _arrange(self, blocks: Iterable[QTextBlock]) -> None:
+        has_changed = False
+        for block in blocks:
+            if block.isVisible() and not is_arranged(block):
+                self._highlighter.style(block)
+                self._layout.arrange(block)
+                has_changed = True
+        if has_changed:
+            self._layout.announce()
+
+    def _follow_cursor(self) -> None:
+        cursor = self.textCursor()
+        line = cursor.blockNumber()
+        is_on_one_line = self._shows_one_line and not cursor.hasSelection()
+        if is_on_one_line and line == self.line == self._highlighter.revealed.blockNumber():
+            return
+        if not cursor.block().isVisible():
+            unfold_at(cursor.block())
+            self.ensureCursorVisible()
+        was_in_view = self._shows_cursor
+        if not self._is_pressed:
+            self._reveal()
+            above = range(max(line - self._lines_a_page, 0), line + 2)
+            self._arrange(blocks_in(self._document, above))
+            if was_in_view:
+                self.ensureCursorVisible()
+        if line != self.line:
+            self.line = line
+            self.line_changed.emit()
+
+    def _reveal(self) -> None:
+        old, new = self._highlighter.revealed, self.textCursor()
+        if not (self.hasFocus() or new.hasSelection()):
+            new = QTextCursor()
+        self._highlighter.revealed = self._layout.typing = new
+        self._shows_one_line = not (new.isNull() or new.hasSelection())
+        before, after = set(lines_of(old)), set(lines_of(new))
+        changed = before ^ after if old.hasSelection() == new.hasSelection() else before | after
+        if self._is_composing:
+            changed.discard(self.textCursor().blockNumber())
+        # The line above is a heading or not by what has been typed under it.
+        for line in changed | {line - 1 for line in changed & before if line}:
+            self._document.findBlockByNumber(line).clearLayout()
+        if changed:
+            self._arrange([self.textCursor().block()])
+            self.viewport().update()
+
+    def _restyle(self) -> None:
+        self._highlighter.forget_styles()
+        self._document.setDefaultFont(self._theme.font("editor"))  # which clears all layouts
