@@ -24,6 +24,7 @@ COSTLY_STANDARD_MODULES = {
     "difflib",
     "hashlib",
     "logging",
+    *(["shutil", "tempfile"] if sys.platform == "linux" else []),
     "subprocess",
     "ssl",
     "tomllib",

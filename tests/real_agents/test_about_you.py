@@ -52,7 +52,7 @@ def test_a_long_about_you_is_cut_to_what_claude_code_takes(soul, agents, project
 
 def test_codex_takes_all_of_a_long_about_you_and_a_state_cut_to_its_cap(soul, agents, project):
     write(soul.memory.about_you_file, "记" * 20_000)
-    write(project / "SESSION_STATE.md", "态x" * 4000)
+    write(project / "SESSION_STATE.md", "态" * 4000)
     agents.connect(soul, "codex", project)
     prefix, run = soul.briefing.forecast.sees("codex", project).prefix, agents.run("codex", project)
     assert prefix.cut == ("session_state",)

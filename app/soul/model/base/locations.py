@@ -5,7 +5,6 @@ import sys
 from collections.abc import Mapping
 from pathlib import Path
 
-import platformdirs
 from msgspec import Struct
 
 import soul_resources
@@ -21,8 +20,23 @@ class Locations(Struct, frozen=True):
 
     @classmethod
     def detect(cls) -> "Locations":
-        own = platformdirs.PlatformDirs(APP_NAME, appauthor=False)
-        return cls(Path.home(), dict(os.environ), own.user_config_path, own.user_data_path)
+        home, environment = Path.home(), dict(os.environ)
+        if sys.platform != "linux":
+            import platformdirs  # noqa: PLC0415 - it costs a hook a tenth of its time
+
+            own = platformdirs.PlatformDirs(APP_NAME, appauthor=False)
+            return cls(home, environment, own.user_config_path, own.user_data_path)
+
+        def xdg(variable: str, default: str) -> Path:
+            named = Path(environment.get(variable, ""))
+            return (named if named.is_absolute() else home / default) / APP_NAME
+
+        return cls(
+            home,
+            environment,
+            xdg("XDG_CONFIG_HOME", ".config"),
+            xdg("XDG_DATA_HOME", ".local/share"),
+        )
 
     def folder(self, variable: str, default: str) -> Path:
         """The folder that an environment variable names, or `default` under the home folder."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from hashlib import sha256
+from itertools import islice
 
 from msgspec.structs import replace
 
@@ -30,7 +31,9 @@ def offer_existing_memory(
         is_known = storage.database.value("SELECT 1 FROM offered_files WHERE digest = ?", (digest,))
         if is_known or file.agent in excluded or file.project in unwatched:
             continue
-        findings = list(_findings(file, storage, offers_all=file in from_blocks))[:LINES_PER_FILE]
+        findings = list(
+            islice(_findings(file, storage, offers_all=file in from_blocks), LINES_PER_FILE)
+        )
         with storage.database.transaction():
             storage.database.execute("INSERT OR IGNORE INTO offered_files VALUES (?)", (digest,))
             for finding in findings:

@@ -7,7 +7,6 @@ import time
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
-from shutil import disk_usage
 from typing import Any, TypeVar
 
 from soul.model.base.messages import Message, SoulError
@@ -176,6 +175,7 @@ class Database:
 
     def _is_out_of_room(self) -> bool:
         """With no room for its shared memory, SQLite only says "disk I/O error"."""
+        from shutil import disk_usage  # noqa: PLC0415 - it is slow for a hook to import
 
         with suppress(OSError):
             return disk_usage(self.path.parent).free < SHARED_MEMORY_BYTES
