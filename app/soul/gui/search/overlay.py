@@ -97,7 +97,6 @@ class SearchOverlay(QFrame):
 
     def _filter(self, name: str, *options: tuple[str, object]) -> QComboBox:
         box = choice(name, options)
-        box.setMinimumContentsLength(7)
         box.currentIndexChanged.connect(lambda _: self._search())
         return box
 
@@ -134,7 +133,7 @@ class SearchOverlay(QFrame):
         def show(results: Results) -> None:
             self._terms, self._is_searching = results.query, False
             self.results.show_rows(results.rows, 1 if select else -1)  # the first is a caption
-            if not results.rows:
+            if select and not results.rows:
                 self.detail.tell(tr("No matches"))
             if self._enter_waits:
                 self._enter_waits = False

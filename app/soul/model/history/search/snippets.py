@@ -21,8 +21,10 @@ def snippet_of(places: Iterable[str], query: Query, otherwise: str = "") -> Snip
     for place in places:
         if (first := query.first_in(place)) is not None:
             text = place
-            if first > LEAD * 3 // 2:  # begin with a whole word
-                start = max(first - LEAD, place.find(" ", first - LEAD, first))
+            is_narrow = place[max(first - LEAD, 0) : first].isascii()
+            lead = LEAD if is_narrow else LEAD // 2
+            if first > lead * 3 // 2:  # begin with a whole word
+                start = max(first - lead, place.find(" ", first - lead, first))
             break
     end = start + LENGTH
     shown = "…" * (start > 0) + one_line(text[start:end]) + "…" * (end < len(text))
