@@ -171,7 +171,7 @@ def test_the_command_to_resume_is_copied(qtbot, search, home, project):
 
 
 def test_words_are_reworded_and_remembered_where_the_person_says(
-    window, search, soul, home, project
+    qtbot, window, search, soul, home, project
 ):
     ClaudeLog(home, project).turn("postgres it is, no redis")
     box = search("postgres").detail.reader.box
@@ -186,6 +186,8 @@ def test_words_are_reworded_and_remembered_where_the_person_says(
     settle()
     assert soul.memory.about_you_file.read_text().lower() == "- postgres runs the jobs.\n"
     assert not box.isVisible()
+    click(qtbot, overlay(window), "Undo")
+    assert soul.memory.read(soul.memory.about_you_file) == ""
 
 
 def test_a_turn_that_is_gone_says_so_and_a_click_outside_closes(desktop, window):

@@ -62,12 +62,16 @@ class RememberBox(QFrame):
         self.place.setText(literal(shortened(name, LONGEST_PLACE)))
         self.wording.setFocus()
 
+    def _undo(self) -> None:
+        self._banner.tell("")
+        self._app.undo()
+
     def _save(self) -> None:
         saved = tr("Saved in {place}.", place=self._app.full_label(self._destination))
 
         def finish(_: bool) -> None:
             self.put_away()
-            self._banner.tell(saved)
+            self._banner.tell(saved, [(tr("Undo"), self._undo)])
 
         if self.wording.text().strip():
             self._saver.jot(self.wording.text(), self._destination, self._heading, finish)
