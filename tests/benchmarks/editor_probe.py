@@ -56,7 +56,8 @@ def main(size):
         rest(desktop.app)
         bare.resize(panel.edit.size())
         bare.move(window.geometry().topRight())
-        bare.setFont(panel.edit.font())
+        # Without the rounded frame of Soul's style sheet, which would slow the baseline.
+        bare.setStyleSheet("border: none; border-radius: 0; padding: 0; font-size: 14px")
         bare.show()
         opening, keys = [], []
         for _ in range(ROUNDS):

@@ -49,6 +49,24 @@ def test_opening_a_fence_turns_the_lines_below_into_code(showing):
     assert drawn(edit, 1) == "**a**"
 
 
+def test_typing_leaves_the_same_picture_as_drawing_it_all_again(qtbot, showing):
+    edit = showing(b"```\none\ntwo\nthree\n```\n").edit
+    edit.setCursorWidth(0)
+    press(edit, "Ctrl+Home", "Down", "Down")
+    for key in "abc":
+        QTest.keyClicks(edit, key)
+        settle()
+    window, corner = edit.window(), edit.viewport().mapTo(edit.window(), QPoint())
+
+    def on_screen():
+        return window.screen().grabWindow(window.winId(), *corner.toTuple(), 200, 120).toImage()
+
+    typed = on_screen()
+    edit.viewport().repaint()
+    assert not typed.isNull()
+    assert typed == on_screen()
+
+
 def test_a_box_is_ticked_by_a_click_and_cleared_by_a_key(qtbot, showing, path):
     edit = showing(b"- [ ] ship\r\nend\r\n").edit
     press(edit, "Ctrl+End")

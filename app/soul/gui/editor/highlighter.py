@@ -108,7 +108,8 @@ class MarkdownHighlighter(QSyntaxHighlighter):
     def _style_marker(self, item: re.Match[str], is_revealed: bool) -> None:
         """Bullets and boxes are drawn over the room that their characters leave."""
         self._set(("accent",), 0, item.end())
-        self._set(("indent",), *item.span(1))
+        if item[1]:
+            self._set(("indent",), *item.span(1))
         if item[6] and not is_revealed:
             self._set(("gone",) if item[2] else ("accent",), item.end(1), item.start(6))
             self._set(("fixed", "clear"), item.start(6), item.end(6) - 1)
@@ -135,7 +136,10 @@ class MarkdownHighlighter(QSyntaxHighlighter):
             for name in look:
                 style.merge(self._styles[name])
         line = self._line
-        self.setFormat(qt_length(line[:start]), qt_length(line[start:end]), self._formats[look])
+        end = len(line) if end is None else end
+        if not line.isascii():
+            start, end = qt_length(line[:start]), qt_length(line[:end])
+        self.setFormat(start, end - start, self._formats[look])
 
 
 def _styles(theme: Theme) -> dict[str, QTextCharFormat]:

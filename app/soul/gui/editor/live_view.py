@@ -154,9 +154,9 @@ class LiveView(QPlainTextEdit):
         return self.viewport().height() // self._theme.size("editor")
 
     def _blocks_within(self, rect: QRect) -> Iterator[tuple[QTextBlock, QRectF]]:
-        block = self.cursorForPosition(QPoint(0, rect.top() + 1)).block()
+        block = self.cursorForPosition(QPoint(0, rect.top())).block()
         area, bottom = self.area_of(block), rect.bottom()
-        while block.isValid() and area.top() < bottom:
+        while block.isValid() and area.top() <= bottom:
             if block.isVisible():
                 area.setHeight(self.blockBoundingRect(block).height())
                 yield block, QRectF(area)

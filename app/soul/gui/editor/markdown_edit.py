@@ -25,6 +25,7 @@ from soul.gui.kit.widgets import ENTER_KEYS, qt_length
 from soul.model.base.diffs import hunks
 
 TAB_KEYS = (Qt.Key.Key_Tab, Qt.Key.Key_Backtab)
+TYPING = (Qt.KeyboardModifier.NoModifier, Qt.KeyboardModifier.ShiftModifier)
 CHOOSING_KEYS = (*ENTER_KEYS, Qt.Key.Key_Tab, Qt.Key.Key_Escape)
 
 
@@ -140,7 +141,9 @@ class MarkdownEdit(LiveView):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key = event.key()
-        if key in CHOOSING_KEYS and QApplication.activePopupWidget():
+        if ord("0") <= key <= ord("Z") and event.modifiers() in TYPING:
+            super().keyPressEvent(event)  # most keys, spared the lookups below
+        elif key in CHOOSING_KEYS and QApplication.activePopupWidget():
             event.ignore()  # the list of completions passes its keys here first
         elif event.matches(QKeySequence.StandardKey.Undo):
             self.undo()
@@ -212,9 +215,12 @@ class MarkdownEdit(LiveView):
         if self._is_following:
             return
         document = self._document
-        count, first = document.blockCount(), document.findBlock(position).blockNumber()
-        end = document.findBlock(position + added).blockNumber() + 1 or count
-        new = [from_qt(block.text()) for block in blocks_in(document, range(first, end))]
+        block, count = document.findBlock(position), document.blockCount()
+        first, new = block.blockNumber(), [from_qt(block.text())]
+        end = first + 1
+        if count != len(self._lines) or not block.contains(position + added):
+            end = document.findBlock(position + added).blockNumber() + 1 or count
+            new += (from_qt(block.text()) for block in blocks_in(document, range(first + 1, end)))
         replaced = slice(first, end - count + len(self._lines))
         old = self._lines[replaced]
         if new != old:

@@ -11,7 +11,7 @@ from soul.gui.app import App
 from soul.gui.editor.bound_edit import BoundEdit
 from soul.gui.editor.problem_list import ProblemList
 from soul.gui.kit.language import counted, say, tr
-from soul.gui.kit.layouts import column, row
+from soul.gui.kit.layouts import column, frame, row
 from soul.gui.kit.timers import delayed
 from soul.gui.kit.widgets import add_action, button, label
 from soul.model.briefing.visibility.report import Cut
@@ -39,7 +39,8 @@ class Marks(QWidget):
         self.count.setToolTip(tr("Show or hide the list"))
         self.list = ProblemList(app.theme)
         self._is_listing = True
-        self.setLayout(column(self.cut_note, row(self.count, None), self.list, spacing=4))
+        rule = frame(column(margins=(0, 0, 0, 1)), "ruled")
+        self.setLayout(column(rule, self.cut_note, row(self.count, None), self.list, spacing=4))
         self.list.chosen.connect(self._go_to)
         self.list.fix_clicked.connect(self._apply_fix)
         self.list.compare_clicked.connect(self._compare)

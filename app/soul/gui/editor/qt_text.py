@@ -59,6 +59,8 @@ def for_qt(text: str) -> str:
 
 
 def from_qt(text: str) -> str:
+    if text.isascii():
+        return text
     text = text.replace("\u2029", "\n")
     for character, stand_in in zip(BLOCK_BREAKS, STAND_INS, strict=True):
         text = text.replace(stand_in, character)
