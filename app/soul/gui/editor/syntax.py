@@ -25,9 +25,10 @@ def state_after(line: str, state: int, *, is_first: bool) -> int:
         return PROSE if closes_fence(line, "`~"[state % 2] * (state // 2)) else state
     if is_first and line.rstrip() == "---":
         return FRONT_MATTER
-    if line.lstrip().startswith("<!--") and "-->" not in line:
+    line = line.lstrip()
+    if line.startswith("<!--") and "-->" not in line:
         return COMMENT
-    if fence := opening_fence(line):
+    if line.startswith(("`", "~")) and (fence := opening_fence(line)):
         return len(fence.marks) * 2 + (fence.marks[0] == "~")
     return PROSE
 
