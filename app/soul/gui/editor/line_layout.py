@@ -34,8 +34,7 @@ class LineLayout(QPlainTextDocumentLayout):
         self._count = document.blockCount()
         self._last_typed = (-1, 0.0)  # the line, and its height
 
-    def arrange(self, block: QTextBlock) -> float:
-        """Gives its height."""
+    def arrange(self, block: QTextBlock) -> None:
         text, state, layout = block.text(), syntax.enclosure(block), block.layout()
         inset = CODE_PADDING if syntax.is_code(state) else 0
         left = self._document.documentMargin() + inset
@@ -55,8 +54,8 @@ class LineLayout(QPlainTextDocumentLayout):
                 left, hang = min(x_of(line, hang), right / 2), 0
         layout.endLayout()
         block.setLineCount(layout.lineCount())
-        self._last_typed = (-1, 0.0)
-        return y
+        if block == self.typing.block():
+            self._last_typed = (block.blockNumber(), y)
 
     def announce(self) -> None:
         """Heights have changed."""
@@ -67,7 +66,7 @@ class LineLayout(QPlainTextDocumentLayout):
         block, count, before = self.typing.block(), self._document.blockCount(), self._last_typed
         is_within = block.contains(position) and block.contains(position + max(added - 1, 0))
         if count == self._count and is_within and block.isVisible():
-            self._last_typed = (block.blockNumber(), self.arrange(block))
+            self.arrange(block)
             if self._last_typed == before:
                 self.updateBlock.emit(block)
             else:
