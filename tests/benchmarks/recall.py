@@ -10,6 +10,7 @@ import argparse
 import json
 import re
 import tempfile
+from datetime import datetime
 from pathlib import Path
 
 from soul.model.base.locations import Locations
@@ -26,7 +27,9 @@ def write_logs(home, conversation):
     project.mkdir(parents=True)
     for key, messages in conversation["conversation"].items():
         if numbered := re.fullmatch(r"session_(\d+)", key):
-            log = ClaudeLog(home, project, f"{name}-{numbered[1]}")
+            when = conversation["conversation"][f"{key}_date_time"]
+            start = datetime.strptime(when, "%I:%M %p on %d %B, %Y").timestamp()
+            log = ClaudeLog(home, project, f"{name}-{numbered[1]}", start=start)
             for place, message in enumerate(messages):
                 write = log.reply if place % 2 else log.prompt
                 write(f"{message['speaker']}: {message['text']}")

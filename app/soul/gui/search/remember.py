@@ -13,7 +13,7 @@ from soul.gui.kit.widgets import PopupButton, button, field, literal
 from soul.gui.saving.picker import DestinationPicker
 from soul.gui.saving.saver import Saver
 from soul.model.base.text import one_line, shortened
-from soul.model.memory.destinations import ABOUT_YOU, Destination, ProjectMemory
+from soul.model.memory.destinations import ABOUT_YOU, Destination, OnlyMe, ProjectMemory
 
 LONGEST_PLACE = 40
 
@@ -40,8 +40,10 @@ class RememberBox(QFrame):
         self.hide()
 
     def begin(self, words: str, project: Path | None) -> None:
-        is_here = any(known.path == project and not known.missing for known in self._app.projects)
-        self._aim(ProjectMemory(project) if project and is_here else ABOUT_YOU, None)
+        known = next((p for p in self._app.projects if p.path == project and not p.missing), None)
+        self._aim(
+            (OnlyMe if known.only_me else ProjectMemory)(known.path) if known else ABOUT_YOU, None
+        )
         self.wording.setText(one_line(words))
         self.show()
         self.wording.setFocus()

@@ -9,6 +9,7 @@ from string import ascii_lowercase
 from typing import NamedTuple
 
 from soul.model.base.words import stem
+from soul.model.history.search.dates import date_in
 from soul.model.history.search.index import UNSPACED, phrase
 from soul.model.history.search.language import ENGLISH_FILLERS, FORMS, HAN_FILLERS
 from soul.model.history.search.lookup import Lookup, indexed_stem
@@ -48,9 +49,12 @@ class Query:
     ) -> None:
         self._lookups = lookups
         self.groups: list[list[Term]] = []
+        self.date = date_in(" ".join(keywords))
         room = MOST_TERMS
         for keyword in keywords:
             text = keyword.replace("\0", " ").encode("utf-8", "replace").decode()
+            if self.date and len((rest := text.replace(self.date.written, " ")).split()) > 2:
+                text = rest  # in a question it says when, not what
             if group := list(dict.fromkeys(islice(self._terms_in(text, unfinished), room))):
                 self.groups.append(group)
                 room -= len(group)

@@ -22,6 +22,7 @@ SESSION_WEIGHT = 1.5
 SATURATION, LENGTH_SHARE = 1.2, 0.5  # BM25's k1 and b, for a session
 CLOSE = 6  # words between two terms that are said together
 REPEAT = 0.8  # A session's next turn is worth this much of the last, to let others through.
+ON_THE_DATE = 1.5  # for a turn of the day or month that the question names
 _RESORTED = 50
 _JOINED = re.compile(r"[^\W_][-./_:]+[^\W_]")
 
@@ -32,6 +33,7 @@ class _Candidate(NamedTuple):
     serial: int
     session: SessionKey
     score: float
+    started: float
 
 
 class Ranking:
@@ -75,10 +77,16 @@ class Ranking:
                 + relevance.weight_of(nearby[serial])
                 + sum(weight for rows, weight in pairs if serial in rows)
                 + SESSION_WEIGHT * session_scores[session],
+                started,
             )
-            for serial, session, own_score in candidates
+            for serial, session, own_score, started in candidates
             if nearby[serial] in related
         ]
+        if named := query.date:
+            scored = [
+                c._replace(score=c.score * ON_THE_DATE) if named.covers(c.started) else c
+                for c in scored
+            ]
         return _in_order(scored, relevance)
 
     def _among(self) -> set[int] | None:
@@ -99,12 +107,12 @@ class Ranking:
             in_pool = "WHERE +rowid IN (SELECT value FROM json_each(?))"
             values.append(as_list(pool))
         sql = f"""
-            SELECT serial, session, agent, -score FROM (
+            SELECT serial, session, agent, -score, started FROM (
                 SELECT rowid AS hit, {RANK} AS score FROM turn_index(?) {in_pool}
                 ORDER BY score, rowid DESC LIMIT ?
             ) CROSS JOIN turns ON serial = hit ORDER BY score, started DESC"""
         rows = self._database.rows(sql, [*values, count])
-        return [_Candidate(row[0], (row[1], row[2]), row[3]) for row in rows]
+        return [_Candidate(row[0], (row[1], row[2]), row[3], row[4]) for row in rows]
 
     def _pairs(self, query: Query, relevance: Relevance) -> Iterator[tuple[set[int], float]]:
         """For each term and the next: the turns that have them close together, and its worth."""
@@ -140,7 +148,7 @@ def _in_order(scored: list[_Candidate], relevance: Relevance) -> list[int]:
     """Turns with every term come first."""
     seen: Counter[SessionKey] = Counter()
     order = {}
-    for serial, session, score in sorted(scored, key=lambda candidate: -candidate.score):
+    for serial, session, score, _ in sorted(scored, key=lambda candidate: -candidate.score):
         has_all = all(serial in rows for rows in relevance.rows.values())
         order[serial] = (has_all, score * REPEAT ** seen[session])
         seen[session] += 1
