@@ -50,3 +50,9 @@ def test_a_state_that_cannot_be_saved_asks_too_and_the_person_can_go(
     assert quits == []
     click(qtbot, top_dialog(window), "Quit anyway")
     assert quits == [True]
+
+
+def test_a_read_asked_for_after_quitting_leaves_nothing_to_wait_for(desktop):
+    desktop.shut_down()
+    desktop.app.reads.run(desktop.app, list, print)
+    assert not desktop.app.busy

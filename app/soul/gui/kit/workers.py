@@ -40,7 +40,7 @@ class _Worker(QObject):
 
     @property
     def busy(self) -> bool:
-        return bool(self._wanted)
+        return bool(self._wanted) and self._thread.is_alive()  # a timer may fire after `stop`
 
     def _start(self, job: _Job) -> None:
         self._wanted[job] = None
