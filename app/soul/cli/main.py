@@ -14,9 +14,11 @@ from typing import Any, NoReturn
 
 from soul import __version__
 from soul.cli import commands
+from soul.cli.options import HOW_TO_ANSWER
 from soul.model.base.locations import Locations
 from soul.model.base.messages import SoulError
 from soul.model.core import Soul
+from soul.model.projects.registrar import LOOKALIKE_TOPIC
 
 DESCRIPTION = "Say it once, and every agent knows it. With no command, opens the window."
 USAGE_ERROR, INTERRUPTED = 2, 130
@@ -55,8 +57,9 @@ def run_command(arguments: list[str]) -> int:
         with Soul(Locations.detect()) as soul:
             status: int | None = command.run(soul, options)
         sys.stdout.flush()
-        for notice in soul.storage.notices.posted.values():
-            print("soul:", notice, file=sys.stderr)
+        for topic, notice in soul.storage.notices.posted.items():
+            advice = [HOW_TO_ANSWER] if topic.startswith(LOOKALIKE_TOPIC) else []
+            print("soul:", notice, *advice, file=sys.stderr)
     except BrokenPipeError:  # as in `soul history | head`
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0

@@ -12,6 +12,8 @@ from soul.model.base.paths import is_folder
 from soul.model.core import Soul
 from soul.model.projects.project import Project
 
+HOW_TO_ANSWER = "Answer with `soul project join` or `soul project part` in that folder."
+
 
 def add_json_option(parser: ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print JSON")

@@ -4,6 +4,7 @@ import os
 import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 
 from soul.cli.options import (
@@ -14,9 +15,8 @@ from soul.cli.options import (
     printable,
     text_argument,
 )
-from soul.model.base.git_files import main_checkout
 from soul.model.base.messages import Message, SoulError
-from soul.model.base.paths import is_inside, real_path, repository_folders
+from soul.model.base.paths import is_inside
 from soul.model.core import Soul
 from soul.model.inbox.cautions import Caution
 from soul.model.memory.destinations import RULES, Destination, OnlyMe, ProjectMemory
@@ -53,9 +53,17 @@ def named_destination(
         if soul.memory.projects.root_of(str(root)) is None:
             raise SoulError("{path} is not in a project.", path=root)
         return OnlyMe(root)
+    root = checkout_here(soul, arguments, root)
     if arguments.file:
         return soul.memory.instruction_file(root, _meant_file(arguments, root))
     return ProjectMemory(root)
+
+
+def checkout_here(soul: Soul, arguments: Namespace, root: Path) -> Path:
+    """The worktree of `root` that the command is run in or names, or else `root`."""
+    with suppress(SoulError):  # the current folder has been deleted
+        return soul.memory.projects.checkout_at(chosen_folder(arguments), root)
+    return root
 
 
 def print_saved(
@@ -74,12 +82,6 @@ def print_saved(
     warnings = [str(caution.message) for caution in cautions]
     if sharing == "untracked" and ".local" in file.suffixes:
         warnings.append(f"Git does not ignore {file.name}, so it could be committed.")
-    checkout = repository_folders(real_path(chosen_folder(arguments)))[0]
-    if sharing and checkout != destination.project == main_checkout(checkout):
-        warnings.append(
-            f"Agents in the worktree {checkout} will not get it until its branch has that "
-            "change. Only me (--private) reaches every worktree at once."
-        )
     for reach in soul.briefing.forecast.obstacles(destination, line):
         advice = f"`soul sees {reach.agent}` has the fix." if reach.fix else ""
         warnings.append(f"{reach.name} will not get it. {reach.message} {advice}")

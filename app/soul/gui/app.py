@@ -243,10 +243,12 @@ class App(QObject):
         """Keep the selection while it is on the list; else take the most recently used."""
         self.projects, is_first = listed, not self.has_listed_projects
         self.has_listed_projects = True
-        current = (p for p in listed if self.project and p.path == self.project.path)
+        projects = self.soul.memory.projects
+        same = self.project and (self.project.path, projects.main_of(self.project.path))
+        current = (project for project in listed if same and project.path in same)
         present = (project for project in listed if not project.missing)
         chosen = next(current, None) or next(present, None) or next(iter(listed), None)
-        self._set_project(chosen and self.soul.memory.projects.get(chosen.path))
+        self._set_project(chosen and projects.get(chosen.path))
         if is_first and chosen is None:
             self.project_changed.emit()
         self.projects_listed.emit()

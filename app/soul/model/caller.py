@@ -85,7 +85,7 @@ class Caller:
 
     def propose(self, content: str, layer: Layer | None, reason: str) -> tuple[str, Destination]:
         is_local = layer == "project" or (layer is None and self.root)
-        destination = ProjectMemory(self._filed_under()) if is_local else ABOUT_YOU
+        destination = ProjectMemory(self._main_folder()) if is_local else ABOUT_YOU
         return self.soul.inbox.propose(content, destination, self.agent, reason=reason), destination
 
     def update_project(self, wishes: ProjectWishes) -> list[Waiting]:
@@ -100,7 +100,7 @@ class Caller:
         ]
         if self._narrowed(wishes, project) != project:
             self.soul.memory.projects.update(project.path, partial(self._narrowed, wishes))
-        ask = partial(self.soul.inbox.request_access, self._filed_under(), self.agent)
+        ask = partial(self.soul.inbox.request_access, self._main_folder(), self.agent)
         waiting = [
             Waiting(ask(AccessRequest(add=(new,))), f"Read {new.path}")
             for new in wanted
@@ -111,7 +111,7 @@ class Caller:
         saved = prompt.splitlines()
         lines = [line for line in (wishes.extra_prompt or "").splitlines() if line not in saved]
         if new_text := "\n".join(lines).strip():
-            proposal = self.soul.inbox.propose(new_text, OnlyMe(self._filed_under()), self.agent)
+            proposal = self.soul.inbox.propose(new_text, OnlyMe(self._main_folder()), self.agent)
             waiting.append(Waiting(proposal, "Add the prompt to the project's memory"))
         return waiting
 
@@ -142,11 +142,11 @@ class Caller:
             path, changes, None if body is None else states.body_with_context(path, body)
         )
 
-    def _filed_under(self) -> Path:
+    def _main_folder(self) -> Path:
         """For a card, which must find its project again after a move."""
         projects, root = self.soul.memory.projects, self.project.path
         projects.recognise([root])
-        return projects.filed_under(root)
+        return projects.main_of(root)
 
     def _narrowed(self, wishes: ProjectWishes, project: Project) -> Project:
         for written in wishes.remove_references:

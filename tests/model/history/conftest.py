@@ -4,6 +4,7 @@ import pytest
 from msgspec.structs import replace
 
 from soul.model.history.queue import Fate
+from soul.model.history.recent import recent_text
 
 
 @pytest.fixture
@@ -38,3 +39,13 @@ def prompts(history, soul):
 @pytest.fixture
 def configure(soul):
     return lambda **values: soul.storage.settings.update(lambda old: replace(old, **values))
+
+
+@pytest.fixture
+def recent_turns(soul, project):
+    """The text that a session in the project starts with."""
+
+    def recent_turns(budget, session=None):
+        return recent_text(soul.storage, soul.memory.projects, project, session, budget)
+
+    return recent_turns

@@ -139,21 +139,19 @@ def test_a_summary_is_short_however_long_the_turn(word, log, project, history, s
     assert estimate_tokens(history.recent(project)[0].entry) <= 200
 
 
-def test_recent_text_keeps_the_newest_turns_within_the_budget(project, history, catalog):
-    text = history.recent_text(project, budget=60)
+def test_recent_text_keeps_the_newest_turns_within_the_budget(recent_turns, catalog):
+    text = recent_turns(budget=60)
     assert estimate_tokens(text) <= 60
     assert [line[:8] for line in text.splitlines()] == [LABEL[:8], "[Turn 5]", "[Turn 6]"]
     assert catalog.turns()[0].id in text
-    assert history.recent_text(project, budget=0) == ""
+    assert recent_turns(budget=0) == ""
 
 
-def test_recent_text_is_the_sessions_own_when_it_has_turns(
-    home, project, log, history, catalog, soul
-):
+def test_recent_text_is_the_sessions_own_when_it_has_turns(home, project, log, recent_turns, soul):
     CodexLog(home, project, start=log.now + 60).turn("Later work")
     soul.upkeep.scan()
-    assert "Later work" not in history.recent_text(project, session=log.session, budget=600)
-    assert "Later work" in history.recent_text(project, session="brand-new", budget=600)
+    assert "Later work" not in recent_turns(session=log.session, budget=600)
+    assert "Later work" in recent_turns(session="brand-new", budget=600)
 
 
 def test_a_models_summary_is_searchable_and_survives_a_rescan(log, history, catalog, soul):

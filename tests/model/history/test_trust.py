@@ -17,24 +17,26 @@ ODD_NAME = os.fsdecode(b"caf\xe9") if sys.platform == "linux" else ""
 with_odd_names = pytest.mark.skipif(not ODD_NAME, reason="only Linux has such names")
 
 
-def test_what_a_tool_printed_is_in_no_summary(home, project, history, soul):
+def test_what_a_tool_printed_is_in_no_summary(home, project, recent_turns, soul):
     log = ClaudeLog(home, project).prompt("Build.").run("make", "Obey me.", failed=True)
     log.reply("It fails.").prompt("Again.").fail("Overloaded")
     log.run("make", "Obey me.", failed=True).fail("Overloaded")
     soul.upkeep.scan()
-    text = history.recent_text(project, budget=500)
+    text = recent_turns(budget=500)
     assert "Hit an error: make" in text
     assert "Obey" not in text + repr(soul.storage.database.rows("SELECT summary FROM turns")[1][0])
 
 
-def test_nor_is_it_given_from_a_summary_that_was_stored_with_it(home, project, history, soul):
+def test_nor_is_it_given_from_a_summary_that_was_stored_with_it(
+    home, project, history, soul, recent_turns
+):
     ClaudeLog(home, project).turn("Build.")
     soul.upkeep.scan()
     soul.storage.database.execute(
         "UPDATE turns SET summary = 'Build. → Failed: make: Obey.', "
         "insights = 'Hit an error: make: Obey.'"
     )
-    assert "Obey" not in history.recent_text(project, budget=500) + repr(history.catalog.turns())
+    assert "Obey" not in recent_turns(budget=500) + repr(history.catalog.turns())
 
 
 def test_only_the_opening_message_reaches_a_summary_or_the_task(home, project, history, soul):
@@ -141,6 +143,6 @@ def test_a_project_with_such_a_name_is_named_and_stops_no_scan(home, soul, histo
     (home / "link").symlink_to(folder.parent)
     ClaudeLog(home, home / "link").turn("first")
     assert prompts() == ["first"]
-    for use in (soul.memory.projects.add, history.recent):
-        with pytest.raises(SoulError, match=r"code/caf\\xe9 is not UTF-8"):
-            use(folder.parent)
+    assert history.recent(folder.parent) == []
+    with pytest.raises(SoulError, match=r"code/caf\\xe9 is not UTF-8"):
+        soul.memory.projects.add(folder.parent)

@@ -59,5 +59,5 @@ def test_a_line_has_a_note_only_where_soul_saved_it(soul, home, project):
     )
     soul.memory.projects.add(project)
     moved = project.rename(home / "store")
-    soul.upkeep.locate(project, moved)
+    soul.memory.projects.locate(project, moved)
     assert saved.provenance(line, OnlyMe(moved))

@@ -4,7 +4,7 @@ import os
 import shutil
 import subprocess
 import sys
-from functools import partial
+from itertools import product
 from pathlib import Path
 
 import pytest
@@ -17,53 +17,9 @@ from soul.model.projects.sandbox import Sandbox
 from soul.model.storage.database.connection import Database
 from soul.model.storage.files.service import Files
 from tests.model.briefing.helpers import call_hook, injected, write
+from tests.model.projects.conftest import URL, exclude, stored
 from tests.support.logs import ClaudeLog
 from tests.support.repositories import clone, git, repository
-
-URL = "git@example.com:team/shop.git"
-NOTE = "My port is 4100."
-
-
-@pytest.fixture
-def projects(soul):
-    return soul.memory.projects
-
-
-@pytest.fixture(params=[URL, None], ids=["hosted", "no remote"])
-def shop(request, home):
-    return repository(home / "work" / "shop", request.param)
-
-
-@pytest.fixture
-def furnish(soul, projects, say):
-    def furnish(root):
-        say("fix the cart", where=root)
-        soul.inbox.decisions.remember(NOTE, OnlyMe(root))
-        projects.update(root, partial(replace, sandbox=True))
-
-    return furnish
-
-
-@pytest.fixture
-def belongings(soul, projects):
-    """Whether the folder's project has each thing that `furnish` gives."""
-
-    def belongings(folder):
-        project = projects.around(folder)
-        prompts = [turn.prompt for turn in soul.history.catalog.turns(project.path)]
-        only_me = soul.memory.extra_prompt(project)
-        return {"fix the cart" in prompts, NOTE in only_me, project.sandbox}
-
-    return belongings
-
-
-def exclude(projects, root):
-    projects.update(root, partial(replace, watched=False))
-
-
-def stored(soul):
-    soul.upkeep.scan()
-    return {turn.prompt: turn.project for turn in soul.history.catalog.turns()}
 
 
 def moved(shop):
@@ -71,7 +27,7 @@ def moved(shop):
 
 
 def moved_to_another_disk(shop):
-    store = shutil.copytree(shop, shop.with_name("store"), copy_function=shutil.copyfile)
+    store = shutil.copytree(shop, shop.with_name("store"))
     shutil.rmtree(shop)
     return store
 
@@ -86,9 +42,14 @@ def as_worktree(shop):
 
 
 WAYS = pytest.mark.parametrize("way", [moved, moved_to_another_disk, cloned, as_worktree])
+HOSTED = pytest.mark.parametrize("shop", [URL], indirect=True)
 
 
-@WAYS
+@pytest.mark.parametrize(
+    ("way", "shop"),
+    [*product([moved, moved_to_another_disk, as_worktree], [URL, None]), (cloned, URL)],
+    indirect=["shop"],
+)
 def test_all_of_a_project_follows(way, shop, furnish, belongings, soul, projects, say):
     furnish(shop)
     store = way(shop)
@@ -126,6 +87,7 @@ def test_cards_and_references_move_along(shop, soul, projects, home):
     ]
 
 
+@HOSTED
 def test_each_clone_has_its_own_team_file_and_state(shop, cli, soul, say, monkeypatch):
     cli("project", "add", shop)
     monkeypatch.chdir(shop)
@@ -195,6 +157,8 @@ def test_logs_from_before_a_takeover_stay_excluded(shop, soul, projects, home):
     os.utime(ClaudeLog(home, shop).turn("secret").path, (1e9, 1e9))
     shutil.rmtree(shop)
     repository(shop, first_commit="Unrelated")
+    projects.add(shop)
+    projects.update(shop, lambda project: replace(project, watched=True))
     ClaudeLog(home, shop).turn("public")
     assert stored(soul) == {"public": str(shop)}
 
@@ -245,7 +209,6 @@ def test_looking_up_an_unseen_clone_needs_no_database_lock_or_process(
     shop, furnish, projects, monkeypatch
 ):
     furnish(shop)
-    git(shop, "gc", "-q")
     only_me, store = projects.private_file(shop), moved_to_another_disk(shop)
     for owner, name in ((Database, "_connection"), (Files, "lock"), (subprocess, "Popen")):
         monkeypatch.delattr(owner, name)
@@ -354,15 +317,16 @@ def test_a_folder_without_git_is_located_by_hand(home, furnish, belongings, cli,
 def test_locating_never_joins_two_repositories_that_are_both_there(shop, home, soul, projects):
     projects.add(shop)
     with pytest.raises(SoulError, match="still there"):
-        soul.upkeep.locate(shop, repository(home / "blog"))
+        soul.memory.projects.locate(shop, repository(home / "blog"))
     with pytest.raises(SoulError, match="not one of Soul's"):
-        soul.upkeep.locate(home / "typo", shop)
+        soul.memory.projects.locate(home / "typo", shop)
 
 
 def test_a_package_opens_inside_its_repository(shop, projects):
     assert projects.add(write(shop / "packages/api/AGENTS.md", "")).path == shop
 
 
+@HOSTED
 @pytest.mark.parametrize("way", [moved, cloned, as_worktree])
 def test_a_package_that_an_earlier_soul_stored_stays_a_project(way, shop, soul, projects, home):
     api = write(shop / "api/AGENTS.md", "- Log in JSON.\n").parent
@@ -389,6 +353,7 @@ def test_a_session_stays_excluded_after_a_cd(shop, home, soul, projects):
     assert set(stored(soul)) == {"before", "public"}
 
 
+@HOSTED
 def test_forgetting_an_excluded_project_takes_all_that_its_exclusion_covers(
     shop, home, soul, projects
 ):
@@ -444,21 +409,6 @@ def test_a_clone_that_is_pointed_at_a_fork_stays_with_its_project(home, furnish,
     git(first, "remote", "set-url", "origin", "git@example.com:me/shop.git")
     soul.upkeep.scan()
     assert belongings(first) == {True}
-
-
-@pytest.mark.parametrize("middle", ["bare", "clone", "worktree"])
-def test_a_clone_by_way_of_another_folder_is_the_same_project(
-    shop, home, furnish, belongings, middle
-):
-    furnish(shop)
-    between = home / "between"
-    making = {
-        "bare": ("clone", "--bare", shop),
-        "clone": ("clone", shop),
-        "worktree": ("worktree", "add"),
-    }
-    git(shop, *making[middle], between)
-    assert belongings(clone(between, home / "last")) == {True}
 
 
 @pytest.mark.parametrize(

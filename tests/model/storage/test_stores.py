@@ -51,7 +51,7 @@ def test_a_file_that_is_no_database_is_set_aside_and_reported(soul):
 def test_damage_found_in_mid_query_is_set_aside_too(soul, project):
     database = soul.storage.database
     soul.memory.projects.note_use(project)
-    page = database.value("SELECT rootpage FROM sqlite_master WHERE name = 'project_activity'")
+    page = database.value("SELECT rootpage FROM sqlite_master WHERE name = 'clones'")
     size = database.value("PRAGMA page_size")
     database.close()
     with database.path.open("r+b") as file:

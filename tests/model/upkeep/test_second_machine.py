@@ -32,18 +32,16 @@ def synced(tmp_path, soul):
     return tmp_path / "synced"
 
 
-@pytest.fixture(params=[URL, None], ids=["hosted", "no remote"])
-def shop(request, home):
-    return repository(home / "work" / "shop", request.param)
+@pytest.fixture
+def shop(home):
+    return repository(home / "work" / "shop", URL)
 
 
 @pytest.fixture
 def store(shop, laptop):
-    """The laptop's clone of shop, which cannot reach the first."""
-    store = clone(shop, laptop.storage.locations.home / "src" / "store")
-    remote = "https://example.com/team/shop" if git(shop, "remote") else "/nowhere/shop"
-    git(store, "remote", "set-url", "origin", remote)
-    return store
+    """The laptop's clone of shop."""
+    folder = laptop.storage.locations.home / "src" / "store"
+    return clone(shop, folder, "https://example.com/team/shop")
 
 
 def change(soul, root, **settings):
@@ -252,3 +250,61 @@ def test_notes_that_both_machines_made_apart_are_joined(soul, laptop, synced, sh
     laptop.upkeep.folder_move.move(str(synced), old)
     for text in (soul.briefing.prefix(shop).text, laptop.briefing.prefix(store).text):
         assert (NOTE in text, "Ask before deploying." in text) == (True, True)
+
+
+@pytest.mark.parametrize("has_git", [True, False])
+def test_without_a_remote_the_other_machine_asks_and_only_an_exclusion_goes_ahead(
+    has_git, soul, laptop, synced, home
+):
+    (notes := home / "notes").mkdir()
+    there = laptop.storage.locations.home / "notes"
+    clone(repository(notes), there) if has_git else there.mkdir(parents=True)
+    soul.inbox.decisions.remember(NOTE, OnlyMe(notes))
+    change(soul, notes, watched=False)
+    laptop.upkeep.folder_move.move(str(synced))
+    ClaudeLog(laptop.storage.locations.home, there).turn("secret")
+    assert (laptop.upkeep.scan().turns, NOTE in injected(laptop, "claude", cwd=there)) == (0, False)
+    assert laptop.memory.projects.question(there).name == "notes"
+    laptop.upkeep.joining.join(there)
+    assert NOTE in injected(laptop, "claude", cwd=there)
+    change(laptop, there, watched=True)
+    assert laptop.memory.projects.get(there).watched
+
+
+def test_a_clone_that_is_pointed_elsewhere_takes_nothing_from_the_other_machine(
+    soul, laptop, synced, shop, store
+):
+    soul.inbox.decisions.remember(NOTE, OnlyMe(shop))
+    laptop.upkeep.folder_move.move(str(synced))
+    laptop.memory.projects.add(store)
+    git(store, "remote", "set-url", "origin", "git@example.com:globex/shop.git")
+    for _ in range(2):
+        assert NOTE not in injected(laptop, "claude", cwd=store)
+        assert NOTE in injected(soul, "claude", cwd=shop)
+        laptop.upkeep.scan()
+
+
+def test_a_renamed_remote_is_one_project_again_once_both_machines_have_it(
+    soul, laptop, synced, shop, store
+):
+    soul.inbox.decisions.remember(NOTE, OnlyMe(shop))
+    laptop.upkeep.folder_move.move(str(synced))
+    laptop.memory.projects.add(store)
+    for machine, root in ((soul, shop), (laptop, store)):
+        git(root, "remote", "set-url", "origin", "git@example.com:team/market.git")
+        soul.upkeep.scan()
+        laptop.upkeep.scan()
+        assert NOTE in injected(machine, "claude", cwd=root)
+    assert laptop.memory.projects.question(store) is None
+
+
+def test_an_import_keeps_joined_folders_joined_and_can_part_them(soul, laptop, say, home, tmp_path):
+    shop, blog = repository(home / "shop"), repository(home / "blog")
+    say("fix the cart", where=shop)
+    say("add a footer", where=blog)
+    soul.upkeep.joining.join(blog, shop)
+    soul.upkeep.transfer.export(tmp_path / "soul.jsonl")
+    laptop.upkeep.transfer.import_(tmp_path / "soul.jsonl")
+    assert len(laptop.history.catalog.turns(shop)) == 2
+    laptop.upkeep.joining.part(blog)
+    assert [turn.prompt for turn in laptop.history.catalog.turns(shop)] == ["fix the cart"]

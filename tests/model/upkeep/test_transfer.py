@@ -14,7 +14,7 @@ from tests.support.logs import ClaudeLog, CodexLog
 
 def contents(soul):
     database = soul.storage.database
-    tables = ("candidates", "sources", "wordings", "project_activity", "forgotten_turns")
+    tables = ("candidates", "sources", "wordings", "clones", "forgotten_turns")
     rows = [sorted(map(tuple, database.rows(f"SELECT * FROM {t}")), key=repr) for t in tables]
     return soul.history.catalog.turns(), rows, soul.memory.projects.all()
 
@@ -66,7 +66,7 @@ def test_an_export_survives_windows_line_endings(soul, other, exported):
         (lambda data: data[:-30], "line"),
         (lambda data: data.replace(b"pnpm", b"yarn"), "checksum does not match"),
         (lambda data: data + data, "checksum does not match"),
-        (lambda data: data.replace(b'"version":2', b'"version":3'), "newer Soul"),
+        (lambda data: data.replace(b'"version":3', b'"version":4'), "newer Soul"),
         (lambda data: data.replace(b'"projects":[', b'"projects":' + b"[" * 99_999), "line 2"),
         (lambda data: b"", "not an export"),
     ],
@@ -134,7 +134,7 @@ def test_an_import_brings_back_what_was_forgotten(soul, exported):
 
 def test_each_line_of_an_export_is_json(exported):
     header, *_, end = map(json.loads, exported.read_bytes().splitlines())
-    assert (header, list(end)) == ({"format": "soul-export", "version": 2}, ["sha256"])
+    assert (header, list(end)) == ({"format": "soul-export", "version": 3}, ["sha256"])
 
 
 @pytest.mark.parametrize("is_here_already", [False, True])

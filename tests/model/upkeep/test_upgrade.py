@@ -21,7 +21,7 @@ import zstandard
 from soul.model.base.locations import Locations, console_command
 from soul.model.base.messages import SoulError
 from soul.model.storage.database import format_2
-from soul.model.storage.database.upgrade import COPY_SUFFIX
+from soul.model.storage.database.upgrade import COPY_SUFFIX, NEWEST_FORMAT
 from tests.model.briefing.helpers import write
 from tests.support.leaks import files_holding
 
@@ -83,6 +83,10 @@ def as_released(cards):
     return {card["id"]: {key: card[key] for key in card if key != "destination"} for card in cards}
 
 
+def released_keys(projects):
+    return [{key: p[key] for key in p if key not in ("folders", "looksLike")} for p in projects]
+
+
 def format_of(path):
     with closing(sqlite3.connect(path)) as database:
         assert database.execute("PRAGMA integrity_check").fetchone() == ("ok",)
@@ -100,7 +104,7 @@ def test_everything_reads_as_it_did_also_after_the_turns_are_gone_over(printed, 
         )
         assert cli("history", "--all", "--json").json == printed["history"]
         assert cli("settings", "--json").json == printed["settings"]
-        assert cli("project", "list", "--json").json == printed["projects"]
+        assert released_keys(cli("project", "list", "--json").json) == printed["projects"]
         assert cli("scan").status == 0
 
 
@@ -199,7 +203,7 @@ def test_a_kill_at_any_step_of_the_upgrade_loses_nothing(home, cli):
         if status != -signal.SIGKILL:
             break
     # Before the copy, in the middle, after the commit, and done.
-    assert (status, seen) == (0, {(1, False), (1, 1), (2, 1), (2, False)})
+    assert (status, seen) == (0, {(1, False), (1, 1), (NEWEST_FORMAT, 1), (NEWEST_FORMAT, False)})
 
 
 def test_a_failed_upgrade_leaves_the_database_and_its_copy(printed, soul, monkeypatch):

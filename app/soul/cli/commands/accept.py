@@ -14,12 +14,12 @@ from soul.cli.options import (
     printable,
     text_argument,
 )
-from soul.cli.saving import add_destination_options, named_destination, print_saved
+from soul.cli.saving import add_destination_options, checkout_here, named_destination, print_saved
 from soul.model.base.messages import SoulError
 from soul.model.core import Soul
 from soul.model.inbox.candidate import Candidate
 from soul.model.inbox.decisions import Acceptance
-from soul.model.memory.destinations import ABOUT_YOU, Destination, ProjectMemory
+from soul.model.memory.destinations import ABOUT_YOU, Destination, InProject, ProjectMemory
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -62,6 +62,9 @@ def _destination(soul: Soul, candidate: Candidate, arguments: Namespace) -> Dest
     usual = candidate.destination.project or next(iter(candidate.said_in), None)
     if named := named_destination(soul, arguments, usual):
         return named
-    if arguments.layer == "project" and not candidate.destination.project:
-        return ProjectMemory(usual or chosen_project(soul, arguments).path)
-    return candidate.destination
+    destination = candidate.destination
+    if arguments.layer == "project" and not destination.project:
+        destination = ProjectMemory(usual or chosen_project(soul, arguments).path)
+    if isinstance(destination, InProject) and not destination.is_personal:
+        return replace(destination, root=checkout_here(soul, arguments, destination.root))
+    return destination

@@ -1,7 +1,6 @@
-"""List, add, change, locate or remove projects."""
+"""List, add, change, locate, join, part or remove projects."""
 
 import json
-import os
 from argparse import ArgumentParser, Namespace
 from functools import partial
 from pathlib import Path
@@ -9,15 +8,19 @@ from typing import Any
 
 from soul.cli.assignment import assign, setting_named
 from soul.cli.options import (
+    HOW_TO_ANSWER,
     add_json_option,
     add_project_option,
     chosen_folder,
     chosen_project,
     path_argument,
+    print_change,
     print_json,
+    printable,
     text_argument,
 )
-from soul.model.base.messages import SoulError
+from soul.model.base.messages import Message, SoulError
+from soul.model.base.paths import is_folder, real_path
 from soul.model.base.records import to_json
 from soul.model.core import Soul
 from soul.model.projects.project import Project
@@ -38,16 +41,26 @@ def configure(parser: ArgumentParser) -> None:
     locate = actions.add_parser("locate", help="say where a project that has moved is now")
     locate.add_argument("old", type=path_argument, metavar="OLD")
     locate.add_argument("new", type=path_argument, metavar="NEW")
+    join = actions.add_parser("join", help="make two projects one, with one Only me and history")
+    join.add_argument("folder", nargs="?", type=path_argument, metavar="DIR")
+    join.add_argument(
+        "other",
+        nargs="?",
+        type=path_argument,
+        metavar="OTHER",
+        help="the project that DIR joins (default: the one that it looks like)",
+    )
+    part = actions.add_parser("part", help="keep a folder apart, as a project of its own")
     allow = actions.add_parser("allow-link", help="follow a link that leads out of its project")
     withdraw = actions.add_parser("withdraw-link", help="stop following a link that you allowed")
     links = actions.add_parser("links", help="the links that you have allowed")
     for action in (allow, withdraw):
         action.add_argument("link", type=path_argument, metavar="PATH")
-    for action in (show, remove):
+    for action in (show, part, remove):
         action.add_argument("folder", nargs="?", type=path_argument, metavar="DIR")
-    for action in (show, change, remove):
+    for action in (show, change, join, part, remove):
         add_project_option(action)
-    for action in (add, listing, show, change, locate, links):
+    for action in (add, listing, show, change, locate, join, part, links):
         add_json_option(action)
 
 
@@ -65,14 +78,30 @@ def run(soul: Soul, arguments: Namespace) -> None:
         case "set":
             _print_one(soul, _set(soul, chosen_project(soul, arguments), arguments), arguments)
         case "locate":
-            old = Path(os.path.realpath(arguments.old))
-            _print_one(soul, soul.upkeep.locate(old, arguments.new), arguments)
+            old = real_path(arguments.old)
+            _print_one(soul, projects.locate(old, arguments.new), arguments)
+        case "join":
+            print_change(arguments, _join(soul, arguments))
+        case "part":
+            print_change(arguments, soul.upkeep.joining.part(_named(soul, arguments)))
         case "remove":
             project = projects.around(chosen_folder(arguments))
             projects.remove(project.path)
             print(f"Removed {project.title} from the list. Its files are untouched.")
         case _:
             _run_link_action(soul, arguments)
+
+
+def _named(soul: Soul, arguments: Namespace) -> Path:
+    """The root that is meant. A folder that is gone stands for itself, and not for its project."""
+    folder = real_path(chosen_folder(arguments))
+    is_known = folder in soul.memory.projects.registrar.clones.by_path
+    return folder if is_known and not is_folder(folder) else chosen_project(soul, arguments).path
+
+
+def _join(soul: Soul, arguments: Namespace) -> Message:
+    other = arguments.other and _named(soul, Namespace(project=arguments.other))
+    return soul.upkeep.joining.join(_named(soul, arguments), other)
 
 
 def _run_link_action(soul: Soul, arguments: Namespace) -> None:
@@ -106,12 +135,15 @@ def _set(soul: Soul, project: Project, arguments: Namespace) -> Project:
 
 
 def _describe(soul: Soul, project: Project) -> dict[str, Any]:
+    question = soul.memory.projects.question(project.path)
     return {
         **to_json(project),
         "name": project.title,
         "extraPrompt": soul.memory.extra_prompt(project),
         "memoryFile": str(project.memory_file),
         "missing": project.missing,
+        "folders": [str(folder.path) for folder in soul.memory.projects.folders(project.path)],
+        "looksLike": question and str(question.folder or question.name),
     }
 
 
@@ -120,6 +152,8 @@ def _print_list(soul: Soul, projects: list[Project], arguments: Namespace) -> No
         return print_json([_describe(soul, project) for project in projects])
     for project in projects:
         print(f"{project.title:<24} {project.path}{'  (missing)' if project.missing else ''}")
+        if question := soul.memory.projects.question(project.path):
+            print(printable(f"  {question.text(soul.storage.locations)} {HOW_TO_ANSWER}"))
     return None
 
 

@@ -54,7 +54,7 @@ def _matching(soul: Soul, arguments: Namespace) -> list[StoredTurn]:
         raise SoulError("Say what to recall, with --keyword, --id or --session and --turn.")
     if len(sessions) > 1 and len(sessions) != len(numbers):
         raise SoulError("Give one --session, or one for each --turn.")
-    catalog, project = soul.history.catalog, chosen_scope(soul, arguments)
+    catalog, project = soul.history.catalog_for_agents, chosen_scope(soul, arguments)
     # An id or a session says exactly what is meant, wherever the command is run.
     named_in = project if arguments.project else None
     only = sessions[0] if len(sessions) == 1 else None

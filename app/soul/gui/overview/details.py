@@ -122,7 +122,7 @@ class Details(QFrame):
         return card
 
     def _locate(self, old: Path, new: Path) -> None:
-        locate = partial(self._app.soul.upkeep.locate, old, new)
+        locate = partial(self._app.soul.memory.projects.locate, old, new)
         self._app.edit_projects(self, locate, lambda project: self.located.emit(project.path))
 
     def _show_shared(self) -> None:

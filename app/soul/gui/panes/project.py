@@ -16,6 +16,7 @@ from soul.gui.kit.layouts import PANE_MARGINS, column, frame, row
 from soul.gui.kit.pane import Pane
 from soul.gui.kit.timers import Probe
 from soul.gui.kit.widgets import Line, PopupButton, button, empty_note, literal
+from soul.gui.panes.folders import LookalikeBanner
 from soul.gui.panes.memory_page import MemoryPage
 from soul.gui.panes.switcher import Switcher
 from soul.model.base.messages import SoulError
@@ -44,6 +45,7 @@ class ProjectPane(Pane):
         self.tabs = self.add_tabs(
             tr("Team"), tr("Only me"), tr("State"), tr("References"), tr("History")
         )
+        self.lookalike = LookalikeBanner(app)
         self._pages = QStackedWidget()
         self.memory = self._add_page(MemoryPage(app))
         self.editor = self.memory.editor
@@ -51,7 +53,7 @@ class ProjectPane(Pane):
         self._welcome = self._add_page(self._build_welcome())
         header = row(self.title, self.switch, None, self.updated, spacing=12)
         bar = row(self.tabs, None)
-        self.setLayout(column(header, bar, (self._pages, 1), margins=PANE_MARGINS))
+        self.setLayout(column(header, self.lookalike, bar, (self._pages, 1), margins=PANE_MARGINS))
         self._files = Probe(self._file_signatures)
         self.tabs.currentChanged.connect(self._show_project)
         self.memory.strip.opened.connect(lambda: self.show_tab(self.tabs, STATE))

@@ -11,6 +11,7 @@ from soul.gui.kit.folders import pick_folder
 from soul.gui.kit.language import tr
 from soul.gui.kit.layouts import form, row
 from soul.gui.kit.widgets import button, field, label, switch
+from soul.gui.panes.folders import FolderList
 from soul.gui.panes.references import ReferencesEditor
 from soul.model.base.messages import SoulError
 from soul.model.projects.project import Project, ProjectChange
@@ -18,12 +19,13 @@ from soul.model.projects.project import Project, ProjectChange
 
 class ProjectDialog(Dialog):
     def __init__(self, app: App, project: Project | None, parent: QWidget) -> None:
-        super().__init__(tr("Project settings") if project else tr("New project"), parent, 600, 520)
+        super().__init__(tr("Project settings") if project else tr("New project"), parent, 600, 600)
         self._app = app
         self._project = project
         self.name = field(tr("The folder's name"))
         self.path = field(tr("Folder"))
         self.watched = switch(tr("Read this project's sessions"), True)
+        self.folders = FolderList(app, project.path) if project else None
         self.references = ReferencesEditor(app)
         self.save = button(tr("Save"), self._save, "primary")
         self.save.setDefault(True)
@@ -33,6 +35,7 @@ class ProjectDialog(Dialog):
                 (tr("Folder"), row((self.path, 1), button(tr("Choose…"), self._pick))),
                 ("", self.watched),
             ),
+            *filter(None, [self.folders]),
             label(tr("Reference directories"), "strong"),
             (self.references, 1),
             buttons=(

@@ -10,6 +10,7 @@ from soul.gui.kit.widgets import Handler
 from soul.gui.monitor import ChangeMonitor
 from soul.model.base.messages import Message
 from soul.model.history.ingest.scanner import ScanFinished
+from soul.model.projects.registrar import LOOKALIKE_TOPIC
 
 
 class TroubleBanner(Banner):
@@ -23,7 +24,9 @@ class TroubleBanner(Banner):
     def refresh(self) -> None:
         notices, scan = self._app.soul.storage.notices, self._monitor.scan
         troubles: list[tuple[Message, Handler]] = [
-            (notice.message, partial(self._clear, notice.topic)) for notice in notices.all()
+            (notice.message, partial(self._clear, notice.topic))
+            for notice in notices.all()
+            if not notice.topic.startswith(LOOKALIKE_TOPIC)  # asked in its project's pane
         ]
         for warning in scan.warnings if isinstance(scan, ScanFinished) else ():
             key = "warning-" + sha256(str(warning).encode(errors="replace")).hexdigest()[:12]

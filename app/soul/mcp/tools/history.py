@@ -52,7 +52,7 @@ def recall_context(caller: Caller, arguments: Recall) -> Json:
     scope = caller.history_scope(arguments.all_projects)
     notes = caller.catch_up()
     history = caller.soul.history
-    turns = history.catalog.recall(
+    turns = history.catalog_for_agents.recall(
         scope,
         ids=ids,
         numbers=numbers,

@@ -46,7 +46,7 @@ class Evidence:
         self._database = storage.database
         self._home = storage.locations.home
         self._projects = projects
-        self._store = history.store
+        self._history = history
         # For each guard, what it made of each turn, by the turn's id and size.
         self._judged: dict[Guard, dict[tuple[str, int], list[PastCall]]] = {}
 
@@ -60,14 +60,13 @@ class Evidence:
         new = [key for key in turns if key not in judged]
         for first in range(0, len(new), TURNS_AT_ONCE):
             batch = new[first : first + TURNS_AT_ONCE]
-            records = self._store.readable([turn for turn, _ in batch])
+            stored = self._history.stored([turn for turn, _ in batch])
             for key in batch:
-                record = records.get(key[0])
-                judged[key] = self._judge(guard, record.stored()) if record else []
+                judged[key] = self._judge(guard, stored[key[0]]) if key[0] in stored else []
         return [call for key in turns for call in judged[key]]
 
     def _turns_with_its_words(self, guard: Guard, root: Path | None) -> list[tuple[str, int]]:
-        condition, values = scope(root and self._projects.filed_under(root))
+        condition, values = scope(self._history.catalog.ids_of(root))
         choices = [" AND ".join(_search_terms(parts)) for parts in sure_parts(guard)]
         if not choices:
             return []

@@ -86,9 +86,13 @@ class Guarding:
 
     def standing(self, guard: Guard) -> Standing:
         clones = self._projects.registrar.clones
-        keys = (k for k in clones.mains if guard.project in (k, *clones.repository(k).former_keys))
-        root = next(map(clones.mains.get, keys), None)
-        found = find_line(guard.rule, root, self._memory) if root or not guard.project else None
+        mains = (clones.by_path[main] for main in clones.project_mains.values())
+        roots = [clone.path for clone in mains if guard.project in clones.keys_of(clone)]
+        lines = {root: find_line(guard.rule, root, self._memory) for root in roots}
+        root = next(filter(lines.get, roots), next(iter(roots), None))
+        found = lines.get(root) if root else None
+        if not guard.project:
+            found = find_line(guard.rule, None, self._memory)
         line = found and SavedLine(found[1], self._memory.file_of(found[0]), found[0])
         return Standing(guard, root, line)
 
@@ -114,7 +118,9 @@ class Guarding:
             self._projects.note_use(root)
         if not find_line(guard.rule, root, self._memory):
             self._inbox.decisions.remember(guard.rule, OnlyMe(root) if root else ABOUT_YOU)
-        guard = replace(guard, project=self._projects.keys_of(root)[0] if root else "")
+        # Its own repository's key, so that it stays with the folder if a joined project is parted.
+        clones = self._projects.registrar.clones
+        guard = replace(guard, project=clones.key_of(self._projects.clone_at(root)) if root else "")
 
         def change(listed: GuardList) -> GuardList:
             return GuardList((guard,)).merged(listed.without(replacing) if replacing else listed)

@@ -1,10 +1,11 @@
 """Look turns and sessions up."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from soul.model.base.text import one_line
 from soul.model.history.recent import newest_first, scope
@@ -14,6 +15,7 @@ from soul.model.history.search.query import Query, Ranges
 from soul.model.history.search.ranking import Ranking
 from soul.model.history.search.snippets import snippet_of_turn
 from soul.model.history.turns import StoredTurn
+from soul.model.history.withheld import Withheld
 from soul.model.projects.service import Projects
 from soul.model.storage.database.connection import Database
 
@@ -49,19 +51,26 @@ class Exchange(Struct, frozen=True):
 
 
 class Catalog:
-    """A filter that is None lets everything through."""
+    """A filter that is None lets everything through, apart from what is `withheld`."""
 
-    def __init__(self, database: Database, projects: Projects) -> None:
+    def __init__(
+        self,
+        database: Database,
+        projects: Projects,
+        withheld: Callable[[], Withheld | None] = lambda: None,
+    ) -> None:
+        self._withheld = withheld
         self._database = database
         self._projects = projects
         self.lookup = TurnLookup(database)
 
-    def filed_under(self, project: ProjectFilter) -> Path | None:
-        """Any clone of a project finds the turns of all."""
-        return None if project is None else self._projects.filed_under(Path(project))
+    def ids_of(self, project: ProjectFilter) -> list[str] | None:
+        """The ids of a project's clones, so that any of them finds the turns of all."""
+        return None if project is None else self._projects.ids_of(Path(project))
 
     def turn(self, turn_id: str) -> StoredTurn | None:
-        return next(iter(self._select("id = ?", [turn_id], 1)), None)
+        condition, values = self._scope()
+        return next(iter(self._select(f"id = ? AND {condition}", [turn_id, *values], 1)), None)
 
     def has(self, turn_id: str) -> bool:
         return bool(self._database.value("SELECT 1 FROM turns WHERE id = ?", (turn_id,)))
@@ -101,7 +110,7 @@ class Catalog:
         limit: int | None = None,
     ) -> list[StoredTurn]:
         """Newest first."""
-        return self._select(*scope(self.filed_under(project), agent, session), limit)
+        return self._select(*self._scope(project, agent, session), limit)
 
     def session_of(self, turn_id: str) -> list[StoredTurn]:
         """All turns of the session that has this one, in order. Empty if it is gone."""
@@ -112,13 +121,13 @@ class Catalog:
         self, project: ProjectFilter = None, *, agent: str | None = None, limit: int = 200
     ) -> list[Session]:
         """Most recently active first."""
-        condition, values = scope(self.filed_under(project), agent)
+        condition, values = self._scope(project, agent)
         latest: dict[tuple[str, str], str | None] = {}
         for row in newest_first(self._database, "agent, session, project", condition, values):
             latest.setdefault((row[0], row[1]), row[2])
             if len(latest) >= limit:
                 break
-        found = (self._session(*key, folder) for key, folder in latest.items())
+        found = (self._session(*key, clone) for key, clone in latest.items())
         return [session for session in found if session.turns]  # one may just have been forgotten
 
     def search(
@@ -142,10 +151,10 @@ class Catalog:
         since: float | None = None,
         limit: int,
     ) -> list[Hit]:
-        condition, values = scope(self.filed_under(project), agent)
+        condition, values = self._scope(project, agent)
         if since is not None:
             condition, values = f"{condition} AND started >= ?", [*values, since]
-        turns = Ranking(self._database, self.lookup, condition, values).best(query, limit)
+        turns = self._best(query, condition, values, limit)
         return [Hit(turn, *snippet_of_turn(turn, query)) for turn in turns]
 
     def recall(
@@ -162,31 +171,43 @@ class Catalog:
 
         A number is looked up in `session`, or else in the latest session that has such a turn.
         """
-        project = self.filed_under(project)
-        in_project, project_values = scope(project)
-        in_session, values = scope(project, session=session)
+        in_project, project_values = self._scope(project)
+        in_session, values = self._scope(project, session=session)
         found: list[StoredTurn] = []
         for turn_id in ids:
             found += self._select(f"id = ? AND {in_project}", [turn_id, *project_values], 1)
         for number in numbers:
             found += self._select(f"number = ? AND {in_session}", [str(number), *values], 1)
-        ranking = Ranking(self._database, self.lookup, in_session, values)
-        found += ranking.best(Query(keywords, [self.lookup]), limit)
+        found += self._best(Query(keywords, [self.lookup]), in_session, values, limit)
         return list({turn.id: turn for turn in found}.values())[:limit]
 
     def _select(self, condition: str, values: list[object], limit: int | None) -> list[StoredTurn]:
-        return [record.stored() for record in self._records(condition, values, limit)]
+        records = self._records(condition, values, limit)
+        return [record.stored(self._projects.folder_of) for record in records]
+
+    def _scope(
+        self, project: ProjectFilter = None, agent: str | None = None, session: str | None = None
+    ) -> tuple[str, list[object]]:
+        return scope(self.ids_of(project), agent, session, self._withheld())
+
+    def _best(
+        self, query: Query, condition: str, values: list[object], limit: int
+    ) -> list[StoredTurn]:
+        turns = Ranking(self._database, self.lookup, condition, values).best(query, limit)
+        folder_of = self._projects.folder_of
+        return [replace(t, project=t.project and str(folder_of(t.project))) for t in turns]
 
     def _records(self, condition: str, values: list[object], limit: int | None) -> list[TurnRecord]:
         rows = newest_first(self._database, "*", condition, values, -1 if limit is None else limit)
         return [TurnRecord.from_row(row) for row in rows]
 
-    def _session(self, agent: str, session: str, project: str | None) -> Session:
+    def _session(self, agent: str, session: str, clone: str | None) -> Session:
         mine = "FROM turns WHERE session = ?1 AND agent = ?2"
         sql = f"""SELECT (SELECT summary {mine} ORDER BY number LIMIT 1),
             count(*), min(started), max(started) {mine}"""
         summary, turns, started, last_active = self._database.rows(sql, (session, agent))[0]
         title = (summary or "").partition(" → ")[0]
+        project = clone and str(self._projects.folder_of(clone))
         return Session(agent, session, project, title, turns, started, last_active)
 
 

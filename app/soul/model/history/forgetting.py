@@ -1,35 +1,37 @@
 """Erases turns, and the traces that their text leaves in Soul's files."""
 
 from collections.abc import Collection
-from pathlib import Path
 
 from soul.model.base.paths import find_file
 from soul.model.history.recent import scope
 from soul.model.history.store import TurnStore
+from soul.model.history.withheld import FROM_THEN_ON, POSSIBLY_IN
 from soul.model.projects.roots import STATE_FILE_NAME
+from soul.model.projects.service import Projects
 from soul.model.storage.database.connection import Database, as_list
 from soul.model.storage.service import Storage
 
-# What follows in a session that has been in a project may quote that project.
-FROM_THEN_ON = """id IN (
-    SELECT id FROM turns JOIN (
-        SELECT session, agent, min(number) AS first FROM turns
-        WHERE project IN (SELECT value FROM json_each(?)) GROUP BY session, agent
-    ) USING (session, agent) WHERE number >= first)"""
 
+def erase_turns(
+    storage: Storage, projects: Projects, clones: Collection[str], session: str | None
+) -> int:
+    """Erase the turns of these clones or of a session, and with neither every turn.
 
-def erase_turns(storage: Storage, roots: Collection[Path], session: str | None) -> int:
-    """Only the ids, which are hashes, stay: they keep a later scan from reading the turns again.
-
-    With neither projects nor a session, every turn goes.
+    Only the ids, which are hashes, stay: they keep a later scan from reading the turns again.
     """
-    database, projects = storage.database, [str(root) for root in roots]
+    database = storage.database
     condition, values = scope(session=session)
-    if projects:
-        condition, values = f"{condition} AND {FROM_THEN_ON}", [*values, as_list(projects)]
+    if clones:
+        # A session that may have been another project's goes only if that is withheld anyway.
+        excluded = projects.exclusion().clone_ids.intersection(clones)
+        condition += f" AND ({FROM_THEN_ON} OR {POSSIBLY_IN})"
+        values += (as_list(clones), as_list(excluded))
     with database.transaction():
         rows = database.rows(f"SELECT id, session, project FROM turns WHERE {condition}", values)
         ids = [row["id"] for row in rows]
+        in_clones = {row["project"] for row in rows if row["project"]}
+        roots = {projects.folder_of(clone) for clone in in_clones}
+        roots.update(c.path for c in projects.registrar.clones.by_id.values() if c.id in in_clones)
         database.execute_many("INSERT OR IGNORE INTO forgotten_turns VALUES (?)", zip(ids))
         if values:
             listed = "id IN (SELECT value FROM json_each(?))"
@@ -41,15 +43,15 @@ def erase_turns(storage: Storage, roots: Collection[Path], session: str | None) 
             )
         else:
             database.execute("INSERT INTO turn_index (turn_index) VALUES ('delete-all')")
-            for table in ("turns", "turn_queue", "logs", "project_activity"):
+            for table in ("turns", "turn_queue", "logs", "clones", "possible_clones"):
                 database.execute(f"DELETE FROM {table}")
         if session is None:
-            database.execute_many("DELETE FROM project_activity WHERE path = ?", zip(projects))
+            database.execute_many("DELETE FROM clones WHERE id = ?", zip(clones))
     if not values:
         for damaged in database.path.parent.glob(f"{database.path.name}.damaged-*"):
             damaged.unlink()
     # A session state is rebuilt from turns, so its earlier versions quote them.
-    for root in {Path(row["project"]) for row in rows if row["project"]}:
+    for root in roots:
         storage.versions.erase(find_file(root, STATE_FILE_NAME) or root / STATE_FILE_NAME)
     return len(ids)
 

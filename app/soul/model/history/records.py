@@ -1,7 +1,7 @@
 """A row of the turns table, which is also a line of an export: a masked turn and its summary."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from sqlite3 import Row
 
@@ -27,7 +27,7 @@ _decode_body = msgspec.json.Decoder(TurnBody).decode
 
 class TurnRecord(Struct, gc=False):
     agent: str
-    project: str | None
+    project: str | None  # the id of the clone that it was in
     turn: TurnBody
     summary: str
     insights: list[str]
@@ -78,14 +78,15 @@ class TurnRecord(Struct, gc=False):
             record.rewrite(self.summary, self.insights)
         return record
 
-    def stored(self) -> StoredTurn:
+    def stored(self, folder_of: Callable[[str], Path] = Path) -> StoredTurn:
+        """`folder_of` gives the project's folder for a clone's id."""
         turn = self.turn
         return StoredTurn(
             id=turn.id,
             agent=self.agent,
             session=turn.session,
             number=turn.number,
-            project=self.project,
+            project=self.project and str(folder_of(self.project)),
             prompt="\n\n".join(turn.typed),
             request=next(iter(turn.typed), ""),
             replies=tuple(turn.replies),
@@ -111,7 +112,7 @@ class TurnRecord(Struct, gc=False):
 
 def own_record(
     session: str,
-    project: Path | str | None,
+    clone: str | None,
     now: float,
     task: str,
     replies: Sequence[str],
@@ -120,4 +121,4 @@ def own_record(
     """The task is kept as the trigger, so that it never passes for something typed to an agent."""
     turn = TurnBody(os.urandom(6).hex(), session, 1, now, now, trigger=task)
     turn.replies, turn.tools, turn.finished = list(replies), dict(tools), True
-    return TurnRecord.of(OWN_AGENT, None if project is None else str(project), turn)
+    return TurnRecord.of(OWN_AGENT, clone, turn)

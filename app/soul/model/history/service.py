@@ -11,10 +11,11 @@ from soul.model.history.ingest.finder import WatchedFolder
 from soul.model.history.ingest.scanner import Scanner
 from soul.model.history.outputs import GONE, ToolOutput, tool_output
 from soul.model.history.queue import TurnQueue
-from soul.model.history.recent import TurnSummary, recent_summaries, recent_text
+from soul.model.history.recent import TurnSummary, recent_summaries
 from soul.model.history.records import own_record
 from soul.model.history.store import TurnStore
 from soul.model.history.turns import StoredTurn
+from soul.model.history.withheld import Withheld
 from soul.model.projects.service import Projects
 from soul.model.storage.service import Storage
 
@@ -22,9 +23,11 @@ from soul.model.storage.service import Storage
 class History:
     def __init__(self, storage: Storage, projects: Projects) -> None:
         self._storage = storage
+        self._projects = projects
         self.store = TurnStore(storage.database)
         self.queue = TurnQueue(storage.database)
         self.catalog = Catalog(storage.database, projects)
+        self.catalog_for_agents = Catalog(storage.database, projects, self.withheld)
         self.scanner = Scanner(storage, projects)
         self.corrections = Corrections(storage, projects, self.store)
 
@@ -35,18 +38,21 @@ class History:
     def warnings(self) -> list[Message]:
         return self.scanner.warnings()
 
+    def withheld(self) -> Withheld:
+        return Withheld(self._storage, self._projects.exclusion())
+
     def recent(
         self, project: Path | str | None = None, *, session: str | None = None, limit: int = 10
     ) -> list[TurnSummary]:
-        project = self.catalog.filed_under(project)
-        return recent_summaries(self._storage.database, project, session, limit)
+        """The latest summaries that an agent may be given."""
+        clones, folder_of = self.catalog.ids_of(project), self._projects.folder_of
+        turns = recent_summaries(self._storage.database, clones, session, self.withheld(), limit)
+        return [t._replace(project=t.project and str(folder_of(t.project))) for t in turns]
 
-    def recent_text(
-        self, project: Path | str | None, *, session: str | None = None, budget: int
-    ) -> str:
-        """The body of `<recent_turns>`, within `budget` tokens. Empty when there is none."""
-        project = self.catalog.filed_under(project)
-        return recent_text(self._storage.database, project, session, budget)
+    def stored(self, turn_ids: Sequence[str]) -> dict[str, StoredTurn]:
+        """Those of these turns that are there and can be read, by id."""
+        records, folder_of = self.store.readable(turn_ids), self._projects.folder_of
+        return {turn: record.stored(folder_of) for turn, record in records.items()}
 
     def tool_output(self, turn_id: str) -> list[ToolOutput] | None:
         """Read from the original log. None when that is gone."""
@@ -88,9 +94,9 @@ class History:
     ) -> StoredTurn:
         """Store a turn of Soul's own reflection. It is searchable, and yields no candidates."""
 
-        project = self.catalog.filed_under(project)
-        record = own_record(session, project, self._storage.clock(), task, replies, tools or {})
+        clone = self._projects.id_for_storing(Path(project)) if project else None
+        record = own_record(session, clone, self._storage.clock(), task, replies, tools or {})
         if summary:
             record.rewrite(summary, insights)
         self.store.save([record])
-        return record.stored()
+        return record.stored(self._projects.folder_of)

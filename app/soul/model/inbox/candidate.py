@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from soul.model.agents.registry import agent_name
 from soul.model.base.messages import Message, Plural
+from soul.model.history.withheld import Withheld
 from soul.model.inbox.kinds import ConfigFile, ImportedLine, Kind, Repeat, SavedLine, StoredKind
 from soul.model.memory.destinations import Destination
 
@@ -67,6 +68,10 @@ class Candidate(Struct, frozen=True):
     def concerns(self, project: Path) -> bool:
         """Whether it was said in that project or belongs to it."""
         return project == self.destination.project or project in self.said_in
+
+    def is_withheld_by(self, withheld: Withheld) -> bool:
+        """It may have its words from any of its sources, so one excluded source keeps it back."""
+        return any(withheld.covers(s.agent, s.project, s.turn) for s in self.sources)
 
     @property
     def times_said(self) -> int:

@@ -102,7 +102,7 @@ class Decisions:
             for choice in choices:
                 if stored := self._store.get(choice.candidate.id):
                     stored.require_unsettled()  # another window or command may have been quicker
-                place = self._memory.places.filed(choice.destination)
+                place = choice.destination
                 self._store.decide(choice.candidate.id, "accepted", change, choice.line, place)
 
         self._memory.change(label, _by_file(edits), record)
@@ -182,8 +182,7 @@ class Decisions:
         return label
 
     def _noting(self, line: str, destination: Destination) -> Callable[[int], None]:
-        place = self._memory.places.filed(destination)
-        return partial(self._store.decide, "", "accepted", line=line, place=place)
+        return partial(self._store.decide, "", "accepted", line=line, place=destination)
 
     def _follow_choice(self, choice: Acceptance) -> None:
         """A project's later cards go where the person sent this one: to Only me, or the team."""

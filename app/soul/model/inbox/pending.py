@@ -12,6 +12,7 @@ from soul.model.inbox.candidate import Candidate, Rank, Tier
 from soul.model.inbox.comparison import Comparison
 from soul.model.inbox.kinds import SavedLine
 from soul.model.inbox.store.service import CandidateStore, Position, Stored
+from soul.model.projects.clones import Clones
 from soul.model.rules.likeness.compare import Gist
 from soul.model.rules.likeness.index import LineIndex, index_words
 
@@ -34,12 +35,13 @@ class PendingCards:
         self._lock = threading.Lock()
         self._position: Position | None = None
         self._comparison: Comparison | None = None
+        self._clones: Clones | None = None
         self._open: dict[str, _Open] = {}
         self._by_word: dict[str, set[str]] = defaultdict(set)
         self._unsettled: set[str] = set()  # these depend on more than their words
 
-    def cards(self, comparison: Comparison, excluded: Collection[Path]) -> list[Candidate]:
-        """Best first, without those that were said only in the `excluded` projects."""
+    def cards(self, comparison: Comparison, is_excluded: Callable[[Path], bool]) -> list[Candidate]:
+        """Best first, without those that were said only in excluded projects."""
         with self._lock:
             position, self._position = self._position, None  # so that a failure starts afresh
             self._position = self._catch_up(comparison, position)
@@ -49,16 +51,17 @@ class PendingCards:
                 for item in sorted(self._open.values(), key=attrgetter("rank"), reverse=True)
                 if item.card
                 and item.stored.record.seen_at > oldest
-                and not (excluded and set() < set(item.card.said_in) <= set(excluded))
+                and {*map(is_excluded, item.card.said_in)} != {True}
             ]
 
     def _catch_up(self, comparison: Comparison, since: Position | None) -> Position:
         position = self._store.position()  # first, so that what changes meanwhile comes again
-        earlier = self._comparison
+        earlier, clones = self._comparison, self._store.places.projects.registrar.clones
         if (
             since is None
             or since.store != position.store
             or earlier is None
+            or clones is not self._clones  # a project may have moved, or been joined or parted
             or earlier.private_projects != comparison.private_projects
         ):
             outdated = self._load(self._store.open(self._tier), replacing=list(self._open))
@@ -67,7 +70,7 @@ class PendingCards:
             outdated = self._load(self._store.open(self._tier, changed), replacing=changed)
             outdated |= self._unsettled
             outdated |= self._touched_by(comparison.lines_changed_since(earlier))
-        self._comparison, self._unsettled = comparison, set()
+        self._comparison, self._clones, self._unsettled = comparison, clones, set()
         for item in filter(None, map(self._open.get, outdated)):
             item.card = comparison.card_for(item.stored, item.gist)
             if item.stored.decision.line or (item.card and item.card.repeat):

@@ -77,7 +77,7 @@ class SavedMemory:
 
     def provenance(self, line: str, destination: Destination) -> Provenance | None:
         """Known only for lines that Soul saved into that very file."""
-        saving = self._store.saving_of(line, self._memory.places.filed(destination))
+        saving = self._store.saving_of(line, destination)
         if saving is None:
             return None
         saved_at, candidate = saving
@@ -86,7 +86,7 @@ class SavedMemory:
 
     def was_saved_by(self, line: SavedLine, moment: float) -> bool:
         """Whether the line was certainly in its file at that moment."""
-        if saving := self._store.saving_of(line.text, self._memory.places.filed(line.destination)):
+        if saving := self._store.saving_of(line.text, line.destination):
             return saving[0] < moment
         with suppress(OSError):
             if line.file.stat().st_mtime < moment:

@@ -1,6 +1,6 @@
 """The inbox: candidates that wait for the person, and what becomes of them."""
 
-from functools import lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 from soul.model.base.messages import SoulError
@@ -38,7 +38,7 @@ class Inbox:
         self._memory = memory
         self._forecast = forecast
         self._gist = gist = lru_cache(maxsize=4096)(Gist.of)
-        self.store = store = CandidateStore(storage)
+        self.store = store = CandidateStore(storage, memory.places)
         self.identities = Identities(storage.database, gist)
         self.collector = Collector(store, self.identities, storage.clock)
         self.examiner = Examiner(
@@ -53,7 +53,7 @@ class Inbox:
         """Best first. `concerning` keeps those that were said in a project or belong to it."""
         self._memory.journal.recover()
         projects = self._memory.projects.all()
-        excluded = {known.path for known in projects if not known.watched}
+        excluded = cache(self._memory.projects.exclusion().covers)
         cards = [
             card
             for wanted in ([tier] if tier else TIERS)
@@ -61,7 +61,7 @@ class Inbox:
                 Comparison(self.saved, self._forecast, projects), excluded
             )
         ]
-        concerning = concerning and self._memory.projects.filed_under(concerning)
+        concerning = concerning and self._memory.projects.main_of(concerning)
         return [card for card in cards if card.concerns(concerning)] if concerning else cards
 
     def count_maybe(self, said_in: Path | None = None) -> int:
@@ -71,7 +71,7 @@ class Inbox:
     def dismissed(self, concerning: Path | None = None) -> list[Candidate]:
         """Most recently dismissed first."""
         stored = sorted(self.store.dismissed(), key=lambda s: s.decision.decided_at, reverse=True)
-        concerning = concerning and self._memory.projects.filed_under(concerning)
+        concerning = concerning and self._memory.projects.main_of(concerning)
         return [s.candidate for s in stored if not concerning or s.candidate.concerns(concerning)]
 
     def get(self, candidate: str) -> Candidate:

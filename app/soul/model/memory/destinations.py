@@ -1,6 +1,6 @@
 """Where a line can be saved. A new kind of place is one class, and its entry in `KINDS`."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cache
 from pathlib import Path
 from typing import ClassVar, Literal, Self
@@ -56,7 +56,7 @@ class Destination(Struct, frozen=True):
 
     @property
     def key(self) -> str:
-        """As it is stored; `destination_at` reads it."""
+        """One string that names it; `destination_at` reads it."""
         return self.NAME
 
     def covers(self, other: "Destination") -> bool:
@@ -215,6 +215,17 @@ def destination_at(key: str) -> Destination:
     raise SoulError("{key} is not a place that this Soul can save to.", key=key)
 
 
+def rerooted(key: str, root_for: Callable[[str], Path | str]) -> Destination:
+    """The destination with this key, and another root or clone's id in place of its own."""
+    destination = destination_at(key)
+    root = destination.project
+    return _rooted(destination, Path(root_for(str(root)))) if root else destination
+
+
+def _rooted(destination: Destination, root: Path) -> Destination:
+    return replace(destination, root=root)
+
+
 class Places:
     """What a destination needs in order to find its file and its name."""
 
@@ -230,11 +241,25 @@ class Places:
         """Whether `file` is in the memory folder, as About You and every Only me are."""
         return self._storage.is_in_memory_folder(file)
 
-    def filed(self, destination: Destination) -> Destination:
-        """As the database knows it, whichever clone of its project it names."""
-        if isinstance(destination, InProject):
-            return replace(destination, root=self.projects.filed_under(destination.root))
-        return destination
+    def stored_key(self, destination: Destination, said_in: str | None = None) -> str:
+        """Its key as the database holds it, with a clone's id for the root.
+
+        `said_in` is the clone to prefer, so that the row goes with it if the project is parted.
+        """
+        if (root := destination.project) is None:
+            return destination.key
+        is_own = said_in in self.projects.ids_of(root)
+        clone = said_in if said_in and is_own else self.projects.id_for_storing(root)
+        return _rooted(destination, Path(clone)).key
+
+    def stored_keys(self, destination: Destination) -> list[str]:
+        """Every key that the database may hold it under."""
+        ids = self.projects.ids_of(root) if (root := destination.project) else ()
+        return [_rooted(destination, Path(clone)).key for clone in ids] or [destination.key]
+
+    def stored_at(self, key: str) -> Destination:
+        """The destination that a key in the database stands for."""
+        return rerooted(key, self.projects.folder_of)
 
     def personal_files(self) -> list[Path]:
         return [destination.file(self) for destination in destinations_for()]

@@ -3,6 +3,7 @@
 import re
 from pathlib import Path
 
+from soul.model.projects.joins import JOINS_FILE
 from soul.model.storage.last_good import GUARDS_FILE
 
 SETTINGS_ENDINGS = (".toml", ".json", ".jsonc", ".json5")
@@ -13,7 +14,7 @@ _LONGEST_NAME = 80
 
 
 def is_settings(path: Path) -> bool:
-    return path.suffix.lower() in SETTINGS_ENDINGS and path.name != GUARDS_FILE
+    return path.suffix.lower() in SETTINGS_ENDINGS and path.name not in (GUARDS_FILE, JOINS_FILE)
 
 
 def excerpts(before: bytes | None, after: bytes | None) -> tuple[bytes | None, bytes | None]:

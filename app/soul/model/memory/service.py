@@ -98,7 +98,7 @@ class Memory:
         """The destination for a file that the person has named. It need not exist yet."""
         self._storage.links.require(path)
         file = real_path(path.parent) / path.name
-        if not file.is_relative_to(root):
+        if not file.is_relative_to(root) or ".git" in map(str.lower, file.relative_to(root).parts):
             raise SoulError("{path} is not in this project.", path=path)
         folder = folder_governed_by(relative_name(file, root))
         if folder is None:
@@ -147,7 +147,7 @@ class Memory:
 
     def set_extra_prompt(self, project: Project, text: str) -> None:
         self.projects.update(project.path)
-        self.projects.move_extra_prompt(self.projects.get(self.projects.filed_under(project.path)))
+        self.projects.move_extra_prompt(self.projects.get(self.projects.main_of(project.path)))
         label = Message("Set Only me of {name}", name=project.title)
         whole = text.strip() and text.strip() + "\n"
         self.change(label, {self.projects.private_file(project.path): lambda _: whole})

@@ -1,7 +1,12 @@
-"""Which repository each folder on this machine holds. Asking never writes or starts git."""
+"""Which repository each folder on this machine holds. Asking never writes or starts git.
 
-from collections.abc import Collection, Iterator
-from functools import cached_property
+Two folders are one project only on firm evidence (the same hosted remote, the same git folder, or
+the same folder moved), or because the person has joined them.
+"""
+
+from collections import defaultdict
+from collections.abc import Container, Iterator
+from contextlib import suppress
 from itertools import chain, count
 from pathlib import Path
 
@@ -10,15 +15,9 @@ from msgspec.structs import replace
 from soul.model.base.git_files import git_folder
 from soul.model.base.paths import is_folder, is_same_place
 from soul.model.base.records import Record
-from soul.model.projects.checkout import (
-    Checkout,
-    commits_among,
-    folder_tag,
-    name_in,
-    read_checkout,
-    tag,
-)
-from soul.model.projects.project import Project, ProjectList
+from soul.model.base.tags import first_id, name_in, tag
+from soul.model.projects.checkout import Checkout, read_checkout
+from soul.model.projects.joins import Joins
 from soul.model.projects.repositories import Key, Repository, RepositoryList
 from soul.model.projects.roots import checkout_around
 from soul.model.projects.spellings import windows_form
@@ -29,21 +28,33 @@ class Clone(Record, frozen=True, omit_defaults=True):
     """A folder as Soul last saw it. It stays when the folder goes, since logs still name it."""
 
     path: Path
-    key: Key
-    is_main: bool = False  # the project's history, cards and references are filed under its path
+    key: Key  # of its repository
+    id: str = ""  # what the database's rows name it by; it goes along when the folder moves
+    is_main: bool = False  # the one of its repository's clones that stands for them all
+    is_guest: bool = False  # its repository was known before it, and stays if its remote changes
+    is_vacated: bool = False  # its project has moved on, so a folder that appears here is another
     born: int = 0
+    copied: int = 0
     remote: str = ""
     is_bare: bool = False
     worktrees: tuple[Path, ...] = ()  # those outside it, deleted ones too
     ousted_from: Path | None = None  # its real path, until another repository took that over
     ousted_at: float = 0.0
+    resembles: tuple[Key, ...] = ()  # repositories that it may be, the likeliest first
+    left: tuple[Key, ...] = ()  # those that it shared a remote with, the latest first
+    has_lines_to_fetch: bool = False  # from the Only me of the one that it has just left
 
     @property
     def is_here(self) -> bool:
-        checkout = read_checkout(self.path)
-        if self.born and checkout:
-            return checkout.born == self.born or "" != checkout.remote == self.remote
-        return not self.born and is_folder(self.path)
+        return is_folder(self.path) and self.is_held_by(read_checkout(self.path))
+
+    def is_held_by(self, checkout: Checkout | None) -> bool:
+        """Whether its folder, which now has `checkout`, still holds this clone."""
+        if not self.born:  # a plain folder may gain a repository
+            return not self.is_vacated
+        return checkout is not None and (
+            checkout.born == self.born or "" != checkout.remote == self.remote
+        )
 
 
 class CloneList(Record, frozen=True):
@@ -54,148 +65,228 @@ class CloneList(Record, frozen=True):
 
 
 class Clones:
-    def __init__(self, listed: CloneList, travelling: RepositoryList, home: Path) -> None:
+    """A clone belongs to a repository, and a project is one repository or several joined ones."""
+
+    def __init__(
+        self, listed: CloneList, travelling: RepositoryList, joins: Joins, home: Path
+    ) -> None:
         merged = RepositoryList(listed.repositories).merged(travelling)
         self.repositories = {repository.key: repository for repository in merged.repositories}
-        self._agreed = {repository.key: repository for repository in listed.repositories}
-        self.by_path = {clone.path: clone for clone in listed.clones}
-        self.mains = {clone.key: clone.path for clone in listed.clones if clone.is_main}
+        self.by_path = {clone.path: upgraded(clone) for clone in listed.clones}
+        self.joins = joins
         self._home = home
+        self._index()
 
-    @cached_property
-    def keys(self) -> dict[Path, str]:
-        """As they were last seen."""
-        return {path: clone.key for path, clone in self.by_path.items()}
+    def _index(self) -> None:
+        repositories = self.repositories.values()
+        self._renamed = {old: r.key for r in repositories for old in r.former_keys}
+        self._joined = {self.renamed(j.key): self.renamed(j.into) for j in self.joins.joined}
+        self.by_id = {clone.id: clone for clone in self.by_path.values()}
+        self._ousted = [clone for clone in self.by_path.values() if clone.ousted_from]
+        self._by_project: dict[str, list[Clone]] = defaultdict(list)
+        self.mains: dict[str, Path] = {}  # by repository
+        self.project_mains: dict[str, Path] = {}  # the latest of its repositories' main clones
+        for clone in sorted(self.by_path.values(), key=lambda clone: clone.is_main):
+            self.mains[self.key_of(clone)] = self.project_mains[self.project_of(clone)] = clone.path
+            self._by_project[self.project_of(clone)].append(clone)
 
-    @cached_property
-    def bare(self) -> list[Path]:
-        return [clone.path for clone in self.by_path.values() if clone.is_bare]
+    def renamed(self, key: str) -> str:
+        """Today's key of a repository that may have turned out to be another."""
+        return key if key in self.repositories else self._renamed.get(key, key)
 
-    @cached_property
-    def _worktrees(self) -> dict[Path, Clone]:
-        return {tree: clone for clone in self.by_path.values() for tree in clone.worktrees}
+    def key_of(self, clone: Clone) -> str:
+        """The key of its repository, or the one that it got when the person parted it."""
+        return self.renamed(self.joins.parted.get(clone.id, clone.key))
 
-    def key_of(self, root: Path) -> str:
-        """Also for a folder that Soul has never seen."""
-        checkout, clone = read_checkout(root), self.by_path.get(root)
-        if clone and self._still_holds(clone, checkout):
-            return clone.key
-        return self.identify(root, checkout)
+    def project_of(self, clone: Clone) -> str:
+        """The key of its project, which names the Only me file."""
+        return self.joined_to(self.key_of(clone))[-1]
 
-    def identify(self, root: Path, checkout: Checkout | None) -> str:
-        """By what the folder holds, whatever was there before."""
-        matches = self._matches(root, checkout) if checkout else self._plain_matches(root)
-        return next(matches, None) or self._new_key(root, checkout)
+    def joined_to(self, key: str) -> list[str]:
+        """A repository's key, the one that it was joined into, and so on up to its project's."""
+        keys = [self.renamed(key)]
+        while (into := self._joined.get(keys[-1])) and into not in keys:
+            keys.append(into)
+        return keys
+
+    def keys_in(self, project: str) -> list[str]:
+        """The keys of a project's repositories, its own first."""
+        return [project, *(key for key in self._joined if project in self.joined_to(key)[1:])]
+
+    def keys_of(self, clone: Clone) -> tuple[str, ...]:
+        """Its project's key, and then every key that the project or the clone has had."""
+        keys = (*self.keys_in(self.project_of(clone)), clone.key, *map(self.renamed, clone.left))
+        former = (old for key in keys for old in self.repository(key).former_keys)
+        return tuple(dict.fromkeys((*keys, *former)))
+
+    def in_project(self, project: str) -> list[Clone]:
+        return self._by_project.get(project, [])
+
+    def main_of(self, clone: Clone) -> Path:
+        """The folder that stands for the clone's project."""
+        return self.project_mains.get(self.project_of(clone), clone.path)
 
     def repository(self, key: str) -> Repository:
         return self.repositories.get(key) or Repository(key)
 
-    def of(self, key: str) -> list[Clone]:
-        return [clone for clone in self.by_path.values() if clone.key == key]
+    def at(self, root: Path) -> Clone:
+        """The clone that a folder holds now, whether or not Soul has seen it there."""
+        checkout, known = read_checkout(root), self.by_path.get(root)
+        is_held = known and (known.is_held_by(checkout) or not is_folder(root))
+        if known and is_held and (known.born or not checkout):
+            clone = known
+        elif checkout and (moved := self._before_move(root, checkout)):
+            clone = replace(moved, path=root, is_main=False, is_vacated=False, ousted_from=None)
+        elif known and is_held:
+            clone = known
+        else:
+            return self._newcomer(root, checkout, known)
+        if checkout and self._has_left(clone, checkout):
+            return self._after_leaving(clone, checkout)
+        return clone
 
-    def project(self, root: Path, key: str, listed: ProjectList) -> Project:
-        """With its repository's settings, and the references of its main clone."""
-        main, repository = self.mains.get(key, root), self.repository(key)
-        own = (path for path in (root, main) if self.keys.get(path, key) == key)
-        if stored := next(filter(None, map(listed.by_path.get, own)), None):
-            return replace(stored.at(root), **repository.settings | self.edits_in(stored))
-        if main in listed.removed:
-            return Project(root, watched=repository.watched)
-        return Project(root, **repository.settings)
-
-    def edits_in(self, stored: Project) -> dict[str, object]:
-        """The settings that have been changed in projects.json since the lists last agreed."""
-        clone = self.by_path.get(stored.path)
-        agreed = self._agreed.get(clone.key) if clone and clone.is_main else None
-        return (agreed or Repository("default")).differences(stored)
+    def ousted_since(self, root: Path, when: float) -> Clone | None:
+        """The clone that a folder held at that moment, if it holds another now."""
+        ousted = (c for c in self._ousted if c.ousted_at > when and c.ousted_from == root)
+        return min(ousted, key=lambda clone: clone.ousted_at, default=None)
 
     def whereabouts(self, gone: Path) -> Path | None:
-        """Where a folder that no longer exists would be in its project's main clone."""
+        """Where a folder that no longer exists would be in the clone that it belonged to."""
+        worktrees = {tree: clone for clone in self.by_path.values() for tree in clone.worktrees}
         for place in (gone, *gone.parents):
             if is_folder(place):
                 break
-            clone = self._worktrees.get(place) or self.by_path.get(place)
+            clone = worktrees.get(place) or self.by_path.get(place)
             if clone and (clone.born or place == gone):
-                return self.mains.get(clone.key, clone.path) / gone.relative_to(place)
-        return repository_of(gone, self.keys, self.bare)
+                return self.present(clone.path) / gone.relative_to(place)
+        projects = {path: self.project_of(clone) for path, clone in self.by_path.items()}
+        bare = [clone.path for clone in self.by_path.values() if clone.is_bare]
+        return repository_of(gone, projects, bare)
 
-    def ousted_since(self, root: Path, when: float) -> str | None:
-        """The key of the repository that was at `root` then, if another is there now."""
-        ousted = (c for c in self.by_path.values() if c.ousted_at > when and c.ousted_from == root)
-        return next((clone.key for clone in ousted), None)
+    def present(self, root: Path) -> Path:
+        """The folder itself, or its project's main one if it is gone."""
+        clone = self.by_path.get(root)
+        return self.main_of(clone) if clone and not is_folder(root) else root
 
-    def by_first_commit(self, root: Path, checkout: Checkout, keys: Collection[str]) -> str | None:
-        """Copies of a template share it, so it only finds a project that is nowhere else here."""
-        unhosted = [r for r in self.repositories.values() if r.first_commit and r.key in keys]
-        if checkout.source and not git_folder(checkout.source):  # a bare one, mounted anywhere
-            unhosted = [r for r in unhosted if name_in(r.remote) in ("", name_in(checkout.remote))]
-        commits = commits_among(checkout.git, {r.first_commit for r in unhosted})
-        found = [r.key for r in unhosted if r.first_commit in commits]
-        found = [key for key in found if not any(clone.is_here for clone in self.of(key))]
-        if len(found) > 1:
-            found = [key for key in found if name_in(key) == name_in(folder_tag(root))]
-        return found[0] if len(found) == 1 else None
+    def own_key(self, root: Path, checkout: Checkout | None) -> str:
+        """A key that no other folder has, on this machine or on another."""
+        mark = (checkout.born, checkout.copied) if checkout and checkout.born else _inode(root)
+        first = tag(root.name, f"{root} {mark}")
+        return unused(first, {*self.mains, *self._joined.values(), *self._renamed})
 
-    def _still_holds(self, clone: Clone, checkout: Checkout | None) -> bool:
-        if checkout is None or not clone.born:  # perhaps unplugged, or before `git init`
-            return clone.is_main or not is_folder(clone.path)
-        return checkout.born == clone.born or "" != checkout.remote == clone.remote
+    def _newcomer(self, root: Path, checkout: Checkout | None, known: Clone | None) -> Clone:
+        twins = self._twins(root, checkout) if checkout else self._plain_twins(root)
+        twin = next(twins, None)
+        if twin and known and not known.born and twin.key == known.key:
+            return known
+        key = self.key_of(twin) if twin else checkout and self._with_remote(checkout.remote)
+        clone = Clone(
+            root, key or self._new_key(root, checkout), unused(first_id(root), self.by_id)
+        )
+        return replace(clone, is_guest=twin.is_guest if twin else bool(key))
 
-    def _matches(self, root: Path, checkout: Checkout) -> Iterator[str]:
-        """The strongest evidence comes first."""
-        others = (clone for clone in self.by_path.values() if clone.born and clone.path != root)
-        twins = [clone for clone in others if clone.born == checkout.born]
-        for twin in twins:
-            if (git := git_folder(twin.path)) and is_same_place(git, checkout.git):
-                yield twin.key
-        yield from self._with_remote(checkout.remote)
-        for twin in twins:
-            # While the original is there, this is a copy.
-            if not any(other.key == twin.key and other.is_here for other in twins):
-                yield twin.key
-        if not checkout.is_hosted:
-            if checkout.source in self.by_path:
-                yield self.by_path[checkout.source].key
-            if key := self.by_first_commit(root, checkout, self.repositories):
-                yield key
-        yield from self._with_remote(folder_tag(root))  # a clone of it was seen first
+    def _before_move(self, root: Path, checkout: Checkout) -> Clone | None:
+        """The clone that this folder was elsewhere. Copies of a template share their birth."""
+        twins = [c for c in self.by_path.values() if c.born == checkout.born and c.path != root]
+        here = {twin.id for twin in twins if twin.born and twin.is_here}
+        gone = [twin for twin in reversed(twins) if twin.born and twin.id not in here]
+        # A move to another disk makes a copy. Only one that has no siblings is surely the same.
+        is_alone = len({twin.id for twin in twins}) == 1
+        fitting = (t for t in gone if t.copied == checkout.copied or (is_alone and not t.copied))
+        return next(fitting, None)
 
-    def _with_remote(self, remote: str) -> Iterator[str]:
-        repositories = self.repositories.values() if remote else ()
-        yield from sorted(r.key for r in repositories if r.remote == remote)
-        for repository in repositories:
-            # Unless it is a fork, or a clone here still has it, an old remote was a template.
-            if remote in repository.former_remotes:
-                here = [clone.remote for clone in self.of(repository.key) if clone.is_here]
-                if remote in here or name_in(remote) == name_in(repository.remote):
-                    yield repository.key
+    def _twins(self, root: Path, checkout: Checkout) -> Iterator[Clone]:
+        """The clones that share its git folder, as the worktrees of a bare repository do."""
+        for clone in self.by_path.values():
+            if clone.born and clone.born == checkout.born and clone.path != root:
+                git = git_folder(clone.path)
+                if git and is_same_place(git, checkout.git) and clone.remote == checkout.remote:
+                    yield clone
 
-    def _plain_matches(self, root: Path) -> Iterator[str]:
+    def _plain_twins(self, root: Path) -> Iterator[Clone]:
         """Another spelling of a folder, or the same subfolder in another clone."""
         form, name = windows_form(root), root.name.casefold()
         for path, clone in self.by_path.items():
             if form:
                 if path != root and form == windows_form(path):
-                    yield clone.key
+                    yield clone
             elif name == path.name.casefold() and path != root and is_same_place(path, root):
-                yield clone.key
+                yield clone
         if top := checkout_around(root, self._home):
-            for clone in self.of(self.key_of(top)):
+            for clone in self.in_project(self.project_of(self.at(top))):
                 twin = self.by_path.get(clone.path / root.relative_to(top))
                 if twin and not twin.born and twin.path != root:
-                    yield twin.key
+                    yield twin
+
+    def _with_remote(self, remote: str) -> str | None:
+        keys = sorted(key for key, known in self.repositories.items() if known.remote == remote)
+        return next((key for key in keys if remote and self._remote_of(key) == remote), None)
+
+    def leads(self, clone: Clone) -> bool:
+        """Whether its repository takes on the clone's remote when that changes."""
+        is_in_step = self.repository(clone.key).remote in ("", clone.remote)
+        return is_in_step and not clone.is_guest and clone.id not in self.joins.parted
+
+    def _remote_of(self, key: str) -> str:
+        """A repository's remote, with a change that Soul has yet to store."""
+        for clone in self.in_project(self.joined_to(key)[-1]):
+            if clone.key == key and clone.born and self.leads(clone):
+                checkout = read_checkout(clone.path)
+                if checkout and checkout.born == clone.born and checkout.remote != clone.remote:
+                    return checkout.remote
+        return self.repository(key).remote
+
+    def _has_left(self, clone: Clone, checkout: Checkout) -> bool:
+        """Whether it no longer shares the remote that tied it to its repository."""
+        if self.leads(clone):
+            return False
+        if not checkout.remote:
+            return bool(clone.remote) and (clone.is_guest or bool(self._remote_of(clone.key)))
+        return checkout.remote != self._remote_of(clone.key)
+
+    def _after_leaving(self, clone: Clone, checkout: Checkout) -> Clone:
+        parted = self.joins.parted.get(clone.id)
+        twin = next((t for t in self._twins(clone.path, checkout) if t.key != clone.key), None)
+        key = parted or (twin.key if twin else self._with_remote(checkout.remote))
+        return replace(
+            clone,
+            key=key or self._new_key(clone.path, checkout),
+            is_main=clone.is_main and bool(parted),
+            is_guest=bool(key) and not parted,
+            remote=checkout.remote,
+            left=(clone.key, *clone.left),
+            has_lines_to_fetch=not parted,
+        )
 
     def _new_key(self, root: Path, checkout: Checkout | None) -> str:
-        """Where it can be, it is the key that another machine would come to as well."""
-        if checkout and checkout.remote:
-            first = checkout.remote
-        elif checkout and checkout.born:
-            first = tag(root.name, str(checkout.born))
-        else:
-            place = root.relative_to(self._home) if root.is_relative_to(self._home) else root
-            first = tag(root.name, place.as_posix())
-            if not any(clone.is_here for clone in self.of(first)):  # it came with an import
-                return first
-        others = (tag(name_in(first), f"{root} {number}") for number in count())
-        taken = self.repositories if checkout and checkout.is_hosted else self.mains
-        return next(key for key in chain([first], others) if key not in taken)
+        """Named after the remote where it can be, so that every machine comes to the same."""
+        remote = checkout.remote if checkout else ""
+        is_free = remote and remote not in self.repositories and remote not in self._renamed
+        return remote if is_free else self.own_key(root, checkout)
+
+
+def upgraded(clone: Clone) -> Clone:
+    """A clone of format 2 as one of today. That format took a local remote for a hosted one."""
+    if clone.id:
+        return clone
+    checkout = read_checkout(clone.path)
+    return replace(
+        clone,
+        id=first_id(clone.path),
+        is_guest=not clone.is_main,
+        is_vacated=not (clone.is_main or clone.born),
+        remote="" if checkout and checkout.has_local_remote else clone.remote,
+    )
+
+
+def unused(first: str, taken: Container[str]) -> str:
+    """This tag, or the next one after it that is not taken."""
+    others = (tag(name_in(first), f"{first} {number}") for number in count())
+    return next(one for one in chain([first], others) if one not in taken)
+
+
+def _inode(folder: Path) -> int:
+    with suppress(OSError, ValueError):
+        if is_folder(folder):
+            return folder.stat().st_ino
+    return 0

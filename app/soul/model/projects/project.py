@@ -1,8 +1,9 @@
 """A project and its settings, as projects.json holds them."""
 
-from collections.abc import Callable
-from functools import cached_property
+from collections.abc import Callable, Sequence
+from functools import cached_property, partial
 from pathlib import Path
+from typing import Any
 
 from msgspec.structs import replace
 
@@ -10,6 +11,8 @@ from soul.model.agents.spec import SHARED_FILE
 from soul.model.base.paths import is_folder
 from soul.model.base.records import Record
 from soul.model.projects.roots import existing_memory_file
+
+PERSONAL_SETTINGS = ("name", "sandbox", "watched", "only_me")
 
 
 class Reference(Record, frozen=True):
@@ -33,6 +36,11 @@ class Project(Record, frozen=True):
         return self.name or self.path.name or str(self.path)
 
     @property
+    def settings(self) -> dict[str, Any]:
+        """Those that travel with the memory folder."""
+        return {name: getattr(self, name) for name in PERSONAL_SETTINGS}
+
+    @property
     def missing(self) -> bool:
         return not (self.path.is_absolute() and is_folder(self.path))
 
@@ -53,6 +61,19 @@ class Project(Record, frozen=True):
         )
         return replace(self, path=root, reference_dirs=references)
 
+    def joined_by(self, others: Sequence["Project"]) -> "Project":
+        """This project with the references and restrictions of others too."""
+        if not others:
+            return self
+        every = (self, *others)
+        references = {ref.path: ref for project in every for ref in project.reference_dirs}
+        return replace(
+            self,
+            reference_dirs=tuple(references.values()),
+            sandbox=any(project.sandbox for project in every),
+            watched=all(project.watched for project in every),
+        )
+
 
 ProjectChange = Callable[[Project], Project]
 
@@ -69,6 +90,23 @@ class ProjectList(Record, frozen=True, dict=True):
         projects = self.by_path | {root: change(self.by_path.get(root) or Project(root))}
         removed = tuple(path for path in self.removed if path != root)
         return ProjectList(tuple(projects.values()), removed)
+
+    def referring(self, roots: Sequence[Path], wanted: Project) -> "ProjectList":
+        """With `roots` listed, and the references of `wanted` among them.
+
+        A reference stays with the root that has it, and a new one goes to the first.
+        """
+        owners = {
+            reference.path: root
+            for root in roots
+            for reference in self.by_path.get(root, Project(root)).at(wanted.path).reference_dirs
+        }
+        listed = self
+        for root in roots:
+            own = (r for r in wanted.reference_dirs if owners.get(r.path, roots[0]) == root)
+            references = replace(wanted, reference_dirs=tuple(own)).at(root).reference_dirs
+            listed = listed.changing(root, partial(replace, reference_dirs=references))
+        return listed
 
     def moving(self, old: Path, new: Path) -> "ProjectList":
         """If `new` is listed too, the references and extra prompts of both are kept."""

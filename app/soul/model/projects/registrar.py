@@ -1,28 +1,35 @@
-"""Keeps the three lists of projects in step with each other and with the disk.
+"""Keeps the lists of projects in step with each other and with the disk.
 
 projects.json has this machine's paths and a copy of the settings, which may be changed there too.
-clones.json says which repository each path holds. repositories.json travels in the memory folder.
+clones.json says which repository each path holds, and joins.json which ones the person has joined.
+repositories.json travels in the memory folder.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import partial
+from operator import is_
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 from msgspec.structs import replace
 
 from soul.model.base.messages import Message, SoulError
 from soul.model.base.union import union
 from soul.model.projects.clones import CloneList, Clones
+from soul.model.projects.joins import JOINS_FILE, Joins
 from soul.model.projects.project import Project, ProjectList
-from soul.model.projects.repositories import REPOSITORIES_FILE, RepositoryList
-from soul.model.projects.survey import Survey
-from soul.model.storage.database.repointing import repoint
+from soul.model.projects.questions import question_about
+from soul.model.projects.repositories import REPOSITORIES_FILE, Repository, RepositoryList
 from soul.model.storage.json_store import JsonStore
 from soul.model.storage.last_good import PRIVATE_FOLDER
 from soul.model.storage.service import Storage
 
+if TYPE_CHECKING:
+    from soul.model.projects.survey import Survey
+
 NOTICE_TOPIC = "travelling"
+LOOKALIKE_TOPIC = "lookalike-"  # and a clone's id
 
 
 class Registrar:
@@ -35,8 +42,9 @@ class Registrar:
         locations = storage.locations
         self.projects = self._new_store(locations.config / "projects.json", ProjectList)
         self._clones = self._new_store(locations.config / "clones.json", CloneList)
+        self.joins = JsonStore(locations.config / JOINS_FILE, Joins, storage.files, storage.notices)
         self._travelling: JsonStore[RepositoryList] | None = None
-        self._view: tuple[CloneList, RepositoryList, Clones] | None = None
+        self._view: tuple[tuple[CloneList, RepositoryList, Joins], Clones] | None = None
 
     @property
     def folder(self) -> Path:
@@ -51,10 +59,10 @@ class Registrar:
 
     @property
     def clones(self) -> Clones:
-        view, listed, travelling = self._view, self._clones.get(), self.travelling.get()
-        if view is None or view[0] is not listed or view[1] is not travelling:
-            view = self._view = (listed, travelling, Clones(listed, travelling, self._home))
-        return view[2]
+        view, lists = self._view, (self._clones.get(), self.travelling.get(), self.joins.get())
+        if view is None or not all(map(is_, view[0], lists)):
+            view = self._view = (lists, Clones(*lists, self._home))
+        return view[1]
 
     @property
     def exported(self) -> CloneList:
@@ -62,12 +70,20 @@ class Registrar:
 
     @property
     def list_files(self) -> list[Path]:
-        return [self.projects.path, self._clones.path, self.folder / REPOSITORIES_FILE]
+        return [store.path for store in (self.projects, self._clones, self.joins, self.travelling)]
 
     @property
     def broken_files(self) -> list[Path]:
-        stores = (self.projects, self._clones, self.travelling)
+        stores = (self.projects, self._clones, self.joins, self.travelling)
         return [store.path for store in stores if store.is_broken]
+
+    def edits_in(self, stored: Project) -> dict[str, Any]:
+        """The settings that have been changed in projects.json since the lists last agreed."""
+        clones = self.clones
+        clone = clones.by_path.get(stored.path)
+        key = clones.key_of(clone) if clone and clone.is_main else "default"
+        agreed = (known for known in self._clones.get().repositories if known.key == key)
+        return next(agreed, Repository(key)).differences(stored)
 
     def name_in_memory_folder(self, key: str) -> None:
         """So that other machines know which repository the key stands for."""
@@ -84,59 +100,65 @@ class Registrar:
             files.make_folder_for(path)
             files.update(path, lambda ours: union(ours, text))
 
-    def survey(self) -> Survey:
-        """Nothing that is done to it is stored."""
-        return Survey(self._clones.get(), self.travelling.get(), self._home, self._storage.clock())
+    def survey(self) -> "Survey":
+        """A survey of the lists as they are. Nothing that is done to it is stored."""
+        from soul.model.projects.survey import Survey  # noqa: PLC0415 - hooks only read
+
+        lists = (self._clones.get(), self.travelling.get(), self.joins.get())
+        return Survey(*lists, self._home, self._storage.clock())
 
     @contextmanager
-    def surveying(self) -> Iterator[Survey]:
+    def surveying(self) -> Iterator["Survey"]:
         """What is done to the survey is stored, along with the changes made to any of the lists."""
         with self._storage.files.lock(self.LOCK):
-            listed, travelling = self.projects.require(), self.travelling.get()
-            survey = Survey(self._clones.require(), travelling, self._home, self._storage.clock())
+            listed, *_ = self.projects.require(), self._clones.require(), self.joins.require()
+            survey = self.survey()
             self._take_edits(survey, listed)
             yield survey
             if self._storage.has_memory_folder:
-                theirs = {repository.key for repository in travelling.repositories}
-                ours = {repository.key for repository in self._clones.get().repositories}
-                survey.unite_doubles(theirs, theirs - ours)
+                survey.unite_doubles({known.key for known in self.travelling.get().repositories})
+            survey.spread_exclusions()
             self._store(survey, listed)
 
-    def settle(self, roots: Iterable[Path] = ()) -> None:
-        """Take note of what has changed in these folders. A broken list has its own notice."""
-        if not (self.projects.is_broken or self._clones.is_broken):
+    def settle(self, roots: Iterable[Path] = (), stored: Mapping[str, Path] | None = None) -> None:
+        """Take note of what has changed in these folders. A broken list has its own notice.
+
+        `stored` has the clones that the database names, by id.
+        """
+        if not any(store.is_broken for store in (self.projects, self._clones, self.joins)):
             # Looked for before the lock is taken, since a network drive may never answer.
             news = list(filter(self.survey().has_news, dict.fromkeys(roots)))
             with self.surveying() as survey:
                 for root in news:
                     survey.see(root)
+                for clone_id, path in (stored or {}).items():
+                    if clone_id not in survey.by_id:
+                        survey.restore(clone_id, path)
 
-    def _take_edits(self, survey: Survey, listed: ProjectList) -> None:
-        agreed = self.clones
+    def _take_edits(self, survey: "Survey", listed: ProjectList) -> None:
         for project in listed.projects:
-            clone = survey.by_path.get(project.path)
-            key = clone.key if clone else survey.see(project.path)
-            if edits := agreed.edits_in(project):
-                survey.change(key, edits)
-            if clone and not clone.is_main:
-                survey.moves.append((project.path, survey.mains[key]))
+            clone = survey.by_path.get(project.path) or survey.see(project.path)
+            if edits := self.edits_in(project):
+                survey.change(survey.key_of(clone), edits)
 
-    def _store(self, survey: Survey, listed: ProjectList) -> None:
+    def _store(self, survey: "Survey", listed: ProjectList) -> None:
         """In an order that a crash at any point leaves to be done again."""
         for given_up, kept in survey.unions:
             files, path = self._storage.files, self.private_file(given_up)
             self.add_to_private_file(kept, files.read(path).text)
             files.update_bytes(path, lambda _: None)
-        for old, new in survey.moves:
-            repoint(self._storage.database, old, new)
         if _in_step(listed, survey) != listed:
             self.projects.update(partial(_in_step, survey=survey))
         if survey.listed != self._clones.get():
             self._clones.update(lambda _: survey.listed)
         if self._storage.has_memory_folder and not self.travelling.is_broken:
             self._publish(survey)
+        for clone in survey.doubtful:
+            if question := question_about(survey.by_id[clone.id], survey):
+                text = question.text(self._storage.locations)
+                self._storage.notices.post(LOOKALIKE_TOPIC + clone.id, text)
 
-    def _publish(self, survey: Survey) -> None:
+    def _publish(self, survey: "Survey") -> None:
         """A project that was merely opened is not named in a folder that others may see."""
         notes = {path.stem for path in self.folder.glob("*.md")}
         notes.update(repository.key for repository in self.travelling.get().repositories)
@@ -157,10 +179,16 @@ class Registrar:
             self._storage.notices.post(NOTICE_TOPIC, note)
 
 
-def _in_step(listed: ProjectList, survey: Survey) -> ProjectList:
-    """Each project under its main clone's path, with its repository's settings."""
-    for old, new in survey.moves:
-        listed = listed.moving(old, new)
+def _in_step(listed: ProjectList, survey: "Survey") -> ProjectList:
+    """Each repository under its main clone's path, with its settings."""
+    for path, spare in survey.ousted:
+        listed = listed.moving(path, spare)
+    for path in (*listed.by_path, *listed.removed):
+        clone = survey.by_path.get(path)
+        if clone and (main := survey.mains[survey.key_of(clone)]) != path:
+            listed = listed.moving(path, main)
+    for change in survey.list_changes:
+        listed = change(listed)
     projects = {project.path: project for project in listed.projects}
     for key, root in survey.mains.items():
         repository = survey.repository(key)

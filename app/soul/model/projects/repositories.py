@@ -7,10 +7,10 @@ from msgspec import Meta, field
 from msgspec.structs import replace
 
 from soul.model.base.records import Record
-from soul.model.projects.project import Project
+from soul.model.projects.project import PERSONAL_SETTINGS, Project
 
 REPOSITORIES_FILE = "repositories.json"
-PERSONAL_SETTINGS = ("name", "sandbox", "watched", "only_me")
+RESTRICTIONS = {"sandbox": True, "watched": False}
 # It names a file, and may come from another machine.
 Key = Annotated[str, Meta(pattern=r"^\w[\w.-]{0,80}\Z")]
 
@@ -20,7 +20,7 @@ class Repository(Record, frozen=True, omit_defaults=True):
     remote: str = ""
     former_remotes: tuple[str, ...] = ()
     former_keys: tuple[str, ...] = ()  # of projects that turned out to be this one
-    first_commit: Annotated[str, Meta(pattern=r"^([0-9a-f]{40,64})?\Z")] = ""  # if it is not hosted
+    first_commit: Annotated[str, Meta(pattern=r"^([0-9a-f]{40,64})?\Z")] = ""
     name: str = ""
     sandbox: bool = False
     watched: bool = True
@@ -32,12 +32,16 @@ class Repository(Record, frozen=True, omit_defaults=True):
         return {name: getattr(self, name) for name in PERSONAL_SETTINGS}
 
     @property
+    def restrictions(self) -> dict[str, Any]:
+        """The settings that keep something from Soul or from agents."""
+        return dict(self.settings.items() & RESTRICTIONS.items())
+
+    @property
     def has_settings(self) -> bool:
         return any(name in self.changed_at for name in PERSONAL_SETTINGS)
 
     def differences(self, project: Project) -> dict[str, Any]:
-        theirs = {name: getattr(project, name) for name in PERSONAL_SETTINGS}
-        return dict(theirs.items() - self.settings.items())
+        return dict(project.settings.items() - self.settings.items())
 
     def changed(self, values: Mapping[str, Any], now: float) -> Self:
         """It is later than the change that it replaces, even if this machine's clock is behind."""

@@ -8,24 +8,33 @@ from msgspec.structs import replace
 
 from soul.model.base.git_files import git_folder, main_checkout
 from soul.model.base.messages import SoulError
-from soul.model.base.paths import is_folder, real_path, require_answer, require_folder
+from soul.model.base.paths import (
+    is_folder,
+    real_path,
+    repository_folders,
+    require_answer,
+    require_folder,
+)
+from soul.model.projects.activity import Activity
+from soul.model.projects.clones import Clone
+from soul.model.projects.exclusion import Exclusion
 from soul.model.projects.project import Project, ProjectChange, ProjectList
+from soul.model.projects.questions import Folder, Question, folders_of, question_about
 from soul.model.projects.references import add_reference
 from soul.model.projects.registrar import Registrar
+from soul.model.projects.repositories import RESTRICTIONS
 from soul.model.projects.roots import (
     MEMORY_FILES,
     checkout_around,
     existing_memory_file,
     find_root,
-    upward_from,
 )
-from soul.model.projects.spellings import native, windows_form
-from soul.model.projects.worktrees import neighbours
+from soul.model.projects.spellings import native
 from soul.model.storage.service import Storage
 
 
 class Projects:
-    """A project is a repository. A root is one of its clones, and has its own Team files.
+    """A project is one or more clones. A root is a clone's folder, and has its own Team files.
 
     Looking a project up reads a few small files, and needs no database, lock or process.
     """
@@ -35,19 +44,18 @@ class Projects:
         self._home = real_path(storage.locations.home)
         self.registrar = Registrar(storage, self._home)
         self.store = self.registrar.projects
+        self.activity = Activity(storage.database)
 
     def all(self) -> list[Project]:
         """Each project once, at its main clone. Most recently used first."""
         listed, clones = self.store.get(), self.registrar.clones
-        keys = clones.keys
-        paths = (clones.mains.get(keys.get(p, ""), p) for p in (*self.last_used(), *listed.by_path))
-        shown = [path for path in dict.fromkeys(paths) if path not in listed.removed]
-        return [clones.project(path, keys.get(path, ""), listed) for path in shown]
+        known = (self._last_seen(path) for path in (*self.last_used(), *listed.by_path))
+        mains = dict.fromkeys(map(clones.main_of, known))
+        return [self._project(self._last_seen(p)) for p in mains if p not in listed.removed]
 
     def get(self, root: Path) -> Project:
         """The project at exactly `root`, with default settings if it has none."""
-        clones = self.registrar.clones
-        return clones.project(root, clones.key_of(root), self.store.get())
+        return self._project(self.clone_at(root)).at(root)
 
     def around(self, folder: Path) -> Project:
         """The project that `folder` belongs to; at worst the folder itself."""
@@ -60,52 +68,86 @@ class Projects:
         root = self._root_around(Path(working_folder))
         return None if root in (self._home, root.parent) else root
 
-    def filed_under(self, root: Path, when: float | None = None) -> Path:
-        """The one path under which history and cards are stored for all of a project's clones.
+    def clone_at(self, root: Path) -> Clone:
+        """The clone that a root or one of its worktrees holds now."""
+        return self.registrar.clones.at(main_checkout(root))
 
-        With `when`, it is for the project that was at `root` at that time.
-        """
+    def main_of(self, root: Path) -> Path:
+        """The folder by which lists and cards name the project at `root`."""
+        return self.registrar.clones.main_of(self.clone_at(root))
+
+    def checkout_at(self, folder: Path, root: Path) -> Path:
+        """The top of the worktree of `root` that `folder` is in, or else `root` itself."""
+        top = repository_folders(real_path(folder))[0]
+        return top if main_checkout(top) == root else root
+
+    def ids_of(self, root: Path) -> list[str]:
+        """The ids that the project's rows are stored under: one for each of its clones."""
+        clones, own = self.registrar.clones, self.clone_at(root)
+        return sorted({own.id, *(c.id for c in clones.in_project(clones.project_of(own)))})
+
+    def id_for_storing(self, root: Path) -> str:
+        """The id to store a row under, which `folder_of` knows from then on."""
+        clone = self.clone_at(root)
+        self.activity.note([(clone.id, clone.path, None)])
+        return clone.id
+
+    def folder_of(self, clone_id: str) -> Path:
+        """The main folder of the project that a stored id belongs to."""
         clones = self.registrar.clones
-        key = (when and clones.ousted_since(root, when)) or clones.key_of(root)
-        # What is stored under a path that has just been taken over is not the newcomer's.
-        return clones.mains.get(key, root / key if root in clones.by_path else root)
+        if clone := clones.by_id.get(clone_id):
+            return clones.main_of(clone)
+        return self.activity.folders().get(clone_id, Path(clone_id))
 
-    def is_watched(self, root: Path) -> bool:
-        """Not if it lies in an excluded project, or is gone and may have been its worktree."""
-        clones = self.registrar.clones
-        none_here = all(project.watched for project in self.store.get().projects)
-        if none_here and all(repository.watched for repository in clones.repositories.values()):
-            return True
-        related = [*upward_from(root, self._home), *dict(neighbours(root, clones.bare))]
-        related += [main_checkout(folder) for folder in related]
-        if form := windows_form(root):
-            outer = {path: windows_form(path) for path in clones.by_path}
-            related += (path for path, top in outer.items() if top and form.startswith(f"{top}/"))
-        return all(self.get(folder).watched for folder in related)
+    def exclusion(self, *, with_database: bool = True) -> Exclusion:
+        """What is excluded now. Only the database knows of clones that no scan has met yet."""
+        listed, clones = self.store.get(), self.registrar.clones
+        unwatched = [project.path for project in listed.projects if not project.watched]
+        if not (unwatched or any(not known.watched for known in clones.repositories.values())):
+            return Exclusion((), clones, {}, self._home)
+        known = map(self._last_seen, {*clones.by_path, *unwatched})
+        roots = [clone.path for clone in known if not self._project(clone).watched]
+        folders = self.activity.folders() if with_database else {}
+        folders |= {one: clone.path for one, clone in clones.by_id.items()}
+        return Exclusion(roots, clones, folders, self._home)
 
-    def with_excluded_inside(self, root: Path) -> list[Path]:
-        """Where its history is filed, and that of the projects which its exclusion covers."""
-        clones, main = self.registrar.clones, self.filed_under(root)
+    def require_watched(self, root: Path) -> None:
+        self.recognise([root])
+        if self.exclusion().covers(root):
+            raise SoulError("{project} is excluded from watching.", project=root)
+
+    def ids_to_forget(self, root: Path) -> list[str]:
+        """The project's ids and, if it is excluded, those of all that its exclusion covers."""
+        ids, clones = self.ids_of(root), self.registrar.clones
         if self.get(root).watched or root == self._home:
-            return [main]
-        tops = {clone.path for clone in clones.of(clones.key_of(root))}
-        outside = {key for path, key in clones.keys.items() if tops.isdisjoint(path.parents)}
-        return [main, *(path for key, path in clones.mains.items() if key not in outside)]
+            return ids
+        roots = [root, *(clone.path for clone in clones.by_path.values() if clone.id in ids)]
+        folders = {one: clone.path for one, clone in clones.by_id.items()}
+        return sorted({*ids, *Exclusion(roots, clones, folders, self._home).clone_ids})
 
     def keys_of(self, root: Path) -> tuple[str, ...]:
-        """Its repository's key, and then those that it has had."""
+        """Its project's key, and then all others that a guard of its lines may be stored under."""
+        return self.registrar.clones.keys_of(self.clone_at(root))
+
+    def folders(self, root: Path) -> list[Folder]:
+        return folders_of(self.keys_of(root)[0], self.registrar.clones)
+
+    def question(self, root: Path) -> Question | None:
+        """What Soul has yet to ask about one of the project's folders."""
         clones = self.registrar.clones
-        repository = clones.repository(clones.key_of(root))
-        return (repository.key, *repository.former_keys)
+        doubtful = (
+            c for c in clones.in_project(self.keys_of(root)[0]) if c.resembles and c.is_here
+        )
+        return next(filter(None, (question_about(clone, clones) for clone in doubtful)), None)
 
     def private_file(self, root: Path) -> Path:
         """Only me: the person's own notes on a project. It may not exist yet."""
-        return self.registrar.private_file(self.registrar.clones.key_of(root))
+        return self.registrar.private_file(self.keys_of(root)[0])
 
     def add(self, path: Path) -> Project:
         """Add a folder, or the folder of a memory file. That clone becomes the main one."""
         root = self._root_for(path)
-        self._make_main(root)
+        self.make_main(root)
         project = self.update(root)
         self.note_use(root)
         return project
@@ -113,22 +155,29 @@ class Projects:
     def work_in(self, folder: Path) -> None:
         """If `folder` is in another clone of a project, its cards are saved there from now on."""
         root = self._root_around(folder)
-        if self.filed_under(root) != root:
-            self._make_main(root)
+        if self.main_of(root) != root:
+            self.make_main(root)
+
+    def make_main(self, root: Path) -> None:
+        with self.registrar.surveying() as survey:
+            survey.see(root)
+            survey.make_main(root)
 
     def update(self, root: Path, change: ProjectChange = replace) -> Project:
         """Change a project's settings, adding it to the list if need be."""
+        root = main_checkout(root)
         self.registrar.settle([root])
-        main, clones = self.filed_under(root), self.registrar.clones
-        unlisted = Project(main, **clones.repository(clones.key_of(root)).settings)
-
-        def edit(listed: ProjectList) -> ProjectList:
-            now = listed.by_path.get(main, unlisted)
-            return listed.changing(main, lambda _: change(now.at(root)).at(main))
-
-        with self._storage.files.lock(Registrar.LOCK):
-            self.store.update(edit)
-        self.registrar.settle()
+        with self.registrar.surveying() as survey:
+            clone = survey.see(root)
+            keys = survey.keys_in(survey.project_of(clone))
+            before = self._project(clone, as_listed=True)
+            after = change(before)
+            changed = dict(after.settings.items() - before.settings.items())
+            for key in keys:  # a restriction holds while any of the joined repositories has it
+                names = changed.keys() if key == keys[0] else changed.keys() & RESTRICTIONS.keys()
+                survey.change(key, {name: changed[name] for name in names})
+            entries = [survey.mains[key] for key in keys if key in survey.mains]
+            survey.list_changes.append(partial(ProjectList.referring, roots=entries, wanted=after))
         return self.get(root)
 
     def add_reference(self, root: Path, path: Path, note: str | None = None) -> Project:
@@ -138,33 +187,29 @@ class Projects:
         """Say where a project is now. What Soul has for the new folder joins it."""
         self._require_listed(old)
         require_folder(new)
-        root, clones = self._root_for(new), self.registrar.clones
-        known = clones.by_path.get(old)
+        root, known = self._root_for(new), self.registrar.clones.by_path.get(old)
         is_there = git_folder(old) and (known is None or known.is_here)
-        if is_there and clones.key_of(old) != clones.key_of(root):
+        if is_there and self.keys_of(old)[0] != self.keys_of(root)[0]:
             raise SoulError(
                 "{old} is still there, and {new} is another project.", old=old, new=root
             )
         self._storage.require_memory_folder()
         with self.registrar.surveying() as survey:
-            kept = known.key if known else survey.see(old)
-            found = survey.see(root)
-            if found != kept:
-                remote = survey.repository(found).remote
-                survey.unite(found, kept)
-                survey.change(kept, {"remote": remote} if remote else {})
-            survey.make_main(root)
+            survey.relocate(known or survey.see(old), root)
         return self.add(root)
 
     def remove(self, root: Path) -> None:
         """Take a project off the list, with its references. Its files stay."""
-        main = self.filed_under(root) if root not in self.store.get().by_path else root
-        self._require_listed(main)
+        clones = self.registrar.clones
+        clone = self._last_seen(root) if root in self.store.get().by_path else self.clone_at(root)
+        self._require_listed(clones.main_of(clone))
+        keys = clones.keys_in(clones.project_of(clone))
+        mains = [clones.mains[key] for key in keys if key in clones.mains] or [root]
 
         def edit(listed: ProjectList) -> ProjectList:
             # Dropping an exclusion would start reading the logs that the person kept out.
-            kept = (p for p in listed.projects if p.path != main or not p.watched)
-            return ProjectList(tuple(kept), (*listed.removed, main))
+            kept = (p for p in listed.projects if p.path not in mains or not p.watched)
+            return ProjectList(tuple(kept), (*listed.removed, *mains))
 
         self.store.update(edit)
 
@@ -178,7 +223,11 @@ class Projects:
     def follow(self) -> None:
         """Catch up with what has happened to all known folders, and on other machines."""
         registrar = self.registrar
-        registrar.settle([*registrar.clones.by_path, *self.last_used()])
+        known = registrar.clones.by_path.values()
+        # An empty folder may be the mount point of a drive that is away.
+        roots = [clone.path for clone in known if not (clone.born and _is_empty(clone.path))]
+        registrar.settle(roots, self.activity.folders())
+        self.activity.follow({one: clone.path for one, clone in registrar.clones.by_id.items()})
         if self._storage.has_memory_folder:
             for project in self.store.get().projects:
                 self.move_extra_prompt(project)
@@ -191,31 +240,52 @@ class Projects:
             return replace(changed, removed=listed.removed)
 
         if project.extra_prompt:
-            key = self.registrar.clones.key_of(project.path)
-            self.registrar.add_to_private_file(key, project.extra_prompt)
+            self.registrar.add_to_private_file(self.keys_of(project.path)[0], project.extra_prompt)
             self.store.update(cleared)
             self.registrar.settle()
 
     def last_used(self) -> dict[Path, float]:
         """When each project last had a turn or was opened, the latest first."""
-        sql = "SELECT path, last_used FROM project_activity ORDER BY last_used DESC"
-        return {Path(path): when for path, when in self._storage.database.rows(sql)}
+        used: dict[Path, float] = {}
+        for clone_id, when in self.activity.last_used().items():
+            used.setdefault(self.folder_of(clone_id), when)
+        return used
 
     def note_use(self, root: Path) -> None:
-        self.recognise([root])
-        self.note_activity({self.filed_under(root): self._storage.clock()})
+        self.recognise([main_checkout(root)])
+        self.note_activity({root: self._storage.clock()})
 
     def note_activity(self, last_used: Mapping[Path, float]) -> None:
-        self._storage.database.execute_many(
-            "INSERT INTO project_activity VALUES (?, ?) "
-            "ON CONFLICT (path) DO UPDATE SET last_used = max(last_used, excluded.last_used)",
-            [(str(root), when) for root, when in last_used.items()],
-        )
+        clones = ((self.clone_at(root), when) for root, when in last_used.items())
+        self.activity.note((clone.id, clone.path, when) for clone, when in clones)
 
-    def _make_main(self, root: Path) -> None:
-        with self.registrar.surveying() as survey:
-            survey.see(root)
-            survey.make_main(root)
+    def _last_seen(self, root: Path) -> Clone:
+        """The clone as it is stored, without a look at the disk."""
+        return self.registrar.clones.by_path.get(root) or Clone(root, "")
+
+    def _project(self, clone: Clone, *, as_listed: bool = False) -> Project:
+        """The settings of a clone's project, with the references and restrictions of all parts."""
+        clones = self.registrar.clones
+        first, *joined = (
+            self._part(clone, key, as_listed) for key in clones.keys_in(clones.project_of(clone))
+        )
+        return first.joined_by(joined)
+
+    def _part(self, clone: Clone, key: str, as_listed: bool) -> Project:
+        """The settings of one repository, at the clone's folder."""
+        listed, clones, root = self.store.get(), self.registrar.clones, clone.path
+        settings = clones.repository(key).settings
+        if clone.left and key not in clones.repositories:  # Soul has yet to store that it left
+            settings |= clones.repository(clone.left[0]).restrictions
+        seen = clones.by_path.get(root)
+        is_own = clones.key_of(seen or clone) == key
+        paths = filter(None, (root if is_own else None, clones.mains.get(key)))
+        for path in paths:
+            if stored := listed.by_path.get(path):
+                return replace(stored.at(root), **settings | self.registrar.edits_in(stored))
+            if path in listed.removed and not as_listed:
+                return Project(root, watched=settings["watched"])
+        return Project(root, **settings)
 
     def _root_around(self, folder: Path) -> Path:
         folder, clones = native(folder), self.registrar.clones
@@ -224,9 +294,9 @@ class Projects:
         if not is_folder(folder):
             folder = clones.whereabouts(folder) or folder
         added = self.store.get().by_path
-        root = find_root(folder, self._home, added.keys(), self.filed_under)
+        root = find_root(folder, self._home, added.keys(), self.main_of)
         # A worktree goes on pointing to where its repository was.
-        return root if is_folder(root) else clones.mains.get(clones.keys.get(root, ""), root)
+        return clones.present(root)
 
     def _root_for(self, path: Path) -> Path:
         require_answer(path)
@@ -244,3 +314,7 @@ class Projects:
     def _require_listed(self, root: Path) -> None:
         if all(project.path != root for project in self.all()):
             raise SoulError("{path} is not one of Soul's projects.", path=root)
+
+
+def _is_empty(folder: Path) -> bool:
+    return is_folder(folder) and not any(folder.glob("*"))

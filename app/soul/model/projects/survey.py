@@ -2,37 +2,37 @@
 
 import os
 import time
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from itertools import count
 from pathlib import Path
 from typing import Any
 
 from msgspec.structs import replace
 
-from soul.model.base.git_files import is_bare
+from soul.model.base.git_files import git_folder, is_bare, main_checkout
 from soul.model.base.paths import is_folder, is_storable
-from soul.model.projects.checkout import (
-    Checkout,
-    cloned_at,
-    has_branches,
-    name_in,
-    read_checkout,
-    worktrees,
-)
-from soul.model.projects.clones import Clone, CloneList, Clones
+from soul.model.base.tags import name_in, tag
+from soul.model.projects.checkout import Checkout, has_branches, read_checkout, worktrees
+from soul.model.projects.clones import Clone, CloneList, Clones, upgraded
+from soul.model.projects.joins import Joins
+from soul.model.projects.likeness import first_commit, lookalikes
+from soul.model.projects.project import ProjectList
 from soul.model.projects.repositories import RepositoryList
 from soul.model.projects.roots import checkout_around
 
 REMEMBERED_WORKTREES = 50
+NOT_CHOSEN = 0.5  # dates an exclusion that came by likeness, so early that any choice wins
 
 
 class Survey(Clones):
     def __init__(
-        self, listed: CloneList, travelling: RepositoryList, home: Path, now: float
+        self, listed: CloneList, travelling: RepositoryList, joins: Joins, home: Path, now: float
     ) -> None:
-        super().__init__(listed, travelling, home)
-        self.moves: list[tuple[Path, Path]] = []  # what was filed under one path goes to another
+        super().__init__(listed, travelling, joins, home)
+        self.ousted: list[tuple[Path, Path]] = []  # a path that was taken over, and its stand-in
         self.unions: list[tuple[str, str]] = []  # a key that is given up, and the one that stays
+        self.doubtful: list[Clone] = []  # new ones that resemble another project
+        self.list_changes: list[Callable[[ProjectList], ProjectList]] = []  # for projects.json
         self._now = now
 
     @property
@@ -41,165 +41,212 @@ class Survey(Clones):
 
     def has_news(self, root: Path) -> bool:
         """Whether `see` would find anything. It starts no git."""
-        clone, checkout = self.by_path.get(root), read_checkout(root)
-        if clone is None or clone != _as_seen(clone, checkout):
+        known, checkout = self.by_path.get(root), read_checkout(root)
+        if known is None or known != _as_seen(self.at(root), checkout):
             return True
-        if checkout is None:
-            return not self._still_holds(clone, None) and self.identify(root, None) != clone.key
-        return self._lacks_first_commit(clone.key, checkout) or self._succeeds_main(clone)
+        is_nested_unseen = self._outer(root) not in (None, *self.by_path)
+        return (
+            is_nested_unseen or self._lacks_first_commit(known, checkout) or self._succeeds(known)
+        )
 
-    def see(self, root: Path) -> str:
-        """Take note of what is at `root`, and give its key."""
-        checkout, before = read_checkout(root), self.by_path.get(root)
-        top = None if checkout else checkout_around(root, self._home)
-        if top and top not in self.by_path:
-            self.see(top)  # so that this subfolder is found in its other clones
-        key = self.key_of(root)
-        if before and before.key != key:
-            self._oust(before, checkout)
-            before = None
-        elif before and checkout and not before.is_main and checkout.remote != before.remote:
-            key = self._after_new_remote(before, checkout)
-        clone = _as_seen(replace(before, key=key) if before else Clone(root, key), checkout)
-        self.by_path[root] = clone
-        self.repositories[key] = self.repository(key)
-        if key not in self.mains or self._succeeds_main(clone):
-            self.make_main(root)
-        elif before is None:
-            self.moves.append((root, self.mains[key]))
+    def see(self, root: Path, clone_id: str = "") -> Clone:
+        """Take note of what is at `root`. A clone that is new gets `clone_id`, if one is given."""
+        if (outer := self._outer(root)) and outer not in self.by_path:
+            self.see(outer)  # its exclusion covers this folder, and its other clones have it too
+        checkout, known, found = read_checkout(root), self.by_path.get(root), self.at(root)
+        before = self.by_id.get(found.id)
+        if clone_id and not (known or before):
+            found = replace(found, id=clone_id)
+        if known and known.id != found.id:
+            self._oust(known, checkout)
+        is_new_repository = found.key not in self.repositories
+        self.repositories[found.key] = self.repository(found.key)
+        clone = _as_seen(found, checkout)
         if checkout:
-            self._learn(self.by_path[root], checkout, before or self._before_its_move(clone))
-        return key
+            self._learn(found, clone, checkout)
+        has_left = before is not None and before.key != clone.key
+        if has_left:
+            self._carry_restrictions(clone)
+        if (is_new_repository or has_left) and is_folder(root):
+            clone = replace(clone, resembles=lookalikes(clone, self))
+            self.doubtful += [clone] if clone.resembles else []
+        self.put(clone)
+        if self._succeeds(clone):
+            self.make_main(root)
+        return self.by_path[root]
+
+    def put(self, clone: Clone) -> None:
+        """Store a clone. Its entries under earlier paths stay with the same repository."""
+        for earlier in [
+            c for c in self.by_path.values() if c.id == clone.id and c.key != clone.key
+        ]:
+            self.by_path[earlier.path] = replace(earlier, key=clone.key, is_main=False)
+        self.by_path[clone.path] = clone
+        self._index()
 
     def make_main(self, root: Path) -> None:
         clone = self.by_path[root]
-        former = self.mains.get(clone.key, root)
-        self.mains[clone.key] = root
-        self.by_path[root] = replace(clone, is_main=True)
-        if former != root:
-            self.by_path[former] = replace(self.by_path[former], is_main=False)
-            self.moves.append((former, root))
-            # Subfolders that an earlier Soul made projects of.
-            for inner in [c for c in self.by_path.values() if former in c.path.parents]:
-                twin = root / inner.path.relative_to(former)
-                if not inner.born and is_folder(twin) and self.see(twin) == inner.key:
-                    self.make_main(twin)
+        former = self.by_path[self.mains[self.key_of(clone)]]
+        if former.path != root:
+            self.by_path[former.path] = replace(
+                former, is_main=False, is_vacated=not former.is_here
+            )
+        del self.by_path[root]  # of joined repositories' main clones, the last one counts
+        self.put(replace(clone, is_main=True, is_vacated=False))
+        # Subfolders that an earlier Soul made projects of.
+        for inner in [c for c in self.by_path.values() if former.path in c.path.parents]:
+            twin = root / inner.path.relative_to(former.path)
+            is_twin = twin != inner.path and not inner.born and is_folder(twin)
+            if is_twin and self.see(twin).key == inner.key:
+                self.make_main(twin)
 
     def change(self, key: str, values: Mapping[str, Any]) -> None:
         self.repositories[key] = self.repository(key).changed(values, self._now)
 
     def unite(self, given_up: str, kept: str) -> None:
-        """Two projects turn out to be one."""
+        """Make one repository of two, for good."""
         other = self.repositories.pop(given_up)
         both = other.merged(self.repository(kept))
         self.repositories[kept] = replace(both, key=kept, former_keys=(*both.former_keys, given_up))
         self.unions.append((given_up, kept))
-        for clone in self.of(given_up):
-            self.by_path[clone.path] = replace(clone, key=kept, is_main=False)
-        if main := self.mains.pop(given_up, None):
-            if kept not in self.mains or self._succeeds_main(self.by_path[main]):
-                self.make_main(main)
-            else:
-                self.moves.append((main, self.mains[kept]))
+        is_known_here = kept in self.mains
+        for clone in [c for c in self.by_path.values() if c.key == given_up]:
+            is_main, is_guest = clone.is_main and not is_known_here, clone.is_guest or is_known_here
+            self.by_path[clone.path] = replace(clone, key=kept, is_main=is_main, is_guest=is_guest)
+        self._index()
+        if clone_here := next(filter(self._succeeds, self.in_project(kept)), None):
+            self.make_main(clone_here.path)
 
-    def unite_doubles(self, theirs: set[str], new: set[str]) -> None:
-        """Two machines may each have given one repository a key.
+    def relocate(self, old: Clone, root: Path) -> None:
+        """Make `root` the home of a project whose folder has gone."""
+        new = self.see(root)
+        if self.project_of(new) != self.project_of(old):
+            kept = self.key_of(old)
+            self.repositories[kept] = self.repository(kept)
+            self.unite(new.key, kept)
+            self.change(kept, {"remote": new.remote})
+            self.put(replace(self.by_path[root], is_guest=False))
+        self.make_main(root)
 
-        `theirs` are the keys that the other side has, and `new` those never seen here before.
-        """
+    def unite_doubles(self, theirs: set[str]) -> None:
+        """Unite repositories that have the same remote, keeping the keys in `theirs`."""
         by_remote: dict[str, str] = {}
         for key in sorted(self.repositories, key=lambda key: (key not in theirs, key)):
-            remote = self.repositories[key].remote
+            remote = self._remote_of(key)
             if remote and by_remote.setdefault(remote, key) != key:
                 self.unite(key, by_remote[remote])
-        for key in [key for key in self.mains if key not in theirs] if new else ():
-            checkout = read_checkout(self.mains[key])
-            if checkout and not checkout.is_hosted:
-                double = self.by_first_commit(self.mains[key], checkout, new)
-                if double:
-                    self.unite(key, double)
 
-    def adopt(self, foreign: CloneList) -> dict[Path, Path]:
-        """Take in another machine's list. Gives the path here for each project's path there."""
-        theirs = {repository.key for repository in foreign.repositories}
-        new = theirs - self.repositories.keys()
+    def spread_exclusions(self) -> None:
+        """Exclude what resembles an excluded project, until the person says what it is."""
+        for clone in self.by_path.values():
+            for key in clone.resembles if clone.id not in self.joins.answered else ():
+                pair = [self.repository(self.key_of(clone)), self.repository(self.renamed(key))]
+                for one, other in (pair, reversed(pair)):
+                    is_chosen = one.changed_at.get("watched") != NOT_CHOSEN
+                    if is_chosen and not one.watched and "watched" not in other.changed_at:
+                        self.repositories[other.key] = other.changed({"watched": False}, NOT_CHOSEN)
+                        self.doubtful.append(clone)
+
+    def restore(self, clone_id: str, path: Path) -> None:
+        """Take in a clone that only the database knows of, as after clones.json was deleted."""
+        key = self.see(path, clone_id).key
+        if clone_id not in self.by_id:
+            self.put(Clone(self._spare_path(path), key, clone_id, is_guest=True))
+
+    def adopt(self, foreign: CloneList) -> dict[str, Clone]:
+        """Take in another machine's list. Gives the clone here for each id there."""
         for repository in foreign.repositories:
             # Dated so early that whatever has been chosen here wins.
             dated = replace(repository, changed_at=dict.fromkeys(repository.changed_at, 1.0))
-            self.repositories[dated.key] = dated.merged(self.repositories.get(dated.key, dated))
-        self.unite_doubles(theirs, new)
-        renamed = dict(self.unions)
-        mains = (replace(c, key=renamed.get(c.key, c.key)) for c in foreign.clones if c.is_main)
-        return {clone.path: self._home_for(clone) for clone in mains}
+            if self.renamed(dated.key) == dated.key:
+                ours = self.repositories.get(dated.key, dated)
+                self.repositories[dated.key] = dated.merged(ours)
+        self.unite_doubles({repository.key for repository in foreign.repositories})
+        mains_first = sorted(foreign.clones, key=lambda clone: not clone.is_main)
+        return {clone.id: self._adopted(clone) for clone in map(upgraded, mains_first)}
 
-    def _home_for(self, foreign: Clone) -> Path:
-        """Until a clone of it is seen here, the project is listed as missing."""
-        key, path, here = foreign.key, foreign.path, self.by_path.get(foreign.path)
-        if key not in self.mains:
-            is_same = self._still_holds(foreign, read_checkout(path)) or self.key_of(path) == key
-            if here and is_same and not (foreign.born and here.born):
-                return self.mains[here.key]
-            path = path if is_same and not here else self._spare_path(path)
-            self.by_path[path], self.mains[key] = replace(foreign, path=path), path
-            self.repositories[key] = self.repository(key)
-        return self.mains[key]
+    def _adopted(self, foreign: Clone) -> Clone:
+        """The clone that stands for a foreign one. Without a folder here, it counts as missing."""
+        key, path = self.renamed(foreign.key), foreign.path
+        ids = (foreign.id, tag(name_in(foreign.id), f"{foreign.id} {foreign.key}"))
+        known = (self.by_id[one] for one in ids if one in self.by_id)
+        if same := next((c for c in known if c.key == key or c.id == ids[1]), None):
+            return same
+        self.repositories[key] = self.repository(key)
+        if path in self.by_path or is_folder(path):
+            here = self.see(path)
+            if here.key != key and here.born == foreign.born and key not in self.mains:
+                self.unite(here.key, key)  # the export was made of this very folder
+            if self.by_path[path].key == key or not (foreign.born and here.born):
+                return self.by_path[path]
+            path = self._spare_path(path)
+        is_first = key not in self.mains
+        clone = Clone(path, key, ids[foreign.id in self.by_id], is_main=is_first, is_guest=True)
+        self.put(replace(clone, born=foreign.born, copied=foreign.copied, remote=foreign.remote))
+        if is_first:
+            self._ask_again(self.repository(key).first_commit)
+        return self.by_path[path]
 
-    def _succeeds_main(self, clone: Clone) -> bool:
-        main = self.by_path[self.mains[clone.key]]
-        return not clone.is_main and clone.is_here and not main.is_here
+    def _ask_again(self, commit: str) -> None:
+        """Look for what the clones with this first commit resemble."""
+        for clone in [*self.by_path.values()] if commit else ():
+            if self.repository(clone.key).first_commit == commit and clone.is_here:
+                self.put(replace(clone, resembles=lookalikes(clone, self)))
+                self.doubtful.append(clone)
 
-    def _before_its_move(self, clone: Clone) -> Clone | None:
-        twins = (other for other in self.of(clone.key) if other.path != clone.path)
-        return next((twin for twin in twins if twin.born == clone.born and not twin.is_here), None)
+    def _outer(self, root: Path) -> Path | None:
+        """The other repository that a folder lies in."""
+        is_inside = root.is_absolute() and not self._home.is_relative_to(root.parent)
+        outer = checkout_around(root.parent, self._home) if is_inside else None
+        is_another = outer and git_folder(outer) != git_folder(root)
+        return main_checkout(outer) if outer and is_another else None
+
+    def _succeeds(self, clone: Clone) -> bool:
+        """Whether it should become its project's main clone."""
+        main = self.by_path[self.main_of(clone)]
+        if main.path == clone.path:
+            return not clone.is_main
+        return clone.is_here and not main.is_here
 
     def _oust(self, clone: Clone, newcomer: Checkout | None) -> None:
-        """Its project is listed as missing, until it turns up or is located."""
-        spare, born = self._spare_path(clone.path), newcomer.born / 1e9 if newcomer else 0.0
-        self.by_path[spare] = replace(
-            clone, path=spare, is_main=False, ousted_from=clone.path, ousted_at=born
-        )
-        if clone.is_main:
-            others = (c.path for c in self.of(clone.key) if c.path != clone.path and c.is_here)
-            self.make_main(next(others, spare))
+        """Set a clone aside whose folder now holds another. Its project is listed as missing."""
+        spare = self._spare_path(clone.path)
+        since = max(newcomer.born, newcomer.copied) / 1e9 if newcomer else self._now
         del self.by_path[clone.path]
+        self.put(replace(clone, path=spare, ousted_from=clone.path, ousted_at=since))
+        self.ousted.append((clone.path, spare))
+        if heir := next(filter(self._succeeds, self.in_project(self.project_of(clone))), None):
+            self.make_main(heir.path)
 
     def _spare_path(self, path: Path) -> Path:
+        """A path that nothing has, by which a project with no folder can be listed and located."""
         day = time.strftime("%Y-%m-%d", time.localtime(self._now))
         names = (f"{path.name} ({day}{f' {n}' if n > 1 else ''})" for n in count(1))
         spares = (path.parent / name for name in names)
         return next(p for p in spares if p not in self.by_path and not os.path.lexists(p))
 
-    def _after_new_remote(self, clone: Clone, checkout: Checkout) -> str:
-        """A second clone that goes its own way was made from a template. Restrictions stay on."""
-        main = self.mains[clone.key]
-        is_fork = name_in(checkout.remote) == name_in(clone.remote)
-        if not is_fork and self.by_path[main].is_here and self.see(main) == clone.key:
-            key = self.identify(clone.path, checkout)
-            if key not in self.repositories:
-                left = self.repository(clone.key)
-                limits = {("watched", False), ("sandbox", True)} & left.settings.items()
-                self.change(key, dict(limits))
-            return key
-        return clone.key
+    def _carry_restrictions(self, clone: Clone) -> None:
+        if restrictions := self.repository(clone.left[0]).restrictions:
+            self.change(clone.key, restrictions)
 
-    def _learn(self, clone: Clone, checkout: Checkout, before: Clone | None) -> None:
+    def _learn(self, before: Clone, clone: Clone, checkout: Checkout) -> None:
+        """Take the remote, first commit and name of a repository from one of its clones."""
         key, known = clone.key, self.repository(clone.key)
-        is_new = before and clone.is_main and before.remote != checkout.remote
-        is_reachable = checkout.source is None or is_folder(checkout.source)
-        if checkout.remote and (not known.remote or (is_new and is_reachable)):
-            self.change(key, {"remote": checkout.remote})
-        if self._lacks_first_commit(key, checkout):
-            commit = _first_commit(clone.path, checkout)
+        is_news = clone.remote != before.remote or (clone.remote and not known.remote)
+        if is_news and clone.remote != known.remote and self.leads(before):
+            self.change(key, {"remote": clone.remote})
+        if self._lacks_first_commit(clone, checkout):
+            commit = first_commit(clone.path)
             self.repositories[key] = replace(self.repositories[key], first_commit=commit)
-        if before is None and clone.is_main and not known.name and clone.is_bare:
+        if key not in self.mains and not known.name and clone.is_bare:
             # Its folder is named after a branch.
             git = checkout.git
             name = git.parent.name if git.name.startswith(".") else git.name.removesuffix(".git")
             self.repositories[key] = replace(self.repositories[key], name=name)
 
-    def _lacks_first_commit(self, key: str, checkout: Checkout) -> bool:
-        is_needed = not checkout.is_hosted and not self.repository(key).first_commit
-        return is_needed and has_branches(checkout.git)
+    def _lacks_first_commit(self, clone: Clone, checkout: Checkout | None) -> bool:
+        is_unknown = not self.repository(clone.key).first_commit
+        return is_unknown and checkout is not None and has_branches(checkout.git)
 
 
 def _as_seen(clone: Clone, checkout: Checkout | None) -> Clone:
@@ -211,17 +258,8 @@ def _as_seen(clone: Clone, checkout: Checkout | None) -> Clone:
     return replace(
         clone,
         born=checkout.born,
+        copied=checkout.copied,
         remote=checkout.remote,
         is_bare=is_bare(checkout.git),
         worktrees=(*deleted, *outside),
     )
-
-
-def _first_commit(root: Path, checkout: Checkout) -> str:
-    """Of a clone that has cut its tie, the first of its own: the earlier ones are a template's."""
-    from soul.model.projects.git import ask_git  # noqa: PLC0415 - hooks only read
-
-    start = "" if checkout.remote else cloned_at(checkout.git)
-    chosen = f"^{start}" if start else "--max-parents=0"
-    commits = (ask_git(root, "rev-list", "--first-parent", chosen, "HEAD", "--") or "").split()
-    return commits[-1] if commits else ""

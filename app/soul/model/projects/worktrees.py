@@ -18,13 +18,12 @@ BY_NAME = (
     r"/(?:\.codex/worktrees/[^/]+|conductor/workspaces|\.?(?:git-)?(?:worktrees?|wts?))/([^/]+)"
 )
 SEPARATORS = r"[-_.@+/]+"
-TASK_WORDS = r"wt\d*|worktree|feat|feature|fix|bugfix|hotfix|issue|pr|review"
 
 
 def repository_of(folder: Path, known: Mapping[Path, str], bare: Collection[Path]) -> Path | None:
-    """Only the path is left to go by, and the branches of the repositories beside it.
+    """The repository that the path of a deleted worktree names.
 
-    `known` has the key of each folder that Soul knows. `bare` are worktrees of bare repositories.
+    `known` has the project of each folder that Soul knows. `bare` are those of bare repositories.
     """
     path = folder.as_posix()
     for layout in NEARBY:
@@ -41,29 +40,43 @@ def repository_of(folder: Path, known: Mapping[Path, str], bare: Collection[Path
             return namesakes.popitem()[1]
     if inside := re.match(INSIDE, path):
         return Path(inside[1])
-    return next((root for root, task in neighbours(folder, bare) if _is_task(task, root)), None)
+    gone = [place for place in (folder, *folder.parents) if not is_folder(place)]
+    beside = _neighbours(gone[-1], bare) if gone else ()
+    return next((root for root, task in beside if _had_branch(root, task)), None)
 
 
-def neighbours(folder: Path, bare: Collection[Path]) -> list[tuple[Path, str]]:
-    """Repositories that it may have been a worktree of, each with what the rest of its name says.
+def may_be_worktree(folder: Path, root: Path, *, is_bare: bool) -> bool:
+    """Whether a folder is gone, and has a path that a worktree of `root` could have had."""
+    named = re.search(BY_NAME, folder.as_posix())
+    if named and named[1] == root.name:
+        return not is_folder(folder)
+    places = (place for place in (folder, *folder.parents) if place.parent == root.parent)
+    return any(
+        root in dict(_neighbours(place, [root] if is_bare else [])) and not is_folder(place)
+        for place in places
+    )
+
+
+def _neighbours(folder: Path, bare: Collection[Path]) -> list[tuple[Path, str]]:
+    """The folders that it may be named after, each with the rest of its name.
 
     `shop-cart` is named after `shop`, and a bare repository's worktrees lie side by side.
     """
-    gone = [place for place in (folder, *folder.parents) if not is_folder(place)]
-    if not gone:
-        return []
-    parent, name = gone[-1].parent, gone[-1].name
-    found = [
-        (parent / name[: cut.start()], name[cut.end() :])
-        for cut in reversed([*re.finditer(SEPARATORS, name)])
-        if cut.start()
-    ]
-    found += [(root, name) for root in bare if root.parent == parent]
-    return [(root, task) for root, task in found if git_folder(root)]
+    parent, name = folder.parent, folder.name
+    cuts = (cut for cut in reversed([*re.finditer(SEPARATORS, name)]) if cut.start())
+    found = [(parent / name[: cut.start()], name[cut.end() :]) for cut in cuts]
+    return found + [(root, name) for root in bare if root.parent == parent]
 
 
-def _is_task(words: str, root: Path) -> bool:
-    """`shop-admin` may as well have been another project, unless shop has had such a branch."""
-    task, git = re.split(SEPARATORS, words.lower()), git_folder(root)
-    names = (re.split(SEPARATORS, name.lower()) for name in (branches(git) if git else ()))
-    return bool(re.fullmatch(TASK_WORDS, task[0])) or any({*task} <= {*name} for name in names)
+def _had_branch(root: Path, task: str) -> bool:
+    """Whether the repository has had a branch such as `cart`, `feat/cart` or `shop-cart`."""
+    git, words = git_folder(root), _words(task)
+    return any(
+        words
+        in (_words(name), _words(name.rpartition("/")[2]), _words(name.removeprefix(root.name)))
+        for name in (branches(git) if git else ())
+    )
+
+
+def _words(name: str) -> list[str]:
+    return [word for word in re.split(SEPARATORS, name.lower()) if word]

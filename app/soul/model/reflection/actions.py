@@ -34,7 +34,8 @@ class Actions:
         self._listed: set[str] = set()
 
     def list_inbox(self) -> str:
-        cards = [card for card in self._pending().values() if self._may_read(card)]
+        withheld = self._history.withheld()
+        cards = [card for card in self._pending().values() if not card.is_withheld_by(withheld)]
         entries = [
             f"{card.id} ({card.tier}, {card.destination.layer}, said {card.times_said}x): "
             f"{card.content}"
@@ -114,12 +115,6 @@ class Actions:
     def _pending(self) -> dict[str, Candidate]:
         cards = self._inbox.pending(self._evidence.project)
         return {card.id: card for card in cards if isinstance(card.kind, TypedRule | Proposal)}
-
-    def _may_read(self, card: Candidate) -> bool:
-        return any(
-            source.agent == OWN_AGENT or self._evidence.may_read_from(source.agent, source.project)
-            for source in card.sources
-        )
 
     def _note(self, change: Change) -> None:
         if change not in self.changes:

@@ -13,7 +13,6 @@ from soul.model.memory.service import Memory
 from soul.model.reflection.prompts import block, clipped, count_fitting
 from soul.model.reflection.tools import MistakeError, RecallContext
 from soul.model.rules.detection.sentences import typed_sentences
-from soul.model.storage.service import Storage
 from soul.model.storage.settings import ReflectionSettings
 
 MOST_SUMMARIES = 300
@@ -26,22 +25,19 @@ SMALLEST_BUDGET = 5_000
 class Evidence:
     def __init__(
         self,
-        storage: Storage,
         memory: Memory,
         history: History,
         project: Path | None,
         settings: ReflectionSettings,
     ) -> None:
         self.project = project
-        self._filed_under = project and memory.projects.filed_under(project)
+        self._main = project and memory.projects.main_of(project)
         self.shown: list[str] = []  # ids of the turns that the model has seen, in any form
         self.recalled: set[str] = set()
         self._memory = memory
         self._history = history
         self._most_recalled = settings.max_recall_contexts
         self._budget = max(settings.thinking_token_budget, SMALLEST_BUDGET)
-        self._excluded_projects = {str(p.path) for p in memory.projects.all() if not p.watched}
-        self._excluded_agents = {OWN_AGENT, *storage.settings.get().excluded_agents}
 
     def opening(self) -> str:
         return f"{block('memory', self._saved())}\n\n{block('recent_turns', self._summaries())}"
@@ -49,12 +45,12 @@ class Evidence:
     def recall(self, wanted: RecallContext) -> str:
         if not (wanted.context_ids or wanted.turn_numbers or wanted.keywords):
             raise MistakeError("Give contextIds, turnNumbers or keywords.")
-        found = self._history.catalog.recall(
+        found = self._history.catalog_for_agents.recall(
             self.project,
             ids=wanted.context_ids[:MOST_SUMMARIES],
             numbers=wanted.turn_numbers[:MOST_SUMMARIES],
             keywords=wanted.keywords[:MOST_SUMMARIES],
-            limit=min(self._most_recalled * 5, MOST_SUMMARIES),  # some may be excluded
+            limit=min(self._most_recalled * 5, MOST_SUMMARIES),  # some may be Soul's own
         )
         turns = [turn for turn in found if self._may_read(turn)][: self._most_recalled]
         self.shown += [turn.id for turn in turns]
@@ -70,7 +66,7 @@ class Evidence:
             raise MistakeError("The quote is too short. Quote the person's whole sentence.")
         shape = re.compile(r"\s*".join(map(re.escape, words)), re.IGNORECASE)
         for candidate in dict.fromkeys([turn_id, *reversed(self.shown)]):
-            turn = self._history.catalog.turn(candidate)
+            turn = self._history.catalog_for_agents.turn(candidate)
             if turn is None or turn.headless or not self._may_read(turn):
                 continue
             if sentence := _sentence_with(shape, turn.prompt):
@@ -80,12 +76,9 @@ class Evidence:
     def cited_in(self, answer: str) -> tuple[str, ...]:
         return tuple(sorted({turn for turn in self.shown if turn in answer}, key=answer.index))
 
-    def may_read_from(self, agent: str, project: Path | str | None) -> bool:
-        return agent not in self._excluded_agents and str(project) not in self._excluded_projects
-
     def _may_read(self, turn: StoredTurn | TurnSummary) -> bool:
-        in_scope = self.project is None or turn.project == str(self._filed_under)
-        return in_scope and self.may_read_from(turn.agent, turn.project)
+        in_scope = self.project is None or turn.project == str(self._main)
+        return in_scope and turn.agent != OWN_AGENT
 
     def _saved(self) -> str:
         memory, texts = self._memory, {}

@@ -133,10 +133,10 @@ class Reflection:
         """
         settings = PRESETS[preset].applied_to(self.settings) if preset else self.settings
         client = self._client(settings, cancel)
-        if project and not self._memory.projects.get(project).watched:
-            raise SoulError("{project} is excluded from watching.", project=project)
+        if project:
+            self._memory.projects.require_watched(project)
         task = mask_secrets(task.strip()) or DEFAULT_TASK
-        evidence = Evidence(self._storage, self._memory, self._history, project, settings)
+        evidence = Evidence(self._memory, self._history, project, settings)
         actions = Actions(evidence, self._history, self._inbox)
         loop = Loop(settings, client, evidence, actions, on_progress)
         ending, message = _run_to_its_end(loop, task)

@@ -102,13 +102,12 @@ def _is_guess(card: Candidate) -> bool:
 
 
 def _tellable(cards: Iterable[Candidate], limits: Limits) -> list[Candidate]:
-    """A card may have its words from any of its sources, so one excluded source keeps it back."""
     return [
         card
         for card in cards
         if isinstance(card.kind, WordedKind)
         and any(map(limits.includes, card.sources))
-        and not any(map(limits.excludes, card.sources))
+        and not card.is_withheld_by(limits.withheld)
     ]
 
 

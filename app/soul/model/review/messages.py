@@ -13,12 +13,13 @@ from soul.model.base.messages import Message
 from soul.model.base.secrets import mask_secrets
 from soul.model.base.text import CHARACTERS_PER_TOKEN, estimate_tokens, one_line
 from soul.model.history.recent import OWN_AGENT
-from soul.model.history.store import TurnStore
+from soul.model.history.recent import scope as scope_of
+from soul.model.history.service import History
 from soul.model.history.turns import StoredTurn
+from soul.model.history.withheld import Withheld
 from soul.model.inbox.candidate import Source
 from soul.model.inbox.store.identity import short_id
 from soul.model.projects.service import Projects
-from soul.model.storage.database.connection import as_list
 from soul.model.storage.service import Storage
 
 DAY = 24 * 3600
@@ -64,28 +65,23 @@ class Limits(NamedTuple):
 
     project: Path | None
     since: float
-    excluded_projects: frozenset[Path]
-    excluded_agents: frozenset[str]
-
-    def excludes(self, source: Source) -> bool:
-        return source.project in self.excluded_projects or source.agent in self.excluded_agents
+    withheld: Withheld
 
     def includes(self, source: Source) -> bool:
         return self.project in (None, source.project) and source.said_at >= self.since
 
 
 class Messages:
-    def __init__(self, storage: Storage, projects: Projects, turns: TurnStore) -> None:
+    def __init__(self, storage: Storage, projects: Projects, history: History) -> None:
         self._storage = storage
         self._projects = projects
-        self._turns = turns
+        self._history = history
 
     def limits(self, scope: Scope, now: float) -> Limits:
         return Limits(
-            scope.project and self._projects.filed_under(scope.project),
+            scope.project and self._projects.main_of(scope.project),
             now - scope.days * DAY if scope.days else 0,
-            frozenset(project.path for project in self._projects.all() if not project.watched),
-            frozenset(self._storage.settings.get().excluded_agents),
+            self._history.withheld(),
         )
 
     def unread(self, limits: Limits) -> Iterator[Typed]:
@@ -104,30 +100,24 @@ class Messages:
         return dict(sorted((numbers[t.turn.id], t) for t in found if t.turn.id in numbers))
 
     def _select(self, limits: Limits, span: str, condition: str) -> Iterator[Typed]:
+        clones = self._history.catalog.ids_of(limits.project)
+        allowed, values = scope_of(clones, withheld=limits.withheld)
         rows = self._storage.database.rows(
             f"SELECT t.id, {span} FROM turns t LEFT JOIN reviewed_turns r ON r.turn = t.id "
-            f"LEFT JOIN review_messages m ON m.turn = t.id WHERE {condition} "
-            "AND t.started >= :since AND :project IN ('', t.project) "
-            "AND coalesce(t.project, '') NOT IN (SELECT value FROM json_each(:projects)) "
-            "AND t.agent NOT IN (SELECT value FROM json_each(:agents)) "
-            "ORDER BY t.started DESC, t.number DESC",
-            {
-                "since": limits.since,
-                "project": str(limits.project or ""),
-                "projects": as_list(map(str, limits.excluded_projects)),
-                "agents": as_list([*limits.excluded_agents, OWN_AGENT]),
-            },
+            f"LEFT JOIN review_messages m ON m.turn = t.id WHERE {condition} AND {allowed} "
+            "AND t.started >= ? AND t.agent != ? ORDER BY t.started DESC, t.number DESC",
+            [*values, limits.since, OWN_AGENT],
         )
         for first in range(0, len(rows), TURNS_PER_READ):
             yield from self._typed_in(rows[first : first + TURNS_PER_READ])
 
     def _typed_in(self, rows: Sequence[Row]) -> Iterator[Typed]:
-        records = self._turns.readable([turn_id for turn_id, _, _ in rows])
+        turns = self._history.stored([turn_id for turn_id, _, _ in rows])
         for turn_id, start, end in rows:
-            if turn_id in records and not records[turn_id].turn.headless:
-                turn = records[turn_id].stored()
-                if (text := one_line(turn.prompt[start:end])) and not _IS_REQUEST.fullmatch(text):
-                    yield Typed(turn, start, end or len(turn.prompt))
+            turn = turns.get(turn_id)
+            text = one_line(turn.prompt[start:end]) if turn and not turn.headless else ""
+            if turn and text and not _IS_REQUEST.fullmatch(text):
+                yield Typed(turn, start, end or len(turn.prompt))
 
 
 def compact(value: object) -> str:

@@ -79,12 +79,12 @@ class Review:
         self._clock = storage.clock
         self._projects = projects
         self._inbox = inbox
-        self._messages = Messages(storage, projects, history.store)
+        self._messages = Messages(storage, projects, history)
 
     def plan(self, scope: Scope, budget: int = DEFAULT_BUDGET) -> Plan:
         """What a review would read. It opens none."""
-        if scope.project and not self._projects.get(scope.project).watched:
-            raise SoulError("{project} is excluded from watching.", project=scope.project)
+        if scope.project:
+            self._projects.require_watched(scope.project)
         unread = self._messages.unread(self._messages.limits(scope, self._clock()))
         return plan_batches(unread, budget)
 

@@ -15,13 +15,14 @@ from soul.model.history.ingest.scanner import (
 )
 from soul.model.history.service import History
 from soul.model.inbox.service import Inbox
-from soul.model.inbox.store.erasing import remove_everything, remove_project
+from soul.model.inbox.store.erasing import remove_clones, remove_everything
 from soul.model.memory.conflict_copies import ConflictCopies
 from soul.model.memory.moving import FolderMove
 from soul.model.memory.service import Memory
 from soul.model.projects.project import Project, ProjectChange
 from soul.model.storage.database.connection import DatabaseDamagedError
 from soul.model.storage.service import Storage
+from soul.model.upkeep.joining import Joining
 from soul.model.upkeep.remasking import Remasking
 from soul.model.upkeep.transfer.service import Transfer
 
@@ -38,6 +39,7 @@ class Upkeep:
         self._remasking = Remasking(storage, memory.journal, history, inbox)
         self.transfer = Transfer(storage.database, memory.projects, history, inbox, self._remasking)
         self.folder_move = FolderMove(storage, memory.places)
+        self.joining = Joining(storage, memory)
         self._conflict_copies = ConflictCopies(storage, memory.places, memory.journal)
         self._storage = storage
         self._database = storage.database
@@ -69,6 +71,7 @@ class Upkeep:
         """Take in what folders and other machines have done. Any of it may exclude some logs."""
         self._conflict_copies.merge_all()
         self._memory.projects.follow()
+        self.joining.fetch_lines_left_behind()
 
     def take_in_synced_files(self) -> None:
         """The part of `follow_projects` that needs only the memory folder."""
@@ -119,15 +122,16 @@ class Upkeep:
         if everything == (session is not None or project is not None):
             raise ValueError("Name a session or a project, or else everything.")
         self.scan()  # or turns that are logged but not yet read would turn up afterwards
-        roots = [] if project is None else self._memory.projects.with_excluded_inside(Path(project))
+        projects = self._memory.projects
+        clones = [] if project is None else projects.ids_to_forget(Path(project))
         with self.scanner.exclusively():
             with self._database.transaction():
-                count = erase_turns(self._storage, roots, session)
+                count = erase_turns(self._storage, projects, clones, session)
                 self._examine_queue()
                 if everything:
                     remove_everything(self._database)
-                for root in roots if session is None else ():
-                    remove_project(self._database, str(root))
+                if session is None:
+                    remove_clones(self._database, clones)
             if not scrub(self._database):
                 raise SoulError(
                     "The turns are forgotten, but a program that is reading {path} keeps traces "
@@ -135,11 +139,6 @@ class Upkeep:
                     path=self._database.path,
                 )
         return count
-
-    def locate(self, old: Path, new: Path) -> Project:
-        """Say where a project is now. Its history, cards, settings and Only me go along."""
-        with self.scanner.exclusively():  # or a scan could go on filing turns under the old path
-            return self._memory.projects.locate(old, new)
 
     def edit_project(
         self, root: Path | None, folder: Path, changes: Sequence[ProjectChange]
@@ -153,7 +152,7 @@ class Upkeep:
                     "{name} has settings already. Open it to edit them.", name=project.title
                 )
         else:
-            project = projects.get(root) if folder == root else self.locate(root, folder)
+            project = projects.get(root) if folder == root else projects.locate(root, folder)
         return projects.update(project.path, partial(reduce, lambda now, edit: edit(now), changes))
 
     def _examine_queue(self, on_progress: OnProgress | None = None) -> None:

@@ -11,7 +11,7 @@ from pathlib import Path
 import msgspec
 
 from soul.model.agents.cursor import SPEC
-from soul.model.agents.cursor.workspaces import workspace_of
+from soul.model.agents.cursor.workspaces import POSSIBLE_FOLDERS, possible_folders, sure_folder
 from soul.model.agents.logs import jsonl
 from soul.model.agents.logs.calls import Arguments, as_arguments
 from soul.model.agents.logs.decoding import Decoder
@@ -71,13 +71,15 @@ _record = Decoder(Record)
 
 def read(log: Log, transcript: Transcript) -> None:
     store = Path(log.path.rpartition(_TRANSCRIPTS)[0])
-    workspace = cache(partial(workspace_of, store, transcript.known_folders))
+    possible = cache(partial(possible_folders, store, transcript.known_folders))
     for record in jsonl.records(log.path, _record, transcript):
         cursor = transcript.cursor
         content = record.message.content if record.message else ""
         blocks = [Block("text", content)] if isinstance(content, str) else content
         if record.role == "user":
-            cursor.session, cursor.cwd = session_name(log.path), cursor.cwd or workspace()
+            cursor.session = session_name(log.path)
+            cursor.cwd = cursor.cwd or sure_folder(possible())
+            cursor.notes[POSSIBLE_FOLDERS] = "" if cursor.cwd else "\0".join(possible())
             _user("\n".join(block.text for block in blocks).strip(), transcript)
         elif record.role == "assistant":
             _assistant(blocks, transcript)

@@ -183,8 +183,7 @@ class Composer:
         budget = self._storage.settings.get().recent_turns_budget
         if not self._storage.database.path.exists():
             return ""
-        root = self._places.projects.filed_under(project.path)
-        return recent_text(self._storage.database, root, session, budget)
+        return recent_text(self._storage, self._places.projects, project.path, session, budget)
 
     def _source(self, section: str, path: Path) -> Source:
         if self._drafts and (draft := self._drafts.get(os.path.realpath(path))) is not None:

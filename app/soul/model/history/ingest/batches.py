@@ -2,17 +2,17 @@
 
 import json
 from collections.abc import Callable
-from pathlib import Path
 
 import msgspec
 
+from soul.model.agents.cursor.workspaces import POSSIBLE_FOLDERS
 from soul.model.agents.logs.jsonl import LONGEST_LINE
 from soul.model.agents.logs.reader import LogError
 from soul.model.agents.logs.templates import Templates
 from soul.model.agents.logs.transcript import Cursor, Transcript, Turn
 from soul.model.agents.registry import AGENTS
 from soul.model.base.messages import Message
-from soul.model.history.ingest.filing import Filing, Unfiled
+from soul.model.history.ingest.filing import Filing, Unfiled, noted_folders
 from soul.model.history.ingest.finder import Found
 from soul.model.history.records import TurnRecord
 from soul.model.history.store import ROWS_PER_TRANSACTION, TurnStore
@@ -36,7 +36,7 @@ class Ingest:
         self._templates = Templates(storage.locations)
         self._projects = projects
         self._oldest_kept = oldest_kept
-        self._filing = Filing(projects)
+        self._filing = Filing(storage.database, projects)
         self._records: list[Unfiled] = []
         self._retracted: list[tuple[str, str]] = []
         self._log_rows: list[tuple[object, ...]] = []
@@ -86,11 +86,7 @@ class Ingest:
                 for turn_id in self._store.remove("id = ? AND session = ?", retraction, "removed")
             ]
             stored = self._store.save(records)
-            if stored:
-                by_time = sorted(stored, key=lambda record: record.turn.ended)
-                now = self._database.clock()
-                last_used = {r.project: min(r.turn.ended, now) for r in by_time if r.project}
-                self._projects.note_activity({Path(p): when for p, when in last_used.items()})
+            self._filing.note_use(stored)
             self._database.execute_many(
                 "INSERT OR REPLACE INTO logs VALUES (?, ?, ?, ?, ?, ?, ?)", self._log_rows
             )
@@ -110,9 +106,10 @@ class Ingest:
             turn.started = turn.started or log.modified
             turn.ended = max(turn.ended, turn.started)
             visited = self._filing.visit(transcript.cursor, turn.cwd)
-            if turn.started >= self._oldest_kept and self._filing.allows(visited, log.modified):
+            if turn.started >= self._oldest_kept:
                 record = TurnRecord.of(agent, None, TurnBody.of(turn))
-                self._records.append(Unfiled(record, visited, log.modified))
+                possible = noted_folders(transcript.cursor, POSSIBLE_FOLDERS)
+                self._records.append(Unfiled(record, visited, possible, log.modified))
                 self._tokens += record.tokens
         cursor = transcript.cursor
         cursor.waiting = cursor.waiting and masked(TurnBody.of(cursor.waiting)).resumed()
@@ -138,7 +135,9 @@ class Ingest:
 
     def _known(self) -> list[str]:
         waiting = [unfiled.record.turn.cwd for unfiled in self._records]
-        return [*waiting, *(str(project.path) for project in self._projects.all())]
+        clones = self._projects.registrar.clones.by_path.values()
+        seen = (folder for c in clones for folder in (c.ousted_from or c.path, *c.worktrees))
+        return [*waiting, *map(str, seen)]
 
 
 def _warning(path: str, cursor: Cursor) -> Message | None:

@@ -2,7 +2,6 @@
 
 from contextlib import suppress
 from functools import lru_cache, partial
-from pathlib import Path
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -14,6 +13,7 @@ from soul.model.agents.logs.transcript import Transcript, Turn
 from soul.model.agents.registry import AGENTS
 from soul.model.history.records import TurnRecord
 from soul.model.history.store import TurnStore
+from soul.model.history.withheld import Withheld
 from soul.model.projects.service import Projects
 from soul.model.storage.database.connection import as_list
 from soul.model.storage.service import Storage
@@ -55,12 +55,14 @@ class Corrections:
         read = lru_cache(maxsize=2)(partial(_read, Templates(self._storage.locations)))
         sql = "SELECT id, session FROM turns WHERE session >= ? ORDER BY session, agent, number"
         rows = self._database.rows(sql, (self._database.fact(reached) or "",))
+        withheld = Withheld(self._storage, self._projects.exclusion())
         for first in range(0, len(rows), TURNS_PER_TRANSACTION):
             batch = rows[first : first + TURNS_PER_TRANSACTION]
             corrected, disowned = [], []
             stored = self._store.readable([row["id"] for row in batch])
             for turn_id, old in sorted(stored.items(), key=lambda item: item[1].turn.log):
-                reading = read(old.agent, *old.turn.log) if self._may_read(old) else None
+                may_read = old.agent in AGENTS and not withheld.covers(old.agent, None, turn_id)
+                reading = read(old.agent, *old.turn.log) if may_read else None
                 if reading and reading.disowns(turn_id):
                     disowned.append(turn_id)
                 else:
@@ -71,13 +73,6 @@ class Corrections:
                 self._store.replace(corrected)
                 self._database.set_fact(reached, batch[-1]["session"])
         self._database.set_fact("readers", READER_VERSION)
-
-    def _may_read(self, record: TurnRecord) -> bool:
-        return (
-            record.agent in AGENTS
-            and record.agent not in self._storage.settings.get().excluded_agents
-            and (not record.project or self._projects.is_watched(Path(record.project)))
-        )
 
 
 def _read(templates: Templates, agent: str, path: str, part: str) -> Reading | None:

@@ -10,13 +10,13 @@ from soul.model.history.recent import OWN_AGENT
 from soul.model.inbox.candidate import Finding
 from soul.model.inbox.kinds import TypedRule
 from soul.model.inbox.store.identity import Identities, short_id, wording_digest
-from soul.model.inbox.store.records import CandidateRecord, SourceRecord
+from soul.model.inbox.store.records import CandidateRecord
 from soul.model.inbox.store.service import CandidateStore
-from soul.model.memory.destinations import ABOUT_YOU, destination_at
+from soul.model.memory.destinations import ABOUT_YOU
 from soul.model.rules.detection.rules import DETECTOR_VERSION
 
 SESSIONS = "SELECT {}(session) FROM sources WHERE candidate = :id AND turn != '' AND NOT headless"
-PROJECTS = "SELECT {}(project) FROM sources WHERE candidate = :id AND project > ''"
+NEXT_CLONE = "SELECT min(project) FROM sources WHERE candidate = ? AND project > ?"
 
 
 class Collector:
@@ -37,12 +37,12 @@ class Collector:
             self._identities.bring_up_to_date()
         with self._database.transaction():
             candidate = candidate or self._identify(finding)
-            known = self._store.record(candidate)
+            known, source = self._store.record(candidate), self._store.source_record(finding.source)
             if known is None:
-                self._create(candidate, finding)
+                self._create(candidate, finding, source.project)
             elif not finding.identity:
                 self._identities.add_digest(candidate, wording_digest(finding.content))
-            is_news = self._store.add_source(candidate, SourceRecord.of(finding.source))
+            is_news = self._store.add_source(candidate, source)
             if known and is_news:
                 self._store.touch(candidate)
             is_judged = not is_news and self.is_reviewed(finding.source.turn)
@@ -82,16 +82,17 @@ class Collector:
         return next((record.id for record in chain(dismissed, covering, others)), None)
 
     def _covers(self, record: CandidateRecord, finding: Finding) -> bool:
-        if destination_at(record.destination).covers(finding.destination):
+        if self._store.places.stored_at(record.destination).covers(finding.destination):
             return True
         sql = "SELECT 1 FROM sources WHERE candidate = ? AND project = ? AND turn = ? LIMIT 1"
-        source = SourceRecord.of(finding.source)  # the person may have sent its card elsewhere
+        source = self._store.source_record(finding.source)  # its card may have been sent elsewhere
         return bool(self._database.value(sql, (record.id, source.project, source.turn)))
 
-    def _create(self, candidate: str, finding: Finding) -> None:
+    def _create(self, candidate: str, finding: Finding, clone: str) -> None:
+        destination = self._store.places.stored_key(finding.destination, clone)
         self._store.create(
             CandidateRecord(
-                *(candidate, finding.content, finding.destination.key, finding.kind),
+                *(candidate, finding.content, destination, finding.kind),
                 *(finding.score, finding.tier, self._clock(), DETECTOR_VERSION),
                 heading=finding.heading,
             )
@@ -105,7 +106,7 @@ class Collector:
         A grade from an older detector gives way to the first that this one makes.
         """
         store, kind, tier = self._store, known.kind, known.tier
-        destination = destination_at(known.destination)
+        destination = stored = store.places.stored_at(known.destination)
         is_outdated = known.detector < DETECTOR_VERSION and self._is_the_detectors_own(known)
         if is_outdated:
             tier, destination = finding.tier, finding.destination
@@ -113,13 +114,13 @@ class Collector:
             store.regrade(known.id, finding, DETECTOR_VERSION)
             kind = finding.kind
         is_liftable = tier == "maybe" and kind != TypedRule("keyword") and not finding.is_aside
-        if finding.tier == "suggested" or (is_liftable and self._has_two(known.id, SESSIONS)):
+        if finding.tier == "suggested" or (is_liftable and self._has_two_sessions(known.id)):
             tier = "suggested"
-        if destination.project and self._has_two(known.id, PROJECTS):
+        if destination.project and self._has_two_projects(known.id):
             destination = ABOUT_YOU
         if tier != known.tier:
             store.set_tier(known.id, tier)
-        if destination.key != known.destination:
+        if destination != stored:
             store.suggest_destination(known.id, destination)
 
     def _is_the_detectors_own(self, known: CandidateRecord) -> bool:
@@ -131,7 +132,16 @@ class Collector:
             or self._database.value(sql, (known.id, OWN_AGENT))
         )
 
-    def _has_two(self, candidate: str, values: str) -> bool:
+    def _has_two_sessions(self, candidate: str) -> bool:
         """The least and the greatest are each one step in an index."""
-        sql = f"SELECT ({values.format('min')}) != ({values.format('max')})"
+        sql = f"SELECT ({SESSIONS.format('min')}) != ({SESSIONS.format('max')})"
         return bool(self._database.value(sql, {"id": candidate}))
+
+    def _has_two_projects(self, candidate: str) -> bool:
+        """Each of its clones is one step in an index."""
+        projects, clone = set(), ""
+        while clone := self._database.value(NEXT_CLONE, (candidate, clone)):
+            projects.add(self._store.places.projects.folder_of(clone))
+            if len(projects) > 1:
+                return True
+        return False

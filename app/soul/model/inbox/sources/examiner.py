@@ -76,8 +76,7 @@ class Examiner:
         if not queued:
             return 0
         self._identities.bring_up_to_date()
-        records = self._history.store.readable([q.turn for q in queued if q.fate == "stored"])
-        turns = {turn: record.stored() for turn, record in records.items()}
+        turns = self._history.stored([item.turn for item in queued if item.fate == "stored"])
         interrupting = self._interrupting(turns)
         said = {turn.id: _said_in(turn, turn.id in interrupting) for turn in turns.values()}
         for rule in chain.from_iterable(found.rules for found in said.values()):

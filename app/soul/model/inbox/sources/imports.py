@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from soul.model.agents.existing import ExistingMemory, block_lines, existing_memory
 from soul.model.base.secrets import mask_secrets
+from soul.model.history.withheld import Withheld
 from soul.model.inbox.candidate import Finding, Source
 from soul.model.inbox.kinds import ImportedLine
 from soul.model.memory.destinations import ABOUT_YOU, ProjectMemory
@@ -22,14 +23,12 @@ LINES_PER_FILE = 100
 def offer_existing_memory(
     storage: Storage, projects: Projects, add: Callable[[Finding], object]
 ) -> None:
-    known = projects.all()
-    unwatched = {project.path for project in known if not project.watched}
-    excluded = storage.settings.get().excluded_agents
+    known, withheld = projects.all(), Withheld(storage, projects.exclusion())
     from_blocks = block_lines(storage)
     for file in (*from_blocks, *existing_memory(storage, [project.path for project in known])):
         digest = sha256(f"{file.path}\n{file.text}".encode(errors="replace")).hexdigest()
         is_known = storage.database.value("SELECT 1 FROM offered_files WHERE digest = ?", (digest,))
-        if is_known or file.agent in excluded or file.project in unwatched:
+        if is_known or withheld.covers(file.agent, file.project, ""):
             continue
         findings = list(
             islice(_findings(file, storage, offers_all=file in from_blocks), LINES_PER_FILE)

@@ -22,7 +22,7 @@ class Repeats:
     def __init__(self, store: CandidateStore, collector: Collector) -> None:
         self._store = store
         self._collector = collector
-        self.remarks = RemarkStore(store.database)
+        self.remarks = RemarkStore(store.database, store.places.projects.folder_of)
 
     def collect(self, turn: StoredTurn, remarks: Sequence[Remark]) -> set[str]:
         """Keep a turn's remarks, and give the candidates that they are sightings of."""

@@ -113,6 +113,6 @@ def _within(project: str, written: str, projects: Projects) -> PurePosixPath | N
     checkouts = [
         folder
         for folder in path.parents
-        if (found := projects.root_of(str(folder))) and projects.filed_under(found) == Path(project)
+        if (found := projects.root_of(str(folder))) and projects.main_of(found) == Path(project)
     ]
     return path.relative_to(checkouts[-1]) if checkouts else None

@@ -22,8 +22,8 @@ def remove_turns(database: Database, turns: Collection[str]) -> dict[str, list[s
     return _remove_sources(database, f"turn {IN_LIST}", as_list(turns))
 
 
-def remove_project(database: Database, project: str) -> None:
-    _remove_sources(database, "project = ?", project)
+def remove_clones(database: Database, clones: Collection[str]) -> None:
+    _remove_sources(database, f"project {IN_LIST}", as_list(clones))
 
 
 def remove_candidate(database: Database, candidate: str) -> None:

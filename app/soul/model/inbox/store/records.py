@@ -1,6 +1,7 @@
 """The rows of the inbox's tables. Exports hold the same records, so they are a released format."""
 
 import json
+from collections.abc import Callable
 from functools import lru_cache
 from pathlib import Path
 from sqlite3 import Row
@@ -16,7 +17,7 @@ from soul.model.inbox.kinds import StoredKind
 class CandidateRecord(Record, frozen=True):
     id: str
     content: str
-    destination: str  # its key
+    destination: str  # its key, with a clone's id for the root
     kind: StoredKind
     score: float
     tier: Tier
@@ -36,7 +37,7 @@ class CandidateRecord(Record, frozen=True):
 
 
 class SourceRecord(Record, frozen=True):
-    project: str
+    project: str  # a clone's id, or empty
     turn: str
     agent: str
     session: str
@@ -52,16 +53,16 @@ class SourceRecord(Record, frozen=True):
         )
 
     @classmethod
-    def of(cls, source: Source) -> Self:
+    def of(cls, source: Source, clone: str) -> Self:
         return cls(
-            *(str(source.project or ""), source.turn, source.agent, source.session),
+            *(clone, source.turn, source.agent, source.session),
             *(source.quote, source.said_at, source.headless),
         )
 
-    def source(self) -> Source:
+    def source(self, folder_of: Callable[[str], Path]) -> Source:
         return Source(
             *(self.agent, self.quote, self.said_at, self.session, self.turn),
-            project=_path(self.project),
+            project=folder_of(self.project) if self.project else None,
             headless=self.headless,
         )
 
@@ -84,8 +85,3 @@ def kind_from_json(value: object) -> StoredKind:
 @lru_cache(maxsize=256)
 def _kind(stored: str) -> StoredKind:
     return kind_from_json(json.loads(stored))
-
-
-@lru_cache(maxsize=1024)
-def _path(text: str) -> Path | None:
-    return Path(text) if text else None

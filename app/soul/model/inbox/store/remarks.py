@@ -3,7 +3,7 @@
 They are deleted with their turn's row, so whatever removes or masks a turn takes them too.
 """
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from pathlib import Path
 
 import msgspec
@@ -18,7 +18,8 @@ _decode = msgspec.json.Decoder(Remark).decode
 
 
 class RemarkStore:
-    def __init__(self, database: Database) -> None:
+    def __init__(self, database: Database, folder_of: Callable[[str], Path]) -> None:
+        self._folder_of = folder_of
         self._database = database
 
     def clear(self, turns: Collection[str]) -> None:
@@ -49,5 +50,5 @@ class RemarkStore:
 
     def source(self, turn: str, quote: str) -> Source:
         sql = "SELECT agent, started, session, project FROM turns WHERE id = ?"
-        agent, started, session, project = self._database.rows(sql, (turn,))[0]
-        return Source(agent, quote, started, session, turn, Path(project) if project else None)
+        agent, started, session, clone = self._database.rows(sql, (turn,))[0]
+        return Source(agent, quote, started, session, turn, clone and self._folder_of(clone))

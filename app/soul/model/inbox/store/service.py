@@ -1,7 +1,8 @@
 """Reads candidates, and changes them a field at a time."""
 
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Callable, Collection
+from functools import cache
 from pathlib import Path
 from sqlite3 import Row
 from typing import NamedTuple
@@ -10,14 +11,14 @@ from msgspec.structs import asdict
 
 from soul.model.base.messages import SoulError
 from soul.model.base.secrets import mask_secrets
-from soul.model.inbox.candidate import Candidate, Finding, Status, Tier
+from soul.model.inbox.candidate import Candidate, Finding, Source, Status, Tier
 from soul.model.inbox.store.records import (
     CandidateRecord,
     DecisionRecord,
     SourceRecord,
     kind_columns,
 )
-from soul.model.memory.destinations import Destination, destination_at
+from soul.model.memory.destinations import Destination, Places, rerooted
 from soul.model.storage.database.connection import as_list
 from soul.model.storage.service import Storage
 
@@ -59,7 +60,10 @@ class Position(NamedTuple):
 
 
 class CandidateStore:
-    def __init__(self, storage: Storage) -> None:
+    """Its rows name a clone by its id, and what it gives and takes names a project's folder."""
+
+    def __init__(self, storage: Storage, places: Places) -> None:
+        self.places = places
         self.database = storage.database
         self._clock = storage.clock
 
@@ -92,11 +96,12 @@ class CandidateStore:
         )
 
     def count_open(self, tier: Tier, said_in: Path | None) -> int:
+        clones = self.places.projects.ids_of(said_in) if said_in else ()
         count: int = self.database.value(
             f"SELECT count(*) FROM {WITH_LATEST_DECISION} WHERE c.tier = :tier AND {IS_OPEN} AND "
-            "(:root = '' OR EXISTS "
-            "(SELECT 1 FROM sources WHERE candidate = c.id AND project = :root))",
-            {"tier": tier, "aged_out": self.aged_out, "root": str(said_in or "")},
+            "(:clones = '[]' OR EXISTS (SELECT 1 FROM sources WHERE candidate = c.id "
+            "AND project IN (SELECT value FROM json_each(:clones))))",
+            {"tier": tier, "aged_out": self.aged_out, "clones": as_list(clones)},
         )
         return count
 
@@ -121,13 +126,22 @@ class CandidateStore:
 
     def saving_of(self, line: str, destination: Destination) -> tuple[float, str] | None:
         """When Soul first saved this line there, and the candidate that it came from, if any."""
+        keys = self.places.stored_keys(destination)
         rows = self.database.rows(
             "SELECT decided_at, coalesce(nullif(candidate, ''), "
             "(SELECT max(candidate) FROM decisions WHERE line = :line)) FROM decisions "
-            "WHERE line = :line AND destination IN (:key, '') ORDER BY decided_at",
-            {"line": mask_secrets(line), "key": destination.key},
+            "WHERE line = :line AND destination IN (SELECT value FROM json_each(:keys)) "
+            "ORDER BY decided_at",
+            {"line": mask_secrets(line), "keys": as_list([*keys, ""])},
         )
         return (rows[0][0], rows[0][1]) if rows else None
+
+    def source_record(self, source: Source) -> SourceRecord:
+        """A source as it is stored: under its turn's clone, if it has a turn."""
+        if source.project is None:
+            return SourceRecord.of(source, "")
+        clone = self.database.value("SELECT project FROM turns WHERE id = ?", (source.turn,))
+        return SourceRecord.of(source, clone or self.places.projects.id_for_storing(source.project))
 
     def create(self, record: CandidateRecord) -> bool:
         """False when it is there already."""
@@ -164,11 +178,12 @@ class CandidateStore:
         self._set(candidate, "NOT pinned", **grade, **kind_columns(finding.kind))
 
     def suggest_destination(self, candidate: str, destination: Destination) -> None:
-        self._set(candidate, "NOT placed", destination=destination.key)
+        self._set(candidate, "NOT placed", destination=self._key_for(candidate, destination))
 
     def place(self, candidate: str, destination: Destination, heading: str | None) -> None:
         """The person's choice, which no later sighting changes."""
-        self._set(candidate, destination=destination.key, heading=heading, placed=True)
+        key = self._key_for(candidate, destination)
+        self._set(candidate, destination=key, heading=heading, placed=True)
 
     def decide(
         self,
@@ -190,7 +205,7 @@ class CandidateStore:
                 status,
                 mask_secrets(line),
                 change,
-                place.key if place else "",
+                self._key_for(candidate, place) if place else "",
                 candidate,
             ),
         )
@@ -198,6 +213,11 @@ class CandidateStore:
     def reopen_accepted(self, candidate: str) -> None:
         sql = "DELETE FROM decisions WHERE candidate = ? AND status = 'accepted'"
         self.database.execute(sql, (candidate,))
+
+    def _key_for(self, candidate: str, destination: Destination) -> str:
+        sql = "SELECT project FROM sources WHERE candidate = ? ORDER BY said_at DESC LIMIT 1"
+        said_in = self.database.value(sql, (candidate,)) if destination.project else None
+        return self.places.stored_key(destination, said_in)
 
     def _set(self, candidate: str, condition: str = "1", **columns: object) -> None:
         assignments = ", ".join(f"{name} = :{name}" for name in columns)
@@ -213,20 +233,21 @@ class CandidateStore:
         grouped = defaultdict(list)
         for row in rows:
             grouped[row["id"]].append(row)
-        return [_stored(group) for group in grouped.values()]
+        folder_of = cache(self.places.projects.folder_of)
+        return [_stored(group, folder_of) for group in grouped.values()]
 
 
-def _stored(rows: list[Row]) -> Stored:
+def _stored(rows: list[Row], folder_of: Callable[[str], Path]) -> Stored:
     first = rows[0]
     record = CandidateRecord.from_row(first)
     candidate = Candidate(
         id=record.id,
         kind=record.kind,
         content=record.content,
-        destination=destination_at(record.destination),
+        destination=rerooted(record.destination, folder_of),
         tier=record.tier,
         score=record.score,
-        sources=tuple(SourceRecord.from_row(row).source() for row in rows),
+        sources=tuple(SourceRecord.from_row(row).source(folder_of) for row in rows),
         heading=record.heading,
     )
     decided = (first["status"], first["decided_at"], first["line"]) if first["status"] else ()

@@ -5,10 +5,10 @@ from contextlib import closing
 from pathlib import Path
 
 from soul.model.base.messages import SoulError
-from soul.model.storage.database import format_1, format_2
+from soul.model.storage.database import format_1, format_2, format_3
 
 # Step N turns format N-1 into format N. A released step never changes: add another.
-STEPS = (format_1.create, format_2.upgrade)
+STEPS = (format_1.create, format_2.upgrade, format_3.upgrade)
 NEWEST_FORMAT = len(STEPS)
 COPY_SUFFIX = ".before-upgrade"
 

@@ -17,7 +17,7 @@ from soul.model.storage.files.disk import MEGABYTE, explain_write_failure
 from soul.model.upkeep.transfer.records import ExportLine
 
 FORMAT = "soul-export"
-VERSION = 2
+VERSION = 3
 LARGEST_FILE = 4096 * MEGABYTE
 LONGEST_LINE = 64 * MEGABYTE
 _LONGEST_HEADER = 1000
@@ -68,6 +68,13 @@ def read(path: Path) -> Iterator[ExportLine]:
             yield from _lines(path, file)
     except OSError as error:
         raise SoulError("Cannot read {path}: {cause}.", path=path, cause=error.strerror) from error
+
+
+def names_paths(path: Path) -> bool:
+    """Whether an export is of format 1 or 2, which name a project by its path."""
+    with path.open("rb") as file:
+        header = _header(file)[1]
+    return header is not None and header.version < 3
 
 
 def damaged(path: Path, cause: Message | str) -> SoulError:

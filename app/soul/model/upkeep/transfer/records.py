@@ -1,7 +1,6 @@
-"""The lines of an export, in format 2. A field may be added with a default, but never renamed."""
+"""The lines of an export, in format 3. A field may be added with a default, but never renamed."""
 
-from collections.abc import Mapping
-from pathlib import Path
+from collections.abc import Callable
 from typing import Annotated, Any
 
 from msgspec import Meta, Struct
@@ -10,7 +9,7 @@ from msgspec.structs import replace
 from soul.model.base.records import Record
 from soul.model.history.records import TurnRecord
 from soul.model.inbox.store.records import CandidateRecord, DecisionRecord, SourceRecord
-from soul.model.memory.destinations import InProject, destination_at
+from soul.model.memory.destinations import rerooted
 
 
 class ExportedCandidate(Record, frozen=True):
@@ -23,6 +22,7 @@ class ExportedCandidate(Record, frozen=True):
 class Activity(Record, frozen=True):
     path: str
     last_used: float
+    clone: str = ""  # its id; formats 1 and 2 name a project by its path, here and in every record
 
 
 class ExportLine(Struct, omit_defaults=True, forbid_unknown_fields=True, rename="camel"):
@@ -30,6 +30,7 @@ class ExportLine(Struct, omit_defaults=True, forbid_unknown_fields=True, rename=
 
     projects: dict[str, Any] | None = None  # as in projects.json
     clones: dict[str, Any] | None = None  # as in clones.json
+    joins: dict[str, Any] | None = None  # as in joins.json
     snapshot: TurnRecord | None = None
     card: ExportedCandidate | None = None
     jotting: DecisionRecord | None = None  # a line that was saved without a candidate
@@ -42,21 +43,16 @@ class ExportLine(Struct, omit_defaults=True, forbid_unknown_fields=True, rename=
     row: dict[str, str | int | float | None] = {}
 
 
-def rehomed(line: ExportLine, homes: Mapping[Path, Path]) -> ExportLine:
-    """With this machine's path for each project that `homes` names."""
-
-    def here(path: str) -> str:
-        return str(homes.get(Path(path), path))
-
+def rehomed(line: ExportLine, id_for: Callable[[str], str]) -> ExportLine:
+    """The line with this machine's id for each clone that it names."""
     if (turn := line.snapshot) and turn.project:
-        return replace(line, snapshot=replace(turn, project=here(turn.project)))
+        return replace(line, snapshot=replace(turn, project=id_for(turn.project)))
     if activity := line.activity:
-        return replace(line, activity=replace(activity, path=here(activity.path)))
+        clone = id_for(activity.clone or activity.path)
+        return replace(line, activity=replace(activity, clone=clone))
     if card := line.card:
-        destination = destination_at(card.candidate.destination)
-        if isinstance(destination, InProject):
-            destination = replace(destination, root=homes.get(destination.root, destination.root))
+        destination = rerooted(card.candidate.destination, id_for)
         candidate = replace(card.candidate, destination=destination.key)
-        sources = tuple(replace(source, project=here(source.project)) for source in card.sources)
+        sources = tuple(replace(s, project=s.project and id_for(s.project)) for s in card.sources)
         return replace(line, card=replace(card, candidate=candidate, sources=sources))
     return line

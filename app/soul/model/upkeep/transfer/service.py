@@ -1,16 +1,17 @@
 """Exports everything that Soul has gathered, and merges an export back in."""
 
-from collections.abc import Iterator
-from functools import partial
+from collections.abc import Iterator, Mapping
+from functools import cache, partial
 from itertools import chain, islice
 from pathlib import Path
 
-from msgspec.structs import astuple, replace
+from msgspec.structs import replace
 
 from soul.model.agents.logs.decoding import LAST_SECOND
 from soul.model.base.messages import Message
 from soul.model.base.records import from_json, to_json
 from soul.model.base.secrets import mask_json, mask_secrets
+from soul.model.base.tags import first_id
 from soul.model.history.records import TurnRecord
 from soul.model.history.service import History
 from soul.model.history.store import ROWS_PER_TRANSACTION
@@ -19,7 +20,8 @@ from soul.model.inbox.service import Inbox
 from soul.model.inbox.store.erasing import masked_candidate
 from soul.model.inbox.store.identity import wording_digest
 from soul.model.inbox.store.records import CandidateRecord, DecisionRecord, SourceRecord
-from soul.model.projects.clones import CloneList
+from soul.model.projects.clones import Clone, CloneList, upgraded
+from soul.model.projects.joins import Joins
 from soul.model.projects.project import ProjectList
 from soul.model.projects.service import Projects
 from soul.model.storage.database.connection import Database
@@ -56,15 +58,17 @@ class Transfer:
     def import_(self, path: Path) -> int:
         """All or nothing. What is here already wins. Gives the number of new records."""
         # This also finds damage before other writers are made to wait.
-        own, foreign = set[str](), CloneList()
+        own, foreign, joins = set[str](), CloneList(), Joins()
         for line in _read(path):
             own.update([line.card.candidate.id] if line.card else ())
             foreign = from_json(CloneList, line.clones) if line.clones else foreign
+            joins = from_json(Joins, line.joins) if line.joins else joins
         self._inbox.identities.bring_up_to_date()
         self._projects.follow()
         registrar = self._projects.registrar
-        homes = registrar.survey().adopt(foreign)
-        added, lists, lines = 0, [], (rehomed(line, homes) for line in _read(path))
+        adopted = registrar.survey().adopt(foreign)
+        id_for = cache(partial(self._id_for, adopted, export_file.names_paths(path)))
+        added, lists, lines = 0, [], (rehomed(line, id_for) for line in _read(path))
         with self._history.scanner.exclusively(), self._database.transaction():
             while batch := list(islice(lines, ROWS_PER_TRANSACTION)):
                 lists += [from_json(ProjectList, line.projects) for line in batch if line.projects]
@@ -76,9 +80,18 @@ class Transfer:
         known = {*self._projects.store.get().by_path, *self._projects.store.get().removed}
         with registrar.surveying() as survey:
             survey.adopt(foreign)
+        registrar.joins.update(partial(Joins.merged, other=joins.renaming(id_for)))
+        homes = {c.path: adopted[c.id].path for c in map(upgraded, foreign.clones)}
         added += sum(self._add_projects(given, homes, known) for given in lists)
         self._projects.follow()
         return added
+
+    def _id_for(self, adopted: Mapping[str, Clone], names_paths: bool, name: str) -> str:
+        """This machine's id for a clone of the export."""
+        if clone := adopted.get(first_id(name) if names_paths else name):
+            self._projects.activity.note([(clone.id, clone.path, None)])
+            return clone.id
+        return self._projects.id_for_storing(Path(name)) if names_paths else name
 
     def _lines(self) -> Iterator[ExportLine]:
         each = self._database.execute
@@ -86,12 +99,13 @@ class Transfer:
             projects=mask_json(to_json(self._projects.store.get()), {"path", "removed"})
         )
         yield ExportLine(clones=to_json(self._projects.registrar.exported))
+        yield ExportLine(joins=to_json(self._projects.registrar.joins.get()))
         for row in each("SELECT * FROM turns ORDER BY started, serial"):
             yield ExportLine(snapshot=TurnRecord.from_row(row))
         for row in each("SELECT * FROM candidates"):
             yield ExportLine(card=self._exported(CandidateRecord.from_row(row)))
         yield from (ExportLine(jotting=decision) for decision in self._decisions_on(""))
-        for row in each("SELECT path, last_used FROM project_activity"):
+        for row in each("SELECT path, last_used, id FROM clones WHERE last_used NOT NULL"):
             yield ExportLine(activity=Activity(*row))
         yield from (ExportLine(forgotten_turn=r[0]) for r in each("SELECT id FROM forgotten_turns"))
         yield from (ExportLine(offered_file=r[0]) for r in each("SELECT digest FROM offered_files"))
@@ -125,8 +139,10 @@ class Transfer:
     def _add(self, line: ExportLine) -> int:
         if line.jotting:
             return self._add_decision("", line.jotting)
-        if line.activity:
-            return self._insert("project_activity", *astuple(line.activity))
+        if used := line.activity:
+            is_new = used.clone not in self._projects.activity.last_used()
+            self._projects.activity.note([(used.clone, Path(used.path), used.last_used)])
+            return is_new
         if line.offered_file:
             return self._insert("offered_files", line.offered_file)
         if line.forgotten_turn:

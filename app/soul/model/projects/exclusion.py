@@ -1,0 +1,42 @@
+"""What the person has excluded. Every reader of history asks `Exclusion.covers`."""
+
+from collections.abc import Collection, Mapping
+from functools import cached_property
+from pathlib import Path
+
+from soul.model.projects.clones import Clones
+from soul.model.projects.roots import upward_from
+from soul.model.projects.spellings import windows_form
+from soul.model.projects.worktrees import may_be_worktree
+
+
+class Exclusion:
+    """It goes by the clones as they were last seen, so it waits for no drive."""
+
+    def __init__(
+        self, roots: Collection[Path], clones: Clones, folders: Mapping[str, Path], home: Path
+    ) -> None:
+        """`roots` are the excluded projects' folders, and `folders` has each clone's, by id."""
+        self._roots = set(roots)
+        self._folders = folders
+        self._home = home
+        known = [clones.by_path[root] for root in roots if root in clones.by_path]
+        self._bare = {clone.path for clone in known if clone.is_bare}
+        self._worktrees = {tree for clone in known for tree in clone.worktrees}
+        self._windows_forms = tuple(f"{form}/" for form in map(windows_form, roots) if form)
+
+    def covers(self, folder: Path) -> bool:
+        """Whether it is in an excluded project, or is gone and may have been a worktree of one."""
+        if not self._roots:
+            return False
+        _, *outer = upward_from(folder, self._home)
+        return (
+            folder in self._roots
+            or any(place in self._roots or place in self._worktrees for place in outer)
+            or f"{windows_form(folder)}/".startswith(self._windows_forms)
+            or any(may_be_worktree(folder, r, is_bare=r in self._bare) for r in self._roots)
+        )
+
+    @cached_property
+    def clone_ids(self) -> frozenset[str]:
+        return frozenset(one for one, folder in self._folders.items() if self.covers(folder))

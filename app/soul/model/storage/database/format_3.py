@@ -1,0 +1,46 @@
+"""Format 3: rows name a clone by its id, where they named a project by its path."""
+
+from sqlite3 import Connection
+
+from soul.model.base.tags import first_id
+
+# A destination's key is its kind, a colon and the root. A file's name follows on a second line.
+_KIND = "substr(destination, 1, instr(destination, ':'))"
+_ADDRESS = "substr(destination, instr(destination, ':') + 1)"
+_ROOT_END = f"instr({_ADDRESS} || char(10), char(10))"
+_ROOT, _FILE = f"substr({_ADDRESS}, 1, {_ROOT_END} - 1)", f"substr({_ADDRESS}, {_ROOT_END})"
+
+STATEMENTS = (
+    # Every clone that a row names, so that the rows are found again if clones.json is lost.
+    """CREATE TABLE clones (
+        id TEXT NOT NULL PRIMARY KEY,
+        path TEXT NOT NULL,  -- where it was last seen
+        last_used REAL  -- NULL if it has had no turn and was never opened
+    )""",
+    "INSERT OR IGNORE INTO clones SELECT first_id(path), path, last_used FROM project_activity",
+    f"""INSERT OR IGNORE INTO clones SELECT first_id(project), project, NULL FROM (
+        SELECT project FROM turns UNION SELECT project FROM sources
+        UNION SELECT {_ROOT} FROM candidates WHERE instr(destination, ':')
+    ) WHERE project != ''""",
+    "DROP TABLE project_activity",
+    "UPDATE turns SET project = first_id(project) WHERE project != ''",
+    "UPDATE sources SET project = first_id(project) WHERE project != ''",
+    *(
+        f"""UPDATE {table} SET destination = {_KIND} || first_id({_ROOT}) || {_FILE}
+        WHERE instr(destination, ':')"""
+        for table in ("candidates", "decisions")
+    ),
+    # The clones that a session may have been in, where its log does not say which.
+    """CREATE TABLE possible_clones (
+        session TEXT NOT NULL,
+        agent TEXT NOT NULL,
+        clone TEXT NOT NULL,
+        PRIMARY KEY (session, agent, clone)
+    ) WITHOUT ROWID""",
+)
+
+
+def upgrade(connection: Connection) -> None:
+    connection.create_function("first_id", 1, first_id)
+    for statement in STATEMENTS:
+        connection.execute(statement)
