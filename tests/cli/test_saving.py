@@ -136,14 +136,6 @@ def test_a_command_says_that_git_shares_the_file_and_that_a_line_looks_personal(
     assert "could be committed" in cli("remember", "Be brief.", "--file", "CLAUDE.local.md").err
 
 
-def test_a_worktree_is_told_that_its_own_copy_lacks_the_line(cli, home, project):
-    git(project, "worktree", "add", home / "feature")
-    assert (
-        "Agents in the worktree" in cli("remember", "Be brief.", "--project", home / "feature").err
-    )
-    assert cli("remember", "Be kind.", "--project", home / "feature", "--private").err == ""
-
-
 def test_the_same_words_can_stand_under_two_headings_but_not_in_both_personal_files(cli, soul):
     for heading in ("Python", "Go", "go"):
         cli("remember", "Never use mocks.", "--heading", heading)

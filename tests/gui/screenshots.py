@@ -24,6 +24,7 @@ from tests.support.demo import (
     furnish_newcomer,
     scratch_soul,
 )
+from tests.support.repositories import clone, repository
 
 
 def settle(seconds=0.4):
@@ -105,6 +106,14 @@ def scenes(desktop, pages_only):
     yield "guard", opened(project.editor.guards.guard_this_rule)
     desktop.show_quick()
     yield "quick", desktop.quick
+    first = repository(app.project.path.with_name("storefront-starter"))
+    app.add_projects([first, second := clone(first, first.with_name("acme-storefront"))])
+    settle()
+    app.select_project(second)
+    yield "lookalike", window
+    button_in(project.lookalike, tr("Join")).click()
+    settle()
+    yield "folders", opened(project.edit_project)
 
 
 def search_scenes(window, app):

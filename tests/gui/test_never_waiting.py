@@ -114,10 +114,10 @@ def test_the_project_dialog_writes_only_what_was_changed_in_it(qtbot, window, so
     dialog.references.add([blog])
     window.project.tabs.setCurrentIndex(REFERENCES)
     click(qtbot, window.project.references, "Sandbox mode")
-    soul.memory.projects.update(project, lambda now: with_field(now, "extra_prompt", "Ask."))
+    soul.memory.projects.update(project, lambda now: with_field(now, "only_me", True))
     click(qtbot, dialog, "Save")
     assert soul.memory.projects.get(project) == Project(
-        project, "Tea shop", (Reference(blog),), "Ask.", sandbox=True
+        project, "Tea shop", (Reference(blog),), sandbox=True, only_me=True
     )
 
 

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from soul.model.review.messages import Scope
 from tests.model.agents.logs.test_cursor import CursorLog
-from tests.model.briefing.helpers import injected
+from tests.model.briefing.helpers import injected, write
 from tests.model.projects.conftest import exclude, stored
 from tests.support.logs import ClaudeLog, CodexLog
 from tests.support.repositories import git, repository
@@ -155,3 +155,11 @@ def test_a_cursor_chat_is_filed_under_the_one_repository_that_fits(soul, home):
     (repository(home / "shop") / "文档").mkdir()
     CursorLog(home, home / "shop").turn("fix the cart")
     assert stored(soul) == {"fix the cart": str(home / "shop")}
+
+
+def test_removing_a_project_keeps_an_exclusion_that_only_its_list_has(soul, home, client):
+    projects = soul.memory.projects
+    write(projects.store.path, json.dumps({"projects": [{"path": str(client), "watched": False}]}))
+    projects.remove(client)
+    ClaudeLog(home, client).turn(SECRET)
+    assert stored(soul) == {}

@@ -108,7 +108,7 @@ def test_an_agent_can_narrow_its_access_but_only_ask_for_more(call, soul, home):
 
 
 def test_an_agent_cannot_remove_the_extra_prompt(call, soul, project):
-    soul.memory.projects.update(project, lambda now: replace(now, extra_prompt="Ask first."))
+    soul.memory.set_extra_prompt(soul.memory.projects.get(project), "Ask first.")
     with pytest.raises(ToolError, match="Only the user"):
         call("project_update", extraPrompt="")
 

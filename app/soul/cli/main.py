@@ -18,7 +18,7 @@ from soul.cli.options import HOW_TO_ANSWER
 from soul.model.base.locations import Locations
 from soul.model.base.messages import SoulError
 from soul.model.core import Soul
-from soul.model.projects.registrar import LOOKALIKE_TOPIC
+from soul.model.projects.registrar import LOOKALIKE_TOPICS
 
 DESCRIPTION = "Say it once, and every agent knows it. With no command, opens the window."
 USAGE_ERROR, INTERRUPTED = 2, 130
@@ -58,7 +58,7 @@ def run_command(arguments: list[str]) -> int:
             status: int | None = command.run(soul, options)
         sys.stdout.flush()
         for topic, notice in soul.storage.notices.posted.items():
-            advice = [HOW_TO_ANSWER] if topic.startswith(LOOKALIKE_TOPIC) else []
+            advice = [HOW_TO_ANSWER] if topic.startswith(LOOKALIKE_TOPICS) else []
             print("soul:", notice, *advice, file=sys.stderr)
     except BrokenPipeError:  # as in `soul history | head`
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

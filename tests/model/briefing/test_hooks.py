@@ -32,9 +32,8 @@ def run_hook(*arguments, request=b"{}"):
 
 def test_a_project_adds_its_prompt_references_state_and_turns(soul, cli, home, project):
     references = (Reference(home / "docs", "API\nnotes"), Reference(home / "old"))
-    soul.memory.projects.update(
-        project, lambda now: replace(now, extra_prompt="Mind the tills.", reference_dirs=references)
-    )
+    soul.memory.projects.update(project, lambda now: replace(now, reference_dirs=references))
+    soul.memory.set_extra_prompt(soul.memory.projects.get(project), "Mind the tills.")
     write(project / "SESSION_STATE.md", "---\ntask: Move to cents\n---\n")
     ClaudeLog(home, project).turn("Round the totals", "Rounded them.")
     soul.upkeep.scan()

@@ -147,7 +147,9 @@ def test_recent_text_keeps_the_newest_turns_within_the_budget(recent_turns, cata
     assert recent_turns(budget=0) == ""
 
 
-def test_recent_text_is_the_sessions_own_when_it_has_turns(home, project, log, recent_turns, soul):
+def test_recent_text_is_the_sessions_own_when_it_has_turns(
+    home, project, log, recent_turns, catalog, soul
+):
     CodexLog(home, project, start=log.now + 60).turn("Later work")
     soul.upkeep.scan()
     assert "Later work" not in recent_turns(session=log.session, budget=600)

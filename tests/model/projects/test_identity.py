@@ -413,7 +413,7 @@ def test_a_clone_that_is_pointed_at_a_fork_stays_with_its_project(home, furnish,
 
 @pytest.mark.parametrize(
     ("host", "is_same"),
-    [("github.com-work", True), ("github_me", True), ("github.acme.com", False)],
+    [("github.com-work", True), ("acme-github", False), ("github.acme.com", False)],
 )
 def test_an_alias_for_ssh_is_the_same_host(home, host, is_same):
     urls = ("https://github.com/acme/shop", f"git@{host}:acme/shop.git")

@@ -259,6 +259,7 @@ def assert_apart(soul, clients):
         assert f"Never run {root.name}." in given
         assert f"work for {other.name}" not in given
         assert f"Never run {other.name}." not in given
+        assert [guard.command for guard in soul.guarding.holding_in(root)] == [root.name]
         assert (refuses(soul, root, root.name), refuses(soul, root, other.name)) == (True, False)
 
 

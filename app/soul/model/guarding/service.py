@@ -67,9 +67,17 @@ class Guarding:
         return [self.standing(guard) for guard in self._file.all()]
 
     def holding_in(self, root: Path | None) -> list[Guard]:
-        """Those for everywhere, and the project's."""
-        keys = ("", *self._projects.keys_of(root)) if root else ("",)
-        return [guard for guard in self._file.all() if guard.project in keys]
+        """Those for everywhere, and the project's, less any whose line went to a parted folder."""
+        if root is None:
+            return [guard for guard in self._file.all() if not guard.project]
+        keys, main = self._projects.keys_of(root), self._projects.main_of(root)
+
+        def is_its_own(guard: Guard) -> bool:
+            has_line = find_line(guard.rule, root, self._memory) is not None
+            return has_line or self.standing(guard).root in (main, None)
+
+        listed = self._file.all()
+        return [g for g in listed if not g.project or (g.project in keys and is_its_own(g))]
 
     def shown_in(self, root: Path | None) -> list[Guard]:
         """A project's copy of a line does not keep a guard for everywhere on."""

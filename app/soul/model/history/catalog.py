@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
+from functools import cache
 from pathlib import Path
 
 from msgspec import Struct
@@ -182,8 +183,8 @@ class Catalog:
         return list({turn.id: turn for turn in found}.values())[:limit]
 
     def _select(self, condition: str, values: list[object], limit: int | None) -> list[StoredTurn]:
-        records = self._records(condition, values, limit)
-        return [record.stored(self._projects.folder_of) for record in records]
+        folder_of = cache(self._projects.folder_of)
+        return [record.stored(folder_of) for record in self._records(condition, values, limit)]
 
     def _scope(
         self, project: ProjectFilter = None, agent: str | None = None, session: str | None = None

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Mapping, Sequence
+from functools import cache
 from pathlib import Path
 
 from soul.model.base.messages import Message
@@ -45,13 +46,13 @@ class History:
         self, project: Path | str | None = None, *, session: str | None = None, limit: int = 10
     ) -> list[TurnSummary]:
         """The latest summaries that an agent may be given."""
-        clones, folder_of = self.catalog.ids_of(project), self._projects.folder_of
+        clones, folder_of = self.catalog.ids_of(project), cache(self._projects.folder_of)
         turns = recent_summaries(self._storage.database, clones, session, self.withheld(), limit)
         return [t._replace(project=t.project and str(folder_of(t.project))) for t in turns]
 
     def stored(self, turn_ids: Sequence[str]) -> dict[str, StoredTurn]:
         """Those of these turns that are there and can be read, by id."""
-        records, folder_of = self.store.readable(turn_ids), self._projects.folder_of
+        records, folder_of = self.store.readable(turn_ids), cache(self._projects.folder_of)
         return {turn: record.stored(folder_of) for turn, record in records.items()}
 
     def tool_output(self, turn_id: str) -> list[ToolOutput] | None:

@@ -18,7 +18,7 @@ URL_REWRITES = (
     (r"^[\w+.-]+://(?:.*@)?([^/:]*)(?::\d*)?", r"\1"),
     (r"^(?:.*@)?([^/:]*):/?", r"\1/"),
     (r"[?#].*|^(?:www|ssh|altssh)\.|(?<=/)(?:v3|scm|_git)/", ""),
-    (r"^(?:\w+[-_])?(github|gitlab)(?:\.com)?(?:[-_][\w-]+)?/", r"\1.com/"),  # an alias for ssh
+    (r"^(github|gitlab)\.com[-_][\w-]+/", r"\1.com/"),  # an alias for ssh
     (r"(?:\.git)?/*$", ""),
 )
 

@@ -29,7 +29,8 @@ if TYPE_CHECKING:
     from soul.model.projects.survey import Survey
 
 NOTICE_TOPIC = "travelling"
-LOOKALIKE_TOPIC = "lookalike-"  # and a clone's id
+# Each is followed by a clone's id.
+LOOKALIKE_TOPIC, EXCLUDED_LOOKALIKE_TOPIC = LOOKALIKE_TOPICS = ("lookalike-", "excluded-lookalike-")
 
 
 class Registrar:
@@ -155,8 +156,8 @@ class Registrar:
             self._publish(survey)
         for clone in survey.doubtful:
             if question := question_about(survey.by_id[clone.id], survey):
-                text = question.text(self._storage.locations)
-                self._storage.notices.post(LOOKALIKE_TOPIC + clone.id, text)
+                topic = EXCLUDED_LOOKALIKE_TOPIC if question.is_excluded else LOOKALIKE_TOPIC
+                self._storage.notices.post(topic + clone.id, question.text(self._storage.locations))
 
     def _publish(self, survey: "Survey") -> None:
         """A project that was merely opened is not named in a folder that others may see."""

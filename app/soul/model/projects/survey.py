@@ -44,10 +44,9 @@ class Survey(Clones):
         known, checkout = self.by_path.get(root), read_checkout(root)
         if known is None or known != _as_seen(self.at(root), checkout):
             return True
-        is_nested_unseen = self._outer(root) not in (None, *self.by_path)
-        return (
-            is_nested_unseen or self._lacks_first_commit(known, checkout) or self._succeeds(known)
-        )
+        if (outer := self._outer(root)) and outer not in self.by_path:
+            return True
+        return self._lacks_first_commit(known, checkout) or self._succeeds(known)
 
     def see(self, root: Path, clone_id: str = "") -> Clone:
         """Take note of what is at `root`. A clone that is new gets `clone_id`, if one is given."""

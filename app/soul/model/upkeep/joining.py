@@ -21,7 +21,7 @@ from soul.model.memory.service import Memory
 from soul.model.projects.clones import Clone
 from soul.model.projects.joins import Join, Joins
 from soul.model.projects.questions import question_about
-from soul.model.projects.registrar import LOOKALIKE_TOPIC
+from soul.model.projects.registrar import LOOKALIKE_TOPICS
 from soul.model.storage.files.service import TextEdit
 from soul.model.storage.service import Storage
 
@@ -159,7 +159,8 @@ class Joining:
 
     def _change(self, label: Message, edits: Edits, root: Path) -> Message:
         self._memory.change(label, edits)
-        self._storage.notices.clear(LOOKALIKE_TOPIC + self._projects.clone_at(root).id)
+        for topic in LOOKALIKE_TOPICS:
+            self._storage.notices.clear(topic + self._projects.clone_at(root).id)
         self._projects.note_use(root)
         return label
 
