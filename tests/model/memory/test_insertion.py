@@ -77,13 +77,13 @@ def test_each_undo_brings_back_the_very_bytes(soul, text, ending, codec, lines):
     [
         ("", "- Run the tests first.\n"),
         ("* a", "* a\n* Run the tests first.\n"),
-        ("Prose.\n", "Prose.\n\n- Run the tests first.\n"),
-        ("## Testing\n1) a\n## Git\n", "## Testing\n1) a\n2) Run the tests first.\n\n## Git\n"),
+        ("Prose.\n", "Prose.\n\n## Notes\n\n- Run the tests first.\n"),
+        ("## Testing\n* a\n## Git\n", "## Testing\n* a\n* Run the tests first.\n\n## Git\n"),
         ("## Tests\n- a\n\n- b\n", "## Tests\n- a\n\n- b\n\n- Run the tests first.\n"),
         ("## 测试\n+ a\n  - b\n\nEnd\n", "## 测试\n+ a\n  - b\n+ Run the tests first.\n\nEnd\n"),
         ("# A\n## B\n", "# A\n## B\n\n## Notes\n\n- Run the tests first.\n"),
         ("A\n=\n\nB\n-\n", "A\n=\n\nB\n-\n\nNotes\n-----\n\n- Run the tests first.\n"),
-        ("```\nopen\n", "- Run the tests first.\n\n```\nopen\n"),
+        ("```\nopen\n", "## Notes\n\n- Run the tests first.\n\n```\nopen\n"),
         ("- Run the tests first.\n", "- Run the tests first.\n"),
     ],
 )
@@ -103,7 +103,7 @@ def test_a_line_follows_the_style_of_its_file(before, after):
 )
 def test_another_tools_block_is_never_entered(opening, closing):
     block = f"{opening}\n\n## Testing\n\n- theirs\n\n{closing}\n"
-    assert insert_line(block, "Test it.") == f"{block}\n- Test it.\n"
+    assert insert_line(block, "Test it.") == f"{block}\n## Notes\n\n- Test it.\n"
 
 
 def test_replacing_and_removing_touch_one_item_and_keep_its_children():

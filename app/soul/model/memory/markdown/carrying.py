@@ -7,10 +7,12 @@ from itertools import pairwise
 from msgspec import Struct
 
 from soul.model.agents.registry import AGENT_IDS
-from soul.model.memory.markdown.outline import Item, Outline, lines_in
+from soul.model.memory.markdown.headings import narrowing_lead_ins
+from soul.model.memory.markdown.insertion import heading_named, top_of
+from soul.model.memory.markdown.outline import Item, Outline, is_label, lines_in
+from soul.model.memory.markdown.placing import set_apart, with_items
 
 SHORTEST_LINE, LONGEST_LINE = 4, 400
-LEAD_IN = re.compile(r".*[:：]\W*$")
 # An import, an index entry, a comment, or a template's blank.
 NO_RULE = re.compile(r"@\S+$|\[[^]]*\]\([^)]*\.md\)|<!--|[_*]*\(.*\)[_*]*$")
 # "Codex global rules" says whose file it is, and "Cursor pagination" what the rules are about.
@@ -29,6 +31,7 @@ class Passage(Struct, frozen=True):
     markdown: str
     statement: str  # its words, if they are all that it has
     rules: int = 1  # a lead-in brings its whole list
+    has_lead_in: bool = False
 
     @property
     def is_item(self) -> bool:
@@ -38,7 +41,7 @@ class Passage(Struct, frozen=True):
 def stands_alone(text: str) -> bool:
     """Whether an item or a paragraph makes sense as one line of memory."""
     return SHORTEST_LINE <= len(text) <= LONGEST_LINE and not (
-        NO_RULE.match(text) or LEAD_IN.match(text)
+        NO_RULE.match(text) or is_label(text)
     )
 
 
@@ -50,11 +53,21 @@ def heading_path(outline: Outline, line: int) -> str:
     return ": ".join(title for title in titles if title and not NAMES_ITS_FILE.match(title))
 
 
+def with_lead_ins(outline: Outline, item: Item) -> str:
+    """An item's words, after those of a lead-in such as "Never:" that they continue."""
+    leads = (lead.text for lead in narrowing_lead_ins(outline, item.lines.start))
+    return " ".join([*filter(is_label, leads), item.text])
+
+
 def passages_of(text: str) -> Iterator[Passage]:
     """Without front matter, imports and other tools' marked blocks."""
     outline = Outline(text)
     blocks = {b.lines.start: b for b in outline.items + outline.paragraphs if not b.depth}
-    led = _led_in(outline, blocks)
+    led = {
+        start
+        for start in blocks
+        if any(not NO_RULE.fullmatch(lead.text) for lead in outline.lead_ins(start))
+    }
     skipped = [outline.front_matter, *outline.marked_blocks, *(h.lines for h in outline.headings)]
     edges = {edge for lines in skipped for edge in (lines.start, lines.stop)}
     left_out, items = lines_in(skipped), set(outline.items)
@@ -71,12 +84,12 @@ def passages_of(text: str) -> Iterator[Passage]:
         if markdown:
             words = " ".join(markdown.split()[block in items :])
             statement = words if block and words == block.text else ""
-            rules = max(1, len(led.intersection(kept)))
-            yield Passage(heading_path(outline, start), markdown, statement, rules)
+            count = len(led.intersection(kept))
+            yield Passage(heading_path(outline, start), markdown, statement, count or 1, count > 0)
 
 
 def with_passages(text: str, passages: Iterable[Passage]) -> str:
-    """Each at the end of its heading, which is made if need be. No line of `text` changes."""
+    """Each under its heading, which is made if need be. No line of `text` changes."""
     sections: dict[str, list[Passage]] = {}
     for passage in passages:
         sections.setdefault(passage.heading, []).append(passage)
@@ -85,36 +98,38 @@ def with_passages(text: str, passages: Iterable[Passage]) -> str:
     return text
 
 
-def _led_in(outline: Outline, blocks: dict[int, Item]) -> set[int]:
-    """Where the items start that a paragraph such as "When writing Go:" narrows."""
-    headings, paragraphs = {h.lines.start for h in outline.headings}, set(outline.paragraphs)
-    led, is_leading = set(), False
-    for start in sorted({*blocks, *headings}):
-        if start in headings or blocks[start] in paragraphs:
-            is_leading = start in blocks and bool(LEAD_IN.match(blocks[start].text))
-        elif is_leading:
-            led.add(start)
-    return led
+def with_section(
+    outline: Outline, title: str, section: list[Passage], *, is_chosen: bool = True
+) -> str:
+    """Single items go where no lead-in reaches them, and the rest to the section's end."""
+    items, rest = list[Passage](), list[Passage]()
+    for passage in section:
+        # An item stays below a paragraph of its own file, which may be about it.
+        is_free = not rest or rest[-1].has_lead_in
+        (items if passage.is_item and is_free and not passage.has_lead_in else rest).append(passage)
+    own = heading_named(outline, title, is_chosen=is_chosen) if title else None
+    if title and not own:
+        level = 1 if sum(heading.level == 1 for heading in outline.headings) > 1 else 2
+        added = [f"{'#' * level} {title}", *_joined([*items, *rest])]
+        return "\n".join([*set_apart(outline, _end_of(outline, len(outline.lines)), added), ""])
+    body = outline.body_of(own) if own else top_of(outline)
+    if rest:  # first, since the end moves and the top does not
+        lines = set_apart(outline, _end_of(outline, body.stop), _joined(rest))
+        text = "\n".join([*lines, ""])
+        return with_section(Outline(text), title, items, is_chosen=is_chosen) if items else text
+    return "\n".join([*with_items(outline, body, _joined(items)), ""])
 
 
-def with_section(outline: Outline, title: str, section: list[Passage]) -> str:
-    lines = outline.lines
-    added = section[0].markdown + "".join(
-        ("\n" if above.is_item and passage.is_item else "\n\n") + passage.markdown
-        for above, passage in pairwise(section)
-    )
-    own = next((h for h in outline.headings if h.title.casefold() == title.casefold()), None)
-    if own:
-        end = outline.body_of(own).stop
-    elif title:
-        end, added = len(lines), f"## {title}\n{added}"
-    else:  # above all sections, so that none of them narrows it
-        end = next((h.lines.start for h in outline.headings if h.level > 1), len(lines))
-    end = min(end, outline.unclosed_from)
-    while end and not lines[end - 1].strip():
+def _joined(passages: list[Passage]) -> list[str]:
+    text = passages[0].markdown
+    for above, passage in pairwise(passages):
+        text += ("\n" if above.is_item and passage.is_item else "\n\n") + passage.markdown
+    return text.split("\n")
+
+
+def _end_of(outline: Outline, stop: int) -> int:
+    """The line after the last written one before `stop`."""
+    end = min(stop, outline.unclosed_from)
+    while end and not outline.lines[end - 1].strip():
         end -= 1
-    is_listed = section[0].is_item and any(i.lines.stop == end for i in outline.items)
-    joins_list = is_listed and (own or not (title or outline.headings))
-    above = [""] * bool(end and not joins_list)
-    below = [""] * bool(end < len(lines) and lines[end].strip())
-    return "\n".join([*lines[:end], *above, added, *below, *lines[end:], ""])
+    return end

@@ -1,9 +1,10 @@
 """Chooses the heading that a new line fits under."""
 
 import re
+from functools import lru_cache
 
 from soul.model.base.words import stem
-from soul.model.memory.markdown.outline import Heading, Outline
+from soul.model.memory.markdown.outline import Heading, Item, Outline
 
 # Words that mark a topic in a line, and words that mark it in a heading.
 TOPICS = (
@@ -17,7 +18,8 @@ TOPICS = (
     ),
     (
         r"\b(npm|pnpm|yarn|bun|pip|uv|poetry|cargo|docker|install|build|run|rg|grep)\b|安装|运行",
-        r"\b(commands|tool(s|ing)|setup|build|dependencies|environment)\b|命令|工具|コマンド",
+        r"\b(commands|tool(s|ing)|setup|build|dependencies|environment)\b|命令|工具|コマンド"
+        r"|\b(packages?|manage(r|ment)|install(ation)?)\b",
     ),
     (
         r"\b(tabs|spaces|indent\w*|naming|comments?|types?|format\w*|lint\w*|imports?)\b|注释|命名",
@@ -33,7 +35,9 @@ TOPICS = (
     (r"\b(deploy\w*|release\w*|publish)\b|部署|发布", r"deploy|release|部署|发布"),
     (r"\.(json|toml|ya?ml)\b|\bconfigured\b|配置", r"config|setup|\btool|配置|設定"),
 )
-# A heading fits only if it says nothing narrower: "Testing rules" does, "Snapshot tests" does not.
+ANY_TOPIC = [in_title for _, in_title in TOPICS]
+# A heading fits only if all of it is known to be harmless: "Testing rules" does, while
+# "Snapshot tests", "Do not test" and a heading in an unknown language do not.
 GENERAL = (
     r"\b(conventions?|rules?|guidelines?|preferences?|how i work|principles?|notes?|instructions?"
     r"|practices|memory|memories)\b|规则|规范|约定|偏好|注意事项|原则|ルール|規約|方針|メモ"
@@ -41,7 +45,7 @@ GENERAL = (
 NEUTRAL = (
     r"\b(general|project|repository|development|dev|coding|code|important|key|core|best|agent|my"
     r"|working|workflow|common|essential|messages?|requests?|personal|other|ci|and)\b"
-    r"|本地|项目|开发|通用|重要|编码|代码|基本|构建|与|開発"
+    r"|本地|项目|开发|通用|重要|编码|代码|基本|构建|与|和|開発|の"
 )
 # What stands under such a heading, or in a list of such items, describes the project.
 DESCRIPTION = (
@@ -57,11 +61,12 @@ TOPIC_WEIGHT, NAMED_WEIGHT, GENERAL_WEIGHT, LIST_WEIGHT = 4.0, 2.0, 1.0, 0.5
 def fitting_heading(outline: Outline, line: str) -> Heading | None:
     topics = [in_title for in_line, in_title in TOPICS if re.search(in_line, line, re.IGNORECASE)]
     words = _words(line)
-    has_title = len(outline.headings) > 1 and outline.headings[0].level == 1
     relevance = {
         heading: score
-        for heading in outline.headings[has_title:]
-        if (score := _relevance(heading.title.lower(), topics, words))
+        for heading in outline.headings
+        if heading is not outline.title
+        and (score := _relevance(heading.title.lower(), topics, words))
+        and not narrowing_headings(outline, heading)
         and not _describes(outline, heading)
     }
 
@@ -72,9 +77,27 @@ def fitting_heading(outline: Outline, line: str) -> Heading | None:
     return max(relevance, key=fit, default=None)
 
 
+@lru_cache(maxsize=1024)  # asked for each line below the title
 def is_broad(title: str) -> bool:
-    """Whether a heading names kinds of rules, as against a part of the project."""
-    return not _narrows(title.lower(), [in_title for _, in_title in TOPICS])
+    """Whether a heading or lead-in only names kinds of rules, and so cannot change one."""
+    return not _narrows(title.lower(), ANY_TOPIC)
+
+
+def narrowing_headings(outline: Outline, heading: Heading | None) -> list[Heading]:
+    """Of a heading and those above it, the ones that may limit or reverse a line."""
+    path = outline.paths[heading] if heading else []
+    return [above for above in path if above is not outline.title and not is_broad(above.title)]
+
+
+def narrowing_lead_ins(outline: Outline, line: int) -> list[Item]:
+    """The lead-ins that may limit or reverse the item on `line`."""
+    return [lead for lead in outline.lead_ins(line) if not is_broad(lead.text)]
+
+
+def setting_of(outline: Outline, line: int) -> tuple[str, ...]:
+    """The headings and lead-ins above `line` that may limit or reverse it."""
+    titles = (h.title for h in narrowing_headings(outline, outline.heading_over(line)))
+    return (*titles, *(lead.text for lead in narrowing_lead_ins(outline, line)))
 
 
 def _describes(outline: Outline, heading: Heading) -> bool:
@@ -91,8 +114,8 @@ def _relevance(title: str, topics: list[str], words: set[str]) -> float:
     is_named = set() < _words(title) <= words
     is_on_topic = any(re.search(topic, title) for topic in topics)
     # "Build and test commands" is on topic; "Git rules" is no place for just any line.
-    if _narrows(title, [in_title for _, in_title in TOPICS] if is_on_topic else []):
-        return NAMED_WEIGHT * is_named
+    if _narrows(title, ANY_TOPIC if is_on_topic or is_named else []):
+        return 0
     return (
         TOPIC_WEIGHT * is_on_topic
         + NAMED_WEIGHT * is_named
@@ -101,8 +124,11 @@ def _relevance(title: str, topics: list[str], words: set[str]) -> float:
 
 
 def _narrows(title: str, topics: list[str]) -> bool:
-    words = re.findall(r"[^\W\d]+", re.sub(f"{GENERAL}|{NEUTRAL}", " ", title))
-    return any(not any(re.search(topic, word) for topic in topics) for word in words)
+    rest = re.sub(f"{GENERAL}|{NEUTRAL}", " ", title)
+    if any(not any(re.match(t, word) for t in topics) for word in re.findall("[a-z]+", rest)):
+        return True
+    rest = re.sub("|".join(["[a-z]+", *topics]), "", rest)
+    return re.search(r"[^\d\s.,:&/()*_`+\-–—：、（）・]", rest) is not None
 
 
 def new_heading_title(outline: Outline) -> str:

@@ -22,6 +22,8 @@ TAG = re.compile(r"<(/?)([A-Za-z][\w:-]*)(?: [^<>]*)?>\s*")
 
 BEFORE_A_FENCE = " \t-*+0123456789.)"  # a list's marker
 IMPORT_BELOW_TEXT = re.compile(r"(?<=[^\n]\n)@[\w~./-]+\.\w+$", re.MULTILINE)
+SENTENCE_END = re.compile(r"[.!?。！？।؟][*_)）\"”」]*$")
+LABEL = re.compile(r".*[:：]\W*$|\W*(\*\*|__)[^*_]+\1\W*$")
 
 
 class Heading(Struct, frozen=True):
@@ -106,6 +108,31 @@ class Outline:
         index = bisect(self.headings, line, key=_start)
         return self.headings[index - 1] if index else None
 
+    def lead_ins(self, line: int) -> list[Item]:
+        """The blocks whose words the item on `line` continues, outermost first.
+
+        These are its parent items, and a paragraph or item such as "Never:" above its list.
+        """
+        return self._lead_ins.get(line, [])
+
+    @cached_property
+    def _lead_ins(self) -> dict[int, list[Item]]:
+        found, items = {}, set(self.items)
+        above, parents = list[Item](), list[Item]()
+        blocks: list[Heading | Item] = [*self.headings, *self.paragraphs, *self.items]
+        for block in sorted(blocks, key=_start):
+            if isinstance(block, Heading):
+                above = []
+            elif block not in items:
+                above = [block] if _introduces(block.text) else []
+            else:
+                parents = [parent for parent in parents if block.lines.start in parent.lines]
+                found[block.lines.start] = [*above, *parents]
+                parents.append(block)
+                if not block.depth and len(block.lines) == 1 and block.text.endswith((":", "：")):
+                    above = [*(lead for lead in above if lead not in items), block]
+        return found
+
     def _trimmed(self, lines: range) -> range:
         while len(lines) > 1 and not self.lines[lines[-1]].strip():
             lines = lines[:-1]
@@ -146,6 +173,21 @@ class Outline:
                 yield range(start, number + 1)
             elif opened and not tag:
                 yield range(opened.pop(), number + 1)
+
+
+def is_label(text: str) -> bool:
+    """Whether the text ends in a colon or is all bold, as one that introduces others is."""
+    return LABEL.match(text) is not None and not _is_sentence(text)
+
+
+def _introduces(paragraph: str) -> bool:
+    """Whether it is a label or an unfinished sentence, and not an import, a link or markup."""
+    is_unfinished = not (_is_sentence(paragraph) or paragraph.startswith(tuple("@[!<(_")))
+    return is_unfinished or LABEL.match(paragraph) is not None
+
+
+def _is_sentence(text: str) -> bool:
+    return SENTENCE_END.search(text) is not None and not text.endswith(("...", ":"))
 
 
 def lines_in(blocks: Iterable[range]) -> set[int]:

@@ -6,8 +6,10 @@ from textwrap import dedent
 
 from soul.model.base.messages import SoulError
 from soul.model.memory.markdown.carrying import Passage, with_section
-from soul.model.memory.markdown.insertion import heading_for
-from soul.model.memory.markdown.outline import Outline, lines_in
+from soul.model.memory.markdown.headings import narrowing_headings, narrowing_lead_ins
+from soul.model.memory.markdown.insertion import heading_for, item_saying
+from soul.model.memory.markdown.outline import Item, Outline, lines_in
+from soul.model.memory.markdown.placing import LIST_MARKER, set_apart
 
 
 @dataclass(frozen=True)
@@ -24,9 +26,32 @@ class Selection:
             text, min((b for b in blocks if line in b), key=len, default=range(line, line + 1))
         )
 
+    @classmethod
+    def of_item(cls, text: str, words: str) -> "Selection":
+        """The item or paragraph that reads `words`."""
+        return cls(text, item_saying(Outline(text), words).lines)
+
     @cached_property
     def markdown(self) -> str:
-        return dedent("\n".join(self._own)).strip("\n")
+        """The lines, below a copy of any lead-in, such as "Never:", that they continue."""
+        lines = list[str]()
+        for lead in self._lead_ins:
+            is_parent = self._first in lead.lines
+            marker = is_parent and LIST_MARKER.match(self._outline.lines[lead.lines.start])
+            lines += [marker[0] + lead.text] if marker else [lead.text, ""]
+        return dedent("\n".join([*lines, *self._own])).strip("\n")
+
+    @property
+    def heading(self) -> str | None:
+        """The headings above the lines that may limit or reverse them, as one title."""
+        over = self._outline.heading_over(self._first)
+        if over and self._first in over.lines:
+            return None
+        return ": ".join(h.title for h in narrowing_headings(self._outline, over)) or None
+
+    @property
+    def is_narrowed(self) -> bool:
+        return bool(self._lead_ins or self.heading)
 
     @property
     def statements(self) -> list[str]:
@@ -56,14 +81,26 @@ class Selection:
         """Lines that bring their own heading go last, and others under one that fits."""
         outline = Outline(text)
         if heading is None and any(not h.lines.start for h in Outline(self.markdown).headings):
-            above, below = (
-                outline.lines[: outline.unclosed_from],
-                outline.lines[outline.unclosed_from :],
-            )
-            gap = [""] * bool(above and above[-1].strip())
-            return "\n".join([*above, *gap, self.markdown, *[""] * bool(below), *below, ""])
-        title = heading_for(outline, self.markdown) if heading is None else heading
-        return with_section(outline, title, [Passage(title, self.markdown, "")])
+            return "\n".join([*set_apart(outline, outline.unclosed_from, [self.markdown]), ""])
+        chosen = self.heading if heading is None else heading
+        title = heading_for(outline, self.markdown) if chosen is None else chosen
+        passage = Passage(title, self.markdown, "")
+        return with_section(outline, title, [passage], is_chosen=chosen is not None)
+
+    @cached_property
+    def _outline(self) -> Outline:
+        return Outline(self.source)
+
+    @property
+    def _first(self) -> int:
+        written = (at for at, line in zip(self.lines, self._own, strict=False) if line.strip())
+        return next(written, self.lines.start)
+
+    @property
+    def _lead_ins(self) -> list[Item]:
+        """All of them if one matters, since the inner ones hang on the outer."""
+        matters = narrowing_lead_ins(self._outline, self._first)
+        return self._outline.lead_ins(self._first) if matters else []
 
     @property
     def _own(self) -> list[str]:
