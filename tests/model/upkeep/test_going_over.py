@@ -239,4 +239,4 @@ def test_the_versions_are_raised_with_the_code():
     weights = sha256(resource("detection_weights.json").read_text("utf-8").encode()).hexdigest()[:8]
     assert (rules.DETECTOR_VERSION, digest_of(*detection), weights) == (4, "acbb05fe", "fb6cfd2b")
     masking = sorted(Path(secrets.__file__).parent.glob("*.py"))
-    assert (secrets.MASKING_VERSION, digest_of(*masking)) == (2, "7d6b03cd")
+    assert (secrets.MASKING_VERSION, digest_of(*masking)) == (3, "8f6c6496")

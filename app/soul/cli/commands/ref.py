@@ -1,5 +1,6 @@
 """List, add or remove the folders that agents may read for a project."""
 
+import sys
 from argparse import ArgumentParser, Namespace
 from functools import partial
 
@@ -11,6 +12,7 @@ from soul.cli.options import (
     print_json,
     text_argument,
 )
+from soul.model.base.secrets import secret_warning
 from soul.model.core import Soul
 from soul.model.projects.references import describe_references, without_reference
 
@@ -33,6 +35,8 @@ def run(soul: Soul, arguments: Namespace) -> None:
     projects = soul.memory.projects
     if arguments.action == "add":
         project = projects.add_reference(project.path, arguments.path, arguments.note)
+        if warning := secret_warning(arguments.note or ""):
+            print(f"warning: {warning}", file=sys.stderr)
     elif arguments.action == "remove":
         project = projects.update(project.path, partial(without_reference, path=arguments.path))
     rows = describe_references(project)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QLabel, QWidget
 
 from soul.gui.app import App
 from soul.gui.kit.banner import Banner
@@ -14,8 +14,8 @@ from soul.gui.kit.folders import DropTarget, pick_folder
 from soul.gui.kit.language import say, tr
 from soul.gui.kit.layouts import CARD_MARGINS, column, frame, refill, row, scrolling
 from soul.gui.kit.widgets import Line, button, empty_note, field, label, switch
-from soul.model.base.messages import Message, SoulError
-from soul.model.projects.project import Project, ProjectChange, Reference
+from soul.model.base.messages import SoulError
+from soul.model.projects.project import Project, ProjectChange
 from soul.model.projects.references import (
     add_reference,
     flags,
@@ -85,25 +85,33 @@ class ReferencesEditor(QWidget):
 
     def _list(self) -> None:
         self.sandbox.setChecked(self.project.sandbox)
-        listed = zip(self.project.reference_dirs, flags(self.project), strict=True)
-        cards = [self._card(*entry) for entry in listed]
+        cards = [self._card(place) for place in range(len(self.project.reference_dirs))]
         hint = tr(
             "Drop folders here that agents may read for this project, such as docs or an SDK."
         )
         refill(self._cards, *([*cards, None] if cards else [empty_note(hint)]))
 
-    def _card(self, reference: Reference, flag: Message | None) -> QWidget:
+    def _card(self, place: int) -> QWidget:
+        reference, flag = (
+            self.project.reference_dirs[place],
+            label("", "note", wrap=True, tone="warning"),
+        )
         note = field(tr("What agents will find there"), reference.note)
-        note.textEdited.connect(partial(self._set_note, reference.path))
+        note.textEdited.connect(partial(self._set_note, place, flag))
         path = Line(self._app.short_path(reference.path), "strong")
         top = row((path, 1), button(tr("Remove"), partial(self._remove, reference.path), "link"))
-        lines = column(top, note, spacing=6, margins=CARD_MARGINS)
-        if flag:
-            lines.addWidget(label(say(flag), "note", tone="warning"))
-        return frame(lines, "card")
+        card = frame(column(top, note, flag, spacing=6, margins=CARD_MARGINS), "card")
+        self._show_flag(place, flag)
+        return card
 
-    def _set_note(self, path: Path, note: str) -> None:
-        self._edit(partial(with_note, path=path, note=note))
+    def _set_note(self, place: int, flag: QLabel, note: str) -> None:
+        self._edit(partial(with_note, path=self.project.reference_dirs[place].path, note=note))
+        self._show_flag(place, flag)
+
+    def _show_flag(self, place: int, flag: QLabel) -> None:
+        message = flags(self.project)[place]
+        flag.setText(say(message) if message else "")
+        flag.setVisible(message is not None)
 
     def _remove(self, path: Path) -> None:
         self._edit(partial(without_reference, path=path))

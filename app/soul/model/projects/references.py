@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from soul.model.base.messages import Message, SoulError
 from soul.model.base.paths import exists, is_folder, is_same_place, real_path
+from soul.model.base.secrets import mask_secrets, secret_warning
 from soul.model.base.text import one_line
 from soul.model.projects.project import Project, Reference
 
@@ -17,7 +18,7 @@ Listed = tuple[Reference, ...]
 
 def add_reference(project: Project, path: Path, note: str | None = None) -> Project:
     """A folder that is listed already is not doubled. It takes the note, unless that is None."""
-    new = checked_reference(project.path, path, note or "")
+    new = checked_reference(project.path, path)
     project = with_reference(project, new)
     return project if note is None else with_note(project, new.path, note)
 
@@ -37,7 +38,10 @@ def with_note(project: Project, path: Path, note: str) -> Project:
 
 
 def checked_reference(root: Path, path: Path, note: str = "") -> Reference:
-    """Links are resolved now, so that repointing one later cannot widen an agent's access."""
+    """A reference to a folder that exists, with an agent's note masked as its proposals are.
+
+    Links are resolved now, so that repointing one later cannot widen an agent's access.
+    """
     if not is_folder(root / path):
         if exists(root / path):
             raise SoulError("{path} is not a folder.", path=path)
@@ -45,7 +49,7 @@ def checked_reference(root: Path, path: Path, note: str = "") -> Reference:
     folder = (root / path).resolve()
     if is_same_place(folder, root):
         raise SoulError("{path} is the project itself.", path=path)
-    return Reference(folder, one_line(note))
+    return Reference(folder, mask_secrets(one_line(note)))
 
 
 def without_reference(project: Project, path: Path) -> Project:
@@ -71,6 +75,8 @@ def describe_references(project: Project) -> list[dict[str, str]]:
 
 
 def _flag(project: Project, reference: Reference, earlier: Listed) -> Message | None:
+    if warning := secret_warning(reference.note):
+        return warning
     if not is_folder(reference.path):
         return Message("The folder is missing.")
     if _names(reference, project.path):

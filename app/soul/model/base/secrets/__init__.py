@@ -3,15 +3,31 @@
 from collections.abc import Container, Iterable
 from typing import Any, NamedTuple
 
-from soul.model.base.secrets import logins, names, shapes
+from soul.model.base.messages import Message
+from soul.model.base.secrets import labels, logins, names, shapes
 from soul.model.base.secrets.evidence import MASK, Kind, Sighting
 from soul.model.base.secrets.values import is_blank, is_sample
 
-__all__ = ["MASK", "MASKING_VERSION", "find_secrets", "mask_found", "mask_json", "mask_secrets"]
+__all__ = [
+    "MASK",
+    "MASKING_VERSION",
+    "SECRET_MESSAGES",
+    "find_secrets",
+    "mask_found",
+    "mask_json",
+    "mask_secrets",
+    "secret_warning",
+]
 
 # Raise it when masking learns to find more: all that is stored is then masked again.
-MASKING_VERSION = 2
+MASKING_VERSION = 3
 ROUNDS = 3  # a masked value can bring the next one within reach of a name
+SECRET_MESSAGES = {
+    "private-key": Message("This looks like a private key, and every agent is given it."),
+    "api-key": Message("This looks like an API key, and every agent is given it."),
+    "token": Message("This looks like an access token, and every agent is given it."),
+    "password": Message("This looks like a password, and every agent is given it."),
+}
 
 
 class Secret(NamedTuple):
@@ -28,6 +44,11 @@ def find_secrets(text: str) -> list[Secret]:
         if seen.is_sure
         and (seen.kind == "private-key" or not is_sample(text[seen.start : seen.end]))
     )
+
+
+def secret_warning(text: str) -> Message | None:
+    """What to tell the person about text that holds a secret and will reach agents."""
+    return next((SECRET_MESSAGES[secret.kind] for secret in find_secrets(text)), None)
 
 
 def mask_secrets(text: str) -> str:
@@ -57,6 +78,7 @@ def _sightings(text: str) -> list[Sighting]:
     """Every log passes through here, so patterns run only where a plain search finds a cue."""
     lowered = text.replace("İ", "I").lower()  # the one letter that would grow, and shift offsets
     found = [*shapes.find(text), *logins.find(text, lowered), *names.find(text, lowered)]
+    found += () if text.isascii() else labels.find(text)
     return found and [seen for seen in found if not is_blank(text[seen.start : seen.end])]
 
 

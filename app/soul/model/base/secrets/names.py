@@ -17,14 +17,23 @@ from soul.model.base.secrets.values import (
     is_random,
 )
 
-_CJK_PASSWORDS = ("密码", "密碼", "口令", "授权码", "パスワード", "パスフレーズ", "暗証番号")
+_CJK_PASSWORDS = (
+    *("密码", "密碼", "口令", "授权码"),
+    *("パスワード", "パスフレーズ", "暗証番号", "비밀번호"),
+)
+# In other scripts, `labels` knows a label by its shape. In plain ASCII, `id:` has the same shape.
+_LATIN_PASSWORDS = ("kennwort", "mot de passe", "senha", "wachtwoord", "kata sandi")
 _CJK_KEYS = ("密钥", "秘钥", "令牌", "トークン", "シークレット", "キー")
 # Every name starts with one of these, after whatever prefix it has.
-_CUES = ("pass", "pw", "psk", "pin", "cred", "secret", "token", "key", "auth", "salt", "bearer")
+_CUES = (
+    *("pass", "pw", "psk", "pin", "cred", "secret", "token", "key", "auth", "salt", "bearer"),
+    *_LATIN_PASSWORDS,
+)
 _ALL_CUES = _CUES + _CJK_PASSWORDS + _CJK_KEYS
 
 _NAME = verbose(
-    rf"""(?: (?P<password>(?i:pass(?:word|wd|phrase|code))|{"|".join(_CJK_PASSWORDS)})
+    rf"""(?: (?P<password>(?i:pass(?:word|wd|phrase|code|wort)
+          |{"|".join(map(re.escape, _LATIN_PASSWORDS + _CJK_PASSWORDS))}))
       | (?P<short>(?i:(?<!by)(?<!com)(?<!sur)(?<!low)(?<!high)pass|pwd|psk)
           |(?:(?<![A-Za-z])|(?<=[a-z])(?=[A-Z]))(?:(?i:pw|creds)|PIN(?![A-Z])))
       | (?P<secret>(?i:secret|token|credentials?|salt|auth(?:orization)?|bearer)
@@ -60,7 +69,7 @@ _LINK = verbose(
           (?: (?::\ ?[\w&][\w&'\[\]<>|?. ]{0,30}?|\ string)\ (?P<typed>=)\ (?=["'`])
             | (?:\ [\[(][^\n\])]{0,30}[\])])?[ \t]{0,20}(?P<sign>:=|=>|\?=|={1,3}|:(?!:)|：)\*{0,2}
               (?P<below>\ ?[|>]?-?\r?\n(?:\r?\n)?(?:```\w*\n)?)?[ \t]{0,40}
-            | (?P<cell>\ {1,30}\|\ {1,30})
+            | (?P<cell>\ {1,30}\|\ {1,30}\*{0,2})
             | (?P<said>\ (?:is|was):?\ |\ ?(?:是|为|為|は)[:：、]?\ ?)
             | (?P<space>[ \t]{1,20}) ) )
     (?:(?i:bearer|basic|token|digest|bot|apikey)\ (?=\S{8}))?
@@ -136,6 +145,7 @@ def _linked(name: _Name, link: re.Match[str]) -> Sighting | None:
     group = "quoted" if link["quoted"] else "bare"
     written = link[group]
     value = written if link["quoted"] else written.rstrip(".,;:)}]>")
+    value = value.removesuffix("**") if link["cell"] else value
     if len(value) < 4 or is_placeholder(value) or not value.isascii() or value[0] == " ":
         return None
     in_environment = name.is_shouted and link[0].startswith("=") and link[0][1] != " "

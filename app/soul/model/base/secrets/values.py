@@ -16,6 +16,7 @@ _PLACEHOLDER = verbose(
         |string|none|null|true|false|undefined|required|optional|value)$"""
 )
 _SAMPLE = verbose(r"(?i)xxxx|your|example|placeholder|change.?(?:me|this)|redacted|dummy|[_-]here$")
+_REPEATED = verbose(r"(.{1,8})\1{3,}")
 _CODE = verbose(
     r"""[&*!]?[A-Za-z_][\w.:]*+(?:\(.*\)|\[.*\]|<.*>|[(\[]$)
       | (?:[a-z_]{3}[A-Za-z_.]*+\d{0,2}|(?:[A-Z][a-z]{2,}+)++)[(\[<]
@@ -50,12 +51,13 @@ def is_placeholder(value: str) -> bool:
 
 
 def is_sample(value: str) -> bool:
-    return bool(_SAMPLE.search(value))
+    """Such as `your-key-here` or `fakefakefakefake`."""
+    return bool(_SAMPLE.search(value) or _REPEATED.fullmatch(value))
 
 
 def is_blank(value: str) -> bool:
     """A sample such as `your-key-here`. One with digits may be a real key with "example" in it."""
-    return is_sample(value) and not any(map(str.isdigit, value))
+    return bool(_SAMPLE.search(value)) and not any(map(str.isdigit, value))
 
 
 def is_code(value: str) -> bool:
