@@ -24,6 +24,10 @@ SAME = [
     ("勝手にコミットしないで", "許可なくコミットしないでください"),
 ]
 AT_ODDS = [
+    ("Use pnpm, never npm.", "IMPORTANT: always use npm."),
+    ("Use pnpm, never npm.", "Package manager: yarn"),
+    ("Run `pnpm install`", "Run `npm install`"),
+    ("Always run `npm test`", "Never run `npm test`"),
     ("Always use pnpm, never npm.", "Install with `npm install`."),
     ("use pnpm not npm", "use npm not pnpm"),
     ("Always use pnpm, never npm.", "Run `npm test` before pushing"),
@@ -45,6 +49,21 @@ AT_ODDS = [
     ("npmではなくpnpmを使って", "Use npm"),
 ]
 UNRELATED = [
+    ("Use pnpm, never npm.", "Published to JSR and npm"),
+    ("Use pnpm, never npm.", "Tests run on Deno, Node.js and Bun"),
+    ("Use pnpm, never npm.", "Tests run on Bun"),
+    ("Use pnpm, never npm.", "npm"),
+    ("Use pnpm, never npm.", "Supported: npm, yarn, pnpm"),
+    ("Use pnpm, never npm.", "Install it with npm or yarn."),
+    ("Use pnpm, never npm.", "Works on every runtime (Bun)."),
+    ("Use pnpm, never npm.", "Bootstrap with `npm install -g pnpm`."),
+    ("Use pnpm", "Use yarn for the mobile app, not pnpm."),
+    ("Never run `pnpm run test:live`, `a.ts`, or `b.ts`.", "Run `pnpm run verify` first."),
+    ("Never run `npm install`", "Run `npm test`"),
+    ("Frontend: use npm", "Backend: use pnpm"),
+    ("**Frontend**: always use npm", "**Backend**: always use pnpm"),
+    ("No comments", "Review the tests, docs and comments"),
+    ("Python 3.11", "Python 3.12"),
     ("Never push to main", "Never force push to main"),
     ("Run the tests before committing", "Run the tests before pushing"),
     ("Run the linter before the tests", "Run the tests before the linter"),

@@ -1,8 +1,10 @@
 """Find dead paths, secrets, conflicts and other problems in memory files; exit 1 for any."""
 
 import os
+import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
+from typing import NamedTuple
 
 from soul.cli.options import (
     add_json_option,
@@ -10,12 +12,21 @@ from soul.cli.options import (
     chosen_folder,
     chosen_project,
     path_argument,
+    print_change,
     print_json,
     printable,
 )
 from soul.model.base.messages import SoulError
+from soul.model.base.paths import is_same_file
 from soul.model.core import Soul
+from soul.model.memory.checks.problems import Problem
 from soul.model.projects.roots import checkout_of
+
+
+class Found(NamedTuple):
+    file: Path
+    project: Path | None
+    problem: Problem
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -26,40 +37,85 @@ def configure(parser: ArgumentParser) -> None:
         metavar="FILE",
         help="only these (default: About You, rules and all of the project's files)",
     )
+    action = parser.add_mutually_exclusive_group()
+    action.add_argument("--dismiss", metavar="PROBLEM", help="stop reporting FILE:LINE, or an id")
+    action.add_argument("--restore", metavar="PROBLEM", help="report a dismissed problem again")
+    action.add_argument("--dismissed", action="store_true", help="list the dismissed problems")
     add_project_option(parser)
     add_json_option(parser)
 
 
 def run(soul: Soul, arguments: Namespace) -> int:
-    files = _chosen_files(soul, arguments)
+    chosen_project(soul, arguments)  # refuses a folder that is not there
+    folder = chosen_folder(arguments).resolve()
+    root = soul.memory.projects.root_of(str(folder))
+    files = arguments.files or soul.checker.files_of(root, root and checkout_of(folder, root))
+    wants_dismissed = arguments.dismissed or arguments.restore is not None
     found = [
-        (file, problem)
-        for file in files
-        for problem in soul.checker.check_file(file, _project_of(soul, file, arguments))
+        f for f in _found(soul, arguments, files, root) if f.problem.is_dismissed == wants_dismissed
     ]
+    if (name := arguments.restore if wants_dismissed else arguments.dismiss) is not None:
+        named = _named(found, name)
+        change = soul.checker.restore if wants_dismissed else soul.checker.dismiss
+        print_change(arguments, change([f.problem for f in named], named[0].file, named[0].project))
+        return 0
+    _print(arguments, found, len(files))
+    return 1 if found and not arguments.dismissed else 0
+
+
+def _found(soul: Soul, arguments: Namespace, files: list[Path], root: Path | None) -> list[Found]:
+    found = []
+    for file in files:
+        if not os.path.exists(file):
+            raise SoulError("There is no file {path}.", path=file)
+        project = _project_of(soul, file, arguments)
+        problems = soul.checker.check_file(file, project, with_dismissed=True)
+        found += [Found(file, project, problem) for problem in problems]
+    if root and not arguments.files:
+        file, problems = soul.checker.check_references(root, with_dismissed=True)
+        found += [Found(file, root, problem) for problem in problems]
+    return found
+
+
+def _named(found: list[Found], name: str) -> list[Found]:
+    """The problem with that id, or all those on the line FILE:LINE."""
+    path, _, line = name.rpartition(":")
+    named = [
+        one
+        for one in found
+        if name == one.problem.id
+        or (line == str(one.problem.line) and is_same_file(one.file, Path(path).absolute()))
+    ]
+    if not named:
+        raise SoulError(
+            "No such problem is listed: {name}. Give it as FILE:LINE, or by its id from --json.",
+            name=name,
+        )
+    return named
+
+
+def _print(arguments: Namespace, found: list[Found], files: int) -> None:
     if arguments.json:
         print_json(
             [
-                {"file": str(file), "line": p.line, "kind": p.kind, "message": str(p.message)}
-                for file, p in found
+                {
+                    "id": p.id,
+                    "file": str(file),
+                    "line": p.line,
+                    "kind": p.kind,
+                    "message": str(p.message),
+                }
+                for file, _, p in found
             ]
         )
     elif found:
-        for file, problem in found:
+        for file, _, problem in found:
             print(printable(f"{_shown(file)}:{problem.line}: {problem.kind}: {problem.message}"))
+        if sys.stdout.isatty() and not arguments.dismissed:
+            print("If one is no problem: soul check --dismiss FILE:LINE")
     else:
-        print(f"No problems in {len(files)} file{'' if len(files) == 1 else 's'}.")
-    return 1 if found else 0
-
-
-def _chosen_files(soul: Soul, arguments: Namespace) -> list[Path]:
-    chosen_project(soul, arguments)  # refuses a folder that is not there
-    for file in arguments.files:
-        if not os.path.exists(file):
-            raise SoulError("There is no file {path}.", path=file)
-    folder = chosen_folder(arguments).resolve()
-    root = soul.memory.projects.root_of(str(folder))
-    return arguments.files or soul.checker.files_of(root, root and checkout_of(folder, root))
+        what = "dismissed problems" if arguments.dismissed else "problems"
+        print(f"No {what} in {files} file{'' if files == 1 else 's'}.")
 
 
 def _project_of(soul: Soul, file: Path, arguments: Namespace) -> Path | None:

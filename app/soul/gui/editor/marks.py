@@ -31,6 +31,8 @@ class Marks(QWidget):
         self.project: Path | None = None
         self.cut: Cut | None = None
         self.problems: list[Problem] = []
+        self.dismissed: list[Problem] = []
+        self._shows_dismissed = False
         self._app = app
         self._edit = edit
         self._checked: tuple[object, str] = (None, "")  # the document and text they are about
@@ -44,13 +46,19 @@ class Marks(QWidget):
         self.list.chosen.connect(self._go_to)
         self.list.fix_clicked.connect(self._apply_fix)
         self.list.compare_clicked.connect(self._compare)
+        self.list.dismiss_clicked.connect(self._dismiss_or_restore)
         self.hide()
         self._pause = delayed(self, PAUSE_MILLISECONDS, self._check)
         edit.followed.connect(self._check_soon)
         edit.typed.connect(self._pause.stop)
         edit.line_changed.connect(self._follow_cursor)
         edit.menu_opening.connect(self._extend_menu)
-        for signal in (app.settings_changed, app.agents_changed, app.time_passed):
+        for signal in (
+            app.settings_changed,
+            app.agents_changed,
+            app.store_changed,
+            app.time_passed,
+        ):
             signal.connect(self._check_soon)
         app.documents.stored.connect(self._check_soon)
         app.theme.changed.connect(self._paint)
@@ -59,10 +67,14 @@ class Marks(QWidget):
     def current(self) -> Problem | None:
         """The one that is chosen in the list; from the text, the cursor's or else the next."""
         if self.list.hasFocus() and self.list.value:
-            return self.problems[self.list.currentRow()]
+            return self._listed[self.list.currentRow()]
         here = self._edit.textCursor().blockNumber() + 1
         later = (problem for problem in self.problems if problem.line >= here)
         return next(later, None) or next(iter(self.problems), None)
+
+    @property
+    def _listed(self) -> list[Problem]:
+        return self.problems + (self.dismissed if self._shows_dismissed else [])
 
     def go_to_next(self) -> None:
         here = self._edit.textCursor().blockNumber() + 1
@@ -82,6 +94,20 @@ class Marks(QWidget):
 
     def compare(self) -> None:
         self._compare(self.current)
+
+    def dismiss(self) -> None:
+        self._dismiss_or_restore(self.current)
+
+    def toggle_dismissed(self) -> None:
+        """List the dismissed problems too, so that they can be brought back."""
+        self._shows_dismissed = bool(self.dismissed) and not self._shows_dismissed
+        self._is_listing = True
+        self._explain()
+        if self._shows_dismissed:
+            self.list.setCurrentRow(len(self.problems))
+            self.list.setFocus()
+        elif not self.dismissed:
+            self._app.toast(tr("This file has no dismissed problems."))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         if event.size().width() != event.oldSize().width():
@@ -109,8 +135,16 @@ class Marks(QWidget):
             self._app.change(partial(self._app.soul.memory.change, change, edits))
             self._app.writes.after(self, self._check)
 
+    def _dismiss_or_restore(self, problem: Problem | None) -> None:
+        if problem and self._edit.source:
+            checker = self._app.soul.checker
+            change = checker.restore if problem.is_dismissed else checker.dismiss
+            self._app.change(partial(change, [problem], self._edit.source.path, self.project))
+            self._app.writes.after(self, self._check)
+
     def _check_soon(self) -> None:
         if self._checked[0] is not self._edit.source:
+            self._shows_dismissed = False
             self._take((self._edit.source, self._edit.text, None, []))
         self._pause.start()
 
@@ -128,7 +162,7 @@ class Marks(QWidget):
                     source,
                     text,
                     soul.briefing.forecast.cut(source.path, text, project),
-                    soul.checker.check(text, source.path, project),
+                    soul.checker.check(text, source.path, project, with_dismissed=True),
                 ),
                 self._take,
                 lambda _: None,  # the banner says why a file cannot be read
@@ -136,7 +170,10 @@ class Marks(QWidget):
 
     def _take(self, result: tuple[object, str, Cut | None, list[Problem]]) -> None:
         if result[:2] == (self._edit.source, self._edit.text):
-            self._checked, self.cut, self.problems = result[:2], result[2], result[3]
+            self._checked, self.cut = result[:2], result[2]
+            self.problems = [problem for problem in result[3] if not problem.is_dismissed]
+            self.dismissed = [problem for problem in result[3] if problem.is_dismissed]
+            self._shows_dismissed &= bool(self.dismissed)
             self._paint()
             self._explain()
             self.changed.emit()
@@ -163,12 +200,12 @@ class Marks(QWidget):
         self._edit.setExtraSelections(selections)
 
     def _explain(self) -> None:
-        count, place = len(self.problems), self.list.currentRow()
+        count, place = len(self._listed), self.list.currentRow()
         if self.cut:
             note = tr("The shaded text does not arrive. {cause}", cause=self.cut.message)
             self.cut_note.setText(note)
-        self.count.setText(counted("{count} problem", "{count} problems", count))
-        self.list.show_problems(self.problems, self.width())
+        self.count.setText(counted("{count} problem", "{count} problems", len(self.problems)))
+        self.list.show_problems(self._listed, self.width())
         if not self.list.hasFocus():
             self._follow_cursor()
         elif count:
@@ -176,7 +213,7 @@ class Marks(QWidget):
         else:
             self._edit.setFocus()
         self.cut_note.setVisible(self.cut is not None)
-        self.count.setVisible(bool(count))
+        self.count.setVisible(bool(self.problems))
         self.list.setVisible(bool(count) and self._is_listing)
         self.setVisible(bool(self.cut or count))
 
@@ -186,8 +223,10 @@ class Marks(QWidget):
 
     def _extend_menu(self, menu: QMenu) -> None:
         problem = self.current
-        if problem and problem.fix and problem.line == self._edit.textCursor().blockNumber() + 1:
-            add_action(menu, say(problem.fix.title), self.fix)
+        if problem and problem.line == self._edit.textCursor().blockNumber() + 1:
+            if problem.fix:
+                add_action(menu, say(problem.fix.title), self.fix)
+            add_action(menu, tr("Dismiss the problem"), self.dismiss)
 
 
 def _selection(cursor: QTextCursor, style: QTextCharFormat) -> QTextEdit.ExtraSelection:

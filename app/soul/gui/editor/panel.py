@@ -127,6 +127,8 @@ class EditorPanel(QWidget):
                 in_text(tr("List of problems"), "Ctrl+Shift+L", marks.enter_list),
                 Command(tr("Fix the problem"), "Ctrl+.", marks.fix),
                 in_text(tr("Compare with the other line"), "Shift+F8", marks.compare),
+                Command(tr("Dismiss the problem or bring it back"), "Ctrl+Shift+D", marks.dismiss),
+                in_text(tr("Show or hide dismissed problems"), "", marks.toggle_dismissed),
             ],
             "view": [
                 in_text(tr("Go to heading"), "Ctrl+G", self.outline.pick_heading),

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import Signal, SignalInstance
 from PySide6.QtGui import QFontMetrics, QMouseEvent
 
 from soul.gui.kit.language import say, tr
@@ -13,20 +13,29 @@ from soul.model.base.text import shortened
 from soul.model.memory.checks.problems import Problem
 
 MOST_ROWS_SHOWN, LONGEST_FIX = 3, 24
-WIDTH_FOR_TWO_LINKS = 420
+WIDTH_FOR_ALL_LINKS = 480
+BETWEEN_LINKS = " · "
 
 
 class ProblemList(RowList):
     fix_clicked = Signal(object)
     compare_clicked = Signal(object)
+    dismiss_clicked = Signal(object)  # for a dismissed one, that brings it back
 
     def __init__(self, theme: Theme) -> None:
         super().__init__(theme, tr("Problems"), padding=4)
         self._theme = theme
+        self._width = 0
 
     def show_problems(self, problems: Sequence[Problem], width: int) -> None:
+        self._width = width
         rows = [
-            Row(p, f"{p.line}   {say(p.message)}", aside=_links(p, width), tone="accent")
+            Row(
+                p,
+                f"{p.line}   {say(p.message)}",
+                aside=BETWEEN_LINKS.join(self._links(p)),
+                tone="accent",
+            )
             for p in problems
         ]
         if rows != self.rows:
@@ -40,19 +49,21 @@ class ProblemList(RowList):
         place = self.indexAt(event.position().toPoint()).row()
         from_right = self.viewport().width() - PADDING - event.position().x()
         width_of = QFontMetrics(self._theme.font("small")).horizontalAdvance
-        if place < 0 or from_right > width_of(self.rows[place].aside):
-            super().mouseReleaseEvent(event)
-        elif (problem := self.rows[place].value).fix and from_right <= width_of(_fix(problem)):
-            self.fix_clicked.emit(problem)
-        else:
-            self.compare_clicked.emit(problem)
+        links = self._links(self.rows[place].value) if place >= 0 else {}
+        for title, clicked in reversed(links.items()):
+            if from_right <= width_of(title):
+                clicked.emit(self.rows[place].value)
+                return
+            from_right -= width_of(title + BETWEEN_LINKS)
+        super().mouseReleaseEvent(event)
 
-
-def _links(problem: Problem, width: int) -> str:
-    has_room = not problem.fix or width >= WIDTH_FOR_TWO_LINKS
-    links = (tr("Compare") if problem.other and has_room else "", _fix(problem))
-    return " · ".join(filter(None, links))
-
-
-def _fix(problem: Problem) -> str:
-    return shortened(say(problem.fix.title), LONGEST_FIX) if problem.fix else ""
+    def _links(self, problem: Problem) -> dict[str, SignalInstance]:
+        """From left to right. A narrow list leaves Compare to the menu if there is a fix."""
+        if problem.is_dismissed:
+            return {tr("Bring back"): self.dismiss_clicked}
+        links = {tr("Dismiss"): self.dismiss_clicked}
+        if problem.other and (not problem.fix or self._width >= WIDTH_FOR_ALL_LINKS):
+            links[tr("Compare")] = self.compare_clicked
+        if problem.fix:
+            links[shortened(say(problem.fix.title), LONGEST_FIX)] = self.fix_clicked
+        return links

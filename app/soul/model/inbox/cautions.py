@@ -4,11 +4,11 @@ from collections.abc import Callable
 from typing import Literal, NamedTuple
 
 from soul.model.base.messages import Message
-from soul.model.base.secrets import find_secrets, mask_secrets
+from soul.model.base.secrets import mask_secrets, secret_warning
+from soul.model.inbox.comparison import line_opposing
 from soul.model.inbox.decisions import Acceptance
 from soul.model.inbox.kinds import SavedLine
 from soul.model.inbox.saved import SavedFile, SavedMemory
-from soul.model.memory.checks.contents import SECRET_MESSAGES
 from soul.model.memory.destinations import Destination, Places
 from soul.model.memory.disguises import as_generated
 from soul.model.rules.likeness.compare import Gist
@@ -29,7 +29,7 @@ class Cautions:
 
     def about(self, line: str, destination: Destination) -> list[Caution]:
         """The gravest first."""
-        found = [Caution("secret", SECRET_MESSAGES[kind]) for _, _, kind in find_secrets(line)][:1]
+        found = [Caution("secret", warning)] if (warning := secret_warning(line)) else []
         if generated := as_generated(
             destination.file(self._places), self._saved.of(destination).text
         ):
@@ -43,7 +43,7 @@ class Cautions:
             message = Message("It seems to hold only for you, so Only me may be its place.")
             found.append(Caution("private", message))
         gist, files = self._gist(line), self._files_beside(destination)
-        if opposite := next(filter(None, (f.index.contradicting(gist) for f in files)), None):
+        if opposite := next(filter(None, (line_opposing(gist, f) for f in files)), None):
             message = Message("It conflicts with “{line}” in {place}.", **self._named(opposite))
             found.append(Caution("conflict", message, opposite))
         outranking = (file for file in files if file.destination.outranks(destination))

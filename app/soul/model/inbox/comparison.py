@@ -13,8 +13,11 @@ from soul.model.inbox.kinds import AccessRequest, Repeat, SavedLine, TypedRule, 
 from soul.model.inbox.saved import SavedFile, SavedMemory
 from soul.model.inbox.store.service import Stored
 from soul.model.memory.destinations import ABOUT_YOU, Destination, OnlyMe, ProjectMemory
+from soul.model.memory.markdown.headings import narrowing_lead_ins, setting_of
+from soul.model.memory.markdown.insertion import item_saying
 from soul.model.projects.project import Project
 from soul.model.rules.likeness.compare import Gist
+from soul.model.rules.likeness.index import holds_anyway
 from soul.model.rules.locality import is_local_fact, is_not_the_teams
 
 # How many projects are searched for a rule that is saved somewhere else only.
@@ -116,6 +119,17 @@ class Comparison:
         return Repeat(line, cause)
 
 
+def line_opposing(gist: Gist, file: SavedFile) -> SavedLine | None:
+    """The first line that plainly opposes a rule. One that continues a lead-in does not."""
+    for line in file.index.all_contradicting(gist):
+        at = item_saying(file.outline, line.text).lines.start
+        if not narrowing_lead_ins(file.outline, at) and (
+            holds_anyway(line.text) or not setting_of(file.outline, at)
+        ):
+            return line
+    return None
+
+
 def _with_contradiction(
     candidate: Candidate, is_placed: bool, gist: Gist, files: list[SavedFile]
 ) -> Candidate:
@@ -124,7 +138,7 @@ def _with_contradiction(
         return candidate
     # The project's own line is the likelier one to be meant.
     for file in sorted(files, key=lambda file: file.destination.project is None):
-        if line := file.index.contradicting(gist):
+        if line := line_opposing(gist, file):
             project = line.destination.project
             fits = candidate.said_in == [project] if project else not candidate.destination.project
             is_kept_private = (

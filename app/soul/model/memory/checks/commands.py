@@ -81,8 +81,8 @@ def _problem(
         # `npm test` is short for `npm run test`, which other scripts do not get.
         new = close[0] if command["run"] or command["tool"] != "npm" else f"run {close[0]}"
         fix = line_fix(title, outline.lines, number, [line[:start] + new + line[end:]])
-    first = mention.start + command.start("tool")
-    return Problem(mention.line + 1, first, end, "missing-command", message, fix)
+    first, subject = mention.start + command.start("tool"), f"{name}\n{line.strip()}"
+    return Problem(mention.line + 1, first, end, "missing-command", message, fix, subject=subject)
 
 
 def _package_scripts(tree: Tree) -> set[str]:

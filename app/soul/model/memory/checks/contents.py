@@ -6,25 +6,19 @@ from pathlib import Path
 
 from soul.model.base.hidden_text import find_hidden, remove_hidden
 from soul.model.base.messages import Message
-from soul.model.base.secrets import find_secrets, mask_found
+from soul.model.base.secrets import SECRET_MESSAGES, find_secrets, mask_found
 from soul.model.base.text import estimate_tokens
 from soul.model.memory.checks.problems import Kind, Problem, TextFix, line_fix
 from soul.model.memory.markdown.outline import Outline
 
 SIZE_LIMIT_KIB = 32  # Codex's default, and the lowest of any agent that reads a project's file
 CONFLICT_MARKER = re.compile(r"(?:<{7}|>{7}|\|{7})(?: .*)?|={7}")
-SECRET_MESSAGES = {
-    "private-key": Message("This looks like a private key, and every agent is given it."),
-    "api-key": Message("This looks like an API key, and every agent is given it."),
-    "token": Message("This looks like an access token, and every agent is given it."),
-    "password": Message("This looks like a password, and every agent is given it."),
-}
 
 
 def secrets(text: str) -> Iterator[Problem]:
     fix = TextFix(Message("Mask the secrets"), mask_found)
     for start, end, kind in find_secrets(text):
-        yield _at(text, start, end, "secret", SECRET_MESSAGES[kind], fix)
+        yield _at(text, start, end, "secret", SECRET_MESSAGES[kind], fix, text[start:end])
 
 
 def hidden_text(text: str, outline: Outline) -> Iterator[Problem]:
@@ -39,9 +33,8 @@ def hidden_text(text: str, outline: Outline) -> Iterator[Problem]:
                 "This line has hidden characters that agents read, starting with {code}.",
                 code=f"U+{ord(line[start]):04X}",
             )
-            yield Problem(
-                number, max(0, start - 1), min(len(line), end + 1), "hidden-text", message, fix
-            )
+            columns = max(0, start - 1), min(len(line), end + 1)
+            yield Problem(number, *columns, "hidden-text", message, fix, subject=line)
 
 
 def conflict_markers(outline: Outline) -> Iterator[Problem]:
@@ -58,7 +51,8 @@ def conflict_markers(outline: Outline) -> Iterator[Problem]:
         kept = [lines[number] for number in span if number not in dropped]
         fix = line_fix(Message("Keep both sides"), lines, span, kept)
         message = Message("A merge conflict was left in the file.")
-        yield Problem(span.start + 1, 0, len(lines[span.start]), "conflict-markers", message, fix)
+        width, subject = len(lines[span.start]), "\n".join(lines[span.start : span.stop])
+        yield Problem(span.start + 1, 0, width, "conflict-markers", message, fix, subject=subject)
 
 
 def too_large(text: str, path: Path) -> Iterator[Problem]:
@@ -99,10 +93,16 @@ def _conflicts(lines: list[str]) -> Iterator[list[int]]:
 
 
 def _at(
-    text: str, start: int, end: int, kind: Kind, message: Message, fix: TextFix | None = None
+    text: str,
+    start: int,
+    end: int,
+    kind: Kind,
+    message: Message,
+    fix: TextFix | None = None,
+    subject: str = "",
 ) -> Problem:
     """A problem at positions in the whole text, shown on its first line."""
     line_start = text.rfind("\n", 0, start) + 1
     line_end = text.find("\n", start, end)
     columns = start - line_start, (end if line_end < 0 else line_end) - line_start
-    return Problem(text.count("\n", 0, start) + 1, *columns, kind, message, fix)
+    return Problem(text.count("\n", 0, start) + 1, *columns, kind, message, fix, subject=subject)

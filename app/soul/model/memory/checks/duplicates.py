@@ -8,6 +8,7 @@ from typing import NamedTuple
 from soul.model.base.messages import Message
 from soul.model.base.text import estimate_tokens
 from soul.model.memory.checks.problems import OtherLine, Problem, line_fix
+from soul.model.memory.markdown.headings import setting_of
 from soul.model.memory.markdown.outline import Item, Outline
 
 SHORTEST_TOKENS = 2
@@ -23,6 +24,7 @@ class Statement(NamedTuple):
     words: str
     section: int  # the line of the heading or paragraph that introduces it
     stands_alone: bool
+    setting: tuple[str, ...]  # the headings and lead-ins that may limit or reverse it
 
 
 def statements(outline: Outline) -> list[Statement]:
@@ -43,7 +45,8 @@ def statements(outline: Outline) -> list[Statement]:
         if item.depth or first in parents or size < SHORTEST_TOKENS or not _is_sentence(words):
             continue
         alone = _stands_alone(outline.lines[first].lstrip(), item, size)
-        found.append(Statement(item, words, starts[bisect(starts, first) - 1], alone))
+        section = starts[bisect(starts, first) - 1]
+        found.append(Statement(item, words, section, alone, setting_of(outline, first)))
     return found
 
 
@@ -51,14 +54,14 @@ def duplicates(
     outline: Outline, broader: Mapping[str, tuple[Message, OtherLine]]
 ) -> Iterator[Problem]:
     """`broader` has the words of each statement in the broader layers, and where that is."""
-    seen: dict[tuple[int | None, str], int] = {}
-    for item, words, section, stands_alone in statements(outline):
+    seen: dict[tuple[object, str], int] = {}
+    for item, words, section, stands_alone, setting in statements(outline):
         first = item.lines.start
-        earlier = seen.setdefault((None if stands_alone else section, words), first)
+        earlier = seen.setdefault((setting if stands_alone else section, words), first)
         if earlier != first:
             message = Message("Line {line} says this already.", line=earlier + 1)
             other = OtherLine(earlier + 1)
-        elif words in broader:
+        elif words in broader and not setting:
             message, other = broader[words]
         else:
             continue
@@ -66,9 +69,8 @@ def duplicates(
         is_whole = len(item.lines) == 1 or _is_only_text(outline, item)
         fix = line_fix(Message("Remove the duplicate"), outline.lines, item.lines)
         start = max(0, line.find(item.text[:1]))
-        yield Problem(
-            first + 1, start, len(line), "duplicate", message, fix if is_whole else None, other
-        )
+        offered = fix if is_whole else None
+        yield Problem(first + 1, start, len(line), "duplicate", message, offered, other, words)
 
 
 def _stands_alone(line: str, item: Item, size: int) -> bool:

@@ -32,16 +32,12 @@ DOUBT = lazy(
     r"|場合|作成|削除|廃止|以前|出力",
     re.IGNORECASE,
 )
-# Words that put it in another repository, or on another machine.
+# Any talk of a repository or machine other than this one, in which it may well exist.
 ELSEWHERE = lazy(
-    r"\b(?:upstream|sibling|(?:other|another|separate|related|external|companion|their|your|user's"
-    r"|target) (?:\S+ )?(?:repo\w*|projects?|checkouts?|codebases?)"
-    r"|(?:in|from|of) (?:the|our) (?!(?:current|same|main|whole|local) )"
-    r"\S+ (?:repo|repository|checkout)"
-    r"|(?:in|from|see) (?:the )?repo(?:sitory)? [`\w.-]*[`/]"
+    r"\b(?:upstream|sibling|(?<!this )(?:repo(?:s|sitory|sitories)?|checkouts?|codebases?)(?! root)"
+    r"|(?:other|another|their|your|user's|target) (?:\S+ )?projects?"
     r"|on the (?:\w+ )?(?:server|host)|(?:github|gitlab)\.com)\b"
-    r"|(?<![本该此个前])(?:仓库|代码库)(?:的|里|中|下)|(?:另一个|其他|相关|外部)(?:仓库|项目)"
-    r"|(?<!この)リポジトリの|[別他]のリポジトリ",
+    r"|(?<![本该此个前])(?:仓库|代码库)|(?:另一个|其他|外部)(?:仓库|项目)|(?<!この)リポジトリ",
     re.IGNORECASE,
 )
 GONE = lazy(r"\b(?:removed|deleted|retired|obsolete|deprecated)\b|已删除|废弃|廃止", re.IGNORECASE)

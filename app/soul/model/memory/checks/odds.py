@@ -3,17 +3,24 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 from soul.model.base.messages import Message
 from soul.model.base.secrets import mask_secrets
 from soul.model.base.text import shortened
 from soul.model.memory.checks.duplicates import statements
 from soul.model.memory.checks.problems import OtherLine, Problem
-from soul.model.memory.markdown.headings import is_broad
-from soul.model.memory.markdown.outline import Item, Outline
+from soul.model.memory.markdown.outline import Outline
 
-# Gives each of the first lines with each of the second that it contradicts.
-FindOdds = Callable[[Iterable[Item], Iterable[Item]], Iterable[tuple[Item, Item]]]
+
+class Rule(NamedTuple):
+    line: int  # from 0
+    text: str
+    setting: tuple[str, ...]
+
+
+# Gives each of the first rules with each of the second that it contradicts.
+FindOdds = Callable[[Iterable[Rule], Iterable[Rule]], Iterable[tuple[Rule, Rule]]]
 
 LONGEST_RULE, LONGEST_QUOTE = 200, 60
 MOST_RULES = 1500  # far more than an agent is given
@@ -28,12 +35,11 @@ def odds_within(outline: Outline, find: FindOdds) -> Iterator[Problem]:
     """The later line is the one that is marked."""
     rules = _rules(outline)
     marked = set()
-    for line, other in find(rules, rules):
-        first, earlier = line.lines.start, other.lines.start
-        if earlier < first and first not in marked and _share_a_scope(outline, first, earlier):
-            marked.add(first)
-            message = Message("Seems at odds with line {line}.", line=earlier + 1)
-            yield _at(outline, line, message, OtherLine(earlier + 1))
+    for rule, other in find(rules, rules):
+        if other.line < rule.line and rule not in marked:
+            marked.add(rule)
+            message = Message("Seems at odds with line {line}.", line=other.line + 1)
+            yield _at(outline, rule, message, other)
 
 
 def odds_with(
@@ -41,26 +47,21 @@ def odds_with(
 ) -> Iterator[Problem]:
     """A line that calls itself an exception, as with "in this project", is one."""
     rules = [rule for rule in _rules(outline) if not OWN_EXCEPTION.search(rule.text)]
-    for line, other in dict(find(rules, _rules(broader))).items():
+    for rule, other in dict(find(rules, _rules(broader))).items():
         quote = shortened(mask_secrets(other.text), LONGEST_QUOTE)
         message = Message("Seems at odds with {place}: “{line}”", place=name, line=quote)
-        yield _at(outline, line, message, OtherLine(other.lines.start + 1, file))
+        yield _at(outline, rule, message, other, file)
 
 
-def _rules(outline: Outline) -> list[Item]:
-    items = (found.item for found in statements(outline))
-    return [item for item in items if len(item.text) <= LONGEST_RULE][:MOST_RULES]
+def _rules(outline: Outline) -> list[Rule]:
+    rules = (Rule(s.item.lines.start, s.item.text, s.setting) for s in statements(outline))
+    return [rule for rule in rules if len(rule.text) <= LONGEST_RULE][:MOST_RULES]
 
 
-def _share_a_scope(outline: Outline, one: int, other: int) -> bool:
-    """ "Frontend" and "Backend" may well choose differently; "Tools" and "Notes" may not."""
-    first, second = outline.heading_over(one), outline.heading_over(other)
-    return first == second or any(
-        h is None or h.level == 1 or is_broad(h.title) for h in (first, second)
-    )
-
-
-def _at(outline: Outline, item: Item, message: Message, other: OtherLine) -> Problem:
-    line = outline.lines[item.lines.start]
-    start = max(0, line.find(item.text[:1]))
-    return Problem(item.lines.start + 1, start, len(line), "conflict", message, other=other)
+def _at(
+    outline: Outline, rule: Rule, message: Message, other: Rule, file: Path | None = None
+) -> Problem:
+    line = outline.lines[rule.line]
+    start, place = max(0, line.find(rule.text[:1])), OtherLine(other.line + 1, file)
+    subject = "\n".join(sorted([rule.text, other.text]))
+    return Problem(rule.line + 1, start, len(line), "conflict", message, None, place, subject)

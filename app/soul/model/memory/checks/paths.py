@@ -12,6 +12,7 @@ from msgspec import Struct
 from soul.model.base.messages import Message
 from soul.model.base.paths import exists, is_folder
 from soul.model.memory.checks.mentions import Mention, is_asserted
+from soul.model.memory.checks.past import Past
 from soul.model.memory.checks.problems import Problem, TextFix, line_fix
 from soul.model.memory.markdown.outline import Outline
 from soul.model.memory.tree import Tree
@@ -33,27 +34,51 @@ COMPILED_FROM = {".js": (".ts", ".tsx"), ".jsx": (".tsx",), ".mjs": (".mts",), "
 
 
 class Surroundings(Struct, frozen=True):
-    """Where a file's paths may start."""
+    """Where the paths of a project's file may start, and what is known of them."""
 
-    folder: Path  # the file's own
-    home: Path
-    tree: Tree | None  # None for About You and rules, which apply in every project
-    references: tuple[Path, ...] = ()
+    file: Path
+    folder: Path  # the file's own, where its links start
+    governed: Path  # the one that it instructs agents about: for a rule file, not its own
+    tree: Tree
+    past: Past
+    references: tuple[Path, ...]
 
 
 def dead_paths(
     outline: Outline, found: Iterable[Mention], around: Surroundings
 ) -> Iterator[Problem]:
+    for mention, span, path in _named_paths(found):
+        if _is_dead(outline, mention, path, around):
+            yield _problem(outline, mention, span, path, around)
+
+
+def dead_home_paths(outline: Outline, found: Iterable[Mention], home: Path) -> Iterator[Problem]:
+    """For About You and Rules. Their other paths apply in every project."""
+    for mention, span, path in _named_paths(found):
+        is_missing = (
+            path.startswith("~/") and EXTENSION.search(path) and not exists(home / path[2:])
+        )
+        if is_missing and is_asserted(outline, mention):
+            yield _problem(outline, mention, span, path, None)
+
+
+def _named_paths(found: Iterable[Mention]) -> Iterator[tuple[Mention, range, str]]:
     for mention in found:
         start, written = _path_in(mention)
         path = unquote(written) if mention.form == "link" else written
-        if not PLAIN_PATH.fullmatch(path) or PLACEHOLDER.search(path):
-            continue
-        if _is_dead(path, mention, around) and is_asserted(outline, mention):
-            message = Message("{path} does not exist.", path=path)
-            span = range(mention.start + start, mention.start + start + len(written))
-            fix = _fix(outline, mention, span, path, around)
-            yield Problem(mention.line + 1, span.start, span.stop, "dead-path", message, fix)
+        if PLAIN_PATH.fullmatch(path):
+            yield mention, range(mention.start + start, mention.start + start + len(written)), path
+
+
+def _problem(
+    outline: Outline, mention: Mention, span: range, path: str, around: Surroundings | None
+) -> Problem:
+    message = Message("{path} does not exist.", path=path)
+    fix = _fix(outline, mention, span, path, around)
+    subject = f"{path}\n{outline.lines[mention.line].strip()}"
+    return Problem(
+        mention.line + 1, span.start, span.stop, "dead-path", message, fix, None, subject
+    )
 
 
 def _path_in(mention: Mention) -> tuple[int, str]:
@@ -63,23 +88,31 @@ def _path_in(mention: Mention) -> tuple[int, str]:
     return 0, "" if mention.form == "shell" else re.split("[#?]", mention.text)[0]
 
 
-def _is_dead(path: str, mention: Mention, around: Surroundings) -> bool:
-    tree = around.tree
-    if path.startswith("~/"):  # in a project's file, it may be a colleague's home
-        names_a_file = EXTENSION.search(path) is not None
-        return tree is None and names_a_file and not exists(around.home / path[2:])
-    if tree is None:
-        return False
-    starts = (around.folder, tree.root, *around.references)
+def _is_dead(outline: Outline, mention: Mention, path: str, around: Surroundings) -> bool:
+    """Git's history decides where it can. Else the path must look sure to be this project's."""
+    tree, is_link = around.tree, mention.form in ("link", "import")
+    starts = (around.folder, around.governed, tree.root, *around.references)
     spellings = (path, mention.text)  # the second for a name with spaces
-    if any(exists(start / spelling) for start in starts for spelling in spellings):
+    if path[0] == "~" or any(exists(start / name) for start in starts for name in spellings):
+        return False  # "~" may be a colleague's home
+    meant = [around.folder] if is_link else [around.governed]
+    meant += [] if path.startswith("..") else [around.governed, tree.root]
+    targets = list(dict.fromkeys(Path(os.path.normpath(start / path)) for start in meant))
+    if any(not t.is_relative_to(tree.root) or tree.may_be_absent(t) for t in targets):
         return False
-    target = Path(os.path.normpath(around.folder / path))
-    if not target.is_relative_to(tree.root) or tree.may_be_absent(target):
+    if not is_link and _is_shorthand(path, targets[0], tree):
         return False
-    if mention.form in ("link", "import"):
-        return ("/" in path or bool(EXTENSION.search(path))) and not _is_host(path)
-    return _is_surely_a_path(path, starts[:2]) and not _is_shorthand(path, target, tree)
+    origin = around.past.origin_of(around.file, outline.lines[mention.line])
+    if origin and around.past.had(origin, targets):
+        return True  # it was there when the line was written
+    if PLACEHOLDER.search(path) or not is_asserted(outline, mention):
+        return False
+    if is_link:
+        may_lead_out = path.startswith("..") and not (origin or is_folder(targets[0].parent))
+        is_file = "/" in path or bool(EXTENSION.search(path))
+        return is_file and not may_lead_out and not _is_host(path)
+    # What a project has never had is mostly an example, a plan or another project's.
+    return around.past.ever_had(targets) if origin else _is_surely_a_path(path, meant)
 
 
 def _is_host(path: str) -> bool:
@@ -112,13 +145,14 @@ def _is_shorthand(path: str, target: Path, tree: Tree) -> bool:
 
 
 def _fix(
-    outline: Outline, mention: Mention, span: range, path: str, around: Surroundings
+    outline: Outline, mention: Mention, span: range, path: str, around: Surroundings | None
 ) -> TextFix | None:
     """Point at the one file that has the name now, or else drop an item that says nothing else."""
     line, number = outline.lines[mention.line], range(mention.line, mention.line + 1)
-    namesakes = around.tree.named(Path(path).name) if around.tree else []
-    if len(namesakes) == 1:
-        moved = Path(os.path.relpath(namesakes[0], around.folder)).as_posix()
+    namesakes = around.tree.named(Path(path).name) if around else []
+    if around and len(namesakes) == 1:
+        start = around.folder if mention.form in ("link", "import") else around.governed
+        moved = Path(os.path.relpath(namesakes[0], start)).as_posix()
         moved += "/" if path.endswith("/") else ""
         spelt = quote(moved) if mention.form == "link" and " " in moved else moved
         new = line[: span.start] + spelt + line[span.stop :]

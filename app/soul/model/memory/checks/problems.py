@@ -44,6 +44,9 @@ class Problem:
     message: Message
     fix: TextFix | None = None
     other: OtherLine | None = None
+    subject: str = field(default="", repr=False)  # the text that it is about, wherever that moves
+    id: str = ""  # by which it is dismissed; the checker gives it
+    is_dismissed: bool = False
 
     def describe_fix(self, text: str) -> Message:
         """Names the line, but not a secret that is on it."""

@@ -1,19 +1,23 @@
 """Runs the checks on a text that is being edited, or on files."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 
 from soul.model.base.messages import Message, SoulError
-from soul.model.base.paths import is_file, is_folder, is_same_file, real_path
+from soul.model.base.paths import is_file, is_folder, is_same_file, real_path, relative_name
 from soul.model.memory.checks import contents
 from soul.model.memory.checks.commands import missing_commands
+from soul.model.memory.checks.dismissals import Dismissals, problem_id
 from soul.model.memory.checks.duplicates import duplicates, statements
 from soul.model.memory.checks.mentions import mentions
 from soul.model.memory.checks.odds import FindOdds, odds_with, odds_within
-from soul.model.memory.checks.paths import Surroundings, dead_paths
+from soul.model.memory.checks.past import Past
+from soul.model.memory.checks.paths import Surroundings, dead_home_paths, dead_paths
 from soul.model.memory.checks.problems import OtherLine, Problem
 from soul.model.memory.destinations import InProject, OnlyMe, ProjectFile, destinations_for
+from soul.model.memory.instruction_files import folder_governed_by
 from soul.model.memory.markdown.outline import Outline
 from soul.model.memory.service import Memory
 from soul.model.memory.tree import Tree
@@ -31,10 +35,17 @@ class Checker:
         self._find_odds = find_odds
         self._storage = storage
         self._memory = memory
-        self._listed: tuple[float, Tree] | None = None
+        self._dismissals = Dismissals(storage, memory)
+        self._listed: tuple[float, Tree, Past] | None = None
 
     def check(
-        self, text: str, path: Path, project: Path | None, others: Mapping[Path, str] | None = None
+        self,
+        text: str,
+        path: Path,
+        project: Path | None,
+        others: Mapping[Path, str] | None = None,
+        *,
+        with_dismissed: bool = False,
     ) -> list[Problem]:
         """The problems of `text`, in order. `others` has unsaved texts of other files."""
         outline = Outline(text)
@@ -47,25 +58,51 @@ class Checker:
         if path.name.lower() != STATE_FILE_NAME.lower():
             problems += contents.too_large(text, path)
             problems += self._against_other_lines(outline, path, project, others or {})
-            problems += self._untrue(
-                outline, path, None if self._memory.places.is_personal(path) else project
-            )
-        return sorted(problems, key=lambda problem: (problem.line, problem.start))
+            problems += self._untrue(outline, path, self._owner(path, project))
+        problems.sort(key=lambda problem: (problem.line, problem.start))
+        return self._named(problems, path, project, with_dismissed)
 
-    def check_file(self, path: Path, project: Path | None) -> list[Problem]:
+    def check_file(
+        self, path: Path, project: Path | None, *, with_dismissed: bool = False
+    ) -> list[Problem]:
         try:
-            return self.check(self._storage.files.read(path).text, path, project)
+            text = self._storage.files.read(path).text
         except SoulError as error:
             if is_file(path) and path.stat().st_size > MEMORY_FILE_LIMIT:
-                return [Problem(1, 0, 0, "too-large", error.message)]
+                problem = Problem(1, 0, 0, "too-large", error.message)
+                return self._named([problem], path, project, with_dismissed)
             raise
+        return self.check(text, path, project, with_dismissed=with_dismissed)
+
+    def check_references(
+        self, project: Path, *, with_dismissed: bool = False
+    ) -> tuple[Path, list[Problem]]:
+        """Secrets in the notes on a project's reference directories, and the file that has them."""
+        path = self._memory.projects.store.path
+        lines, problems = self._text_or_nothing(path).split("\n"), []
+        for folder, note in (
+            (r.path, r.note) for r in self._memory.projects.get(project).reference_dirs
+        ):
+            for found in contents.secrets(note):
+                places = (at for at, line in enumerate(lines, 1) if found.subject in line)
+                message = Message("The note on {path}: {cause}", path=folder, cause=found.message)
+                problems.append(replace(found, line=next(places, 1), message=message, fix=None))
+        return path, self._named(problems, path, project, with_dismissed)
+
+    def dismiss(self, problems: Sequence[Problem], path: Path, project: Path | None) -> Message:
+        """Stop reporting these problems of a file, for as long as their own text stays."""
+        return self._dismissals.change(problems, self._owner(path, project), dismiss=True)
+
+    def restore(self, problems: Sequence[Problem], path: Path, project: Path | None) -> Message:
+        """Report dismissed problems again."""
+        return self._dismissals.change(problems, self._owner(path, project), dismiss=False)
 
     def files_of(self, project: Path | None, checkout: Path | None = None) -> list[Path]:
         """About You, rules, and all of a project's memory and state files; a linked file once."""
         paths = self._memory.places.personal_files()
         if project:
             checkout = checkout or project
-            tree = self._tree(checkout)
+            tree, _ = self._facts(checkout)
             paths += [
                 checkout / name for name in self._memory.instruction_files.of(checkout, afresh=True)
             ]
@@ -80,17 +117,45 @@ class Checker:
             path for path in dict.fromkeys(paths) if path in first_names.values() and is_file(path)
         ]
 
+    def _owner(self, path: Path, project: Path | None) -> Path | None:
+        return None if self._memory.places.is_personal(path) else project
+
+    def _named(
+        self, problems: list[Problem], path: Path, project: Path | None, with_dismissed: bool
+    ) -> list[Problem]:
+        """Give each problem its id, which is the same in every checkout and by every link."""
+        file, owner = real_path(path), self._owner(path, project)
+        if self._memory.places.holds(path):
+            name = "" if owner else path.name  # Only me is renamed when projects are joined
+        else:
+            top = checkout_of(file.parent, owner) if owner else None
+            name = relative_name(file, top) if top and top in file.parents else str(file)
+        ids = [problem_id(problem, name) for problem in problems]
+        dismissed = self._dismissals.among(ids, owner)
+        return [
+            replace(problem, id=one, is_dismissed=one in dismissed)
+            for problem, one in zip(problems, ids, strict=True)
+            if with_dismissed or one not in dismissed
+        ]
+
     def _untrue(self, outline: Outline, path: Path, project: Path | None) -> Iterator[Problem]:
         found = list(mentions(outline))
-        home = self._storage.locations.home
         if project is None:
-            yield from dead_paths(outline, found, Surroundings(path.parent, home, None))
+            yield from dead_home_paths(outline, found, self._storage.locations.home)
         elif is_folder(project):
             is_private = self._memory.places.holds(path)  # its paths start at the project too
             folder = real_path(project if is_private else path.parent)
-            tree = self._tree(checkout_of(folder, project))
-            references = tuple(r.path for r in self._memory.projects.get(project).reference_dirs)
-            yield from dead_paths(outline, found, Surroundings(folder, home, tree, references))
+            tree, past = self._facts(checkout_of(folder, project))
+            governed = folder_governed_by((folder / path.name).as_posix())
+            around = Surroundings(
+                real_path(path),
+                folder,
+                Path(governed) if governed else folder,
+                tree,
+                past,
+                tuple(r.path for r in self._memory.projects.get(project).reference_dirs),
+            )
+            yield from dead_paths(outline, found, around)
             yield from missing_commands(outline, found, tree)
 
     def _against_other_lines(
@@ -116,6 +181,7 @@ class Checker:
                 said = {
                     s.words: (message, OtherLine(s.item.lines.start + 1, file))
                     for s in statements(theirs)
+                    if not s.setting
                 } | said
         yield from duplicates(outline, said)
         yield from odds_within(outline, self._find_odds)
@@ -127,11 +193,11 @@ class Checker:
         except SoulError:
             return ""
 
-    def _tree(self, root: Path) -> Tree:
+    def _facts(self, root: Path) -> tuple[Tree, Past]:
         now = self._storage.clock()
         if not (self._listed and self._listed[1].root == root and now < self._listed[0]):
-            self._listed = (now + TREE_SECONDS, Tree(root, self._storage.files))
-        return self._listed[1]
+            self._listed = (now + TREE_SECONDS, Tree(root, self._storage.files), Past(root))
+        return self._listed[1:]
 
 
 _outline = lru_cache(maxsize=4)(Outline)  # the broader files, while another is typed in

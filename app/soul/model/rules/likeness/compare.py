@@ -14,7 +14,7 @@ from typing import Self
 
 from soul.model.base.words import stem
 from soul.model.rules.likeness import words as word_lists
-from soul.model.rules.likeness.terms import CONSENT, ONLY, Parsed, Term, parse
+from soul.model.rules.likeness.terms import CONSENT, ONLY, Opening, Parsed, Term, parse
 from soul.model.rules.likeness.words import RIVALS
 
 # Raise it when the code changes `lookup_terms`. Changes to the word lists are noticed without it.
@@ -23,6 +23,8 @@ LONGEST_TEXT = 2000
 # From this many terms on, one further word is a detail and not another rule.
 ROOM_FOR_A_DETAIL = 5
 LONGEST_RUN = 4
+# "Python 3.11" beside "Python 3.12" is a list. With this many words, a number is a limit.
+WORDS_OF_A_LIMIT = 3
 
 _FAMILY = {stem(word): name for name, rivals in RIVALS.items() for word in rivals.choices.split()}
 _MATTER = {name: {stem(word) for word in rivals.matter.split()} for name, rivals in RIVALS.items()}
@@ -44,6 +46,10 @@ class Gist:
     invoked: frozenset[str]
     """The rival tools that it gives a command for."""
     clauses: tuple[tuple[Term, ...], ...]
+    programs: frozenset[str]
+    """The words that begin a command, wanted or banned."""
+    openings: tuple[Opening, ...]
+    label: frozenset[str]
 
     @classmethod
     def of(cls, text: str) -> Self:
@@ -53,7 +59,7 @@ class Gist:
 
     @classmethod
     def _from(cls, parsed: Parsed, key: str = "") -> Self:
-        clauses, deeds, programs = parsed
+        clauses, deeds, programs, openings, label = parsed
         ordered = [term for clause in clauses for term in clause]
         terms = frozenset(ordered)
         core = _core(ordered)
@@ -68,13 +74,36 @@ class Gist:
             deeds=deeds,
             invoked=invoked,
             clauses=tuple(map(tuple, clauses)),
+            programs=programs,
+            openings=openings,
+            label=label,
         )
+
+    @property
+    def is_steered(self) -> bool:
+        return any(opening.is_steered for opening in self.openings)
+
+    @property
+    def bans(self) -> bool:
+        return any(term.role == "ban" for term in self.terms)
 
     @cached_property
     def parts(self) -> tuple[Self, ...]:
-        """Each clause as a rule of its own, if there are several."""
-        clauses = self.clauses if len(self.clauses) > 1 else ()
-        return tuple(self._from(Parsed([list(c)], self.deeds, self.invoked)) for c in clauses)
+        """Each instruction as a rule of its own, if there are several clauses.
+
+        What follows a label or goes on about a choice, as in "JSR and npm", is not one.
+        """
+        groups: list[tuple[list[Term], Opening]] = []
+        for clause, opening in zip(self.clauses, self.openings, strict=True):
+            terms, is_first = frozenset(clause), opening.after in ("end", "semicolon")
+            if groups and (opening.after == "colon" or _goes_on(groups[-1][0], terms, opening)):
+                groups[-1][0].extend(clause)
+            elif is_first or opening.is_steered:
+                groups.append((list(clause), opening))
+        return tuple(
+            self._from(Parsed([terms], self.deeds, self.programs, (opening,), self.label))
+            for terms, opening in (groups if len(self.clauses) > 1 else ())
+        )
 
     @cached_property
     def passages(self) -> tuple[frozenset[Term], ...]:
@@ -116,7 +145,7 @@ def says(saved: Gist, rule: Gist) -> bool:
 
 
 def contradicts(a: Gist, b: Gist) -> bool:
-    """Whether they are at odds, be it only in one clause of a line that says several things."""
+    """Whether they plainly oppose each other, be it only in one of a line's instructions."""
     if _at_odds(a, b):
         return True
     in_part = any(_at_odds(part, b) for part in a.parts) or any(_at_odds(a, p) for p in b.parts)
@@ -129,16 +158,42 @@ def choices_among(words: Iterable[str]) -> set[str]:
 
 
 def _at_odds(a: Gist, b: Gist) -> bool:
-    if not a.core or not b.core or _other_deed(a, b):
+    if not (_instructs(a) and _instructs(b)) or _other_deed(a, b):
+        return False
+    if a.label and b.label and a.label != b.label:
         return False
     if _reverses(a.core, b.core) or _reverses(b.core, a.core) or _other_number(a, b):
         return True
     if _rules_out(a, b) or _rules_out(b, a):
         return True
+    if a.programs & b.programs & _FAMILY.keys():  # two commands of one tool, and not the same
+        return False
     return any(
-        _scope(a.core, family) == _scope(b.core, family) and _choose_apart(a, b, family)
+        _reach(a, family) == _reach(b, family) and _choose_apart(a, b, family)
         for family in _families(a.core) & _families(b.core)
     )
+
+
+def _instructs(gist: Gist) -> bool:
+    """A tool's name alone, as in a list of what is supported, asks for nothing."""
+    return bool(gist.core) and (gist.is_steered or not _only_names(gist.terms))
+
+
+def _only_names(terms: frozenset[Term]) -> bool:
+    return all(term.word in _FAMILY or term == ONLY for term in terms)
+
+
+def _goes_on(before: list[Term], clause: frozenset[Term], opening: Opening) -> bool:
+    """Whether a clause that names a choice belongs to the instruction before it."""
+    if opening.after in ("end", "semicolon"):
+        return _only_names(clause) and not opening.is_steered
+    families = _families(clause)
+    return bool(families & _families(frozenset(before)) if opening.is_steered else families)
+
+
+def _reach(gist: Gist, family: str) -> frozenset[str]:
+    """The words that narrow a choice down, those of its label included."""
+    return _scope(gist.core, family) | (gist.label - _MATTER[family])
 
 
 def _core(ordered: list[Term]) -> frozenset[Term]:
@@ -179,7 +234,7 @@ def _same_core(a: frozenset[Term], b: frozenset[Term]) -> bool:
 
 def _plain(terms: frozenset[Term], family: str) -> bool:
     """Whether the words only name the choice, unlike "test" in "use bun for tests"."""
-    return all(word in _MATTER[family] and word not in ("test", "build", "ci") for word, _ in terms)
+    return all(word in _MATTER[family] for word, _ in terms)
 
 
 def _reverses(a: frozenset[Term], b: frozenset[Term]) -> bool:
@@ -196,10 +251,15 @@ def _reverses(a: frozenset[Term], b: frozenset[Term]) -> bool:
 
 
 def _rules_out(a: Gist, b: Gist) -> bool:
-    """Whether `a` chooses a tool for every occasion, and `b` gives a command for another."""
+    """Whether `a` chooses a tool for every occasion, and `b` gives a command for another.
+
+    Two commands are no quarrel: a project may well install with one tool and test with another.
+    """
     return any(
-        not _scope(a.core, _FAMILY[tool]) and _choose_apart(a, b, _FAMILY[tool])
-        for tool in b.invoked
+        not _reach(a, family)
+        and not any(_FAMILY.get(program) == family for program in a.programs)
+        and _choose_apart(a, b, family)
+        for family in map(_FAMILY.__getitem__, b.invoked)
     )
 
 
@@ -214,7 +274,9 @@ def _other_number(a: Gist, b: Gist) -> bool:
 
     if len(a.numbers) != 1 or len(b.numbers) != 1 or a.numbers == b.numbers:
         return False
-    return bool(words(a)) and words(a) == words(b) and all(t.role != "ban" for t in a.core)
+    if len(words(a)) < (1 if a.is_steered or b.is_steered else WORDS_OF_A_LIMIT):
+        return False
+    return words(a) == words(b) and all(t.role != "ban" for t in a.core)
 
 
 def _choose_apart(a: Gist, b: Gist, family: str) -> bool:
@@ -222,6 +284,8 @@ def _choose_apart(a: Gist, b: Gist, family: str) -> bool:
         return {t.word for t in gist.terms if t.role == role and _FAMILY.get(t.word) == family}
 
     wants_a, wants_b = choices(a, "want"), choices(b, "want")
+    if len(wants_a) > 1 or len(wants_b) > 1:  # a line that names several has chosen none
+        return False
     if wants_a & choices(b, "ban") or wants_b & choices(a, "ban"):
         return a.numbers == b.numbers or wants_a != wants_b
     if wants_a == wants_b and family == "indentation":

@@ -17,7 +17,14 @@ class Worded(Protocol):
     def text(self) -> str: ...
 
 
+class Placed(Worded, Protocol):
+    @property
+    def setting(self) -> tuple[str, ...]:
+        """The headings and lead-ins above the line that may limit or reverse it."""
+
+
 Line = TypeVar("Line", bound=Worded)
+PlacedLine = TypeVar("PlacedLine", bound=Placed)
 
 
 class LineIndex(Generic[Line]):
@@ -68,17 +75,22 @@ def index_words(gist: Gist) -> list[str]:
     return [*gist.lookup_terms, *sorted(term.word for term in gist.core)]
 
 
-def at_odds(lines: Iterable[Line], others: Iterable[Line]) -> Iterator[tuple[Line, Line]]:
-    """Each of `lines` with each of the `others` that it contradicts.
-
-    Two commands are no quarrel: a project may well install with one tool and test with another.
-    """
+def at_odds(
+    lines: Iterable[PlacedLine], others: Iterable[PlacedLine]
+) -> Iterator[tuple[PlacedLine, PlacedLine]]:
+    """Each of `lines` with each of the `others` that it contradicts."""
     index = LineIndex(others, _cached_gist)
     for line in lines:
-        gist = _cached_gist(line.text)
-        for other in index.all_contradicting(gist, MOST_COMPARED):
-            if not (gist.invoked and _cached_gist(other.text).invoked):
+        for other in index.all_contradicting(_cached_gist(line.text), MOST_COMPARED):
+            narrowed = [one for one in (line, other) if one.setting]
+            is_apart = len({one.setting for one in narrowed}) > 1
+            if not is_apart and (not narrowed or any(holds_anyway(one.text) for one in narrowed)):
                 yield line, other
+
+
+def holds_anyway(text: str) -> bool:
+    """Whether a line means the same under any heading. "Use npm" may stand under "Don'ts"."""
+    return _cached_gist(text).bans
 
 
 _cached_gist = lru_cache(maxsize=4096)(

@@ -72,12 +72,23 @@ def _meaning(word: str) -> tuple[str, str]:
     return _meanings().get(word) or ("word", stem(word.strip("_") or word))
 
 
+class Opening(NamedTuple):
+    """How a clause begins, which tells an instruction from the rest of a series."""
+
+    after: str  # the kind of break before it; "end" for the start of a sentence
+    is_steered: bool  # it has a word such as "use" or "never"
+
+
 class Parsed(NamedTuple):
     clauses: list[list[Term]]
     deeds: frozenset[str]
     """Whether things are run or written. Most rules leave this unsaid, so it is not a term."""
     programs: frozenset[str]
     """The words that stand where a command line has its program: "npm" in "npm test"."""
+    openings: tuple[Opening, ...] = ()
+    """One for each clause."""
+    label: frozenset[str] = frozenset()
+    """The words of a bold label in front, which may say where the rule holds."""
 
 
 def parse(text: str) -> Parsed:
@@ -97,7 +108,14 @@ def parse(text: str) -> Parsed:
         else:
             reader.steer(kind)
     reader.end_clause("end")
-    return Parsed(reader.clauses, _deeds(words, kinds), _programs(words))
+    openings = tuple(reader.openings)
+    return Parsed(reader.clauses, _deeds(words, kinds), _programs(words), openings, _label(text))
+
+
+def _label(text: str) -> frozenset[str]:
+    found = _LABEL.match(_MARKDOWN.sub("", text)) if "**" in text else None
+    meanings = map(_meaning, _words(found[0]) if found else ())
+    return frozenset(word for kind, word in meanings if kind == "word")
 
 
 def _deeds(words: list[str], kinds: list[str]) -> frozenset[str]:
@@ -118,6 +136,8 @@ def _programs(words: list[str]) -> frozenset[str]:
 class _Reader:
     def __init__(self) -> None:
         self.clauses: list[list[Term]] = []
+        self.openings: list[Opening] = []
+        self._after, self._is_steered = "end", False
         self._terms: list[Term] = []
         self._role: Role = "want"
         self._explaining = False
@@ -129,6 +149,7 @@ class _Reader:
         self._just_banned = False
         if not self._explaining:
             self._terms.append(Term(word, self._role))
+            self._is_steered |= self._role == "ban"
 
     def end_clause(self, kind: str) -> None:
         # "Never: amend; rebase" bans every item.
@@ -140,7 +161,8 @@ class _Reader:
         # "In Makefiles, use tabs" is one rule, and does not say "use tabs".
         if self._terms and not (self._opens_with_scope and kind == "comma"):
             self.clauses.append(self._terms)
-            self._terms = []
+            self.openings.append(Opening(self._after, self._is_steered))
+            self._terms, self._after, self._is_steered = [], kind, False
         self._opens_with_scope = False
         self._just_banned = self._in_banned_list
         self._explaining = kind == "reason" or (self._explaining and kind in ("comma", "and"))
@@ -162,6 +184,7 @@ class _Reader:
                 self._recast(_LOOKING_BACK[kind])
             case "consent" | "when asked" | "ask first":
                 self._need_consent(kind)
+        self._is_steered |= kind == "want" or any(t.role == "ban" for t in self._terms)
 
     def _recast(self, role: Role) -> None:
         """Chinese and Japanese put some steering words after what they govern."""

@@ -13,7 +13,7 @@ STEERING = {
         make sure, ensure, remember, keep, from now on, going forward, in the future, again, here,
         anymore, every time, dont forget, do not forget, never forget, really, this project,
         this repo, this repository, this codebase, anything, everything, make, making, code,
-        changes, instead, yourself, at all, try to, them, new, using,
+        changes, instead, yourself, at all, try to, them, new, using, important, critical,
         following, 请, 請, 你, 我, 我们, 的, 都,
         要, 了, 吧, 也, 再, 把, 给, 跟, 和, 与, 时, 的时候, 来, 一律, 以后, 以後, 今后, 始终, 永远,
         总是, 一直, 每次, 必须, 一定, 务必, 记住, 記住, 记得, 统一, 所有, 全部, 任何, 进行, 需要,
@@ -117,7 +117,7 @@ class Rivals(NamedTuple):
     matter: str
 
 
-_PACKAGES = "install package manager management dependency script command build test dev ci"
+_PACKAGES = "install package manager management dependency script command"
 RIVALS = {
     "node packages": Rivals("npm pnpm yarn bun", _PACKAGES),
     "python packages": Rivals("pip uv poetry pipenv conda pdm", _PACKAGES + " python sync"),
