@@ -18,7 +18,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QApplication
 
 from soul.gui.editor import lists
-from soul.gui.editor.folding import blocks_in, is_folded, unfold_at
+from soul.gui.editor.folding import blocks_in, is_folded, set_hidden, step_over_fold, unfold_at
 from soul.gui.editor.live_view import LiveView, lines_of
 from soul.gui.editor.qt_text import apply_hunks, end_of_difference, for_qt, from_qt, moved_line
 from soul.gui.editor.typing_history import TypingHistory
@@ -100,6 +100,8 @@ class MarkdownEdit(LiveView):
         was_at_end = own.atBlockEnd()
         changes = hunks(old, for_qt(text).split("\n"))
         apply_hunks(self.document(), changes)
+        if not self._document.firstBlock().isVisible():  # it took the place of a folded line
+            set_hidden(self._document, range(1), hidden=False)
         if not own.hasSelection():
             block = self.document().findBlockByNumber(
                 min(moved_line(place[0], changes), text.count("\n"))
@@ -161,6 +163,8 @@ class MarkdownEdit(LiveView):
             self._shift_or_leave(forward=key == Qt.Key.Key_Tab)
         elif key in ENTER_KEYS and not self.isReadOnly():
             self._break_line(event)
+        elif (moved := step_over_fold(self.textCursor(), event)) is not None:
+            self.setTextCursor(moved)
         else:
             super().keyPressEvent(event)
 
