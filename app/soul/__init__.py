@@ -1,3 +1,3 @@
 """Soul: say it once, and every agent knows it."""
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"

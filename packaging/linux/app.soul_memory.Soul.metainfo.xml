@@ -22,6 +22,7 @@
   </provides>
   <content_rating type="oars-1.1"/>
   <releases>
+    <release version="0.3.0" date="2026-12-29"/>
     <release version="0.2.0" date="2026-12-25"/>
     <release version="0.1.0" date="2026-12-25"/>
   </releases>

@@ -12,6 +12,7 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
+from soul import __version__
 from soul.gui.input_methods import variables_for_fcitx
 from soul.gui.system_libraries import missing_packages
 from soul.model.base.locations import Locations
@@ -78,7 +79,7 @@ def _run(soul: Soul, folders: tuple[Path, ...], tray: bool, quick: bool) -> int:
     application.setApplicationName("Soul")
     application.setQuitOnLastWindowClosed(False)
     request = Request(folders, tray, quick, os.environ.get(ACTIVATION_TOKEN, ""))
-    instance = Instance(soul.storage.locations.data)
+    instance = Instance(soul.storage.locations.data, soul.storage.notices, __version__)
     if not instance.claim_or_forward(request):
         return 0
 
@@ -96,6 +97,7 @@ def _run(soul: Soul, folders: tuple[Path, ...], tray: bool, quick: bool) -> int:
     desktop.started.connect(gc.enable)  # which `main` has put off
     desktop.finished.connect(application.exit)
     instance.requested.connect(desktop.handle)
+    instance.superseded.connect(desktop.quit)
     desktop.handle(request)
     status = application.exec()
     desktop.shut_down()
