@@ -1,4 +1,5 @@
 import json
+from unittest.mock import ANY
 
 
 def test_problems_are_listed_once_and_fail_the_run(cli, project):
@@ -9,6 +10,7 @@ def test_problems_are_listed_once_and_fail_the_run(cli, project):
     assert outcome.status == 1
     assert json.loads(outcome.out) == [
         {
+            "id": ANY,
             "file": str(project / "AGENTS.md"),
             "line": 3,
             "kind": "dead-path",

@@ -58,12 +58,14 @@ class ProblemList(RowList):
         super().mouseReleaseEvent(event)
 
     def _links(self, problem: Problem) -> dict[str, SignalInstance]:
-        """From left to right. A narrow list leaves Compare to the menu if there is a fix."""
+        """From left to right. A narrow list shows only the fix, and the menus have the rest."""
         if problem.is_dismissed:
             return {tr("Bring back"): self.dismiss_clicked}
-        links = {tr("Dismiss"): self.dismiss_clicked}
-        if problem.other and (not problem.fix or self._width >= WIDTH_FOR_ALL_LINKS):
-            links[tr("Compare")] = self.compare_clicked
+        links = {}
+        if not problem.fix or self._width >= WIDTH_FOR_ALL_LINKS:
+            links[tr("Dismiss")] = self.dismiss_clicked
+            if problem.other:
+                links[tr("Compare")] = self.compare_clicked
         if problem.fix:
             links[shortened(say(problem.fix.title), LONGEST_FIX)] = self.fix_clicked
         return links
