@@ -23,6 +23,7 @@ from soul.model.memory.markdown.insertion import (
     nested_under,
     remove_line,
     replace_line,
+    supersede_line,
 )
 from soul.model.memory.markdown.outline import Outline
 from soul.model.memory.markdown.selection import Selection
@@ -157,6 +158,13 @@ class Decisions:
     ) -> Message:
         label = Message("Moved “{line}”", line=line.text)
         edits = self._moving(line, line.text, destination, heading)
+        lines = Selection.of_item(self._memory.read(line.file), line.text)
+        if lines.is_narrowed and not is_same_file(line.file, self._memory.file_of(destination)):
+            add = partial(lines.added_to, heading=heading)  # with its "Never:" or its heading
+            edits = [
+                *((f, add) for f in self._files_of(destination)),
+                (line.file, lines.removed_from),
+            ]
         self._memory.change(label, _by_file(edits), self._noting(line.text, destination))
         return label
 
@@ -243,7 +251,7 @@ class Decisions:
         """The new line is written first, so that a crash in between loses nothing."""
         file = self._memory.file_of(destination)
         if is_same_file(file, old.file):
-            return [(file, partial(replace_line, old=old.text, new=line))]
+            return [(file, partial(supersede_line, old=old.text, new=line))]
         nested = nested_under(self._memory.read(old.file), old.text)
         return [
             *self._adding(line, destination, heading),

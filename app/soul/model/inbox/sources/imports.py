@@ -11,7 +11,7 @@ from soul.model.base.secrets import mask_secrets
 from soul.model.inbox.candidate import Finding, Source
 from soul.model.inbox.kinds import ImportedLine
 from soul.model.memory.destinations import ABOUT_YOU, ProjectMemory
-from soul.model.memory.markdown.carrying import heading_path, stands_alone
+from soul.model.memory.markdown.carrying import heading_path, stands_alone, with_lead_ins
 from soul.model.memory.markdown.outline import Item, Outline
 from soul.model.projects.service import Projects
 from soul.model.storage.service import Storage
@@ -49,7 +49,7 @@ def _findings(file: ExistingMemory, storage: Storage, *, offers_all: bool) -> It
             heading = heading_path(outline, block.lines.start) if file.is_global else ""
             yield Finding(
                 kind=ImportedLine(storage.locations.shorten(file.path)),
-                content=block.text,
+                content=with_lead_ins(outline, block),
                 destination=ProjectMemory(file.project) if file.project else ABOUT_YOU,
                 tier="suggested" if file.is_global else "maybe",
                 source=replace(source, quote=_setting_of(block, outline)),
