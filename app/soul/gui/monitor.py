@@ -94,9 +94,10 @@ class ChangeMonitor(QObject):
             self._app.refresh_agents()
 
     def _database_version(self) -> object:
-        """Changes with every commit by another connection."""
+        """Changes with every commit by another connection, and when the database is another."""
+        database = self._app.soul.storage.database
         with suppress(SoulError):
-            return self._app.soul.storage.database.value("PRAGMA data_version")
+            return database.value("PRAGMA data_version"), database.fact("identity")
         return None
 
     def _personal_files(self) -> object:

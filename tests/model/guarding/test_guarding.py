@@ -184,10 +184,10 @@ def test_a_repository_cannot_bring_a_guard(soul, project, run):
 @pytest.mark.parametrize(
     "broken", ["{", '{"guards": 3}', '{"guards": [{"rule": "x", "comand": "y"}]}']
 )
-def test_a_broken_file_is_named_blocks_nothing_and_is_not_written_over(soul, run, broken):
+def test_a_broken_file_is_named_lifts_no_guard_and_is_not_written_over(soul, run, broken):
     soul.guarding.add(NPM, None)
     path = write(soul.storage.guards.path, broken)
-    assert run("npm i")[0] is None
+    assert run("npm i")[0] == "deny"
     assert str(path) in str(soul.storage.notices.all()[0].message)
     with pytest.raises(SoulError, match=r"guards\.json"):
         soul.guarding.add(ENV, None)

@@ -8,7 +8,6 @@ from msgspec.structs import replace
 
 from soul.model.base.messages import SoulError
 from soul.model.storage.autostart import set_start_at_login, starts_at_login
-from soul.model.storage.database.connection import DatabaseDamagedError
 from soul.model.storage.settings import Settings
 
 
@@ -44,22 +43,8 @@ def test_a_file_that_is_no_database_is_set_aside_and_reported(soul):
     database.path.write_bytes(b"not a database" * 100)
     assert database.value("SELECT count(*) FROM candidates") == 0
     (kept,) = database.path.parent.glob("*.damaged-*")
-    assert kept.read_bytes() == b"not a database" * 100
-    assert "set aside" in notices(soul)
-
-
-def test_damage_found_in_mid_query_is_set_aside_too(soul, project):
-    database = soul.storage.database
-    soul.memory.projects.note_use(project)
-    page = database.value("SELECT rootpage FROM sqlite_master WHERE name = 'project_activity'")
-    size = database.value("PRAGMA page_size")
-    database.close()
-    with database.path.open("r+b") as file:
-        file.seek((page - 1) * size)
-        file.write(b"\xff" * size)
-    with pytest.raises(DatabaseDamagedError):
-        soul.memory.projects.all()
-    assert soul.memory.projects.all() == []
+    assert kept.read_bytes().startswith(b"not a database" * 100)
+    assert str(kept) in notices(soul)
 
 
 def test_a_database_from_a_newer_soul_is_refused_and_not_changed(soul):

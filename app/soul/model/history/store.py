@@ -1,17 +1,15 @@
 """Writes to the turns table, keeping the search index and the queue in step."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
 from sqlite3 import Connection, Row
 
 import msgspec
 import zstandard
 
-from soul.model.base.messages import SoulError
 from soul.model.history.queue import Fate, TurnQueue
 from soul.model.history.recent import OWN_AGENT
 from soul.model.history.records import TurnRecord
-from soul.model.history.search import index
+from soul.model.history.search.indexing import TurnIndex, readable
 from soul.model.storage.database.connection import Database, as_list
 
 ROWS_PER_TRANSACTION = 1000
@@ -21,6 +19,7 @@ class TurnStore:
     def __init__(self, database: Database) -> None:
         self._database = database
         self._queue = TurnQueue(database)
+        self.index = TurnIndex(database)
 
     def get(self, turn_id: str) -> TurnRecord | None:
         rows = self._database.rows("SELECT * FROM turns WHERE id = ?", (turn_id,))
@@ -32,8 +31,8 @@ class TurnStore:
 
     def save(self, records: Sequence[TurnRecord]) -> list[TurnRecord]:
         """Add or update turns, and return those that changed anything."""
-        with self._database.transaction() as connection:
-            writer = _Writer(connection, [record.turn.id for record in records])
+        with self.index.changing() as connection:
+            writer = _Writer(connection, self.index, [record.turn.id for record in records])
             saved = [record for record in records if writer.save(record)]
             self._queue.add((r.turn.id for r in saved if r.agent != OWN_AGENT), "stored")
         return saved
@@ -43,10 +42,11 @@ class TurnStore:
         removed: list[str] = []
         sql = f"SELECT * FROM turns WHERE {condition} LIMIT {ROWS_PER_TRANSACTION}"
         while self._database.rows(sql, parameters):
-            with self._database.transaction() as connection:
+            with self.index.changing() as connection:
                 rows = connection.execute(sql, parameters).fetchall()
+                writer = _Writer(connection, self.index, [])
                 for row in rows:
-                    _delete(connection, row["serial"], TurnRecord.from_row(row))
+                    writer.delete(row["serial"], readable(row))
                 self._queue.add((row["id"] for row in rows), fate)
             removed += (row["id"] for row in rows)
         return removed
@@ -63,11 +63,11 @@ class TurnStore:
     def replace(self, records: Sequence[TurnRecord]) -> None:
         """Put other versions in the place of turns that are stored."""
         by_id = {record.turn.id: record for record in records}
-        with self._database.transaction() as connection:
-            writer = _Writer(connection, [])
+        with self.index.changing() as connection:
+            writer = _Writer(connection, self.index, [])
             for row, old in _decoded(self._rows_of(list(by_id))):
                 if (new := by_id[row["id"]]) != old:
-                    _delete(connection, row["serial"], old)
+                    writer.delete(row["serial"], old)
                     writer.insert(new)
                     self._queue.add([row["id"]], "stored")
 
@@ -79,8 +79,9 @@ class TurnStore:
 class _Writer:
     """Saves turns within one transaction."""
 
-    def __init__(self, connection: Connection, ids: list[str]) -> None:
+    def __init__(self, connection: Connection, index: TurnIndex, ids: list[str]) -> None:
         self._connection = connection
+        self._index = index
         self._compress = zstandard.ZstdCompressor(level=1).compress
         self._numbers: dict[tuple[str, str], set[int]] = {}
         self._stored = self._among("turns", ids)
@@ -92,10 +93,10 @@ class _Writer:
             row = self._connection.execute(
                 "SELECT * FROM turns WHERE id = ?", (turn_id,)
             ).fetchone()
-            old = TurnRecord.from_row(row)
-            if not _supersede(old, new):
+            old = readable(row)
+            if old and not _supersede(old, new):
                 return False
-            _delete(self._connection, row["serial"], old)
+            self.delete(row["serial"], old)
         elif turn_id in self._forgotten:
             return False
         else:
@@ -127,10 +128,12 @@ class _Writer:
             "INSERT INTO turns VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
             (*identity, *digest, self._compress(msgspec.json.encode(turn))),
         ).lastrowid
-        self._connection.execute(
-            "INSERT INTO turn_index (rowid, asked, answered) VALUES (?, ?, ?)",
-            (serial, *index.columns(turn, new.model_summary)),
-        )
+        assert serial
+        self._index.add(serial, new)
+
+    def delete(self, serial: int, old: TurnRecord | None) -> None:
+        self._index.remove(serial, old)
+        self._connection.execute("DELETE FROM turns WHERE serial = ?", (serial,))
 
 
 def _supersede(old: TurnRecord, new: TurnRecord) -> bool:
@@ -146,15 +149,5 @@ def _supersede(old: TurnRecord, new: TurnRecord) -> bool:
     return new != old
 
 
-def _delete(connection: Connection, serial: int, old: TurnRecord) -> None:
-    connection.execute(
-        "INSERT INTO turn_index (turn_index, rowid, asked, answered) VALUES ('delete', ?, ?, ?)",
-        (serial, *index.columns(old.turn, old.model_summary)),
-    )
-    connection.execute("DELETE FROM turns WHERE serial = ?", (serial,))
-
-
 def _decoded(rows: Iterable[Row]) -> Iterator[tuple[Row, TurnRecord]]:
-    for row in rows:
-        with suppress(SoulError):
-            yield row, TurnRecord.from_row(row)
+    return ((row, record) for row in rows if (record := readable(row)))

@@ -11,6 +11,7 @@ from soul.model.base.union import union
 from soul.model.memory.destinations import Places
 from soul.model.memory.journal import Journal
 from soul.model.projects.repositories import REPOSITORIES_FILE, RepositoryList
+from soul.model.storage.conflicts import MARKS, is_marked, namesakes
 from soul.model.storage.files.service import TextEdit
 from soul.model.storage.files.text_file import TextFile
 from soul.model.storage.json_store import JsonStore
@@ -18,19 +19,13 @@ from soul.model.storage.service import Storage
 
 CONFLICT_TOPIC = "conflict-"
 _CONFLICT = r"(?:[ck]onfli[ck]?t|冲突|衝突|競合|충돌|конфликт)"
-# What is added to the name, before the ending.
-MARKS = (
-    r" \(.*(?:conflicted copy|case conflict).*\)",  # Dropbox and Nextcloud
-    rf" \(.*{_CONFLICT}.*\d{{4}}-\d\d-\d\d.*\)",  # the same, translated
-    r"\.sync-conflict-\d{8}-\d{6}(?:-\w{7})?",  # Syncthing
-    r"_.+_\w{3}-\d\d-\d{6}-\d{4}_conflict",  # Synology
-    r" \(conflicted(?: \d+)?\)|\.conflict\d+",  # pCloud and rclone
-    r"_conflict-\d{8}-\d{6}",  # older Nextcloud
-    r" ?\[conflict(?: \d+)?\]|_conf\(\d+\)",  # Google Drive
+# Sync tools add these to a name too, but so might a person. Such a file is judged by its content.
+DOUBTFUL_MARKS = (
+    rf" ?[(\[].*{_CONFLICT}.*[)\]]|_conf\(\d+\)",  # Google Drive, and the others when translated
+    r" \d\d?| ?\(\d\d?\)",  # iCloud and Google Drive
     r"-(?:desktop|laptop)-(?-i:[A-Z0-9]{7,8})(?:-\d+)?",  # OneDrive adds the computer's name
+    r"-.*(?:macbook|imac|mac[ -]mini|\bpc\b).*",
 )
-# People name files like this too: iCloud's and Google Drive's numbers, and more computers' names.
-DOUBTFUL_MARKS = (r" \d\d?", r" ?\(\d\d?\)", r"-.*(?:macbook|imac|mac[ -]mini|\bpc\b).*")
 PRIVATE_NAME = r".+?-[0-9a-f]{8}"
 
 
@@ -43,7 +38,18 @@ class ConflictCopies:
 
     def merge_all(self) -> None:
         """Each copy gets a notice, also one that cannot be merged."""
-        for copy, original in self._found():
+        self._merge_copies_of(self._shared_files())
+        self._merge_copies_of(self._private_files())  # by now, with another machine's keys
+
+    def _merge_copies_of(self, own: set[Path]) -> None:
+        """Only Soul's own files have copies: the folder may be shared with anything else."""
+        found = [
+            (copy, original)
+            for original in sorted(own)
+            for copy, added in namesakes(original).items()
+            if copy not in own and self._is_copy(copy, added, original)
+        ]
+        for copy, original in found:
             try:
                 with self._storage.files.lock("conflict-copies"):
                     note = self._merge(copy, original)
@@ -52,39 +58,40 @@ class ConflictCopies:
             if note:
                 self._storage.notices.post(CONFLICT_TOPIC + original.stem, note)
 
-    def _found(self) -> list[tuple[Path, Path]]:
-        private = self._registrar.folder
-        originals = {*self._places.personal_files(), private / REPOSITORIES_FILE}
-        originals.add(self._storage.guards.path)
-        found = [
-            (copy, original)
-            for original in sorted(originals)
-            for copy in sorted(original.parent.glob(f"{original.stem}?*{original.suffix}"))
-        ]
-        keys = self._registrar.clones.repositories
-        for copy in sorted(private.glob("*.md")):
-            if copy.stem not in keys and (name := re.match(PRIVATE_NAME, copy.stem)):
-                found.append((copy, self._registrar.private_file(name[0])))
-        return [(copy, original) for copy, original in found if self._is_copy(copy, original)]
+    def _shared_files(self) -> set[Path]:
+        lists = (self._registrar.travelling.path, self._storage.guards.path)
+        return {*self._places.personal_files(), *lists}
 
-    def _is_copy(self, copy: Path, original: Path) -> bool:
-        def is_marked(*marks: str) -> bool:
-            added = copy.stem.removeprefix(original.stem)
-            return bool(re.fullmatch(f"(?i)(?:{'|'.join(marks)})+", added))
+    def _private_files(self) -> set[Path]:
+        """The Only me files of the repositories that Soul knows."""
+        names = "/".join(path.name for path in self._registrar.folder.glob("*"))
+        keys = (key for key in self._registrar.clones.repositories if key in names)
+        return {*map(self._registrar.private_file, keys)}
 
+    def _is_copy(self, copy: Path, added: str, original: Path) -> bool:
         if not is_file(copy) or copy.is_symlink():
             return False
-        computer = re.escape(socket.gethostname().partition(".")[0])
-        if not is_marked(*DOUBTFUL_MARKS, rf"-{computer}(?:-\d+)?"):
-            return is_marked(*MARKS)
-        return original.parent == self._registrar.folder or self._share_a_line(copy, original)
-
-    def _share_a_line(self, *paths: Path) -> bool:
-        try:
-            first, second = ({*self._storage.files.read(p).text.split("\n")} for p in paths)
-        except SoulError:
+        if is_marked(added):
+            return True
+        computer = rf"-{re.escape(socket.gethostname().partition('.')[0])}(?:-\d+)?"
+        if not is_marked(added, (*MARKS, *DOUBTFUL_MARKS, computer)):
             return False
-        return any(re.search(r"\w", line) and not line.startswith("#") for line in first & second)
+        try:
+            ours, theirs = self._entries(original, original), self._entries(copy, original)
+        except SoulError:
+            return original.suffix == ".json"  # which cannot be merged, and so gets a notice
+        # Both began as one file, so much of each is in the other.
+        shared = len(ours & theirs)
+        return shared > 0 and shared * 2 >= len(ours) and shared * 4 >= len(theirs)
+
+    def _entries(self, path: Path, original: Path) -> set[str]:
+        """Its guards, its repositories, or its lines other than headings."""
+        if original == self._storage.guards.path:
+            return {guard.id for guard in self._storage.guards.store_at(path).require().guards}
+        if original.name == REPOSITORIES_FILE:
+            return {repository.key for repository in self._repositories_in(path).repositories}
+        lines = self._storage.files.read(path).text.split("\n")
+        return {line for line in lines if re.search(r"\w", line) and not line.startswith("#")}
 
     def _merge(self, path: Path, original: Path) -> Message | None:
         copy = self._storage.files.read(path)
@@ -92,7 +99,7 @@ class ConflictCopies:
             return None
         copy.writable_encoding()  # or its text is only a guess
         if original.name == REPOSITORIES_FILE:
-            self._merge_settings(path)
+            self._registrar.travelling.update(self._repositories_in(path).merged)
         else:
             label = Message("Merged {copy} into {name}", copy=path.name, name=original.name)
             self._journal.apply(label, {original: self._joining(copy, original)})
@@ -109,9 +116,9 @@ class ConflictCopies:
         theirs = guards.store_at(copy.path).require()
         return guards.store.as_edit(lambda ours: ours.merged(theirs))
 
-    def _merge_settings(self, path: Path) -> None:
-        theirs = JsonStore(path, RepositoryList, self._storage.config_files, self._storage.notices)
-        self._registrar.travelling.update(theirs.require().merged)
+    def _repositories_in(self, path: Path) -> RepositoryList:
+        storage = self._storage
+        return JsonStore(path, RepositoryList, storage.config_files, storage.notices).require()
 
     def _put_away(self, copy: TextFile) -> Path:
         """Out of the synced folder, or every machine would merge it again after each undo."""

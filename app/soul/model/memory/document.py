@@ -72,7 +72,7 @@ class Document(SharedText):
         """Take in what others have written."""
         self.refused_link = None
         try:
-            found = self._storage.read_memory(self.path)
+            found = self._storage.read_on_disk(self.path)
             if found.raw != self.file.raw:
                 self.unkept.append(found)
             if not self._has_vanished(found):

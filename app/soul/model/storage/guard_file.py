@@ -88,8 +88,8 @@ class GuardFile:
         return JsonStore(path, GuardList, self._files, self._notices)
 
     def all(self) -> tuple[Guard, ...]:
-        """None from a broken file, and the last good ones while the memory folder is away."""
-        if self._is_folder_there():
+        """The last good ones while the file is broken or the memory folder is away."""
+        if self._is_folder_there() and (not self.store.is_broken or self.store.copy.exists()):
             return self.store.get().guards
         with suppress(ValueError, RecursionError, SoulError):
             return from_json(GuardList, json.loads(self._last_good.recall(self.path) or "")).guards
@@ -104,7 +104,8 @@ class GuardFile:
         """Whether a sync tool or an editor has changed it since Soul last copied the folder."""
         with suppress(SoulError):
             kept = self._last_good.recall(self.path) or ""
-            return self._is_folder_there() and self._files.read(self.path).text != kept
+            is_sound = self._is_folder_there() and not self.store.is_broken
+            return is_sound and self._files.read(self.path).text != kept
         return False
 
 

@@ -1,22 +1,33 @@
 """One of Soul's own JSON files, holding one record."""
 
 import json
+import os
+from binascii import crc32
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, Generic
 
 from soul.model.base.messages import Message, SoulError
-from soul.model.base.paths import file_signature, make_private_folder
+from soul.model.base.paths import file_signature, is_folder, make_private_folder
 from soul.model.base.records import AnyRecord, from_json, to_json
+from soul.model.storage.conflicts import require_not_renamed
 from soul.model.storage.files.service import Files, TextEdit
+from soul.model.storage.last_good import COPIES_FOLDER, store_copy
 from soul.model.storage.notices import Notices
 
 
 class JsonStore(Generic[AnyRecord]):
-    """A broken file reads as the defaults, with a notice, and is never written over."""
+    """While the file is broken, its last good value holds, with a notice.
+
+    An emptied file counts as broken, and a deleted one as the defaults. Broken text is never
+    written over. The last good text is kept beside the notices, in Soul's data folder.
+    """
 
     def __init__(self, path: Path, kind: type[AnyRecord], files: Files, notices: Notices) -> None:
         self.path = path
+        name = f"{path.stem}-{crc32(os.fsencode(path)):08x}.json"
+        self.copy = notices.folder.with_name(COPIES_FOLDER) / "json" / name
         self._kind = kind
         self._files = files
         self._notices = notices
@@ -27,12 +38,12 @@ class JsonStore(Generic[AnyRecord]):
         """The current value, whichever process wrote it."""
         signature = file_signature(self.path)
         if self._cached is None or self._cached[0] != signature:
-            self._cached = (signature, self._load())
+            self._cached = (signature, self._load(signature))
         return self._cached[1]
 
     def require(self) -> AnyRecord:
         """As `get`, but a broken file is an error."""
-        return self._parse(self._files.read(self.path).text)[1]
+        return self._read()[1]
 
     @property
     def is_broken(self) -> bool:
@@ -46,34 +57,82 @@ class JsonStore(Generic[AnyRecord]):
         return self.get()
 
     def as_edit(self, change: Callable[[AnyRecord], AnyRecord]) -> TextEdit:
+        """A file that was emptied or renamed by a sync tool starts from its last good text."""
+
         def edit(text: str) -> str:
-            stored, record = self._parse(text)
+            kept = self._kept()
+            base = kept if not text.strip() and self.is_broken else text
+            stored, record = self._parse(base, kept)
             changed = change(record)
             if changed == record:
-                return text
+                return base
             # Keys from a newer Soul stay.
             return json.dumps(stored | to_json(changed), indent=2, ensure_ascii=False) + "\n"
 
         return edit
 
-    def _load(self) -> AnyRecord:
+    def _load(self, signature: str) -> AnyRecord:
         try:
-            record = self.require()
+            text, record = self._read()
         except SoulError as error:
-            notice = Message("{cause} Soul is using its defaults.", cause=error.message)
-            self._notices.post(self.path.stem, notice)
             self._is_broken = True
-            return self._kind()
+            return self._fall_back(error.message)
         self._is_broken = False
         self._notices.clear(self.path.stem)
+        is_there = bool(text) or is_folder(self.path.parent)  # and so not on a drive that is away
+        if is_there and text != self._kept() and signature == file_signature(self.path):
+            with suppress(OSError):
+                store_copy(self.copy, text)
         return record
 
-    def _parse(self, text: str) -> tuple[dict[str, Any], AnyRecord]:
+    def _fall_back(self, cause: Message) -> AnyRecord:
+        record, notice = self._kind(), Message("{cause} Soul is using its defaults.", cause=cause)
+        if kept := self._kept():
+            with suppress(SoulError):
+                record = self._parse(kept, "")[1]
+                notice = Message(
+                    "{cause} Its last good version applies, which is kept as {path}.",
+                    cause=cause,
+                    path=self.copy,
+                )
+        self._notices.post(self.path.stem, notice)
+        return record
+
+    def _kept(self) -> str:
+        try:
+            return self.copy.read_bytes().decode()
+        except (OSError, ValueError):
+            return ""
+
+    def _read(self) -> tuple[str, AnyRecord]:
+        file, kept = self._files.read(self.path), self._kept()
+        text = file.text if file.text.strip() else ""
+        if kept and not file.exists:
+            require_not_renamed(self.path)
+        elif kept and not text:
+            raise self._needs_fixing(Message("It is empty."))
+        return text, self._parse(text, kept)[1]
+
+    def _parse(self, text: str, kept: str) -> tuple[dict[str, Any], AnyRecord]:
         try:
             stored = json.loads(text.strip() or "{}")
-            return stored, from_json(self._kind, stored)
+            record = from_json(self._kind, stored)
         except (ValueError, RecursionError, SoulError) as error:
             cause = error.message if isinstance(error, SoulError) else f"{error}."
-            raise SoulError(
-                "{path} needs fixing or deleting: {cause}", path=self.path, cause=cause
-            ) from error
+            raise self._needs_fixing(cause) from error
+        self._require_no_misspelling(stored, kept)
+        return stored, record
+
+    def _require_no_misspelling(self, stored: dict[str, Any], kept: str) -> None:
+        """An unknown key is no fault, unless it has taken the place of a known one."""
+        known = {*self._kind.__struct_encode_fields__}
+        if unknown := stored.keys() - known:
+            with suppress(ValueError):
+                earlier = {*json.loads(kept)}
+                new, gone = unknown - earlier, (earlier & known) - stored.keys()
+                if new and gone:
+                    cause = Message("It has {new} in place of {old}.", new=min(new), old=min(gone))
+                    raise self._needs_fixing(cause)
+
+    def _needs_fixing(self, cause: Message | str) -> SoulError:
+        return SoulError("{path} needs fixing or deleting: {cause}", path=self.path, cause=cause)

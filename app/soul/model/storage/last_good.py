@@ -1,4 +1,4 @@
-"""A copy of the memory folder's text, for the times when the folder cannot be read."""
+"""A copy of the memory folder's text, for the times when it cannot be read or trusted."""
 
 import os
 import threading
@@ -10,10 +10,10 @@ from soul.model.base.git_files import small_text
 from soul.model.base.messages import SoulError
 from soul.model.base.paths import is_folder, make_private_folder
 from soul.model.storage.files.service import Files
-from soul.model.storage.files.text_file import TextFile
 
 ABOUT_YOU_FILE, RULES_FILE, GUARDS_FILE = "system.md", "rules.md", "guards.json"
 PRIVATE_FOLDER = "projects"  # in the memory folder, for what is personal about each project
+COPIES_FOLDER = "last-good"  # in the data folder
 ORIGIN = "origin"  # the copied folder's device and path
 
 
@@ -45,27 +45,37 @@ class LastGood:
     def copy_of(self, path: Path) -> Path:
         return self._copies / path.relative_to(self._folder())
 
-    def keep(self, read: Callable[[Path], TextFile]) -> None:
+    def keep(self, read: Callable[[Path], str]) -> None:
         """Never fails. A file that `read` raises for keeps its copy."""
         folder = self._folder()
         with suppress(OSError, SoulError):
             if not is_folder(folder) or self.is_unmounted:
                 return
-            origin = os.fsencode(f"{folder.stat().st_dev} {folder}")
+            origin = f"{folder.stat().st_dev} {folder}"
             for name in {*_names_in(folder), *_names_in(self._copies)}:
                 with suppress(SoulError):
-                    self._store(self._copies / name, read(folder / name).raw)
+                    self._store(self._copies / name, read(folder / name))
             self._store(self._copies / ORIGIN, origin)
 
-    def _store(self, copy: Path, raw: bytes | None) -> None:
-        """Without a lock, which a hook cannot afford."""
-        if raw is None:
-            copy.unlink(missing_ok=True)
-        elif self._files.read(copy).raw != raw:
-            name = f"partial-{os.getpid()}-{threading.get_ident()}"
-            partial = make_private_folder(copy.parent) / name
-            partial.write_bytes(raw)
-            partial.replace(copy)
+    def _store(self, copy: Path, text: str) -> None:
+        if (self._files.read(copy).raw or b"") != _encoded(text):
+            store_copy(copy, text)
+
+
+def store_copy(copy: Path, text: str) -> None:
+    """In UTF-8, and without a lock, which a hook cannot afford. No text means no copy."""
+    if text:
+        partial = (
+            make_private_folder(copy.parent) / f"partial-{os.getpid()}-{threading.get_ident()}"
+        )
+        partial.write_bytes(_encoded(text))
+        partial.replace(copy)
+    else:
+        copy.unlink(missing_ok=True)
+
+
+def _encoded(text: str) -> bytes:
+    return text.encode(errors="surrogateescape")
 
 
 def _names_in(folder: Path) -> list[Path]:

@@ -6,20 +6,27 @@ from functools import partial
 from pathlib import Path
 
 from soul.model.base.locations import Locations
-from soul.model.base.messages import SoulError
+from soul.model.base.messages import Message, SoulError
 from soul.model.base.mounts import answers
 from soul.model.base.paths import is_folder, real_path, require_answer, require_folder
 from soul.model.storage.allowed_links import Allowed, AllowedLinks
+from soul.model.storage.conflicts import (
+    has_merge_markers,
+    require_not_renamed,
+    without_merge_markers,
+)
 from soul.model.storage.database.connection import Database
 from soul.model.storage.files.service import MEMORY_FILE_LIMIT, SETTINGS_FILE_LIMIT, Files
 from soul.model.storage.files.text_file import TextFile
 from soul.model.storage.files.versions import Versions
 from soul.model.storage.guard_file import GuardFile
 from soul.model.storage.json_store import JsonStore
-from soul.model.storage.last_good import PRIVATE_FOLDER, LastGood
+from soul.model.storage.last_good import COPIES_FOLDER, PRIVATE_FOLDER, LastGood
 from soul.model.storage.memory_changed import MemoryChanged
 from soul.model.storage.notices import Notices
 from soul.model.storage.settings import Settings
+
+REPAIR_WAIT_SECONDS = 300
 
 
 class Storage:
@@ -39,13 +46,16 @@ class Storage:
         self.memory_changed = MemoryChanged()
         self.notices = Notices(locations.data / "notices", clock)
         self.versions = Versions(locations.data / "versions", clock)
-        self.database = Database(locations.data / "soul.db", self.notices, clock, hurried=in_a_hook)
 
         new_files = partial(Files, locations.data / "locks", self._require_way)
         announce = self.memory_changed.announce
         self.files = new_files(MEMORY_FILE_LIMIT, self.versions, announce)
         # Settings files can be huge and hold credentials, so no versions are kept of them.
         self.config_files = new_files(SETTINGS_FILE_LIMIT)
+        repair_lock = partial(self.config_files.lock, "repair", REPAIR_WAIT_SECONDS)
+        self.database = Database(
+            locations.data / "soul.db", self.notices, clock, repair_lock, hurried=in_a_hook
+        )
         self.settings = JsonStore(
             locations.config / "settings.json",
             Settings,
@@ -55,7 +65,7 @@ class Storage:
         allowed = JsonStore(locations.data / "links.json", Allowed, self.config_files, self.notices)
         self.links = AllowedLinks(allowed, locations, self._own_folders)
         self.last_good = LastGood(
-            locations.data / "last-good", self.config_files, lambda: self.memory_folder
+            locations.data / COPIES_FOLDER, self.config_files, lambda: self.memory_folder
         )
         self.guards = GuardFile(
             lambda: self.memory_folder,
@@ -91,6 +101,27 @@ class Storage:
             raise SoulError("There is no folder {path}.", path=self.memory_folder)
 
     def read_memory(self, path: Path) -> TextFile:
+        """The text that is in force: in a conflict, a personal file's last good one."""
+        file = self.read_on_disk(path)
+        if not self.is_in_memory_folder(path):
+            return file
+        topic = f"unsettled-{path.stem}"
+        try:
+            self._require_settled(file)
+        except SoulError as error:
+            if text := self.last_good.recall(path):
+                note = Message(
+                    "{cause} Agents are given the last text that Soul read.", cause=error.message
+                )
+            else:
+                text, note = without_merge_markers(file.text), error.message
+            if self.notices.posted.get(topic) != note:
+                self.notices.post(topic, note)
+            return TextFile.decode(path, text.encode())
+        self.notices.clear(topic)
+        return file
+
+    def read_on_disk(self, path: Path) -> TextFile:
         """As `files.read`, but a file whose drive is away does not pass for a deleted one."""
         file = self.files.read(path)
         if not file.exists and self.is_in_memory_folder(path):
@@ -104,13 +135,13 @@ class Storage:
         return self.last_good.recall(path) if self.is_in_memory_folder(path) else None
 
     def keep_memory(self) -> None:
-        """Broken settings do not say which folder is meant."""
-        if not self.settings.is_broken:
+        """Broken settings with no last good version do not say which folder is meant."""
+        if not self.settings.is_broken or self.settings.copy.exists():
             guards = self.guards.path
             is_news = self.guards.has_changed_unseen and not self.memory_changed.is_announced(
                 guards
             )
-            self.last_good.keep(self.read_memory)
+            self.last_good.keep(self._good_text)
             if is_news:  # once it is copied, nobody could tell
                 self.memory_changed.announce(guards)
 
@@ -120,6 +151,19 @@ class Storage:
     def close(self) -> None:
         """Close this thread's connection to the database."""
         self.database.close()
+
+    def _good_text(self, path: Path) -> str:
+        file = self.read_on_disk(path)
+        if path == self.guards.path:
+            self.guards.store.require()
+        self._require_settled(file)
+        return file.text
+
+    def _require_settled(self, file: TextFile) -> None:
+        if has_merge_markers(file.text):
+            raise SoulError("{path} has a merge conflict.", path=file.path)
+        if not file.exists and self.last_good.copy_of(file.path).exists():
+            require_not_renamed(file.path)
 
     def _follow_memory(self, changed: Path) -> None:
         if changed == self.settings.path or self.is_in_memory_folder(changed):

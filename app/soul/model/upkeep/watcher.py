@@ -14,6 +14,7 @@ from soul.model.history.ingest.scanner import (
     ScanFinished,
     ScanProgress,
 )
+from soul.model.storage.database.connection import DatabaseDamagedError
 from soul.model.storage.service import Storage
 from soul.model.upkeep.child_scan import ChildScan
 from soul.model.upkeep.folder_events import POLLED_FILES, FolderEvents
@@ -80,7 +81,7 @@ class Watcher:
     def _step(self, events: FolderEvents) -> None:
         try:
             self._scan(events)
-        except BusyError:
+        except (BusyError, DatabaseDamagedError):  # which has been repaired by now
             self._next_sweep = time.monotonic() + TICK_SECONDS
         except Exception as error:  # the thread must outlive a full disk, and say what happened
             cause = error.message if isinstance(error, SoulError) else repr(error)

@@ -65,6 +65,7 @@ class Scanner:
         """Look at every log, or only at the `touched` files."""
         if self._broken_settings():
             return Backlog([], [], [])
+        self._database.prepare_for_logs()
         found = self.finder.find(touched)
         sql = "SELECT path, part, signature, size, warning FROM logs"
         if touched is None:
@@ -96,7 +97,9 @@ class Scanner:
         """Whether any turn changed."""
         latest_log = max((log.modified for _, log in backlog.found), default=0)
         oldest = oldest_kept(self._storage, latest_log)
-        expired = TurnStore(self._database).remove("started < ?", (oldest,), "expired")
+        store = TurnStore(self._database)
+        store.index.bring_up_to_date()
+        expired = store.remove("started < ?", (oldest,), "expired")
         if backlog.stale:
             with self._database.transaction() as connection:
                 connection.executemany(

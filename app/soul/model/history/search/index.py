@@ -3,6 +3,7 @@
 from soul.model.base.patterns import lazy
 from soul.model.history.turn_body import TurnBody
 
+VERSION = 1  # raise it when `columns` gives other text, and every index is built again
 UNSPACED = "\u3005\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7af\uf900-\ufaff\uff66-\uff9f"
 
 _UNSPACED_RUN = lazy(f"([{UNSPACED}]+)")

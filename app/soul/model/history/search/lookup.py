@@ -9,6 +9,7 @@ from typing import Any
 import msgspec
 
 from soul.model.history.search.index import searchable
+from soul.model.history.search.indexing import TurnIndex
 from soul.model.storage.database.connection import Database, as_list
 
 Rows = Callable[[str, Sequence[object]], Sequence[Any]]
@@ -45,7 +46,9 @@ class Lookup:
 
 class TurnLookup(Lookup):
     def __init__(self, database: Database) -> None:
-        super().__init__(database.rows, "turn_index")
+        super().__init__(self._current_rows, "turn_index")
+        self._database = database
+        self._index = TurnIndex(database)
         self._read: tuple[object, str] = (None, "")
 
     def stems(self) -> str:
@@ -54,6 +57,14 @@ class TurnLookup(Lookup):
         if self._read[0] != last:
             self._read = (last, super().stems())
         return self._read[1]
+
+    def _current_rows(self, sql: str, values: Sequence[object]) -> Sequence[Any]:
+        """Checked afterwards, since the question itself may meet damage and so empty the index."""
+        rows = self._database.rows(sql, values)
+        if self._index.is_current:
+            return rows
+        self._index.bring_up_to_date()
+        return self._database.rows(sql, values)
 
 
 class TextLookup(Lookup):

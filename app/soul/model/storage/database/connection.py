@@ -5,19 +5,14 @@ import sqlite3
 import threading
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import closing, contextmanager, suppress
+from contextlib import AbstractContextManager, closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
 from soul.model.base.messages import Message, SoulError
 from soul.model.base.paths import make_private_folder, refuse_name
-from soul.model.storage.database.upgrade import (
-    COPY_SUFFIX,
-    NEWEST_FORMAT,
-    discard_copy,
-    format_of,
-    upgrade,
-)
+from soul.model.storage.database import forgotten
+from soul.model.storage.database.upgrade import NEWEST_FORMAT, discard_copy, format_of, upgrade
 from soul.model.storage.notices import Notices
 
 Result = TypeVar("Result")
@@ -30,35 +25,46 @@ SHARED_MEMORY_BYTES = 32 * 1024
 ROWS_PER_FETCH = 100
 DAMAGE_TOPIC = "database"
 DAMAGE_CODES = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+GARBLED_TEXT = "Could not decode to UTF-8"  # Python's own complaint, which has no code
 
 
 class DatabaseDamagedError(SoulError):
-    """The file has been set aside, so the same call can be tried again on a new one."""
+    """The database has been repaired, so the same call can be tried again."""
 
 
 class _ThreadState(threading.local):
     connection: sqlite3.Connection | None = None
     inode = 0
+    is_writing = False  # inside `transaction`
 
 
 class Database:
     """Opens on first use, with a connection per thread. Failures come out as `SoulError`.
 
-    A `hurried` one hardly waits, and leaves an older format as it is: it only reads turns.
+    Damage is repaired where it is met, while `repair_lock` keeps other repairs out. A `hurried`
+    one only reads turns: it hardly waits, and leaves damage and an older format to the others.
     """
 
     def __init__(
-        self, path: Path, notices: Notices, clock: Callable[[], float], *, hurried: bool
+        self,
+        path: Path,
+        notices: Notices,
+        clock: Callable[[], float],
+        repair_lock: Callable[[], AbstractContextManager[None]],
+        *,
+        hurried: bool,
     ) -> None:
         self.path = path
         self.wait_seconds = HURRIED_WAIT_SECONDS if hurried else WAIT_SECONDS
         self._hurried = hurried
         self._notices = notices
         self.clock = clock
+        self._repair_lock = repair_lock
+        self._repair_mark = Path(f"{path}.needs-repair")
         self._thread = _ThreadState()
 
     def rows(self, sql: str, parameters: Parameters = ()) -> list[sqlite3.Row]:
-        return self._run(lambda connection: connection.execute(sql, parameters).fetchall())
+        return self._run_alone(lambda connection: connection.execute(sql, parameters).fetchall())
 
     def stream(self, sql: str, parameters: Parameters = ()) -> Iterator[sqlite3.Row]:
         """For a caller that may stop early."""
@@ -72,7 +78,7 @@ class Database:
         return rows[0][0] if rows else None
 
     def execute(self, sql: str, parameters: Parameters = ()) -> sqlite3.Cursor:
-        return self._run(lambda connection: connection.execute(sql, parameters))
+        return self._run_alone(lambda connection: connection.execute(sql, parameters))
 
     def execute_many(self, sql: str, rows: Iterable[Parameters]) -> None:
         self._run(lambda connection: connection.executemany(sql, rows))
@@ -91,12 +97,29 @@ class Database:
         if connection.in_transaction:
             yield connection
             return
+        self._thread.is_writing = True
         try:
             with connection:
                 connection.execute("BEGIN IMMEDIATE")
                 yield connection
         except sqlite3.DatabaseError as error:
             raise self._explain(error) from error
+        finally:
+            self._thread.is_writing = False
+
+    def prepare_for_logs(self) -> None:
+        """Repair the damage that a hook has met, and make sure of what has been forgotten."""
+        self._repair_if_marked()
+        if not self._run_alone(lambda connection: forgotten.is_in_step(connection, self.path)):
+            with self.transaction() as connection:
+                forgotten.join_lists(connection, self.path)
+
+    def finish_forgetting(self) -> None:
+        """Record the forgotten ids a second time, and delete the copies that repairs have left."""
+        self.prepare_for_logs()
+        with self._repair_lock():
+            for copy in self.path.parent.glob(f"{self.path.name}.damaged-*"):
+                copy.unlink()
 
     def close(self) -> None:
         """Close this thread's connection. The next call opens a new one."""
@@ -104,26 +127,46 @@ class Database:
         if connection:
             connection.close()
 
+    def _run_alone(self, call: Callable[[sqlite3.Connection], Result]) -> Result:
+        """A statement outside a transaction is run again after a repair."""
+        connection = self._thread.connection
+        is_alone = not (connection and connection.in_transaction)
+        try:
+            return self._run(call)
+        except DatabaseDamagedError:
+            if is_alone:
+                return self._run(call)
+            raise
+
     def _run(self, call: Callable[[sqlite3.Connection], Result]) -> Result:
         connection = self._connection()
-        inside_transaction = connection.in_transaction
         try:
             return call(connection)
         except UnicodeEncodeError as error:
             refuse_name(error)
             raise
         except sqlite3.DatabaseError as error:
-            if inside_transaction:
+            if self._thread.is_writing:
                 raise  # `transaction` explains it, once it has rolled back
             raise self._explain(error) from error
 
     def _connection(self) -> sqlite3.Connection:
-        if self._thread.connection:
-            return self._thread.connection
+        connection = self._thread.connection
+        if connection and (connection.in_transaction or self._is_same_file()):
+            return connection
+        self.close()
+        self._repair_if_marked()
         try:
             return self._open()
         except DatabaseDamagedError:
             return self._open()
+
+    def _is_same_file(self) -> bool:
+        """The person may have deleted it, or put a backup in its place."""
+        try:
+            return self.path.stat().st_ino == self._thread.inode
+        except OSError:
+            return False
 
     def _open(self) -> sqlite3.Connection:
         try:
@@ -169,8 +212,12 @@ class Database:
 
     def _explain(self, error: Exception) -> SoulError:
         code = getattr(error, "sqlite_errorcode", 0) & 0xFF
-        if code in DAMAGE_CODES:
-            return self._set_aside()
+        if code in DAMAGE_CODES or str(error).startswith(GARBLED_TEXT):
+            return self._meet_damage()
+        return self._failure(error)
+
+    def _failure(self, error: Exception) -> SoulError:
+        code = getattr(error, "sqlite_errorcode", 0) & 0xFF
         if code == sqlite3.SQLITE_FULL or self._is_out_of_room():
             return SoulError("Cannot save {path}: the disk is full.", path=self.path)
         return SoulError("Cannot use Soul's database {path}: {cause}.", path=self.path, cause=error)
@@ -183,23 +230,47 @@ class Database:
             return disk_usage(self.path.parent).free < SHARED_MEMORY_BYTES
         return False
 
-    def _set_aside(self) -> SoulError:
+    def _meet_damage(self) -> SoulError:
+        """The mark outlasts a kill, and tells whoever waited for the lock if work is left."""
         self.close()
-        kept = self.path.with_name(f"{self.path.name}.damaged-{int(self.clock() * 1000)}")
-        with suppress(OSError):
-            # Another process may have set it aside already and started a sound one.
-            if self.path.stat().st_ino == self._thread.inode:
-                for suffix in ("-wal", "-shm", COPY_SUFFIX, ""):
-                    with suppress(FileNotFoundError):
-                        Path(f"{self.path}{suffix}").rename(f"{kept}{suffix}")
-        cause = Message(
-            "Soul's database was damaged and has been set aside as {path}. Your memory files "
-            "are untouched; history is read again from the logs.",
-            path=kept,
-        )
-        if kept.exists():
-            self._notices.post(DAMAGE_TOPIC, cause)
-        return DatabaseDamagedError(cause.template, **cause.values)
+        try:
+            self._repair_mark.touch(0o600)
+        except OSError as error:
+            return self._failure(error)
+        if self._hurried:
+            return SoulError("Soul's database is damaged. The window or `soul scan` repairs it.")
+        self._repair_if_marked()
+        return DatabaseDamagedError("Soul's database was damaged and has been repaired. Try again.")
+
+    def _repair_if_marked(self) -> None:
+        if self._hurried or not self._repair_mark.exists():
+            return
+        self.close()
+        try:
+            with self._repair_lock():
+                if self._repair_mark.exists() and self.path.exists():
+                    self._repair()
+                self._repair_mark.unlink(missing_ok=True)
+        except (sqlite3.DatabaseError, OSError) as error:
+            raise self._failure(error) from error
+
+    def _repair(self) -> None:
+        from soul.model.storage.database.repair import Repair  # noqa: PLC0415 - never in a hook
+
+        kept = Path(f"{self.path}.damaged-{int(self.clock() * 1000)}")
+        if Repair(self.path, self.wait_seconds, PAGE_BYTES).run(kept):
+            note = Message(
+                "Soul's database was damaged and has been repaired. Nothing was lost. "
+                "The damaged copy is {path}.",
+                path=kept,
+            )
+        else:
+            note = Message(
+                "Soul's database was damaged. All that could be read has been kept, and the logs "
+                "are read again. Your memory files are untouched. The damaged copy is {path}.",
+                path=kept,
+            )
+        self._notices.post(DAMAGE_TOPIC, note)
 
 
 def as_list(values: Iterable[object]) -> str:
