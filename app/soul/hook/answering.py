@@ -1,6 +1,6 @@
 """Builds the little of the model that a hook needs: not `Soul`, and only the calling agent."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, suppress
 from functools import partial
 from importlib import import_module
@@ -17,20 +17,40 @@ from soul.model.storage.service import Storage
 
 
 def answer(
-    locations: Locations, clock: Callable[[], float], agent: str, event: str, request: bytes
+    locations: Locations,
+    clock: Callable[[], float],
+    agent: str,
+    event: str,
+    request: bytes,
+    on_changed: Callable[[Path], None] | None = None,
 ) -> str:
-    """The reply to print, or nothing."""
-    with closing(
-        Storage(locations, clock, partial(_agent_homes, agent), in_a_hook=True)
-    ) as storage:
+    """The reply to print, or nothing.
+
+    A memory file that has changed unseen is followed at once, unless `on_changed` takes it over.
+    """
+    with closing(_storage(locations, clock, agent)) as storage:
         hooks = _hooks_of(agent, storage)
         if hooks is None:
             note = Message("A hook was called for {agent}, which Soul does not know.", agent=agent)
             storage.notices.post("hook", note)
             return ""
         places = Places(storage, Projects(storage))
-        storage.memory_changed.subscribe(partial(_follow_memory, storage, places))
+        storage.memory_changed.subscribe(on_changed or partial(_follow_memory, storage, places))
         return HookCall(hooks, storage, places).answer(event, request)
+
+
+def follow(
+    locations: Locations, clock: Callable[[], float], agent: str, changed: Iterable[str]
+) -> None:
+    """Bring the agents' blocks and hooks up to date with these memory files."""
+    with closing(_storage(locations, clock, agent)) as storage:
+        places = Places(storage, Projects(storage))
+        for path in changed:
+            _follow_memory(storage, places, Path(path))
+
+
+def _storage(locations: Locations, clock: Callable[[], float], agent: str) -> Storage:
+    return Storage(locations, clock, partial(_agent_homes, agent), in_a_hook=True)
 
 
 def _hooks_of(agent: str, storage: Storage) -> Hooks | None:

@@ -9,20 +9,30 @@ import sys
 import time
 from collections.abc import Sequence
 
+FOLLOW = "follow"  # the event that the hook gives to a process of its own
+PATIENCE_SECONDS = 1.5  # with that process
+
 
 def run(arguments: Sequence[str]) -> int:
     """Always succeeds, since agents take any other exit status to mean "block this"."""
     agent, event, *_ = (*arguments, "", "")
     try:
+        if event == FOLLOW:
+            _follow(agent, arguments[2:])
+            return 0
         request = b"{}" if sys.stdin.isatty() else sys.stdin.buffer.read()
-        sys.stdout.write(_reply(agent, event, request))
+        changed: list[str] = []
+        sys.stdout.write(_reply(agent, event, request, changed))
         sys.stdout.flush()
+        if changed:
+            _have_followed(agent, changed)
     except Exception:  # a closed pipe, say; the call reports its own failures
         pass
     return 0
 
 
-def _reply(agent: str, event: str, request: bytes) -> str:
+def _reply(agent: str, event: str, request: bytes, changed: list[str]) -> str:
+    """Adds to `changed` the memory files that agents' blocks or hooks have yet to follow."""
     if event == "tool":
         from soul.model.briefing.hooks.clearance import is_cleared
 
@@ -32,7 +42,34 @@ def _reply(agent: str, event: str, request: bytes) -> str:
     from soul.hook.answering import answer
     from soul.model.base.locations import Locations
 
-    return answer(Locations.detect(), time.time, agent, event, request)
+    locations = Locations.detect()
+    return answer(locations, time.time, agent, event, request, lambda at: changed.append(str(at)))
+
+
+def _have_followed(agent: str, changed: list[str]) -> None:
+    """In a process that can be left waiting for a lock, since the agent waits for this one."""
+    import subprocess
+    from contextlib import suppress
+
+    from soul.model.base.locations import console_command
+
+    child = subprocess.Popen(
+        [*console_command(), "hook", agent, FOLLOW, *changed],
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+        start_new_session=True,
+        creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+    )
+    with suppress(subprocess.TimeoutExpired):
+        child.wait(PATIENCE_SECONDS)
+
+
+def _follow(agent: str, changed: Sequence[str]) -> None:
+    from soul.hook.answering import follow
+    from soul.model.base.locations import Locations
+
+    follow(Locations.detect(), time.time, agent, changed)
 
 
 def _import_msgspec_alone() -> None:

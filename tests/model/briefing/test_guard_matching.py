@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from soul.model.briefing.guards.matching import stops_command, stops_write, sure_parts
-from soul.model.briefing.hooks.clearance import letters_of
+from soul.model.briefing.hooks.clearance import has_cue, letters_of
 from soul.model.storage.guard_file import Guard
 
 SIGNED = """git commit -m "$(cat <<'EOF'
@@ -145,8 +145,7 @@ WRITES = [
 
 
 def has_its_sure_parts(guard, text):
-    letters = letters_of(f" {text} ")
-    return any(all(letters_of(part) in letters for part in parts) for parts in sure_parts(guard))
+    return has_cue(text, [[*map(letters_of, parts)] for parts in sure_parts(guard)])
 
 
 @pytest.mark.parametrize(

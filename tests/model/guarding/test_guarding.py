@@ -403,6 +403,6 @@ class TestTheQuickWay:
         remote = '[remote "origin"]\nurl = https://example.com/team/shop.git\n'
         write(project / ".git/config", remote)
         soul.guarding.add(NPM, project)
-        assert [call("Bash", blog, command="npm i") for _ in range(2)] == [None, "quick"]
+        assert [call("Bash", blog, command=one) for one in ("npm i", "ls")] == [None, "quick"]
         write(blog / ".git/config", remote)
         assert call("Bash", blog, command="npm i") == "deny"

@@ -282,9 +282,9 @@ def test_nobody_can_write_between_the_salvage_and_the_swap(soul, path, monkeypat
     from soul.model.storage.database import repair
 
     def salvage(*arguments, salvage=repair.salvage):
-        with closing(sqlite3.connect(path, timeout=0)) as other:
-            with pytest.raises(sqlite3.OperationalError, match="locked"):
-                other.execute("BEGIN IMMEDIATE")
+        other = sqlite3.connect(path, timeout=0)
+        with closing(other), pytest.raises(sqlite3.OperationalError, match="locked"):
+            other.execute("BEGIN IMMEDIATE")
         return salvage(*arguments)
 
     monkeypatch.setattr(repair, "salvage", salvage)

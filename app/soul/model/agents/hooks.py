@@ -11,6 +11,7 @@ from soul.model.agents.formats.globs import expand_braces
 from soul.model.agents.formats.jsonc import listed
 from soul.model.agents.instructions import Instructions
 from soul.model.agents.spec import Access, FileTool, PatchTool, SearchTool
+from soul.model.base.tool_requests import patch_paths as patch_paths
 from soul.model.storage.settings import Settings
 
 Payload = Mapping[str, Any]
@@ -21,7 +22,7 @@ Audience = Literal["owner", "helper", "stranger"]
 TRANSCRIPT_TAIL_BYTES = 32 * 1024 * 1024
 
 GUARD_MARK = "Soul's guard"  # in all that a guard says, so that a log shows the call was not run
-PATCH_HEADER = r"(?m)^[ \t]*\*\*\* (?:(?:Add|Update|Delete) File|Move to):(.*)"
+FOLDER_KEYS = ("workdir", "working_directory", "dir_path", "cwd")  # of a shell tool's arguments
 
 
 class ToolCall(NamedTuple):
@@ -49,6 +50,10 @@ class Hooks:
 
     def working_folder(self, payload: Payload) -> str | None:
         return text_of(payload, "cwd") or "."
+
+    def working_folders(self, payload: Payload) -> list[str]:
+        """The folders whose projects have a say in a tool call. Paths start at the first."""
+        return [text_of(payload, "cwd") or "."]
 
     def audience(self, payload: Payload) -> Audience:
         return "owner"
@@ -103,16 +108,12 @@ class Hooks:
         return None
 
     def readings(self, path: str) -> list[str]:
-        """What else the agent may take a path to mean. The sandbox itself allows for `~`."""
+        """What else the agent may take a path to mean, if `is_plain` is false of it."""
         return [path.strip()]
 
     def guesses(self, call: ToolCall, cwd: Path, folders: Iterable[Path]) -> list[str]:
         """The files in `folders` that the agent may use in place of one that does not exist."""
         return []
-
-    def started_in(self) -> Path | None:
-        """The session's first working folder, for an agent that can wander from it."""
-        return None
 
     def own_paths(self, payload: Payload, root: Path) -> list[Path]:
         """Where the agent keeps its plans and notes, which the sandbox lets it write."""
@@ -171,8 +172,3 @@ def without_file_scheme(path: str) -> str:
     """Still escaped. As in any URL, a query is no part of it and a backslash is a slash."""
     url = re.match(r"(?i)file:(?://[^/]*)?(?:/(?=[a-z]:))?([^?#]*)", path.replace("\\", "/"))
     return re.sub("[\t\r\n]", "", url[1]) if url else path
-
-
-def patch_paths(patch: str) -> list[str]:
-    """Every file that an `apply_patch` text adds, changes, deletes or moves to."""
-    return [path.strip() for path in re.findall(PATCH_HEADER, patch)]

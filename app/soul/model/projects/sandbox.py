@@ -30,9 +30,13 @@ class Sandbox:
     """Answers whether or not the project has the sandbox switched on.
 
     `own` is where the agent keeps its plans and its own memory, which must keep working.
+    `working` is the folder that the session has in the project. It is never outside it.
     """
 
-    def __init__(self, project: Project, home: Path, own: Iterable[Path] = ()) -> None:
+    def __init__(
+        self, project: Project, home: Path, own: Iterable[Path] = (), working: Path | None = None
+    ) -> None:
+        self._working = working and real_path(working)
         self._home = home
         self._root = real_path(project.path)
         self._own = [real_path(path) for path in own]
@@ -68,7 +72,7 @@ class Sandbox:
                 return place
             if (twin := self._in_main_checkout(path, folder)) and (place := self._twin_place(twin)):
                 return place
-        return "elsewhere"
+        return "project" if self._working in path.parents else "elsewhere"
 
     def _twin_place(self, twin: Path) -> Place | None:
         """A worktree is the project too, and the references inside it are as read-only."""

@@ -24,9 +24,10 @@ class ClaudeHooks(Hooks):
 
         return editor_hooks(self.instructions, is_cursor=is_cursor)
 
-    def started_in(self) -> Path | None:
-        named = self.instructions.locations.environment.get("CLAUDE_PROJECT_DIR")
-        return Path(named) if named else None
+    def working_folders(self, payload: Payload) -> list[str]:
+        """It can wander from the folder that the session began in."""
+        first = self.instructions.locations.environment.get("CLAUDE_PROJECT_DIR")
+        return [*super().working_folders(payload), *filter(None, [first])]
 
     def own_paths(self, payload: Payload, root: Path) -> list[Path]:
         folder, locations = self.instructions.folder, self.instructions.locations
@@ -44,7 +45,10 @@ class ClaudeHooks(Hooks):
         return paths
 
     def own_reading(self, payload: Payload) -> list[Path]:
-        paths = [self.instructions.folder / name for name in OWN_READING]
+        paths = [
+            *super().own_reading(payload),
+            *(self.instructions.folder / n for n in OWN_READING),
+        ]
         if log := text_of(payload, "transcript_path"):
             paths += (Path(log), Path(log.removesuffix(".jsonl")))
         return paths

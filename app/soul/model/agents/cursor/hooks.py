@@ -1,10 +1,11 @@
 """Cursor's side of the hooks."""
 
+import os
 import re
 from pathlib import Path
 
 from soul.model.agents.formats.jsonc import listed
-from soul.model.agents.hooks import Hooks, Payload, text_of
+from soul.model.agents.hooks import FOLDER_KEYS, Hooks, Payload, text_of
 
 # With Claude Code's skills, which it offers too.
 OWN_READING = (".cursor/skills", ".cursor/skills-cursor", ".cursor/plugins", ".claude/skills")
@@ -12,9 +13,16 @@ OWN_READING = (".cursor/skills", ".cursor/skills-cursor", ".cursor/plugins", ".c
 
 class CursorHooks(Hooks):
     def working_folder(self, payload: Payload) -> str | None:
-        """It runs hooks outside the project, and writes a Windows folder as /c:/code."""
-        roots = (root for root in listed(payload.get("workspace_roots")) if isinstance(root, str))
-        return re.sub("^/(?=[A-Za-z]:)", "", next(roots, "")) or None
+        """It runs hooks outside the project."""
+        return next(iter(_roots(payload)), None)
+
+    def working_folders(self, payload: Payload) -> list[str]:
+        """A window may have no folder open or several. All count, unless the call is in one."""
+        roots, cwd = _roots(payload), _native(text_of(payload, "cwd"))
+        start, (_, arguments) = str(Path(*roots[:1], cwd)), self.tool_use(payload)
+        named = text_of(arguments, "file_path", "path", *FOLDER_KEYS) or (cwd if arguments else "")
+        place = Path(os.path.normpath(Path(start, named)))
+        return [start, *([root for root in roots if named and place.is_relative_to(root)] or roots)]
 
     def inject(self, payload: Payload, text: str) -> Payload | None:
         """A subagent's hook, which it may find in Claude Code's settings, takes no text."""
@@ -32,6 +40,16 @@ class CursorHooks(Hooks):
 
     def deny(self, reason: str) -> Payload:
         return {"permission": "deny", "user_message": reason, "agent_message": reason}
+
+
+def _roots(payload: Payload) -> list[str]:
+    roots = listed(payload.get("workspace_roots"))
+    return [_native(root) for root in roots if root and isinstance(root, str)]
+
+
+def _native(folder: str) -> str:
+    """It writes a Windows folder as /c:/code."""
+    return re.sub("^/(?=[A-Za-z]:)", "", folder)
 
 
 HOOKS = CursorHooks

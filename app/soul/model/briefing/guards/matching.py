@@ -26,7 +26,7 @@ SYNONYMS: dict[str, dict[str, str]] = {
     "yarn": {"run": ""},
 }
 LONGEST_CLUSTER = 3  # -rf is two options, and -delete is one
-WILDCARD = r"[*?]+|\[[^\]]*\]"
+WILDCARD = r"[*?]+|\[!?\]?[^\]]*\]"
 
 
 def named_command(guard: Guard) -> Run:
@@ -110,7 +110,7 @@ def sure_parts(guard: Guard) -> list[list[str]]:
         return []
     respelt = SYNONYMS.get(named.program, {}).values()
     words = (word for word in _words(named) if word not in respelt)
-    return [[f" {named.program} ", *(f" {word} " for word in words), guard.containing]]
+    return [[f" {named.program} ", *(f" {word} " for word in words), *guard.containing.split()]]
 
 
 def _words(run: Run) -> list[str]:

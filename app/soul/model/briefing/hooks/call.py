@@ -7,6 +7,7 @@ from soul.model.agents.formats.markdown import block_content
 from soul.model.agents.hooks import Hooks, Payload
 from soul.model.base.messages import Message, SoulError
 from soul.model.base.paths import is_folder
+from soul.model.base.tool_requests import parse_request
 from soul.model.briefing.hooks.deliveries import Deliveries
 from soul.model.briefing.prefix.composer import Composer
 from soul.model.briefing.prefix.sections import PERSONAL, Prefix
@@ -42,11 +43,7 @@ class HookCall:
         return json.dumps(reply) if reply else ""
 
     def _parse(self, request: bytes) -> Payload:
-        try:
-            payload = json.loads(request.decode("utf-8-sig", "surrogateescape"))
-        except (ValueError, RecursionError):
-            payload = None
-        if isinstance(payload, dict):
+        if (payload := parse_request(request)) is not None:
             return payload
         self._failures.append(SoulError("The agent's request was not a JSON object."))
         return {}
@@ -74,16 +71,22 @@ class HookCall:
         return hooks.inject(payload, text + hooks.reminder(payload, self._storage.settings.get()))
 
     def _tool(self, payload: Payload) -> Payload | None:
-        from soul.model.briefing.hooks.tool_use import ToolUse  # noqa: PLC0415 - not for a start
+        from soul.model.briefing.hooks.clearing import Clearing  # noqa: PLC0415 - not for a start
+        from soul.model.briefing.hooks.tool_use import ToolUse  # noqa: PLC0415
 
         if approval := self._hooks.approval(payload):
             return approval
-        folder, projects = self._folder(payload), self._places.projects
-        if folder is None:
-            return None
-        return ToolUse(
-            self._called_as, self._hooks, self._storage, projects, payload, folder
-        ).answer()
+        storage, projects = self._storage, self._places.projects
+        clearing = Clearing(self._called_as, self._hooks, storage, projects)
+        reply = ToolUse(self._hooks, storage, projects, payload, self._failures).answer()
+        try:
+            if storage.guards.has_changed_unseen:  # so that the agents' hooks follow
+                storage.keep_memory()
+            if reply is None and not self._failures:
+                clearing.grant(payload)
+        except Exception as error:
+            self._failures.append(error)
+        return reply
 
     def _folder(self, payload: Payload) -> Path | None:
         named = self._hooks.working_folder(payload)

@@ -1,81 +1,112 @@
-"""Leaves a clearance: what would make a later call of this tool in this folder worth a look."""
+"""Leaves a clearance: what would make a later call of this tool worth a look."""
 
 import json
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
+from typing import Literal
 
 from msgspec import Struct
 
 from soul.model.agents.hooks import Hooks, Payload
-from soul.model.agents.spec import FileTool, PatchTool
-from soul.model.base.paths import make_private_folder, real_path
+from soul.model.agents.spec import FileTool, PatchTool, SearchTool
+from soul.model.base.paths import make_private_folder
 from soul.model.base.records import to_json
 from soul.model.briefing.guards.matching import sure_parts
-from soul.model.briefing.hooks.clearance import clearance_file, letters_of, situation_of, stamps_of
+from soul.model.briefing.hooks.clearance import (
+    REQUEST_KEYS,
+    Cues,
+    clearance_file,
+    letters_of,
+    situation_of,
+    stamps_of,
+)
 from soul.model.projects.service import Projects
 from soul.model.storage.guard_file import Guard
 from soul.model.storage.service import Storage
 
 MOST_CLEARANCES = 300
 
-Cues = list[list[str]]  # a call is worth a look if it has all the pieces of one list
 
-
-class Terms(Struct):
+class Terms(Struct, kw_only=True):
     situation: str
     stamps: dict[str, str]  # of the files that it rests on
-    folder: str
-    keys: tuple[str, ...]  # the arguments to look at
-    takes_paths: bool  # in them, and no command or patch
-    commands: Cues
-    files: Cues
+    arguments: str  # the request's key for the tool's arguments
+    keys: tuple[str, ...] = ()  # the arguments to look at
+    kind: Literal["command", "paths", "patch"] = "paths"  # what they hold
+    folders: list[str]  # paths start at the first
+    cues: Cues = []  # of every project's guards
+    is_fenced: bool = False  # some project has a sandbox
+    references: list[str] = []  # of every project
+    must_exist: bool = False  # an agent may look in a reference for a missing file to edit
 
 
 class Clearing:
     """Make it before the files are read, so that a change in between voids the clearance."""
 
-    def __init__(
-        self, called_as: str, hooks: Hooks, storage: Storage, projects: Projects, cwd: Path
-    ) -> None:
+    def __init__(self, called_as: str, hooks: Hooks, storage: Storage, projects: Projects) -> None:
         self._called_as = called_as
         self._hooks = hooks
-        self._cwd = cwd
-        self._stamps = stamps_of([str(storage.settings.path)])
-        paths = [storage.guards.path, *projects.registrar.list_files]
-        for start in filter(None, (hooks.started_in(), cwd)):
-            real = real_path(start)
-            paths += (folder / ".git" / "config" for folder in (start, real, *real.parents))
-        if storage.has_memory_folder:
-            self._stamps |= stamps_of([*map(str, paths)])
-        else:
-            self._stamps.clear()
+        self._storage = storage
+        self._registrar = projects.registrar
+        # A last good copy stands in for its file, so the folder of those copies counts too.
+        self._stamps = stamps_of([str(storage.settings.path), str(storage.settings.copy.parent)])
+        self._stamps |= stamps_of([*map(str, (storage.guards.path, *self._registrar.list_files))])
 
-    def grant(self, payload: Payload, guards: Sequence[Guard]) -> None:
-        """`guards` are all that could stop this tool here."""
-        situation, (name, _) = (
-            situation_of(self._called_as, {**payload}),
-            self._hooks.tool_use(payload),
+    def grant(self, payload: Payload) -> None:
+        storage = self._storage
+        is_unsure = storage.settings.is_broken or storage.guards.store.is_broken
+        if storage.has_memory_folder and not (is_unsure or self._registrar.broken_files):
+            with suppress(OSError):
+                if terms := self._terms(payload):
+                    _store(terms)
+
+    def _terms(self, payload: Payload) -> Terms | None:
+        """None for a call that the quick way could not read as the full hook does."""
+        hooks, guards = self._hooks, self._storage.guards.all()
+        name, arguments = hooks.tool_use(payload)
+        holder = next((key for key, value in payload.items() if value is arguments), None)
+        if holder is None:
+            return None
+        # From these keys alone, since the clearance will hold whatever the others say.
+        folders = hooks.working_folders({k: payload[k] for k in REQUEST_KEYS if k in payload})
+        terms = Terms(
+            situation=situation_of(self._called_as, {**payload}),
+            stamps=self._stamps,
+            arguments=holder,
+            folders=folders,
         )
-        named = (name, self._hooks.working_folder(payload))
-        if not self._stamps or any(json.dumps(text) not in situation for text in named):
-            return  # another tool or folder could not be told from this one
-        match tool := self._hooks.spec.file_tools.get(name):
-            case FileTool(path_keys=keys) | PatchTool(text_keys=keys):
-                pass
+        writes = _cues(guard for guard in guards if guard.write)
+        match hooks.spec.file_tools.get(name):
+            case FileTool(access, keys):
+                terms.keys, terms.cues = keys, [] if access == "read" else writes
+                terms.must_exist = access == "edit"
+            case PatchTool(keys):
+                terms.keys, terms.kind, terms.cues = keys, "patch", writes
+            case SearchTool():
+                pass  # it names no file, so under a sandbox it is never cleared
+            case _ if name in hooks.spec.shell_tools:
+                terms.keys, terms.kind = ("command",), "command"
+                terms.cues = _cues(guard for guard in guards if guard.command)
+                terms.cues += [[letters_of("apply_patch")]] if writes else []
+                return terms
             case _:
-                keys = ("command",)
-        commands = _cues([guard for guard in guards if guard.command])
-        files = _cues([guard for guard in guards if guard.write])
-        takes_paths = isinstance(tool, FileTool)
-        with suppress(OSError):
-            _store(
-                Terms(situation, self._stamps, str(self._cwd), keys, takes_paths, commands, files)
-            )
+                return None
+        return self._fenced(terms)
+
+    def _fenced(self, terms: Terms) -> Terms | None:
+        """A reference inside its project is in every clone too, wherever those are."""
+        listed = self._registrar.projects.get().projects
+        repositories = self._registrar.clones.repositories.values()
+        terms.is_fenced = any(p.sandbox for p in listed) or any(r.sandbox for r in repositories)
+        references = [(project, r.path) for project in listed for r in project.reference_dirs]
+        terms.references = [str(path) for _, path in references]
+        has_inner = any(project.path in path.parents for project, path in references)
+        return None if terms.is_fenced and has_inner else terms
 
 
-def _cues(guards: Sequence[Guard]) -> Cues:
+def _cues(guards: Iterable[Guard]) -> Cues:
     return [[*map(letters_of, parts)] for guard in guards for parts in sure_parts(guard)]
 
 

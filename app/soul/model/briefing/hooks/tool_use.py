@@ -1,13 +1,14 @@
 """Holds one tool call against the sandbox and the guards."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
-from soul.model.agents.hooks import GUARD_MARK, Hooks, Payload, patch_paths, text_of
-from soul.model.base.paths import real_path
+from soul.model.agents.hooks import FOLDER_KEYS, GUARD_MARK, Hooks, Payload, text_of
+from soul.model.base.paths import is_folder, real_path
+from soul.model.base.tool_requests import files_meant, is_plain, patch_paths
 from soul.model.briefing.guards.matching import (
     holds_in,
     place_of,
@@ -15,7 +16,7 @@ from soul.model.briefing.guards.matching import (
     stops_write,
 )
 from soul.model.briefing.guards.stops import Stops
-from soul.model.briefing.hooks.clearing import Clearing
+from soul.model.projects.project import Project
 from soul.model.projects.sandbox import Sandbox, Verdict
 from soul.model.projects.service import Projects
 from soul.model.storage.guard_file import Guard
@@ -33,55 +34,85 @@ QUESTION = "{guard} asks because of your rule: “{rule}”"
 
 
 class ToolUse:
+    """A folder that is gone or unknown lifts nothing. What goes wrong is added to `failures`."""
+
     def __init__(
         self,
-        called_as: str,
         hooks: Hooks,
         storage: Storage,
         projects: Projects,
         payload: Payload,
-        cwd: Path,
+        failures: list[Exception],
     ) -> None:
         self._hooks = hooks
         self._storage = storage
         self._projects = projects
         self._payload = payload
-        self._cwd = cwd
-        self._clearing = Clearing(called_as, hooks, storage, projects, cwd)
+        self._failures = failures
         self._tool, arguments = hooks.tool_use(payload)
         self._call = hooks.tool_call(self._tool, arguments)
         self._is_shell = self._tool in hooks.spec.shell_tools
         self._command = text_of(arguments, "command") if self._is_shell else ""
-        around = [projects.around(folder) for folder in (hooks.started_in(), cwd) if folder]
-        # A submodule or a vendored repository is a project too, but under this one's rules.
-        self._around = around + [projects.get(outer) for outer in around[-1].path.parents]
+        folders = [*map(self._absolute, hooks.working_folders(payload))]
+        if self._is_shell and (named := text_of(arguments, *FOLDER_KEYS)):
+            folders.insert(0, self._absolute(os.path.expanduser(named), folders[0]))  # noqa: PTH111
+        self._cwd = folders[0]
+        # Each with the folder that led to it. The session's own comes before where it has wandered.
+        self._around = [pair for folder in reversed(folders) for pair in self._projects_at(folder)]
 
     def answer(self) -> Payload | None:
         """Silence leaves the call to the agent's own approval; only a reference is ever allowed."""
-        verdict = self._ask_sandbox()
+        verdict = None
+        try:
+            verdict = self._ask_sandbox()
+        except Exception as error:  # the guards still have their say
+            self._failures.append(error)
         if verdict and verdict.answer == "deny":
             return self._hooks.deny(f"Soul's sandbox refused this: {verdict.reason}")
         if guard := next(self._guards_against(), None):
             Stops(self._storage).note(guard)
             return self._step_in(guard)
-        if verdict is None:
-            self._clearing.grant(self._payload, self._relevant_guards)
-        elif verdict.place == "reference":
+        if verdict and verdict.place == "reference":
             return self._hooks.allow(str(verdict.reason))
         return None
 
+    def _absolute(self, folder: str, start: Path | None = None) -> Path:
+        path = Path(start or "", folder.replace("\0", ""))
+        try:
+            return path.absolute()
+        except OSError:  # this process's own folder has been deleted
+            return self._storage.locations.folder("PWD", "~") / path
+
+    def _projects_at(self, folder: Path) -> list[tuple[Project, Path]]:
+        """A submodule or a vendored repository is a project too, under the outer one's rules."""
+        try:
+            inner = self._projects.around(folder)
+            return [(p, folder) for p in (inner, *map(self._projects.get, inner.path.parents))]
+        except Exception as error:  # the guards that hold everywhere need no project
+            self._failures.append(error)
+            return [(Project(folder), folder)]
+
     def _ask_sandbox(self) -> Verdict | None:
         hooks, call = self._hooks, self._call
-        project = next((project for project in self._around if project.sandbox), None)
-        if call is None or project is None:
+        fenced = next((pair for pair in self._around if pair[0].sandbox), None)
+        if call is None or fenced is None:
             return None
+        project, folder = fenced
         own = hooks.own_paths(self._payload, project.path)
         if call.access == "read":
-            own += hooks.own_reading(self._payload)
-        sandbox = Sandbox(project, self._storage.locations.home, own)
+            reading = hooks.own_reading(self._payload)
+            own += (*reading, *self._links_in(reading))
+        sandbox = Sandbox(project, self._storage.locations.home, own, folder)
         references = (reference.path for reference in project.reference_dirs)
         paths = [*self._named_paths(), *hooks.guesses(call, self._cwd, references)]
         return sandbox.decide_all(call.access, dict.fromkeys(paths), self._cwd)
+
+    def _links_in(self, folders: Iterable[Path]) -> Iterator[Path]:
+        """A skill is usually shared by a link. One further down may be a stranger's."""
+        for folder in filter(is_folder, folders):
+            with suppress(OSError):
+                links = filter(Path.is_symlink, folder.iterdir())
+                yield from (link for link in links if not self._storage.links.refused(link))
 
     def _named_paths(self) -> list[str]:
         """Some agents take a patch that is given to their shell for a call of their patch tool."""
@@ -89,28 +120,24 @@ class ToolUse:
             named = [*self._call.paths, *patch_paths(self._call.patch)]
         else:
             named = patch_paths(self._command) if "apply_patch" in self._command else []
-        return [*named, *(reading for path in named for reading in self._hooks.readings(path))]
+        odd = (path for path in named if not is_plain(path))
+        return [*named, *(reading for path in odd for reading in self._hooks.readings(path))]
 
     @cached_property
-    def _relevant_guards(self) -> list[Guard]:
-        """A command is the business of the session's project, and a write that of the file's."""
-        roots = [project.path for project in self._around]
-        writes = self._is_shell or (self._call and self._call.access != "read")
-        return [
-            guard
-            for guard in self._storage.guards.all()
-            if (
-                writes if guard.write else self._is_shell and holds_in(guard, roots, self._projects)
-            )
-        ]
+    def _roots(self) -> list[Path]:
+        return [*dict.fromkeys(project.path for project, _ in self._around)]
 
     def _guards_against(self) -> Iterator[Guard]:
-        """Those that refuse come before those that ask."""
-        guards = sorted(self._relevant_guards, key=lambda guard: guard.ask)
-        home, roots = self._storage.locations.home, [project.path for project in self._around]
-        files = self._written_files() if any(guard.write for guard in guards) else {}
+        """A command is the business of the session's project, and a write that of the file's.
+
+        Those that refuse come before those that ask.
+        """
+        guards = sorted(self._storage.guards.all(), key=lambda guard: guard.ask)
+        home, command = self._storage.locations.home, self._command
+        writes = self._is_shell or (self._call and self._call.access != "read")
+        files = self._written_files() if writes and any(guard.write for guard in guards) else {}
         for guard in guards:
-            if guard.command and stops_command(guard, self._command) and self._is_on(guard, roots):
+            if guard.command and stops_command(guard, command) and self._is_on(guard, self._roots):
                 yield guard
             for file, (root, top) in files.items() if guard.write else ():
                 if stops_write(guard, file, top, home) and self._is_on(
@@ -119,14 +146,14 @@ class ToolUse:
                     yield guard
 
     def _written_files(self) -> dict[Path, tuple[Path, Path]]:
-        """Each under its own name, and under that of the file which it links to."""
-        files: list[Path] = []
+        """Each with its project, and the top of its checkout."""
+        files: dict[Path, tuple[Path, Path]] = {}
         for name in self._named_paths():
             with suppress(ValueError, OSError, RuntimeError):  # a NUL, or an endless chain of links
-                path = Path(os.path.normpath(self._cwd / Path(name).expanduser()))
-                files += (path, real_path(path.parent) / path.name, real_path(path))
-        session = self._around[0].path
-        return {file: place_of(file, self._projects, session) for file in dict.fromkeys(files)}
+                meant = files_meant(name, str(self._cwd), lambda path: str(real_path(Path(path))))
+                for file in map(Path, meant):
+                    files[file] = place_of(file, self._projects, self._roots[0])
+        return files
 
     def _is_on(self, guard: Guard, roots: list[Path]) -> bool:
         """Reading Markdown is costly to import, and only needed once a guard has matched."""

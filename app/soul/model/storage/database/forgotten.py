@@ -27,7 +27,8 @@ def join_lists(connection: sqlite3.Connection, database: Path) -> None:
     with suppress(FileNotFoundError):
         listed = path.read_bytes().decode(errors="replace").split()
         connection.executemany(
-            "INSERT OR IGNORE INTO forgotten_turns SELECT :id WHERE :id NOT IN (SELECT id FROM turns)",
+            "INSERT OR IGNORE INTO forgotten_turns SELECT :id "
+            "WHERE :id NOT IN (SELECT id FROM turns)",
             ({"id": turn} for turn in listed),
         )
     rows = connection.execute("SELECT id FROM forgotten_turns")
