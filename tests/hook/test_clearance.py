@@ -4,19 +4,22 @@ import json
 import random
 import shutil
 import sys
+import time
 from contextlib import suppress
 
 import pytest
 from msgspec.structs import replace
 
+from soul.hook.answering import answer
 from soul.model.agents.registry import AGENT_IDS, AGENTS
 from soul.model.agents.spec import FileTool, PatchTool
+from soul.model.base.locations import Locations
 from soul.model.base.messages import SoulError
 from soul.model.briefing.hooks.clearance import is_cleared
 from soul.model.storage.guard_file import Guard
-from tests.model.briefing.helpers import hook_reply, read, write
+from tests.model.briefing.helpers import read, write
 
-ROUNDS, CALLS = 20, 4
+ROUNDS = 30
 GUARDS = (
     Guard("No npm.", "npm"),
     Guard("No force.", "git push --force", ask=True),
@@ -25,14 +28,15 @@ GUARDS = (
     Guard("No schema.", write="db/*.sql"),
     Guard("No notes.", write="~/my notes"),
 )
-COMMANDS = (
-    *("ls", "pnpm i", "git status", "npm i", "git push -f", "n'p'm i", "np$'m' i", "# a\\\nnpm i"),
-    *("git commit -m Made >log By", "apply_patch <<E\n*** Add File: .env\nE"),
+COMMANDS = ("ls", "npm i", "git push -f")
+PATHS = ("a.py", "b.py", ".env", "db/1.sql", "link", "door/a.py", "../a.py", "vendor/a.py")
+ODD_COMMANDS = (
+    *("pnpm i", "n'p'm i", "np$'m' i", "# a\\\nnpm i", "git commit -m Made >log By"),
+    "apply_patch <<E\n*** Add File: .env\nE",
 )
-PATHS = (
-    *("a.py", "src/a.py", ".env", "db/1.sql", "link", "door/a.py", "door/../.env", "../a.py"),
+ODD_PATHS = (
     *("%2Eenv", "@.env", " .env ", ".e\0nv", "file://{here}/%2Eenv", ".env</arg_value>"),
-    *("~/my notes/a", "~/my\xa0notes/a", "{here}/a.py", "{home}/docs/a.py", "vendor/a.py", "b.py"),
+    *("~/my notes/a", "~/my\xa0notes/a", "door/../.env", "{here}/src/a.py", "{home}/docs/b.py"),
 )
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="uses links")
@@ -48,19 +52,14 @@ class World:
         for folder in self.repositories:
             self.clone(folder, folder)
         write(home / "docs" / "b.py", "")
-        for change in (self.add_guard, self.add_guard, self.reshape, self.reshape):
-            change()
+        self.reshape()
 
     def change(self):
-        rare = (
-            self.remove_guard,
-            self.set_sandbox,
-            self.add_reference,
-            self.harm,
-            self.move_memory,
-        )
+        self.reshape()
+        common = (self.add_guard, self.remove_guard, self.set_sandbox, self.relink)
         with suppress(SoulError):
-            self.rng.choice((self.add_guard, *rare, *[self.reshape, self.relink] * 3))()
+            if self.rng.random() < 0.5:
+                self.rng.choice((*common * 2, self.add_reference, self.harm, self.move_memory))()
 
     def clone(self, folder, origin):
         url = f"https://example.com/team/{origin.name}.git"
@@ -69,9 +68,12 @@ class World:
             write(folder / name, "")
 
     def reshape(self):
-        folder, origin = self.rng.choice(self.loose), self.rng.choice(self.repositories)
+        for folder in self.loose:
+            self.remake(folder, self.rng.choice(self.repositories))
+
+    def remake(self, folder, origin):
         folder.unlink() if folder.is_symlink() else shutil.rmtree(folder, ignore_errors=True)
-        match self.rng.choice(["worktree", "worktree", "link", "clone", "plain", "gone"]):
+        match self.rng.choice([*["worktree"] * 5, "link", "clone", "plain", "gone"]):
             case "worktree":
                 (origin / ".git/worktrees/fix").mkdir(parents=True, exist_ok=True)
                 write(folder / ".git", f"gitdir: {origin}/.git/worktrees/fix\n")
@@ -129,36 +131,54 @@ def request_for(agent, tool, here, other, text):
     return json.dumps({**place, **dict(zip(names, (tool, arguments), strict=True))}, default=str)
 
 
-@pytest.mark.parametrize("seed", range(2))
+@pytest.fixture
+def world(soul, home, request):
+    return World(soul, home, random.Random(request.node.name))
+
+
+def full_reply(agent, request):
+    return answer(Locations.detect(), time.time, agent, "tool", request.encode())
+
+
+def hold_quick_against_full(agent, requests):
+    """The quick way goes first, before the full hook can renew a clearance. Gives its passes."""
+    cleared = [request for request in requests if is_cleared(agent, request.encode())]
+    for request in cleared:
+        assert full_reply(agent, request) == "", request
+    return len(cleared)
+
+
 @pytest.mark.parametrize("agent", AGENT_IDS)
-def test_a_cleared_call_is_one_that_the_full_hook_passes(soul, home, monkeypatch, agent, seed):
-    rng, spec = random.Random(f"{agent} {seed}"), AGENTS[agent].spec
-    world = World(soul, home, rng)
-    if seed:
-        world.set_sandbox()
-        monkeypatch.setenv("CLAUDE_PROJECT_DIR", str(world.loose[0]))
-        soul = type(soul)(type(soul.storage.locations).detect())
-    other = world.loose[:seed]
-    situations = [
-        (tool, here)
-        for tool in (spec.shell_tools[0], *spec.file_tools)
-        for here in (*world.loose, world.repositories[0])
-    ]
-    cleared = stopped = 0
+def test_no_change_between_two_calls_lets_one_slip_through(world, agent, monkeypatch):
+    soul, rng, spec = world.soul, world.rng, AGENTS[agent].spec
+    for guard in GUARDS:
+        soul.guarding.add(guard, world.repositories[0])
+    world.set_sandbox()
+    cleared = 0
     for _ in range(ROUNDS):
-        chosen = [*situations[:2], *rng.sample(situations, CALLS)]
-        for tool, here in chosen:  # which leaves clearances
-            hook_reply(soul, agent, "tool", request_for(agent, tool, here, other, "a.py").encode())
+        here, other = rng.choice(world.loose), rng.sample(world.repositories, rng.choice([0, 0, 1]))
+        monkeypatch.setenv("CLAUDE_PROJECT_DIR", str([*other, here][0]))
+        tools = {spec.shell_tools[0]: COMMANDS, rng.choice([*spec.file_tools]): PATHS}
+        for tool in [*tools] * 2:  # which leaves clearances
+            full_reply(agent, request_for(agent, tool, here, other, "a.py"))
         world.change()
-        quick = []  # all before the full hook can renew a clearance
-        for tool, here in chosen:
-            for text in rng.sample(COMMANDS if tool in spec.shell_tools else PATHS, CALLS):
-                request = request_for(agent, tool, here, other, text.format(here=here, home=home))
-                quick.append((request, is_cleared(agent, request.encode())))
-        for request, is_quick in quick:
-            if is_quick or not stopped:
-                reply = hook_reply(soul, agent, "tool", request.encode())
-                assert not (is_quick and reply), f"{request} is cleared, but gets {reply}"
-                cleared, stopped = cleared + is_quick, stopped + bool(reply)
+        calls = [request_for(agent, t, here, other, text) for t in tools for text in tools[t]]
+        cleared += hold_quick_against_full(agent, calls)
     assert cleared
-    assert stopped
+
+
+@pytest.mark.parametrize("is_fenced", [False, True])
+@pytest.mark.parametrize("agent", AGENT_IDS)
+def test_no_spelling_slips_through(world, home, agent, is_fenced):
+    spec, here = AGENTS[agent].spec, world.repositories[0]
+    for guard in GUARDS:
+        world.soul.guarding.add(guard, None)
+    world.soul.memory.projects.update(here, lambda now: replace(now, sandbox=is_fenced))
+    (here / "door").symlink_to(home / "docs")
+    cleared = 0
+    for tool in (*spec.shell_tools, *spec.file_tools):
+        full_reply(agent, request_for(agent, tool, here, [], "a.py"))
+        texts = ODD_COMMANDS if tool in spec.shell_tools else ODD_PATHS
+        calls = (request_for(agent, tool, here, [], t.format(here=here, home=home)) for t in texts)
+        cleared += hold_quick_against_full(agent, calls)
+    assert cleared
