@@ -175,6 +175,7 @@ def test_an_old_extra_prompt_moves_into_only_me_once(cli, soul, project):
     ],
 )
 def test_a_conflict_copy_is_merged_and_undo_lasts(mark, cli, soul, project):
+    soul.memory.projects.add(project)
     for file in (soul.memory.about_you_file, soul.memory.projects.private_file(project)):
         write(file, "- Tea.\r\n- Ours.\r\n")
         copy = write(file.with_stem(file.stem + mark), "- Tea.\n- 他们的。\n")

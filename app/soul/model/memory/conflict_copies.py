@@ -21,7 +21,8 @@ CONFLICT_TOPIC = "conflict-"
 _CONFLICT = r"(?:[ck]onfli[ck]?t|冲突|衝突|競合|충돌|конфликт)"
 # Sync tools add these to a name too, but so might a person. Such a file is judged by its content.
 DOUBTFUL_MARKS = (
-    rf" ?[(\[].*{_CONFLICT}.*[)\]]|_conf\(\d+\)",  # Google Drive, and the others when translated
+    rf" \(.*{_CONFLICT}.*\d{{4}}-\d\d-\d\d.*\)",  # Dropbox and Nextcloud, translated
+    r" ?\[conflict(?: \d+)?\]|_conf\(\d+\)",  # Google Drive
     r" \d\d?| ?\(\d\d?\)",  # iCloud and Google Drive
     r"-(?:desktop|laptop)-(?-i:[A-Z0-9]{7,8})(?:-\d+)?",  # OneDrive adds the computer's name
     r"-.*(?:macbook|imac|mac[ -]mini|\bpc\b).*",
