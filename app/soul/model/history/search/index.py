@@ -1,12 +1,16 @@
 """What the search index holds for a turn, and how a query is put to it."""
 
+from re import Match
+
 from soul.model.base.patterns import lazy
+from soul.model.history.search.letters import CLUSTERED, UNSPACED, clusters_in, folded
 from soul.model.history.turn_body import TurnBody
 
-VERSION = 1  # raise it when `columns` gives other text, and every index is built again
-UNSPACED = "\u3005\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7af\uf900-\ufaff\uff66-\uff9f"
+VERSION = 2  # raise it when `columns` gives other text, and every index is built again
+PRIVATE_PLANE = 0xF0000
 
 _UNSPACED_RUN = lazy(f"([{UNSPACED}]+)")
+_CLUSTERED_RUN = lazy(f"[{CLUSTERED}]+")
 _PLUS_PLUS = lazy(r"\+\+(?<=[A-Za-z]\+\+)")
 _SHARP = lazy(r"#(?<=\b[CFcf]#)")
 
@@ -25,13 +29,22 @@ def phrase(text: str) -> str:
 
 
 def searchable(text: str) -> str:
-    """Each Chinese, Japanese or Korean character becomes a word, to be found as a phrase."""
+    """Folded. In a script without spaces each letter becomes a word, to be found as a phrase."""
     if "+" in text:
         text = _PLUS_PLUS.sub("plusplus ", text)
     if "#" in text:
         text = _SHARP.sub("sharp ", text)
     if text.isascii():
         return text
-    pieces = _UNSPACED_RUN.split(text)
+    pieces = _UNSPACED_RUN.split(_CLUSTERED_RUN.sub(_spaced, folded(text)))
     pieces[1::2] = map(" ".join, pieces[1::2])
     return " ".join(pieces)
+
+
+def _spaced(run: Match[str]) -> str:
+    """FTS5 would drop the marks, which tell words apart. It keeps private-use characters."""
+    words = (
+        cluster[0] + "".join(chr(PRIVATE_PLANE + ord(mark)) for mark in cluster[1:])
+        for cluster in clusters_in(run[0])
+    )
+    return f" {' '.join(words)} "

@@ -11,8 +11,16 @@ from typing import NamedTuple
 from soul.model.base.patterns import lazy
 from soul.model.base.words import stem
 from soul.model.history.search.dates import date_in
-from soul.model.history.search.index import UNSPACED, phrase
+from soul.model.history.search.index import phrase
 from soul.model.history.search.language import ENGLISH_FILLERS, FORMS, HAN_FILLERS
+from soul.model.history.search.letters import (
+    CLUSTERED,
+    UNSPACED,
+    Folded,
+    clustered_marks,
+    clusters_in,
+    folded,
+)
 from soul.model.history.search.lookup import Lookup, indexed_stem
 
 Ranges = tuple[tuple[int, int], ...]  # in code points
@@ -21,16 +29,17 @@ MOST_TERMS, LONGEST_TERM, MOST_FORMS = 32, 200, 24
 # In letters. Shorter words are too like each other for a guess.
 SHORTEST_BEGINNING, SHORTEST_STEM, SHORTEST_TYPO, SHORTEST_PART = 2, 4, 5, 6
 LONGEST_SUFFIX, LONGEST_TYPO = 5, 24
+SHORTEST_STRETCH = 3  # in letters with their marks: a word has about so many
 COMMON = 30  # A word that so many rows have is taken as finished.
 
-_TO_FULL_WIDTH = {code: code + 0xFEE0 for code in range(ord("!"), ord("~") + 1)}
-_FROM_FULL_WIDTH = {wide: narrow for narrow, wide in _TO_FULL_WIDTH.items()}
-_FULL_WIDTH = lazy("[０-９Ａ-Ｚａ-ｚ]")
+_FROM_FULL_WIDTH = {code + 0xFEE0: code for code in range(ord("!"), ord("~") + 1)}
 _PLAIN_QUOTES = str.maketrans("’“”", '\'""')
 _PIECE = lazy(
     r'"(?P<quoted>[^"]+)"|(?P<hiragana>[\u3040-\u309f]+)|(?P<katakana>[\u30a1-\u30fa\u30fc\uff66-\uff9f]+)'
-    rf'|(?P<han>(?:(?![\u3040-\u30ff\uff66-\uff9f])[{UNSPACED}])+)|(?P<word>[^\s",;、。{UNSPACED}]+)'
+    rf"|(?P<han>(?:(?![\u3040-\u30ff\uff66-\uff9f])[{UNSPACED}])+)"
+    rf'|(?P<clustered>[{CLUSTERED}]+)|(?P<word>[^\s",;、。{UNSPACED}{CLUSTERED}]+)'
 )
+_IN_CLUSTERS = lazy(f"[{CLUSTERED}]")
 _CORE = lazy(r"[^\W_](?:.*[^\W_])?(?:\+\+|#)?")
 _CLITIC = lazy(r"'(?:s|re|ve|ll|d|m)$")
 _HUMP = lazy(r"(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
@@ -63,25 +72,29 @@ class Query:
 
     def ranges_in(self, text: str) -> Ranges:
         """Where the terms are. Matches that overlap, as pairs of characters do, become one."""
-        folded = _narrowed(text)
+        plain = Folded(text)
+        found = (match for pattern in self._patterns for match in pattern.finditer(plain.text))
         ranges: list[tuple[int, int]] = []
-        for start, end in sorted(m.span() for p in self._patterns for m in p.finditer(folded)):
-            if ranges and not folded[ranges[-1][1] : start].strip(" "):
+        for start, end in sorted(map(plain.span_of, found)):
+            if ranges and not text[ranges[-1][1] : start].strip(" "):
                 start, earlier_end = ranges.pop()
                 end = max(end, earlier_end)
             ranges.append((start, end))
         return tuple(ranges)
 
     def first_in(self, text: str) -> int | None:
-        folded = _narrowed(text)
-        return min((m.start() for p in self._patterns if (m := p.search(folded))), default=None)
+        plain = Folded(text)
+        found = filter(None, (pattern.search(plain.text) for pattern in self._patterns))
+        return min((plain.span_of(match)[0] for match in found), default=None)
 
     @cached_property
     def _patterns(self) -> list[re.Pattern[str]]:
         return [re.compile(term.pattern, re.IGNORECASE) for term in self.terms]
 
     def _terms_in(self, text: str, unfinished: bool) -> Iterator[Term]:
-        text = unicodedata.normalize("NFC", text).translate(_FROM_FULL_WIDTH | _PLAIN_QUOTES)
+        text = folded(unicodedata.normalize("NFC", text)).translate(
+            _FROM_FULL_WIDTH | _PLAIN_QUOTES
+        )
         pieces = [piece for piece in _PIECE.finditer(text) if _CORE.search(piece[0][:LONGEST_TERM])]
         telling = [piece for piece in pieces if not _is_filler(piece)]
         for piece in telling or pieces:
@@ -89,6 +102,8 @@ class Query:
             if piece["word"]:
                 is_open = unfinished and piece.end() == len(text) and text[-1].isalnum()
                 yield self._word(_bare(written), is_open)
+            elif piece["clustered"]:
+                yield from map(_as_written, self._words_in_clusters(clusters_in(written)))
             else:
                 words = self._words_in_han(written) if piece["han"] and telling else [written]
                 yield from map(_as_written, filter(_CORE.search, words))
@@ -129,6 +144,18 @@ class Query:
             rest = "".join(" " if at in covered else letter for at, letter in enumerate(stretch))
             yield from re.findall(r"\S\S", rest) if pairs else [stretch]
 
+    def _words_in_clusters(self, letters: list[str]) -> list[str]:
+        """The longest stretches that something has, if they make up half. Otherwise the whole."""
+        start, known, whole = 0, list[str](), "".join(letters)
+        while start < len(letters):
+            end = start + SHORTEST_STRETCH - 1
+            while end < len(letters) and self._spelt(["".join(letters[start : end + 1])]):
+                end += 1
+            is_known = end - start >= SHORTEST_STRETCH
+            known += ["".join(letters[start:end])] if is_known else []
+            start = end if is_known else start + 1
+        return known if sum(map(len, known)) * 2 >= len(whole) else [whole]
+
     def _spelt(self, words: Iterable[str]) -> list[str]:
         """Those that something has."""
         phrases = {phrase(word): word for word in words}
@@ -137,11 +164,6 @@ class Query:
 
     def _known(self, expressions: list[str], times: int = 1) -> set[str]:
         return {found for lookup in self._lookups for found in lookup.known(expressions, times)}
-
-
-def _narrowed(text: str) -> str:
-    """Letter for letter, so that places stay put."""
-    return text.translate(_FROM_FULL_WIDTH) if _FULL_WIDTH.search(text) else text
 
 
 def _bare(written: str) -> str:
@@ -181,15 +203,18 @@ def _as_written(text: str) -> Term:
 def _term(
     text: str, spellings: Sequence[str], beginnings: Sequence[str] = (), *, is_part: bool = False
 ) -> Term:
-    forms = [*spellings, text.translate(_TO_FULL_WIDTH)]
     # A beginning also matches the word itself, which would then count twice.
-    whole = [phrase(form).lower() for form in forms if form not in beginnings]
+    whole = [phrase(form).lower() for form in spellings if form not in beginnings]
     expression = " OR ".join(dict.fromkeys([*whole, *(f"{phrase(b)}*" for b in beginnings)]))
     patterns = (_pattern(spelling.lower(), is_part) for spelling in spellings)
     return Term(text, f"({expression})", "|".join(dict.fromkeys(patterns)))
 
 
 def _pattern(spelling: str, is_part: bool) -> str:
+    if _IN_CLUSTERS.search(spelling):  # where a mark after the last letter makes another word
+        marks = clustered_marks()
+        letters = map(re.escape, clusters_in(spelling))
+        return rf"[^\w{marks}]{{0,3}}".join(letters) + f"(?![{marks}])"
     *words, last = re.findall(r"[^\W_]+(?:\+\+|#)?", spelling)
     start = "(?<![a-z0-9])" if (words or [last])[0][0].isascii() and not is_part else ""
     if last.isascii() and last.isalpha() and len(last) > 2:

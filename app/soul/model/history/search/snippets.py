@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from soul.model.base.text import one_line
+from soul.model.history.search.letters import is_mark
 from soul.model.history.search.query import Query, Ranges
 from soul.model.history.turns import StoredTurn
 
@@ -26,9 +27,16 @@ def snippet_of(places: Iterable[str], query: Query, otherwise: str = "") -> Snip
             if first > lead * 3 // 2:  # begin with a whole word
                 start = max(first - lead, place.find(" ", first - lead, first))
             break
-    end = start + LENGTH
+    start, end = _before_letter(text, start), _before_letter(text, start + LENGTH)
     shown = "…" * (start > 0) + one_line(text[start:end]) + "…" * (end < len(text))
     return Snippet(shown, query.ranges_in(shown))
+
+
+def _before_letter(text: str, at: int) -> int:
+    """A cut must not part a letter from its marks."""
+    while 0 < at < len(text) and is_mark(text[at]):
+        at -= 1
+    return at
 
 
 def snippet_of_turn(turn: StoredTurn, query: Query) -> Snippet:
