@@ -97,6 +97,16 @@ def test_each_of_cursors_folders_has_its_guards_and_its_sandbox(soul, home, proj
         fence(soul, blog)
 
 
+def test_a_link_in_the_main_checkout_makes_no_reference_of_a_worktrees_folder(
+    soul, home, project, worktree
+):
+    fence(soul, project)
+    soul.memory.projects.add_reference(project, write(home / "docs/a", "").parent)
+    (project / "notes").symlink_to(home / "docs")
+    calls = ({"file_path": at / "notes/a"} for at in (project, worktree))
+    assert [is_refused(soul, "claude", "Write", c, cwd=worktree) for c in calls] == [True, False]
+
+
 def test_a_linked_skill_can_be_read_but_opens_nothing_else(soul, home, project):
     fence(soul, project)
     skills, key = (

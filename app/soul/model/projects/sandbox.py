@@ -75,8 +75,12 @@ class Sandbox:
         return "project" if self._working in path.parents else "elsewhere"
 
     def _twin_place(self, twin: Path) -> Place | None:
-        """A worktree is the project too, and the references inside it are as read-only."""
-        places = [self._named_place(folder) for folder in (twin, *twin.parents)]
+        """A worktree is the project too, and the references inside it are as read-only.
+
+        A link in the main checkout says nothing about the worktree's own file of that name.
+        """
+        unlinked = (folder for folder in (twin, *twin.parents) if real_path(folder) == folder)
+        places = [*map(self._named_place, unlinked)]
         return next(filter(None, places)) if "project" in places else None
 
     def _named_place(self, folder: Path) -> Place | None:
