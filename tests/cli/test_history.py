@@ -89,7 +89,7 @@ def test_a_scan_reports_damage_that_a_hook_came_upon(cli, soul):
     soul.storage.close()
     soul.storage.database.path.write_bytes(b"damage" * 1000)
     hook_reply(soul, "claude", "start", b"{}")
-    assert "set aside" in cli("scan", "--json").json["warnings"][0]
+    assert "was damaged" in cli("scan", "--json").json["warnings"][0]
     assert cli("scan", "--json").json["warnings"] == []
 
 

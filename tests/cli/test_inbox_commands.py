@@ -49,7 +49,7 @@ def test_a_damaged_database_is_mentioned_by_the_command_that_finds_it(cli, soul)
     soul.storage.database.path.parent.mkdir(parents=True)
     soul.storage.database.path.write_bytes(b"damage" * 1000)
     outcome = cli("remember", "Be brief.")
-    assert (outcome.status, "set aside" in outcome.err) == (0, True)
+    assert (outcome.status, "was damaged" in outcome.err) == (0, True)
     assert cli("candidates").err == ""
 
 
