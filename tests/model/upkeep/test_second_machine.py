@@ -173,6 +173,7 @@ def test_an_old_extra_prompt_moves_into_only_me_once(cli, soul, project):
     ],
 )
 def test_a_conflict_copy_is_merged_and_undo_lasts(mark, cli, soul, project):
+    soul.memory.projects.add(project)
     for file in (soul.memory.about_you_file, soul.memory.projects.private_file(project)):
         write(file, "- Tea.\r\n- Ours.\r\n")
         copy = write(file.with_stem(file.stem + mark), "- Tea.\n- 他们的。\n")
@@ -308,3 +309,12 @@ def test_an_import_keeps_joined_folders_joined_and_can_part_them(soul, laptop, s
     assert len(laptop.history.catalog.turns(shop)) == 2
     laptop.upkeep.joining.part(blog)
     assert [turn.prompt for turn in laptop.history.catalog.turns(shop)] == ["fix the cart"]
+
+
+def test_a_line_saved_after_both_sides_were_renamed_joins_the_others(cli, soul, project):
+    cli("remember", "Tea.")
+    file = soul.memory.about_you_file
+    write(file.with_name("system.md.conflict2"), "- Tea.\n- Theirs.\n")
+    file.rename(file.with_name("system.md.conflict1"))
+    cli("remember", "Vim.")
+    assert "- Tea.\n- Theirs.\n- Vim." in injected(soul, "claude", cwd=project)

@@ -71,6 +71,7 @@ class Evidence:
         if not choices:
             return []
         if all(choices):
+            self._history.store.index.bring_up_to_date()
             condition += " AND serial IN (SELECT rowid FROM turn_index WHERE turn_index MATCH ?)"
             values.append(" OR ".join(f"answered : ({choice})" for choice in choices))
         sql = f"""SELECT id, length(body) FROM turns WHERE {condition} AND agent != '{OWN_AGENT}'

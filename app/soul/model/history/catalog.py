@@ -194,9 +194,8 @@ class Catalog:
     def _best(
         self, query: Query, condition: str, values: list[object], limit: int
     ) -> list[StoredTurn]:
-        turns = Ranking(self._database, self.lookup, condition, values).best(query, limit)
         folder_of = self._projects.folder_of
-        return [replace(t, project=t.project and str(folder_of(t.project))) for t in turns]
+        return Ranking(self._database, self.lookup, folder_of, condition, values).best(query, limit)
 
     def _records(self, condition: str, values: list[object], limit: int | None) -> list[TurnRecord]:
         rows = newest_first(self._database, "*", condition, values, -1 if limit is None else limit)

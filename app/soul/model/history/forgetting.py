@@ -47,9 +47,6 @@ def erase_turns(
                 database.execute(f"DELETE FROM {table}")
         if session is None:
             database.execute_many("DELETE FROM clones WHERE id = ?", zip(clones))
-    if not values:
-        for damaged in database.path.parent.glob(f"{database.path.name}.damaged-*"):
-            damaged.unlink()
     # A session state is rebuilt from turns, so its earlier versions quote them.
     for root in roots:
         storage.versions.erase(find_file(root, STATE_FILE_NAME) or root / STATE_FILE_NAME)

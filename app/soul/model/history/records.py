@@ -78,7 +78,7 @@ class TurnRecord(Struct, gc=False):
             record.rewrite(self.summary, self.insights)
         return record
 
-    def stored(self, folder_of: Callable[[str], Path] = Path) -> StoredTurn:
+    def stored(self, folder_of: Callable[[str], Path]) -> StoredTurn:
         """`folder_of` gives the project's folder for a clone's id."""
         turn = self.turn
         return StoredTurn(

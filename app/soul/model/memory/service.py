@@ -135,10 +135,18 @@ class Memory:
         """Edit files as one change that `undo` takes back; see `Journal.apply`."""
         for path in edits:
             self.prepare(path)
+        if any(self.places.holds(path) and not is_file(path) for path in edits):
+            self._merge_renamed_files()
         changed = self.journal.apply(label, edits, record)
         if any(path.parent == self.projects.registrar.folder for path in edits):
             self.projects.registrar.settle()  # so that other machines know whose file it is
         return changed
+
+    def _merge_renamed_files(self) -> None:
+        """Bring back what a sync tool has renamed, or a new file would take its place."""
+        from soul.model.memory.conflict_copies import ConflictCopies  # noqa: PLC0415 - not in hooks
+
+        ConflictCopies(self._storage, self.places, self.journal).merge_all()
 
     def extra_prompt(self, project: Project) -> str:
         """The released setting, which is a view of Only me."""

@@ -30,9 +30,13 @@ class Sandbox:
     """Answers whether or not the project has the sandbox switched on.
 
     `own` is where the agent keeps its plans and its own memory, which must keep working.
+    `working` is the folder that the session has in the project. It is never outside it.
     """
 
-    def __init__(self, project: Project, home: Path, own: Iterable[Path] = ()) -> None:
+    def __init__(
+        self, project: Project, home: Path, own: Iterable[Path] = (), working: Path | None = None
+    ) -> None:
+        self._working = working and real_path(working)
         self._home = home
         self._root = real_path(project.path)
         self._own = [real_path(path) for path in own]
@@ -68,11 +72,15 @@ class Sandbox:
                 return place
             if (twin := self._in_main_checkout(path, folder)) and (place := self._twin_place(twin)):
                 return place
-        return "elsewhere"
+        return "project" if self._working in path.parents else "elsewhere"
 
     def _twin_place(self, twin: Path) -> Place | None:
-        """A worktree is the project too, and the references inside it are as read-only."""
-        places = [self._named_place(folder) for folder in (twin, *twin.parents)]
+        """A worktree is the project too, and the references inside it are as read-only.
+
+        A link in the main checkout says nothing about the worktree's own file of that name.
+        """
+        unlinked = (folder for folder in (twin, *twin.parents) if real_path(folder) == folder)
+        places = [*map(self._named_place, unlinked)]
         return next(filter(None, places)) if "project" in places else None
 
     def _named_place(self, folder: Path) -> Place | None:

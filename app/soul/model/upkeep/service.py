@@ -63,7 +63,7 @@ class Upkeep:
 
         try:
             changed = read()
-        except DatabaseDamagedError:  # it has been set aside, with a notice
+        except DatabaseDamagedError:  # it has been repaired, with a notice
             changed = read()
         return self.scanner.totals(changed=changed)
 
@@ -84,6 +84,7 @@ class Upkeep:
             return True
         inbox = self._inbox
         is_outdated = inbox.examiner.is_outdated or not inbox.identities.is_current
+        is_outdated = is_outdated or not self._history.store.index.is_current
         if is_outdated or self._remasking.is_due or self._history.corrections.are_due:
             return bool(self._database.value("SELECT count(*) FROM turns") >= MANY_TURNS)
         return len(self._history.queue) >= MANY_TURNS
@@ -132,6 +133,7 @@ class Upkeep:
                     remove_everything(self._database)
                 if session is None:
                     remove_clones(self._database, clones)
+            self._database.finish_forgetting()
             if not scrub(self._database):
                 raise SoulError(
                     "The turns are forgotten, but a program that is reading {path} keeps traces "

@@ -2,8 +2,9 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
+from pathlib import Path
 from typing import NamedTuple
 
 import msgspec
@@ -40,8 +41,14 @@ class Ranking:
     """Of the turns that meet an SQL condition."""
 
     def __init__(
-        self, database: Database, lookup: Lookup, condition: str, values: Sequence[object]
+        self,
+        database: Database,
+        lookup: Lookup,
+        folder_of: Callable[[str], Path],
+        condition: str,
+        values: Sequence[object],
     ) -> None:
+        self._folder_of = folder_of
         self._database = database
         self._lookup = lookup
         self._condition = condition
@@ -134,7 +141,7 @@ class Ranking:
     def _turns(self, serials: list[int]) -> list[StoredTurn]:
         sql = "SELECT turns.* FROM json_each(?) CROSS JOIN turns ON serial = value ORDER BY key"
         rows = self._database.rows(sql, [as_list(serials)])
-        return [TurnRecord.from_row(row).stored() for row in rows]
+        return [TurnRecord.from_row(row).stored(self._folder_of) for row in rows]
 
 
 def _around(serial: int, members: list[int]) -> list[int]:
