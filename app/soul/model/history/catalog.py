@@ -6,7 +6,6 @@ from functools import cache
 from pathlib import Path
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 from soul.model.base.text import one_line
 from soul.model.history.recent import newest_first, scope
