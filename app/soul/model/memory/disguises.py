@@ -16,6 +16,7 @@ from soul.model.base.paths import (
 from soul.model.base.patterns import lazy
 from soul.model.memory.checks.contents import conflict_markers
 from soul.model.memory.markdown.outline import Outline
+from soul.model.storage.files.links import stand_in_message, stand_in_problem
 
 HEADER_LINES = 12
 _REMARK = lazy(
@@ -82,14 +83,8 @@ def as_generated(path: Path, text: str) -> Generated | None:
 
 
 def text_link_problem(path: Path) -> Message | None:
-    if target := link_written_as_text(path):
-        return Message(
-            "{name} is a link to {target} that git checked out as text. Editing it would break "
-            "the link for everyone, so edit {target}.",
-            name=path.name,
-            target=target,
-        )
-    return None
+    target = link_written_as_text(path)
+    return stand_in_message(path, target) if target else stand_in_problem(path)
 
 
 def require_plain(path: Path, text: str) -> None:

@@ -22,6 +22,7 @@ from soul.model.briefing.prefix.passages import Held
 from soul.model.briefing.visibility.context import AgentContext
 from soul.model.briefing.visibility.report import Fix
 from soul.model.memory.service import Memory
+from soul.model.storage.files.links import stand_in_problem
 from soul.model.storage.files.service import TextEdit
 from soul.model.storage.service import Storage
 
@@ -50,12 +51,14 @@ class Fixes:
         remedy = context.instructions.remedy(file, context.files)
         if file.status not in ("shadowed", "ignored") or file.imported_by or _is_private(file):
             return self.of(remedy)
+        if file.status == "ignored" and file.reason != context.unread_message():
+            return self.of(remedy)  # a setting stops it, and would stop its text elsewhere too
         if twin := _twin_of(file, context):  # loading both would repeat what they share
             return self.of(_shared(context, file) or _copied(file, twin))
         return self.of(remedy or _shared(context, file) or _copied(file, file.shadowed_by))
 
     def of(self, remedy: Remedy | None) -> Fix | None:
-        if remedy is None:
+        if remedy is None or any(map(stand_in_problem, remedy.edits)):
             return None
         edits: dict[Path, TextEdit] = {
             path: partial(_edit, path, edit) for path, edit in remedy.edits.items()
@@ -110,6 +113,8 @@ def _shared(context: AgentContext, file: SeenFile) -> Remedy | None:
     folder = file.path.parents[1] if is_nested else file.path.parent
     shared = folder / SHARED_FILE
     if file.path == shared or not (context.folder and context.folder.is_relative_to(folder)):
+        return None
+    if file.path.suffix != ".md":  # it could not import
         return None
     if file.path.is_symlink():  # whatever else reads its target would lose the text
         return None

@@ -1,16 +1,23 @@
-"""Finds the links by which a project, which may be a stranger's, reaches outside itself."""
+"""Finds the links by which a project reaches outside itself, and those that git left as text."""
 
 import os
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from soul.model.base.git_files import git_folder
+from soul.model.base.git_files import git_folder, small_text
 from soul.model.base.git_ignore import is_ignored
-from soul.model.base.git_index import is_tracked
+from soul.model.base.git_index import is_tracked, is_tracked_as_link
 from soul.model.base.locations import Locations
 from soul.model.base.messages import Message, SoulError
-from soul.model.base.paths import real_path
+from soul.model.base.paths import (
+    LONGEST_LINK,
+    exists,
+    is_file,
+    link_written_as_text,
+    real_path,
+    repository_folders,
+)
 
 # What a project's link may lead to without asking. The last is as in .cursorrules.
 INSTRUCTION_ENDINGS = (".md", ".markdown", ".mdc", ".txt", "rules")
@@ -56,6 +63,31 @@ def foreign_links(path: Path, locations: Locations) -> Iterator[Link]:
             file.is_relative_to(top) and not _is_shared(file, path, top, locations)
         ):
             yield Link(link, target)
+
+
+def stand_in_problem(path: Path) -> Message | None:
+    """Say why `path` must not be written, if it is a symlink that git checked out as text."""
+    path = real_path(path)
+    if not is_file(path) or path.stat().st_size >= LONGEST_LINK:
+        return None
+    target, top = small_text(path).strip(), repository_folders(path.parent)[0]
+    if not target or "\n" in target or not exists(top / ".git"):
+        return None
+    is_link, leads_somewhere = is_tracked_as_link(path, top), exists(path.parent / target)
+    if is_link is None:
+        is_link = leads_somewhere and link_written_as_text(path) is not None
+    if not is_link or (" " in target and not leads_somewhere):  # the person has replaced the link
+        return None
+    return stand_in_message(path, target)
+
+
+def stand_in_message(path: Path, target: str) -> Message:
+    return Message(
+        "{name} is a link to {target} that git checked out as text. Editing it would break "
+        "the link for everyone, so edit {target}.",
+        name=path.name,
+        target=target,
+    )
 
 
 def _links_on_the_way(path: Path) -> Iterator[tuple[Path, bool]]:

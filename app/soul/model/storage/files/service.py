@@ -10,6 +10,7 @@ from soul.model.base.merge import merge
 from soul.model.base.messages import SoulError
 from soul.model.base.paths import make_private_folder
 from soul.model.storage.files import disk
+from soul.model.storage.files.links import stand_in_problem
 from soul.model.storage.files.text_file import TextFile
 from soul.model.storage.files.versions import Origin, Versions, file_key
 
@@ -131,6 +132,8 @@ class Files:
     def _write(self, before: TextFile, raw: bytes | None, origin: Origin) -> None:
         path = before.path
         disk.require_writable(path)
+        if problem := stand_in_problem(path):
+            raise SoulError("{cause}", cause=problem)
         if len(raw or b"") > self._limit:
             raise SoulError(
                 "Cannot save {path}: it would be larger than {limit} MB.",
