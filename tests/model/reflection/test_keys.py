@@ -1,3 +1,6 @@
+from unittest.mock import patch
+
+import keyring.core
 import pytest
 
 from soul.model.base.messages import SoulError
@@ -48,3 +51,19 @@ def test_a_keyring_that_is_only_a_file_is_not_used(ring):
 def test_a_key_that_cannot_be_a_header_is_refused():
     with pytest.raises(SoulError, match="line break"):
         key_for(SOUL_API_KEY="one\ntwo").read()
+
+
+@pytest.mark.parametrize("backend", ["no.such.Keyring", "keyring.backends.null.Missing", "x"])
+def test_a_missing_backend_is_no_keyring(backend, monkeypatch):
+    monkeypatch.setenv("PYTHON_KEYRING_BACKEND", backend)
+    with patch("keyring.get_keyring", keyring.core.load_env):
+        assert (key_for().read(), key_for().source(), key_for().forget()) == ("", None, None)
+        with pytest.raises(SoulError, match="no system keyring"):
+            key_for().store("a-key")
+
+
+def test_a_backend_that_breaks_is_an_error_only_when_storing(ring):
+    ring.passwords = None
+    assert key_for().read() == ""
+    with pytest.raises(SoulError, match="keyring refused"):
+        key_for().store("a-key")

@@ -9,7 +9,7 @@ from soul.model.base.messages import SoulError
 from soul.model.reflection.reviewing import rules_in
 from soul.model.reflection.service import Reflection
 from soul.model.review.messages import Scope
-from tests.support.model_server import calls, finishes, refuses, says, thinks
+from tests.support.model_server import Answer, calls, finishes, refuses, says, thinks
 
 RULE = {"rule": "Write dates as ISO 8601.", "sure": True, "quotes": [{"n": 1, "text": "ISO dates"}]}
 ANSWER = json.dumps([RULE])
@@ -125,3 +125,36 @@ def test_a_retry_sends_nothing_that_was_withdrawn(change, soul, said, reflection
     server.script(refuses(500, "busy"), says("[]"))
     reflection.review(withdraw)
     assert len(server.requests) == 1
+
+
+def counted(read, written=5, *, context=None, ending="stop"):
+    """An answer with the server's own count. With a `context`, the server is Ollama."""
+    answer = says("[]")
+    answer.body["usage"] = {"prompt_tokens": read, "completion_tokens": written}
+    answer.body["choices"][0]["finish_reason"] = ending
+    if context is None:
+        return [answer]
+    answer.body["system_fingerprint"] = "fp_ollama"
+    return [answer, Answer(200, {"models": [{"name": "tiny:latest", "context_length": context}]})]
+
+
+@pytest.mark.parametrize(
+    ("answers", "is_cut"),
+    [
+        (counted(3_300), False),
+        (counted(100), False),
+        (counted(3_300, context=16_384), False),
+        (counted(2_050), True),
+        (counted(3_300, 796, ending="length"), True),
+        (counted(3_300, 900, context=4_096), True),
+    ],
+)
+def test_an_answer_to_a_batch_that_the_server_cut_is_not_taken(
+    cli, soul, said, reflection, server, answers, is_cut
+):
+    for number in range(20):
+        said(f"{number}: " + "we do it so and not so " * 20)
+    server.script(*answers)
+    assert ("context of tiny is too small" in cli("review", "run").err) == is_cut
+    assert soul.review.status().read == (0 if is_cut else 20)
+    assert [request.path for request in server.requests[1:]] == ["/api/ps"] * (len(answers) - 1)

@@ -15,10 +15,11 @@ from soul import __version__
 from soul.model.base.messages import Message, SoulError
 from soul.model.base.secrets import mask_secrets
 from soul.model.base.secrets.evidence import MASK
-from soul.model.reflection.endpoint import Endpoint
+from soul.model.reflection.context_size import Usage, ollama_context
+from soul.model.reflection.endpoint import CHAT, Endpoint
 from soul.model.reflection.outcome import CancelledError
 from soul.model.reflection.replies import ChatMessage, Reply, parse_json, read_reply
-from soul.model.reflection.transport import Response, post
+from soul.model.reflection.transport import Response, send
 from soul.model.storage.settings import ReflectionSettings
 
 FIRST_PAUSE = 0.5
@@ -91,8 +92,9 @@ class Client:
             raise CancelledError
         limit = {self._limit_name: most_tokens + self._room_to_reason}
         text = json.dumps(request | self._options | limit, ensure_ascii=False)
-        response = self._post(text)
+        response = self._send(self._endpoint, text.encode(errors="replace"))
         if response.status == 200 and (reply := read_reply(response.body, text)):
+            self._require_room(Usage.of(request, response.body), reply, limit[self._limit_name])
             if reply.text or reply.calls or not reply.is_cut_short:
                 return reply
             if self._room_to_reason:
@@ -112,7 +114,22 @@ class Client:
             return self._try(request, most_tokens)
         raise self._refusal(response)
 
-    def _post(self, text: str) -> Response:
+    def _require_room(self, usage: Usage, reply: Reply, allowed: int) -> None:
+        """Refuse a reply to a request that overran the model's context; servers cut it silently."""
+        context = None
+        if usage.is_ollama:
+            listing = self._endpoint.url.partition(CHAT)[0].removesuffix("/v1") + "/api/ps"
+            running = self._send(replace(self._endpoint, url=listing), None)
+            context = ollama_context(running.body, self._settings.model)
+        if usage.overran(context) or (reply.is_cut_short and usage.stopped_before(allowed)):
+            raise SoulError(
+                "The context of {model} is too small for this request, so Soul did not use its "
+                "answer. Give it {tokens} tokens or more; in Ollama, set OLLAMA_CONTEXT_LENGTH.",
+                model=self._settings.model,
+                tokens=usage.context_to_advise(allowed),
+            )
+
+    def _send(self, endpoint: Endpoint, body: bytes | None) -> Response:
         server, timeout = (
             self._endpoint.origin,
             min(self._settings.request_timeout, LONGEST_TIMEOUT),
@@ -120,9 +137,8 @@ class Client:
         headers = {"Content-Type": "application/json", "User-Agent": f"soul/{__version__}"}
         if self._key:
             headers["Authorization"] = f"Bearer {self._key}"
-        body = text.encode(errors="replace")
         try:
-            return post(self._endpoint, body, headers, timeout, self._cancel)
+            return send(endpoint, body, headers, timeout, self._cancel)
         except TimeoutError as error:
             late = Message(
                 "{server} did not answer within {seconds} s.", server=server, seconds=f"{timeout:g}"

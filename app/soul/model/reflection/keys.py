@@ -6,7 +6,7 @@ from typing import Literal
 
 import keyring
 from keyring.backend import KeyringBackend
-from keyring.errors import KeyringError, PasswordDeleteError
+from keyring.errors import PasswordDeleteError
 
 from soul.model.base.messages import SoulError
 from soul.model.reflection.endpoint import Endpoint
@@ -44,7 +44,7 @@ class Key:
             )
         try:
             ring.set_password(SERVICE, self._account, key.strip())
-        except KeyringError as error:
+        except Exception as error:
             raise SoulError("The keyring refused: {cause}", cause=str(error)) from error
 
     def forget(self) -> None:
@@ -52,22 +52,25 @@ class Key:
             with suppress(PasswordDeleteError):
                 if ring := _system_keyring():
                     ring.delete_password(SERVICE, self._account)
-        except KeyringError as error:
+        except Exception as error:
             raise SoulError("The keyring refused: {cause}", cause=str(error)) from error
 
     def _stored(self) -> str:
-        """A locked keyring must not stand in the way of a server that needs no key."""
-        with suppress(KeyringError):
+        """Read the stored key. A broken keyring must not stop a server that needs none."""
+        with suppress(Exception):  # backends are plugins, and raise what they like
             if ring := _system_keyring():
                 return ring.get_password(SERVICE, self._account) or ""
         return ""
 
 
 def _system_keyring() -> KeyringBackend | None:
-    """Backends that write plain files, or do nothing, rank below 1."""
-    chosen = keyring.get_keyring()
-    rings: list[KeyringBackend] = getattr(chosen, "backends", [chosen])
-    return next((ring for ring in rings if ring.priority >= 1), None)
+    """Find a keyring that works. Backends that write plain files, or do nothing, rank below 1."""
+    try:
+        chosen = keyring.get_keyring()
+        rings: list[KeyringBackend] = getattr(chosen, "backends", [chosen])
+        return next((ring for ring in rings if ring.priority >= 1), None)
+    except Exception:  # the configured backend is missing, or cannot run here
+        return None
 
 
 def _checked(key: str) -> str:

@@ -1,4 +1,4 @@
-"""One HTTP POST that follows no redirect, ends on time, and can be cancelled at once."""
+"""One HTTP request that follows no redirect, ends on time, and can be cancelled at once."""
 
 import socket
 import ssl
@@ -33,15 +33,16 @@ class Response(Struct, frozen=True):
     body: bytes
 
 
-def post(
+def send(
     endpoint: Endpoint,
-    body: bytes,
+    body: bytes | None,
     headers: Mapping[str, str],
     timeout: float,
     cancel: threading.Event,
 ) -> Response:
-    """Any status is a response. Raises TimeoutError, OSError, HTTPException or CancelledError.
+    """POST `body`, or GET without one. Any status is a response.
 
+    Raises TimeoutError, OSError, HTTPException or CancelledError.
     The request runs on a thread, since a socket's own timeout restarts with every byte.
     """
     line = _Line()
@@ -54,7 +55,7 @@ def post(
     request = Request(endpoint.url, body, dict(headers))
     result: Future[Response] = Future()
 
-    def send() -> None:
+    def run() -> None:
         try:
             with opener.open(request, timeout=timeout) as answer:
                 result.set_result(
@@ -66,7 +67,7 @@ def post(
             result.set_exception(error)
 
     deadline = time.monotonic() + timeout
-    threading.Thread(target=send, name="reflection request", daemon=True).start()
+    threading.Thread(target=run, name="reflection request", daemon=True).start()
     try:
         while not wait([result], _GLANCE).done:
             if cancel.is_set():
