@@ -1,12 +1,13 @@
 import time
 
-from PySide6.QtWidgets import QPushButton
+from PySide6.QtWidgets import QLabel, QPushButton
 
 from soul.model.agents.registry import AGENT_IDS
 from soul.model.base.messages import Message
 from soul.model.briefing.visibility.report import Arrival, Miss
 from tests.gui.driving import button_in, click, settle, top_dialog
 from tests.model.briefing.helpers import connect, write
+from tests.model.briefing.test_last_session import backdate, claude
 from tests.support.demo import DAY
 from tests.support.logs import ClaudeLog, CodexLog
 
@@ -75,3 +76,18 @@ def test_all_agents_in_trouble_fit_a_small_window(qtbot, launch, soul, home, pro
     assert "Misses" in entries(window)[0].toolTip()
     window.resize(1400, 640)
     qtbot.waitUntil(lambda: "Misses" in entries(window)[0].text())
+
+
+def test_a_dot_is_amber_when_the_last_session_lacked_a_file(qtbot, launch, soul, home, project):
+    connect(soul, "claude")
+    write(project / "AGENTS.md", "- Be brief.\n")
+    soul.memory.projects.add(project)
+    backdate(home)
+    claude(home, project, "")
+    soul.upkeep.scan()
+    window = launch().window
+    qtbot.waitUntil(lambda: len(entries(window)) == 2)
+    assert entries(window)[0].text() == "Claude Code: Did not load AGENTS.md"
+    entries(window)[0].click()
+    dialog = top_dialog(window)
+    qtbot.waitUntil(lambda: "Missed last time" in [s.text() for s in dialog.findChildren(QLabel)])

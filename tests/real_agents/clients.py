@@ -49,6 +49,7 @@ class Run(NamedTuple):
 
 class Clients:
     def __init__(self, prefix, home, requests_file):
+        self.gemini_trust = "TRUST_FOLDER"
         self._prefix = prefix
         self._home = home
         self._requests_file = requests_file
@@ -108,7 +109,7 @@ class Clients:
     def _command(self, agent, cwd, tools):
         """For a folder that the person has trusted."""
         if agent == "gemini":
-            self._write(".gemini/trustedFolders.json", {str(cwd): "TRUST_FOLDER"})
+            self._write(".gemini/trustedFolders.json", {str(cwd): self.gemini_trust})
         if agent == "copilot":
             self._write(".copilot/config.json", {"trustedFolders": [str(cwd)]})
         return [

@@ -12,8 +12,10 @@ from tests.real_agents import CLIENTS
 pytestmark = pytest.mark.real_agents
 
 MANUAL = Path(__file__).parents[2] / "docs" / "agents.md"
-FILLER = "".join(f"- Shelf {number:05} holds the spare parts.\n" for number in range(1080))
-TWIN = "- Prices are in cents.\n"
+FILLER = "## Stock\n" + "".join(
+    f"- Shelf {number:05} holds the spare parts.\n" for number in range(1080)
+)
+TWIN = "Prices are in cents.\n"
 ABOUT_YOU, ONLY_ME = "I read diffs before prose.", "My port is 5544."
 # How often the head and the tail of a file arrive.
 COUNTS = {"loaded": (1, 1), "supplied": (1, 1), "twice": (2, 2), "cut": (1, 0)}
@@ -83,7 +85,10 @@ def checked_statuses(soul, agents, project, agent, layout):
         else []
     )
     lost = (number for number, line in enumerate(lines, 1) if line and line not in run.text)
-    assert max(map(run.count, filter(None, lines)), default=1) == 1 or agent == "copilot"
+    assert (
+        max((run.count(line) for line in lines if line[:1] not in "#"), default=1) == 1
+        or agent == "copilot"
+    )
     said = [str(miss.label) for miss in misses.values()]
     assert said == [f"Cut at line {number}" for number in islice(lost, 1)]
     return [statuses[project / name] for name in layout]

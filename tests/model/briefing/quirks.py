@@ -77,6 +77,54 @@ def claude_notes(home, project):
     return project
 
 
+def claude_long_notes(home, project):
+    notes = f"{'🙂' * 499}\n" * 25 + f"ARRIVES-last\n{'x' * 99}\nLOST-past\n"
+    write(home / ".claude/projects" / slug_of(project) / "memory/MEMORY.md", notes)
+    return project
+
+
+FRONT_MATTERS = {
+    "LOST-blank": 'KEY:\n  - "web/**"\n',
+    "LOST-comment": "KEY:\n# the shop\n  - web/**",
+    "LOST-glob": "KEY: **/*.ts",
+    "LOST-colon": "description: a: b\nKEY: web/**",
+    "LOST-quoted": '"KEY": web/**',
+    "ARRIVES-glob": "KEY: **",
+    "ARRIVES-comment": 'KEY: "**" # was web/**',
+    "ARRIVES-colon": "description: no KEY: here",
+    "ARRIVES-empty": "KEY: []",
+}
+
+
+def rules_with_front_matter(folder, ending, key):
+    for probe, front in FRONT_MATTERS.items():
+        text = f"\ufeff--- \n{front.replace('KEY', key)}\n---\n{probe}\n".replace("\n", "\r\n")
+        write(folder / f"{probe.lower()}{ending}", text)
+
+
+def claude_front_matter(home, project):
+    rules_with_front_matter(project / ".claude/rules", ".md", "paths")
+    return project
+
+
+def claude_excluded_import(home, project):
+    settings = {"claudeMdExcludes": ["**/more.md", "**/.claude/CLAUDE.md"]}
+    write(home / ".claude/CLAUDE.md", "LOST-global")
+    files = {"CLAUDE.md": "ARRIVES-own @more.md", "more.md": "LOST-import"}
+    return lay_out(project, files | {".claude/settings.json": settings})
+
+
+def copilot_front_matter(home, project):
+    rules_with_front_matter(project / ".github/instructions", ".instructions.md", "applyTo")
+    return project
+
+
+def gemini_boundary(home, project):
+    lay_out(home, {".gemini/settings.json": {"context": {"memoryBoundaryMarkers": [".root"]}}})
+    write(project / "GEMINI.md", "LOST-above")
+    return lay_out(project / "api", {".root": "", "GEMINI.md": "ARRIVES-api"})
+
+
 def codex_untrusted_project(home, project):
     trust(home, project, "untrusted")
     return lay_out(worktree(project, home / "w"), {"AGENTS.md": "LOST-untrusted"})
@@ -169,6 +217,11 @@ QUIRKS = (
     claude_excludes,
     claude_worktree,
     claude_notes,
+    claude_long_notes,
+    claude_front_matter,
+    claude_excluded_import,
+    copilot_front_matter,
+    gemini_boundary,
     codex_untrusted_project,
     codex_limit_of_a_trusted_project,
     codex_limit_of_an_unknown_project,

@@ -78,8 +78,8 @@ def test_an_agent_that_is_not_connected_misses_only_what_soul_would_give(soul, p
 def test_the_hook_supplies_only_the_lines_that_the_agent_does_not_read(soul, project):
     connect(soul, "claude")
     write(project / "AGENTS.md", f"\ufeff# 商店\r\n\r\n- Shared.\r\n- Imported.\r\n{TEAM}\r\n")
-    write(project / "CLAUDE.md", "* Shared\n@more.md\n")
-    write(project / "more.md", "Imported.")
+    write(project / "CLAUDE.md", "# 商店\n* Shared\n@more.md\n")
+    write(project / "more.md", "# 商店\nImported.")
     given = injected(soul, "claude", cwd=project)
     assert given == f"<project_memory>\n# 商店\n{TEAM}\n</project_memory>\n\n"
     seen = soul.briefing.forecast.sees("claude", project)
@@ -147,13 +147,14 @@ def test_claudes_global_file_is_no_projects_memory(soul, home):
 
 def test_a_line_that_the_agents_own_global_file_has_is_not_given_again(soul, home, project):
     write(soul.memory.about_you_file, "## Tools\n\n- I use pnpm.\n- I use fish.\n")
-    write(home / ".claude/CLAUDE.md", "* I use pnpm\n")
-    own = write(home / ".codex/AGENTS.md", "I use fish.\n")
+    write(home / ".claude/CLAUDE.md", "# Me\n## Tools\n* I use pnpm\n")
+    own = write(home / ".codex/AGENTS.md", "## Tools\nI use fish.\n")
     connect(soul, "codex")
     given = injected(soul, "claude", cwd=project)
     assert given == "<system_memory>\n## Tools\n- I use fish.\n</system_memory>\n\n"
     assert (read(own).count("pnpm"), read(own).count("fish")) == (1, 1)
-    assert (injected(soul, "codex", cwd=project), labels(soul, "codex", project)) == ("", [])
+    assert injected(soul, "codex", cwd=project) == ""
+    assert labels(soul, "codex", project) == ["Waiting for your trust"]
     write(own, read(own).replace("I use fish.\n", ""))
     assert "fish" in injected(soul, "codex", cwd=project)
     assert read(own).count("fish") == 1
@@ -202,7 +203,7 @@ def test_a_file_that_cannot_be_read_is_a_miss(soul, project):
         ("api/.claude/rules/new.md", ["claude", "copilot"]),
         (".claude/rules/scoped.md", ["claude", "copilot"]),
         ("CLAUDE.local.md", ["claude"]),
-        ("GEMINI.md", ["gemini", "copilot"]),
+        ("api/AGENTS.override.md", ["codex"]),
         (".cursor/rules/style.mdc", ["cursor"]),
         (".windsurfrules", []),
     ],

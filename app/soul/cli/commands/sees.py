@@ -44,7 +44,11 @@ def _show(soul: Soul, seen: "Visibility") -> None:
     for file in seen.files:
         cost = f" ({file.tokens} tokens)" if file.tokens else ""
         cost += ", supplied by Soul" if file.path in seen.supplied else ""
+        if outcome := seen.last_session and seen.last_session.outcome(file.path):
+            cost += f", {outcome.replace('_', ' ')} in the last session"
         print(f"  {file.status:<10}{soul.storage.locations.shorten(file.path)}{cost}")
+    if seen.last_session and not seen.last_session.differences:
+        print("The log of its last session here agrees.")
     print(f"\nFrom Soul: {seen.prefix.tokens} tokens")
     for section in seen.prefix.sections:
         print(f"  {section.tokens:<10}{section.title}")
@@ -74,6 +78,14 @@ def _to_json(seen: "Visibility") -> dict[str, object]:
             }
             for file in seen.files
         ],
+        "lastSession": seen.last_session
+        and {
+            "started": seen.last_session.started,
+            "differences": [
+                {"path": found.path, "outcome": found.outcome, "lost": found.is_lost}
+                for found in seen.last_session.differences
+            ],
+        },
         "prefix": seen.prefix.to_json(),
         "problems": [
             {"message": problem.message, "fix": problem.fix and problem.fix.title}

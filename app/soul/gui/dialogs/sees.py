@@ -92,8 +92,12 @@ class SeesDialog(Dialog):
         refill(self._rows, frame(grid))
 
     def _column(self, visibility: Visibility) -> QWidget:
-        files = [self._file(file, file.path in visibility.supplied) for file in visibility.files]
+        files = [self._file(file, visibility) for file in visibility.files]
         untried = untried_note(visibility.agent)
+        check = visibility.last_session
+        basis = tr("Checked against {version}", version=visibility.version)
+        if check and not check.differences:
+            basis = tr("Its last session's log agrees")
         parts: list[Part] = [
             label(visibility.name, "title"),
             label(say(visibility.status.label), "pill", tone=tone_of(visibility.status)),
@@ -104,13 +108,13 @@ class SeesDialog(Dialog):
             *self._prefix(visibility),
             *map(self._problem, visibility.problems),
             None,
-            Line("" if untried else tr("Checked against {version}", version=visibility.version)),
+            Line("" if untried else basis),
         ]
         pane = frame(column(*parts, spacing=6, margins=(12, 12, 12, 10)), "pane")
         pane.setMinimumWidth(COLUMN_WIDTH)
         return pane
 
-    def _file(self, file: SeenFile, is_supplied: bool) -> QWidget:
+    def _file(self, file: SeenFile, visibility: Visibility) -> QWidget:
         statuses = {
             "loaded": tr("Loaded"),
             "on_demand": tr("Loaded when needed"),
@@ -129,8 +133,11 @@ class SeesDialog(Dialog):
             as_tooltip("\n".join([str(file.path), *([say(file.reason)] if file.reason else [])]))
         )
         status, tone = statuses[file.status], FILE_TONES.get(file.status, "warning")
-        if is_supplied:
+        if file.path in visibility.supplied:
             status, tone = tr("Supplied by Soul"), "good"
+        differences = visibility.last_session.differences if visibility.last_session else ()
+        if any(found.is_lost and found.path == file.path for found in differences):
+            status, tone = tr("Missed last time"), "warning"
         facts = row(label(status, "note", tone=tone), None)
         facts.addWidget(label(_tokens(file.tokens) if file.tokens else "", "note"))
         return frame(column(link, facts, spacing=0))

@@ -72,6 +72,7 @@ class Instructions(ABC):
         self.locations = storage.locations
         self.folder = spec.home(storage.locations)
         self.storage = storage
+        self.settings_read: set[Path] = set()  # so far, whether or not they exist
         self._drafts = {os.path.realpath(path): text for path, text in (drafts or {}).items()}
 
     @property
@@ -79,7 +80,8 @@ class Instructions(ABC):
         return [self.folder / name for name in self.spec.global_files]
 
     @abstractmethod
-    def global_files(self) -> list[SeenFile]: ...
+    def global_files(self, folder: Path | None = None) -> list[SeenFile]:
+        """The files for every project. The settings in a `folder` can switch some off."""
 
     @abstractmethod
     def project_files(self, folder: Path) -> list[SeenFile]:
@@ -88,6 +90,10 @@ class Instructions(ABC):
     def notes(self, folder: Path) -> list[SeenFile]:
         """What it has noted for itself and loads into a session in `folder`."""
         return []
+
+    def gives_files_to(self, subagent: str) -> bool:
+        """Whether a subagent of this type is sure to get the session's instruction files."""
+        return True
 
     def personal_files(self) -> list[SeenFile]:
         """The global files in which the person describes how they like to work."""
@@ -161,6 +167,12 @@ class Instructions(ABC):
         )
         return file._replace(status="shadowed", reason=reason, shadowed_by=rival)
 
+    def switched_off(self, files: Iterable[SeenFile], setting: str) -> list[SeenFile]:
+        reason = Message(
+            "{setting} keeps {agent} from loading it.", setting=setting, agent=self.name
+        )
+        return [file._replace(status="ignored", reason=reason, cut_at=None) for file in files]
+
     def with_imports(self, files: Iterable[SeenFile], folder: Path | None) -> list[SeenFile]:
         """Each file, followed by what it imports."""
         found: dict[Path, SeenFile] = {}
@@ -209,10 +221,21 @@ class Instructions(ABC):
             return {}
 
     def settings_text(self, path: Path) -> str:
+        self.settings_read.add(path)
         try:
             return self.storage.config_files.read(path).text if is_file(path) else ""
         except SoulError:
             return ""
+
+
+def is_true(value: object) -> bool:
+    """Whether an environment variable's value switches something on."""
+    return str(value).strip().lower() in ("1", "true", "yes", "on")
+
+
+def with_broken_front_matter(rule: SeenFile) -> SeenFile:
+    reason = Message("Its front matter is not valid YAML, so Soul cannot tell when it is loaded.")
+    return rule._replace(status="on_demand", reason=reason)
 
 
 def is_utf8(file: TextFile) -> bool:

@@ -156,3 +156,19 @@ def test_threads_that_codex_or_another_agent_starts_are_not_the_persons(home, pr
     CodexLog(home, project, thread_source="memory_consolidation").turn("Never forget.")
     CodexLog(home, project, source="mcp").turn("Never ask.")
     assert [(turn.prompt, turn.headless) for turn in scan()] == [("Never ask.", True)]
+
+
+@pytest.mark.parametrize(
+    "refusal", ["Command blocked by PreToolUse hook: No.", "approval request failed", "Not today."]
+)
+def test_a_patch_that_was_not_applied_changed_nothing(log, scan, refusal):
+    log.prompt("first")
+    call(log, "exec_command", {"cmd": f"apply_patch <<'EOF'\n{PATCH}\nEOF"}, refusal)
+    call(log, "apply_patch", {"input": PATCH}, refusal)
+    assert scan()[0].files_written == ()
+
+
+def test_a_command_that_a_hook_blocked_was_not_run(log, scan):
+    log.prompt("first")
+    call(log, "exec_command", {"cmd": "git push"}, "Command blocked by PreToolUse hook: No.")
+    assert scan()[0].not_run == ("git push",)

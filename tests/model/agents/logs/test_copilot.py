@@ -90,3 +90,26 @@ def test_a_log_in_an_extra_folder_is_recognised(cli, scan, home, project):
     CopilotLog(home / "backup", project).turn("first")
     cli("settings", "set", "extraLogFolders", '["~/backup"]')
     assert [(turn.agent, turn.session) for turn in scan()] == [("copilot", "s1")]
+
+
+def test_a_stop_hooks_reason_goes_on_with_the_turn(log, scan):
+    reason = {"decision": "block", "reason": "Always test first.\n"}
+    log.turn("first").add("hook.end", hookType="agentStop", output=reason)
+    scan()
+    log.turn("Always test first.", "Tested.").turn("Always test first.")
+    assert [(turn.prompt, turn.replies) for turn in scan()] == [
+        ("first", ("Done.", "Tested.")),
+        ("Always test first.", ("Done.",)),
+    ]
+
+
+def test_an_older_session_is_one_file(home, project, scan):
+    folder = home / ".copilot/session-state"
+    for name in ("a", "b"):
+        log = CopilotLog(folder, project)
+        log.path.unlink()
+        log.add("session.info", message=f"Folder {project} has been added to trusted folders.")
+        log.turn(f"In {name}").path.rename(folder / f"{name}.jsonl")
+    (folder / "s1/data.jsonl").write_text('{"a working": "file"}\n')
+    found = sorted((turn.session, turn.prompt, turn.cwd) for turn in scan())
+    assert found == [("a", "In a", str(project)), ("b", "In b", str(project))]

@@ -113,3 +113,43 @@ def test_only_answers_that_were_not_offered_are_typed(log, prompts):
     }
     log.add("user", "first").add("gemini", "", toolCalls=[call])
     assert prompts() == ["first\n\nonly on Linux"]
+
+
+REASON = [{"text": "Always test first."}]
+
+
+def test_a_stop_hooks_reason_does_not_repeat_the_prompt(log, scan):
+    log.turn("first").add("user", REASON, displayContent=[{"text": "first"}])
+    log.add("gemini", "Tested.").turn("first")
+    assert [turn.replies for turn in scan()] == [("Done.", "Tested."), ("Done.",)]
+
+
+def test_a_reason_that_a_warning_quotes_is_not_a_prompt(log, prompts):
+    log.turn("first").add("warning", "Agent execution blocked: Always test first.")
+    log.add("user", REASON).add("gemini", "Tested.")
+    log.add("warning", "Agent execution blocked: Not that prompt.").turn("second")
+    assert prompts() == ["first", "second"]
+
+
+@pytest.mark.parametrize(
+    ("between", "expected"),
+    [
+        ("nothing", ["first"]),
+        ("a slow hook", ["first", ""]),
+        ("a resume", ["first", "Always test first."]),
+        ("a terminal", ["first", "Always test first."]),
+        ("no hook", ["first", "Always test first."]),
+    ],
+)
+def test_a_headless_run_has_one_prompt(log, home, prompts, between, expected):
+    hooks = {} if between == "no hook" else {"AfterAgent": []}
+    (home / ".gemini/settings.json").write_text(json.dumps({"hooks": hooks}))
+    call = {"id": "c", "name": "glob", "status": "success"}
+    log.add("user", "first").add("gemini", "", toolCalls=[call]).add("gemini", "Done.")
+    log.now += 30 * (between == "a slow hook")
+    if between == "a resume":
+        log.append({"$set": {"sessionId": "s1"}})
+    if between == "a terminal":
+        (log.path.parents[1] / "logs.json").write_text('[{"sessionId": "s1"}]')
+    log.add("user", REASON).add("gemini", "Tested.")
+    assert prompts() == expected

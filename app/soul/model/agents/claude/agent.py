@@ -1,6 +1,5 @@
 """Connecting Claude Code."""
 
-import sys
 from codecs import BOM_UTF16_LE
 from collections.abc import Sequence
 from pathlib import Path
@@ -16,17 +15,11 @@ from soul.model.agents.wiring.base import (
     Obstacle,
     Wiring,
     switched_off,
+    switched_off_by_variable,
 )
 from soul.model.agents.wiring.json_settings import Hook, Names, Server, hooked_program
 from soul.model.agents.wiring.parts import JsonPart, Part
 from soul.model.storage.files.text_file import TextFile
-
-# Where an administrator's settings are. The variable names another folder.
-MANAGED_VARIABLE = "SOUL_CLAUDE_MANAGED_DIR"
-MANAGED_FOLDER = {
-    "darwin": "/Library/Application Support/ClaudeCode",
-    "win32": "C:/Program Files/ClaudeCode",
-}.get(sys.platform, "/etc/claude-code")
 
 
 class ClaudeWiring(Wiring):
@@ -59,15 +52,13 @@ class ClaudeWiring(Wiring):
         return super().can_read(file) or (file.raw or b"").startswith(BOM_UTF16_LE)
 
     def obstacle(self, folder: Path | None = None) -> Obstacle | None:
-        managed_file = (
-            self.locations.folder(MANAGED_VARIABLE, MANAGED_FOLDER) / "managed-settings.json"
-        )
-        managed = self.instructions.settings(managed_file, STRICT)
-        if managed.get("allowManagedHooksOnly") is True:
-            return switched_off("allowManagedHooksOnly", managed_file)
-        for path, settings in (
-            {managed_file: managed} | self.instructions.settings_for(folder)
-        ).items():
+        if variable := self.instructions.bare_mode():
+            return switched_off_by_variable(variable)
+        layers = self.instructions.settings_for(folder)
+        for path in self.instructions.managed_files():
+            if layers[path].get("allowManagedHooksOnly") is True:
+                return switched_off("allowManagedHooksOnly", path)
+        for path, settings in layers.items():
             if isinstance(is_off := settings.get("disableAllHooks"), bool):
                 return switched_off("disableAllHooks", path) if is_off else None
         return None
@@ -93,4 +84,4 @@ class ClaudeWiring(Wiring):
         return self.locations.folder(HOME_VARIABLE, "~") / ".claude.json"
 
 
-CLAUDE = Agent(SPEC, logs, ClaudeInstructions, ClaudeHooks, ClaudeWiring)
+CLAUDE = Agent(SPEC, logs, ClaudeInstructions, ClaudeHooks, ClaudeWiring, logs.LOAD_RECORD)

@@ -7,9 +7,11 @@ from collections.abc import Iterable, Iterator
 import msgspec
 
 from soul.model.agents.claude import HOME_VARIABLE, SPEC, typed
+from soul.model.agents.formats.jsonc import dig, listed
 from soul.model.agents.logs import jsonl
 from soul.model.agents.logs.calls import Arguments, Todo
 from soul.model.agents.logs.decoding import Decoder, text_of
+from soul.model.agents.logs.loaded import Loaded, LoadRecord, Row
 from soul.model.agents.logs.own_words import own_words
 from soul.model.agents.logs.reader import Log, LogFolder, file_logs, file_name, session_name
 from soul.model.agents.logs.transcript import Moment, Transcript
@@ -273,3 +275,15 @@ def _queue(record: Record, transcript: Transcript) -> None:
         taken = queue.pop(queue.index(text) if record.content and text in queue else 0)
         if record.operation == "remove":
             transcript.say(taken)
+
+
+def _loaded(rows: list[Row]) -> Loaded | None:
+    """Read the `instructions` attachment. Versions that log their prompt omit an empty one."""
+    attached = {str(dig(row, "attachment", "type")): row.get("attachment") for row in rows}
+    if not {"instructions", "prompt_snapshot"} & attached.keys():
+        return None
+    files = listed(dig(attached, "instructions", "files"))
+    return Loaded("\n".join(str(dig(file, "content") or "") for file in files))
+
+
+LOAD_RECORD = LoadRecord(lambda row: row.get("type") == "assistant", _loaded)

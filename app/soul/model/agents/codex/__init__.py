@@ -27,7 +27,10 @@ SPEC = AgentSpec(
         "shell_command": "shell",
         "update_plan": "plan",
     },
-    refusals="(?:exec command|patch) rejected|aborted by user|Command blocked",
+    refusals=(
+        "(?:exec command|patch) rejected|aborted by user|(?:Command|Tool call) blocked"
+        "|approval request failed"
+    ),
     cap=Cap(10_000, "bytes"),
     asks_for_trust=True,
 )

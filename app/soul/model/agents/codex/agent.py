@@ -28,6 +28,7 @@ from soul.model.storage.files.text_file import TextFile
 
 # The word after `soul hook codex`, for each event.
 EVENTS = {"SessionStart": "start", "SubagentStart": "start", "PreToolUse": "tool"}
+HOOK_KEYS = ("hooks", "codex_hooks")  # the newer name wins, in whichever file it stands
 
 
 class CodexWiring(Wiring):
@@ -79,9 +80,16 @@ class CodexWiring(Wiring):
         return super().can_read(file) and not is_marked
 
     def obstacle(self, folder: Path | None = None) -> Obstacle | None:
-        for path, config in self.instructions.configs(folder).items():
-            if (is_on := dig(config, "features", "hooks")) is False:
-                return switched_off("features.hooks", path)
+        required, path = self.instructions.requirements(), self.instructions.requirements_file
+        if required.get("allow_managed_hooks_only") is True:
+            return switched_off("allow_managed_hooks_only", path)
+        layers = {path: required} | self.instructions.configs(folder)
+        choices = (
+            (key, at, dig(layers[at], "features", key)) for key in HOOK_KEYS for at in layers
+        )
+        for key, path, is_on in choices:
+            if is_on is False:
+                return switched_off(f"features.{key}", path)
             if is_on:
                 break
         config = self.instructions.config()
@@ -109,4 +117,4 @@ class CodexWiring(Wiring):
         return self.folder / "hooks.json"
 
 
-CODEX = Agent(SPEC, logs, CodexInstructions, CodexHooks, CodexWiring)
+CODEX = Agent(SPEC, logs, CodexInstructions, CodexHooks, CodexWiring, logs.LOAD_RECORD)

@@ -14,6 +14,7 @@ _FAILURE = re.compile(
     rb'(?:exited with code|Exit code:) -?[1-9]|^"(?:apply_patch verification failed|error:'
     rb"|failed |aborted|exec command rejected|patch rejected|Script failed)"
 )
+_APPLIED = re.compile(rb'Success\.|(?:exited with code|Exit code:|exit_code\\":) ?0')
 _FAILURE_AT_END = re.compile(rb'exit_code\\":\s*-?[1-9]')
 _QUOTED = r"""["'`]((?:[^"'`\\]|\\.){1,500})["'`]"""
 _PLAN_STEP = re.compile(rf"""step["']?\s*:\s*{_QUOTED}\s*,\s*["']?status["']?\s*:\s*["'](\w+)""")
@@ -58,6 +59,9 @@ def result(payload: Payload, transcript: Transcript) -> None:
                     transcript.say(text.removeprefix(_NOTE))
     header = bytes(raw[:200]).partition(b"Output:")[0]
     failed = bool(_FAILURE.search(header) or _FAILURE_AT_END.search(raw[-100:]))
+    # A refusal is bare text in words that vary, so a patch counts only if it is said to be applied.
+    failed |= bool(pending.files) and not _APPLIED.search(raw)
+    failed |= transcript.is_refusal(bytes(raw[1:200]).decode("utf-8", "replace"))
     if failed:
         text = text_of(output)
         wrapped = _output(text) if text.startswith("{") else None

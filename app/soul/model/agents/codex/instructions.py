@@ -1,6 +1,5 @@
 """The files that Codex loads."""
 
-import os
 import re
 from collections.abc import Iterable
 from functools import lru_cache, partial
@@ -21,6 +20,7 @@ from soul.model.base.messages import Message
 from soul.model.base.paths import repository_folders
 
 DEFAULT_PROJECT_BYTES = 32 * 1024
+SYSTEM_FOLDER = Path("/etc/codex")
 LIMIT_KEY = "project_doc_max_bytes"
 # Without one of these, no setting bears on a project's files, and a hook need not parse TOML.
 BEARING_WORDS = r"project_doc_|project_root_markers|untrusted"
@@ -33,13 +33,17 @@ class CodexInstructions(Instructions):
     def config_file(self) -> Path:
         return self.folder / "config.toml"
 
-    def global_files(self) -> list[SeenFile]:
+    @property
+    def requirements_file(self) -> Path:
+        return SYSTEM_FOLDER / "requirements.toml"
+
+    def global_files(self, folder: Path | None = None) -> list[SeenFile]:
         """Here, unlike in a project, an empty override hides nothing."""
         files = self.load_all(self.global_paths)
         return self.first_of(file.path for file in files if file.text.strip())
 
     def project_files(self, folder: Path) -> list[SeenFile]:
-        paths = [self.config_file, *_project_configs(repository_folders(folder))]
+        paths = self._layers(repository_folders(folder))
         if not any(re.search(BEARING_WORDS, self.settings_text(path)) for path in paths):
             return self._read(repository_folders(folder), {})
         merged = {key: at[key] for at in reversed(self.configs(folder).values()) for key in at}
@@ -58,7 +62,8 @@ class CodexInstructions(Instructions):
         limit = 2 ** (needed + needed // 4).bit_length()  # with room to grow
         title = Message("Raise Codex's limit to {size} KiB", size=limit // 1024)
         configs = self.configs(file.path.parent)
-        deciding = next((path for path in configs if LIMIT_KEY in configs[path]), self.config_file)
+        editable = (path for path in configs if path.parent != SYSTEM_FOLDER)
+        deciding = next((path for path in editable if LIMIT_KEY in configs[path]), self.config_file)
         return Remedy(title, {deciding: partial(with_value, key=LIMIT_KEY, value=limit)})
 
     def own_memory(self, projects: Iterable[Path]) -> list[OwnMemory]:
@@ -69,10 +74,17 @@ class CodexInstructions(Instructions):
 
     def configs(self, folder: Path | None) -> dict[Path, Config]:
         """The strongest first. A project's own count only once it is trusted."""
-        paths = [self.config_file]
-        if folder and self._trust(folder) == "trusted":
-            paths += _project_configs(self._way_down(folder))
-        return {path: _parsed(self.settings_text(path)) for path in reversed(paths)}
+        folders = self._way_down(folder) if folder and self._trust(folder) == "trusted" else []
+        return {path: _parsed(self.settings_text(path)) for path in reversed(self._layers(folders))}
+
+    def requirements(self) -> Config:
+        return _parsed(self.settings_text(self.requirements_file))
+
+    def _layers(self, folders: list[Path]) -> list[Path]:
+        """List the files that settings can come from, the weakest first."""
+        own = (at / ".codex/config.toml" for at in folders)
+        system, managed = SYSTEM_FOLDER / "config.toml", SYSTEM_FOLDER / "managed_config.toml"
+        return [system, self.config_file, *own, managed]
 
     def _read(self, folders: list[Path], config: Config) -> list[SeenFile]:
         fallbacks = map(str, listed(config.get("project_doc_fallback_filenames")))
@@ -100,10 +112,6 @@ class CodexInstructions(Instructions):
         places = (folder, self._way_down(folder)[0], main_checkout(root))
         levels = (dig(self.config(), "projects", str(at), "trust_level") for at in places)
         return next(filter(None, levels), None)
-
-
-def _project_configs(folders: list[Path]) -> list[Path]:
-    return [path for at in folders if os.path.isfile(path := at / ".codex/config.toml")]
 
 
 @lru_cache(maxsize=8)  # it lists every project, and is consulted for each of them

@@ -6,7 +6,9 @@ from pathlib import Path
 
 from soul.model.agents.codex import SPEC, calls
 from soul.model.agents.codex.records import Line, Payload, decode_document, decode_line, texts
+from soul.model.agents.formats.jsonc import dig
 from soul.model.agents.logs import jsonl
+from soul.model.agents.logs.loaded import Loaded, LoadRecord, Row
 from soul.model.agents.logs.reader import Log, LogFolder, file_logs, file_name, session_name
 from soul.model.agents.logs.transcript import Moment, Transcript, digest
 from soul.model.agents.logs.wrappers import Blocks, inside, is_one_block
@@ -259,3 +261,19 @@ class _Rollout:
         # Ids are UUIDs that sort by time, so a turn older than its thread was replayed by a fork.
         if turn and unique and root != cursor.session and turn_id < cursor.session:
             turn.session, turn.copied = root, True
+
+
+def _is_reply(row: Row) -> bool:
+    kind = str(dig(row, "payload", "type"))
+    return dig(row, "payload", "role") == "assistant" or kind.endswith("_call")
+
+
+def _loaded(rows: list[Row]) -> Loaded | None:
+    states = (dig(row, "payload", "state") for row in rows if row.get("type") == "world_state")
+    files = dig(next(states, None), "agents_md")
+    if not isinstance(files, dict):
+        return None
+    return Loaded(str(files.get("text") or "").replace("--- project-doc ---", ""))
+
+
+LOAD_RECORD = LoadRecord(_is_reply, _loaded)

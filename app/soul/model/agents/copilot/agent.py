@@ -66,4 +66,4 @@ class CopilotWiring(Wiring):
         return None
 
 
-COPILOT = Agent(SPEC, logs, CopilotInstructions, CopilotHooks, CopilotWiring)
+COPILOT = Agent(SPEC, logs, CopilotInstructions, CopilotHooks, CopilotWiring, logs.LOAD_RECORD)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from soul.model.agents.formats.markdown import front_matter_words, import_names
-from soul.model.agents.instructions import Instructions, SeenFile
+from soul.model.agents.instructions import Instructions, SeenFile, with_broken_front_matter
 from soul.model.base.messages import Message
 from soul.model.base.paths import find_file, repository_folders
 
@@ -16,7 +16,7 @@ EVERY_FILE = {"*", "**", "**/*"}
 class CopilotInstructions(Instructions):
     IMPORT_HOPS = 8
 
-    def global_files(self) -> list[SeenFile]:
+    def global_files(self, folder: Path | None = None) -> list[SeenFile]:
         files = self.with_imports(self.load_all(self.global_paths), None)
         return [*files, *self._rules(self.folder / "instructions", RULE_ENDING, "applyTo")]
 
@@ -31,6 +31,9 @@ class CopilotInstructions(Instructions):
             files += self._rules(at / ".github/instructions", RULE_ENDING, "applyTo")
             files += self._rules(at / ".claude/rules", ".md", "paths")
         return files
+
+    def gives_files_to(self, subagent: str) -> bool:
+        return subagent == "general-purpose"
 
     def imports(self, file: SeenFile, folder: Path | None) -> Iterator[SeenFile]:
         if file.path.name == "GEMINI.md" and not file.imported_by:
@@ -49,10 +52,14 @@ class CopilotInstructions(Instructions):
 
     def _rules(self, folder: Path, ending: str, scope_key: str) -> Iterator[SeenFile]:
         for rule in self.load_all(self.markdown_under(folder, ending)):
-            if "coding-agent" in front_matter_words(rule.text, "excludeAgent"):
+            excluded = front_matter_words(rule.text, "excludeAgent")
+            scope = front_matter_words(rule.text, scope_key)
+            if excluded is None or scope is None:
+                rule = with_broken_front_matter(rule)
+            elif "coding-agent" in excluded:
                 reason = Message("Its excludeAgent line names the coding agent.")
                 rule = rule._replace(status="ignored", reason=reason)
-            elif front_matter_words(rule.text, scope_key) - EVERY_FILE:
+            elif scope - EVERY_FILE:
                 reason = Message("Copilot CLI is only told to read it for the files that it names.")
                 rule = rule._replace(status="on_demand", reason=reason)
             yield rule

@@ -1,4 +1,4 @@
-"""Copilot CLI's logs: a folder for each session, with its events in one JSON Lines file."""
+"""Copilot CLI's logs: a JSON Lines file for each session, which newer versions put in a folder."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -12,20 +12,31 @@ from soul.model.agents.formats.jsonc import dig
 from soul.model.agents.logs import jsonl
 from soul.model.agents.logs.calls import Arguments, as_arguments
 from soul.model.agents.logs.decoding import Decoder
+from soul.model.agents.logs.loaded import Loaded, LoadRecord, Row
 from soul.model.agents.logs.reader import Log, LogFolder, file_logs, session_name
-from soul.model.agents.logs.transcript import Moment, Transcript
+from soul.model.agents.logs.transcript import Moment, Transcript, digest
 from soul.model.base.locations import Locations
+from soul.model.base.paths import is_file
 
 _COMMAND = re.compile(r"(/[\w:-]+)(?:\s+|\Z)")
 _HEADLESS = re.compile(r".*running in non-interactive mode")  # in the system prompt's first line
+# Older logs name their folder nowhere else.
+_TRUSTED_FOLDER = re.compile(r"Folder (.+) has been added to trusted folders")
 
 
 def folders(locations: Locations) -> list[LogFolder]:
-    return [LogFolder(SPEC.home(locations) / SESSIONS, 2, LOG_FILE)]
+    return [LogFolder(SPEC.home(locations) / SESSIONS, 2, "*.jsonl")]
 
 
 def find(paths: Iterable[str]) -> Iterator[Log]:
-    return file_logs(paths)
+    return file_logs(path for path in paths if _is_log(Path(path)))
+
+
+def _is_log(path: Path) -> bool:
+    """A session's folder holds working files too, and replaces the older file of its name."""
+    if path.name == LOG_FILE:
+        return True
+    return path.parent.parent.name != SESSIONS and not is_file(path.with_suffix("") / LOG_FILE)
 
 
 def recognises(path: str, head: bytes) -> bool:
@@ -75,6 +86,8 @@ class Data(msgspec.Struct, gc=False):
     shellExecution: Shell | None = None
     response: Response | None = None
     message: str = ""
+    hookType: str = ""
+    output: Any = None  # of a hook
 
 
 class Event(msgspec.Struct, gc=False):
@@ -89,13 +102,17 @@ _event = Decoder(Event)
 
 
 def read(log: Log, transcript: Transcript) -> None:
+    path = Path(log.path)
+    name = session_name(str(path.parent if path.name == LOG_FILE else path))
     for event in jsonl.records(log.path, _event, transcript):
         cursor = transcript.cursor
-        cursor.session = cursor.session or session_name(str(Path(log.path).parent))
+        cursor.session = cursor.session or name
         if event.data is None:
             cursor.strange = True
         elif event.agentId:
             continue
+        elif event.data.hookType == "agentStop" and (reason := dig(event.data.output, "reason")):
+            cursor.notes[_stop_note(str(reason))] = ""
         elif event.type.startswith(("session.", "system.")):
             _session(event.type, event.data, transcript)
         else:
@@ -112,6 +129,8 @@ def _session(kind: str, data: Data, transcript: Transcript) -> None:
             cursor.headless = bool(_HEADLESS.match(data.content))
             if (turn := transcript.turn) and not turn.answered:
                 turn.headless = cursor.headless
+        case "session.info" if trusted := _TRUSTED_FOLDER.match(data.message):
+            cursor.cwd = cursor.cwd or trusted[1]
         case "session.task_complete":
             transcript.finish()
         case "session.error":
@@ -143,7 +162,10 @@ def _turn(event: Event, data: Data, transcript: Transcript) -> None:
 def _prompt(event: Event, data: Data, transcript: Transcript) -> None:
     """`content` is what was typed. What the model got for it is logged apart."""
     cursor = transcript.cursor
-    if data.source != "user" or data.isAutopilotContinuation:
+    key = event.id or f"{cursor.session}:{cursor.offset}"
+    if cursor.notes.pop(_stop_note(data.content), None) is not None:
+        transcript.disown(key)
+    elif data.source != "user" or data.isAutopilotContinuation:
         cursor.excused = True
     elif data.delivery == "steering" and transcript.turn:
         transcript.say(data.content)
@@ -152,8 +174,12 @@ def _prompt(event: Event, data: Data, transcript: Transcript) -> None:
         typed, trigger = (
             (data.content[command.end() :], command[1]) if command else (data.content, "")
         )
-        key = event.id or f"{cursor.session}:{cursor.offset}"
         transcript.begin(key, event.timestamp, typed, trigger)
+
+
+def _stop_note(reason: str) -> str:
+    """Name the note that a stop hook gave this reason, which is then logged as a user message."""
+    return f"stop {digest(reason.strip())}"
 
 
 def _result(data: Data, transcript: Transcript) -> None:
@@ -176,3 +202,12 @@ def _typed_answers(response: Response) -> Iterator[str]:
         offered = msgspec.json.encode(dig(response.requestedSchema, "properties", name))
         if isinstance(answer, str) and msgspec.json.encode(answer) not in offered:
             yield answer
+
+
+def _loaded(rows: list[Row]) -> Loaded | None:
+    """Take the whole system prompt, since rule files stand in it with no mark."""
+    prompts = [dig(row, "data", "content") for row in rows if row.get("type") == "system.message"]
+    return Loaded("\n".join(map(str, prompts))) if prompts else None
+
+
+LOAD_RECORD = LoadRecord(lambda row: row.get("type") == "assistant.message", _loaded)

@@ -15,7 +15,7 @@ from soul.model.storage.service import Storage
 class VsCodeInstructions(Instructions):
     """By its documentation."""
 
-    def global_files(self) -> list[SeenFile]:
+    def global_files(self, folder: Path | None = None) -> list[SeenFile]:
         return []
 
     def project_files(self, folder: Path) -> list[SeenFile]:

@@ -9,7 +9,7 @@ from soul.model.base.paths import repository_folders
 
 
 class CursorInstructions(Instructions):
-    def global_files(self) -> list[SeenFile]:
+    def global_files(self, folder: Path | None = None) -> list[SeenFile]:
         return []
 
     def project_files(self, folder: Path) -> list[SeenFile]:
@@ -24,7 +24,7 @@ class CursorInstructions(Instructions):
 def _as_rule(file: SeenFile) -> SeenFile:
     if file.path.suffix != ".mdc":
         return file._replace(status="ignored", reason=Message("Cursor's rules must end in .mdc."))
-    if file.status != "loaded" or "true" in front_matter_words(file.text, "alwaysApply"):
+    if file.status != "loaded" or front_matter_words(file.text, "alwaysApply") == {"true"}:
         return file
     reason = Message("Without alwaysApply, Cursor loads it only when it is called for.")
     return file._replace(status="on_demand", reason=reason)

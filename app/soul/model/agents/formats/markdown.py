@@ -1,8 +1,10 @@
-"""The little Markdown that agents interpret: `@imports`, and Soul's marked block."""
+"""The little Markdown that agents interpret: `@imports`, front matter, and Soul's marked block."""
 
+import json
 import re
 from collections.abc import Callable
 
+from soul.model.agents.formats.jsonc import dig, listed
 from soul.model.agents.spec import SHARED_FILE
 from soul.model.base.fences import without_code_blocks
 
@@ -10,6 +12,9 @@ BEGIN = "<!-- soul:begin (a copy kept current by Soul; edit About You there, not
 END = "<!-- soul:end -->"
 
 SHARED_IMPORT = rf"(?m)^@(?:\.\.?/)?{re.escape(SHARED_FILE)}[ \t]*(?:\n|\Z)"
+FRONT_MATTER = r"(?s)---[ \t]*\n(.*?\n)---[ \t]*(?:\n|\Z)"
+# Agents take a glob, or a sentence with a colon, without the quotes that YAML asks for.
+BARE_VALUE = r"""(?m)^([\w-]+: +)(\*.*|[^\s"'\[{#][^#\n]*: .*)"""
 # Bounded, since each length of a run that nothing closes costs a search to the end.
 CODE_OR_MENTION = r"(?s)(`{1,16}).*?\1|(?<![^ \t\n])@[A-Za-z./][^ \t\n\0]*"
 # A begin whose end was deleted must not swallow the person's text up to a later block.
@@ -68,10 +73,22 @@ def without_comments(text: str) -> str:
     return re.sub("(?s)<!--.*?-->", "", closed + end) + rest
 
 
-def front_matter_words(text: str, key: str) -> set[str]:
-    """The value of one key, be it a word, a list or words with commas between them."""
-    found = re.match(rf"---\n(?:(?!---).*\n)*?{key}:(.*\n(?:[ \t-].*\n)*?)(?:---|\w)", text)
-    return set(re.findall(r"[^\s\"'\[\],]+", found[1])) - {"-"} if found else set()
+def front_matter_words(text: str, key: str) -> set[str] | None:
+    """Read one key's value, be it a list or words with commas. None if the YAML is broken."""
+    front = re.match(FRONT_MATTER, text)
+    if not front or key not in front[1]:
+        return set()
+    import yaml  # noqa: PLC0415 - slow for a hook to import
+
+    source = re.sub(BARE_VALUE, lambda found: found[1] + json.dumps(found[2].strip()), front[1])
+    try:
+        value = dig(yaml.load(source, yaml.BaseLoader), key) or ""
+    except (yaml.YAMLError, RecursionError):
+        return None
+    items = listed(value) or [value]
+    if not all(isinstance(item, str) for item in items):
+        return None
+    return {word.strip() for item in items for word in item.split(",")} - {""}
 
 
 def import_names(text: str) -> list[str]:

@@ -18,11 +18,14 @@ from soul.model.agents.wiring.base import (
 )
 from soul.model.agents.wiring.json_settings import Hook, Names, Server, hooked_program
 from soul.model.agents.wiring.parts import OWN_FILE_MARK, JsonPart, OwnFile, Part
+from soul.model.base.messages import Message
 
 RULE = '\n[[rule]]\nmcpName = "soul"\ntoolName = "{tool}"\ndecision = "allow"\npriority = 1\n'
 
 
 class GeminiWiring(Wiring):
+    instructions: GeminiInstructions
+
     def parts(self, program: Sequence[str]) -> list[Part]:
         entries = (
             Names(("context", "fileName"), (SHARED_FILE,), default=(OWN_FILE,)),
@@ -48,13 +51,17 @@ class GeminiWiring(Wiring):
         return self.instructions.global_paths
 
     def obstacle(self, folder: Path | None = None) -> Obstacle | None:
-        paths = [*([folder / ".gemini/settings.json"] if folder else []), self._settings_file]
-        found = {at: self.instructions.settings(at, COMMENTED).get("hooksConfig") for at in paths}
-        deciding = next((at for at in paths if dig(found[at], "enabled") is not None), None)
-        if deciding and dig(found[deciding], "enabled") is False:
+        if self.instructions.distrusts(folder):
+            advice = Message(
+                "Gemini CLI runs no hooks or tools in a folder that it does not trust. "
+                "Use its /permissions command to trust this one."
+            )
+            return Obstacle("switched_off", advice)
+        deciding, is_on = self.instructions.setting(folder, "hooksConfig", "enabled")
+        if deciding and is_on is False:
             return switched_off("hooksConfig.enabled", deciding)
-        for path in paths:
-            if "soul" in listed(dig(found[path], "disabled")):
+        for path, settings in self.instructions.settings_for(folder).items():
+            if "soul" in listed(dig(settings, "hooksConfig", "disabled")):
                 return switched_off("hooksConfig.disabled", path)
         return None
 
@@ -74,4 +81,4 @@ class GeminiWiring(Wiring):
         return self.folder / "settings.json"
 
 
-GEMINI = Agent(SPEC, logs, GeminiInstructions, GeminiHooks, GeminiWiring)
+GEMINI = Agent(SPEC, logs, GeminiInstructions, GeminiHooks, GeminiWiring, logs.LOAD_RECORD)

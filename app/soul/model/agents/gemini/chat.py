@@ -1,6 +1,7 @@
 """Replay a Gemini CLI chat, in which a later record can repeat or take back an earlier one."""
 
 import re
+from collections.abc import Callable
 from typing import Any
 
 import msgspec
@@ -28,6 +29,8 @@ _ACKNOWLEDGES_SUMMARY = "Got it. Thanks for the additional context!"
 _PLAN_FEEDBACK = re.compile(
     r"Plan rejected\. User feedback: (.*?)(?:\n\nThe plan is|\Z)", re.DOTALL
 )
+_BLOCKED = "Agent execution blocked: "
+_FASTER_THAN_TYPING = 2  # seconds
 _EXIT_CODE = re.compile(r"^Exit Code: -?[1-9]", re.MULTILINE)
 
 
@@ -86,9 +89,20 @@ class Chat:
 
     `prompt <message id>` is the turn that a message began, `said <digest>` how often a text was
     typed, and `reply <message id>` and `call <call id>` what the open turn already holds.
+    `opening` is the open turn's prompt as typed and as sent, `blocked` a hook's latest reason, and
+    `answered` the time of this process's latest answer.
+
+    `hides_stop_hook` tells whether a session may hold a stop hook's reason with no mark on it.
     """
 
-    def __init__(self, transcript: Transcript, name: str, folder: str) -> None:
+    def __init__(
+        self,
+        transcript: Transcript,
+        name: str,
+        folder: str,
+        hides_stop_hook: Callable[[str], bool],
+    ) -> None:
+        self._hides_stop_hook = hides_stop_hook
         self._transcript = transcript
         self._name = name
         self._folder = folder
@@ -105,6 +119,8 @@ class Chat:
             for message in [] if cursor.ignored else record.messages:
                 self._message(message)
         elif record.set:
+            if record.set.sessionId:  # a resume
+                self._notes.pop("answered", None)
             self._replace_history(record.set.messages)
         elif record.rewind_to:
             self._rewind(record.rewind_to)
@@ -118,7 +134,10 @@ class Chat:
             self._gemini(message)
         elif message.type == "error":
             self._transcript.finish(error="\n".join(_texts(message.content)) or "error")
-        elif message.type not in ("info", "warning"):
+        elif message.type == "warning":
+            reason = "".join(_texts(message.content)).removeprefix(_BLOCKED)
+            self._notes["blocked"] = digest(reason.strip())
+        elif message.type != "info":
             self._transcript.cursor.strange = True
 
     def _replace_history(self, messages: list[Record]) -> None:
@@ -149,14 +168,49 @@ class Chat:
         text = _typed(message)
         if not text or (message.id and f"prompt {message.id}" in notes):
             return
-        for note in [note for note in notes if note.startswith(("reply ", "call "))]:
-            del notes[note]
         cursor = transcript.cursor
         cursor.session, cursor.cwd = cursor.session or self._name, self._folder
-        said = f"said {digest(text)}"
-        notes[said] = str(int(notes.get(said, 0)) + 1)
-        turn = transcript.begin(self._key(said), message.timestamp, text)
+        sent, key = _without_generated(message.content), self._count(text)
+        silence = self._silence_before_unmarked_reason(message)
+        notes.pop("answered", None)
+        is_instant = silence is not None and silence < _FASTER_THAN_TYPING
+        if self._is_marked_reason(text, sent) or is_instant:
+            transcript.disown(key)
+            notes[f"prompt {message.id}"] = ""
+            if sent != text:  # a replaced history has it without what was displayed
+                self._count(sent)
+            return
+        for note in [note for note in notes if note.startswith(("reply ", "call "))]:
+            del notes[note]
+        if silence is None:
+            turn = transcript.begin(key, message.timestamp, text)
+        else:  # a slow hook, or a person in an editor: kept, but not as the person's words
+            turn = transcript.begin(key, message.timestamp, trigger=text)
         notes[f"prompt {message.id}"] = turn.id if turn else ""
+        notes["opening"] = f"{digest(text)} {digest(sent)}"
+
+    def _count(self, text: str) -> str:
+        """Count one more message with this text, and return its key."""
+        said = f"said {digest(text)}"
+        self._notes[said] = str(int(self._notes.get(said, 0)) + 1)
+        return self._key(said)
+
+    def _is_marked_reason(self, typed: str, sent: str) -> bool:
+        """Whether a stop hook sent this: a warning quoted it, or it shows as the open prompt."""
+        first_typed, _, first_sent = self._notes.get("opening", "").partition(" ")
+        return self._notes.pop("blocked", "") == digest(sent) or (
+            digest(typed) == first_typed and digest(sent) != first_sent
+        )
+
+    def _silence_before_unmarked_reason(self, message: Record) -> float | None:
+        """Seconds since the answer, if this can be a stop hook's reason in a headless run.
+
+        Such a run has one prompt, and logs the reason as a second once a tool has been called.
+        """
+        turn, answered = self._transcript.turn, self._notes.get("answered")
+        if answered and turn and turn.tools and self._hides_stop_hook(turn.session):
+            return seconds(message.timestamp) - float(answered)
+        return None
 
     def _gemini(self, message: Record) -> None:
         transcript, turn = self._transcript, self._transcript.turn
@@ -180,6 +234,8 @@ class Chat:
             self._call(call)
         turn.finished, turn.failed = bool(text) and not message.toolCalls, False
         transcript.touch(message.timestamp)
+        if turn.finished:
+            self._notes["answered"] = str(seconds(message.timestamp))
 
     def _call(self, call: ToolCall) -> None:
         note = f"call {call.id}"
@@ -225,8 +281,12 @@ def _typed(message: Record) -> str:
     """`displayContent` is the prompt before commands and @files were expanded."""
     if any(part.functionResponse for part in _parts(message.content)):
         return ""
+    return _without_generated(message.displayContent or message.content)
+
+
+def _without_generated(content: Content) -> str:
     kept = []
-    for part in _texts(message.displayContent or message.content):
+    for part in _texts(content):
         text, has_files, _ = part.partition(_REFERENCED_FILES)
         text = _GENERATED_BLOCKS.remove(text)
         if (

@@ -4,15 +4,18 @@ import os
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from functools import cache, partial
 from hashlib import sha256
 from pathlib import Path
 
 import msgspec
 
+from soul.model.agents.formats.jsonc import dig, listed
 from soul.model.agents.gemini import SPEC
 from soul.model.agents.gemini.chat import Chat, Record
 from soul.model.agents.logs import jsonl
 from soul.model.agents.logs.decoding import Decoder
+from soul.model.agents.logs.loaded import Loaded, LoadRecord, Row
 from soul.model.agents.logs.reader import (
     Log,
     LogError,
@@ -22,6 +25,7 @@ from soul.model.agents.logs.reader import (
     session_name,
 )
 from soul.model.agents.logs.transcript import Transcript
+from soul.model.base.git_files import small_text
 from soul.model.base.locations import Locations
 
 _LONGEST_HEADER = 500
@@ -55,7 +59,10 @@ def recognises(path: str, head: bytes) -> bool:
 
 def read(log: Log, transcript: Transcript) -> None:
     path = Path(log.path)
-    chat = Chat(transcript, session_name(log.path), _project_folder(path.parent.parent, transcript))
+    store = path.parent.parent
+    folder = _project_folder(store, transcript)
+    hides_stop_hook = cache(partial(_hides_stop_hook, store, folder))
+    chat = Chat(transcript, session_name(log.path), folder, hides_stop_hook)
     if path.suffix == ".jsonl":
         for record in jsonl.records(log.path, _record, transcript):
             chat.add(record)
@@ -65,6 +72,13 @@ def read(log: Log, transcript: Transcript) -> None:
         transcript.cursor.strange |= not document.messages and log.size > _LONGEST_HEADER
     else:
         raise LogError("it is not valid JSON")
+
+
+def _hides_stop_hook(store: Path, folder: str, session: str) -> bool:
+    """Whether a stop hook is set up, and the list of terminal input lacks the session."""
+    homes = (store.parent.parent, *([Path(folder, ".gemini")] if folder else []))
+    has_hook = any('"AfterAgent"' in small_text(home / "settings.json") for home in homes)
+    return has_hook and session not in small_text(store / "logs.json")
 
 
 def _project_folder(store: Path, transcript: Transcript) -> str:
@@ -80,3 +94,14 @@ def _project_folder(store: Path, transcript: Transcript) -> str:
     known = {*names, *transcript.known_folders()}
     hashed = {sha256(folder.encode("utf-8", "replace")).hexdigest(): folder for folder in known}
     return hashed.get(store.name, "")
+
+
+def _loaded(rows: list[Row]) -> Loaded | None:
+    """Read the project's files from the first message, where older versions do not put them."""
+    first = next((row for row in rows if row.get("type") == "user"), {})
+    text = "".join(str(dig(part, "text")) for part in listed(first.get("content")))
+    files = re.findall(r"(?ms)^--- Context from: [^\n]*\n(.*?)^--- End of Context from: ", text)
+    return Loaded("\n".join(files), has_global_files=False) if files else None
+
+
+LOAD_RECORD = LoadRecord(lambda row: row.get("type") == "gemini", _loaded)

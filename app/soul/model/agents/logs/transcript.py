@@ -191,6 +191,10 @@ class Transcript:
         self.cursor.excused = True
         self.passed_over.add(self.id_for(key))
 
+    def disown(self, key: str) -> None:
+        """Leave out a generated prompt that only prolongs the open turn, as a stop hook's does."""
+        self.passed_over.add(self.id_for(key))
+
     def retract(self, count: int) -> None:
         """Take back the last turns, as the person did in the agent."""
         self.pass_over()
@@ -253,11 +257,15 @@ class Transcript:
             label = call.subject.partition("\n")[0] or call.tool
             error = text_of(output).strip()[:LONGEST_DETAIL]
             _add(turn.failures, f"{label}: {error}")
-            refused = refused or GUARD_MARK in error or bool(self._refusal.match(error))
+            refused = refused or GUARD_MARK in error or self.is_refusal(error)
         elif call.files:
             self.wrote(call.files)
         if not refused and call.subject in turn.not_run:
             turn.not_run.remove(call.subject)
+
+    def is_refusal(self, output: str) -> bool:
+        """Whether a call's result begins as this agent's refusals do."""
+        return bool(self._refusal.match(output))
 
     def plan(self, todos: list[Todo]) -> None:
         if turn := self.turn:

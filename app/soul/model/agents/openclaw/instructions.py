@@ -13,6 +13,7 @@ from soul.model.base.messages import Message
 
 FILE_LIMIT, DEFAULT_FILE_CHARACTERS = "bootstrapMaxChars", 20_000
 TOTAL_LIMIT, DEFAULT_TOTAL_CHARACTERS = "bootstrapTotalMaxChars", 60_000
+INJECTION = "contextInjection"
 USER_FILE_CHARACTERS = 4_000
 # How much of the limit goes to the start of a file that is too long.
 HEAD_SHARES = {SHARED_FILE: 0.45}
@@ -24,7 +25,7 @@ class OpenClawInstructions(Instructions):
     def settings_file(self) -> Path:
         return self.locations.folder("OPENCLAW_CONFIG_PATH", str(self.folder / "openclaw.json"))
 
-    def global_files(self) -> list[SeenFile]:
+    def global_files(self, folder: Path | None = None) -> list[SeenFile]:
         """Each file has a limit, and all of them share another."""
         each = self._limit(FILE_LIMIT, DEFAULT_FILE_CHARACTERS)
         left = total = self._limit(TOTAL_LIMIT, DEFAULT_TOTAL_CHARACTERS)
@@ -42,6 +43,11 @@ class OpenClawInstructions(Instructions):
                 )
             files.append(_within(file, limit, reason))
             left -= min(limit, len(file.text.rstrip()))
+        if self._default(INJECTION) == "never":
+            return self.switched_off(files, INJECTION)
+        if self._agents_differ():
+            reason = Message("Some of OpenClaw's agents have a workspace or limits of their own.")
+            return [file._replace(status="on_demand", reason=reason) for file in files]
         return files
 
     def project_files(self, folder: Path) -> list[SeenFile]:
@@ -61,10 +67,19 @@ class OpenClawInstructions(Instructions):
         )
 
     def personal_files(self) -> list[SeenFile]:
-        return [file for file in self.global_files() if file.path.name in FILES_ABOUT_THE_PERSON]
+        return self.load_all(self.workspace() / name for name in FILES_ABOUT_THE_PERSON)
 
     def workspace(self) -> Path:
         return self.locations.expand(str(self._default("workspace") or self.folder / "workspace"))
+
+    def _agents_differ(self) -> bool:
+        """Whether some agent may load other files. A hook is not told which agent it serves."""
+        entries = dig(self.settings(self.settings_file, JSON5), "agents", "entries")
+        agents = list(entries.values()) if isinstance(entries, dict) else []
+        keys = (INJECTION, FILE_LIMIT, TOTAL_LIMIT, "workspace")
+        return len(agents) > 1 or any(
+            dig(agent, key) not in (None, self._default(key)) for agent in agents for key in keys
+        )
 
     def _limit(self, key: str, default: int) -> int:
         limit = self._default(key)

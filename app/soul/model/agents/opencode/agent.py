@@ -8,6 +8,7 @@ from soul.model.agents.formats.jsonc import JSONC, dig
 from soul.model.agents.opencode import SPEC, data_folder, logs
 from soul.model.agents.opencode.hooks import OpenCodeHooks
 from soul.model.agents.opencode.instructions import SETTINGS_NAMES, OpenCodeInstructions
+from soul.model.agents.wiring.base import Obstacle, switched_off_by_variable
 from soul.model.agents.wiring.json_settings import Server
 from soul.model.agents.wiring.parts import JsonPart, Part
 from soul.model.agents.wiring.plugins import PluginWiring
@@ -16,12 +17,18 @@ from soul.model.agents.wiring.plugins import PluginWiring
 class OpenCodeWiring(PluginWiring):
     FIRST_PLUGIN = "cc8d38840b7f316378cc18d00df6f2ce21465949225c39b43ad1070721b137ab"
 
+    instructions: OpenCodeInstructions
+
     def parts(self, program: Sequence[str]) -> list[Part]:
         server = Server(("mcp", "soul"), {"type": "local", "command": [*program, "mcp"]})
         return [
             JsonPart(self._settings_file(), JSONC, (server,)),
             self.script(program),
         ]
+
+    def obstacle(self, folder: Path | None = None) -> Obstacle | None:
+        variable = self.instructions.switch("OPENCODE_PURE")
+        return switched_off_by_variable(variable) if variable else None
 
     def is_installed(self) -> bool:
         return super().is_installed() or data_folder(self.locations).is_dir()

@@ -2,17 +2,24 @@
 
 from pathlib import Path
 
-from soul.model.agents.claude import NESTED_FILE
+from soul.model.agents.claude import NESTED_FILE, OWN_FILE
 from soul.model.agents.formats.jsonc import JSONC, listed
-from soul.model.agents.instructions import Instructions, SeenFile, within_repository
+from soul.model.agents.instructions import Instructions, SeenFile, is_true, within_repository
+from soul.model.agents.spec import SHARED_FILE
 from soul.model.base.paths import repository_folders
 
 SETTINGS_NAMES = ("opencode.jsonc", "opencode.json")
+NO_CLAUDE_VARIABLES = ("OPENCODE_DISABLE_CLAUDE_CODE", "OPENCODE_DISABLE_CLAUDE_CODE_PROMPT")
 
 
 class OpenCodeInstructions(Instructions):
-    def global_files(self) -> list[SeenFile]:
-        files = self.first_of([*self.global_paths, self.locations.home / NESTED_FILE])
+    def global_files(self, folder: Path | None = None) -> list[SeenFile]:
+        own = self.locations.folder("OPENCODE_CONFIG_DIR", str(self.folder)) / SHARED_FILE
+        claudes = self.locations.home / NESTED_FILE
+        if switch := self.switch(*NO_CLAUDE_VARIABLES):
+            files = self.load_all([own]) + self.switched_off(self.load_all([claudes]), switch)
+        else:
+            files = self.first_of([own, claudes])
         named = (name for name in self._named_in(self.folder) if name.startswith(("~", "/")))
         return files + self.load_all(map(self.locations.expand, named))
 
@@ -23,7 +30,14 @@ class OpenCodeInstructions(Instructions):
             folders = [*reversed(folder.parents), folder]
         names = (*self.spec.project_files, *self.spec.fallback_files)
         found = self.load_all(at / name for name in names for at in folders)
-        files = {
+        if switch := self.switch("OPENCODE_DISABLE_PROJECT_CONFIG"):
+            return self.switched_off(found, switch)
+        files: dict[Path, SeenFile] = {}
+        if switch := self.switch(*NO_CLAUDE_VARIABLES):
+            claudes = (file for file in found if file.path.name == OWN_FILE)
+            files = {file.path: file for file in self.switched_off(claudes, switch)}
+            found = [file for file in found if file.path not in files]
+        files |= {
             file.path: file
             if file.path.name == found[0].path.name
             else self.shadowed(file, found[0].path)
@@ -38,6 +52,12 @@ class OpenCodeInstructions(Instructions):
             for path in within_repository(_matches(at, pattern), at)
         )
         return list((files | {file.path: file for file in self.load_all(named)}).values())
+
+    def switch(self, *variables: str) -> str | None:
+        """Name the first of these environment variables that is on."""
+        return next(
+            (name for name in variables if is_true(self.locations.environment.get(name))), None
+        )
 
     def _named_in(self, folder: Path) -> list[str]:
         settings = (self.settings(folder / name, JSONC) for name in SETTINGS_NAMES)

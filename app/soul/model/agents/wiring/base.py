@@ -92,3 +92,8 @@ def switched_off(setting: str, path: Path) -> Obstacle:
         "{setting} in {path} keeps Soul's hooks from running.", setting=setting, path=path
     )
     return Obstacle("switched_off", advice)
+
+
+def switched_off_by_variable(name: str) -> Obstacle:
+    advice = Message("The variable {name} keeps Soul's hooks from running.", name=name)
+    return Obstacle("switched_off", advice)

@@ -1,28 +1,31 @@
 """Gathers the sections of the prefix."""
 
 import os
+import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
-from soul.model.agents.formats.markdown import quote_mentions, strip_block
+from soul.model.agents.formats.markdown import block_content, quote_mentions, strip_block
 from soul.model.agents.instructions import Instructions, SeenFile
 from soul.model.agents.spec import SHARED_FILE, Cap
 from soul.model.base.hidden_text import remove_hidden
 from soul.model.base.messages import Message, SoulError
-from soul.model.base.paths import repository_folders
+from soul.model.base.paths import find_file, real_path, repository_folders, through_text_link
 from soul.model.briefing.prefix.passages import Held, without_silent_comments
 from soul.model.briefing.prefix.sections import PERSONAL, Prefix, Section
 from soul.model.history.recent import recent_text
 from soul.model.memory.destinations import ABOUT_YOU, RULES, OnlyMe, Places
 from soul.model.memory.imports import imported_files
 from soul.model.projects.project import Project
-from soul.model.projects.roots import existing_memory_file
+from soul.model.projects.roots import MEMORY_FILES
 from soul.model.state.reader import StateReader
 from soul.model.storage.service import Storage
 
 BRIEF_CHARACTERS = 500
+# The files that some agent always loads, and that a team shares. Every agent is given them all.
+MAIN_FILES = (*MEMORY_FILES, "GEMINI.md", ".github/copilot-instructions.md", ".cursorrules")
 SUPPLY_CAP = Cap(100_000, "characters")  # on a project's memory, whatever the agent would take
 
 
@@ -76,7 +79,7 @@ class Composer:
 
     def for_block(self, own_files: list[SeenFile]) -> Prefix:
         """What the agent's own files say anyway, through a link or an import too, needs no copy."""
-        held = Held(map(strip_block, legible(own_files)))
+        held = Held(own_texts(own_files))
         sections = (self._section(source, held) for source in self.sources())
         return Prefix.of(part._replace(body=quote_mentions(part.body)) for part in sections)
 
@@ -87,16 +90,21 @@ class Composer:
         session: str | None = None,
         *,
         is_subagent: bool = False,
+        subagent_type: str = "",
     ) -> Prefix:
-        own_files: list[SeenFile] = []
+        """Compose what the hook gives. Unless a subagent's type is known, it may have no files."""
+        if is_subagent and not instructions.gives_files_to(subagent_type):
+            return self.remainder(folder, [], [], session)
+        everywhere: list[SeenFile] = []
+        here: list[SeenFile] = []
         try:
-            own_files += instructions.project_files(folder) if folder else []
-            own_files += instructions.notes(folder) if folder and not is_subagent else []
+            everywhere += instructions.global_files(folder)
+            here += instructions.project_files(folder) if folder else []
+            here += instructions.notes(folder) if folder and not is_subagent else []
         except Exception as error:  # then a line comes twice, which is better than never
             self.failures.append(error)
-        return self.remainder(
-            folder, legible(instructions.global_files()), legible(own_files), session
-        )
+        held = [*own_texts(everywhere), *block_sections(everywhere)]
+        return self.remainder(folder, held, own_texts(here), session)
 
     def remainder(
         self,
@@ -110,14 +118,16 @@ class Composer:
         About You and the rules never rest on a repository's files, which may be a stranger's.
         """
         everywhere, here = Held(held_everywhere), Held([*held_everywhere, *held_here])
-        files = [
-            self._section(source, everywhere if source.section in PERSONAL else here)
-            for source in self.sources(folder)
-        ]
-        supplied = Prefix.of(file for file in files if file.name == "project_memory").within(
-            SUPPLY_CAP
-        )
-        own = (file for file in files if file.name != "project_memory")
+        own, team = list[Section](), list[Section]()
+        for source in self.sources(folder):
+            if source.section == "project_memory":  # what two of these files share is given once
+                team.append(self._section(source, here))
+                here = Held([*here.texts, strip_block(source.text)]) if team[-1].body else here
+            else:
+                own.append(
+                    self._section(source, everywhere if source.section in PERSONAL else here)
+                )
+        supplied = Prefix.of(team).within(SUPPLY_CAP)
         whole = Prefix.of([*own, *supplied.sections, *self._circumstances(folder, session)])
         return whole._replace(cut=supplied.cut)
 
@@ -151,11 +161,19 @@ class Composer:
             return self._places.projects.get(folder)
 
     def _team(self, project: Project, folder: Path) -> Iterator[Source]:
-        """In a CLAUDE.md an `@path` is an import. In an AGENTS.md it may be a mere pointer."""
-        for path in filter(None, map(self._memory_file, self._way_down(project.path, folder))):
-            yield (source := self._source("project_memory", path))
-            for imported in imported_files(path, source.text) if path.name != SHARED_FILE else ():
-                yield self._source("project_memory", imported)
+        """Yield each main file on the way down to `folder` once, followed by what it imports.
+
+        In an AGENTS.md an `@path` is not followed, since there it may be a mere pointer.
+        """
+        seen: set[Path] = set()
+        for at in self._way_down(project.path, folder):
+            for path in self._main_files(at):
+                source = self._source("project_memory", path)
+                imported = imported_files(path, source.text) if path.name != SHARED_FILE else []
+                for found in (source, *(self._source("project_memory", one) for one in imported)):
+                    if (real := real_path(found.path)) not in seen:
+                        seen.add(real)
+                        yield found
 
     def _way_down(self, root: Path, folder: Path) -> list[Path]:
         """From the top of the session's own checkout. The home folder's files are no project's."""
@@ -164,10 +182,12 @@ class Composer:
             folders = [*(at for at in reversed(folder.parents) if at.is_relative_to(root)), folder]
         return [at for at in folders if not home.is_relative_to(at)]
 
-    def _memory_file(self, folder: Path) -> Path | None:
-        new = folder / SHARED_FILE
-        is_drafted = self._drafts and os.path.realpath(new) in self._drafts
-        return new if is_drafted else existing_memory_file(folder)
+    def _main_files(self, folder: Path) -> Iterator[Path]:
+        for usual in (folder / name for name in MAIN_FILES):
+            if self._drafts and os.path.realpath(usual) in self._drafts:
+                yield usual
+            elif found := find_file(usual.parent, usual.name):
+                yield through_text_link(found, folder)
 
     def _only_me(self, project: Project) -> Source:
         """An older Soul kept this text with the project's settings."""
@@ -212,6 +232,18 @@ class Composer:
 def legible(files: Iterable[SeenFile]) -> list[str]:
     """What the model can read of each file."""
     return [file.received for file in files if not file.is_garbled]
+
+
+def own_texts(files: Iterable[SeenFile]) -> list[str]:
+    """What the model can read of each file, less Soul's block."""
+    return list(map(strip_block, legible(files)))
+
+
+def block_sections(files: Iterable[SeenFile]) -> list[str]:
+    """Take the text of each section out of Soul's block, so that no tag passes for a lead-in."""
+    blocks = filter(None, map(block_content, legible(files)))
+    section = rf"(?ms)^<({'|'.join(PERSONAL)})>\n(.*?)\n</\1>$"
+    return [body for block in blocks for _, body in re.findall(section, block)]
 
 
 def _explained(error: Exception) -> Message:

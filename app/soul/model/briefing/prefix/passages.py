@@ -2,21 +2,25 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
-from soul.model.agents.formats.markdown import without_comments
+from soul.model.agents.formats.markdown import FRONT_MATTER, without_comments
 from soul.model.base.fences import closes_fence, opening_fence
 from soul.model.base.hidden_text import remove_hidden
 
 HEADING = re.compile(r" {0,3}(#{1,6})(?:\s|$)")
+UNDERLINE = re.compile(r" {0,3}(?:={3,}|-{3,}) *")
+BOLD_LINE = re.compile(r"(\*\*|__)[^*_\n]+\1[:：]? *")
 LIST_MARKER = re.compile(r"\s*(?:[-*+]|\d{1,9}[.)])\s+")
 RULING = re.compile(r"[-=*_|:\s]*")  # a blank line too
+# It says nothing itself, and Soul supplies the file that it names in any case.
+MAIN_IMPORT = re.compile(r"@(?:\.\.?/)?(?:\.claude/)?(?:AGENTS|CLAUDE|GEMINI)\.md")
 # What cannot continue the line before it, and what ends one.
 OPENING = re.compile(r"\s*(?:$|[#|<@]|```|~~~|(?:[-*+]|\d{1,9}[.)])\s)")
 FULL_STOPS = (".", "!", "?", ":", "。")
 # How far out a passage stands. Headings have their level, and list items add their indent.
-LEAD_IN_RANK, TABLE_HEAD_RANK, LINE_RANK = 10, 11, 12
+BOLD_RANK, PARAGRAPH_RANK, TABLE_HEAD_RANK, LINE_RANK = 7, 10, 11, 12
 
 
 class Passage(NamedTuple):
@@ -28,53 +32,63 @@ class Passage(NamedTuple):
     @property
     def is_silent(self) -> bool:
         bare = self.text.strip()
-        return bool(RULING.fullmatch(bare)) or (bare.startswith("<!--") and bare.endswith("-->"))
+        return bool(RULING.fullmatch(bare) or MAIN_IMPORT.fullmatch(bare)) or _is_comment(bare)
 
     @property
     def wording(self) -> str:
         """Without what changes when a line is saved elsewhere, or escaped on its way."""
         is_plain = self.text.isascii() and self.text.isprintable()
         text = self.text if is_plain else remove_hidden(self.text)
-        text = text[marker.end() :] if (marker := LIST_MARKER.match(text)) else text
+        marker = LIST_MARKER.match(text) or HEADING.match(text)
+        text = text[marker.end() :] if marker else text
         plain = " ".join(text.replace("`", "").replace("&lt;", "<").split())
         return plain[:1].lower() + plain[1:].rstrip(".。")
 
     @property
-    def line_wordings(self) -> set[str]:
-        """What looks like a wrapped line may be several rules."""
-        lines = self.text.split("\n")
-        is_whole = len(lines) == 1 or self.is_silent or opening_fence(lines[0])
-        return {self.wording} if is_whole else {Passage(0, line).wording for line in lines}
-
-    @property
     def rank(self) -> int:
-        if heading := HEADING.match(self.text):
+        text = self.text
+        if heading := HEADING.match(text):
             return len(heading[1])
-        if self._is_table_head:
-            return TABLE_HEAD_RANK
-        indent = len(self.text) - len(self.text.lstrip())
-        is_lead_in = self._ends_in_colon and not indent and not LIST_MARKER.match(self.text)
-        return LEAD_IN_RANK if is_lead_in else LINE_RANK + indent
+        if text[:1].isspace() or LIST_MARKER.match(text) or self._is_block:
+            is_table_head = text.startswith("|") and "\n" in text
+            return TABLE_HEAD_RANK if is_table_head else LINE_RANK + len(text) - len(text.lstrip())
+        if "\n" in text and UNDERLINE.fullmatch(underline := text.rpartition("\n")[2]):
+            return 1 if "=" in underline else 2
+        return BOLD_RANK if BOLD_LINE.fullmatch(text) else PARAGRAPH_RANK
 
-    def introduces(self, other: "Passage") -> bool:
-        """Whether `other` stands under it, and could be misread without it."""
-        if self._is_table_head:
-            return other.text.startswith("|")
-        if self.rank == LEAD_IN_RANK:
-            return bool(LIST_MARKER.match(other.text) or opening_fence(other.text.split("\n")[0]))
-        return (self.rank < LEAD_IN_RANK or self._ends_in_colon) and self.rank < other.rank
+    def introduces(self, other: "Passage", *, is_next: bool) -> bool:
+        """Whether `other` stands under it, and could be misread without it.
+
+        Any paragraph can change what the list after it says, and any item what is nested in it.
+        """
+        rank, other_rank = self.rank, other.rank
+        if rank == TABLE_HEAD_RANK:
+            return other.text.startswith("|") and other_rank != rank
+        if rank == other_rank == PARAGRAPH_RANK:
+            return is_next and self.text.rstrip(" *").endswith((":", "："))
+        return rank < other_rank and not self._is_block
 
     @property
-    def _ends_in_colon(self) -> bool:
-        return self.text.rstrip(" *").endswith((":", "："))
+    def _is_block(self) -> bool:
+        """Whether it is code, part of a table, or front matter."""
+        return self.text.lstrip().startswith(("```", "~~~", "|", "---"))
 
-    @property
-    def _is_table_head(self) -> bool:
-        return self.text.startswith("|") and "\n" in self.text
+
+Chain = tuple[Passage, ...]  # a passage, preceded by all that it stands under
+Place = tuple[str, ...]  # the wordings of a chain
+
+
+class Statement(NamedTuple):
+    chain: Chain
+    places: set[Place]  # with and, where it is only the document's title, without the first heading
+    is_lead_in: bool
 
 
 class Held:
-    """The texts that an agent has."""
+    """The texts that an agent has.
+
+    It has a line only if one of them holds the same words under the same headings and lead-ins.
+    """
 
     def __init__(self, texts: Iterable[str]) -> None:
         self.texts = {text.strip() for text in texts} - {""}
@@ -85,34 +99,49 @@ class Held:
             return ""
         if not self.texts:
             return text.strip()
-        statements = list(_statements(text))
-        missing = [chain for chain in statements if not self._has(chain[-1])]
+        statements = _own_statements(text)
+        missing = [statement.chain for statement in statements if not self._has(statement)]
         if missing and len(missing) == len(statements):
             return text.strip()
-        return _joined(sorted({passage for chain in missing for passage in chain}), text)
+        return _joined(missing, text)
 
     def first_gap(self, text: str) -> int | None:
         """The offset of the first character of `text` that it lacks."""
         if text.strip() in self.texts:
             return None
-        for *_, passage in _statements(text):
-            if not self._has(passage):
+        for statement in _statements(text):
+            if not self._has(statement):
+                passage = statement.chain[-1]
                 endings = (max(passages(held)).text for held in self.texts)
-                begun = (len(ending) for ending in endings if passage.text.startswith(ending))
-                return passage.start + max(begun, default=0)
+                begun = (
+                    len(ending)
+                    for ending in endings
+                    if passage.text.startswith(ending) and ending != passage.text
+                )
+                if (length := max(begun, default=0)) or not statement.is_lead_in:
+                    return passage.start + length
         return None
 
-    def overlaps(self, text: str) -> bool:
-        return any(self._has(chain[-1]) for chain in _statements(text))
+    def has_line(self, line: str, text: str) -> bool:
+        """Whether it has `line` wherever that stands in `text`."""
+        if text.strip() in self.texts:
+            return True
+        parts = [part.strip() for part in line.split("\n") if part.strip()]
+        found = [s for s in _statements(text) if any(part in s.chain[-1].text for part in parts)]
+        return all(map(self._has, found))
 
-    def _has(self, passage: Passage) -> bool:
-        return passage.wording in self._wordings or passage.line_wordings <= self._wordings
+    def overlaps(self, text: str) -> bool:
+        """Whether it has the words of some line of `text`, under whatever heading."""
+        wordings = {place[-1] for place in self._places if place}
+        return any(one.chain[-1].wording in wordings for one in _own_statements(text))
+
+    def _has(self, statement: Statement) -> bool:
+        return not self._places.isdisjoint(statement.places)
 
     @cached_property
-    def _wordings(self) -> set[str]:
-        found = [passage for text in self.texts for passage in passages(text)]
-        wrapped = (passage.line_wordings for passage in found if "\n" in passage.text)
-        return {passage.wording for passage in found}.union(*wrapped)
+    def _places(self) -> set[Place]:
+        statements = (statement for text in self.texts for statement in _statements(text))
+        return {place for statement in statements for place in statement.places}
 
 
 def passages(text: str) -> Iterator[Passage]:
@@ -139,45 +168,97 @@ def _is_comment(text: str) -> bool:
 
 def _last_line(lines: list[str], first: int, comments_end: int) -> int:
     line, later = lines[first], range(first + 1, len(lines))
-    if fence := opening_fence(line):
+    if (
+        first == 0
+        and line.startswith("---")
+        and (front := re.match(FRONT_MATTER, "\n".join(lines)))
+    ):
+        return front[0].rstrip("\n").count("\n")
+    marker = LIST_MARKER.match(line)
+    if fence := opening_fence(line[marker.end() :] if marker else line):
         return next((at for at in later if closes_fence(lines[at], fence.marks)), len(lines) - 1)
-    if line.lstrip().startswith("<!--") and "-->" not in line and first < comments_end:
+    if first < comments_end and _opens_comment(line):
         return next(at for at in later if "-->" in lines[at])
+    following = lines[first + 1] if later else ""
     if line.startswith("|"):
-        following = lines[first + 1] if later else ""
         return first + ("|" in following and bool(RULING.fullmatch(following)))
-    if RULING.fullmatch(line) or HEADING.match(line) or line.lstrip().startswith("<!--"):
+    if RULING.fullmatch(line) or HEADING.match(line) or line.lstrip().startswith(("<!--", "@")):
         return first
+    if UNDERLINE.fullmatch(following) and not OPENING.match(line):
+        return first + 1
     return next(
         (at - 1 for at in later if not _continues(lines[at - 1], lines[at])), len(lines) - 1
     )
 
 
+def _opens_comment(line: str) -> bool:
+    return "<!--" in line and "<!--" in re.sub("`[^`]*`", "", line).rpartition("-->")[2]
+
+
 def _continues(before: str, line: str) -> bool:
-    is_mid_sentence = line[:1].islower() and not before.rstrip().endswith(FULL_STOPS)
-    return (is_mid_sentence or line[:1].isspace()) and not OPENING.match(line)
-
-
-def _statements(text: str) -> Iterator[tuple[Passage, ...]]:
-    """Each passage that says something itself, preceded by those that it stands under."""
-    chain: tuple[Passage, ...] = ()
-    for passage in passages(text):
-        if passage.is_silent:
-            continue
-        above = chain
-        while above and not above[-1].introduces(passage):
-            above = above[:-1]
-        if above != chain:
-            yield chain
-        chain = (*above, passage)
-    if chain:
-        yield chain
-
-
-def _joined(kept: list[Passage], text: str) -> str:
-    """A passage keeps the blank line before it."""
-    parts = (
-        f"\n{passage.text}" if text.endswith("\n\n", 0, passage.start) else passage.text
-        for passage in kept
+    before = before.rstrip()
+    is_mid_sentence = before.endswith(",") or (
+        line[:1].islower() and not before.endswith(FULL_STOPS)
     )
+    goes_on = is_mid_sentence or line[:1].isspace()
+    return goes_on and not OPENING.match(line) and not _opens_comment(line)
+
+
+def _chains(text: str) -> Iterator[Chain]:
+    """Yield the chain of each passage that says something."""
+    chain: Chain = ()
+    for passage in passages(text):
+        if UNDERLINE.fullmatch(passage.text):  # a rule ends a list, but not a section
+            chain = tuple(above for above in chain if above.rank < PARAGRAPH_RANK)
+        elif not passage.is_silent:
+            chain = (*_above(passage, chain), passage)
+            yield chain
+
+
+def _above(passage: Passage, previous: Chain) -> Chain:
+    """Find what `passage` stands under, given the chain of the passage before it."""
+    above = previous
+    while above and not above[-1].introduces(passage, is_next=len(above) == len(previous)):
+        above = above[:-1]
+    return above
+
+
+@lru_cache(maxsize=16)  # each file is compared with several others, and for every agent
+def _statements(text: str) -> list[Statement]:
+    chains = list(_chains(text))
+    wordings = {chain[-1]: chain[-1].wording for chain in chains}
+    tops = [chain[0] for chain in chains if len(chain) == 1 and chain[0].rank == 1]
+    statements = []
+    for chain, following in zip(chains, [*chains[1:], ()], strict=False):
+        place = tuple(wordings[passage] for passage in chain)
+        places = {place, place[1:]} if tops == [chain[0]] and _is_title(chain) else {place}
+        statements.append(Statement(chain, places, following[:-1] == chain))
+    return statements
+
+
+def _is_title(chain: Chain) -> bool:
+    """Whether a text's only top heading is a mere title: it names a file, or has subheadings."""
+    return chain[0].wording.endswith(".md") or (len(chain) > 1 and chain[1].rank < BOLD_RANK)
+
+
+def _own_statements(text: str) -> list[Statement]:
+    """List the statements that nothing stands under. The others come along with those."""
+    return [statement for statement in _statements(text) if not statement.is_lead_in]
+
+
+def _joined(chains: list[Chain], text: str) -> str:
+    """Write the chains out, with a rule wherever a line would fall under another's lead-in."""
+    parts: list[str] = []
+    previous: Chain = ()
+    for chain in chains:
+        for depth, passage in enumerate(chain):
+            if passage in previous:
+                continue
+            if _above(passage, previous) != chain[:depth]:
+                parts.append("\n---")
+            has_gap = text.endswith("\n\n", 0, passage.start) or (
+                bool(previous) and _continues(previous[-1].text, passage.text)
+            )
+            parts.append(f"\n{passage.text}" if has_gap else passage.text)
+            previous = chain[: depth + 1]
     return "\n".join(parts).strip("\n")

@@ -12,7 +12,7 @@ from soul.model.agents.wiring.base import Obstacle
 from soul.model.agents.wiring.launcher import can_run
 from soul.model.base.messages import Message
 from soul.model.base.paths import is_same_file, repository_folders
-from soul.model.briefing.prefix.composer import SUPPLY_CAP, Composer, Source, legible
+from soul.model.briefing.prefix.composer import SUPPLY_CAP, Composer, Source, legible, own_texts
 from soul.model.briefing.prefix.passages import Held
 from soul.model.briefing.prefix.sections import Prefix, Section
 from soul.model.projects.roots import existing_memory_file
@@ -84,7 +84,7 @@ class AgentContext:
     def held(self) -> Held:
         """All the memory that arrives, by whichever way."""
         sent = (section.body for section in self.prefix.sections if section.source)
-        return Held([*map(strip_block, legible(self.own_files)), *sent])
+        return Held([*own_texts(self.own_files), *sent])
 
     @property
     def tokens(self) -> int:
@@ -124,7 +124,7 @@ class AgentContext:
 
     @cached_property
     def _global_files(self) -> list[SeenFile]:
-        return self.instructions.global_files()
+        return self.instructions.global_files(self.folder)
 
     @cached_property
     def _local_files(self) -> list[SeenFile]:
@@ -136,16 +136,16 @@ class AgentContext:
     def _in_block(self) -> tuple[Section, ...]:
         """The block follows every change, so a draft counts as being in it."""
         if any(map(has_block, legible(self._global_files))):
-            return self._composer.for_block(self._global_files).sections
+            return self._composer.for_block(self.instructions.global_files()).sections
         return ()
 
     @cached_property
     def _hooked(self) -> Prefix:
         if not self.hooks_run:
             return Prefix()
-        everywhere = [*map(strip_block, legible(self._global_files))]
+        everywhere = own_texts(self._global_files)
         everywhere += (section.body for section in self._in_block)
-        left = self._composer.remainder(self.folder, everywhere, legible(self._local_files))
+        left = self._composer.remainder(self.folder, everywhere, own_texts(self._local_files))
         return left.within(self._spec.cap)
 
     def _carried_files(self) -> Iterator[SeenFile]:

@@ -3,25 +3,28 @@
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from soul.model.agents.formats.markdown import blank_block
 from soul.model.agents.instructions import SeenFile
 from soul.model.agents.registry import AGENT_IDS, agent_named
+from soul.model.agents.wiring.base import Obstacle
 from soul.model.base.messages import Message
 from soul.model.base.mounts import answers
 from soul.model.base.paths import relative_name, repository_folders, require_answer, require_folder
 from soul.model.briefing.connect.service import Connections
-from soul.model.briefing.connect.status import AgentStatus
+from soul.model.briefing.connect.status import LABELS, AgentStatus
 from soul.model.briefing.guards.matching import holds_in
 from soul.model.briefing.prefix.composer import Composer, Source
 from soul.model.briefing.prefix.sections import TITLES
 from soul.model.briefing.visibility.context import AgentContext
 from soul.model.briefing.visibility.fixes import Fixes, needs_connection, own_text
+from soul.model.briefing.visibility.last_session import LastSession
 from soul.model.briefing.visibility.losses import Losses, brief_message
 from soul.model.briefing.visibility.report import Arrival, Cut, Miss, Problem, Reach, Visibility
 from soul.model.memory.destinations import Destination
 from soul.model.memory.instruction_files import folder_governed_by
 from soul.model.memory.service import Memory
-from soul.model.projects.roots import existing_memory_file
 from soul.model.storage.service import Storage
 
 SOME_NEW_LINE = "- A line of the usual length that is yet to be written (soul)."
@@ -39,6 +42,7 @@ class Forecast:
         self._connections = connections
         self._fixes = Fixes(storage, memory, connections)
         self._losses = Losses(storage, self._fixes)
+        self._last_session = LastSession(storage, memory.projects)
 
     def arrival(self, agent: str, folder: Path) -> Arrival:
         """Whether About You, the rules, the project's memory and the guards all reach the agent."""
@@ -46,6 +50,18 @@ class Forecast:
         context = self._context(agent, folder, {})
         misses = [self._miss(context, source) for source in context.sources]
         misses.append(self._unguarded(context, folder))
+        if context.obstacle and not any(misses):  # session state and recent turns need the hook
+            misses.append(_no_hook(context.obstacle))
+        if check := self._last_session.check(context):
+            misses += (
+                Miss(
+                    Message("Did not load {name}", name=found.path.name),
+                    found.message(context.name),
+                    path=found.path,
+                )
+                for found in check.differences
+                if found.is_lost
+            )
         return Arrival(agent, context.tokens, tuple(filter(None, misses)))
 
     def cut(self, file: Path, text: str, project: Path | None = None) -> Cut | None:
@@ -60,12 +76,19 @@ class Forecast:
         require_folder(folder)
         status = self._connections.status(agent)
         context = self._context(agent, folder, {})
+        if status.state == "connected" and context.obstacle:  # in this folder only
+            status = replace(status, state=context.obstacle.state, detail=context.obstacle.advice)
         references = [found.path for found in self._memory.projects.around(folder).reference_dirs]
+        check = self._last_session.check(context)
         problems = [
             *self._connection_problems(context, status),
             *self._file_problems(context),
             *self._cap_problems(context),
             *map(Problem, context.instructions.advice(folder, references) if status.wired else ()),
+            *(
+                Problem(found.message(context.name), None, found.path, not found.is_lost)
+                for found in (check.differences if check else ())
+            ),
         ]
         return Visibility(
             status,
@@ -74,6 +97,7 @@ class Forecast:
             frozenset(file.path for file in context.files if context.is_supplied(file)),
             context.prefix,
             tuple(problems),
+            check,
         )
 
     def reach(
@@ -89,7 +113,7 @@ class Forecast:
             text = f"{text.rstrip()}\n{line}\n".lstrip("\n")
         folder = self._session_folder(file, project)
         contexts = (self._context(agent, folder, {file: text}) for agent in agents)
-        return [self._reach(context, file, line) for context in contexts]
+        return [self._reach(context, file, text, line) for context in contexts]
 
     def obstacles(self, destination: Destination, line: str) -> list[Reach]:
         """The connected agents that a line saved there misses."""
@@ -141,10 +165,9 @@ class Forecast:
         loss = self._losses.explain(context, path)
         return Cut(gap, loss.reason) if loss.cause == "cut" else None
 
-    def _reach(self, context: AgentContext, path: Path, line: str) -> Reach:
+    def _reach(self, context: AgentContext, path: Path, text: str, line: str) -> Reach:
         held, file = context.held, context.file(path)
-        is_held = any(line in text for text in held.texts) or not held.missing_part(line)
-        if is_held or (file and file.status == "on_demand"):
+        if held.has_line(line, text) or (file and file.status == "on_demand"):
             return Reach(context.agent, context.is_connected)
         cause, reason, fix = self._losses.explain(context, path)
         if file and cause != "not_connected" and reason != context.unread_message():
@@ -153,7 +176,7 @@ class Forecast:
         return Reach(context.agent, context.is_connected, cause, reason, fix)
 
     def _connection_problems(self, context: AgentContext, status: AgentStatus) -> Iterator[Problem]:
-        if status.state == "not_connected" or (status.state == "connected" and context.obstacle):
+        if status.state == "not_connected":
             loss = self._losses.no_hook(context)
             yield Problem(loss.reason, loss.fix)
         elif status.detail:
@@ -179,7 +202,7 @@ class Forecast:
             elif file.status == "cut":
                 gap = context.held.first_gap(blank_block(file.text)) or file.cut_at
                 yield Problem(_about(file._replace(cut_at=gap)), fix, file.path)
-            elif _is_meant_for_it(file) and context.held.missing_part(own_text(file.text)):
+            elif _is_meant_for_it(context, file) and context.held.missing_part(own_text(file.text)):
                 yield Problem(_about(file), fix, file.path)
 
     def _cap_problems(self, context: AgentContext) -> Iterator[Problem]:
@@ -220,12 +243,15 @@ class Forecast:
         )
 
 
-def _is_meant_for_it(file: SeenFile) -> bool:
-    """Another agent's own file is no loss, unless it is all the memory that the folder has."""
-    if file.status == "shadowed" or file.imported_by:
-        return True
-    folders = (file.path.parent, file.path.parent.parent)
-    return any(existing_memory_file(folder) == file.path for folder in folders)
+def _no_hook(obstacle: Obstacle) -> Miss:
+    is_off = obstacle.state == "switched_off"
+    return Miss(Message("Hooks off here") if is_off else LABELS[obstacle.state], obstacle.advice)
+
+
+def _is_meant_for_it(context: AgentContext, file: SeenFile) -> bool:
+    """Whether passing over `file` is a loss. Another agent's private file or rule is none."""
+    is_memory = any(source.path == file.path for source in context.sources)
+    return is_memory or file.status == "shadowed" or bool(file.imported_by)
 
 
 def _about(file: SeenFile) -> Message:

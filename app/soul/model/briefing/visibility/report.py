@@ -41,6 +41,47 @@ class Problem:
     is_made_up_for: bool = False  # by the hook, so nothing is lost on this machine
 
 
+Outcome = Literal["loaded", "partly_loaded", "not_loaded"]
+
+
+@dataclass(frozen=True)
+class Difference:
+    """A file with which the last session did something other than the forecast says."""
+
+    path: Path
+    outcome: Outcome
+    is_lost: bool = False  # no hook gave the missing lines either
+
+    def message(self, agent: str) -> Message:
+        values = {"agent": agent, "file": self.path.name}
+        if self.outcome == "loaded":
+            return Message(
+                "{agent}'s last session here loaded {file}, though Soul did not expect it to.",
+                **values,
+            )
+        if not self.is_lost:
+            return Message(
+                "{agent}'s last session here did not load all of {file}, but a hook gave the rest.",
+                **values,
+            )
+        return Message(
+            "{agent}'s last session here did not load all of {file}, though Soul expected it to. "
+            "Check the options and variables that it was started with.",
+            **values,
+        )
+
+
+@dataclass(frozen=True)
+class SessionCheck:
+    """How the forecast compares with the log of the agent's last session in the folder."""
+
+    started: float
+    differences: tuple[Difference, ...]
+
+    def outcome(self, path: Path) -> Outcome | None:
+        return next((found.outcome for found in self.differences if found.path == path), None)
+
+
 @dataclass(frozen=True)
 class Visibility:
     """What one agent has in front of it when a session starts in a folder."""
@@ -51,6 +92,7 @@ class Visibility:
     supplied: frozenset[Path]  # the files of which the hook gives all that the agent lacks
     prefix: Prefix  # what Soul gives it now, so nothing unless it is connected
     problems: tuple[Problem, ...]
+    last_session: SessionCheck | None = None
 
     @property
     def agent(self) -> str:
