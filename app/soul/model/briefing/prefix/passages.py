@@ -46,15 +46,7 @@ class Passage(NamedTuple):
 
     @property
     def rank(self) -> int:
-        text = self.text
-        if heading := HEADING.match(text):
-            return len(heading[1])
-        if text[:1].isspace() or LIST_MARKER.match(text) or self._is_block:
-            is_table_head = text.startswith("|") and "\n" in text
-            return TABLE_HEAD_RANK if is_table_head else LINE_RANK + len(text) - len(text.lstrip())
-        if "\n" in text and UNDERLINE.fullmatch(underline := text.rpartition("\n")[2]):
-            return 1 if "=" in underline else 2
-        return BOLD_RANK if BOLD_LINE.fullmatch(text) else PARAGRAPH_RANK
+        return _rank(self.text)
 
     def introduces(self, other: "Passage", *, is_next: bool) -> bool:
         """Whether `other` stands under it, and could be misread without it.
@@ -66,12 +58,7 @@ class Passage(NamedTuple):
             return other.text.startswith("|") and other_rank != rank
         if rank == other_rank == PARAGRAPH_RANK:
             return is_next and self.text.rstrip(" *").endswith((":", "："))
-        return rank < other_rank and not self._is_block
-
-    @property
-    def _is_block(self) -> bool:
-        """Whether it is code, part of a table, or front matter."""
-        return self.text.lstrip().startswith(("```", "~~~", "|", "---"))
+        return rank < other_rank and not _is_block(self.text)
 
 
 Chain = tuple[Passage, ...]  # a passage, preceded by all that it stands under
@@ -162,6 +149,24 @@ def without_silent_comments(text: str) -> str:
     return "\n".join(said).strip()
 
 
+@lru_cache(maxsize=64)  # a passage is compared with each one under it
+def _rank(text: str) -> int:
+    if heading := HEADING.match(text):
+        return len(heading[1])
+    if text.startswith("|") and "\n" in text:
+        return TABLE_HEAD_RANK
+    if LIST_MARKER.match(text) or text[:1].isspace() or _is_block(text):
+        return LINE_RANK + len(text) - len(text.lstrip())
+    if "\n" in text and UNDERLINE.fullmatch(underline := text.rpartition("\n")[2]):
+        return 1 if "=" in underline else 2
+    return BOLD_RANK if BOLD_LINE.fullmatch(text) else PARAGRAPH_RANK
+
+
+def _is_block(text: str) -> bool:
+    """Whether it is code, part of a table, or front matter."""
+    return text.lstrip().startswith(("```", "~~~", "|", "---"))
+
+
 def _is_comment(text: str) -> bool:
     return "<!--" in text and not without_comments(text).strip()
 
@@ -226,11 +231,11 @@ def _above(passage: Passage, previous: Chain) -> Chain:
 @lru_cache(maxsize=16)  # each file is compared with several others, and for every agent
 def _statements(text: str) -> list[Statement]:
     chains = list(_chains(text))
-    wordings = {chain[-1]: chain[-1].wording for chain in chains}
     tops = [chain[0] for chain in chains if len(chain) == 1 and chain[0].rank == 1]
     statements = []
+    place: Place = ()
     for chain, following in zip(chains, [*chains[1:], ()], strict=False):
-        place = tuple(wordings[passage] for passage in chain)
+        place = (*place[: len(chain) - 1], chain[-1].wording)
         places = {place, place[1:]} if tops == [chain[0]] and _is_title(chain) else {place}
         statements.append(Statement(chain, places, following[:-1] == chain))
     return statements
@@ -238,7 +243,7 @@ def _statements(text: str) -> list[Statement]:
 
 def _is_title(chain: Chain) -> bool:
     """Whether a text's only top heading is a mere title: it names a file, or has subheadings."""
-    return chain[0].wording.endswith(".md") or (len(chain) > 1 and chain[1].rank < BOLD_RANK)
+    return (len(chain) > 1 and chain[1].rank < BOLD_RANK) or chain[0].wording.endswith(".md")
 
 
 def _own_statements(text: str) -> list[Statement]:
