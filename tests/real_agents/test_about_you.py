@@ -98,7 +98,8 @@ def test_an_agent_carries_on_when_soul_is_gone(soul, agents, home, project, monk
 def test_a_line_imported_from_its_own_file_arrives_once(
     soul, agents, home, project, agent, own_file
 ):
-    write(home / own_file, f"# Me\n\n* {RULE}\n")
+    write(soul.memory.rules_file, f"## Git\n- {RULE}\n")
+    write(home / own_file, f"# Me\n\n## Git\n\n* {RULE}\n")
     agents.connect(soul, agent, project)
     run = agents.run(agent, project)
     assert (run.count(ABOUT_YOU), run.count(RULE)) == (1, 1)

@@ -73,7 +73,8 @@ def checked_statuses(soul, agents, project, agent, layout):
     run = agents.run(agent, folder)
     assert (run.count(ABOUT_YOU), run.count(ONLY_ME)) == (1, 1)
     twins = [statuses[project / name] for name, text in layout.items() if text == TWIN]
-    assert run.count(TWIN.strip()) == twins.count("loaded")
+    # Soul carries every file for OpenClaw, and gives what they share once.
+    assert run.count(TWIN.strip()) == twins[: 1 if agent == "openclaw" else None].count("loaded")
     for path in (project / name for name in layout):
         status = statuses.setdefault(path, "ignored")
         counts = tuple(map(run.count, probes(project, path)))

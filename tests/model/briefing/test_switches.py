@@ -20,6 +20,7 @@ from tests.model.briefing.switches import (
     set_up,
 )
 from tests.model.briefing.test_arrival import labels
+from tests.model.welcome.test_own_rules import bring_in
 
 
 @pytest.fixture
@@ -193,3 +194,17 @@ def test_gemini_gets_nothing_in_a_folder_that_it_does_not_trust(
     assert (seen.status.state == "connected") == is_trusted
     file = seen.files[-1]
     assert (file.path.name, bool(file.received)) == ("AGENTS.md", is_trusted)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "# Me\n\n* I use pnpm.\n",
+        "# CLAUDE.md\n\n- I use pnpm.\n",
+        "# Me\n\n## Go\n\n### Testing\n\nAlways:\n- Use tables.\n\n## Git\n- Rebase.\n  - Often.\n",
+    ],
+)
+def test_rules_brought_in_at_first_launch_are_not_given_back(soul, home, project, text):
+    write(home / ".claude/CLAUDE.md", text)
+    assert bring_in(soul)
+    assert injected(soul, "claude", cwd=project) == ""

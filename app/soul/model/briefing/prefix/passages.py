@@ -62,7 +62,7 @@ class Passage(NamedTuple):
 
 
 Chain = tuple[Passage, ...]  # a passage, preceded by all that it stands under
-Place = tuple[str, ...]  # the wordings of a chain
+Place = tuple[str, ...]  # a chain in words: its headings as one, then the rest
 
 
 class Statement(NamedTuple):
@@ -119,7 +119,7 @@ class Held:
 
     def overlaps(self, text: str) -> bool:
         """Whether it has the words of some line of `text`, under whatever heading."""
-        wordings = {place[-1] for place in self._places if place}
+        wordings = {place[-1] for place in self._places}
         return any(one.chain[-1].wording in wordings for one in _own_statements(text))
 
     def _has(self, statement: Statement) -> bool:
@@ -233,10 +233,13 @@ def _statements(text: str) -> list[Statement]:
     chains = list(_chains(text))
     tops = [chain[0] for chain in chains if len(chain) == 1 and chain[0].rank == 1]
     statements = []
-    place: Place = ()
+    words: Place = ()
     for chain, following in zip(chains, [*chains[1:], ()], strict=False):
-        place = (*place[: len(chain) - 1], chain[-1].wording)
-        places = {place, place[1:]} if tops == [chain[0]] and _is_title(chain) else {place}
+        words = (*words[: len(chain) - 1], chain[-1].wording)
+        depth = sum(above.rank < BOLD_RANK for above in chain[:-1])
+        firsts = (0, 1) if tops == [chain[0]] and _is_title(chain) else (0,)
+        # Bringing in a person's own rules joins nested headings in the same way.
+        places = {(": ".join(words[at:depth]).lower(), *words[max(at, depth) :]) for at in firsts}
         statements.append(Statement(chain, places, following[:-1] == chain))
     return statements
 
