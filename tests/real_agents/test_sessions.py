@@ -51,10 +51,8 @@ def _memory(soul, home, project):
     write(project / "AGENTS.md", PARTS["project memory"])
     write(project / "SESSION_STATE.md", f"---\ntask: {PARTS['state']}\n---\n")
     references = (Reference(home / "manuals", PARTS["reference"]),)
-    soul.memory.projects.update(
-        project,
-        lambda now: replace(now, extra_prompt=PARTS["extra prompt"], reference_dirs=references),
-    )
+    listed = soul.memory.projects.update(project, lambda p: replace(p, reference_dirs=references))
+    soul.memory.set_extra_prompt(listed, PARTS["extra prompt"])
     log = ClaudeLog(home, project).turn(RECENT_TURN)
     soul.upkeep.scan()
     log.path.unlink()

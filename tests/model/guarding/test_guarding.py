@@ -270,7 +270,7 @@ def test_an_agent_that_skips_the_hook_is_not_green_where_a_guard_should_hold(sou
     arrivals = (soul.briefing.forecast.arrival("codex", folder) for folder in (project, blog))
     assert [[str(miss.label) for miss in one.misses] for one in arrivals] == [
         ["Guards are off"],
-        [],
+        ["Waiting for your trust"],
     ]
 
 

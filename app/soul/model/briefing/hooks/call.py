@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 
 from soul.model.agents.formats.markdown import block_content
-from soul.model.agents.hooks import Hooks, Payload
+from soul.model.agents.hooks import Hooks, Payload, text_of
 from soul.model.base.messages import Message, SoulError
 from soul.model.base.paths import is_folder
 from soul.model.base.tool_requests import parse_request
@@ -58,7 +58,8 @@ class HookCall:
             hooks.instructions,
             folder.resolve() if folder else None,
             hooks.continued_session(payload),
-            is_subagent=payload.get("hook_event_name") == "SubagentStart",
+            is_subagent=payload.get("hook_event_name") == "SubagentStart" or "agentName" in payload,
+            subagent_type=text_of(payload, "agent_type", "agentType"),
         )
         prefix = whole.without(() if audience == "owner" else PRIVATE).within(hooks.spec.cap)
         given = hooks.already_given(payload, (section.text for section in prefix.sections))

@@ -14,7 +14,9 @@ from soul.model.base.messages import SoulError
 from soul.model.base.paths import is_file, repository_folders
 from soul.model.briefing.visibility.context import AgentContext
 from soul.model.briefing.visibility.report import Difference, Outcome, SessionCheck
+from soul.model.history.recent import scope
 from soul.model.history.records import TurnRecord
+from soul.model.history.withheld import Withheld
 from soul.model.projects.service import Projects
 from soul.model.storage.service import Storage
 
@@ -42,13 +44,13 @@ class LastSession:
     def _log(self, agent: str, folder: Path) -> str | None:
         """Find the log of the latest scanned session that began in this very folder."""
         database, root = self._storage.database, self._projects.around(folder).path
-        is_excluded = agent in self._storage.settings.get().excluded_agents
-        if is_excluded or not database.path.exists() or not self._projects.is_watched(root):
+        if not database.path.exists():
             return None
+        withheld = Withheld(self._storage, self._projects.exclusion())
+        condition, values = scope(self._projects.ids_of(root), agent, withheld=withheld)
         rows = database.rows(
-            "SELECT * FROM turns WHERE project = ? AND agent = ? AND number = 1 "
-            "ORDER BY started DESC LIMIT ?",
-            (str(self._projects.filed_under(root)), agent, SESSIONS_SEARCHED),
+            f"SELECT * FROM turns WHERE {condition} AND number = 1 ORDER BY started DESC LIMIT ?",
+            (*values, SESSIONS_SEARCHED),
         )
         turns = (TurnRecord.from_row(row).turn for row in rows)
         log = next((turn.log[0] for turn in turns if os.path.realpath(turn.cwd) == str(folder)), "")

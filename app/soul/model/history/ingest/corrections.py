@@ -19,7 +19,7 @@ from soul.model.storage.database.connection import as_list
 from soul.model.storage.service import Storage
 
 # Raise it when the readers tell typed from generated text differently.
-READER_VERSION = 2
+READER_VERSION = 3
 TURNS_PER_TRANSACTION = 500
 
 
@@ -95,7 +95,7 @@ def _corrected(old: TurnRecord, now: Turn | None) -> TurnRecord:
     """Without its log, a prompt still loses whatever its own text gives away."""
     if now:
         turn = replace(old.turn, typed=now.typed, trigger=now.trigger, headless=now.headless)
-        turn = replace(turn, commands=now.commands, not_run=now.not_run)
+        turn = replace(turn, commands=now.commands, not_run=now.not_run, files=now.files)
     else:
         turn = replace(old.turn, typed=list(filter(None, map(own_words, old.turn.typed))))
     return replace(old, turn=turn).rebuilt()

@@ -37,6 +37,8 @@ STATEMENTS = (
         clone TEXT NOT NULL,
         PRIMARY KEY (session, agent, clone)
     ) WITHOUT ROWID""",
+    # With no turns, there are none for a newer log reader to correct.
+    "UPDATE facts SET value = 3 WHERE name = 'readers' AND NOT EXISTS (SELECT 1 FROM turns)",
 )
 
 
