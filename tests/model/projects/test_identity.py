@@ -19,7 +19,7 @@ from soul.model.storage.files.service import Files
 from tests.model.briefing.helpers import call_hook, injected, write
 from tests.model.projects.conftest import URL, exclude, stored
 from tests.support.logs import ClaudeLog
-from tests.support.repositories import clone, git, repository
+from tests.support.repositories import clone, commit, git, repository
 
 
 def moved(shop):
@@ -300,10 +300,20 @@ def test_a_wsl_share_is_the_folder_itself(shop, projects):
     assert projects.root_of(f"//wsl.localhost/Ubuntu{shop}/src".replace("/", "\\")) == shop
 
 
-def test_a_folder_without_git_is_located_by_hand(home, furnish, belongings, cli, soul, say):
-    (old := home / "notes").mkdir()
-    furnish(old)
+def test_a_folder_without_git_is_followed_when_it_moves(home, furnish, belongings, projects):
+    furnish(old := write(home / "notes" / "today.md", "Tea").parent)
     new = old.rename(home / "journal")
+    write(old / "today.md", "Coffee")
+    assert belongings(new) == {True}
+    projects.add(new)
+    assert (belongings(new), belongings(old)) == ({True}, {False})
+
+
+def test_a_folder_without_git_is_located_by_hand_on_another_disk(
+    home, furnish, belongings, cli, soul, say
+):
+    furnish(old := write(home / "notes" / "today.md", "Tea").parent)
+    new = moved_to_another_disk(old)
     say("add a footer", where=new)
     soul.inbox.decisions.remember("Mine too.", OnlyMe(new))
     assert belongings(new) == {False}
@@ -388,6 +398,42 @@ def test_a_template_that_was_renamed_and_given_its_own_remote_is_apart_from_the_
     soul.memory.projects.add(first)
     second = clone(first, home / "work" / "globex", template)
     assert (belongings(first), belongings(second)) == ({True}, {False})
+
+
+def test_a_template_whose_history_was_begun_anew_is_apart_from_the_next(home, furnish, belongings):
+    commit(starter := home / "starter", {"README.md": "Starter"})
+    furnish(first := clone(starter, home / "initech", URL))
+    shutil.rmtree(first / ".git")
+    assert belongings(first) == {True}
+    commit(first, {})
+    assert (belongings(first), belongings(clone(starter, home / "globex", URL))) == (
+        {True},
+        {False},
+    )
+
+
+def test_a_shared_template_remote_joins_no_clones_that_lack_an_origin(home, furnish, belongings):
+    one, two = (repository(home / name) for name in ("initech", "globex"))
+    for root in (one, two):
+        git(root, "remote", "add", "template", URL)
+        git(root, "remote", "add", "github", f"git@example.com:{root.name}/site.git")
+    furnish(one)
+    assert belongings(two) == {False}
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "is_same"),
+    [
+        ("acme@example.com:site.git", "globex@example.com:site.git", False),
+        ("ssh://acme@example.com/~/site.git", "acme@example.com:site.git", True),
+        ("acme@example.com:/srv/site.git", "globex@example.com:/srv/site.git", True),
+        ("http://example.com:3000/me/site", "http://example.com:8929/me/site", False),
+        ("https://example.com:443/me/site", "git@example.com:me/site.git", True),
+    ],
+)
+def test_accounts_and_servers_on_one_host_are_told_apart(home, one, other, is_same):
+    tags = {read_checkout(repository(home / str(n), u)).remote for n, u in enumerate((one, other))}
+    assert (len(tags) == 1) == is_same
 
 
 def test_copies_of_a_template_that_cut_their_tie_do_not_inherit_from_each_other(

@@ -56,11 +56,12 @@ def renamed_and_cloned_again(home, first):
     return clone(repository(first, URL), home / "second", "git@example.com:team/market.git")
 
 
-def started_afresh_in_the_same_folder(home, first):
-    repository(first, URL)
+def started_afresh_under_the_same_name(home, first):
+    commit(repository(first, URL), {"README.md": "Shop"})
     yield
-    shutil.rmtree(first / ".git")
-    yield repository(first, first_commit="Afresh")
+    shutil.rmtree(first)
+    commit(first, {"README.md": "Blog"})
+    yield first
 
 
 def replaced_by_a_plain_folder(home, first):
@@ -71,11 +72,26 @@ def replaced_by_a_plain_folder(home, first):
     yield first
 
 
-def moved_without_git(home, first):
-    first.mkdir()
+def a_plain_folder_replaced_by_a_clone(home, first):
+    write(first / "notes.md", "Mine")
     yield
-    (home / "archive").mkdir()
-    yield first.rename(home / "archive" / first.name)
+    shutil.rmtree(first)
+    yield clone(repository(home / "theirs"), first, URL)
+
+
+def archived_and_copied_afresh_from_the_template(home, first):
+    copied(repository(home / "template"), first)
+    yield
+    first.rename(home / "archive")
+    yield copied(home / "template", first)
+
+
+def moved_to_another_disk_without_git(home, first):
+    write(first / "notes.md", "Mine")
+    yield
+    second = shutil.copytree(first, home / "archive" / first.name)
+    shutil.rmtree(first)
+    yield second
 
 
 @pytest.fixture(
@@ -86,9 +102,11 @@ def moved_without_git(home, first):
         copied_and_the_original_deleted,
         another_owners_of_the_same_name,
         renamed_and_cloned_again,
-        started_afresh_in_the_same_folder,
+        started_afresh_under_the_same_name,
         replaced_by_a_plain_folder,
-        moved_without_git,
+        a_plain_folder_replaced_by_a_clone,
+        archived_and_copied_afresh_from_the_template,
+        moved_to_another_disk_without_git,
     ]
 )
 def lookalike(request, home):
@@ -215,6 +233,22 @@ def test_what_was_added_while_joined_goes_with_the_folder_that_it_came_from(pair
     assert "Deploy on Fridays." in injected(soul, "claude", cwd=shop)
 
 
+def test_the_middle_one_of_a_chain_of_joins_leaves_with_only_its_own(pair, soul, home):
+    shop, blog = pair
+    soul.inbox.decisions.remember("Wrap at 72.", OnlyMe(wiki := repository(home / "wiki")))
+    soul.upkeep.joining.join(wiki, blog)
+    soul.upkeep.joining.join(blog, shop)
+    soul.upkeep.joining.part(blog)
+    for root, has in ((blog, [False, True, False]), (wiki, [True, False, True])):
+        given = injected(soul, "claude", cwd=root)
+        assert [line in given for line in (NOTE, OTHER_NOTE, "Wrap at 72.")] == has
+
+
+def test_the_home_folder_is_not_joined_to_a_project(pair, cli, home):
+    for folders in ((home, pair[0]), (pair[0], home)):
+        assert "is not in a project" in cli("project", "join", *folders).err
+
+
 def test_joining_lifts_no_restriction_and_the_person_can(pair, soul, projects):
     shop, blog = pair
     exclude(projects, blog)
@@ -283,6 +317,16 @@ def test_clones_with_one_remote_can_be_parted_and_stay_so(which, clients, soul, 
     soul.upkeep.joining.part(clients[which])
     git(clients[which], "remote", "set-url", "origin", "git@example.com:me/own.git")
     soul.upkeep.scan()
+    assert_apart(soul, clients)
+
+
+def test_a_parted_clone_takes_the_turns_that_format_2_filed_under_the_first(
+    clients, soul, projects
+):
+    with soul.storage.database.transaction():
+        first = projects.clone_at(clients[0]).id
+        soul.storage.database.execute("UPDATE turns SET project = ?", (first,))
+    soul.upkeep.joining.part(clients[1])
     assert_apart(soul, clients)
 
 

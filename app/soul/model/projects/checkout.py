@@ -15,6 +15,9 @@ REMOTE_URL = r'(?im)^\s*\[remote "(.*)"\][^[]*?^\s*url\s*=\s*"?(.*?)"?\s*$'
 HOSTED_URL = r"(?!file:)[\w+.-]+://|[^/\\]{2,}:(?!//)"
 # These leave the same of a repository's ssh and https addresses, and no credentials.
 URL_REWRITES = (
+    # A path in an account's home folder differs from one account to the next.
+    (r"^(?:ssh://)?(?!git@|org-\d+@|.*:v3/)([\w.-]+)@([^/:]+)(?::(?![/\d])~?|/~)/?", r"\2/~\1/"),
+    (r"^https?://(?:.*@)?([^/:]*):(?!80/|443/)(\d+)/", r"\1/\2/"),  # another port, another server
     (r"^[\w+.-]+://(?:.*@)?([^/:]*)(?::\d*)?", r"\1"),
     (r"^(?:.*@)?([^/:]*):/?", r"\1/"),
     (r"[?#].*|^(?:www|ssh|altssh)\.|(?<=/)(?:v3|scm|_git)/", ""),
@@ -28,16 +31,23 @@ class Checkout(NamedTuple):
     born: int  # when that was made, in nanoseconds; 0 if there is no telling
     copied: int  # when it was copied with its times kept, as by `cp -a`; 0 for the original
     remote: str  # a tag of the hosted remote, which holds nothing of the address but its name
-    has_local_remote: bool
+    source: Path | None  # the remote, if that is a folder
 
 
 def read_checkout(folder: Path) -> Checkout | None:
     git = git_folder(folder)
     if git is None:
         return None
-    url = _remote_url(git)
-    remote = _hosted_tag(url) if re.match(HOSTED_URL, url) else ""
-    return Checkout(git, *_birth(git), remote, bool(url) and not remote)
+    urls = _remote_urls(git)
+    if addresses := sorted({_address(url) for url in urls if re.match(HOSTED_URL, url)}):
+        remote = tag(addresses[0].rpartition("/")[2], " ".join(addresses))
+        return Checkout(git, *_birth(git), remote, None)
+    source = folder / urls[0].removeprefix("file://") if urls else None
+    return Checkout(git, *_birth(git), "", source)
+
+
+def was_cloned(git: Path) -> bool:
+    return bool(re.match(r"[^\t\n]*\tclone: ", small_text(git / "logs/HEAD")))
 
 
 def worktrees(git: Path) -> list[Path]:
@@ -61,17 +71,17 @@ def branches(git: Path) -> set[str]:
     return {*loose, *packed, *logged}
 
 
-def _hosted_tag(url: str) -> str:
+def _address(url: str) -> str:
     address = url.lower()
     for pattern, replacement in URL_REWRITES:
         address = re.sub(pattern, replacement, address)
-    return tag(address.rpartition("/")[2], address)
+    return address
 
 
-def _remote_url(git: Path) -> str:
-    """The address of `origin`, or else of the first remote. Others may be a shared template."""
+def _remote_urls(git: Path) -> list[str]:
+    """The address of `origin`, or else of every remote, since any one may be a shared template."""
     urls: dict[str, str] = dict(re.findall(REMOTE_URL, small_text(git / "config")))
-    return urls.get("origin", next(iter(urls.values()), ""))
+    return [*filter(None, [urls["origin"]] if "origin" in urls else urls.values())]
 
 
 def _birth(git: Path) -> tuple[int, int]:

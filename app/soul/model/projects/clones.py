@@ -6,7 +6,6 @@ the same folder moved), or because the person has joined them.
 
 from collections import defaultdict
 from collections.abc import Container, Iterator
-from contextlib import suppress
 from itertools import chain, count
 from pathlib import Path
 
@@ -16,7 +15,8 @@ from soul.model.base.git_files import git_folder
 from soul.model.base.paths import is_folder, is_same_place
 from soul.model.base.records import Record
 from soul.model.base.tags import first_id, name_in, tag
-from soul.model.projects.checkout import Checkout, read_checkout
+from soul.model.projects.checkout import Checkout, read_checkout, was_cloned
+from soul.model.projects.folder_marks import FolderMark, inode_of
 from soul.model.projects.joins import Joins
 from soul.model.projects.repositories import Key, Repository, RepositoryList
 from soul.model.projects.roots import checkout_around
@@ -35,6 +35,7 @@ class Clone(Record, frozen=True, omit_defaults=True):
     is_vacated: bool = False  # its project has moved on, so a folder that appears here is another
     born: int = 0
     copied: int = 0
+    mark: FolderMark = FolderMark()
     remote: str = ""
     is_bare: bool = False
     worktrees: tuple[Path, ...] = ()  # those outside it, deleted ones too
@@ -50,11 +51,17 @@ class Clone(Record, frozen=True, omit_defaults=True):
 
     def is_held_by(self, checkout: Checkout | None) -> bool:
         """Whether its folder, which now has `checkout`, still holds this clone."""
-        if not self.born:  # a plain folder may gain a repository
-            return not self.is_vacated
-        return checkout is not None and (
-            checkout.born == self.born or "" != checkout.remote == self.remote
-        )
+        if not self.born:  # a plain folder may gain a repository, but not a ready-made one
+            is_brought = checkout and (checkout.copied or was_cloned(checkout.git))
+            is_brought = is_brought or (checkout and 0 < checkout.born < self.mark.seen_at)
+            return not (self.is_vacated or is_brought)
+        if checkout and checkout.born == self.born:
+            is_same_copy = self.copied in (0, checkout.copied)
+            if is_same_copy or self.mark.inode == inode_of(self.path):  # chmod looks like copying
+                return True
+        elif (not checkout or checkout.born > self.mark.seen_at) and self.mark.fits(self.path):
+            return True  # its .git was deleted, and perhaps begun anew
+        return checkout is not None and "" != checkout.remote == self.remote
 
 
 class CloneList(Record, frozen=True):
@@ -81,12 +88,13 @@ class Clones:
         repositories = self.repositories.values()
         self._renamed = {old: r.key for r in repositories for old in r.former_keys}
         self._joined = {self.renamed(j.key): self.renamed(j.into) for j in self.joins.joined}
-        self.by_id = {clone.id: clone for clone in self.by_path.values()}
+        self.by_id: dict[str, Clone] = {}  # at its latest path
         self._ousted = [clone for clone in self.by_path.values() if clone.ousted_from]
         self._by_project: dict[str, list[Clone]] = defaultdict(list)
         self.mains: dict[str, Path] = {}  # by repository
         self.project_mains: dict[str, Path] = {}  # the latest of its repositories' main clones
-        for clone in sorted(self.by_path.values(), key=lambda clone: clone.is_main):
+        for clone in sorted(self.by_path.values(), key=lambda c: (c.is_main, not c.ousted_from)):
+            self.by_id[clone.id] = clone
             self.mains[self.key_of(clone)] = self.project_mains[self.project_of(clone)] = clone.path
             self._by_project[self.project_of(clone)].append(clone)
 
@@ -132,13 +140,10 @@ class Clones:
     def at(self, root: Path) -> Clone:
         """The clone that a folder holds now, whether or not Soul has seen it there."""
         checkout, known = read_checkout(root), self.by_path.get(root)
-        is_held = known and (known.is_held_by(checkout) or not is_folder(root))
-        if known and is_held and (known.born or not checkout):
+        if known and (not is_folder(root) or known.is_held_by(checkout)):
             clone = known
-        elif checkout and (moved := self._before_move(root, checkout)):
+        elif moved := self._before_move(root, checkout):
             clone = replace(moved, path=root, is_main=False, is_vacated=False, ousted_from=None)
-        elif known and is_held:
-            clone = known
         else:
             return self._newcomer(root, checkout, known)
         if checkout and self._has_left(clone, checkout):
@@ -170,7 +175,7 @@ class Clones:
 
     def own_key(self, root: Path, checkout: Checkout | None) -> str:
         """A key that no other folder has, on this machine or on another."""
-        mark = (checkout.born, checkout.copied) if checkout and checkout.born else _inode(root)
+        mark = (checkout.born, checkout.copied) if checkout and checkout.born else inode_of(root)
         first = tag(root.name, f"{root} {mark}")
         return unused(first, {*self.mains, *self._joined.values(), *self._renamed})
 
@@ -185,11 +190,15 @@ class Clones:
         )
         return replace(clone, is_guest=twin.is_guest if twin else bool(key))
 
-    def _before_move(self, root: Path, checkout: Checkout) -> Clone | None:
+    def _before_move(self, root: Path, checkout: Checkout | None) -> Clone | None:
         """The clone that this folder was elsewhere. Copies of a template share their birth."""
+        if not (checkout and checkout.born):
+            inode = inode_of(root)
+            plain = (c for c in self.by_path.values() if c.mark.inode == inode and not c.born)
+            return next((c for c in plain if c.mark.fits(root) and not c.mark.fits(c.path)), None)
         twins = [c for c in self.by_path.values() if c.born == checkout.born and c.path != root]
-        here = {twin.id for twin in twins if twin.born and twin.is_here}
-        gone = [twin for twin in reversed(twins) if twin.born and twin.id not in here]
+        here = {twin.id for twin in twins if twin.is_here}
+        gone = [twin for twin in reversed(twins) if twin.id not in here]
         # A move to another disk makes a copy. Only one that has no siblings is surely the same.
         is_alone = len({twin.id for twin in twins}) == 1
         fitting = (t for t in gone if t.copied == checkout.copied or (is_alone and not t.copied))
@@ -232,7 +241,7 @@ class Clones:
         for clone in self.in_project(self.joined_to(key)[-1]):
             if clone.key == key and clone.born and self.leads(clone):
                 checkout = read_checkout(clone.path)
-                if checkout and checkout.born == clone.born and checkout.remote != clone.remote:
+                if checkout and checkout.remote != clone.remote and clone.is_held_by(checkout):
                     return checkout.remote
         return self.repository(key).remote
 
@@ -275,7 +284,7 @@ def upgraded(clone: Clone) -> Clone:
         id=first_id(clone.path),
         is_guest=not clone.is_main,
         is_vacated=not (clone.is_main or clone.born),
-        remote="" if checkout and checkout.has_local_remote else clone.remote,
+        remote="" if checkout and checkout.source else clone.remote,
     )
 
 
@@ -283,10 +292,3 @@ def unused(first: str, taken: Container[str]) -> str:
     """This tag, or the next one after it that is not taken."""
     others = (tag(name_in(first), f"{first} {number}") for number in count())
     return next(one for one in chain([first], others) if one not in taken)
-
-
-def _inode(folder: Path) -> int:
-    with suppress(OSError, ValueError):
-        if is_folder(folder):
-            return folder.stat().st_ino
-    return 0

@@ -3,7 +3,9 @@
 from collections.abc import Iterator
 from pathlib import Path
 
+from soul.model.base.paths import real_path
 from soul.model.base.tags import name_in, tag
+from soul.model.projects.checkout import read_checkout
 from soul.model.projects.clones import Clone, Clones
 from soul.model.projects.git import ask_git
 from soul.model.projects.repositories import Repository
@@ -21,11 +23,14 @@ def lookalikes(clone: Clone, clones: Clones) -> tuple[str, ...]:
 
 
 def _resembling(clone: Clone, clones: Clones) -> Iterator[str]:
-    """By a former remote, the same place, shared commits, a shared birth and the same name."""
+    """By a former remote, the same place, its source, shared commits, a birth and a name."""
     known, others = [*clones.by_path.values()], clones.repositories.values()
     commit = clones.repository(clone.key).first_commit
     yield from clone.left[:1]
     yield from (clones.key_of(c) for c in reversed(known) if c.ousted_from == clone.path)
+    checkout = read_checkout(clone.path)
+    if checkout and checkout.source and (source := clones.by_path.get(real_path(checkout.source))):
+        yield clones.key_of(source)
     related = (other for other in others if commit and other.first_commit == commit)
     yield from (other.key for other in related if not _are_siblings(clone, other, clones))
     if not commit:

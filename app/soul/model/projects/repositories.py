@@ -25,6 +25,8 @@ class Repository(Record, frozen=True, omit_defaults=True):
     sandbox: bool = False
     watched: bool = True
     only_me: bool = False
+    excluded_at: float = 0.0  # when it was last excluded
+    pauses: tuple[tuple[float, float], ...] = ()  # past exclusions, whose turns stay unread
     changed_at: dict[str, float] = field(default_factory=dict)  # for the remote and each setting
 
     @property
@@ -46,6 +48,12 @@ class Repository(Record, frozen=True, omit_defaults=True):
     def changed(self, values: Mapping[str, Any], now: float) -> Self:
         """It is later than the change that it replaces, even if this machine's clock is behind."""
         times = {name: max(now, self.changed_at.get(name, 0) + 0.001) for name in values}
+        values = dict(values)
+        if self.watched and values.get("watched") is False:
+            values["excluded_at"] = now
+        elif values.get("watched") and not self.watched:
+            since = self.excluded_at or self.changed_at.get("watched", now)
+            values["pauses"] = (*self.pauses, (since, now))
         return self._with(values, self.changed_at | times, ())
 
     def merged(self, other: "Repository") -> Self:
@@ -57,6 +65,8 @@ class Repository(Record, frozen=True, omit_defaults=True):
         }
         values = {name: getattr(other, name) for name in later}
         values["first_commit"] = other.first_commit or self.first_commit
+        values["excluded_at"] = max(self.excluded_at, other.excluded_at)
+        values["pauses"] = tuple(sorted({*self.pauses, *other.pauses}))
         values["former_keys"] = tuple(sorted({*self.former_keys, *other.former_keys}))
         times = self.changed_at | {name: at for name, at in later.items() if at}
         return self._with(values, times, (other.remote, *other.former_remotes))

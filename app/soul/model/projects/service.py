@@ -18,6 +18,7 @@ from soul.model.base.paths import (
 from soul.model.projects.activity import Activity
 from soul.model.projects.clones import Clone
 from soul.model.projects.exclusion import Exclusion
+from soul.model.projects.folder_marks import is_empty
 from soul.model.projects.project import Project, ProjectChange, ProjectList
 from soul.model.projects.questions import Folder, Question, folders_of, question_about
 from soul.model.projects.references import add_reference
@@ -30,6 +31,7 @@ from soul.model.projects.roots import (
     find_root,
 )
 from soul.model.projects.spellings import native
+from soul.model.projects.visits import Visits
 from soul.model.storage.service import Storage
 
 
@@ -45,6 +47,7 @@ class Projects:
         self.registrar = Registrar(storage, self._home)
         self.store = self.registrar.projects
         self.activity = Activity(storage.database)
+        self._visits = Visits(storage.locations.data / "excluded-folders")
 
     def all(self) -> list[Project]:
         """Each project once, at its main clone. Most recently used first."""
@@ -107,9 +110,30 @@ class Projects:
             return Exclusion((), clones, {}, self._home)
         known = map(self._last_seen, {*clones.by_path, *unwatched})
         roots = [clone.path for clone in known if not self._project(clone).watched]
+        keys = {k for root in roots for k in clones.keys_of(self._last_seen(root))}
+        visited = (path for key, path in self._visits.all() if key in keys)
+        roots += (path for path in visited if not self._last_seen(path).mark.inode)
         folders = self.activity.folders() if with_database else {}
         folders |= {one: clone.path for one, clone in clones.by_id.items()}
         return Exclusion(roots, clones, folders, self._home)
+
+    def past_exclusions(self) -> list[tuple[float, float, Exclusion]]:
+        """The exclusions that have been lifted, each with when it began and ended."""
+        clones = self.registrar.clones
+        found: list[tuple[float, float, Exclusion]] = []
+        for repository in (known for known in clones.repositories.values() if known.pauses):
+            own = clones.in_project(clones.joined_to(repository.key)[-1])
+            roots = [clone.path for clone in own]
+            roots += (path for key, path in self._visits.all() if key == repository.key)
+            exclusion = Exclusion(roots, clones, {}, self._home)
+            found += ((start, end, exclusion) for start, end in repository.pauses)
+        return found
+
+    def note_visit(self, folder: Path) -> None:
+        """Remember that a session works in this folder, if that is in an excluded project."""
+        root = self._root_around(folder)
+        if not self.get(root).watched:
+            self._visits.note(self.clone_at(root).key, self.checkout_at(folder, root))
 
     def require_watched(self, root: Path) -> None:
         self.recognise([root])
@@ -225,7 +249,7 @@ class Projects:
         registrar = self.registrar
         known = registrar.clones.by_path.values()
         # An empty folder may be the mount point of a drive that is away.
-        roots = [clone.path for clone in known if not (clone.born and _is_empty(clone.path))]
+        roots = [clone.path for clone in known if not (clone.born and is_empty(clone.path))]
         registrar.settle(roots, self.activity.folders())
         self.activity.follow({one: clone.path for one, clone in registrar.clones.by_id.items()})
         if self._storage.has_memory_folder:
@@ -314,7 +338,3 @@ class Projects:
     def _require_listed(self, root: Path) -> None:
         if all(project.path != root for project in self.all()):
             raise SoulError("{path} is not one of Soul's projects.", path=root)
-
-
-def _is_empty(folder: Path) -> bool:
-    return is_folder(folder) and not any(folder.glob("*"))

@@ -18,7 +18,7 @@ from soul.model.projects.joins import Joins
 from soul.model.projects.likeness import first_commit, lookalikes
 from soul.model.projects.project import ProjectList
 from soul.model.projects.repositories import RepositoryList
-from soul.model.projects.roots import checkout_around
+from soul.model.projects.roots import checkout_around, upward_from
 
 REMEMBERED_WORKTREES = 50
 NOT_CHOSEN = 0.5  # dates an exclusion that came by likeness, so early that any choice wins
@@ -66,6 +66,8 @@ class Survey(Clones):
         has_left = before is not None and before.key != clone.key
         if has_left:
             self._carry_restrictions(clone)
+        if before and before.path != root:
+            self._note_move(before, clone)
         if (is_new_repository or has_left) and is_folder(root):
             clone = replace(clone, resembles=lookalikes(clone, self))
             self.doubtful += [clone] if clone.resembles else []
@@ -142,8 +144,7 @@ class Survey(Clones):
                 pair = [self.repository(self.key_of(clone)), self.repository(self.renamed(key))]
                 for one, other in (pair, reversed(pair)):
                     is_chosen = one.changed_at.get("watched") != NOT_CHOSEN
-                    if is_chosen and not one.watched and "watched" not in other.changed_at:
-                        self.repositories[other.key] = other.changed({"watched": False}, NOT_CHOSEN)
+                    if is_chosen and not one.watched and self._exclude_unless_chosen(other.key):
                         self.doubtful.append(clone)
 
     def restore(self, clone_id: str, path: Path) -> None:
@@ -224,6 +225,24 @@ class Survey(Clones):
         spares = (path.parent / name for name in names)
         return next(p for p in spares if p not in self.by_path and not os.path.lexists(p))
 
+    def _note_move(self, before: Clone, clone: Clone) -> None:
+        """Free the old place, and keep the exclusion of any project that it lay in."""
+        if before.mark.fits(clone.path) and not before.mark.fits(before.path):
+            self.by_path[before.path] = replace(before, is_vacated=True)
+        outer = filter(None, map(self.by_path.get, upward_from(before.path, self._home)[1:]))
+        if any(not self.repository(self.key_of(one)).watched for one in outer):
+            self._exclude_unless_chosen(clone.key)
+
+    def _exclude_unless_chosen(self, key: str) -> bool:
+        """Exclude a repository, unless the person has said whether to read it. True if it did."""
+        known = self.repository(key)
+        if "watched" in known.changed_at:
+            return False
+        excluded = known.changed({"watched": False}, self._now)
+        times = excluded.changed_at | {"watched": NOT_CHOSEN}
+        self.repositories[key] = replace(excluded, changed_at=times)
+        return True
+
     def _carry_restrictions(self, clone: Clone) -> None:
         if restrictions := self.repository(clone.left[0]).restrictions:
             self.change(clone.key, restrictions)
@@ -234,6 +253,8 @@ class Survey(Clones):
         is_news = clone.remote != before.remote or (clone.remote and not known.remote)
         if is_news and clone.remote != known.remote and self.leads(before):
             self.change(key, {"remote": clone.remote})
+        if clone.born != before.born and self.leads(before):  # it may have been begun anew
+            self.repositories[key] = replace(self.repositories[key], first_commit="")
         if self._lacks_first_commit(clone, checkout):
             commit = first_commit(clone.path)
             self.repositories[key] = replace(self.repositories[key], first_commit=commit)
@@ -249,6 +270,7 @@ class Survey(Clones):
 
 
 def _as_seen(clone: Clone, checkout: Checkout | None) -> Clone:
+    clone = replace(clone, mark=clone.mark.renewed(clone.path))
     if checkout is None:
         return clone
     trees = (tree for tree in worktrees(checkout.git) if is_storable(str(tree)))

@@ -52,8 +52,9 @@ def may_be_worktree(folder: Path, root: Path, *, is_bare: bool) -> bool:
         return not is_folder(folder)
     places = (place for place in (folder, *folder.parents) if place.parent == root.parent)
     return any(
-        root in dict(_neighbours(place, [root] if is_bare else [])) and not is_folder(place)
+        is_bare or root in dict(_neighbours(place, ())) or _had_branch(root, place.name)
         for place in places
+        if not is_folder(place)
     )
 
 

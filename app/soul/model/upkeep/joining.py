@@ -14,6 +14,8 @@ from soul.model.base.messages import Message, SoulError
 from soul.model.base.secrets import mask_secrets
 from soul.model.base.tags import tag
 from soul.model.base.union import union
+from soul.model.history.recent import scope
+from soul.model.history.search.indexing import readable
 from soul.model.memory.destinations import OnlyMe
 from soul.model.memory.markdown.insertion import insert_line, nest_under, nested_under, remove_line
 from soul.model.memory.markdown.outline import Outline
@@ -37,7 +39,8 @@ class Joining:
 
     def join(self, root: Path, other: Path | None = None) -> Message:
         """Make the project at `root` part of another: by default, the one that it resembles."""
-        self._projects.recognise(filter(None, (root, other)))
+        for folder in filter(None, (root, other)):
+            self._require_project(folder)
         question, key = self._projects.question(root), self._projects.keys_of(root)[0]
         if other:
             into, name = self._projects.keys_of(other)[0], self._projects.get(other).title
@@ -50,22 +53,15 @@ class Joining:
         label = Message("Joined {path} with {name}", path=self._short(root), name=name)
         kept = self._registrar.clones.project_mains.get(into)
         self._projects.make_main(kept if kept and kept.is_dir() else root)
-        file = self._registrar.private_file(into)
-        brought = self._storage.read_memory(self._registrar.private_file(key)).text
-        had = _checksums(self._storage.read_memory(file).text)
-        join = Join(key, into, tuple(sorted(_checksums(brought) - had)))
-        edits = self._saying(lambda joins: replace(joins, joined=(*joins.joined, join)))
-        if brought.strip():
-            edits[file] = partial(union, theirs=brought)
-        return self._change(label, edits, root)
+        return self._change(label, self._joining(key, into), root)
 
     def part(self, root: Path) -> Message:
         """Make a folder a project of its own, or say that it is not the one that it resembles."""
-        self._projects.recognise([root])
+        self._require_project(root)
         clones, clone = self._registrar.clones, self._projects.clone_at(root)
         key, project = clones.key_of(clone), clones.project_of(clone)
         others = [other for other in clones.in_project(project) if other.id != clone.id]
-        joins = [join for join in clones.joins.joined if key in clones.joined_to(join.key)[:2]]
+        joins = [join for join in clones.joins.joined if key in clones.joined_to(join.key)]
         if key != project:
             edits = self._unjoining([j for j in joins if clones.renamed(j.key) == key], clone)
         elif sharing := [other for other in others if clones.key_of(other) == key]:
@@ -84,24 +80,59 @@ class Joining:
         due = [clone for clone in clones.by_path.values() if clone.has_lines_to_fetch]
         for clone in due if self._storage.has_memory_folder else ():
             source, target = clones.joined_to(clone.left[0])[-1], clones.project_of(clone)
+            self._claim_turns(clone, source)
             if source != target and (edits := self._carrying(source, {target: [clone.id]})):
                 label = Message("Moved the Only me lines of {path}", path=self._short(clone.path))
                 self._memory.change(label, edits)
             with self._registrar.surveying() as survey:
                 survey.put(replace(survey.by_path[clone.path], has_lines_to_fetch=False))
 
+    def _require_project(self, root: Path) -> None:
+        if self._projects.root_of(str(root)) is None:
+            raise SoulError("{path} is not in a project.", path=root)
+        self._projects.recognise([root])
+
+    def _joining(self, key: str, into: str) -> Edits:
+        """Those that had joined `key` join the other directly, so that each can be parted alone."""
+        clones, file_of = self._registrar.clones, self._registrar.private_file
+        earlier = [j for j in clones.joins.joined if clones.renamed(j.into) == key]
+        passed_on = {line for join in earlier for line in join.lines}
+        brought = self._storage.read_memory(file_of(key)).text
+        had = _checksums(self._storage.read_memory(file_of(into)).text)
+        new = [Join(j.key, into, tuple(sorted({*j.lines} - had))) for j in earlier]
+        new.append(Join(key, into, tuple(sorted(_checksums(brought) - had - passed_on))))
+
+        def joined(said: Joins) -> Joins:
+            return replace(said, joined=(*(j for j in said.joined if j not in earlier), *new))
+
+        edits = self._saying(joined)
+        if brought.strip():
+            edits[file_of(into)] = partial(union, theirs=brought)
+        if passed_on:
+            edits[file_of(key)] = partial(_without_lines, lines=(), checksums=passed_on)
+        return edits
+
+    def _claim_turns(self, clone: Clone, project: str) -> None:
+        """File under a clone the turns in its folder that format 2 filed under the main one."""
+        database, own = self._storage.database, (clone.path, *clone.worktrees)
+        others = [c.id for c in self._registrar.clones.in_project(project) if c.id != clone.id]
+        condition, values = scope(others)
+        rows = database.stream(f"SELECT * FROM turns WHERE {condition}", values)
+        turns = (record.turn for record in map(readable, rows) if record)
+        claimed = [(clone.id, t.id) for t in turns if any(map(Path(t.cwd).is_relative_to, own))]
+        with database.transaction():
+            database.execute_many("UPDATE turns SET project = ? WHERE id = ?", claimed)
+            database.execute_many(
+                "UPDATE OR IGNORE sources SET project = ? WHERE turn = ?", claimed
+            )
+
     def _unjoining(self, joins: Collection[Join], clone: Clone) -> Edits:
         clones = self._registrar.clones
         project = clones.project_of(clone)
-        ids = {
-            key: [
-                c.id
-                for c in clones.in_project(project)
-                if key in clones.joined_to(clones.key_of(c))
-            ]
-            for key in (clones.renamed(join.key) for join in joins)
-        }
-        answered = [clone.id, *(one for own in ids.values() for one in own)]
+        own = clones.in_project(project)
+        keys = (clones.renamed(join.key) for join in joins)
+        ids = {key: [c.id for c in own if clones.key_of(c) == key] for key in keys}
+        answered = [clone.id, *(one for some in ids.values() for one in some)]
 
         def without(said: Joins) -> Joins:
             left = tuple(join for join in said.joined if join not in joins)
@@ -112,6 +143,7 @@ class Joining:
 
     def _parting(self, clone: Clone, sharing: list[Clone]) -> Edits:
         """For a clone that has the same remote as others. They keep the project's settings."""
+        self._claim_turns(clone, self._registrar.clones.project_of(clone))
         with self._registrar.surveying() as survey:
             if survey.mains[survey.key_of(clone)] == clone.path:
                 survey.make_main(max(sharing, key=lambda other: other.is_here).path)

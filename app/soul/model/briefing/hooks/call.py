@@ -64,6 +64,8 @@ class HookCall:
         prefix = whole.without(() if audience == "owner" else PRIVATE).within(hooks.spec.cap)
         given = hooks.already_given(payload, (section.text for section in prefix.sections))
         new = tuple(section for section in prefix.sections if section.text not in given)
+        if folder:
+            self._places.projects.note_visit(folder)
         self._storage.keep_memory()
         self._announce_stale_block()
         is_for_tools = audience == "owner" and hooks.spec.starts_servers_elsewhere

@@ -54,10 +54,12 @@ class Filing:
             if self._projects.registrar.clones is not self._known:
                 self._start_afresh()
         covers, allowed = cache(self._projects.exclusion().covers), []
+        lifted = self._projects.past_exclusions()
         for record, visited, possible, logged_at in batch:
             own = self._clones([record.turn.cwd], logged_at)
             met = [*own, *self._clones([*visited, *possible], logged_at)]
-            if not any(covers(clone.path) for clone in met):
+            then = [past for start, end, past in lifted if start <= record.turn.started < end]
+            if not any(covers(c.path) or any(past.covers(c.path) for past in then) for c in met):
                 record.project = own[0].id if own else None
                 allowed.append(Unfiled(record, visited, possible, logged_at))
         self._note_doubts(allowed)
