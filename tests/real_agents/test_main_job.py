@@ -5,7 +5,7 @@ from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
 
 from soul.gui.inbox.card import Act
-from tests.gui.driving import LEFT, click, click_card, top_dialog, wait_for_cards
+from tests.gui.driving import LEFT, click, click_card, shown_cards, top_dialog, wait_for_cards
 
 pytestmark = pytest.mark.real_agents
 
@@ -13,7 +13,15 @@ RULE = "Always use pnpm, never npm."
 
 
 @pytest.mark.parametrize(
-    ("agent", "name"), [("claude", "Claude Code"), ("codex", "Codex"), ("copilot", "Copilot CLI")]
+    ("agent", "name"),
+    [
+        ("claude", "Claude Code"),
+        ("codex", "Codex"),
+        ("copilot", "Copilot CLI"),
+        ("gemini", "Gemini CLI"),
+        ("opencode", "OpenCode"),
+        ("openclaw", "OpenClaw"),
+    ],
 )
 def test_a_rule_in_the_log_is_accepted_and_reaches_the_next_session(
     qtbot, launch, agents, soul, home, project, agent, name
@@ -21,10 +29,10 @@ def test_a_rule_in_the_log_is_accepted_and_reaches_the_next_session(
     window = launch().window
     agents.run(agent, project, RULE)
 
-    # The rig's turns are headless, so the card waits under Maybe.
     cards = window.inbox.cards
-    qtbot.waitUntil(lambda: len(cards.cards.entries) == 1, timeout=20_000)
-    QTest.mouseClick(cards.viewport(), LEFT, pos=QPoint(40, 10))
+    qtbot.waitUntil(lambda: bool(cards.cards.entries), timeout=20_000)
+    if not shown_cards(cards):  # it waits under Maybe where the log says that the turn was headless
+        QTest.mouseClick(cards.viewport(), LEFT, pos=QPoint(40, 10))
     (card,) = wait_for_cards(qtbot, cards, 1)
     click_card(cards, card, Act.ACCEPT)
     click(qtbot, window, "Agents")

@@ -36,7 +36,8 @@ def answer(
             return ""
         places = Places(storage, Projects(storage))
         storage.memory_changed.subscribe(on_changed or partial(_follow_memory, storage, places))
-        return HookCall(hooks, storage, places).answer(event, request)
+        call = HookCall(hooks, storage, places, partial(_follow_projects, locations, clock))
+        return call.answer(event, request)
 
 
 def follow(
@@ -72,6 +73,14 @@ def _agent_homes(agent: str, locations: Locations) -> Iterator[Path]:
     from soul.model.agents.registry import agent_homes  # noqa: PLC0415
 
     yield from agent_homes(locations)
+
+
+def _follow_projects(locations: Locations, clock: Callable[[], float]) -> None:
+    """Needed once after two clones have parted, so it may cost the whole model."""
+    from soul.model.core import Soul  # noqa: PLC0415
+
+    with Soul(locations, clock) as soul:
+        soul.upkeep.follow_projects()
 
 
 def _follow_memory(storage: Storage, places: Places, changed: Path) -> None:

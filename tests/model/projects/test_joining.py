@@ -308,6 +308,13 @@ def test_clones_that_stop_sharing_a_remote_each_keep_their_own(which, address, c
 
 
 @pytest.mark.parametrize("which", [0, 1])
+def test_they_are_apart_from_the_first_session_without_a_scan(which, clients, soul):
+    for root in clients:
+        git(root, "remote", "set-url", "origin", f"git@example.com:{root.name}/shop.git")
+    assert_apart(soul, clients[::-1] if which else clients)
+
+
+@pytest.mark.parametrize("which", [0, 1])
 def test_clones_with_one_remote_can_be_parted_and_stay_so(which, clients, soul, projects):
     soul.upkeep.joining.part(clients[which])
     soul.upkeep.scan()

@@ -14,7 +14,10 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(soul: Soul, arguments: Namespace) -> None:
-    prefix = soul.briefing.prefix(chosen_folder(arguments), arguments.brief or None)
+    folder = chosen_folder(arguments)
+    if soul.memory.projects.is_parting(folder):
+        soul.upkeep.follow_projects()
+    prefix = soul.briefing.prefix(folder, arguments.brief or None)
     if arguments.json:
         print_json(prefix.to_json())
     else:

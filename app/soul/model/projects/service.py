@@ -244,6 +244,16 @@ class Projects:
             self.registrar.settle(news)
         return bool(news)
 
+    def is_parting(self, folder: Path) -> bool:
+        """Whether its project has lost a clone, whose lines and turns have yet to go along."""
+        clones = self.registrar.clones
+        known = clones.by_path.get(self._root_around(folder))
+        own = clones.in_project(clones.project_of(known)) if known else []
+        return self._storage.has_memory_folder and (
+            any(clone.has_lines_to_fetch for clone in clones.by_path.values())
+            or (len(own) > 1 and any(clones.at(c.path).key != c.key for c in own if c.is_here))
+        )
+
     def follow(self) -> None:
         """Catch up with what has happened to all known folders, and on other machines."""
         registrar = self.registrar

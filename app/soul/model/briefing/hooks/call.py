@@ -1,6 +1,7 @@
 """Answers an agent's hooks. Whatever goes wrong, the agent carries on and the person is told."""
 
 import json
+from collections.abc import Callable
 from pathlib import Path
 
 from soul.model.agents.formats.markdown import block_content
@@ -14,15 +15,19 @@ from soul.model.briefing.prefix.sections import PERSONAL, Prefix
 from soul.model.memory.destinations import ABOUT_YOU, Places
 from soul.model.storage.service import Storage
 
-PRIVATE = (*PERSONAL, "project_prompt", "recent_turns")
+OF_THE_PROJECT = ("project_prompt", "recent_turns")
+PRIVATE = (*PERSONAL, *OF_THE_PROJECT)
 
 
 class HookCall:
-    def __init__(self, hooks: Hooks, storage: Storage, places: Places) -> None:
+    def __init__(
+        self, hooks: Hooks, storage: Storage, places: Places, follow_projects: Callable[[], None]
+    ) -> None:
         self._called_as = hooks.spec.id
         self._hooks = hooks
         self._storage = storage
         self._places = places
+        self._follow_projects = follow_projects
         self._composer = Composer(storage, places)
         self._failures = self._composer.failures
 
@@ -54,6 +59,9 @@ class HookCall:
         if audience == "stranger":
             return None
         folder = self._folder(payload)
+        withheld: tuple[str, ...] = () if audience == "owner" else PRIVATE
+        if folder and not self._finish_parting(folder):
+            withheld += OF_THE_PROJECT
         whole = self._composer.for_hook(
             hooks.instructions,
             folder.resolve() if folder else None,
@@ -61,7 +69,7 @@ class HookCall:
             is_subagent=payload.get("hook_event_name") == "SubagentStart" or "agentName" in payload,
             subagent_type=text_of(payload, "agent_type", "agentType"),
         )
-        prefix = whole.without(() if audience == "owner" else PRIVATE).within(hooks.spec.cap)
+        prefix = whole.without(withheld).within(hooks.spec.cap)
         given = hooks.already_given(payload, (section.text for section in prefix.sections))
         new = tuple(section for section in prefix.sections if section.text not in given)
         if folder:
@@ -72,6 +80,16 @@ class HookCall:
         Deliveries(self._storage).note(hooks.spec.id, folder if is_for_tools else None)
         text = Prefix(new, prefix.cut).text if new else ""
         return hooks.inject(payload, text + hooks.reminder(payload, self._storage.settings.get()))
+
+    def _finish_parting(self, folder: Path) -> bool:
+        """Let a clone that has left the folder's project take its own. False if that failed."""
+        try:
+            if self._places.projects.is_parting(folder):
+                self._follow_projects()
+        except Exception as error:
+            self._failures.append(error)
+            return False
+        return True
 
     def _tool(self, payload: Payload) -> Payload | None:
         from soul.model.briefing.hooks.clearing import Clearing  # noqa: PLC0415 - not for a start
