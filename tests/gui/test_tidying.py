@@ -201,6 +201,8 @@ def test_the_preview_opens_where_the_text_is(qtbot, showing):
     panel.go_to_line(300)
     panel.preview_toggle.click()
     panel.preview.show_markdown(panel.edit.text)  # as after a change that came just then
-    settle()
-    top = panel.preview.cursorForPosition(QPoint(5, 8)).block().text()
-    assert top in ("Paragraph 148", "Paragraph 149", "Paragraph 150")
+    for _ in range(2):
+        settle()
+        top = panel.preview.cursorForPosition(QPoint(5, 8)).block().text()
+        assert top in ("Paragraph 148", "Paragraph 149", "Paragraph 150")
+        panel.preview.show_markdown(panel.edit.text)

@@ -16,6 +16,7 @@ from soul.gui.kit.language import tr
 from soul.model.memory.markdown.outline import FRONT_MATTER
 
 PLACE = "place"
+ANCHOR = f'<a name="{PLACE}"></a>'
 STYLE = """
 h1 {{ font-size: x-large; font-weight: 600; }}
 h2, h3, h4 {{ font-size: large; font-weight: 600; margin-top: 14px; margin-bottom: 4px; }}
@@ -55,7 +56,8 @@ class Preview(QTextBrowser):
         scroll = self.verticalScrollBar().value()
         self.setHtml(rendered)
         self.verticalScrollBar().setValue(scroll)
-        self.scrollToAnchor(PLACE)
+        if ANCHOR in rendered:  # Qt goes to the top for one that is not there
+            self.scrollToAnchor(PLACE)
 
     def loadResource(self, kind: int, name: QUrl | str) -> QImage:
         """Anything less than an image, and Qt loads the file by itself."""
@@ -76,9 +78,7 @@ def render_markdown(text: str, top_line: int | None = None) -> str:
         top_line -= found[0].count("\n") if found else 0
         above = [t for t in tokens if t.children and t.map and t.map[0] <= top_line]
         if above and above[-1].children:
-            above[-1].children.insert(
-                0, Token("html_inline", "", 0, content=f'<a name="{PLACE}"></a>')
-            )
+            above[-1].children.insert(0, Token("html_inline", "", 0, content=ANCHOR))
     return front_matter + str(markdown.renderer.render(tokens, markdown.options, {}))
 
 
