@@ -165,3 +165,17 @@ def test_a_persons_own_files_are_never_merged(soul, project):
     before = {path: path.read_bytes() for path in folder.rglob("*.*")}
     soul.upkeep.scan()
     assert {path: path.read_bytes() for path in folder.rglob("*.*")} == before
+
+
+def test_a_memory_folder_that_moves_meanwhile_keeps_its_own_copies(soul, home):
+    storage, former = soul.storage, soul.memory.folder
+    write(former / "system.md", "- Tea.\n")
+    write(home / "sync" / "system.md", "- Coffee.\n")
+
+    def read_while_moving(path):
+        storage.settings.update(lambda now: replace(now, memory_folder=str(home / "sync")))
+        storage.last_good.copy_of(path)
+        return read(path) if path.exists() else ""
+
+    storage.last_good.keep(read_while_moving)
+    assert storage.recall_memory(home / "sync" / "system.md") == "- Coffee.\n"

@@ -43,7 +43,9 @@ class LastGood:
         return None
 
     def copy_of(self, path: Path) -> Path:
-        return self._copies / path.relative_to(self._folder())
+        """The memory folder may have moved since `path` was made, so it need not lie there."""
+        is_only_me = path.parent.name == PRIVATE_FOLDER and path.parent != self._folder()
+        return self._copies / (PRIVATE_FOLDER if is_only_me else "") / path.name
 
     def keep(self, read: Callable[[Path], str]) -> None:
         """Never fails. A file that `read` raises for keeps its copy."""
@@ -54,11 +56,12 @@ class LastGood:
             origin = f"{folder.stat().st_dev} {folder}"
             for name in {*_names_in(folder), *_names_in(self._copies)}:
                 with suppress(SoulError):
-                    self._store(self._copies / name, read(folder / name))
-            self._store(self._copies / ORIGIN, origin)
+                    self._store(self._copies / name, read(folder / name), folder)
+            self._store(self._copies / ORIGIN, origin, folder)
 
-    def _store(self, copy: Path, text: str) -> None:
-        if (self._files.read(copy).raw or b"") != _encoded(text):
+    def _store(self, copy: Path, text: str, source: Path) -> None:
+        """Unless `source` has stopped being the memory folder meanwhile."""
+        if (self._files.read(copy).raw or b"") != _encoded(text) and source == self._folder():
             store_copy(copy, text)
 
 
