@@ -4,19 +4,18 @@ from functools import cached_property
 from pathlib import Path
 
 from soul.model.projects.exclusion import Exclusion
-from soul.model.storage.database.connection import as_list
+from soul.model.storage.database.connection import IN_LIST, as_list
 from soul.model.storage.service import Storage
 
-_IN_LIST = "IN (SELECT value FROM json_each(?))"
 # Each takes a list of clones. What follows in a session that has been in one may quote it.
 FROM_THEN_ON = f"""serial IN (
     SELECT serial FROM (
         SELECT session, agent, min(number) AS first FROM turns
-        WHERE project {_IN_LIST} GROUP BY session, agent
+        WHERE project {IN_LIST} GROUP BY session, agent
     ) CROSS JOIN turns USING (session, agent) WHERE number >= first)"""
 POSSIBLY_IN = f"""serial IN (
     SELECT serial FROM possible_clones CROSS JOIN turns USING (session, agent)
-    WHERE clone {_IN_LIST})"""
+    WHERE clone {IN_LIST})"""
 
 
 class Withheld:
@@ -38,7 +37,7 @@ class Withheld:
     def condition(self) -> str:
         """SQL that the other turns meet. It takes `values`."""
         projects = f" AND NOT {FROM_THEN_ON} AND NOT {POSSIBLY_IN}" if self.clones else ""
-        return f"agent NOT {_IN_LIST}{projects}"
+        return f"agent NOT {IN_LIST}{projects}"
 
     @property
     def values(self) -> list[object]:

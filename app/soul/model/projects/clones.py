@@ -98,6 +98,11 @@ class Clones:
             self.mains[self.key_of(clone)] = self.project_mains[self.project_of(clone)] = clone.path
             self._by_project[self.project_of(clone)].append(clone)
 
+    @property
+    def folders(self) -> dict[str, Path]:
+        """Where each clone was last seen, by its id."""
+        return {one: clone.path for one, clone in self.by_id.items()}
+
     def renamed(self, key: str) -> str:
         """Today's key of a repository that may have turned out to be another."""
         return key if key in self.repositories else self._renamed.get(key, key)
@@ -108,7 +113,11 @@ class Clones:
 
     def project_of(self, clone: Clone) -> str:
         """The key of its project, which names the Only me file."""
-        return self.joined_to(self.key_of(clone))[-1]
+        return self.project_with(self.key_of(clone))
+
+    def project_with(self, key: str) -> str:
+        """The key of the project that a repository is in."""
+        return self.joined_to(key)[-1]
 
     def joined_to(self, key: str) -> list[str]:
         """A repository's key, the one that it was joined into, and so on up to its project's."""
@@ -238,7 +247,7 @@ class Clones:
 
     def _remote_of(self, key: str) -> str:
         """A repository's remote, with a change that Soul has yet to store."""
-        for clone in self.in_project(self.joined_to(key)[-1]):
+        for clone in self.in_project(self.project_with(key)):
             if clone.key == key and clone.born and self.leads(clone):
                 checkout = read_checkout(clone.path)
                 if checkout and checkout.remote != clone.remote and clone.is_held_by(checkout):

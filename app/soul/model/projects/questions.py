@@ -44,7 +44,7 @@ def folders_of(project: str, clones: Clones) -> list[Folder]:
 
 def question_about(clone: Clone, clones: Clones) -> Question | None:
     """None once the person has answered, or the two have become one project."""
-    projects = [clones.joined_to(key)[-1] for key in clone.resembles]
+    projects = [clones.project_with(key) for key in clone.resembles]
     if not projects or clones.project_of(clone) in projects or clone.id in clones.joins.answered:
         return None
     key = projects[0]

@@ -105,24 +105,23 @@ class Projects:
     def exclusion(self, *, with_database: bool = True) -> Exclusion:
         """What is excluded now. Only the database knows of clones that no scan has met yet."""
         listed, clones = self.store.get(), self.registrar.clones
-        unwatched = [project.path for project in listed.projects if not project.watched]
-        if not (unwatched or any(not known.watched for known in clones.repositories.values())):
+        if not self._excludes_any():
             return Exclusion((), clones, {}, self._home)
+        unwatched = [project.path for project in listed.projects if not project.watched]
         known = map(self._last_seen, {*clones.by_path, *unwatched})
         roots = [clone.path for clone in known if not self._project(clone).watched]
         keys = {k for root in roots for k in clones.keys_of(self._last_seen(root))}
         visited = (path for key, path in self._visits.all() if key in keys)
         roots += (path for path in visited if not self._last_seen(path).mark.inode)
         folders = self.activity.folders() if with_database else {}
-        folders |= {one: clone.path for one, clone in clones.by_id.items()}
-        return Exclusion(roots, clones, folders, self._home)
+        return Exclusion(roots, clones, folders | clones.folders, self._home)
 
     def past_exclusions(self) -> list[tuple[float, float, Exclusion]]:
         """The exclusions that have been lifted, each with when it began and ended."""
         clones = self.registrar.clones
         found: list[tuple[float, float, Exclusion]] = []
         for repository in (known for known in clones.repositories.values() if known.pauses):
-            own = clones.in_project(clones.joined_to(repository.key)[-1])
+            own = clones.in_project(clones.project_with(repository.key))
             roots = [clone.path for clone in own]
             roots += (path for key, path in self._visits.all() if key == repository.key)
             exclusion = Exclusion(roots, clones, {}, self._home)
@@ -131,6 +130,8 @@ class Projects:
 
     def note_visit(self, folder: Path) -> None:
         """Remember that a session works in this folder, if that is in an excluded project."""
+        if not self._excludes_any():
+            return
         root = self._root_around(folder)
         if not self.get(root).watched:
             self._visits.note(self.clone_at(root).key, self.checkout_at(folder, root))
@@ -146,8 +147,7 @@ class Projects:
         if self.get(root).watched or root == self._home:
             return ids
         roots = [root, *(clone.path for clone in clones.by_path.values() if clone.id in ids)]
-        folders = {one: clone.path for one, clone in clones.by_id.items()}
-        return sorted({*ids, *Exclusion(roots, clones, folders, self._home).clone_ids})
+        return sorted({*ids, *Exclusion(roots, clones, clones.folders, self._home).clone_ids})
 
     def keys_of(self, root: Path) -> tuple[str, ...]:
         """Its project's key, and then all others that a guard of its lines may be stored under."""
@@ -261,7 +261,7 @@ class Projects:
         # An empty folder may be the mount point of a drive that is away.
         roots = [clone.path for clone in known if not (clone.born and is_empty(clone.path))]
         registrar.settle(roots, self.activity.folders())
-        self.activity.follow({one: clone.path for one, clone in registrar.clones.by_id.items()})
+        self.activity.follow(registrar.clones.folders)
         if self._storage.has_memory_folder:
             for project in self.store.get().projects:
                 self.move_extra_prompt(project)
@@ -292,6 +292,13 @@ class Projects:
     def note_activity(self, last_used: Mapping[Path, float]) -> None:
         clones = ((self.clone_at(root), when) for root, when in last_used.items())
         self.activity.note((clone.id, clone.path, when) for clone, when in clones)
+
+    def _excludes_any(self) -> bool:
+        """By the lists alone, which spares most hooks a look at the disk."""
+        listed, repositories = self.store.get().projects, self.registrar.clones.repositories
+        return any(not p.watched for p in listed) or any(
+            not r.watched for r in repositories.values()
+        )
 
     def _last_seen(self, root: Path) -> Clone:
         """The clone as it is stored, without a look at the disk."""

@@ -43,7 +43,7 @@ class JsonStore(Generic[AnyRecord]):
 
     def require(self) -> AnyRecord:
         """As `get`, but a broken file is an error."""
-        return self._read()[1]
+        return self._read(self._kept())[1]
 
     @property
     def is_broken(self) -> bool:
@@ -72,22 +72,23 @@ class JsonStore(Generic[AnyRecord]):
         return edit
 
     def _load(self, signature: str) -> AnyRecord:
+        kept = self._kept()
         try:
-            text, record = self._read()
+            text, record = self._read(kept)
         except SoulError as error:
             self._is_broken = True
-            return self._fall_back(error.message)
+            return self._fall_back(error.message, kept)
         self._is_broken = False
         self._notices.clear(self.path.stem)
         is_there = bool(text) or is_folder(self.path.parent)  # and so not on a drive that is away
-        if is_there and text != self._kept() and signature == file_signature(self.path):
+        if is_there and text != kept and signature == file_signature(self.path):
             with suppress(OSError):
                 store_copy(self.copy, text)
         return record
 
-    def _fall_back(self, cause: Message) -> AnyRecord:
+    def _fall_back(self, cause: Message, kept: str) -> AnyRecord:
         record, notice = self._kind(), Message("{cause} Soul is using its defaults.", cause=cause)
-        if kept := self._kept():
+        if kept:
             with suppress(SoulError):
                 record = self._parse(kept, "")[1]
                 notice = Message(
@@ -104,8 +105,8 @@ class JsonStore(Generic[AnyRecord]):
         except (OSError, ValueError):
             return ""
 
-    def _read(self) -> tuple[str, AnyRecord]:
-        file, kept = self._files.read(self.path), self._kept()
+    def _read(self, kept: str) -> tuple[str, AnyRecord]:
+        file = self._files.read(self.path)
         text = file.text if file.text.strip() else ""
         if kept and not file.exists:
             require_not_renamed(self.path)

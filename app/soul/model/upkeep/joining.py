@@ -79,7 +79,7 @@ class Joining:
         clones = self._registrar.clones
         due = [clone for clone in clones.by_path.values() if clone.has_lines_to_fetch]
         for clone in due if self._storage.has_memory_folder else ():
-            source, target = clones.joined_to(clone.left[0])[-1], clones.project_of(clone)
+            source, target = clones.project_with(clone.left[0]), clones.project_of(clone)
             self._claim_turns(clone, source)
             if source != target and (edits := self._carrying(source, {target: [clone.id]})):
                 label = Message("Moved the Only me lines of {path}", path=self._short(clone.path))

@@ -10,9 +10,8 @@ from soul.model.base.records import to_json
 from soul.model.base.secrets import mask_json, mask_secrets
 from soul.model.inbox.kinds import AccessRequest
 from soul.model.inbox.store.records import CandidateRecord, kind_columns, kind_from_json
-from soul.model.storage.database.connection import Database, as_list
+from soul.model.storage.database.connection import IN_LIST, Database, as_list
 
-IN_LIST = "IN (SELECT value FROM json_each(?))"
 # Neither decided on, reworded nor placed.
 IS_UNTOUCHED = "NOT pinned AND NOT placed AND id NOT IN (SELECT candidate FROM decisions)"
 

@@ -25,6 +25,7 @@ SHARED_MEMORY_BYTES = 32 * 1024
 ROWS_PER_FETCH = 100
 DAMAGE_TOPIC = "database"
 DAMAGE_CODES = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+IN_LIST = "IN (SELECT value FROM json_each(?))"  # takes what `as_list` gives
 GARBLED_TEXT = "Could not decode to UTF-8"  # Python's own complaint, which has no code
 
 
