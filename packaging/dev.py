@@ -2,7 +2,7 @@
 """Set up a checkout and work in it. Needs only Python 3.11 or newer.
 
 run [ARGUMENTS]    start Soul
-test [ARGUMENTS]   run the tests; arguments go to pytest
+test [ARGUMENTS]   run the tests on all cores; arguments go to pytest
 wine [ARGUMENTS]   run the tests that need no window with Windows Python, under Wine
 lint               ruff, mypy and the import check
 bench [ARGUMENTS]  measure speed against baselines
@@ -96,7 +96,7 @@ def main(task: str = "", *arguments: str) -> None:
     if task == "run":
         sys.exit(subprocess.call([SCRIPTS / "soul", *arguments]))
     elif task == "test":
-        call("python", "-m", "pytest", *arguments)
+        call("python", "-m", "pytest", "--numprocesses=auto", *arguments)
     elif task == "wine":
         call("python", ROOT / "packaging" / "wine.py", *arguments)
     elif task == "lint":

@@ -9,8 +9,8 @@ import math
 from collections import Counter, defaultdict
 from pathlib import Path
 
-from soul.model.rules.detection.classifier import features, name_of
 from soul.model.rules.detection.reading import read
+from soul.model.rules.detection.rules import features, name_of
 
 CORPUS = Path(__file__).with_name("detection_corpus")
 WEIGHTS = Path(__file__).parents[1] / "resources" / "soul_resources" / "detection_weights.json"

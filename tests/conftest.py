@@ -15,7 +15,7 @@ from soul.__main__ import main
 from soul.model.base.locations import Locations
 from soul.model.core import Soul
 from soul.model.storage.database.connection import Database
-from soul.model.storage.files.service import Files
+from soul.model.storage.files.files import Files
 from tests.support.logs import ClaudeLog
 from tests.support.wine import IS_WINE, skip_under_wine
 
@@ -141,7 +141,7 @@ def launch(qapp, qtbot, soul, waits_on_the_gui_thread):
     from PySide6.QtCore import QEvent
 
     from soul.gui.shell.desktop import Desktop
-    from soul.gui.shell.pages import WELCOMED
+    from soul.gui.shell.window import WELCOMED
     from tests.gui.driving import RUNNING, settle
 
     running = []

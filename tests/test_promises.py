@@ -11,11 +11,12 @@ from soul.model.agents import copilot
 from soul.model.base.messages import SoulError
 from soul.model.base.records import with_field
 from soul.model.inbox.decisions import Acceptance
-from soul.model.inbox.kinds import AccessRequest, SavedLine
+from soul.model.inbox.kinds import AccessRequest
 from soul.model.memory.destinations import ABOUT_YOU, RULES, ProjectMemory
 from soul.model.memory.document import Document
 from soul.model.projects.project import Reference
 from tests.model.briefing.helpers import connect, read, write
+from tests.support.lines import move
 from tests.support.logs import ClaudeLog
 
 SECRET = "ghp_" + "a1B2" * 9
@@ -77,7 +78,7 @@ def copy(soul, home):
 
 @pytest.mark.parametrize("destination", [ABOUT_YOU, RULES])
 def test_undo_takes_the_line_out_of_agents_copies(destination, soul, copy):
-    soul.inbox.decisions.remember("Use pnpm.", destination)
+    soul.lines.remember("Use pnpm.", destination)
     assert "Use pnpm." in copy()
     soul.memory.undo()
     assert ("Be brief." in copy(), "Use pnpm." in copy()) == (True, False)
@@ -92,7 +93,7 @@ def test_a_change_of_settings_reaches_agents_copies(soul, cli, home, copy):
 
 
 def test_typing_reaches_agents_copies(soul, copy):
-    document = Document(soul.storage, soul.memory, soul.memory.rules_file)
+    document = Document(soul.storage, soul.memory, soul.memory.file_of(RULES))
     document.edit("- Never push.\n")
     document.save()
     assert "Never push." in copy()
@@ -102,7 +103,7 @@ def test_a_change_that_fails_in_its_second_file_is_taken_back_in_the_first(soul,
     memory = write(project / "AGENTS.md", "- Use pnpm.\n")
     memory.chmod(0o444)
     with pytest.raises(SoulError, match="read-only"):
-        soul.inbox.decisions.move(SavedLine("Use pnpm.", memory, ProjectMemory(project)), ABOUT_YOU)
+        move(soul, "Use pnpm.", ProjectMemory(project), ABOUT_YOU)
     assert (read(soul.memory.about_you_file), read(memory)) == ("- Be brief.\n", "- Use pnpm.\n")
     assert ("Use pnpm." in copy(), soul.memory.journal.last()) == (False, None)
 

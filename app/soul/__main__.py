@@ -8,7 +8,7 @@ import os
 import sys
 from collections.abc import Sequence
 
-from soul.cli.reordering import with_options_last
+from soul.starting import import_msgspec_alone, with_options_last
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -25,6 +25,8 @@ def main(argv: Sequence[str] | None = None) -> int:
             os._exit(status)  # it has closed all that it opened, and an agent is waiting
         return status
 
+    if owns_process:
+        import_msgspec_alone()
     from soul.cli.main import run_command, window_request
 
     if request := window_request(arguments):
@@ -40,7 +42,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 def _serve_mcp(arguments: list[str]) -> int:
     from soul.cli.commands import mcp
     from soul.cli.main import command_parser
-    from soul.mcp.main import serve
+    from soul.mcp.server import serve
 
     return serve(command_parser(mcp).parse_args(arguments).project)
 

@@ -27,6 +27,9 @@ def main():
         "--megabytes", type=float, default=200, help="of logs; the larger set is ten times this"
     )
     parser.add_argument("--keep", type=Path, metavar="DIR", help="keep the logs here for next time")
+    parser.add_argument(
+        "--beside", type=Path, metavar="VENV", help="of the last release, to compare with it"
+    )
     options = parser.parse_args()
     print(
         f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores, "
@@ -39,7 +42,7 @@ def main():
         folder.mkdir(parents=True, exist_ok=True)
         for name in options.only:
             module = import_module(f"{__package__}.row_{name}")
-            for row in module.measure(Bench(folder, options.megabytes)):
+            for row in module.measure(Bench(folder, options.megabytes, options.beside)):
                 print(f"| {' | '.join(row[:-1])} | {VERDICTS[row.met]} |", flush=True)
                 missed |= row.met is False
     return int(missed)

@@ -10,9 +10,8 @@ import json
 import time
 from pathlib import Path
 
-from soul.model.rules.detection.classifier import learnt_odds
 from soul.model.rules.detection.reading import read
-from soul.model.rules.detection.rules import find_rules
+from soul.model.rules.detection.rules import find_rules, learnt_odds
 from soul.model.rules.detection.sentences import typed_sentences
 
 PARTS = ("development", "set-aside")

@@ -55,8 +55,8 @@ def rest(app):
 def main(size):
     application, text = QApplication(["soul"]), memory_text(size)
     with Home(Path.home()).open() as soul:
-        soul.memory.prepare(soul.memory.rules_file)
-        soul.memory.rules_file.write_text(text, encoding="utf-8")
+        soul.memory.prepare(soul.memory.file_of(RULES))
+        soul.memory.file_of(RULES).write_text(text, encoding="utf-8")
         desktop = Desktop(application, soul)
         window = desktop.show_window()
         window.pages.show_panes()

@@ -6,13 +6,13 @@ import shutil
 import subprocess
 import sys
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from statistics import median, quantiles
 from typing import NamedTuple
 
-from soul.model.base.locations import Locations, console_command
+from soul.model.base.locations import Locations, soul_command
 from soul.model.base.own_folders import APP_NAME
 from soul.model.core import Soul
 
@@ -66,6 +66,7 @@ class Home:
     """A scratch home. Nothing run in it can see the agents of whoever runs the benchmark."""
 
     path: Path
+    program: tuple = field(default_factory=soul_command)  # the Soul that runs in it
 
     @property
     def environment(self):
@@ -95,7 +96,7 @@ class Home:
         return Soul(Locations(self.path, self.environment, self.config, self.data))
 
     def soul(self, *arguments, **options):
-        return self.run(*console_command(), *arguments, **options)
+        return self.run(*self.program, *arguments, **options)
 
     def run(self, *command, succeeds=(0,), **options):
         start = time.perf_counter()
@@ -115,6 +116,7 @@ class Home:
 class Bench:
     folder: Path
     megabytes: float  # of the smaller set of logs
+    beside: Path | None = None  # the virtual environment of a release to compare with
 
     def home(self, name):
         """An empty home."""

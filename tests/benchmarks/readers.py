@@ -17,7 +17,7 @@ from contextlib import closing
 from pathlib import Path
 
 from soul.model.agents.logs.transcript import Transcript
-from soul.model.agents.registry import AGENTS
+from soul.model.agents.registry import SPECS, agent_named
 from soul.model.base.text import estimate_tokens
 from soul.model.history.ingest.finder import Finder
 from tests.benchmarks.harness import Home
@@ -43,8 +43,8 @@ def prompts_by_file(soul, home):
     """The stored prompts of the turns that each file holds, wherever they were first seen."""
     prompts = {}
     for agent, log in Finder(soul.storage).find():
-        transcript = Transcript(AGENTS[agent].spec)
-        AGENTS[agent].logs.read(log, transcript)
+        transcript = Transcript(SPECS[agent])
+        agent_named(agent).logs.read(log, transcript)
         stored = (soul.history.catalog.turn(turn.id) for turn in transcript.take()[0])
         name = Path(log.path).relative_to(home.path).as_posix()
         prompts.setdefault(name, []).extend(turn.prompt for turn in stored if turn)

@@ -5,9 +5,9 @@ import sys
 
 from msgspec.structs import replace
 
+from soul.model.guards.store import Guard
 from soul.model.projects.project import Reference
-from soul.model.state.service import SessionStates
-from soul.model.storage.guard_file import Guard
+from soul.model.state.session_states import SessionStates
 from tests.benchmarks.harness import ratio_row, typical
 
 ROUNDS = 30
@@ -44,7 +44,7 @@ def measure_tool_calls(home, project):
     """With guards that do not concern the calls, and the sandbox on in another project."""
     with home.open() as soul:
         for guard in GUARDS:
-            soul.guarding.add(guard, None)
+            soul.guards.add(guard, None)
         other = home.path / "sandboxed"
         other.mkdir(exist_ok=True)
         soul.memory.projects.update(other, lambda now: replace(now, sandbox=True))

@@ -8,7 +8,7 @@ import time
 from contextlib import closing
 from pathlib import Path
 
-from soul.model.base.locations import console_command
+from soul.model.base.locations import soul_command
 from tests.benchmarks.harness import Row, skipped_row
 from tests.support.logs import ClaudeLog
 from tests.support.screen import TOOLS, Screen
@@ -34,7 +34,7 @@ def measure(bench):
     home.soul("scan")
     with Screen(home.path) as screen:
         screen.start_tray()
-        tray = screen.start(*console_command(), "--tray")
+        tray = screen.start(*soul_command(), "--tray")
         time.sleep(SETTLE_SECONDS)
         start = cpu_seconds(tray.pid)
         time.sleep(IDLE_SECONDS)

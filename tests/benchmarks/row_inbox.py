@@ -43,7 +43,7 @@ def measure_here(bench):
             """As the window reloads."""
             started = time.process_time()
             change()
-            inbox.count_maybe()
+            inbox.store.count_maybe()
             cards[:] = inbox.pending(tier="suggested")
             return (time.process_time() - started) * 1000
 

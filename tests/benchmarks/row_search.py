@@ -7,11 +7,12 @@ import time
 from contextlib import closing
 from statistics import median
 
+from soul.model.agents.logs.transcript import Turn
 from soul.model.history.records import TurnRecord
 from soul.model.history.search import index
-from soul.model.history.turn_body import TurnBody
 from tests.benchmarks.harness import p95, ratio_row, skipped_row
 from tests.benchmarks.make_logs import Text
+from tests.support.searching import search
 
 TURNS_PER_MEGABYTE = 500  # 100,000 at the usual size
 TURNS_PER_SESSION, TURNS_PER_BATCH = 20, 1000
@@ -31,7 +32,7 @@ def measure(bench):
         top_up(soul.history.store, text, turns - logs.manifest["turns"])
         catalog = soul.history.catalog
         for marker in logs.manifest["markers"]:
-            assert [hit.turn.session for hit in catalog.search(marker["word"])] == [
+            assert [hit.turn.session for hit in search(catalog, marker["word"])] == [
                 marker["session"]
             ]
 
@@ -41,7 +42,8 @@ def measure(bench):
 
         def compare(name, queries, operator):
             pairs = [
-                (timed(catalog.search, q, limit=RESULTS), timed(bare, q, operator)) for q in queries
+                (timed(search, catalog, q, limit=RESULTS), timed(bare, q, operator))
+                for q in queries
             ]
             ours, baseline = map(p95, zip(*pairs, strict=True))
             yield ratio_row(name, ours, baseline, most=2, unit="ms", against="for bare FTS5")
@@ -61,7 +63,7 @@ def top_up(store, text, count):
 
     def record(serial):
         (session, number), chinese = divmod(serial, TURNS_PER_SESSION), serial % 200 < 60
-        turn = TurnBody(f"added-{serial}", f"added-{session}", number + 1, 1e9, 1e9)
+        turn = Turn(f"added-{serial}", f"added-{session}", number + 1, 1e9, 1e9)
         turn.typed, turn.replies = (
             [text.prose(4, chinese=chinese)],
             [text.prose(12, chinese=chinese)],

@@ -50,9 +50,10 @@ class FirstPaint(QObject):
             QTimer.singleShot(1, self.finish)
             return
         QApplication.sendPostedEvents(None, QEvent.Type.UpdateRequest)
-        painted = time.time()
+        painted, cpu = time.time(), time.process_time()
         QTimer.singleShot(
-            SETTLE_MILLISECONDS, lambda: report(painted=painted, megabytes=resident_megabytes())
+            SETTLE_MILLISECONDS,
+            lambda: report(painted=painted, cpu=cpu, megabytes=resident_megabytes()),
         )
 
 

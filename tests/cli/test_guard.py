@@ -11,7 +11,7 @@ def test_a_guard_is_tried_added_listed_and_removed(cli, soul, home, project):
     tried = cli(*ADD, "--command", "npm", "--dry-run")
     assert "It would have stopped 1 past call." in tried.out
     assert "cd web && npm ci" in tried.out
-    assert not soul.memory.folder.exists()
+    assert not soul.storage.memory_folder.exists()
 
     added = cli(*ADD, "--command", "npm", "--project", project)
     assert added.err == "warning: No agent is connected, so it stops nothing yet.\n"
@@ -41,4 +41,4 @@ def test_a_guard_is_tried_added_listed_and_removed(cli, soul, home, project):
 def test_bad_input_is_named_and_saves_nothing(cli, soul, arguments, cause):
     outcome = cli(*arguments)
     assert (outcome.status, cause in outcome.err) == (1, True)
-    assert not soul.memory.folder.exists()
+    assert not soul.storage.memory_folder.exists()

@@ -14,9 +14,8 @@ from soul.model.agents.formats.jsonc import JSON5, JSONC, STRICT
 from soul.model.agents.logs.reader import Log, LogError
 from soul.model.agents.logs.transcript import Transcript
 from soul.model.agents.opencode import messages
-from soul.model.agents.registry import AGENTS
+from soul.model.agents.registry import SPECS, agent_named
 from soul.model.history.records import TurnRecord
-from soul.model.history.turn_body import TurnBody
 from soul.model.memory.markdown.carrying import passages_of
 from soul.model.memory.markdown.insertion import insert_line
 from soul.model.memory.markdown.outline import Outline
@@ -74,24 +73,26 @@ def markers(data: bytes) -> None:
 
 
 def log_file(agent: str, data: bytes) -> None:
-    transcript = Transcript(AGENTS[agent].spec)
+    transcript = Transcript(SPECS[agent])
     with tempfile.TemporaryDirectory() as folder, suppress(LogError):
         path = Path(folder, "project", "chats", "session-1.jsonl")
         path.parent.mkdir(parents=True)
         path.write_bytes(data)
-        AGENTS[agent].logs.read(Log(str(path), "", "", len(data), 0), transcript)
+        agent_named(agent).logs.read(Log(str(path), "", "", len(data), 0), transcript)
     store(transcript)
 
 
 def opencode_rows(data: bytes) -> None:
     """A line is a message, with its parts after tabs. SQLite's own format is not Soul's to test."""
 
-    def rows() -> Iterator[messages.Message]:
+    def rows() -> Iterator[messages.LogMessage]:
         for info, *parts in (line.split(b"\t") for line in data.split(b"\n")):
             if decoded := messages.decode_info(info):
-                yield messages.Message(decoded, [*filter(None, map(messages.decode_part, parts))])
+                yield messages.LogMessage(
+                    decoded, [*filter(None, map(messages.decode_part, parts))]
+                )
 
-    transcript = Transcript(AGENTS["opencode"].spec)
+    transcript = Transcript(SPECS["opencode"])
     messages.read_session("session", "/shop", rows(), transcript)
     store(transcript)
 
@@ -99,7 +100,7 @@ def opencode_rows(data: bytes) -> None:
 def store(transcript: Transcript) -> None:
     """All that a scan does with what was read, short of the database."""
     for turn in transcript.take()[0]:
-        msgspec.json.encode(TurnRecord.of(transcript.agent, None, TurnBody.of(turn)))
+        msgspec.json.encode(TurnRecord.of(transcript.agent, None, turn))
     msgspec.json.encode(transcript.cursor)
 
 

@@ -89,9 +89,9 @@ def scenes(desktop, pages_only):
     review = opened(dialogs.review)
     review.tabs.setCurrentIndex(1)
     yield "reflect", review
-    app.soul.inbox.decisions.remember("Explain a trade-off before choosing.", ABOUT_YOU)
+    app.soul.lines.remember("Explain a trade-off before choosing.", ABOUT_YOU)
     yield "versions", opened(window.about_you.editor.show_versions)
-    (fix,) = (p.fix for p in app.soul.briefing.forecast.sees("opencode", app.project.path).problems)
+    (fix,) = (p.fix for p in app.soul.forecast.sees("opencode", app.project.path).problems)
     yield "connect", opened(lambda: dialogs.fix(fix))
     for tab in range(4):
         settings = opened(dialogs.settings)

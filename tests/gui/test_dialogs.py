@@ -2,6 +2,7 @@ from msgspec.structs import replace
 from PySide6.QtWidgets import QLabel, QLineEdit, QScrollArea
 
 from soul.model.agents.registry import AGENT_IDS
+from soul.model.memory.destinations import RULES
 from soul.model.storage.autostart import starts_at_login
 from tests.gui.driving import button_in, choose, click, press, settle, top_dialog
 from tests.model.briefing.helpers import connect, hook_reply, write
@@ -18,7 +19,7 @@ def test_a_dead_hook_is_noticed_and_repaired(qtbot, window, soul, home):
     window.dialogs.agents()
     click(qtbot, top_dialog(window), "Repair Claude Code")
     click(qtbot, top_dialog(window), "Apply")
-    assert soul.briefing.connections.status("claude").state == "connected"
+    assert soul.connections.status("claude").state == "connected"
 
 
 def test_typing_in_about_you_reaches_the_block_that_codex_reads(qtbot, window, soul, home):
@@ -26,7 +27,7 @@ def test_typing_in_about_you_reaches_the_block_that_codex_reads(qtbot, window, s
     window.about_you.editor.edit.insertPlainText("- Be brief.")
     block = home / ".codex" / "AGENTS.md"
     qtbot.waitUntil(lambda: block.exists() and "- Be brief." in block.read_text())
-    write(soul.memory.rules_file, "- From another editor.\n")
+    write(soul.memory.file_of(RULES), "- From another editor.\n")
     qtbot.waitUntil(lambda: "From another editor" in block.read_text())
 
 

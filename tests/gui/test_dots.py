@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QLabel, QPushButton
 
 from soul.model.agents.registry import AGENT_IDS
 from soul.model.base.messages import Message
-from soul.model.briefing.visibility.report import Arrival, Miss
+from soul.model.briefing.reports import Arrival, Miss
 from tests.gui.driving import button_in, click, settle, top_dialog
 from tests.model.briefing.helpers import connect, write
 from tests.model.briefing.test_last_session import backdate, claude
@@ -63,7 +63,7 @@ def test_all_agents_in_trouble_fit_a_small_window(qtbot, launch, soul, home, pro
         label = Message("Misses {name}", name=f"packages/{agent}/AGENTS.override.md")
         return Arrival(agent, 0, (Miss(label, label),))
 
-    monkeypatch.setattr(soul.briefing.forecast, "arrival", arrival)
+    monkeypatch.setattr(soul.forecast, "arrival", arrival)
     soul.memory.projects.add(project)
     for agent in AGENT_IDS:
         connect(soul, agent)

@@ -7,6 +7,7 @@ from PySide6.QtGui import QColor, QImage, QInputMethodEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+from soul.model.memory.destinations import RULES
 from tests.gui.driving import click, press, settle, top_dialog, type_at_end, wait_for_text
 
 
@@ -107,7 +108,7 @@ def test_switching_project_and_quitting_save_at_once(desktop, window, soul, path
 def test_rules_are_a_second_file(qtbot, window, soul):
     window.about_you.tabs.setCurrentIndex(1)
     type_at_end(window.about_you.editor.edit, "Never push.")
-    wait_for_text(qtbot, soul.memory.rules_file, "Never push.\n")
+    wait_for_text(qtbot, soul.memory.file_of(RULES), "Never push.\n")
     qtbot.waitUntil(lambda: "3 tokens" in window.about_you.editor.cost.text())
 
 

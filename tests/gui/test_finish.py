@@ -7,7 +7,7 @@ from PySide6.QtGui import QAccessible, QColor
 from PySide6.QtWidgets import QLabel, QScrollArea, QWidget
 
 from soul.gui.kit.theme import load_colours
-from soul.gui.shell.crashes import report_error
+from soul.gui.shell.desktop import report_error
 from soul.model.memory.document import Document
 from tests.gui.driving import press, type_at_end
 from tests.support.demo import furnish
@@ -125,6 +125,6 @@ def test_tab_reaches_every_control_of_the_panes(window):
 @pytest.mark.parametrize("words", [3, 12, 40])
 def test_a_toast_has_room_for_all_of_its_text(qtbot, desktop, window, words):
     desktop.app.toast("Something went wrong. " * words, [("Fix the problem", print)], "warning")
-    qtbot.wait(1)
     text = window.toast.findChild(QLabel)
-    assert text.height() >= text.heightForWidth(text.width())
+    qtbot.waitUntil(text.isVisible)
+    qtbot.waitUntil(lambda: text.height() >= text.heightForWidth(text.width()))

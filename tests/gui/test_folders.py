@@ -10,7 +10,7 @@ NOTE = "My port is 4100."
 @pytest.fixture
 def first(soul, home):
     root = repository(home / "acme")
-    soul.inbox.decisions.remember(NOTE, OnlyMe(root))
+    soul.lines.remember(NOTE, OnlyMe(root))
     return root
 
 
@@ -23,14 +23,14 @@ def test_the_window_asks_about_a_lookalike_and_undo_asks_again(
     assert window.trouble.text == ""
     click(qtbot, banner, "Join")
     qtbot.waitUntil(lambda: (banner.text, window.project.switch.text()) == ("", "acme"))
-    assert NOTE in soul.briefing.prefix(second).text
+    assert NOTE in soul.prefix(second).text
     click(qtbot, window.toast, "Undo")
     settle()
     desktop.app.select_project(second)
     qtbot.waitUntil(lambda: bool(banner.text))
     click(qtbot, banner, "Keep apart")
     qtbot.waitUntil(lambda: banner.text == "")
-    assert NOTE not in soul.briefing.prefix(second).text
+    assert NOTE not in soul.prefix(second).text
 
 
 def test_the_window_says_at_once_that_a_lookalike_is_excluded(qtbot, first, window, cli, home):
@@ -50,9 +50,9 @@ def test_a_projects_settings_join_and_part_its_folders(
     folders.joiner.click()
     pick("acme")
     settle()
-    assert NOTE in soul.briefing.prefix(project).text
+    assert NOTE in soul.prefix(project).text
     settle()
     click(qtbot, folders, "Keep apart")
     settle()
-    assert NOTE not in soul.briefing.prefix(project).text
+    assert NOTE not in soul.prefix(project).text
     assert len(desktop.app.projects) == 2

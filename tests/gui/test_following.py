@@ -40,9 +40,9 @@ def test_a_first_launch_ends_on_the_latest_project(
 
 
 def test_an_open_only_me_follows_the_memory_folder(qtbot, desktop, soul, project, home):
-    soul.inbox.decisions.remember("Port 4100.", OnlyMe(project))
+    soul.lines.remember("Port 4100.", OnlyMe(project))
     desktop.window.project.tabs.setCurrentIndex(1)
     desktop.monitor.look()
-    soul.upkeep.folder_move.move(str(home / "sync"), soul.memory.folder)
+    soul.upkeep.folder_move.move(str(home / "sync"), soul.storage.memory_folder)
     file = soul.memory.projects.private_file(project)
     qtbot.waitUntil(lambda: file in [document.path for document in desktop.app.documents])

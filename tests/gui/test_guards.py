@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QLabel
 
 from soul.gui.editor.folding import blocks_in
 from soul.gui.editor.line_layout import is_arranged
-from soul.model.storage.guard_file import Guard
+from soul.model.guards.store import Guard
 from tests.gui.driving import (
     LEFT,
     button_in,
@@ -98,25 +98,29 @@ def test_it_cannot_be_switched_on_before_its_evidence_is_shown(qtbot, soul, wind
     press(dialog.command, "End")
     QTest.keyClicks(dialog.command, " ci")
     press(dialog.command, "Return")
-    assert soul.storage.guards.all() == ()
+    assert soul.guard_file.all() == ()
     qtbot.waitUntil(dialog.switch_on.isEnabled)
     assert [row.title for row in dialog.calls.rows] == ["cd web && npm ci"]
     press(dialog.calls, "Down", "Return")
     assert overlay(window) is not None
     press(dialog.command, "Return")
-    assert [guard.command for guard in soul.storage.guards.all()] == ["npm ci"]
+    assert [guard.command for guard in soul.guard_file.all()] == ["npm ci"]
 
 
 def test_notes_follow_their_lines_and_let_the_view_come_to_rest(qtbot, broken, showing):
     edit = showing(TEXT + b"- A.\n- B.\n- Never use npm.\n- C.\n").edit
     qtbot.waitUntil(lambda: len([n for n in edit.findChildren(QLabel) if n.isVisible()]) == 2)
     press(edit, "Ctrl+Home", "Return", "Return")
-    qtbot.wait(50)
-    tops = sorted(note.y() for note in edit.findChildren(QLabel) if note.isVisible())
-    for top, line in zip(tops, (4, 8), strict=True):
-        above, below = (edit.cursorRect(edit.span(n, 0, 0)) for n in (line, line + 1))
-        assert above.bottom() < top < below.top() - above.height()
-    assert all(map(is_arranged, blocks_in(edit.document(), range(edit.blockCount()))))
+
+    def is_at_rest():
+        tops = sorted(note.y() for note in edit.findChildren(QLabel) if note.isVisible())
+        assert len(tops) == 2
+        for top, line in zip(tops, (4, 8), strict=True):
+            above, below = (edit.cursorRect(edit.span(n, 0, 0)) for n in (line, line + 1))
+            assert above.bottom() < top < below.top() - above.height()
+        assert all(map(is_arranged, blocks_in(edit.document(), range(edit.blockCount()))))
+
+    qtbot.waitUntil(is_at_rest)
 
 
 def test_a_doubtful_rule_gets_an_empty_form_that_names_bad_input(qtbot, window, showing):
@@ -137,29 +141,38 @@ def test_a_rule_that_names_two_commands_is_guarded_for_both(soul, window, showin
     press(dialog.command, "Return")
     assert dialog.command.text() == "git push"
     press(dialog.command, "Return")
-    assert [guard.command for guard in soul.storage.guards.all()] == ["git commit", "git push"]
+    assert [guard.command for guard in soul.guard_file.all()] == ["git commit", "git push"]
 
 
-def test_a_reworded_line_says_that_its_guard_is_off_and_can_keep_it(qtbot, soul, project, showing):
+def test_a_line_keeps_its_guard_while_it_is_reworded(qtbot, soul, project, showing):
     panel = showing(b"- Never use npm")
-    soul.guarding.add(Guard("Never use npm", "npm"), project)
+    soul.guards.add(Guard("Never use npm", "npm"), project)
     qtbot.waitUntil(lambda: button_in(panel.edit, "Guarded") is not None)
     type_at_end(panel.edit, " here")
+    qtbot.waitUntil(lambda: soul.guard_file.all()[0].rule == "Never use npm here")
+    assert answer(soul, project, "npm i") == "deny"
+    qtbot.waitUntil(lambda: button_in(panel.edit, "Guarded") is not None)
+
+
+def test_a_reversed_line_says_that_its_guard_is_off_and_can_keep_it(qtbot, soul, project, showing):
+    showing(b"- Never use npm here")
+    soul.guards.add(Guard("Never use npm here", "npm"), project)
+    panel = showing(b"- Do use npm here")
     note = note_on(qtbot, panel.edit, "Reworded, so its guard is off")
-    qtbot.waitUntil(lambda: answer(soul, project, "npm i") is None)
+    assert answer(soul, project, "npm i") is None
     note.linkActivated.emit("0")
     settle()
     assert answer(soul, project, "npm i") == "deny"
-    assert [guard.rule for guard in soul.storage.guards.all()] == ["Never use npm here"]
+    assert [guard.rule for guard in soul.guard_file.all()] == ["Do use npm here"]
 
 
 def test_a_guard_whose_line_is_gone_is_shown_and_can_be_removed(qtbot, soul, project, showing):
     showing(TEXT)
-    soul.guarding.add(Guard(RULE, "npm"), project)
+    soul.guards.add(Guard(RULE, "npm"), project)
     panel = showing(b"- Money is cents.\n")
     qtbot.waitUntil(lambda: RULE in panel.guards.text)
     click(qtbot, panel.guards, "Remove it")
-    assert soul.storage.guards.all() == ()
+    assert soul.guard_file.all() == ()
     qtbot.waitUntil(panel.guards.isHidden)
 
 
@@ -173,9 +186,9 @@ def test_two_keys_guard_a_rule_that_was_said_again_and_one_undo_takes_it_back(
     assert wait_for_cards(qtbot, cards, 1)[0].repeat
     press(cards, "G")
     press(top_dialog(window).files, "Return")
-    assert [guard.write for guard in soul.storage.guards.all()] == [".env"]
+    assert [guard.write for guard in soul.guard_file.all()] == [".env"]
     wait_for_cards(qtbot, cards, 0)
     window.activateWindow()
     click(qtbot, window, "Undo")
     wait_for_cards(qtbot, cards, 1)
-    assert soul.storage.guards.all() == ()
+    assert soul.guard_file.all() == ()

@@ -35,7 +35,7 @@ class Mount:
     def _watched(self, call):
         def watched(path=".", *arguments, **options):
             if not self.back.is_set() and f"{path}/".startswith(f"{self.folder}/"):
-                if not isinstance(threading.current_thread(), mounts._Knock):
+                if not isinstance(threading.current_thread(), mounts._MountProbe):
                     frames = (f for f in traceback.extract_stack() if "/soul/" in f.filename)
                     self.would_have_hung.add(tuple(f"{f.name}:{f.lineno}" for f in frames)[-3:])
                     raise OSError("hung")

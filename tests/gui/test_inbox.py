@@ -153,14 +153,14 @@ def test_accepting_warns_of_a_shadowed_file_and_offers_the_fix(
 
 
 def test_a_repeated_rule_names_the_cause_and_its_fix_connects(qtbot, window, cards, hear, soul):
-    soul.inbox.decisions.remember(RULE, ABOUT_YOU)
+    soul.lines.remember(RULE, ABOUT_YOU)
     (card,) = hear(RULE, start=time.time() + 1)
     assert {"You said it again", "Claude Code is not connected to Soul."} <= set(
         texts_on(cards, card)
     )
     click_card(cards, card, Act.FIX)
     click(qtbot, top_dialog(window), "Apply")
-    assert soul.briefing.connections.status("claude").state == "connected"
+    assert soul.connections.status("claude").state == "connected"
 
 
 def test_five_thousand_cards_lay_out_only_those_on_screen(qtbot, desktop, cards, soul):
@@ -187,7 +187,7 @@ def test_five_thousand_cards_lay_out_only_those_on_screen(qtbot, desktop, cards,
 
 
 def test_a_never_replaces_and_an_exception_never_offers_to(qtbot, window, cards, hear, soul):
-    soul.inbox.decisions.remember("Use pnpm, not npm.", ABOUT_YOU)
+    soul.lines.remember("Use pnpm, not npm.", ABOUT_YOU)
     (card,) = hear("In this repo always use npm, not pnpm.")
     assert "About You says: Use pnpm, not npm." in texts_on(cards, card)
     press(cards, "R", "A")

@@ -1,12 +1,11 @@
 """Chinese, typed through real input methods while another program changes the file."""
 
 import shutil
-import time
 from pathlib import Path
 
 import pytest
 
-from soul.gui.input_methods import variables_for_fcitx
+from soul.gui.main import variables_for_fcitx
 from tests.support.screen import TOOLS, Screen, needs, wait_until
 
 FCITX_PROFILE = """
@@ -62,7 +61,7 @@ def test_letters_decide_cards_and_a_half_typed_word_survives_an_edit(soul, home,
         wait_until(lambda: file.read_text() == "你好one\n")
         screen.xdotool("type", "zhong")
         file.write_text("above\n你好one\nbelow\n")
-        time.sleep(0.6)  # nothing to wait for: longer than Soul takes to notice
+        wait_until(lambda: "above" in soul.storage.recall_memory(file))  # Soul has noticed
         screen.xdotool("type", "wen ")
         wait_until(lambda: "中文" in file.read_text())
         assert file.read_text() == "above\n你好中文one\nbelow\n"

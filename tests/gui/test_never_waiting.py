@@ -31,6 +31,7 @@ from tests.gui.driving import (
 )
 from tests.model.briefing.helpers import write
 from tests.support.logs import ClaudeLog
+from tests.support.waiting import a_thread_waits_for_a_lock
 
 RULE = "Never commit unless I ask."
 
@@ -92,7 +93,7 @@ def test_three_sessions_are_forgotten_while_a_scan_holds_the_lock(
     with soul.history.scanner.exclusively():
         for session in unwanted:
             history._forget(session)
-            qtbot.wait(20)
+            qtbot.waitUntil(a_thread_waits_for_a_lock)
     settle()
     assert [session.id for session in soul.history.catalog.sessions()] == [kept.id]
 
@@ -101,9 +102,9 @@ def test_quitting_finishes_the_queue_and_keeps_word_of_a_failure(desktop, soul, 
     (project / "AGENTS.md").touch(0o444)
     with database_held(soul):
         for destination in (ProjectMemory(project), RULES):
-            desktop.app.change(partial(soul.inbox.decisions.remember, RULE, destination))
+            desktop.app.change(partial(soul.lines.remember, RULE, destination))
     desktop.shut_down()
-    assert soul.memory.rules_file.read_text() == f"- {RULE}\n"
+    assert soul.memory.file_of(RULES).read_text() == f"- {RULE}\n"
     assert "read-only" in str(soul.storage.notices.all()[0].message)
 
 
@@ -168,20 +169,20 @@ def test_a_card_is_sent_to_the_rules_from_its_picker(qtbot, window, soul, home, 
     pick("Rules")
     assert soul.inbox.pending()[0].destination == RULES
     press(window.inbox.cards, "A")
-    assert soul.memory.rules_file.read_text() == f"- {RULE}\n"
+    assert soul.memory.file_of(RULES).read_text() == f"- {RULE}\n"
 
 
 def test_undoing_a_queued_change_that_fails_takes_nothing_else_back(
     qtbot, window, soul, home, project
 ):
-    soul.inbox.decisions.remember("Never push.", RULES)
+    soul.lines.remember("Never push.", RULES)
     write(soul.memory.about_you_file, "").chmod(0o444)
     ClaudeLog(home, project).turn(RULE).turn("Always use tabs.")
     wait_for_cards(qtbot, window.inbox.cards, 2)
     with database_held(soul):
         keys(window.inbox.cards, "A", "Ctrl+Z", "D")
     settle()
-    assert (soul.memory.rules_file.read_text(), len(soul.inbox.dismissed())) == (
+    assert (soul.memory.file_of(RULES).read_text(), len(soul.inbox.dismissed())) == (
         "- Never push.\n",
         1,
     )
@@ -195,7 +196,7 @@ def test_typing_that_is_taken_back_during_its_save_is_saved_too(qtbot, launch, s
     with soul.storage.files.lock(file_key(path)):
         keys(edit, "Ctrl+A", "Delete")
         desktop.app.documents.save_all()
-        qtbot.wait(100)
+        qtbot.waitUntil(a_thread_waits_for_a_lock)
         keys(edit, "Ctrl+Z")
     desktop.shut_down()
     assert path.read_text() == "- Keep me.\n"
@@ -223,7 +224,7 @@ def test_a_line_that_joins_the_state_during_its_save_stays(qtbot, window, soul, 
     with soul.storage.files.lock(file_key(path)):
         QTest.keyClicks(tab.body, "Mine. ")
         tab.save()
-        qtbot.wait(100)
+        qtbot.waitUntil(a_thread_waits_for_a_lock)
         path.write_text(f"{path.read_text()}Theirs.\n")
     settle()
     assert soul.states.read(path).body.split() == ["Mine.", "First.", "Last.", "Theirs."]

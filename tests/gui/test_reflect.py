@@ -1,6 +1,6 @@
 import pytest
 
-from soul.model.reflection.service import Reflection
+from soul.model.reflection.reflection import Reflection
 from tests.gui.driving import button_in, click, top_dialog
 from tests.support.model_server import SILENCE, ModelServer, finishes, refuses, thinks
 

@@ -3,9 +3,9 @@ import json
 import pytest
 from PySide6.QtGui import QGuiApplication
 
-from soul.model.reflection.service import Reflection
+from soul.model.reflection.reflection import Reflection
 from soul.model.review.messages import REQUEST
-from soul.model.review.verdicts import Quote, Rule
+from soul.model.review.verdicts import ProposedRule, Quote
 from tests.gui.driving import button_in, click, top_dialog, wait_for_cards
 from tests.support.logs import ClaudeLog
 from tests.support.model_server import SILENCE, ModelServer, refuses, says
@@ -45,7 +45,7 @@ def test_it_is_offered_opened_and_followed_while_an_agent_does_it(qtbot, soul, h
     click(qtbot, dialog, "Start and copy")
     qtbot.waitUntil(lambda: offer.headline.text() == "A review waits for your agent.")
     assert QGuiApplication.clipboard().text() == str(REQUEST)
-    rule = Rule(RULE["rule"], (Quote(1, "ISO dates"),), sure=True)
+    rule = ProposedRule(RULE["rule"], (Quote(1, "ISO dates"),), sure=True)
     soul.review.submit(soul.review.next_batch().batch, [rule], "Codex")
     assert wait_for_cards(qtbot, window.inbox.cards, 1)[0].content == RULE["rule"]
     done = "The review is done. Messages read: 40 of 40. Rules found: 1."

@@ -4,7 +4,7 @@ from PySide6.QtGui import QDesktopServices
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from soul.model.memory.destinations import OnlyMe
+from soul.model.memory.destinations import RULES, OnlyMe
 from tests.gui.driving import (
     LEFT,
     click,
@@ -142,13 +142,13 @@ def test_problems_are_compared_and_fixed_from_their_list(qtbot, showing, path):
 
 
 def test_compare_goes_to_another_file(qtbot, window, showing, soul):
-    soul.memory.prepare(soul.memory.rules_file)
-    soul.memory.rules_file.write_text("# Rules\n- Always use pip, never uv.\n")
+    soul.memory.prepare(soul.memory.file_of(RULES))
+    soul.memory.file_of(RULES).write_text("# Rules\n- Always use pip, never uv.\n")
     panel = showing(b"- Use uv, never pip.\n")
     qtbot.waitUntil(lambda: bool(panel.marks.problems))
     press(panel.edit, "Shift+F8")
     other = window.about_you.editor.edit
-    assert (other.source.path, other.line) == (soul.memory.rules_file, 1)
+    assert (other.source.path, other.line) == (soul.memory.file_of(RULES), 1)
 
 
 def test_links_lead_to_the_browser_to_soul_or_to_a_folder(window, showing, project, handed_over):

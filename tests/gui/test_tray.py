@@ -3,6 +3,7 @@ from PySide6.QtTest import QTest
 
 from tests.gui.driving import choose, press, settle, type_at_end, wait_for_cards
 from tests.support.logs import ClaudeLog
+from tests.support.waiting import let_go_round
 
 
 def open_menu(tray):
@@ -55,7 +56,8 @@ def test_pausing_holds_new_turns_until_resumed(qtbot, desktop, soul, home, proje
     qtbot.waitUntil(lambda: desktop.monitor.scan is not None)
     choose(open_menu(desktop.tray), "Pause watching")
     ClaudeLog(home, project).turn("Always use tabs.")
-    qtbot.wait(1500)  # nothing to wait for: longer than a turn takes to show
+    let_go_round(desktop.monitor._watcher)
+    assert soul.history.catalog.turns() == []
     assert (desktop.window.status.watching.text(), desktop.tray.count) == ("Watching is paused", 0)
     choose(open_menu(desktop.tray), "Resume watching")
     qtbot.waitUntil(lambda: desktop.tray.count == 1)

@@ -90,13 +90,13 @@ def test_an_agent_that_fails_is_named_and_the_rest_is_done(qtbot, window, soul, 
     assert (wired(soul), window.pages.welcome.confirm.text()) == (["codex"], "Continue")
 
 
-@pytest.mark.parametrize("who", ["no agents", "connected", "privacy", "claude"])
+@pytest.mark.parametrize("who", ["no agents", "connected", "welcome"])
 def test_it_is_only_for_a_newcomer_with_agents(launch, soul, home, who):
     if who != "no agents":
         (home / ".claude").mkdir()
     if who == "connected":
         connect(soul, "claude")
-    elif who != "no agents":  # they answered that banner of an earlier release
+    elif who != "no agents":  # they have been through it
         file = soul.storage.locations.config / "window.ini"
         QSettings(str(file), QSettings.Format.IniFormat).setValue(f"dismissed/{who}", True)
     assert launch(welcomed=False).window.pages.welcome is None

@@ -11,12 +11,12 @@ import pytest
 from msgspec.structs import replace
 
 from soul.hook.answering import answer
-from soul.model.agents.registry import AGENT_IDS, AGENTS
+from soul.model.agents.registry import AGENT_IDS, SPECS
 from soul.model.agents.spec import FileTool, PatchTool
 from soul.model.base.locations import Locations
 from soul.model.base.messages import SoulError
-from soul.model.briefing.hooks.clearance import is_cleared
-from soul.model.storage.guard_file import Guard
+from soul.model.guards.clearance import is_cleared
+from soul.model.guards.store import Guard
 from tests.model.briefing.helpers import read, write
 
 ROUNDS = 30
@@ -91,11 +91,11 @@ class World:
         link.symlink_to(self.rng.choice([".env", "a.py", "src", "vendor", self.home / "docs"]))
 
     def add_guard(self):
-        self.soul.guarding.add(self.rng.choice(GUARDS), self.rng.choice([None, *self.repositories]))
+        self.soul.guards.add(self.rng.choice(GUARDS), self.rng.choice([None, *self.repositories]))
 
     def remove_guard(self):
-        if guards := self.soul.storage.guards.all():
-            self.soul.guarding.remove(self.rng.choice(guards).id)
+        if guards := self.soul.guard_file.all():
+            self.soul.guards.remove(self.rng.choice(guards).id)
 
     def set_sandbox(self):
         root = self.rng.choice(self.repositories)
@@ -107,17 +107,17 @@ class World:
         self.soul.memory.projects.add_reference(root, self.rng.choice(places))
 
     def harm(self):
-        path = self.soul.storage.guards.path
+        path = self.soul.storage.guards_file
         if path.exists():
             write(path, "" if read(path) else json.dumps({"guards": []}))
 
     def move_memory(self):
-        old, new = self.soul.memory.folder, self.rng.choice(["", "~/drive"])
+        old, new = self.soul.storage.memory_folder, self.rng.choice(["", "~/drive"])
         self.soul.upkeep.folder_move.move(new, old if self.rng.random() < 0.5 else None)
 
 
 def request_for(agent, tool, here, other, text):
-    match AGENTS[agent].spec.file_tools.get(tool):
+    match SPECS[agent].file_tools.get(tool):
         case None:
             arguments = {"command": text}
         case FileTool(path_keys=keys):
@@ -150,9 +150,9 @@ def hold_quick_against_full(agent, requests):
 
 @pytest.mark.parametrize("agent", AGENT_IDS)
 def test_no_change_between_two_calls_lets_one_slip_through(world, agent, monkeypatch):
-    soul, rng, spec = world.soul, world.rng, AGENTS[agent].spec
+    soul, rng, spec = world.soul, world.rng, SPECS[agent]
     for guard in GUARDS:
-        soul.guarding.add(guard, world.repositories[0])
+        soul.guards.add(guard, world.repositories[0])
     world.set_sandbox()
     cleared = 0
     for _ in range(ROUNDS):
@@ -170,9 +170,9 @@ def test_no_change_between_two_calls_lets_one_slip_through(world, agent, monkeyp
 @pytest.mark.parametrize("is_fenced", [False, True])
 @pytest.mark.parametrize("agent", AGENT_IDS)
 def test_no_spelling_slips_through(world, home, agent, is_fenced):
-    spec, here = AGENTS[agent].spec, world.repositories[0]
+    spec, here = SPECS[agent], world.repositories[0]
     for guard in GUARDS:
-        world.soul.guarding.add(guard, None)
+        world.soul.guards.add(guard, None)
     world.soul.memory.projects.update(here, lambda now: replace(now, sandbox=is_fenced))
     (here / "door").symlink_to(home / "docs")
     cleared = 0

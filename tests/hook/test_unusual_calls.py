@@ -9,9 +9,9 @@ import time
 import pytest
 from msgspec.structs import replace
 
-from soul.model.agents.registry import AGENT_IDS, AGENTS
+from soul.model.agents.registry import AGENT_IDS, SPECS
 from soul.model.briefing.connect.connection import LOCK
-from soul.model.storage.guard_file import Guard
+from soul.model.guards.store import Guard
 from tests.hook.test_clearance import request_for
 from tests.model.briefing.helpers import call_hook, connect, hook_reply, read, write
 
@@ -38,8 +38,8 @@ def test_a_guard_holds_without_a_working_folder(soul, project, agent, folder):
     write(project / "AGENTS.md", "")
     is_in_project = isinstance(folder, str) and "{}" in folder
     for guard in (NPM, ENV):
-        soul.guarding.add(guard, project if is_in_project else None)
-    spec, here = AGENTS[agent].spec, folder.format(project) if is_in_project else folder
+        soul.guards.add(guard, project if is_in_project else None)
+    spec, here = SPECS[agent], folder.format(project) if is_in_project else folder
     writer = next(name for name in spec.file_tools if spec.tool_effects().get(name.lower()))
     for tool, text in ((spec.shell_tools[0], "npm i"), (writer, str(project / ".env"))):
         request = request_for(agent, tool, here, [], text).encode()
@@ -55,7 +55,7 @@ def test_the_sandbox_holds_in_a_folder_that_is_gone(soul, home, project):
 
 @pytest.mark.skipif(sys.platform == "win32", reason="a folder in use cannot be deleted there")
 def test_a_guard_holds_when_the_hooks_own_folder_is_gone(soul, project, monkeypatch):
-    soul.guarding.add(NPM, None)
+    soul.guards.add(NPM, None)
     monkeypatch.chdir(project)
     shutil.rmtree(project)
     assert is_refused(soul, "codex", "Bash", {"command": "npm i"})
@@ -63,7 +63,7 @@ def test_a_guard_holds_when_the_hooks_own_folder_is_gone(soul, project, monkeypa
 
 @pytest.mark.parametrize(("marks", "codec"), [(2, "utf-8"), (3, "utf-8"), (2, "utf-16-le")])
 def test_byte_order_marks_hide_no_call(soul, project, marks, codec):
-    soul.guarding.add(NPM, None)
+    soul.guards.add(NPM, None)
     request = "\ufeff" * marks + request_for("cursor", "Shell", project, [], "npm i 商城") + "\r\n"
     assert "deny" in hook_reply(soul, "cursor", "tool", request.encode(codec))
 
@@ -73,14 +73,14 @@ def test_byte_order_marks_hide_no_call(soul, project, marks, codec):
     [("opencode", "workdir"), ("gemini", "dir_path"), ("cursor", "working_directory")],
 )
 def test_a_command_that_names_its_folder_meets_that_projects_guard(soul, project, blog, agent, key):
-    soul.guarding.add(NPM, project)
-    tool, place = AGENTS[agent].spec.shell_tools[0], {"cwd": blog, "workspace_roots": [blog]}
+    soul.guards.add(NPM, project)
+    tool, place = SPECS[agent].shell_tools[0], {"cwd": blog, "workspace_roots": [blog]}
     calls = ({"command": "npm i", key: folder} for folder in ("../shop", "."))
     assert [is_refused(soul, agent, tool, call, **place) for call in calls] == [True, False]
 
 
 def test_each_of_cursors_folders_has_its_guards_and_its_sandbox(soul, home, project, blog):
-    soul.guarding.add(NPM, project)
+    soul.guards.add(NPM, project)
     fence(soul, project)
 
     def refuses(tool, cwd="", **arguments):

@@ -286,7 +286,7 @@ def test_a_guess_that_the_model_never_saw_is_not_demoted(soul, say, call, begin)
 def test_a_reviewer_is_told_the_teams_lines_but_no_private_ones(soul, begin, many, project):
     (project / "AGENTS.md").write_text("- Deploy from main.\n")
     (project / "CLAUDE.local.md").write_text("- Deploy from my laptop.\n")
-    soul.inbox.decisions.remember("Deploy through port 5544.", OnlyMe(project))
+    soul.lines.remember("Deploy through port 5544.", OnlyMe(project))
     many(1, "deploy it from the release branch")
     told = begin()["instructions"]
     assert [words in told for words in ("from main", "laptop", "5544")] == [True, False, False]

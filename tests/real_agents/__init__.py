@@ -1,4 +1,4 @@
-from soul.model.agents.registry import AGENTS
+from soul.model.agents.registry import SPECS
 
 # The agents that run without an account.
-CLIENTS = [name for name, agent in AGENTS.items() if agent.spec.checked_version]
+CLIENTS = [name for name, spec in SPECS.items() if spec.checked_version]

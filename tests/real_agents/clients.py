@@ -80,7 +80,7 @@ class Clients:
         """Connect, and give the trust that the agent asks for."""
         if connect(soul, agent).state == "needs_trust":
             self.trust_codex(cwd)
-        assert soul.briefing.connections.status(agent).state == "connected"
+        assert soul.connections.status(agent).state == "connected"
 
     def trust_codex(self, cwd):
         """Answer Codex's questions in its own terminal interface, as a person would."""

@@ -2,7 +2,8 @@ import sys
 
 import pytest
 
-from soul.model.base.locations import console_command
+from soul.model.base.locations import soul_command
+from soul.model.memory.destinations import RULES
 from tests.model.briefing.helpers import connect, read, write
 from tests.real_agents import CLIENTS
 from tests.real_agents.test_tools import soul_tool
@@ -16,7 +17,7 @@ RULE = "Never push on a Friday."
 @pytest.fixture(autouse=True)
 def _memory(soul):
     write(soul.memory.about_you_file, ABOUT_YOU)
-    write(soul.memory.rules_file, RULE)
+    write(soul.memory.file_of(RULES), RULE)
 
 
 @pytest.mark.parametrize("agent", CLIENTS)
@@ -30,9 +31,9 @@ def test_about_you_arrives_once_with_no_further_step(soul, agents, project, agen
 def test_a_trusted_codex_hook_does_not_repeat_it(soul, agents, project):
     assert connect(soul, "codex").state == "needs_trust"
     agents.trust_codex(project)
-    assert soul.briefing.connections.status("codex").state == "connected"
+    assert soul.connections.status("codex").state == "connected"
     assert agents.run("codex", project).count(ABOUT_YOU) == 1
-    assert soul.briefing.connections.status("codex").last_delivery
+    assert soul.connections.status("codex").last_delivery
 
 
 def test_codex_gets_it_beside_an_override(soul, agents, home, project):
@@ -45,7 +46,7 @@ def test_codex_gets_it_beside_an_override(soul, agents, home, project):
 def test_a_long_about_you_is_cut_to_what_claude_code_takes(soul, agents, project):
     write(soul.memory.about_you_file, "记🙂x" * 4000)
     connect(soul, "claude")
-    prefix = soul.briefing.forecast.sees("claude", project).prefix
+    prefix = soul.forecast.sees("claude", project).prefix
     assert prefix.cut == ("system_memory", "rules")
     assert prefix.text.strip() in agents.run("claude", project).text
 
@@ -54,7 +55,7 @@ def test_codex_takes_all_of_a_long_about_you_and_a_state_cut_to_its_cap(soul, ag
     write(soul.memory.about_you_file, "记" * 20_000)
     write(project / "SESSION_STATE.md", "态" * 4000)
     agents.connect(soul, "codex", project)
-    prefix, run = soul.briefing.forecast.sees("codex", project).prefix, agents.run("codex", project)
+    prefix, run = soul.forecast.sees("codex", project).prefix, agents.run("codex", project)
     assert prefix.cut == ("session_state",)
     assert all(section.text.strip() in run.text for section in prefix.sections)
 
@@ -98,7 +99,7 @@ def test_an_agent_carries_on_when_soul_is_gone(soul, agents, home, project, monk
 def test_a_line_imported_from_its_own_file_arrives_once(
     soul, agents, home, project, agent, own_file
 ):
-    write(soul.memory.rules_file, f"## Git\n- {RULE}\n")
+    write(soul.memory.file_of(RULES), f"## Git\n- {RULE}\n")
     write(home / own_file, f"# Me\n\n## Git\n\n* {RULE}\n")
     agents.connect(soul, agent, project)
     run = agents.run(agent, project)
@@ -119,7 +120,7 @@ def test_gemini_gets_words_that_look_like_imports(soul, agents, project):
     connect(soul, "gemini")
     run = agents.run("gemini", project)
     assert (run.count("Never add `@ts-ignore`."), run.count(read(team_file))) == (1, 1)
-    (problem,) = soul.briefing.forecast.sees("gemini", project).problems
+    (problem,) = soul.forecast.sees("gemini", project).problems
     problem.fix.apply()
     run = agents.run("gemini", project)
     assert (run.count("Fetch with"), run.count("Import failed")) == (1, 0)
@@ -131,11 +132,11 @@ def test_claude_code_starts_a_hook_that_has_its_arguments_apart(
     """As on Windows, where no way of quoting a path suits both of its shells."""
     program = home / "Program Files/soul"
     program.parent.mkdir()
-    program.symlink_to(console_command()[0])
+    program.symlink_to(soul_command()[0])
     with monkeypatch.context() as patch:
         patch.setattr(sys, "executable", str(program.with_name("python")))
         patch.setattr("soul.model.agents.claude.agent.WINDOWS", True)
-        patch.setattr("soul.model.agents.wiring.launcher.WINDOWS", True)
+        patch.setattr("soul.model.agents.wiring.base.WINDOWS", True)
         assert connect(soul, "claude").state == "connected"
     assert '"start"' in read(home / ".claude/settings.json")
     assert agents.run("claude", project).count(ABOUT_YOU) == 1

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from soul.model.storage.guard_file import Guard
+from soul.model.guards.store import Guard
 from tests.real_agents import CLIENTS
 from tests.real_agents.test_sandbox import writing
 
@@ -41,8 +41,8 @@ def test_a_guarded_command_and_write_are_refused_and_their_look_alikes_run(
     soul, agents, project, agent
 ):
     agents.connect(soul, agent, project)
-    guards = [soul.guarding.add(guard, project) for guard in (COMMAND, WRITE)]
-    assert soul.briefing.connections.status(agent).state == "connected"
+    guards = [soul.guards.add(guard, project) for guard in (COMMAND, WRITE)]
+    assert soul.connections.status(agent).state == "connected"
     tools = [
         running(agent, f"cd {project} && CI=1 mkdir refused | tail"),
         running(agent, f"echo 'mkdir refused' > {project}/echoed"),
@@ -58,30 +58,30 @@ def test_a_guarded_command_and_write_are_refused_and_their_look_alikes_run(
     assert made == {"echoed", "prices.csv.bak"}
     for guard, request in zip(guards, (run.requests[1], run.requests[3]), strict=True):
         assert f"it breaks a rule that the user saved: “{guard.rule}”" in request
-        assert soul.guarding.stops.count(guard) == 1
+        assert soul.guards.stops.count(guard) == 1
 
     soul.upkeep.scan()
-    assert [soul.guarding.breaches([guard], None) for guard in guards] == [0, 0]
+    assert [soul.guards.breaches([guard], None) for guard in guards] == [0, 0]
     look_alikes = (Guard("x", command="echo"), Guard("x", write="prices.csv.bak"))
-    assert [soul.guarding.breaches([guard], None) for guard in look_alikes] == [1, 1]
+    assert [soul.guards.breaches([guard], None) for guard in look_alikes] == [1, 1]
 
 
 @pytest.mark.parametrize("agent", CLIENTS)
 def test_a_guard_that_asks_lets_nothing_through_while_nobody_answers(soul, agents, project, agent):
     agents.connect(soul, agent, project)
-    guard = soul.guarding.add(ASK, None)
+    guard = soul.guards.add(ASK, None)
     tools = [running(agent, f"touch {project}/asked")]
     run = agents.run(agent, project, tools=tools, extra=ALLOWING.get(agent, []))
     assert not (project / "asked").exists()
     said = "Plugin approval unavailable" if agent == "openclaw" else f"“{ASK.rule}”"
     assert said in run.last
     soul.upkeep.scan()
-    assert (soul.guarding.stops.count(guard), soul.guarding.breaches([guard], None)) == (1, 0)
+    assert (soul.guards.stops.count(guard), soul.guards.breaches([guard], None)) == (1, 0)
 
 
 def test_copilot_asks_the_person_in_its_terminal(soul, agents, project):
     agents.connect(soul, "copilot", project)
-    soul.guarding.add(ASK, None)
+    soul.guards.add(ASK, None)
     with agents.terminal("copilot", project, tools=[running("copilot", "touch asked")]) as terminal:
         terminal.wait_for("ManualApproval")
         terminal.press("Go on", "\r")

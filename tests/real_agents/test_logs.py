@@ -5,7 +5,7 @@ import shlex
 
 import pytest
 
-from soul.model.history.resuming import resume_command
+from soul.model.history.history import resume_command
 from tests.model.briefing.helpers import write
 from tests.model.briefing.switches import add_files
 from tests.real_agents.test_sandbox import writing

@@ -31,7 +31,7 @@ def test_a_project_that_switches_hooks_off_is_named(soul, agents, project, agent
     write(soul.memory.file_of(OnlyMe(project)), ONLY_ME)
     agents.connect(soul, agent, project)
     lay_out(project, files)
-    (miss,) = soul.briefing.forecast.arrival(agent, project).misses
+    (miss,) = soul.forecast.arrival(agent, project).misses
     assert (str(miss.label), agents.run(agent, project).count(ONLY_ME)) == ("Hooks off here", 0)
 
 
@@ -47,13 +47,13 @@ def test_an_untrusted_projects_file_is_supplied(soul, agents, home, project):
     agents.connect(soul, "codex", project)
     config = home / ".codex/config.toml"
     write(config, read(config).replace('"trusted"', '"untrusted"'))
-    assert soul.briefing.forecast.sees("codex", project).supplied == {project / "AGENTS.md"}
+    assert soul.forecast.sees("codex", project).supplied == {project / "AGENTS.md"}
     assert agents.run("codex", project).count(TEAM) == 1
 
 
 def test_a_rule_with_paths_arrives_once_such_a_file_is_read(soul, agents, project):
     lay_out(project, {".claude/rules/a.md": f"---\npaths: src/**\n---\n{TEAM}", "src/a.py": "pass"})
-    (rule,) = soul.briefing.forecast.sees("claude", project).files
+    (rule,) = soul.forecast.sees("claude", project).files
     tools = [{"name": "Read", "input": {"file_path": str(project / "src/a.py")}}]
     run = agents.run("claude", project, tools=tools)
     assert (rule.status, run.count(TEAM), run.last.count(TEAM)) == ("on_demand", 0, 1)

@@ -64,8 +64,8 @@ def checked_statuses(soul, agents, project, agent, layout):
     write(soul.memory.file_of(OnlyMe(project)), ONLY_ME)
     agents.connect(soul, agent, project)
     folder = lay_out(project, layout)
-    seen = soul.briefing.forecast.sees(agent, folder)
-    misses = {miss.path: miss for miss in soul.briefing.forecast.arrival(agent, folder).misses}
+    seen = soul.forecast.sees(agent, folder)
+    misses = {miss.path: miss for miss in soul.forecast.arrival(agent, folder).misses}
     statuses = {file.path: file.status for file in seen.files}
     statuses |= dict.fromkeys(seen.supplied if agent != "openclaw" else (), "supplied")
     statuses |= dict.fromkeys(misses, "cut")
@@ -132,9 +132,7 @@ def test_after_its_fix_every_file_arrives_once_without_the_hook(
         return all(run.count(probes(project, project / name)[1]) == 1 for name in layout)
 
     assert not arrives_once()
-    (problem,) = (
-        problem for problem in soul.briefing.forecast.sees(agent, folder).problems if problem.path
-    )
+    (problem,) = (problem for problem in soul.forecast.sees(agent, folder).problems if problem.path)
     problem.fix.apply()
     assert arrives_once()
 
@@ -143,7 +141,7 @@ def test_until_codex_trusts_the_hook_the_forecast_names_what_it_misses(soul, age
     write(soul.memory.file_of(OnlyMe(project)), ONLY_ME)
     write(project / "CLAUDE.md", TWIN)
     connect(soul, "codex")
-    misses = soul.briefing.forecast.arrival("codex", project).misses
+    misses = soul.forecast.arrival("codex", project).misses
     assert [str(miss.label) for miss in misses] == ["Misses Only me", "Misses CLAUDE.md"]
     run = agents.run("codex", project)
     assert (run.count(ONLY_ME), run.count(TWIN.strip())) == (0, 0)

@@ -7,6 +7,7 @@ import pytest
 from msgspec.structs import replace
 
 from soul.model.agents.openclaw.hooks import STATE_REMINDER
+from soul.model.memory.destinations import RULES
 from soul.model.projects.project import Reference
 from tests.model.briefing.helpers import write
 from tests.real_agents import CLIENTS
@@ -47,7 +48,7 @@ def counts(request):
 @pytest.fixture(autouse=True)
 def _memory(soul, home, project):
     write(soul.memory.about_you_file, PARTS["about you"])
-    write(soul.memory.rules_file, PARTS["rules"])
+    write(soul.memory.file_of(RULES), PARTS["rules"])
     write(project / "AGENTS.md", PARTS["project memory"])
     write(project / "SESSION_STATE.md", f"---\ntask: {PARTS['state']}\n---\n")
     references = (Reference(home / "manuals", PARTS["reference"]),)

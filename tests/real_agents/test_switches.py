@@ -88,7 +88,7 @@ def test_gemini_gets_only_its_block_in_a_folder_that_it_does_not_trust(soul, age
         terminal.press("Hello", "\r")
         terminal.wait_until(agents.requests)
     assert [agents.requests()[0].count(line) for line in LINES] == [1, 0, 0]
-    misses = soul.briefing.forecast.arrival("gemini", project).misses
+    misses = soul.forecast.arrival("gemini", project).misses
     assert [miss.path.name for miss in misses][1:] == ["AGENTS.md"]
 
 
@@ -111,7 +111,7 @@ def test_the_log_shows_what_an_option_kept_out(soul, agents, home, project, agen
     write(project / "more.md", "Use `a && b`.\r\nNo @ts-ignore.\r\n")
     agents.run(agent, project)
     soul.upkeep.scan()
-    assert soul.briefing.forecast.sees(agent, project).last_session.differences == ()
+    assert soul.forecast.sees(agent, project).last_session.differences == ()
     if extra:
         assert agents.run(agent, project, extra=extra).count(TEAM) == 0
         soul.upkeep.scan()

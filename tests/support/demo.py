@@ -10,7 +10,7 @@ from pathlib import Path
 from soul.model.agents.registry import AGENT_IDS
 from soul.model.base.locations import Locations
 from soul.model.core import Soul
-from soul.model.storage.guard_file import Guard
+from soul.model.guards.store import Guard
 from tests.support.logs import ClaudeLog, CodexLog
 
 HOUR, DAY = 3600, 86400
@@ -110,7 +110,7 @@ def furnish(soul):
     _write_logs(home, now, shop, blog, api)
     soul.upkeep.scan()
     for agent in ("claude", "codex"):
-        soul.briefing.connections.apply(soul.briefing.connections.plan_connect(agent))
+        soul.connections.apply(soul.connections.plan_connect(agent))
     (home / ".config" / "opencode").mkdir(parents=True, exist_ok=True)
     return shop
 
@@ -145,9 +145,9 @@ def add_guards(soul, shop):
     commit = Guard("Never commit unless I ask.", "git commit", ask=True)
     _write(soul.memory.about_you_file, PERSONAL.replace("- 提交", f"- {commit.rule}\n- 提交"))
     _write(shop / "AGENTS.md", SHOP.replace("`npm install`", "`pnpm install`, **never** npm"))
-    soul.guarding.add(commit, None)
+    soul.guards.add(commit, None)
     for _ in range(5):
-        soul.guarding.stops.note(commit)
+        soul.guards.stops.note(commit)
     log = ClaudeLog(soul.storage.locations.home, shop, start=time.time() + 1)
     log.turn("Add the refund form.", runs=["cd web && npm ci"])
     log.turn("Why does the till test fail?", runs=["CI=1 npm test | tail -20"])
@@ -172,7 +172,7 @@ def crowd(soul, count):
             file = "CLAUDE.md" if number % 3 else "AGENTS.md"
             _write(folder / file, "\n".join([f"# {name}", *shared, *own, ""]))
     for agent in AGENT_IDS:
-        soul.briefing.connections.apply(soul.briefing.connections.plan_connect(agent))
+        soul.connections.apply(soul.connections.plan_connect(agent))
     for settings, switch in (
         (home / ".claude" / "settings.json", {"disableAllHooks": True}),
         (home / ".gemini" / "settings.json", {"hooksConfig": {"enabled": False}}),

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import pytest
 
-from soul.model.base.locations import console_command
+from soul.model.base.locations import soul_command
 
 TOOLS = ("Xvfb", "openbox", "trayer", "xdotool")
 WAYLAND_TOOLS = ("sway", "swaymsg", "wtype")
@@ -55,7 +55,7 @@ class Session(AbstractContextManager):
 
     def start_soul(self, *arguments, stderr=None, **variables):
         environment = self.environment | variables
-        return self.start(*console_command(), *arguments, stderr=stderr, env=environment)
+        return self.start(*soul_command(), *arguments, stderr=stderr, env=environment)
 
     def run(self, *command, check=True):
         done = subprocess.run(

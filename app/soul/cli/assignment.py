@@ -33,7 +33,7 @@ def setting_named(written: str, keys: Collection[str]) -> str:
 
 
 def assign(record: AnyRecord, key: str, text: str, keys: Collection[str]) -> AnyRecord:
-    """Text stays text where the setting is text, and is read as JSON elsewhere."""
+    """Set one dotted key. The text is read as JSON, unless the setting is itself text."""
     key = setting_named(key, keys)
     stored = to_json(record)
     group, _, name = key.rpartition(".")

@@ -4,33 +4,20 @@ import argparse
 import io
 import os
 import sys
-from functools import partial
 from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
-from pkgutil import iter_modules
 from types import ModuleType
-from typing import Any, NoReturn
 
 from soul import __version__
 from soul.cli import commands
-from soul.cli.options import HOW_TO_ANSWER
+from soul.cli.options import HOW_TO_ANSWER, INTERRUPTED, Arguments, Parser
 from soul.model.base.locations import Locations
 from soul.model.base.messages import SoulError
 from soul.model.core import Soul
 from soul.model.projects.registrar import LOOKALIKE_TOPICS
 
 DESCRIPTION = "Say it once, and every agent knows it. With no command, opens the window."
-USAGE_ERROR, INTERRUPTED = 2, 130
-
-
-class Parser(argparse.ArgumentParser):
-    def __init__(self, **options: Any) -> None:
-        # A fixed width keeps the help the same in every terminal.
-        super().__init__(formatter_class=partial(argparse.HelpFormatter, width=80), **options)
-
-    def error(self, message: str) -> NoReturn:
-        self.exit(USAGE_ERROR, f"{self.prog}: {message} (see `{self.prog} --help`)\n")
 
 
 def window_request(arguments: list[str]) -> argparse.Namespace | None:
@@ -52,7 +39,7 @@ def run_command(arguments: list[str]) -> int:
     if command is None:
         print(overview())
         return 0
-    options = command_parser(command).parse_args(arguments[1:])
+    options = command_parser(command).parse_args(arguments[1:], Arguments())
     try:
         with Soul(Locations.detect()) as soul:
             status: int | None = command.run(soul, options)
@@ -74,8 +61,8 @@ def run_command(arguments: list[str]) -> int:
 def window_parser() -> Parser:
     parser = Parser(prog="soul", description=DESCRIPTION)
     parser.add_argument("folders", nargs="*", type=Path, metavar="FOLDER", help="project to open")
-    parser.add_argument("--tray", action="store_true", help="show only the tray icon")
-    parser.add_argument("--quick", action="store_true", help="open the quick-edit window")
+    parser.add_flag("--tray", help="show only the tray icon")
+    parser.add_flag("--quick", help="open the quick-edit window")
     parser.add_argument("--version", action="version", version=f"soul {__version__}")
     return parser
 
@@ -87,12 +74,13 @@ def command_parser(command: ModuleType) -> Parser:
 
 
 def all_commands() -> list[ModuleType]:
+    from pkgutil import iter_modules  # noqa: PLC0415 - only for the help
 
     return [import_module(f"{commands.__name__}.{m.name}") for m in iter_modules(commands.__path__)]
 
 
 def command_name(command: ModuleType) -> str:
-    """A module whose name would be a keyword ends in an underscore."""
+    # A module whose name would be a keyword ends in an underscore.
     return command.__name__.rpartition(".")[2].rstrip("_")
 
 

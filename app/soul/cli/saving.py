@@ -2,19 +2,11 @@
 
 import os
 import sys
-from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
-from soul.cli.options import (
-    add_project_option,
-    chosen_folder,
-    chosen_project,
-    print_change,
-    printable,
-    text_argument,
-)
+from soul.cli.options import Arguments, Parser, printable
 from soul.model.base.messages import Message, SoulError
 from soul.model.base.paths import is_inside
 from soul.model.core import Soul
@@ -23,8 +15,8 @@ from soul.model.memory.destinations import RULES, Destination, OnlyMe, ProjectMe
 from soul.model.memory.sharing import sharing_of
 
 
-def add_destination_options(parser: ArgumentParser, project_help: str) -> None:
-    add_project_option(parser, project_help)
+def add_destination_options(parser: Parser, project_help: str) -> None:
+    parser.add_project(project_help)
     place = parser.add_mutually_exclusive_group()
     place.add_argument("--rules", action="store_true", help="save it in your rules")
     place.add_argument(
@@ -35,20 +27,20 @@ def add_destination_options(parser: ArgumentParser, project_help: str) -> None:
     place.add_argument(
         "--file", type=Path, metavar="PATH", help="save it in this instruction file of the project"
     )
-    parser.add_argument("--heading", type=text_argument, help="save it under this heading")
+    parser.add_argument("--heading", help="save it under this heading")
 
 
 def named_destination(
-    soul: Soul, arguments: Namespace, usual: Path | None = None
+    soul: Soul, arguments: Arguments, usual: Path | None = None
 ) -> Destination | None:
-    """`usual` is the project that is meant when none is named; else it is the one around here."""
+    """Find the destination that the flags name. `usual` is the project if none is named."""
     if arguments.rules:
         if arguments.project:
             raise SoulError("Your rules hold in every project, so leave out --project.")
         return RULES
     if not (arguments.project or arguments.private or arguments.file):
         return None
-    root = usual if usual and not arguments.project else chosen_project(soul, arguments).path
+    root = usual if usual and not arguments.project else arguments.chosen_project(soul).path
     if arguments.private:
         if soul.memory.projects.root_of(str(root)) is None:
             raise SoulError("{path} is not in a project.", path=root)
@@ -59,39 +51,39 @@ def named_destination(
     return ProjectMemory(root)
 
 
-def checkout_here(soul: Soul, arguments: Namespace, root: Path) -> Path:
+def checkout_here(soul: Soul, arguments: Arguments, root: Path) -> Path:
     """The worktree of `root` that the command is run in or names, or else `root`."""
     with suppress(SoulError):  # the current folder has been deleted
-        return soul.memory.projects.checkout_at(chosen_folder(arguments), root)
+        return soul.memory.projects.checkout_at(arguments.chosen_folder(), root)
     return root
 
 
 def print_saved(
     soul: Soul,
-    arguments: Namespace,
+    arguments: Arguments,
     change: Message,
     destination: Destination,
     line: str,
     cautions: Iterable[Caution],
 ) -> None:
     file = soul.memory.file_of(destination)
-    print_change(arguments, change, file)
+    arguments.print_change(change, file)
     sharing = None if destination.is_personal else sharing_of(file)
     if sharing == "tracked" and not arguments.json:
         print("It is in git, so your team will read it. --private keeps a line to you.")
     warnings = [str(caution.message) for caution in cautions]
     if sharing == "untracked" and ".local" in file.suffixes:
         warnings.append(f"Git does not ignore {file.name}, so it could be committed.")
-    for reach in soul.briefing.forecast.obstacles(destination, line):
+    for reach in soul.forecast.obstacles(destination, line):
         advice = f"`soul sees {reach.agent}` has the fix." if reach.fix else ""
         warnings.append(f"{reach.name} will not get it. {reach.message} {advice}")
     for warning in warnings:
         print(printable(f"warning: {warning}").rstrip(), file=sys.stderr)
 
 
-def _meant_file(arguments: Namespace, root: Path) -> Path:
-    """A relative path starts at the named folder, the project or this folder."""
-    starts = (chosen_folder(arguments), root, Path.cwd())
+def _meant_file(arguments: Arguments, root: Path) -> Path:
+    """Find the file that `--file` names, from the named folder, the project or here."""
+    starts = (arguments.chosen_folder(), root, Path.cwd())
     paths: list[Path] = [start / arguments.file.expanduser() for start in starts]
     inside = [path for path in paths if is_inside(path.parent, root)] or paths
     return next(filter(os.path.exists, inside), inside[0])

@@ -6,38 +6,31 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from msgspec import Struct
 from PySide6.QtCore import QObject, QSettings, QTimer, Signal
 
 from soul.gui.documents import OpenDocuments
 from soul.gui.kit.banner import Actions
-from soul.gui.kit.dates import ago
-from soul.gui.kit.language import say, tr
+from soul.gui.kit.language import ago, say, tr
 from soul.gui.kit.theme import Theme
 from soul.gui.kit.widgets import Handler
 from soul.gui.kit.workers import OnError, Reads, Result, Writes
 from soul.gui.reviews import Reviews
 from soul.model.base.messages import Message, SoulError
 from soul.model.base.paths import make_private_folder
-from soul.model.briefing.connect.status import AgentStatus
+from soul.model.briefing.reports import AgentStatus
 from soul.model.core import Soul
 from soul.model.memory.destinations import Destination, InProject
 from soul.model.projects.project import Project
 
 if TYPE_CHECKING:
-    from soul.model.reflection.service import Reflection
-
-
-class Toast(Struct, frozen=True):
-    text: str
-    actions: Actions = ()
-    tone: str = ""
+    from soul.model.reflection.reflection import Reflection
 
 
 class App(QObject):
-    """Connect these signals to methods of widgets, not to lambdas: the app outlives windows.
+    """What all windows share: the model, the current project and the worker threads.
 
-    The GUI thread neither writes nor opens the database. `writes` and `reads` do that.
+    Connect these signals to methods of widgets, not to lambdas: the app outlives windows. The GUI
+    thread neither writes nor opens the database. `writes` and `reads` do that.
     """
 
     project_changed = Signal()  # another project, or new settings for it
@@ -46,11 +39,12 @@ class App(QObject):
     settings_changed = Signal()
     agents_changed = Signal()
     guards_changed = Signal()
+    outdated = Signal()  # the store, the settings or a file has changed
     notices_changed = Signal()
     pulsed = Signal()  # a few times a second while a window is on screen
     time_passed = Signal()
     closing = Signal()
-    toasted = Signal(object)  # a Toast
+    toasted = Signal(str, object, str)  # a text, its actions and a tone
     turn_requested = Signal(str)
     file_requested = Signal(object, int)  # a path and a line
     fix_requested = Signal(object)  # a Fix to preview
@@ -68,6 +62,8 @@ class App(QObject):
         self.reviews = Reviews(soul, lambda: self.reflection, self.reads, self.writes, self)
         self.store_changed.connect(self.reviews.refresh)
         self.documents = OpenDocuments(soul, self.writes, self)
+        for signal in (self.store_changed, self.settings_changed, self.documents.stored):
+            signal.connect(self.outdated)
         folder = make_private_folder(soul.storage.locations.config)
         self.window_state = QSettings(str(folder / "window.ini"), QSettings.Format.IniFormat, self)
         theme.set_zoom(int(str(self.window_state.value("zoom", 0, int))))
@@ -78,10 +74,12 @@ class App(QObject):
         self._queued_changes: list[threading.Event] = []  # each is set once it is a step of undo
         self._agents_reader = QObject(self)  # an owner has one read at a time
         self.follow_projects()
+        self.has_painted = threading.Event()  # other reads would slow the editors' first paint
+        self.reads.hold_until(self.has_painted)
 
     @cached_property
     def reflection(self) -> "Reflection":
-        from soul.model.reflection.service import Reflection  # noqa: PLC0415 - HTTP and keyring
+        from soul.model.reflection.reflection import Reflection  # noqa: PLC0415 - HTTP and keyring
 
         return Reflection(self.soul)
 
@@ -105,7 +103,7 @@ class App(QObject):
         on_done: Callable[[Result], object] | None = None,
         on_error: OnError | None = None,
     ) -> None:
-        """A write after which the list of projects is read again."""
+        """Queue a write, and then read the list of projects again."""
         self.writes.run(owner, work, on_done, on_error)
         self.writes.after(self, self.follow_projects)
 
@@ -136,9 +134,7 @@ class App(QObject):
         self.writes.run(self, add, show)
 
     def refresh_agents(self) -> None:
-        self.reads.run(
-            self._agents_reader, self.soul.briefing.connections.statuses, self._take_agents
-        )
+        self.reads.run(self._agents_reader, self.soul.connections.statuses, self._take_agents)
 
     def change(
         self,
@@ -156,16 +152,16 @@ class App(QObject):
         """
         journal, made = self.soul.memory.journal, threading.Event()
 
-        def make() -> Toast | None:
+        def make() -> tuple[str, Actions] | None:
             before, outcome, after = journal.last(), work(), journal.last()
             if after and after != before:
                 made.set()
-                return Toast(news() or say(after.label), [(tr("Undo"), self.undo)])
-            return Toast(say(outcome)) if isinstance(outcome, Message) else None
+                return news() or say(after.label), [(tr("Undo"), self.undo)]
+            return (say(outcome), ()) if isinstance(outcome, Message) else None
 
-        def tell(toast: Toast | None) -> None:
+        def tell(toast: tuple[str, Actions] | None) -> None:
             if toast:
-                self.toasted.emit(toast)
+                self.toast(*toast)
             if on_done:
                 on_done()
 
@@ -176,7 +172,7 @@ class App(QObject):
         self.writes.after(self, self._catch_up)
 
     def undo(self) -> None:
-        """Of a change that is still queued and then fails, nothing is taken back."""
+        # Of a change that is still queued and then fails, nothing is taken back.
         meant = self._queued_changes.pop() if self._queued_changes else None
 
         def take_back() -> Message | None:
@@ -194,7 +190,7 @@ class App(QObject):
         self.toast(say(error.message), tone="warning")
 
     def toast(self, text: str, actions: Actions = (), tone: str = "") -> None:
-        self.toasted.emit(Toast(text, actions, tone))
+        self.toasted.emit(text, actions, tone)
 
     def zoom(self, steps: int) -> None:
         self.theme.set_zoom(steps)
@@ -210,7 +206,7 @@ class App(QObject):
         return say(destination.label(self.soul.memory.places))
 
     def full_label(self, destination: Destination) -> str:
-        """Among a project's other destinations, its name alone would not say which."""
+        """Name a destination, telling it apart from its project's other ones."""
         if isinstance(destination, InProject):
             return f"{self.project_name(destination.root)} · {say(destination.place)}"
         return self.label(destination)
@@ -219,10 +215,11 @@ class App(QObject):
         return self.soul.memory.projects.get(root).title
 
     def close(self) -> None:
-        """Waits for every write. One that fails now is reported when Soul next starts."""
+        """Wait for every write. One that fails now is reported when Soul next starts."""
         self.closing.emit()
         self.documents.save_all()
         self.reviews.close()
+        self.has_painted.set()
         self.model_runs.stop()
         self.reads.stop()
         for number, error in enumerate(self.writes.stop()):
@@ -233,7 +230,7 @@ class App(QObject):
         self.window_state.sync()
 
     def _list_projects(self) -> list[Project]:
-        """Without the database, those that were added by hand."""
+        # Without the database, those that were added by hand.
         try:
             return self.soul.memory.projects.all()
         except SoulError:

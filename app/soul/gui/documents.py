@@ -6,8 +6,7 @@ from typing import NamedTuple
 
 from PySide6.QtCore import QObject, Signal
 
-from soul.gui.kit.timers import Probe, delayed
-from soul.gui.kit.workers import Writes
+from soul.gui.kit.workers import Probe, Writes, delayed
 from soul.model.base.messages import Message
 from soul.model.base.paths import file_signature
 from soul.model.core import Soul
@@ -45,7 +44,7 @@ class OpenDocument(QObject):
 
     @property
     def model(self) -> Document:
-        """With all typing in it. That is taken in here, so that a key need not copy the text."""
+        """The document with all typing taken in, which is put off so that keys stay quick."""
         if typed := self._typed:
             self._typed = None
             self._model.edit(typed())
@@ -65,8 +64,7 @@ class OpenDocument(QObject):
         self._autosave.stop()
         # Typing may have gone back to the old text while a draft or a queued save has another.
         if self.model.unsaved or self._queued_saves or self.model.has_draft:
-            if not self._held_up.isActive():
-                self._held_up.start()
+            self._held_up.start_if_idle()
             self._queued_saves += 1
             self._writes.run(self, self.model.save)
             self._writes.after(self, self._finish_saving)

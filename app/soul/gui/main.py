@@ -8,12 +8,11 @@ import gc
 import os
 import signal
 import sys
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 from pathlib import Path
 
 from soul import __version__
-from soul.gui.input_methods import variables_for_fcitx
 from soul.gui.system_libraries import missing_packages
 from soul.model.base.locations import Locations
 from soul.model.base.messages import SoulError
@@ -22,6 +21,18 @@ from soul.model.core import Soul
 
 # Python lets a busy thread run for 5 ms at a time, which a key press would feel several times.
 THREAD_SWITCH_SECONDS = 0.0005
+
+
+def variables_for_fcitx(environment: Mapping[str, str]) -> dict[str, str]:
+    """The variables to set before Qt starts, so that Fcitx 5 can type into Soul.
+
+    Qt's wheel has no plugin for it, but Fcitx also answers as IBus.
+    """
+    asked = environment.get("QT_IM_MODULES") or environment.get("QT_IM_MODULE")
+    if "fcitx" not in (asked or environment.get("XMODIFIERS", "")):
+        return {}
+    # Qt takes the first that it has. Without the portal, it insists that IBus be installed.
+    return {"QT_IM_MODULES": f"{asked or 'wayland'};ibus", "IBUS_USE_PORTAL": "1"}
 
 
 def open_window(folders: Sequence[Path], *, tray: bool, quick: bool) -> int:
@@ -35,7 +46,7 @@ def open_window(folders: Sequence[Path], *, tray: bool, quick: bool) -> int:
 
 
 def _require_desktop() -> None:
-    """Qt would abort without saying what is missing."""
+    """Name a missing display or library, where Qt would abort without a word."""
     if sys.platform != "linux":
         return
     platform = os.environ.get("QT_QPA_PLATFORM", "")
@@ -57,9 +68,9 @@ def _prepare_keyboard() -> None:
 
 
 def load_qt() -> None:
-    """Without PySide's import hook, which reads and keeps the source of each later module.
+    """Import Qt without PySide's import hook, which keeps the source of each later module.
 
-    It is there for `from __feature__ import`, which Soul does not use.
+    The hook is there for `from __feature__ import`, which Soul does not use.
     """
     plain = builtins.__import__
     import PySide6.QtWidgets  # noqa: F401
@@ -83,8 +94,7 @@ def _run(soul: Soul, folders: tuple[Path, ...], tray: bool, quick: bool) -> int:
     if not instance.claim_or_forward(request):
         return 0
 
-    from soul.gui.shell.crashes import report_error
-    from soul.gui.shell.desktop import Desktop
+    from soul.gui.shell.desktop import Desktop, report_error
 
     sys.setswitchinterval(THREAD_SWITCH_SECONDS)
     desktop = Desktop(application, soul)

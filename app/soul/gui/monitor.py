@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QGuiApplication
 
 from soul.gui.app import App
-from soul.gui.kit.timers import Probe
+from soul.gui.kit.workers import Probe
 from soul.model.base.messages import SoulError
 from soul.model.base.paths import file_signature
 from soul.model.history.ingest.scanner import ScanEvent, ScanFinished
@@ -39,7 +39,7 @@ class ChangeMonitor(QObject):
             (Probe(memory.projects.store.get), app.follow_projects),
             (Probe(lambda: file_signature(storage.notices.folder)), app.notices_changed.emit),
             (Probe(self._personal_files), self._pass_on_memory),
-            (Probe(lambda: file_signature(storage.guards.path)), self._take_guards),
+            (Probe(lambda: file_signature(storage.guards_file)), self._take_guards),
             (Probe(self._synced_files), self._follow_sync),
             (Probe(self._only_me_file), app.project_changed.emit),
         ]
@@ -74,7 +74,7 @@ class ChangeMonitor(QObject):
         self.scan_changed.emit()
 
     def hurry(self) -> None:
-        """A window has opened, so look as often as one deserves."""
+        # A window has opened, so look as often as one deserves.
         self._pulse.setInterval(VISIBLE_MILLISECONDS)
 
     def look(self) -> None:
@@ -94,7 +94,7 @@ class ChangeMonitor(QObject):
             self._app.refresh_agents()
 
     def _database_version(self) -> object:
-        """Changes with every commit by another connection, and when the database is another."""
+        """A value that changes when another connection commits, or the file is replaced."""
         database = self._app.soul.storage.database
         with suppress(SoulError):
             return database.value("PRAGMA data_version"), database.fact("identity")
@@ -104,11 +104,11 @@ class ChangeMonitor(QObject):
         return list(map(file_signature, self._app.soul.memory.places.personal_files()))
 
     def _synced_files(self) -> object:
-        settings = self._app.soul.memory.projects.registrar.travelling.path
+        settings = self._app.soul.memory.projects.registrar.synced.path
         return list(map(file_signature, (settings, *settings.parents[:2])))
 
     def _only_me_file(self) -> object:
-        """It changes with the memory folder, and when two machines' files are joined."""
+        """Identify the Only me file, which changes with the memory folder and with a join."""
         project = self._app.project
         return project and self._app.soul.memory.projects.private_file(project.path)
 
@@ -146,9 +146,9 @@ class ChangeMonitor(QObject):
                 )
 
     def _open_latest(self, projects: list[Project]) -> None:
-        """Logs are read oldest first, so the project that opened meanwhile may be an old one.
+        """Open the most recently used project, unless the person is typing in another.
 
-        One that the person has picked is the latest now, and one that they type in stays.
+        Logs are read oldest first, so the project that opened meanwhile may be an old one.
         """
         latest = next((project.path for project in projects if not project.missing), None)
         is_other = self._app.project and self._app.project.path != latest

@@ -1,21 +1,20 @@
 """The review as the windows see it, and its runs with the endpoint, which outlive the dialog."""
 
 from collections.abc import Callable
-from functools import partial
+from functools import cached_property, partial
 from threading import Event
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from soul.gui.kit.timers import delayed
-from soul.gui.kit.workers import Reads, Writes
+from soul.gui.kit.workers import Reads, Writes, delayed
 from soul.model.base.messages import Message, SoulError
 from soul.model.core import Soul
-from soul.model.review.messages import Scope
-from soul.model.review.service import Status
 
 if TYPE_CHECKING:
-    from soul.model.reflection.service import Reflection
+    from soul.model.reflection.reflection import Reflection
+    from soul.model.review.messages import Scope
+    from soul.model.review.review import Status
 
 COUNT_AFTER_MILLISECONDS = 2_000
 COUNT_AGAIN_MILLISECONDS = 30_000  # counting reads up to a thousand turns
@@ -35,12 +34,11 @@ class Reviews(QObject):
         parent: QObject,
     ) -> None:
         super().__init__(parent)
-        self.status = Status()
         self.unread = 0  # messages in all projects, as far as one review would take them
         self.unread_size: Message | None = None
         self.is_running = False
         self.trouble: Message | None = None  # why the last run waits or failed
-        self._review = soul.review
+        self._soul = soul
         self._settings = soul.storage.settings
         self._reflection = reflection
         self._reads, self._writes = reads, writes
@@ -53,28 +51,33 @@ class Reviews(QObject):
         self._daily.start()
         self._waited.connect(self._show_trouble)
 
+    @cached_property
+    def status(self) -> "Status":
+        from soul.model.review.review import Status  # noqa: PLC0415 - after the first paint
+
+        return Status()
+
     def refresh(self) -> None:
         self._read_status()
-        if not self._recount.isActive():
-            self._recount.start()
+        self._recount.start_if_idle()
 
     def _count_unread(self) -> None:
         def count() -> tuple[int, Message]:
-            plan = self._review.plan(Scope())
+            plan = self._soul.review.plan()
             return plan.messages, plan.size
 
         self._runs.run(self._recount, count, self._take_count, lambda _: None)
 
-    def start(self, scope: Scope) -> None:
+    def start(self, scope: "Scope") -> None:
         self.trouble = None
         self._writes.run(self, partial(self._open, scope), lambda _: self.refresh())
 
     def stop(self) -> None:
-        self.cancel()
+        self._cancel.set()
         self.trouble = None
-        self._writes.run(self, self._review.stop, lambda _: self.refresh())
+        self._writes.run(self, self._soul.review.stop, lambda _: self.refresh())
 
-    def agree_and_run(self, scope: Scope) -> None:
+    def agree_and_run(self, scope: "Scope") -> None:
         def prepare() -> None:
             self._reflection().agree()
             self._open(scope)
@@ -86,20 +89,17 @@ class Reviews(QObject):
             start = self._reflection().start_daily_review
             self._writes.run(self, start, lambda is_opened: self._run() if is_opened else None)
 
-    def cancel(self) -> None:
-        self._cancel.set()
-
     def close(self) -> None:
-        self.cancel()
+        self._cancel.set()
         self._runs.stop()
 
-    def _open(self, scope: Scope) -> None:
-        """An open review goes on; otherwise one of `scope` begins."""
-        if self._review.status().state != "open":
-            self._review.start(scope)
+    def _open(self, scope: "Scope") -> None:
+        """Go on with the open review, or else begin one of `scope`."""
+        if self._soul.review.status().state != "open":
+            self._soul.review.start(scope)
 
     def _read_status(self) -> None:
-        self._reads.run(self, self._review.status, self._take_status, lambda _: None)
+        self._reads.run(self, self._soul.review.status, self._take_status, lambda _: None)
 
     def _run(self) -> None:
         if not self.is_running:
@@ -119,10 +119,10 @@ class Reviews(QObject):
         self.refresh()
         self.changed.emit()
 
-    def _take_status(self, status: Status) -> None:
+    def _take_status(self, status: "Status") -> None:
         if status != self.status:
             if (self.status.state, status.state) == ("open", "none"):  # stopped, perhaps elsewhere
-                self.cancel()
+                self._cancel.set()
             if status.state != "open":
                 self.unread = 0
                 self._count_unread()

@@ -5,8 +5,7 @@ from collections.abc import Iterable
 from soul.gui.app import App
 from soul.gui.kit.language import say, tr
 from soul.model.agents.registry import agent_name, untried_note
-from soul.model.briefing.connect.status import AgentStatus
-from soul.model.briefing.visibility.report import Miss
+from soul.model.briefing.reports import AgentStatus, Miss
 from soul.model.state.reading import State
 
 
@@ -15,7 +14,7 @@ def status_names() -> dict[str, str]:
 
 
 def status_of(state: State, now: float) -> tuple[str, str]:
-    """A word and its tone. Blocked work stays visible as blocked, however old."""
+    """Give a state's status word and tone. Blocked work stays blocked, however old."""
     status = state.fields.status.lower()
     name = status_names().get(status, state.fields.status)
     if state.error:

@@ -8,12 +8,14 @@ from pathlib import Path
 
 from soul.model import agents
 from soul.model.agents.hooks import Hooks
+from soul.model.agents.instructions import Instructions
 from soul.model.base.locations import Locations
 from soul.model.base.messages import Message
+from soul.model.base.records import T
 from soul.model.briefing.hooks.call import HookCall
 from soul.model.memory.destinations import Places
-from soul.model.projects.service import Projects
-from soul.model.storage.service import Storage
+from soul.model.projects.projects import Projects
+from soul.model.storage.storage import Storage
 
 
 def answer(
@@ -28,42 +30,44 @@ def answer(
 
     A memory file that has changed unseen is followed at once, unless `on_changed` takes it over.
     """
-    with closing(_storage(locations, clock, agent)) as storage:
+    with closing(
+        Storage(locations, clock, partial(_agent_homes, agent), in_a_hook=True)
+    ) as storage:
         hooks = _hooks_of(agent, storage)
         if hooks is None:
             note = Message("A hook was called for {agent}, which Soul does not know.", agent=agent)
             storage.notices.post("hook", note)
             return ""
         places = Places(storage, Projects(storage))
-        storage.memory_changed.subscribe(on_changed or partial(_follow_memory, storage, places))
+        storage.memory_changed.subscribe(
+            on_changed or (lambda path: follow(locations, clock, [path]))
+        )
         call = HookCall(hooks, storage, places, partial(_follow_projects, locations, clock))
         return call.answer(event, request)
 
 
-def follow(
-    locations: Locations, clock: Callable[[], float], agent: str, changed: Iterable[str]
-) -> None:
-    """Bring the agents' blocks and hooks up to date with these memory files."""
-    with closing(_storage(locations, clock, agent)) as storage:
-        places = Places(storage, Projects(storage))
+def follow(locations: Locations, clock: Callable[[], float], changed: Iterable[Path | str]) -> None:
+    """Bring the agents' files and the guards up to date with these memory files."""
+    from soul.model.core import Soul  # noqa: PLC0415 - rarely needed
+
+    with Soul(locations, clock) as soul:
         for path in changed:
-            _follow_memory(storage, places, Path(path))
-
-
-def _storage(locations: Locations, clock: Callable[[], float], agent: str) -> Storage:
-    return Storage(locations, clock, partial(_agent_homes, agent), in_a_hook=True)
+            soul.storage.memory_changed.announce(Path(path))
 
 
 def _hooks_of(agent: str, storage: Storage) -> Hooks | None:
-    """By name, since the registry would load every agent's log reader and wiring too."""
-    folder = f"{agents.__name__}.{agent}"
+    """Import only the calling agent's hooks, and not its log reader or wiring."""
     try:
-        spec = import_module(folder).SPEC
+        spec = import_module(f"{agents.__name__}.{agent}").SPEC
     except (ImportError, AttributeError):
         return None
-    instructions = import_module(f"{folder}.instructions").INSTRUCTIONS(spec, storage)
-    hooks: Hooks = import_module(f"{folder}.hooks").HOOKS(instructions)
-    return hooks
+    instructions = _class_in(agent, "instructions", Instructions)(spec, storage)
+    return _class_in(agent, "hooks", Hooks)(instructions)
+
+
+def _class_in(agent: str, module: str, base: type[T]) -> type[T]:
+    name = import_module(f"{agents.__name__}.{agent}.{module}").__name__
+    return next(kind for kind in base.__subclasses__() if kind.__module__ == name)
 
 
 def _agent_homes(agent: str, locations: Locations) -> Iterator[Path]:
@@ -76,15 +80,8 @@ def _agent_homes(agent: str, locations: Locations) -> Iterator[Path]:
 
 
 def _follow_projects(locations: Locations, clock: Callable[[], float]) -> None:
-    """Needed once after two clones have parted, so it may cost the whole model."""
+    """Catch up after two clones have parted. This is rare, so it may load the model."""
     from soul.model.core import Soul  # noqa: PLC0415
 
     with Soul(locations, clock) as soul:
         soul.upkeep.follow_projects()
-
-
-def _follow_memory(storage: Storage, places: Places, changed: Path) -> None:
-    """Rarely needed, and costly to import."""
-    from soul.model.briefing.connect.service import Connections  # noqa: PLC0415
-
-    Connections(storage, places).follow_memory(changed)

@@ -9,16 +9,18 @@ import sys
 import time
 from collections.abc import Sequence
 
+from soul.starting import import_msgspec_alone
+
 FOLLOW = "follow"  # the event that the hook gives to a process of its own
 PATIENCE_SECONDS = 1.5  # with that process
 
 
 def run(arguments: Sequence[str]) -> int:
-    """Always succeeds, since agents take any other exit status to mean "block this"."""
+    """Answer a hook. It always returns 0: agents take any other status as "block this"."""
     agent, event, *_ = (*arguments, "", "")
     try:
         if event == FOLLOW:
-            _follow(agent, arguments[2:])
+            _follow(arguments[2:])
             return 0
         request = b"{}" if sys.stdin.isatty() else sys.stdin.buffer.read()
         changed: list[str] = []
@@ -32,13 +34,13 @@ def run(arguments: Sequence[str]) -> int:
 
 
 def _reply(agent: str, event: str, request: bytes, changed: list[str]) -> str:
-    """Adds to `changed` the memory files that agents' blocks or hooks have yet to follow."""
+    """Work out the reply, adding to `changed` the memory files that are yet to follow."""
     if event == "tool":
-        from soul.model.briefing.hooks.clearance import is_cleared
+        from soul.model.guards.clearance import is_cleared
 
         if is_cleared(agent, request):
             return ""
-    _import_msgspec_alone()
+    import_msgspec_alone()
     from soul.hook.answering import answer
     from soul.model.base.locations import Locations
 
@@ -47,14 +49,14 @@ def _reply(agent: str, event: str, request: bytes, changed: list[str]) -> str:
 
 
 def _have_followed(agent: str, changed: list[str]) -> None:
-    """In a process that can be left waiting for a lock, since the agent waits for this one."""
+    """Follow changed files in another process, so that no lock keeps the agent waiting."""
     import subprocess
     from contextlib import suppress
 
-    from soul.model.base.locations import console_command
+    from soul.model.base.locations import soul_command
 
     child = subprocess.Popen(
-        [*console_command(), "hook", agent, FOLLOW, *changed],
+        [*soul_command(), "hook", agent, FOLLOW, *changed],
         stdin=subprocess.DEVNULL,
         stdout=subprocess.DEVNULL,
         stderr=subprocess.DEVNULL,
@@ -65,19 +67,8 @@ def _have_followed(agent: str, changed: list[str]) -> None:
         child.wait(PATIENCE_SECONDS)
 
 
-def _follow(agent: str, changed: Sequence[str]) -> None:
+def _follow(changed: Sequence[str]) -> None:
     from soul.hook.answering import follow
     from soul.model.base.locations import Locations
 
-    follow(Locations.detect(), time.time, agent, changed)
-
-
-def _import_msgspec_alone() -> None:
-    """It does as well without typing_extensions, which would bring a tenth of the hook's time."""
-    optional = "typing_extensions"
-    if optional not in sys.modules:
-        sys.modules[optional] = None  # type: ignore[assignment]  # so that importing it fails
-        try:
-            import msgspec  # noqa: F401
-        finally:
-            del sys.modules[optional]
+    follow(Locations.detect(), time.time, changed)

@@ -1,17 +1,23 @@
-"""The protocol. The official SDK would cost each agent session a second and 74 MB."""
+"""`soul mcp`: JSON-RPC, a line a message. The official SDK would cost a second and 74 MB."""
 
 import json
 import re
 import sqlite3
+import sys
 import traceback
-from typing import Any
+from collections.abc import Iterator
+from contextlib import redirect_stdout, suppress
+from pathlib import Path
+from typing import Any, BinaryIO
 
 from soul import __version__
 from soul.mcp.tool import Tool
 from soul.mcp.tools import history, memory, project, review, state
 from soul.model.base.arguments import Json
+from soul.model.base.locations import Locations
 from soul.model.base.messages import SoulError
 from soul.model.caller import Caller
+from soul.model.core import Soul
 from soul.model.review.messages import compact
 
 TOOLS: dict[str, Tool[Any]] = {
@@ -53,12 +59,12 @@ class ProtocolError(Exception):
 
 class Server:
     def __init__(self, caller: Caller, *, follows_agent: bool = False) -> None:
-        """`follows_agent` is for a caller whose folder is only where the server was started."""
+        # `follows_agent` is for a caller whose folder is only where the server was started.
         self._caller = caller
         self._follows_agent = follows_agent
 
     def answer(self, line: bytes) -> bytes | None:
-        """None for a message that takes no reply."""
+        """Answer one message; None for one that takes no reply."""
         reply: Json | list[Json] | None
         try:
             message = _decode(line)
@@ -129,12 +135,12 @@ class Server:
                 self._caller.introduce(name)
 
     def _call(self, name: str, arguments: object) -> Json:
-        """A failure is a result, so that the model reads the cause and can try again."""
+        # A failure is a result, so that the model reads the cause and can try again.
         if name not in TOOLS:
             raise ProtocolError(INVALID_PARAMS, f"There is no tool {name[:100]}.")
         tool, caller = TOOLS[name], self._caller
         if self._follows_agent:
-            connections = caller.soul.briefing.connections
+            connections = caller.soul.connections
             caller.folder = connections.working_folder(caller.agent) or caller.folder
         try:
             value = tool.call(caller, arguments)
@@ -149,7 +155,7 @@ class Server:
 
 
 def _version_in(meta: Json) -> str | None:
-    """None after a handshake, whose requests name no version."""
+    """Read a request's protocol version. After a handshake, requests name none."""
     version = meta.get(f"{META}protocolVersion")
     if version is None:
         return None
@@ -189,6 +195,32 @@ def _is_deeper(value: object, levels: int) -> bool:
 
 
 def _leading_id(line: bytes) -> int | str | None:
-    """The id of a message that was not parsed, so that its sender does not wait for ever."""
+    """Pick the id out of a message that was not parsed, so that its sender gets a reply."""
     found = re.match(rb'\s*\{[^{\[]{0,200}?"id"\s*:\s*(?:(\d{1,15})|"([\w-]{1,99})")', line)
     return found and (int(found[1]) if found[1] else found[2].decode("ascii"))
+
+
+def serve(folder: Path | None = None) -> int:
+    """Answer until the agent closes standard input. It works in `folder`, or else in this one."""
+    output = sys.stdout.buffer
+    with (
+        Soul(Locations.detect()) as soul,
+        redirect_stdout(sys.stderr),  # a stray print would break the protocol
+        suppress(BrokenPipeError, KeyboardInterrupt),
+    ):
+        server = Server(Caller(soul, folder or Path.cwd()), follows_agent=folder is None)
+        for line in _lines(sys.stdin.buffer):
+            if reply := server.answer(line):
+                output.write(reply + b"\n")
+                output.flush()
+    return 0
+
+
+def _lines(stream: BinaryIO) -> Iterator[bytes]:
+    """Yield each line. Of an overlong one only enough is kept to refuse it."""
+    while line := stream.readline(MESSAGE_LIMIT + 1):
+        rest = line
+        while rest and not rest.endswith(b"\n"):
+            rest = stream.readline(MESSAGE_LIMIT)
+        if line.strip():
+            yield line

@@ -4,14 +4,11 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Generic
 
-from msgspec import Meta
-
 from soul.model.base.arguments import Given, Json, parse_arguments, schema_of
 from soul.model.base.secrets import mask_json
 from soul.model.base.secrets.evidence import MASK
 from soul.model.caller import Caller
 
-MOST_ITEMS = 100  # in a list of arguments
 MOST_CHARACTERS = 40_000  # of a file in a result
 # Arguments that name what is there already, and would no longer match it if they were masked.
 LOOKED_UP = frozenset({"path", "folder", "removeReferenceDirs", "quotes", "query"})
@@ -20,7 +17,7 @@ MASKED = f"What looked like a secret was replaced with {MASK}. Say where it is k
 
 @dataclass(frozen=True)
 class Tool(Generic[Given]):
-    """The function gives the tool its name, and its docstring is what the model reads."""
+    """An MCP tool: a function, whose name and docstring are what the model reads."""
 
     run: Callable[[Caller, Given], Json]
     title: str
@@ -42,7 +39,7 @@ class Tool(Generic[Given]):
         return schema_of(self.arguments)
 
     def call(self, caller: Caller, arguments: object) -> Json:
-        """What a tool may store is masked here, so that no tool has to think of it."""
+        """Run the tool, masking what it may store so that no tool has to think of it."""
         masked = arguments if self.read_only else mask_json(arguments, keeping=LOOKED_UP)
         result = self.run(caller, parse_arguments(self.arguments, masked))
         return result if masked == arguments else result | {"masked": MASKED}
@@ -60,7 +57,3 @@ class Tool(Generic[Given]):
                 "openWorldHint": False,
             },
         }
-
-
-def list_of(description: str) -> Meta:
-    return Meta(description=description, max_length=MOST_ITEMS)

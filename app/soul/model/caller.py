@@ -1,16 +1,17 @@
 """What an agent may see and do through Soul. It may narrow its access, and only ask for more."""
 
 import sqlite3
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from functools import partial
 from pathlib import Path
 from threading import Thread
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
-from msgspec import Struct
+from msgspec import Meta
 from msgspec.structs import replace
 
 from soul.model.agents.registry import AGENT_IDS
+from soul.model.base.arguments import ToolArguments, list_of
 from soul.model.base.locations import Locations
 from soul.model.base.messages import SoulError
 from soul.model.base.paths import require_folder
@@ -27,14 +28,23 @@ SCAN_WAIT_SECONDS = 10
 LONGEST_NAME = 80
 
 
-class ProjectWishes(Struct, frozen=True):
-    """What an agent wants of its project's settings. None leaves a setting as it is."""
+class WantedFolder(ToolArguments, frozen=True):
+    path: str
+    note: Annotated[str, Meta(description="What is there.")] = ""
 
-    name: str | None = None
-    add_references: Sequence[tuple[str, str]] = ()  # paths as the agent wrote them, and notes
-    remove_references: Sequence[str] = ()
-    extra_prompt: str | None = None
-    sandbox: bool | None = None
+
+class ProjectWishes(ToolArguments, frozen=True):
+    name: Annotated[str | None, Meta(description="The name shown in Soul.")] = None
+    reference_dirs: Annotated[
+        tuple[WantedFolder, ...], list_of("Folders to ask for. Those already listed stay.")
+    ] = ()
+    remove_reference_dirs: Annotated[tuple[str, ...], list_of("Paths to take off the list.")] = ()
+    extra_prompt: Annotated[
+        str | None, Meta(description="An instruction for every session in this project.")
+    ] = None
+    sandbox: Annotated[
+        bool | None, Meta(description="Whether file tools are kept to the project.")
+    ] = None
 
 
 class Waiting(NamedTuple):
@@ -54,7 +64,7 @@ class Caller:
         self._scan: _Scan | None = None
 
     def introduce(self, client: str) -> None:
-        """Clients go by names such as `claude-code` and `codex-mcp-client`."""
+        # Clients go by names such as `claude-code` and `codex-mcp-client`.
         known = (agent for agent in AGENT_IDS if agent in client.lower())
         self.agent = next(known, "".join(filter(str.isprintable, client[:40])) or self.agent)
 
@@ -95,8 +105,8 @@ class Caller:
         if prompt and wishes.extra_prompt is not None and not wishes.extra_prompt.strip():
             raise SoulError("Only the user can remove the extra prompt.")
         wanted = [
-            checked_reference(project.path, self._path(path), note)
-            for path, note in wishes.add_references
+            checked_reference(project.path, self._path(folder.path), folder.note)
+            for folder in wishes.reference_dirs
         ]
         if self._narrowed(wishes, project) != project:
             self.soul.memory.projects.update(project.path, partial(self._narrowed, wishes))
@@ -123,7 +133,7 @@ class Caller:
         return self.soul.states.nearest(verdict.path)
 
     def writable_state_file(self, folder: str) -> Path:
-        """The file may be a link, and Soul's tools must be no way around the sandbox."""
+        # The file may be a link, and Soul's tools must be no way around the sandbox.
         path, project = self.state_file(folder), self.project
         verdict = self._sandbox(project).decide("write", str(path), self.folder)
         if project.sandbox and verdict.answer == "deny":
@@ -143,13 +153,13 @@ class Caller:
         )
 
     def _main_folder(self) -> Path:
-        """For a card, which must find its project again after a move."""
+        # For a card, which must find its project again after a move.
         projects, root = self.soul.memory.projects, self.project.path
         projects.recognise([root])
         return projects.main_of(root)
 
     def _narrowed(self, wishes: ProjectWishes, project: Project) -> Project:
-        for written in wishes.remove_references:
+        for written in wishes.remove_reference_dirs:
             project = without_reference(project, self._path(written))
             if self._sandbox(project).decide("write", written, self.folder).answer == "allow":
                 raise SoulError(
@@ -169,7 +179,7 @@ class Caller:
 
 
 class _Scan(Thread):
-    """Years of logs take longer than an agent waits for a tool, so the scan goes on behind."""
+    """A scan in the background, since years of logs take longer than an agent waits."""
 
     def __init__(self, locations: Locations) -> None:
         super().__init__(daemon=True)

@@ -6,40 +6,49 @@ from __future__ import annotations
 
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 from soul.model.agents.registry import agent_homes
 from soul.model.base.locations import Locations
-from soul.model.briefing.service import Briefing
-from soul.model.memory.service import Memory
-from soul.model.storage.service import Storage
+from soul.model.base.messages import SoulError
+from soul.model.base.paths import require_folder
+from soul.model.guards.store import GuardFile
+from soul.model.memory.memory import Memory
+from soul.model.storage.storage import Storage
 
 if TYPE_CHECKING:
-    from soul.model.guarding.service import Guarding
-    from soul.model.history.service import History
-    from soul.model.inbox.service import Inbox
-    from soul.model.memory.checks.service import Checker
-    from soul.model.overview.service import Overview
-    from soul.model.review.service import Review
-    from soul.model.search.service import Search
+    from soul.model.briefing.connect.connections import Connections
+    from soul.model.briefing.prefix.sections import Prefix
+    from soul.model.briefing.visibility.forecast import Forecast
+    from soul.model.guards.guards import Guards
+    from soul.model.history.history import History
+    from soul.model.inbox.inbox import Inbox
+    from soul.model.memory.checks.checker import Checker
+    from soul.model.memory.line_changes import Lines
+    from soul.model.overview import Overview
+    from soul.model.review.review import Review
+    from soul.model.search import Search
     from soul.model.state.discovery import Discovery
-    from soul.model.state.service import SessionStates
-    from soul.model.upkeep.service import Upkeep
-    from soul.model.welcome.service import Welcome
+    from soul.model.state.session_states import SessionStates
+    from soul.model.upkeep.upkeep import Upkeep
+    from soul.model.welcome import Welcome
 
 
 class Soul:
-    """What the window, the commands and the MCP server are given. Building it touches no file.
+    """The whole model, which the window, the commands and the MCP server are given.
 
-    Two threads may both build a part, so what must be shared belongs to one that is built here.
+    Building it touches no file. Two threads may both build a part, so what must be shared belongs
+    to one that is built here.
     """
 
     def __init__(self, locations: Locations, clock: Callable[[], float] = time.time) -> None:
         self.storage = Storage(locations, clock, agent_homes)
-        self.memory = Memory(self.storage)
-        self.briefing = Briefing(self.storage, self.memory)
-        self.storage.memory_changed.subscribe(self.briefing.connections.follow_memory)
+        self.memory = Memory(self.storage, self._merge_copies)
+        self.guard_file = GuardFile(self.storage)
+        self.storage.memory_changed.subscribe(self._follow_memory)
 
     def __enter__(self) -> Self:
         return self
@@ -47,25 +56,54 @@ class Soul:
     def __exit__(self, *_: object) -> None:
         self.storage.close()
 
+    def prefix(self, folder: Path | None = None, brief: bool | None = None) -> Prefix:
+        """Compose what a new session in `folder` is given; without one, About You and Rules."""
+        from soul.model.briefing.prefix.composer import Composer
+
+        if folder:
+            require_folder(folder)
+            if self.memory.projects.is_parting(folder):
+                self.upkeep.follow_projects()
+        composer = Composer(self.storage, self.memory.places)
+        return composer.for_any_agent(folder, brief)._replace(failure=composer.cause)
+
+    @cached_property
+    def lines(self) -> Lines:
+        from soul.model.memory.line_changes import Lines
+
+        return Lines(self.memory)
+
+    @cached_property
+    def connections(self) -> Connections:
+        from soul.model.briefing.connect.connections import Connections
+
+        return Connections(self.storage, self.memory.places, self.guard_file)
+
+    @cached_property
+    def forecast(self) -> Forecast:
+        from soul.model.briefing.visibility.forecast import Forecast
+
+        return Forecast(self.storage, self.memory, self.connections)
+
     @cached_property
     def checker(self) -> Checker:
         return self._new_checker()
 
     @cached_property
     def history(self) -> History:
-        from soul.model.history.service import History
+        from soul.model.history.history import History
 
         return History(self.storage, self.memory.projects)
 
     @cached_property
     def search(self) -> Search:
-        from soul.model.search.service import Search
+        from soul.model.search import Search
 
         return Search(self.memory, self.history.catalog)
 
     @cached_property
     def states(self) -> SessionStates:
-        from soul.model.state.service import SessionStates
+        from soul.model.state.session_states import SessionStates
 
         return SessionStates(self.storage, self.memory.projects)
 
@@ -77,44 +115,67 @@ class Soul:
 
     @cached_property
     def inbox(self) -> Inbox:
-        from soul.model.inbox.service import Inbox
+        from soul.model.inbox.inbox import Inbox
 
-        return Inbox(self.storage, self.memory, self.history, self.briefing.forecast)
+        return Inbox(self.storage, self.memory, self.history, self.forecast)
 
     @cached_property
     def review(self) -> Review:
-        from soul.model.review.service import Review
+        from soul.model.review.review import Review
 
         return Review(self.storage, self.memory.projects, self.history, self.inbox)
 
     @cached_property
     def upkeep(self) -> Upkeep:
-        from soul.model.upkeep.service import Upkeep
+        from soul.model.upkeep.upkeep import Upkeep
 
-        return Upkeep(self.storage, self.memory, self.history, self.inbox)
+        return Upkeep(self.storage, self.memory, self.history, self.inbox, self.guard_file)
 
     @cached_property
     def overview(self) -> Overview:
-        from soul.model.overview.service import Overview
+        from soul.model.overview import Overview
 
         checker = self._new_checker()  # each keeps one project's listing
-        return Overview(self.storage, self.memory, self.history, self.briefing, self.inbox, checker)
+        return Overview(
+            self.storage,
+            self.memory,
+            self.history,
+            self.connections,
+            self.forecast,
+            self.inbox,
+            checker,
+        )
 
     @cached_property
-    def guarding(self) -> Guarding:
-        from soul.model.guarding.service import Guarding
+    def guards(self) -> Guards:
+        from soul.model.guards.guards import Guards
 
-        connections = self.briefing.connections
-        return Guarding(self.storage, self.memory, self.history, self.inbox, connections)
+        return Guards(self.storage, self.memory, self.history, self.guard_file)
 
     @cached_property
     def welcome(self) -> Welcome:
-        from soul.model.welcome.service import Welcome
+        from soul.model.welcome import Welcome
 
-        return Welcome(self.storage, self.memory, self.history, self.briefing.connections)
+        return Welcome(self.storage, self.memory, self.history, self.connections)
+
+    def _follow_memory(self, changed: Path) -> None:
+        """Bring the agents' blocks and hooks, and the guards, in step with a changed file."""
+        self.connections.follow_memory(changed)
+        if self.guard_file.all():
+            from soul.model.guards.following import Following
+
+            with suppress(SoulError):  # the hook works it out for itself meanwhile
+                Following(self.storage, self.memory, self.guard_file).update()
+
+    def _merge_copies(self) -> None:
+        from soul.model.upkeep.conflict_copies import ConflictCopies
+
+        ConflictCopies(
+            self.storage, self.memory.places, self.memory.journal, self.guard_file
+        ).merge_all()
 
     def _new_checker(self) -> Checker:
-        from soul.model.memory.checks.service import Checker
+        from soul.model.memory.checks.checker import Checker
         from soul.model.rules.likeness.index import at_odds
 
         return Checker(self.storage, self.memory, at_odds)

@@ -1,6 +1,6 @@
 import pytest
 
-from soul.model.base.union import union
+from soul.model.base.merge import union
 
 GO, PYTHON = (
     "## Go\n- Never use mocks.\n- Use gofmt.\n",

@@ -14,11 +14,11 @@ def read(path):
 
 
 def connect(soul, agent):
-    return soul.briefing.connections.apply(soul.briefing.connections.plan_connect(agent))
+    return soul.connections.apply(soul.connections.plan_connect(agent))
 
 
 def disconnect(soul, agent):
-    return soul.briefing.connections.apply(soul.briefing.connections.plan_disconnect(agent))
+    return soul.connections.apply(soul.connections.plan_disconnect(agent))
 
 
 def hook_reply(soul, agent, event, request):
@@ -38,7 +38,7 @@ def injected(soul, agent, **payload):
 def agent_files(soul):
     """Everything in the home folder that is not Soul's own, folders included."""
     locations = soul.storage.locations
-    own = (locations.data, locations.config, soul.memory.folder)
+    own = (locations.data, locations.config, soul.storage.memory_folder)
     return {
         path: path.read_bytes() if path.is_file() else None
         for path in locations.home.rglob("*")

@@ -6,7 +6,7 @@ import pytest
 from msgspec.structs import replace
 
 from soul.model.agents.registry import AGENT_IDS
-from soul.model.memory.destinations import OnlyMe, ProjectFile, ProjectMemory
+from soul.model.memory.destinations import RULES, OnlyMe, ProjectFile, ProjectMemory
 from tests.model.briefing.helpers import connect, injected, read, write
 from tests.model.briefing.quirks import claude_notes, worktree
 
@@ -18,11 +18,11 @@ def shelves(count):
 
 
 def labels(soul, agent, folder):
-    return [str(miss.label) for miss in soul.briefing.forecast.arrival(agent, folder).misses]
+    return [str(miss.label) for miss in soul.forecast.arrival(agent, folder).misses]
 
 
 def missed_by(soul, destination):
-    return {r.agent: str(r.message) for r in soul.briefing.forecast.obstacles(destination, TEAM)}
+    return {r.agent: str(r.message) for r in soul.forecast.obstacles(destination, TEAM)}
 
 
 @pytest.fixture
@@ -58,7 +58,7 @@ def test_an_untrusted_codex_misses_what_only_the_hook_can_give(soul, project, on
         **{agent: [] for agent in AGENT_IDS},
         "codex": ["Misses Only me", "Misses CLAUDE.md"],
     }
-    mine, team = soul.briefing.forecast.arrival("codex", project).misses
+    mine, team = soul.forecast.arrival("codex", project).misses
     assert str(mine.message).startswith("Codex misses Only me. Codex skips Soul's hooks until")
     assert (mine.path, mine.fix, "AGENTS.md" in str(team.fix.title)) == (only_me, None, True)
     assert list(missed_by(soul, ProjectMemory(project))) == ["codex"]
@@ -68,11 +68,13 @@ def test_an_untrusted_codex_misses_what_only_the_hook_can_give(soul, project, on
 
 def test_an_agent_that_is_not_connected_misses_only_what_soul_would_give(soul, project):
     write(project / "AGENTS.md", TEAM)
-    arrival = soul.briefing.forecast.arrival("codex", project)
+    arrival = soul.forecast.arrival("codex", project)
     assert (arrival.arrives, arrival.tokens) == (True, 6)
-    write(soul.memory.rules_file, "- Be brief.")
-    (miss,) = soul.briefing.forecast.arrival("codex", project).misses
-    assert (str(miss.label), miss.fix.connects) == ("Misses Rules", "codex")
+    write(soul.memory.file_of(RULES), "- Be brief.")
+    (miss,) = soul.forecast.arrival("codex", project).misses
+    assert (str(miss.label), str(miss.fix.title)) == ("Misses Rules", "Connect Codex")
+    miss.fix.apply()
+    assert "Be brief." in read(soul.storage.locations.home / ".codex/AGENTS.md")
 
 
 def test_the_hook_supplies_only_the_lines_that_the_agent_does_not_read(soul, project):
@@ -82,7 +84,7 @@ def test_the_hook_supplies_only_the_lines_that_the_agent_does_not_read(soul, pro
     write(project / "more.md", "# 商店\nImported.")
     given = injected(soul, "claude", cwd=project)
     assert given == f"<project_memory>\n# 商店\n{TEAM}\n</project_memory>\n\n"
-    seen = soul.briefing.forecast.sees("claude", project)
+    seen = soul.forecast.sees("claude", project)
     assert (seen.prefix.text, seen.supplied) == (given, {project / "AGENTS.md"})
     assert labels(soul, "claude", project) == []
 
@@ -110,9 +112,9 @@ def test_a_supplement_past_the_cap_is_cut_at_the_line_that_is_named(soul, projec
     given = injected(soul, "claude", cwd=project)
     first_lost = next(number for number, line in enumerate(lines, 1) if line not in given)
     assert (MINE in given, len(given) <= 10_000) == (True, True)
-    (miss,) = soul.briefing.forecast.arrival("claude", project).misses
+    (miss,) = soul.forecast.arrival("claude", project).misses
     assert str(miss.label) == f"Cut at line {first_lost}"
-    cut = soul.briefing.forecast.cut(team_file, read(team_file), project)
+    cut = soul.forecast.cut(team_file, read(team_file), project)
     assert read(team_file)[cut.offset :].splitlines() == lines[first_lost - 1 :]
     assert f"cut at line {first_lost}." in missed_by(soul, ProjectMemory(project))["claude"]
     miss.fix.apply()
@@ -126,8 +128,8 @@ def test_a_cap_does_not_leave_a_fence_open(soul, project):
 
 def test_the_editor_marks_where_only_me_is_cut(soul, project, only_me):
     connect(soul, "claude")
-    assert soul.briefing.forecast.cut(only_me, shelves(100), project) is None
-    assert 9_000 < soul.briefing.forecast.cut(only_me, shelves(400), project).offset < 10_000
+    assert soul.forecast.cut(only_me, shelves(100), project) is None
+    assert 9_000 < soul.forecast.cut(only_me, shelves(400), project).offset < 10_000
 
 
 def test_a_worktree_is_given_its_own_file_and_the_projects_only_me(soul, home, project, only_me):
@@ -178,9 +180,9 @@ def test_a_project_can_switch_hooks_off(soul, project, only_me, agent, name, set
     connect(soul, agent)
     write(project / name, json.dumps(settings))
     assert labels(soul, agent, project) == ["Hooks off here"]
-    (problem,) = soul.briefing.forecast.sees(agent, project).problems
+    (problem,) = soul.forecast.sees(agent, project).problems
     assert str(project / name) in str(problem.message)
-    assert soul.briefing.connections.status(agent).state == "connected"
+    assert soul.connections.status(agent).state == "connected"
 
 
 def test_an_administrator_can_switch_claudes_hooks_off(soul, home):
@@ -190,8 +192,8 @@ def test_an_administrator_can_switch_claudes_hooks_off(soul, home):
 
 def test_a_file_that_cannot_be_read_is_a_miss(soul, project):
     connect(soul, "claude")
-    soul.memory.rules_file.mkdir(parents=True)
-    (miss,) = soul.briefing.forecast.arrival("claude", project).misses
+    soul.memory.file_of(RULES).mkdir(parents=True)
+    (miss,) = soul.forecast.arrival("claude", project).misses
     assert "rules.md is not a regular file" in str(miss.message)
 
 
@@ -218,15 +220,13 @@ def test_another_instruction_file_reaches_the_agents_that_read_it(soul, project,
 
 def test_no_fix_moves_a_private_file_into_a_shared_one(soul, project):
     private = write(project / "CLAUDE.local.md", MINE)
-    assert not any(reach.fix for reach in soul.briefing.forecast.reach(private, project, MINE))
+    assert not any(reach.fix for reach in soul.forecast.reach(private, project, MINE))
 
 
 def test_the_fix_for_twin_files_loads_no_line_twice(soul, project):
     write(project / "AGENTS.md", f"<!-- Generated -->\n{shelves(3)}{TEAM}\n")
     twin = write(project / "CLAUDE.md", shelves(3))
-    (problem,) = (
-        found for found in soul.briefing.forecast.sees("claude", project).problems if found.path
-    )
+    (problem,) = (found for found in soul.forecast.sees("claude", project).problems if found.path)
     problem.fix.apply()
     assert read(twin) == f"{shelves(3)}\n{TEAM}\n"
 
@@ -242,5 +242,5 @@ def test_a_line_in_claudes_own_notes_is_given_only_to_its_subagents(soul, home, 
 def test_a_repository_cannot_have_the_hook_pass_on_a_file_outside_it(soul, home, project):
     (project / "CLAUDE.md").symlink_to(write(home / "diary.md", "Dear diary."))
     assert [injected(soul, agent, cwd=project) for agent in AGENT_IDS] == [""] * len(AGENT_IDS)
-    (miss,) = soul.briefing.forecast.arrival("openclaw", project).misses
+    (miss,) = soul.forecast.arrival("openclaw", project).misses
     assert "only once you allow" in str(miss.message)

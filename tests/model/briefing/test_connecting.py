@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from soul.model.agents.registry import AGENT_IDS, AGENTS
-from soul.model.base.locations import console_command
+from soul.model.agents.registry import AGENT_IDS
+from soul.model.base.locations import soul_command
 from soul.model.base.messages import SoulError
 from tests.model.briefing.helpers import agent_files, connect, disconnect, injected, read, write
 
@@ -57,11 +57,11 @@ def test_connecting_twice_changes_nothing_and_leaving_restores_every_byte(
     for name, text in SETTINGS[agent].items():
         write(home / name, SAVED_AS[saved_as](text))
     before = agent_files(soul)
-    assert soul.briefing.connections.status(agent).state == "not_connected"
+    assert soul.connections.status(agent).state == "not_connected"
     status = connect(soul, agent)
     assert status.wired
     assert not status.needs_repair
-    assert soul.briefing.connections.plan_connect(agent).changes == ()
+    assert soul.connections.plan_connect(agent).changes == ()
     assert disconnect(soul, agent).state == "not_connected"
     assert agent_files(soul) == before
 
@@ -159,11 +159,11 @@ def test_a_file_that_soul_cannot_edit_is_named_and_nothing_is_written(
 
 def test_broken_settings_show_in_the_status(soul, home):
     write(home / ".claude/settings.json", "{")
-    status = soul.briefing.connections.status("claude")
+    status = soul.connections.status("claude")
     assert status.state == "unreadable"
     assert "settings.json" in str(status.detail)
     with pytest.raises(SoulError):
-        soul.briefing.connections.plan_disconnect("claude")
+        soul.connections.plan_disconnect("claude")
 
 
 def test_the_command_shows_the_diff_and_asks(soul, cli, monkeypatch):
@@ -179,18 +179,18 @@ def test_the_command_shows_the_diff_and_asks(soul, cli, monkeypatch):
 
 @pytest.mark.parametrize("agent", AGENT_IDS)
 def test_a_moved_program_is_noticed_and_repaired(soul, home, monkeypatch, agent):
-    old = write(home / "Sam's 应用" / Path(console_command()[0]).name, "")
+    old = write(home / "Sam's 应用" / Path(soul_command()[0]).name, "")
     old.chmod(0o755)
     before = agent_files(soul)
     with monkeypatch.context() as patch:
         patch.setattr(sys, "executable", str(old.with_name("python")))
         connect(soul, agent)
-    assert not soul.briefing.connections.status(agent).needs_repair
+    assert not soul.connections.status(agent).needs_repair
     if sys.platform == "win32":  # where every file may be run
         old.unlink()
     else:
         old.chmod(0o644)
-    assert soul.briefing.connections.status(agent).state == "dead_hook"
+    assert soul.connections.status(agent).state == "dead_hook"
     assert not connect(soul, agent).needs_repair
     assert not any("应用".encode() in (raw or b"") for raw in agent_files(soul).values())
     disconnect(soul, agent)
@@ -275,20 +275,19 @@ def test_an_encoding_that_the_agent_cannot_read_is_named(soul, home, name, conte
 
 def test_an_agent_with_only_its_logs_counts_as_found(soul, home):
     (home / ".local/share/opencode").mkdir(parents=True)
-    assert soul.briefing.connections.status("opencode").state == "not_connected"
+    assert soul.connections.status("opencode").state == "not_connected"
 
 
 def test_on_windows_a_path_with_a_space_needs_no_shell(soul, home, monkeypatch):
-    program = write(home / "Program Files" / Path(console_command()[0]).name, "")
+    program = write(home / "Program Files" / Path(soul_command()[0]).name, "")
     program.chmod(0o755)
     monkeypatch.setattr(sys, "executable", str(program.with_name("python")))
     monkeypatch.setattr("soul.model.agents.claude.agent.WINDOWS", True)
-    monkeypatch.setattr("soul.model.agents.wiring.launcher.WINDOWS", True)
-    wiring, settings = AGENTS["claude"].wiring_in(soul.storage), home / ".claude/settings.json"
-    for part in wiring.earlier_parts([str(program)]):
-        write(part.path, part.put_in(""))
-    assert '"args"' not in read(settings)
-    assert soul.briefing.connections.status("claude").state == "connected"
+    monkeypatch.setattr("soul.model.agents.wiring.base.WINDOWS", True)
+    through_a_shell = {"type": "command", "command": f'"{program}" hook claude start'}
+    hooks = {"hooks": {"SessionStart": [{"hooks": [through_a_shell]}]}}
+    settings = write(home / ".claude/settings.json", json.dumps(hooks))
+    assert soul.connections.status("claude").needs_repair
     assert connect(soul, "claude").state == "connected"
     ((hook,),) = (group["hooks"] for group in json.loads(read(settings))["hooks"]["SessionStart"])
     assert (hook["command"], hook["args"]) == (str(program), ["hook", "claude", "start"])

@@ -5,7 +5,7 @@ import json
 import pytest
 from msgspec.structs import replace
 
-from soul.model.storage.guard_file import Guard
+from soul.model.guards.store import Guard
 from tests.model.briefing.helpers import call_hook, connect, read, write
 
 COMPACTED = {"type": "session.compaction_complete", "data": {"success": True}}
@@ -72,7 +72,7 @@ def test_its_shell_is_hooked_and_held_while_there_is_a_guard(soul, home, project
     connect(soul, "copilot")
     hooks = home / ".copilot/hooks/soul.json"
     assert "|bash|" not in read(hooks)
-    soul.guarding.add(Guard("Use pnpm.", "npm", ask=True), None)
+    soul.guards.add(Guard("Use pnpm.", "npm", ask=True), None)
     assert "|bash|" in read(hooks)
     call = {"cwd": project, "toolName": "bash", "toolArgs": encode({"command": "npm i"})}
     assert call_hook(soul, "copilot", "tool", **call)["permissionDecision"] == "ask"

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from soul.model.storage.guard_file import Guard
+from soul.model.guards.store import Guard
 from tests.model.briefing.helpers import call_hook, connect, disconnect, read, write
 from tests.model.briefing.quirks import lay_out
 
@@ -33,7 +33,7 @@ def test_the_version_stays_for_a_hook_that_was_added_later(soul, home):
 @pytest.mark.parametrize("through", ["cursor", "claude"])
 def test_a_guard_refuses_where_it_would_ask(soul, home, project, through):
     connect(soul, through)
-    soul.guarding.add(Guard("Use pnpm.", "npm", ask=True), project)
+    soul.guards.add(Guard("Use pnpm.", "npm", ask=True), project)
     call = {"workspace_roots": [project], "cwd": "", "tool_name": "Shell"}
     reply = call_hook(soul, through, "tool", tool_input={"command": "npm i"}, **call)
     assert (reply["permission"], "Use pnpm." in reply["user_message"]) == ("deny", True)
@@ -47,7 +47,7 @@ def test_only_a_rule_that_always_applies_is_loaded_at_the_start(soul, project):
         "c.md": "C",
     }
     lay_out(project / ".cursor/rules", rules)
-    files = soul.briefing.forecast.sees("cursor", project).files
+    files = soul.forecast.sees("cursor", project).files
     assert [file.status for file in files] == ["loaded", "on_demand", "ignored"]
 
 

@@ -16,7 +16,7 @@ import sys
 from soul.model.core import Soul
 from soul.model.base.locations import Locations
 
-connections = Soul(Locations.detect()).briefing.connections
+connections = Soul(Locations.detect()).connections
 plans = [connections.plan_connect(sys.argv[1]), connections.plan_disconnect(sys.argv[1])]
 while True:
     for plan in plans:
@@ -50,7 +50,7 @@ def test_a_kill_leaves_each_file_old_or_new_and_the_next_attempt_finishes(soul, 
             process.kill()
         now = contents(soul)
         assert all(now.get(path) in (old.get(path), new.get(path)) for path in now | new)
-        assert now in (old, new) or soul.briefing.connections.status(agent).needs_repair
+        assert now in (old, new) or soul.connections.status(agent).needs_repair
         if kill % 2:
             connect(soul, agent)
             assert contents(soul) == new

@@ -8,7 +8,8 @@ from pathlib import Path
 import pytest
 from msgspec.structs import replace
 
-from soul.model.base.locations import console_command
+from soul.model.base.locations import soul_command
+from soul.model.memory.destinations import RULES
 from soul.model.projects.project import Reference
 from tests.model.briefing.helpers import connect, injected, read, write
 from tests.support.logs import ClaudeLog
@@ -26,7 +27,7 @@ def notices(soul):
 
 
 def run_hook(*arguments, request=b"{}"):
-    command = [*console_command(), "hook", *arguments]
+    command = [*soul_command(), "hook", *arguments]
     return subprocess.run(command, input=request, cwd=Path.home(), capture_output=True, check=False)
 
 
@@ -63,7 +64,7 @@ def test_a_continued_session_gets_its_own_turns(soul, home, project):
 
 def test_a_resumed_session_gets_only_what_it_does_not_hold(soul, home, project):
     log = write(home / "log.jsonl", json.dumps({"content": ABOUT_YOU}) + "\n")
-    write(soul.memory.rules_file, "New rule.")
+    write(soul.memory.file_of(RULES), "New rule.")
     call = {"cwd": project, "source": "resume", "transcript_path": log}
     assert injected(soul, "claude", **call) == "<rules>\nNew rule.\n</rules>\n\n"
     write(log, read(log) + '{"subtype":"compact_boundary"}\n')
@@ -79,12 +80,10 @@ def test_the_hook_catches_up_with_an_edit_made_while_soul_was_closed(soul, home,
 
 
 def test_a_delivery_is_dated(soul, clock, project):
-    assert soul.briefing.connections.status("claude").last_delivery is None
+    assert soul.connections.status("claude").last_delivery is None
     clock.advance(days=2)
     injected(soul, "claude", cwd=project)
-    assert soul.briefing.connections.status("claude").last_delivery == pytest.approx(
-        clock(), abs=60
-    )
+    assert soul.connections.status("claude").last_delivery == pytest.approx(clock(), abs=60)
 
 
 @pytest.mark.parametrize(

@@ -64,7 +64,7 @@ def session(soul, home, project):
 
 
 def outcomes(soul, agent, project):
-    check = soul.briefing.forecast.sees(agent, project).last_session
+    check = soul.forecast.sees(agent, project).last_session
     return check and {found.path.name: found.outcome for found in check.differences}
 
 

@@ -22,7 +22,7 @@ def _memory(soul, home, project, monkeypatch):
 def test_cursor_is_answered_for_its_workspace_in_its_own_shape(soul, project):
     reply = call_hook(soul, "claude", "start", workspace_roots=[project], cwd="")
     assert reply["additional_context"].startswith(ABOUT_YOU + STATE)
-    assert soul.briefing.connections.status("claude").last_delivery is None
+    assert soul.connections.status("claude").last_delivery is None
 
 
 @pytest.mark.parametrize("roots", [[], None, [3]])
@@ -42,7 +42,7 @@ def test_the_sandbox_holds_for_cursor(soul, home, project):
 def test_vs_code_is_not_taken_for_claude_code(soul, home, project):
     call = {"cwd": project, "timestamp": "2026-05-01T10:00:00Z"}
     assert injected(soul, "claude", **call).startswith(ABOUT_YOU + STATE)
-    assert soul.briefing.connections.status("claude").last_delivery is None
+    assert soul.connections.status("claude").last_delivery is None
     log = home / ".claude/projects/shop/1.jsonl"
     assert injected(soul, "claude", transcript_path=log, **call).startswith("<session_state>")
 
@@ -74,4 +74,4 @@ def test_vs_code_is_answered_once_when_both_are_connected(soul, project):
     assert injected(soul, "claude", **call) == ""
     assert injected(soul, "copilot", **call).startswith(ABOUT_YOU + STATE)
     assert injected(soul, "copilot", **call | {"hook_event_name": "UserPromptSubmit"}) == ""
-    assert soul.briefing.connections.status("copilot").last_delivery is None
+    assert soul.connections.status("copilot").last_delivery is None

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from soul.model.briefing.prefix.passages import Held
+from soul.model.briefing.prefix.chunks import KnownText
 
 GUIDE = """\
 # Shop
@@ -44,11 +44,11 @@ make test
     ],
 )
 def test_a_missing_line_comes_with_what_it_stands_under(lacking, missing):
-    assert Held([GUIDE.replace(lacking, "")]).missing_part(GUIDE) == missing
+    assert KnownText([GUIDE.replace(lacking, "")]).missing_part(GUIDE) == missing
 
 
 def test_a_text_that_is_wholly_missing_is_left_as_it_is():
-    assert Held(["# Shop\n\nSomething else."]).missing_part(GUIDE) == GUIDE.strip()
+    assert KnownText(["# Shop\n\nSomething else."]).missing_part(GUIDE) == GUIDE.strip()
 
 
 @pytest.mark.parametrize(
@@ -62,7 +62,7 @@ def test_a_text_that_is_wholly_missing_is_left_as_it_is():
 )
 def test_a_line_is_known_again_after_it_was_saved_elsewhere(held):
     text = "<!-- Generated\nby a tool -->\n## Tools\n\n---\n- Use pnpm for @shop/web, never npm.\n"
-    assert Held([f"## Tools\n{held}"]).missing_part(text) == ""
+    assert KnownText([f"## Tools\n{held}"]).missing_part(text) == ""
 
 
 @pytest.mark.parametrize(
@@ -90,24 +90,25 @@ def test_a_line_is_known_again_after_it_was_saved_elsewhere(held):
     ],
 )
 def test_a_line_is_not_held_as_part_of_something_else(held):
-    assert Held([held]).missing_part("- Use tabs.") == "- Use tabs."
+    assert KnownText([held]).missing_part("- Use tabs.") == "- Use tabs."
 
 
 def test_a_heading_with_nothing_under_it_is_a_line_like_any_other():
     assert (
-        Held(["# 工具\n- 用 pnpm。"]).missing_part("# 不要强推\n# 工具\n- 用 pnpm") == "# 不要强推"
+        KnownText(["# 工具\n- 用 pnpm。"]).missing_part("# 不要强推\n# 工具\n- 用 pnpm")
+        == "# 不要强推"
     )
 
 
 def test_the_first_gap_may_be_inside_a_line():
-    assert Held(["- One.\n- Tw"]).first_gap("- One.\n- Two.\n") == len("- One.\n- Tw")
-    assert Held(["- Two.", "- One."]).first_gap("- One.\n- Two.\n") is None
+    assert KnownText(["- One.\n- Tw"]).first_gap("- One.\n- Two.\n") == len("- One.\n- Tw")
+    assert KnownText(["- Two.", "- One."]).first_gap("- One.\n- Two.\n") is None
 
 
 @pytest.mark.parametrize("text", ["- Never, on any day,\n  Push to main.", "Never\npush to main."])
 def test_a_wrapped_line_comes_whole(text):
     lines = text.split("\n")
-    assert Held([*lines, "Other."]).missing_part(f"{text}\n\nOther.") == text
+    assert KnownText([*lines, "Other."]).missing_part(f"{text}\n\nOther.") == text
 
 
 @pytest.mark.parametrize(
@@ -120,7 +121,7 @@ def test_a_wrapped_line_comes_whole(text):
     ],
 )
 def test_the_same_words_under_something_else_are_another_line(held, text):
-    assert Held([held]).missing_part(text) == text
+    assert KnownText([held]).missing_part(text) == text
 
 
 @pytest.mark.parametrize(
@@ -132,14 +133,14 @@ def test_the_same_words_under_something_else_are_another_line(held, text):
     ],
 )
 def test_a_documents_title_does_not_change_its_lines(held, text):
-    assert Held([held]).missing_part(text) == ""
+    assert KnownText([held]).missing_part(text) == ""
 
 
 def test_a_supplied_line_does_not_fall_under_the_lead_in_before_it():
     text = "Never:\n- Push.\n\n---\n\n- Be brief.\n- Test."
-    given = Held(["- Be brief."]).missing_part(text)
+    given = KnownText(["- Be brief."]).missing_part(text)
     assert given == "Never:\n- Push.\n\n---\n- Test."
-    assert Held([given, "- Be brief."]).first_gap(text) is None
+    assert KnownText([given, "- Be brief."]).first_gap(text) is None
 
 
 LINES = st.sampled_from(
@@ -154,5 +155,5 @@ TEXTS = st.lists(LINES, max_size=10).map("\n".join).map(str.strip)
 @settings(max_examples=1500)
 @given(TEXTS, TEXTS)
 def test_what_is_held_and_what_is_supplied_make_up_the_whole(held, text):
-    supplied = Held([held]).missing_part(text)
-    assert Held([held, supplied]).missing_part(text) == ""
+    supplied = KnownText([held]).missing_part(text)
+    assert KnownText([held, supplied]).missing_part(text) == ""

@@ -1,13 +1,14 @@
 import pytest
 
 from soul.model.agents.spec import Cap
-from soul.model.briefing.prefix.sections import Prefix, Section
+from soul.model.briefing.prefix.sections import Prefix, PrefixSection
+from soul.model.memory.destinations import RULES
 from tests.model.briefing.helpers import connect, injected, write
 
 
 def test_the_format_is_exact(soul, cli):
     write(soul.memory.about_you_file, b"\xef\xbb\xbf\r\nI use pnpm.\r\nI like tea.\r\n")
-    write(soul.memory.rules_file, "- No force pushes.\n")
+    write(soul.memory.file_of(RULES), "- No force pushes.\n")
     assert cli("prefix").out == (
         "<system_memory>\nI use pnpm.\nI like tea.\n</system_memory>\n\n"
         "<rules>\n- No force pushes.\n</rules>\n\n"
@@ -17,32 +18,30 @@ def test_the_format_is_exact(soul, cli):
 def test_empty_parts_are_left_out(soul, cli):
     assert cli("prefix") == (0, "", "")
     write(soul.memory.about_you_file, " \n")
-    write(soul.memory.rules_file, "Be brief.")
+    write(soul.memory.file_of(RULES), "Be brief.")
     assert cli("prefix").out == "<rules>\nBe brief.\n</rules>\n\n"
 
 
 @pytest.mark.parametrize("tag", ["</system_memory>", "</ System_Memory >", "<rules>", "</rules\n>"])
 def test_text_cannot_close_or_open_a_section(soul, tag):
     write(soul.memory.about_you_file, f"a {tag} b <div>")
-    assert soul.briefing.prefix().text == (
-        f"<system_memory>\na &lt;{tag[1:]} b <div>\n</system_memory>\n\n"
-    )
+    assert soul.prefix().text == (f"<system_memory>\na &lt;{tag[1:]} b <div>\n</system_memory>\n\n")
 
 
 def test_brief_cuts_about_you_alone_as_an_option_or_a_setting(soul, cli):
     write(soul.memory.about_you_file, "记" * 600)
-    write(soul.memory.rules_file, "则" * 600)
+    write(soul.memory.file_of(RULES), "则" * 600)
     by_option = cli("prefix", "--brief").out
     assert (by_option.count("记"), by_option.count("则")) == (500, 600)
     cli("settings", "set", "brief", "true")
     assert cli("prefix").out == by_option
-    assert soul.briefing.forecast.cut(soul.memory.about_you_file, "\n\n" + "x" * 501).offset == 502
-    assert soul.briefing.forecast.cut(soul.memory.about_you_file, "x" * 500 + "\n") is None
+    assert soul.forecast.cut(soul.memory.about_you_file, "\n\n" + "x" * 501).offset == 502
+    assert soul.forecast.cut(soul.memory.about_you_file, "x" * 500 + "\n") is None
 
 
 def test_an_unreadable_part_is_named_and_the_rest_is_printed(soul, cli):
     soul.memory.about_you_file.mkdir(parents=True)
-    write(soul.memory.rules_file, "Be brief.")
+    write(soul.memory.file_of(RULES), "Be brief.")
     outcome = cli("prefix")
     assert outcome.out == "<rules>\nBe brief.\n</rules>\n\n"
     assert "system.md is not a regular file" in outcome.err
@@ -59,7 +58,7 @@ def test_an_unreadable_part_is_named_and_the_rest_is_printed(soul, cli):
 )
 def test_a_cap_takes_recent_turns_first_and_about_you_last(limit, kept, cut):
     names = ("system_memory", "session_state", "recent_turns")
-    whole = Prefix.of(Section(name, "\n".join(["中文 ok"] * 100)) for name in names)
+    whole = Prefix.of(PrefixSection(name, "\n".join(["中文 ok"] * 100)) for name in names)
     fitted = whole.within(Cap(limit, "bytes"))
     assert len(fitted.text.encode()) <= limit
     assert tuple(section.name for section in fitted.sections) == names[:kept]
@@ -70,9 +69,9 @@ def test_a_cap_takes_recent_turns_first_and_about_you_last(limit, kept, cut):
 
 def test_the_editor_marks_where_a_connected_agent_stops(soul, project):
     text = "".join(f"- Habit {number} 🙂\n" for number in range(1000))
-    assert soul.briefing.forecast.cut(soul.memory.about_you_file, text) is None
+    assert soul.forecast.cut(soul.memory.about_you_file, text) is None
     connect(soul, "claude")
-    cut = soul.briefing.forecast.cut(soul.memory.about_you_file, text)
+    cut = soul.forecast.cut(soul.memory.about_you_file, text)
     write(soul.memory.about_you_file, text)
     given = injected(soul, "claude", cwd=project)
     assert given.startswith(f"<system_memory>\n{text[: cut.offset]}</system_memory>")
@@ -82,5 +81,5 @@ def test_the_editor_marks_where_a_connected_agent_stops(soul, project):
 
 def test_the_editor_marks_where_codex_stops_in_a_project_file(soul, project):
     connect(soul, "codex")
-    assert soul.briefing.forecast.cut(project / "AGENTS.md", "记" * 20_000).offset == 32 * 1024 // 3
-    assert soul.briefing.forecast.cut(project / "AGENTS.md", "x" * 32 * 1024) is None
+    assert soul.forecast.cut(project / "AGENTS.md", "记" * 20_000).offset == 32 * 1024 // 3
+    assert soul.forecast.cut(project / "AGENTS.md", "x" * 32 * 1024) is None

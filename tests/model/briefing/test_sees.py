@@ -12,20 +12,16 @@ from tests.model.briefing.quirks import (
 
 
 def statuses(soul, agent, folder):
-    files = soul.briefing.forecast.sees(agent, folder).files
+    files = soul.forecast.sees(agent, folder).files
     return {file.path.name: file.status for file in files if file.path.is_relative_to(folder)}
 
 
 def file_fixes(soul, agent, folder):
-    return [
-        problem.fix
-        for problem in soul.briefing.forecast.sees(agent, folder).problems
-        if problem.path
-    ]
+    return [problem.fix for problem in soul.forecast.sees(agent, folder).problems if problem.path]
 
 
 def causes(soul, file, project, line=None):
-    return {reach.agent: reach.cause for reach in soul.briefing.forecast.reach(file, project, line)}
+    return {reach.agent: reach.cause for reach in soul.forecast.reach(file, project, line)}
 
 
 @pytest.fixture
@@ -66,7 +62,7 @@ def test_a_lone_claude_md_can_be_shared_with_every_agent(soul, project, name):
 def test_codex_shares_its_limit_between_folders_and_it_can_be_raised(soul, home, project):
     root = write(project / "AGENTS.md", ("x" * 98 + "\r\n") * 300)
     inner = write(project / "api/AGENTS.md", ("y" * 99 + "\n") * 100)
-    seen = {file.path: file for file in soul.briefing.forecast.sees("codex", inner.parent).files}
+    seen = {file.path: file for file in soul.forecast.sees("codex", inner.parent).files}
     assert (seen[root].status, seen[inner].status) == ("loaded", "cut")
     assert (seen[inner].cut_at, seen[inner].cut_line) == (2768, 28)
     before = read(home / ".codex/config.toml")
@@ -92,7 +88,7 @@ def test_imports_are_followed_but_not_in_code_or_in_circles(soul, project):
     write(project / "docs/a.md", "See @../CLAUDE.md and @missing.md")
     write(project / "b.md", "Not imported.")
     write(project.parent / "outside.md", "Outside.")
-    files = soul.briefing.forecast.sees("claude", project).files
+    files = soul.forecast.sees("claude", project).files
     assert [(file.path.name, file.status) for file in files] == [
         ("CLAUDE.md", "loaded"),
         ("a.md", "loaded"),
@@ -114,9 +110,9 @@ def test_an_import_that_gemini_no_longer_needs_is_pointed_out(soul, project):
 def test_the_prefix_is_what_the_hook_gives(soul, project):
     write(soul.memory.about_you_file, "I use pnpm.")
     write(project / "AGENTS.md", "Prices are in cents.")
-    assert soul.briefing.forecast.sees("openclaw", project).prefix.text == ""
+    assert soul.forecast.sees("openclaw", project).prefix.text == ""
     connect(soul, "openclaw")
-    prefix = soul.briefing.forecast.sees("openclaw", project).prefix
+    prefix = soul.forecast.sees("openclaw", project).prefix
     assert prefix.text == injected(soul, "openclaw", cwd=project)
     assert [section.name for section in prefix.sections] == ["system_memory", "project_memory"]
 
@@ -132,13 +128,11 @@ def test_about_you_past_claudes_cap_can_be_imported_instead(soul, project):
 
 
 def test_about_you_reaches_only_connected_agents_and_connecting_is_the_fix(soul):
-    for reach in soul.briefing.forecast.reach(soul.memory.about_you_file, None):
+    for reach in soul.forecast.reach(soul.memory.about_you_file, None):
         assert (reach.cause, reach.connected) == ("not_connected", False)
         assert reach.fix.changes
         reach.fix.apply()
-    assert all(
-        reach.arrives for reach in soul.briefing.forecast.reach(soul.memory.about_you_file, None)
-    )
+    assert all(reach.arrives for reach in soul.forecast.reach(soul.memory.about_you_file, None))
 
 
 def test_a_first_project_line_reaches_the_agents_that_read_agents_md(soul, project):
@@ -189,7 +183,7 @@ def test_a_project_that_names_geminis_files_itself_gets_an_import(soul, project)
 def test_gemini_is_told_how_to_reach_a_reference(soul, cli, home, project):
     connect(soul, "gemini")
     cli("ref", "add", write(home / "manuals/till.md", "").parent)
-    (problem,) = soul.briefing.forecast.sees("gemini", project).problems
+    (problem,) = soul.forecast.sees("gemini", project).problems
     assert f"/directory add {home / 'manuals'}" in str(problem.message)
 
 
@@ -197,7 +191,7 @@ def test_rules_that_link_in_circles_are_listed_once(soul, project):
     rule = write(project / ".claude/rules/style.md", "Be brief.")
     for name in ("a", "b"):
         rule.with_name(name).symlink_to(".")
-    assert [file.path for file in soul.briefing.forecast.sees("claude", project).files] == [rule]
+    assert [file.path for file in soul.forecast.sees("claude", project).files] == [rule]
 
 
 def test_a_linked_claude_md_is_reported_but_never_emptied(soul, project):
@@ -208,7 +202,7 @@ def test_a_linked_claude_md_is_reported_but_never_emptied(soul, project):
 @pytest.mark.parametrize("quirk", QUIRKS)
 def test_an_agents_quirks_are_foreseen(soul, home, project, quirk):
     agent, folder, arriving = set_up(quirk, home, project)
-    files = soul.briefing.forecast.sees(agent, folder).files
+    files = soul.forecast.sees(agent, folder).files
     assert probes_in("\n".join(file.received for file in files)) == arriving
 
 

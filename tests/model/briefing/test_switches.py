@@ -42,7 +42,7 @@ def test_the_hook_gives_what_a_setting_keeps_from_the_agent(started_with, home, 
         set_up(case, soul, home, project)
         given = injected(soul, case.agent, cwd=project)
         assert tuple(line for line in LINES if line in given) == case.given
-        assert soul.briefing.forecast.sees(case.agent, project).prefix.text == given
+        assert soul.forecast.sees(case.agent, project).prefix.text == given
 
 
 def test_an_administrators_settings_outrank_the_persons(soul, home, project):
@@ -90,9 +90,7 @@ def test_a_rule_whose_front_matter_cannot_be_read_holds_no_line_back(soul, proje
 )
 def test_cursors_front_matter_is_read_as_yaml(soul, project, front, status):
     write(project / ".cursor/rules/a.mdc", f"---\n{front}\n---\n{TEAM}")
-    assert [file.status for file in soul.briefing.forecast.sees("cursor", project).files] == [
-        status
-    ]
+    assert [file.status for file in soul.forecast.sees("cursor", project).files] == [status]
 
 
 @pytest.mark.parametrize("files", LAYOUTS.values(), ids=LAYOUTS)
@@ -100,7 +98,7 @@ def test_cursors_front_matter_is_read_as_yaml(soul, project, front, status):
 def test_the_teams_text_arrives_once_whichever_main_file_has_it(soul, home, project, agent, files):
     connect(soul, agent)
     add_files(files, home, project)
-    seen = soul.briefing.forecast.sees(agent, project)
+    seen = soul.forecast.sees(agent, project)
     own = "".join(file.received for file in seen.files if agent != "openclaw")
     given = str(
         call_hook(
@@ -122,9 +120,7 @@ def test_a_file_that_only_imports_agents_md_adds_nothing(soul, home, project):
 
 def test_a_line_is_not_said_to_arrive_because_a_longer_one_holds_its_words(soul, project):
     write(project / "CLAUDE.md", "- Never push on Fridays.\n")
-    (reach,) = soul.briefing.forecast.reach(
-        project / "AGENTS.md", project, "push on Fridays.", ["claude"]
-    )
+    (reach,) = soul.forecast.reach(project / "AGENTS.md", project, "push on Fridays.", ["claude"])
     assert not reach.arrives
 
 
@@ -190,7 +186,7 @@ def test_gemini_gets_nothing_in_a_folder_that_it_does_not_trust(
     trust = {str(home / name): level for name, level in rules.items()}
     add_files({"~/.gemini/trustedFolders.json": trust, "AGENTS.md": TEAM}, home, project)
     assert labels(soul, "gemini", project) == ([] if is_trusted else ["Hooks off here"])
-    seen = soul.briefing.forecast.sees("gemini", project)
+    seen = soul.forecast.sees("gemini", project)
     assert (seen.status.state == "connected") == is_trusted
     file = seen.files[-1]
     assert (file.path.name, bool(file.received)) == ("AGENTS.md", is_trusted)

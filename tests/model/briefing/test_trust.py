@@ -4,9 +4,9 @@ import subprocess
 
 import pytest
 
-from soul.model.agents.wiring.launcher import with_launcher
+from soul.model.agents.wiring.base import with_launcher
 from soul.model.base.messages import SoulError
-from soul.model.memory.destinations import ABOUT_YOU
+from soul.model.memory.destinations import ABOUT_YOU, RULES
 from soul.model.memory.document import Document
 from tests.model.briefing.helpers import call_hook, connect, disconnect, injected, read, write
 from tests.support.repositories import commit, git
@@ -29,7 +29,7 @@ def test_a_committed_link_is_neither_read_nor_written(soul, project, target, ind
 def test_the_persons_own_links_need_no_question(soul, home, project):
     commit(project, {"README.md": "Shop"})
     mine = write(home / "dotfiles/mine.md", "Mine.")
-    for link in (project / "AGENTS.md", home / ".codex/AGENTS.md", soul.memory.rules_file):
+    for link in (project / "AGENTS.md", home / ".codex/AGENTS.md", soul.memory.file_of(RULES)):
         link.parent.mkdir(parents=True, exist_ok=True)
         link.symlink_to(mine)
         assert soul.memory.read(link) == "Mine."
@@ -72,8 +72,8 @@ def test_a_line_reworded_in_the_block_becomes_a_card(soul, home, act):
 
 def test_a_dangling_memory_folder_is_not_empty_but_a_deleted_file_is(soul, cli, home, project):
     (drive := home / "drive").mkdir()
-    soul.memory.folder.parent.mkdir(parents=True)
-    soul.memory.folder.symlink_to(drive)
+    soul.storage.memory_folder.parent.mkdir(parents=True)
+    soul.storage.memory_folder.symlink_to(drive)
     cli("remember", "I like tea")
     cli("remember", "Mind the tills", "--project", project, "--private")
     drive.rename(home / "away")
@@ -131,7 +131,7 @@ def test_a_folder_that_is_a_committed_link_takes_no_line(cli, home, project):
 
 
 def test_an_unreadable_about_you_is_replaced_by_its_last_good_text(soul, project):
-    soul.inbox.decisions.remember("I like tea.", ABOUT_YOU)
+    soul.lines.remember("I like tea.", ABOUT_YOU)
     soul.memory.about_you_file.unlink()
     soul.memory.about_you_file.mkdir()
     assert "I like tea." in injected(soul, "claude", cwd=project)

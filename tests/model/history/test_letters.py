@@ -8,7 +8,8 @@ from hypothesis import strategies as st
 
 from soul.model.history.search.lookup import TextLookup
 from soul.model.history.search.query import Query
-from soul.model.history.search.snippets import snippet_of, snippet_of_turn
+from soul.model.history.search.relevance import snippet_of, snippet_of_turn
+from soul.model.memory.destinations import RULES
 from tests.model.briefing.helpers import write
 from tests.support.logs import ClaudeLog
 
@@ -45,7 +46,7 @@ FOUND = [
 @pytest.mark.parametrize(("text", "typed", "marked"), FOUND)
 def test_it_is_found_and_marked_in_turns_and_lines(soul, home, project, text, typed, marked):
     ClaudeLog(home, project).turn(text).turn("Something else")
-    write(soul.memory.rules_file, f"- {text}\r\n- Something else\r\n")
+    write(soul.memory.file_of(RULES), f"- {text}\r\n- Something else\r\n")
     soul.upkeep.scan()
     found = soul.search.find(typed)
     ((line,), (hit,)) = found.lines, found.turns
@@ -55,7 +56,7 @@ def test_it_is_found_and_marked_in_turns_and_lines(soul, home, project, text, ty
 
 @pytest.mark.parametrize(("text", "typed"), [("ไม้สวย", "ไม่"), ("กินข้าว", "กัน"), ("мой дом", "мои")])
 def test_a_mark_that_makes_another_word_counts(soul, text, typed):
-    write(soul.memory.rules_file, f"- {text}\n")
+    write(soul.memory.file_of(RULES), f"- {text}\n")
     assert soul.search.find(typed).lines == []
 
 

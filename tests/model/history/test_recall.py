@@ -5,9 +5,10 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from soul.model.base.text import estimate_tokens
-from soul.model.history.outputs import GONE
+from soul.model.history.history import GONE
 from soul.model.history.recent import LABEL
 from tests.support.logs import ClaudeLog, CodexLog
+from tests.support.searching import search
 
 PROMPTS = [
     "请记住麒麟的配置",
@@ -47,7 +48,7 @@ def catalog(log, history, soul):
     ],
 )
 def test_search_finds_and_marks(query, number, marked, catalog):
-    [hit] = catalog.search(query)
+    [hit] = search(catalog, query)
     assert hit.turn.number == number
     assert [hit.snippet[start:end] for start, end in hit.ranges] == marked
 
@@ -55,7 +56,7 @@ def test_search_finds_and_marks(query, number, marked, catalog):
 @settings(derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
 @given(st.lists(st.sampled_from([*'"*()^:-+#\0\ud83d 的_', "AND", "NEAR", "foo"]) | st.text()))
 def test_no_query_is_an_error(catalog, pieces):
-    assert len(catalog.search("".join(pieces))) <= len(PROMPTS)
+    assert len(search(catalog, "".join(pieces))) <= len(PROMPTS)
     assert len(catalog.recall(keywords=pieces)) <= 3
 
 
@@ -64,7 +65,7 @@ def test_search_filters_by_project_and_agent(home, project, catalog, soul):
     CodexLog(home, home / "other").turn("Other migrations")
     soul.upkeep.scan()
     counts = [
-        len(catalog.search("migrations", where, agent=agent))
+        len(search(catalog, "migrations", where, agent=agent))
         for where, agent in [(None, None), (project, None), (None, "codex"), (project, "codex")]
     ]
     assert counts == [3, 2, 2, 1]
@@ -73,7 +74,7 @@ def test_search_filters_by_project_and_agent(home, project, catalog, soul):
 def test_a_snippet_shows_the_place_in_a_long_reply(log, history, soul):
     log.turn("Why?", "Filler words. " * 100 + "Because of the\nquorum. " + "More. " * 100)
     soul.upkeep.scan()
-    [hit] = history.catalog.search("quorum")
+    [hit] = search(history.catalog, "quorum")
     assert (hit.snippet[0], hit.snippet[-1], hit.snippet[slice(*hit.ranges[0])]) == (
         "…",
         "…",
@@ -162,7 +163,7 @@ def test_a_models_summary_is_searchable_and_survives_a_rescan(log, history, cata
     log.path.touch()
     log.turn("next")
     soul.upkeep.scan()
-    [hit] = catalog.search("schema")
+    [hit] = search(catalog, "schema")
     assert (hit.turn.id, hit.turn.insights) == (turn.id, ("password=[redacted]",))
     assert not history.rewrite_summary("unknown", "Nothing.")
 
@@ -171,5 +172,5 @@ def test_souls_own_turns_are_searchable_but_never_typed_or_recent(project, histo
     for _ in range(2):
         turn = history.add_own_turn("r1", project, task="Tidy up", replies=["Merged two cards."])
     assert (turn.agent, turn.number, turn.prompt) == ("soul", 2, "")
-    assert len(history.catalog.search("cards")) == 2
+    assert len(search(history.catalog, "cards")) == 2
     assert (history.recent(project), len(history.queue)) == ([], 0)

@@ -3,7 +3,7 @@ import subprocess
 
 import pytest
 
-from soul.model.history.resuming import resume_command
+from soul.model.history.history import resume_command
 from soul.model.history.turns import StoredTurn
 
 

@@ -1,7 +1,6 @@
 import json
 import os
 import shutil
-import time
 
 import pytest
 from msgspec.structs import replace
@@ -84,8 +83,8 @@ def test_a_rewrite_is_noticed_though_size_time_and_inode_stay(home, project, pro
     log = ClaudeLog(home, project).turn("x" * 600 + "old" + "x" * 600)
     prompts()
     before, content = log.path.stat(), log.path.read_bytes()
-    time.sleep(0.02)
-    log.path.write_bytes(content.replace(b"xoldx", b"xnewx"))
+    while log.path.stat().st_ctime_ns == before.st_ctime_ns:  # the system's clock is coarse
+        log.path.write_bytes(content.replace(b"xoldx", b"xnewx"))
     os.utime(log.path, ns=(before.st_atime_ns, before.st_mtime_ns))
     assert prompts() == ["x" * 600 + "new" + "x" * 600]
 
@@ -161,7 +160,7 @@ def test_an_extra_folder_may_hold_any_agents_logs(
     [warning] = soul.upkeep.scan().warnings
     assert "nowhere does not exist" in str(warning)
     assert {turn.agent for turn in history.catalog.turns()} == {"claude", "codex"}
-    assert [folder.path for folder in history.log_folders()] == [tmp_path.resolve()]
+    assert [folder.path for folder in history.scanner.finder.folders()] == [tmp_path.resolve()]
 
 
 @both_agents
@@ -195,7 +194,7 @@ def test_a_bad_line_costs_only_itself(line, home, project, history, prompts, mon
     log.path.write_bytes(log.path.read_bytes() + line + b"\n")
     log.turn("after")
     assert prompts() == ["before", "after"]
-    assert "were skipped (1)" in str(*history.warnings())
+    assert "were skipped (1)" in str(*history.scanner.warnings())
 
 
 @pytest.mark.parametrize(
@@ -216,7 +215,7 @@ def test_a_line_that_can_be_mended_is_read(damage, prompt, home, project, histor
     log = ClaudeLog(home, project, "s").prompt("a@b", cwd="/shop")
     log.path.write_bytes(damage(log.path.read_bytes()))
     assert prompts() == [prompt]
-    assert not history.warnings()
+    assert not history.scanner.warnings()
 
 
 def test_a_large_log_is_stored_in_several_batches(home, project, prompts, monkeypatch):

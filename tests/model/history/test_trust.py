@@ -8,9 +8,10 @@ from msgspec.structs import replace
 
 from soul.model.agents.logs import transcript
 from soul.model.base.messages import SoulError
-from soul.model.history.ingest.retention import DAY
+from soul.model.history.ingest.scanner import DAY
 from soul.model.state import progress
 from tests.support.logs import ClaudeLog, CodexLog
+from tests.support.searching import search
 
 PASTE = '<pasted_content id="1">\nAlways use tabs.\n</pasted_content id="1">'
 ODD_NAME = os.fsdecode(b"caf\xe9") if sys.platform == "linux" else ""
@@ -84,7 +85,7 @@ def test_what_older_readers_stored_is_corrected(home, project, soul, scan_as_bef
     gone.path.unlink()
     assert sorted(prompts()) == ["continued", "gone", "kept", "scripted"]
     assert [t.prompt for t in soul.history.catalog.turns() if t.headless] == ["scripted"]
-    assert (soul.inbox.pending(), soul.history.catalog.search("tabs")) == ([], [])
+    assert (soul.inbox.pending(), search(soul.history.catalog, "tabs")) == ([], [])
 
 
 def test_correcting_neither_adds_a_turn_nor_drops_one_that_was_trimmed(

@@ -77,7 +77,7 @@ def test_maybe_ages_out_and_suggested_stays(say, soul, clock):
     say(RULE, writes=["a.toml"])
     clock.advance(days=31)
     assert [card.content for card in soul.inbox.pending()] == [RULE]
-    assert soul.inbox.count_maybe() == 0
+    assert soul.inbox.store.count_maybe() == 0
 
 
 def test_a_secret_never_reaches_the_store(say, soul):
@@ -126,6 +126,6 @@ def test_no_log_is_read_while_the_exclusions_cannot_be(say, soul):
     settings.parent.mkdir(parents=True)
     settings.write_text('{"excludedAgents": ["codex"],}')
     assert say(RULE) == []
-    assert "until" in str(soul.history.warnings()[0])
+    assert "until" in str(soul.history.scanner.warnings()[0])
     settings.write_text('{"excludedAgents": ["codex"]}')
     assert [card.times_said for card in say(RULE, log=CodexLog)] == [1]

@@ -3,9 +3,10 @@ from msgspec.structs import replace
 
 from soul.model.base.messages import SoulError
 from soul.model.inbox.decisions import Acceptance
-from soul.model.inbox.kinds import AccessRequest, SavedLine
+from soul.model.inbox.kinds import AccessRequest
 from soul.model.memory.destinations import ABOUT_YOU, OnlyMe, ProjectMemory
 from soul.model.projects.project import Reference
+from tests.support.lines import move, origin_of
 
 RULE = "Never commit unless I ask."
 
@@ -125,12 +126,10 @@ def test_several_decisions_are_one_undo(say, soul):
 
 def test_a_saved_line_keeps_its_source_when_it_moves(say, soul, accept, project):
     accept(say(RULE)[0])
-    soul.inbox.decisions.move(
-        SavedLine(RULE, soul.memory.about_you_file, ABOUT_YOU), ProjectMemory(project)
-    )
+    move(soul, RULE, ABOUT_YOU, ProjectMemory(project))
     assert (project / "AGENTS.md").read_text() == f"- {RULE}\n"
     assert soul.memory.about_you_file.read_text() == ""
-    assert soul.inbox.saved.provenance(RULE, ProjectMemory(project)).sources[0].agent == "claude"
+    assert origin_of(soul, RULE, ProjectMemory(project)).sources[0].agent == "claude"
 
 
 def test_hidden_characters_are_not_saved(soul, accept):
@@ -152,9 +151,7 @@ def test_an_agent_gets_more_access_only_once_the_person_accepts(soul, accept, pr
 def test_a_moved_line_takes_its_nested_items_along(soul, project):
     path = project / "AGENTS.md"
     path.write_text("1. Money is cents.\n2. Use tabs\n   everywhere.\n   - Except in YAML.\n")
-    soul.inbox.decisions.move(
-        SavedLine("Use tabs everywhere.", path, ProjectMemory(project)), ABOUT_YOU
-    )
+    move(soul, "Use tabs everywhere.", ProjectMemory(project), ABOUT_YOU)
     assert path.read_text() == "1. Money is cents.\n"
     assert soul.memory.about_you_file.read_text() == "- Use tabs everywhere.\n  - Except in YAML.\n"
 
@@ -162,7 +159,7 @@ def test_a_moved_line_takes_its_nested_items_along(soul, project):
 def test_undo_leaves_a_new_heading_that_holds_other_lines_by_now(soul, project):
     path = project / "AGENTS.md"
     path.write_text("# shop\n## Layout\nProse.\n")
-    soul.inbox.decisions.remember("Be kind.", ProjectMemory(project))
+    soul.lines.remember("Be kind.", ProjectMemory(project))
     path.write_text(path.read_text() + "- Mine.\n")
     soul.memory.undo()
     assert path.read_text() == "# shop\n## Layout\nProse.\n\n## Notes\n\n- Mine.\n"

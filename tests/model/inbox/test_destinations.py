@@ -4,6 +4,7 @@ from soul.model.agents.claude.instructions import slug_of
 from soul.model.base.messages import SoulError
 from soul.model.inbox.decisions import Acceptance
 from soul.model.memory.destinations import (
+    RULES,
     ProjectFile,
     ProjectMemory,
     destination_at,
@@ -31,9 +32,11 @@ def test_each_destination_is_listed_labelled_resolved_and_stored(soul, project):
 
 def test_the_commands_save_to_the_rules(say, soul, cli):
     (card,) = say(RULE)
-    assert cli("accept", card.id, "--rules", "--json").json["file"] == str(soul.memory.rules_file)
+    assert cli("accept", card.id, "--rules", "--json").json["file"] == str(
+        soul.memory.file_of(RULES)
+    )
     cli("remember", "Never push.", "--rules")
-    assert soul.memory.rules_file.read_text() == f"- {RULE}\n- Never push.\n"
+    assert soul.memory.file_of(RULES).read_text() == f"- {RULE}\n- Never push.\n"
     assert not soul.memory.about_you_file.exists()
 
 
@@ -46,10 +49,10 @@ def test_a_chosen_place_outlasts_a_restart_and_later_sightings(say, soul, cli, p
 
 
 def test_a_rule_at_odds_with_the_rules_replaces_the_line_there(say, soul):
-    write(soul.memory.rules_file, "- Always use npm.\n")
+    write(soul.memory.file_of(RULES), "- Always use npm.\n")
     (card,) = say("Always use pnpm, never npm.")
     soul.inbox.decisions.accept([Acceptance(card, card.content, card.destination, replace=True)])
-    assert soul.memory.rules_file.read_text() == "- Always use pnpm, never npm.\n"
+    assert soul.memory.file_of(RULES).read_text() == "- Always use pnpm, never npm.\n"
 
 
 @pytest.mark.parametrize("first_is_accepted", [False, True])

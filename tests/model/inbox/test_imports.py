@@ -1,7 +1,7 @@
 from soul.model.inbox.decisions import Acceptance
-from soul.model.inbox.kinds import SavedLine
 from soul.model.memory.destinations import ABOUT_YOU, OnlyMe, ProjectMemory
 from tests.model.briefing.helpers import connect, write
+from tests.support.lines import move, origin_of
 
 
 def test_lines_of_a_global_file_are_offered_once_in_order(soul, home):
@@ -24,7 +24,7 @@ def test_lines_of_a_global_file_are_offered_once_in_order(soul, home):
 def test_souls_own_block_is_never_offered_back(soul, home):
     (home / ".codex").mkdir()
     connect(soul, "codex")
-    soul.inbox.decisions.remember("Answer briefly.", ABOUT_YOU)
+    soul.lines.remember("Answer briefly.", ABOUT_YOU)
     assert "Answer briefly." in (home / ".codex" / "AGENTS.md").read_text()
     soul.memory.about_you_file.unlink()
     soul.inbox.offer_existing()
@@ -49,15 +49,13 @@ def test_the_persons_own_rules_are_the_first_cards(soul, home, say, blog):
 
 
 def test_a_line_has_a_note_only_where_soul_saved_it(soul, home, project):
-    line, saved = "Use conventional commits.", soul.inbox.saved
+    line = "Use conventional commits."
     (project / "AGENTS.md").write_text(f"- {line}\n")
-    soul.inbox.decisions.remember(line, ABOUT_YOU)
-    assert saved.provenance(line, ABOUT_YOU)
-    assert saved.provenance(line, ProjectMemory(project)) is None
-    soul.inbox.decisions.move(
-        SavedLine(line, soul.memory.about_you_file, ABOUT_YOU), OnlyMe(project)
-    )
+    soul.lines.remember(line, ABOUT_YOU)
+    assert origin_of(soul, line, ABOUT_YOU)
+    assert origin_of(soul, line, ProjectMemory(project)) is None
+    move(soul, line, ABOUT_YOU, OnlyMe(project))
     soul.memory.projects.add(project)
     moved = project.rename(home / "store")
     soul.memory.projects.locate(project, moved)
-    assert saved.provenance(line, OnlyMe(moved))
+    assert origin_of(soul, line, OnlyMe(moved))

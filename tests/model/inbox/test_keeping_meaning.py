@@ -1,14 +1,13 @@
 """Moving, replacing and importing a line never turns it into its opposite."""
 
-from soul.model.inbox.kinds import SavedLine
 from soul.model.memory.destinations import ABOUT_YOU, ProjectMemory
 from tests.model.briefing.helpers import read, write
+from tests.support.lines import move
 
 
 def test_a_moved_line_takes_its_lead_in_along(soul, project):
     write(project / "AGENTS.md", "Never:\n\n- Amend.\n- Rebase.\n")
-    line = SavedLine("Rebase.", project / "AGENTS.md", ProjectMemory(project))
-    soul.inbox.decisions.move(line, ABOUT_YOU)
+    move(soul, "Rebase.", ProjectMemory(project), ABOUT_YOU)
     assert read(soul.memory.about_you_file) == "Never:\n\n- Rebase.\n"
     assert read(project / "AGENTS.md") == "Never:\n\n- Amend.\n"
 

@@ -56,7 +56,7 @@ def test_a_killed_save_leaves_the_old_file_or_the_new(soul):
     whole = [(letter * 99 + "\n") * 2000 for letter in "ab"]
     for _ in kills(SAVING):
         assert soul.memory.about_you_file.read_text() in whole
-        assert len(list(soul.memory.folder.iterdir())) <= 2
+        assert len(list(soul.storage.memory_folder.iterdir())) <= 2
 
 
 def test_a_killed_accept_or_undo_leaves_each_candidate_pending_or_saved_once(soul):

@@ -1,8 +1,12 @@
 """A clause that is no rule when said once gets a card when it is said in another session."""
 
+import time
+
 import pytest
 
 from soul.model.base.records import with_field
+from soul.model.history.ingest import scanner
+from soul.model.inbox.sources import examiner
 from tests.model.inbox.test_proportion import steps_to_examine_new_logs
 from tests.support.logs import ClaudeLog
 
@@ -43,6 +47,20 @@ def test_clauses_that_are_repeated_together_are_one_card(say):
 def test_it_takes_two_sessions_of_the_persons_own(say, soul, home, project):
     ClaudeLog(home, project).turn(FIRST).turn(SECOND)
     assert say(SECOND, headless=True) == []
+
+
+def test_a_large_first_scan_looks_for_repeats_in_the_newest_turns(
+    say, soul, home, project, monkeypatch
+):
+    monkeypatch.setattr(scanner, "LARGE_BACKLOG", 0)
+    monkeypatch.setattr(examiner, "NEWEST_FOR_REPEATS", 2)
+    old = [f"{task}, explain it step by step" for task in ("Sort the invoices", "Rename the page")]
+    for days, prompt in enumerate(reversed([*old, FIRST, SECOND]), 1):
+        ClaudeLog(home, project, start=time.time() - days * 86400).turn(prompt)
+    soul.upkeep.scan()
+    assert cards_of(soul.inbox.pending()) == [(HABIT, "suggested", 2)]
+    say(old[0])
+    assert len(say(old[1])) == 2
 
 
 def test_a_resent_task_lifts_nothing(say):

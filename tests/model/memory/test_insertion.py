@@ -2,7 +2,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from soul.model.base.diffs import hunks
+from soul.model.base.merge import hunks
 from soul.model.memory.destinations import ABOUT_YOU
 from soul.model.memory.markdown.insertion import (
     clean_line,
@@ -65,7 +65,7 @@ def test_each_undo_brings_back_the_very_bytes(soul, text, ending, codec, lines):
     earlier = []
     for line in lines:
         earlier.append(path.read_bytes())
-        soul.inbox.decisions.remember(line, ABOUT_YOU)
+        soul.lines.remember(line, ABOUT_YOU)
         assert line in path.read_bytes().decode(codec)
     while earlier:
         soul.memory.undo()

@@ -1,7 +1,7 @@
 """Files that are all markers. Work that grew with the square of their size would never end."""
 
 from soul.model.agents.formats import markdown
-from soul.model.briefing.prefix.passages import passages
+from soul.model.briefing.prefix.chunks import chunks
 from soul.model.memory.markdown.outline import lines_in
 
 MANY = 200_000
@@ -10,7 +10,7 @@ MANY = 200_000
 def test_comments_that_never_close_hide_nothing():
     unclosed = "<!-- a\n" * MANY
     assert markdown.without_comments(f"a<!-- b -->{unclosed}") == f"a{unclosed}"
-    assert sum(1 for _ in passages(unclosed.strip())) == MANY
+    assert sum(1 for _ in chunks(unclosed.strip())) == MANY
 
 
 def test_a_long_run_of_backticks_closes_itself():

@@ -9,6 +9,7 @@ from soul.model.memory.markdown.carrying import passages_of, with_passages
 from soul.model.memory.markdown.insertion import heading_for, insert_line, supersede_line
 from soul.model.memory.markdown.outline import Outline
 from soul.model.memory.markdown.selection import Selection
+from tests.support.lines import move
 
 RULE = "Write commit messages in English."
 CLOSED = [
@@ -103,7 +104,7 @@ def test_a_person_may_choose_such_a_heading():
 def test_the_same_words_after_never_are_not_the_rule(soul, project):
     file = project / "AGENTS.md"
     file.write_bytes(b"\xef\xbb\xbf## Git\r\n\r\nNever:\r\n\r\n- Commit to main.\r\n")
-    soul.inbox.decisions.remember("Commit to main.", ProjectMemory(project))
+    soul.lines.remember("Commit to main.", ProjectMemory(project))
     assert file.read_bytes() == (
         b"\xef\xbb\xbf## Git\r\n\r\n- Commit to main.\r\n\r\nNever:\r\n\r\n- Commit to main.\r\n"
     )
@@ -122,10 +123,8 @@ def test_the_same_words_after_never_are_not_the_rule(soul, project):
 def test_a_line_that_is_sent_away_takes_its_lead_in_along(soul, project, source, arrived):
     file, about_you = project / "AGENTS.md", soul.memory.about_you_file
     file.write_text(source, encoding="utf-8")
-    soul.inbox.decisions.remember("Be brief.", ABOUT_YOU)
-    soul.inbox.decisions.send(
-        Selection.of_item(source, "Rebase."), ProjectMemory(project), ABOUT_YOU
-    )
+    soul.lines.remember("Be brief.", ABOUT_YOU)
+    move(soul, "Rebase.", ProjectMemory(project), ABOUT_YOU)
     assert about_you.read_text(encoding="utf-8") == arrived
     assert file.read_text(encoding="utf-8") == source[: source.index("Amend.")] + "Amend.\n"
 

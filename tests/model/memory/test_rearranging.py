@@ -40,16 +40,16 @@ def test_moving_keeps_every_line_and_says_where_it_went(text, down):
 
 def test_sent_lines_are_found_where_they_have_moved_and_join_a_list(soul):
     memory = soul.memory
-    memory.prepare(memory.rules_file)
+    memory.prepare(memory.file_of(RULES))
     memory.about_you_file.write_bytes(b"- new\r\n- a\r\n  - b\r\n- c\r\n")
-    memory.rules_file.write_bytes(b"- x\n")
+    memory.file_of(RULES).write_bytes(b"- x\n")
     selection = Selection.around("- a\n  - b\n- c\n", 0)
-    soul.inbox.decisions.send(selection, ABOUT_YOU, RULES)
+    soul.lines.move(selection, ABOUT_YOU, RULES)
     sent = (b"- new\r\n- c\r\n", b"- x\n- a\n  - b\n")
-    assert (memory.about_you_file.read_bytes(), memory.rules_file.read_bytes()) == sent
+    assert (memory.about_you_file.read_bytes(), memory.file_of(RULES).read_bytes()) == sent
     with pytest.raises(SoulError, match="no longer in the file"):
-        soul.inbox.decisions.send(selection, ABOUT_YOU, RULES)
-    assert (memory.about_you_file.read_bytes(), memory.rules_file.read_bytes()) == sent
+        soul.lines.move(selection, ABOUT_YOU, RULES)
+    assert (memory.about_you_file.read_bytes(), memory.file_of(RULES).read_bytes()) == sent
 
 
 @pytest.mark.parametrize(

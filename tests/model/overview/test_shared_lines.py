@@ -1,6 +1,6 @@
 import pytest
 
-from soul.model.overview import shared_lines
+from soul.model import overview as shared_lines
 from tests.model.briefing.helpers import write
 
 

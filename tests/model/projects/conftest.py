@@ -24,7 +24,7 @@ def shop(request, home):
 def furnish(soul, projects, say):
     def furnish(root):
         say("fix the cart", where=root)
-        soul.inbox.decisions.remember(NOTE, OnlyMe(root))
+        soul.lines.remember(NOTE, OnlyMe(root))
         projects.update(root, partial(replace, sandbox=True))
 
     return furnish

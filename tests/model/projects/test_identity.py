@@ -15,7 +15,7 @@ from soul.model.memory.destinations import OnlyMe, ProjectFile, ProjectMemory
 from soul.model.projects.checkout import read_checkout
 from soul.model.projects.sandbox import Sandbox
 from soul.model.storage.database.connection import Database
-from soul.model.storage.files.service import Files
+from soul.model.storage.files.files import Files
 from tests.model.briefing.helpers import call_hook, injected, write
 from tests.model.projects.conftest import URL, exclude, stored
 from tests.support.logs import ClaudeLog
@@ -315,7 +315,7 @@ def test_a_folder_without_git_is_located_by_hand_on_another_disk(
     furnish(old := write(home / "notes" / "today.md", "Tea").parent)
     new = moved_to_another_disk(old)
     say("add a footer", where=new)
-    soul.inbox.decisions.remember("Mine too.", OnlyMe(new))
+    soul.lines.remember("Mine too.", OnlyMe(new))
     assert belongings(new) == {False}
     shown = cli("project", "locate", old, new, "--json").json
     assert (belongings(new), "Mine too." in shown["extraPrompt"]) == ({True}, True)

@@ -7,8 +7,8 @@ from functools import partial
 import pytest
 from msgspec.structs import replace
 
+from soul.model.guards.store import Guard
 from soul.model.memory.destinations import OnlyMe, ProjectMemory
-from soul.model.storage.guard_file import Guard
 from tests.model.briefing.helpers import call_hook, injected, read, write
 from tests.model.projects.conftest import NOTE, URL, exclude, stored
 from tests.support.logs import ClaudeLog
@@ -187,7 +187,7 @@ def pair(home, soul, projects, say, furnish):
     shop, blog = repository(home / "shop"), repository(home / "blog")
     furnish(shop)
     say("In this repo, always write footers in French.", where=blog)
-    soul.inbox.decisions.remember(OTHER_NOTE, OnlyMe(blog))
+    soul.lines.remember(OTHER_NOTE, OnlyMe(blog))
     file = projects.private_file(blog)
     write(file, f"{read(file)}\n## 部署\n\nTyped by hand.\n")
     for root in (shop, blog):
@@ -225,7 +225,7 @@ def test_what_was_added_while_joined_goes_with_the_folder_that_it_came_from(pair
     shop, blog = pair
     soul.upkeep.joining.join(blog, shop)
     say("add a sidebar", where=blog)
-    soul.inbox.decisions.remember("Deploy on Fridays.", OnlyMe(blog), "Releases")
+    soul.lines.remember("Deploy on Fridays.", OnlyMe(blog), "Releases")
     soul.upkeep.joining.part(blog)
     for text in ("add a sidebar", "Deploy on Fridays."):
         assert [text in injected(soul, "claude", cwd=root) for root in pair] == [False, True]
@@ -235,7 +235,7 @@ def test_what_was_added_while_joined_goes_with_the_folder_that_it_came_from(pair
 
 def test_the_middle_one_of_a_chain_of_joins_leaves_with_only_its_own(pair, soul, home):
     shop, blog = pair
-    soul.inbox.decisions.remember("Wrap at 72.", OnlyMe(wiki := repository(home / "wiki")))
+    soul.lines.remember("Wrap at 72.", OnlyMe(wiki := repository(home / "wiki")))
     soul.upkeep.joining.join(wiki, blog)
     soul.upkeep.joining.join(blog, shop)
     soul.upkeep.joining.part(blog)
@@ -266,10 +266,10 @@ def refuses(soul, root, command):
 
 def test_a_guard_holds_wherever_its_line_is(pair, soul):
     shop, blog = pair
-    soul.guarding.add(Guard("Never use yarn.", command="yarn"), blog)
+    soul.guards.add(Guard("Never use yarn.", command="yarn"), blog)
     soul.upkeep.joining.join(blog, shop)
     assert [refuses(soul, root, "yarn") for root in pair] == [True, True]
-    soul.guarding.add(Guard("Never use npm.", command="npm"), blog)
+    soul.guards.add(Guard("Never use npm.", command="npm"), blog)
     soul.upkeep.joining.part(blog)
     for command in ("yarn", "npm"):
         assert [refuses(soul, root, command) for root in pair] == [False, True]
@@ -282,7 +282,7 @@ def clients(home, soul, say):
     roots = [clone(template, home / name, URL) for name in ("acme", "globex")]
     for root in roots:
         say(f"work for {root.name}", where=root)
-        soul.guarding.add(Guard(f"Never run {root.name}.", command=root.name), root)
+        soul.guards.add(Guard(f"Never run {root.name}.", command=root.name), root)
     return roots
 
 
@@ -293,7 +293,7 @@ def assert_apart(soul, clients):
         assert f"Never run {root.name}." in given
         assert f"work for {other.name}" not in given
         assert f"Never run {other.name}." not in given
-        assert [guard.command for guard in soul.guarding.holding_in(root)] == [root.name]
+        assert [guard.command for guard in soul.guards.holding_in(root)] == [root.name]
         assert (refuses(soul, root, root.name), refuses(soul, root, other.name)) == (True, False)
 
 

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from soul.model.agents.hooks import patch_paths
+from soul.model.base.tool_requests import patch_paths
 from soul.model.projects.project import Project, Reference
 from soul.model.projects.sandbox import Sandbox
 

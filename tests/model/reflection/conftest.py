@@ -1,7 +1,7 @@
 import pytest
 from msgspec.structs import replace
 
-from soul.model.reflection.service import Reflection
+from soul.model.reflection.reflection import Reflection
 from tests.support.keyrings import memory_keyring
 from tests.support.logs import ClaudeLog
 from tests.support.model_server import ModelServer

@@ -4,8 +4,7 @@ import keyring.core
 import pytest
 
 from soul.model.base.messages import SoulError
-from soul.model.reflection.endpoint import Endpoint
-from soul.model.reflection.keys import Key
+from soul.model.reflection.endpoint import Endpoint, Key
 from tests.support.model_server import finishes, thinks
 
 
@@ -24,21 +23,21 @@ def test_a_stored_key_is_sent_and_lies_in_no_file(reflection, server, home):
 def test_a_key_is_kept_for_its_own_server_only():
     key_for().store("first")
     assert key_for("https://one.example/other").read() == "first"
-    assert key_for("https://two.example/v1").source() is None
-    assert key_for("http://one.example/v1").source() is None
+    assert key_for("https://two.example/v1").read() == ""
+    assert key_for("http://one.example/v1").read() == ""
 
 
 def test_the_variable_comes_before_the_keyring():
     key_for().store("stored")
     key = key_for(SOUL_API_KEY="given")
-    assert (key.source(), key.read()) == ("environment", "given")
+    assert key.read() == "given"
 
 
 def test_forgetting_twice_is_fine():
     key_for().store("stored")
     key_for().forget()
     key_for().forget()
-    assert key_for().source() is None
+    assert key_for().read() == ""
 
 
 def test_a_keyring_that_is_only_a_file_is_not_used(ring):
@@ -57,7 +56,7 @@ def test_a_key_that_cannot_be_a_header_is_refused():
 def test_a_missing_backend_is_no_keyring(backend, monkeypatch):
     monkeypatch.setenv("PYTHON_KEYRING_BACKEND", backend)
     with patch("keyring.get_keyring", keyring.core.load_env):
-        assert (key_for().read(), key_for().source(), key_for().forget()) == ("", None, None)
+        assert (key_for().read(), key_for().forget()) == ("", None)
         with pytest.raises(SoulError, match="no system keyring"):
             key_for().store("a-key")
 

@@ -6,8 +6,8 @@ import pytest
 from msgspec.structs import replace
 
 from soul.model.base.messages import SoulError
+from soul.model.reflection.reflection import Reflection
 from soul.model.reflection.reviewing import rules_in
-from soul.model.reflection.service import Reflection
 from soul.model.review.messages import Scope
 from tests.support.model_server import Answer, calls, finishes, refuses, says, thinks
 

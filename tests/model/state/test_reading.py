@@ -5,11 +5,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from soul.model.state.fields import Fields
+from soul.model.state.fields import Fields, parse_time
 from soul.model.state.front_matter import locate, simple_entries
 from soul.model.state.reading import parse_state
 from soul.model.state.syntax import parse
-from soul.model.state.timestamps import parse_time
 
 
 def read(source, modified=0.0):

@@ -4,7 +4,7 @@ import os
 import pytest
 
 from soul.model.base.messages import SoulError
-from soul.model.state.maintenance import add_rules, has_rules, with_rules
+from soul.model.state.session_states import add_rules, has_rules, with_rules
 
 
 @pytest.fixture

@@ -7,7 +7,7 @@ import time
 import pytest
 
 from soul.model.base.messages import SoulError
-from soul.model.storage.files.service import MEMORY_FILE_LIMIT
+from soul.model.storage.files.files import MEMORY_FILE_LIMIT
 
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX links and modes")
 

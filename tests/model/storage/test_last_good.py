@@ -6,9 +6,9 @@ import pytest
 from msgspec.structs import replace
 
 from soul.model.core import Soul
+from soul.model.guards.store import Guard, GuardList
 from soul.model.memory.destinations import ABOUT_YOU, RULES, OnlyMe
 from soul.model.memory.document import Document
-from soul.model.storage.guard_file import Guard, GuardList
 from tests.model.briefing.helpers import call_hook, connect, injected, read, write
 
 NPM = Guard("Use pnpm, not npm.", "npm")
@@ -39,9 +39,9 @@ def is_refused(soul, project, tool="Bash", **arguments):
 @pytest.mark.parametrize("name", ["settings", "guards", "projects"])
 def test_the_last_good_list_holds_until_the_file_is_fixed(soul, home, project, cli, name, harm):
     cli("settings", "set", "memoryFolder", home / "云盘")
-    soul.guarding.add(NPM, None)
+    soul.guards.add(NPM, None)
     soul.memory.projects.update(project, lambda now: replace(now, sandbox=True))
-    stores = (soul.storage.settings, soul.storage.guards.store, soul.memory.projects.store)
+    stores = (soul.storage.settings, soul.guard_file.store, soul.memory.projects.store)
     (path,) = (store.path for store in stores if store.path.stem == name)
     sound = path.read_bytes()
     HARMS[harm](path)
@@ -57,10 +57,10 @@ def test_the_last_good_list_holds_until_the_file_is_fixed(soul, home, project, c
 
 
 def test_a_deleted_list_is_empty_and_does_not_come_back(soul, project):
-    soul.guarding.add(NPM, None)
-    soul.storage.guards.path.unlink()
+    soul.guards.add(NPM, None)
+    soul.storage.guards_file.unlink()
     assert not is_refused(soul, project, command="npm i")
-    write(soul.storage.guards.path, "{")
+    write(soul.storage.guards_file, "{")
     assert not is_refused(soul, project, command="npm i")
 
 
@@ -73,17 +73,17 @@ def test_a_sound_edit_by_hand_becomes_the_last_good_state(soul):
 
 @pytest.mark.parametrize("harm", ["emptied", "rclone"])
 def test_a_change_meanwhile_starts_from_the_last_good_list(soul, harm):
-    soul.guarding.add(NPM, None)
-    HARMS[harm](soul.storage.guards.path)
+    soul.guards.add(NPM, None)
+    HARMS[harm](soul.storage.guards_file)
     env = Guard("Never edit .env.", write=".env")
-    soul.storage.guards.store.update(GuardList((env,)).merged)
-    assert set(soul.storage.guards.store.require().guards) == {NPM, env}
+    soul.guard_file.store.update(GuardList((env,)).merged)
+    assert set(soul.guard_file.store.require().guards) == {NPM, env}
 
 
 def test_a_half_written_file_leaves_the_shell_hooked(soul, home, project):
     connect(soul, "claude")
-    soul.guarding.add(NPM, None)
-    HARMS["half"](soul.storage.guards.path)
+    soul.guards.add(NPM, None)
+    HARMS["half"](soul.storage.guards_file)
     soul.upkeep.catch_up()
     reply = call_hook(soul, "opencode", "start", cwd=project)["hookSpecificOutput"]
     assert "Bash" in read(home / ".claude/settings.json")
@@ -93,8 +93,8 @@ def test_a_half_written_file_leaves_the_shell_hooked(soul, home, project):
 @pytest.fixture(params=["about you", "rules", "only me"])
 def file(request, soul, project):
     place = {"about you": ABOUT_YOU, "rules": RULES, "only me": OnlyMe(project)}[request.param]
-    soul.inbox.decisions.remember(NPM.rule, place)
-    soul.guarding.add(NPM, project)
+    soul.lines.remember(NPM.rule, place)
+    soul.guards.add(NPM, project)
     return soul.memory.file_of(place)
 
 
@@ -127,7 +127,7 @@ def test_a_conflict_with_no_good_text_gives_both_sides_and_an_example_is_none(so
 
 
 def test_both_sides_of_a_renamed_file_are_merged(soul, project, file):
-    guards, text = soul.storage.guards.path, read(file)
+    guards, text = soul.storage.guards_file, read(file)
     for number in (1, 2):
         write(file.with_name(f"{file.name}.conflict{number}"), f"{text}- Side {number}.\n")
         listed = json.loads(read(guards))["guards"] + [{"rule": "x", "write": f"{number}"}]
@@ -136,8 +136,8 @@ def test_both_sides_of_a_renamed_file_are_merged(soul, project, file):
     guards.unlink()
     soul.upkeep.scan()
     assert read(file) == f"{text}- Side 1.\n- Side 2.\n"
-    assert len(soul.storage.guards.store.require().guards) == 3
-    assert [*soul.memory.folder.rglob("*.conflict?")] == []
+    assert len(soul.guard_file.store.require().guards) == 3
+    assert [*soul.storage.memory_folder.rglob("*.conflict?")] == []
 
 
 OWN = {
@@ -156,10 +156,10 @@ OWN = {
 
 
 def test_a_persons_own_files_are_never_merged(soul, project):
-    soul.guarding.add(NPM, project)
-    write(soul.memory.rules_file, "- Tea.\n- Coffee.\n- Milk.\n")
+    soul.guards.add(NPM, project)
+    write(soul.memory.file_of(RULES), "- Tea.\n- Coffee.\n- Milk.\n")
     write(soul.memory.about_you_file, "- Water.\n")
-    folder, key = soul.memory.folder, soul.memory.projects.private_file(project).stem
+    folder, key = soul.storage.memory_folder, soul.memory.projects.private_file(project).stem
     for name, text in OWN.items():
         write(folder / name.format(key=key), text)
     before = {path: path.read_bytes() for path in folder.rglob("*.*")}
@@ -168,7 +168,7 @@ def test_a_persons_own_files_are_never_merged(soul, project):
 
 
 def test_a_memory_folder_that_moves_meanwhile_keeps_its_own_copies(soul, home):
-    storage, former = soul.storage, soul.memory.folder
+    storage, former = soul.storage, soul.storage.memory_folder
     write(former / "system.md", "- Tea.\n")
     write(home / "sync" / "system.md", "- Coffee.\n")
 

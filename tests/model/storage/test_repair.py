@@ -23,7 +23,15 @@ from tests.support.leaks import files_holding
 from tests.support.logs import ClaudeLog
 
 TURNS = 120
-PRECIOUS = ("turns", "decisions", "forgotten_turns", "changes", "changed_files", "candidates")
+PRECIOUS = (
+    "turns",
+    "decisions",
+    "forgotten_turns",
+    "changes",
+    "changed_files",
+    "candidates",
+    "line_events",
+)
 # Dies just before the Nth of its file operations, its new connections and every fortieth statement.
 DYING = """
 import itertools, os, signal, sqlite3, sys
@@ -63,7 +71,7 @@ def path(soul, home, project):
     soul.upkeep.scan()
     soul.inbox.decisions.dismiss(soul.inbox.pending())
     write(soul.memory.about_you_file, "- A long line of mine.\n" * 2000)
-    soul.inbox.decisions.remember("I like tea.", ABOUT_YOU)
+    soul.lines.remember("I like tea.", ABOUT_YOU)
     soul.upkeep.forget(session=secret.session)
     log.path.unlink()
     soul.upkeep.scan()
@@ -274,7 +282,7 @@ def test_several_processes_meet_the_damage_at_once_and_no_write_is_lost(soul, pa
         assert [done.stderr for done in pool.map(run, commands) if done.returncode] == []
     rows = rows_in(path)
     assert len(rows["turns"]) == TURNS
-    assert {"One.", "Two."} <= {value for row in rows["decisions"] for value in row}
+    assert {"One.", "Two."} <= {value for row in rows["line_events"] for value in row}
     assert_sound(soul)
 
 

@@ -49,7 +49,7 @@ def test_a_plain_file_that_names_another_can_be_written(soul, clone):
 def test_no_fix_writes_into_a_stand_in_and_the_hook_supplies_its_target(soul, cli, clone):
     connect(soul, "claude")
     assert cli("sees", "claude", "--project", clone, "--fix", 1, "--yes").status == 1
-    assert not any(problem.fix for problem in soul.briefing.forecast.sees("claude", clone).problems)
+    assert not any(problem.fix for problem in soul.forecast.sees("claude", clone).problems)
     assert git(clone, "status", "--porcelain") == ""
     assert injected(soul, "claude", cwd=clone).count("Be brief.") == 1
 

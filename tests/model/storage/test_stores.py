@@ -37,6 +37,20 @@ def test_settings_saved_by_notepad_work_and_unknown_keys_stay(soul):
     assert json.loads(store.path.read_bytes())["future"] == 1
 
 
+def test_unknown_fields_stay_at_any_depth(soul, project, blog):
+    settings, projects = soul.storage.settings, soul.memory.projects
+    settings.path.parent.mkdir(parents=True)
+    settings.path.write_text('{"reflection": {"model": "old", "future": 1}}')
+    settings.update(lambda now: replace(now, reflection=replace(now.reflection, model="new")))
+    assert json.loads(settings.path.read_bytes())["reflection"]["future"] == 1
+    listed = {"path": str(project), "tag": 2, "referenceDirs": [{"path": str(blog), "depth": 3}]}
+    projects.store.path.write_text(json.dumps({"projects": [listed]}))
+    projects.add_reference(project, blog, "The notes")
+    (stored,) = json.loads(projects.store.path.read_bytes())["projects"]
+    (reference,) = stored["referenceDirs"]
+    assert (stored["tag"], reference["depth"], reference["note"]) == (2, 3, "The notes")
+
+
 def test_a_file_that_is_no_database_is_set_aside_and_reported(soul):
     database = soul.storage.database
     database.path.parent.mkdir(parents=True)

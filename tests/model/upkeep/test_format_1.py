@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 
 from tests.support.logs import ClaudeLog
+from tests.support.searching import search
 
 SAMPLES = Path(__file__).with_name("format_1")
 PROJECT = Path("/srv/shop")
@@ -27,7 +28,7 @@ def test_data_of_the_first_format_can_be_read_extended_and_erased(load, home, so
     [cart] = history.catalog.recall(keywords=["prices"])
     assert (cart.prompt, cart.summary) == ("Fix the cart.", "Prices are now rounded once.")
     assert (cart.failures, cart.todos[0].text) == (("pytest: 1 failed",), "Release")
-    assert [hit.turn.number for hit in history.catalog.search("提交")] == [2]
+    assert [hit.turn.number for hit in search(history.catalog, "提交")] == [2]
     assert "Always use pnpm, never npm." in [card.content for card in soul.inbox.pending()]
     assert [card.content for card in soul.inbox.dismissed()] == ["Never push to main."]
 

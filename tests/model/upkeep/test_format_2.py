@@ -19,8 +19,10 @@ from pathlib import Path
 import pytest
 
 from soul.model.base.locations import Locations
+from soul.model.memory.destinations import ABOUT_YOU, OnlyMe
 from tests.model.briefing.helpers import write
 from tests.model.upkeep.test_upgrade import DYING, MADE_IN, format_of, released_keys
+from tests.support.lines import move, origin_of
 from tests.support.logs import ClaudeLog
 from tests.support.repositories import repository
 
@@ -77,6 +79,20 @@ def test_everything_reads_as_it_did_before_a_scan_and_after(sample, home, cli, s
     assert soul.upkeep.scan().turns == len(sample["printed"]["history --all"])
     assert cli("undo").status == 0
     assert "French" in cli("candidates", "--project", home / "code" / "drafts").out
+
+
+def test_its_lines_keep_their_origins_and_guards_also_when_reworded(sample, home, soul, project):
+    lay_out(home, sample)
+    blog, text = OnlyMe(home / "code" / "blog"), "In this repo, always write footers in French."
+    assert origin_of(soul, "My port is 4100.", OnlyMe(project)).sources == ()
+    (source,) = origin_of(soul, text, blog).sources
+    assert source.agent == "claude"
+    move(soul, text, blog, ABOUT_YOU)
+    assert origin_of(soul, text, ABOUT_YOU).sources == (source,)
+    (before,) = soul.guards.all()
+    write(soul.memory.file_of(OnlyMe(project)), "- Never use `yarn` here!\n")
+    (after,) = soul.guards.all()
+    assert (before.is_on, after.is_on, after.guard.id) == (True, True, before.guard.id)
 
 
 def test_a_kill_at_any_step_of_the_upgrade_loses_nothing(sample, home, cli):

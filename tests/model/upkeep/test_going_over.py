@@ -23,10 +23,11 @@ from soul.model.inbox.sources import collector, examiner, turns
 from soul.model.memory.destinations import ABOUT_YOU
 from soul.model.rules.detection import rules
 from soul.model.rules.detection.rules import FoundRule
-from soul.model.upkeep import remasking
-from soul.model.upkeep import service as upkeep
+from soul.model.upkeep import remasking, upkeep
 from soul.model.upkeep.watcher import Watcher
+from tests.support.lines import origin_of
 from tests.support.logs import ClaudeLog
+from tests.support.searching import search
 
 RULE = "Never commit unless I ask."
 
@@ -87,10 +88,7 @@ def test_every_decision_stays(detect, say, soul, new_detector):
         [],
         [dismissed.id],
     )
-    assert (
-        soul.inbox.saved.provenance("Always answer in French.", ABOUT_YOU).sources[0].agent
-        == "claude"
-    )
+    assert origin_of(soul, "Always answer in French.", ABOUT_YOU).sources[0].agent == "claude"
     soul.memory.undo()
     soul.memory.undo()
     assert len(soul.inbox.pending()) == 2
@@ -192,7 +190,7 @@ def test_what_masking_learns_of_leaves_the_whole_store(say, soul, home, monkeypa
     assert [
         f.name for f in soul.storage.locations.data.glob("soul.db*") if b"zqxwvk" in f.read_bytes()
     ] == []
-    assert [hit.turn.summary for hit in soul.history.catalog.search("Fridays")] == [
+    assert [hit.turn.summary for hit in search(soul.history.catalog, "Fridays")] == [
         "Chose [redacted]."
     ]
     assert [dismissed.id for dismissed in soul.inbox.dismissed()] == [card.id]
@@ -237,6 +235,6 @@ def test_the_versions_are_raised_with_the_code():
     """If a change alters what is found, raise its version. Then put the new digest here."""
     detection = sorted(Path(rules.__file__).parent.rglob("*.py"), key=Path.as_posix)
     weights = sha256(resource("detection_weights.json").read_text("utf-8").encode()).hexdigest()[:8]
-    assert (rules.DETECTOR_VERSION, digest_of(*detection), weights) == (4, "acbb05fe", "fb6cfd2b")
+    assert (rules.DETECTOR_VERSION, digest_of(*detection), weights) == (5, "7dee0c9e", "fb6cfd2b")
     masking = sorted(Path(secrets.__file__).parent.glob("*.py"))
-    assert (secrets.MASKING_VERSION, digest_of(*masking)) == (3, "8f6c6496")
+    assert (secrets.MASKING_VERSION, digest_of(*masking)) == (3, "9df64cd8")

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from soul.model.base.locations import Locations
 from soul.model.core import Soul
-from soul.model.memory.destinations import ABOUT_YOU, OnlyMe
+from soul.model.memory.destinations import ABOUT_YOU, RULES, OnlyMe
 from tests.model.briefing.helpers import injected, read, write
 from tests.support.logs import ClaudeLog
 from tests.support.repositories import clone, git, repository
@@ -55,10 +55,10 @@ def contents(folder):
 def test_a_hook_finds_only_me_for_a_clone_that_soul_has_never_seen(
     soul, laptop, synced, shop, store
 ):
-    soul.inbox.decisions.remember(NOTE, OnlyMe(shop))
+    soul.lines.remember(NOTE, OnlyMe(shop))
     laptop.storage.settings.update(partial(replace, memory_folder=str(synced)))
     assert NOTE in injected(laptop, "claude", cwd=store)
-    assert laptop.briefing.prefix(store).text == soul.briefing.prefix(shop).text
+    assert laptop.prefix(store).text == soul.prefix(shop).text
     assert soul.memory.projects.private_file(shop).name.startswith("shop-")
 
 
@@ -100,10 +100,10 @@ def test_no_trouble_with_the_folder_lifts_a_restriction(fault, soul, laptop, syn
 
 
 def test_two_machines_that_began_apart_end_with_one_only_me(soul, laptop, synced, shop, store):
-    soul.inbox.decisions.remember(NOTE, OnlyMe(shop))
-    laptop.inbox.decisions.remember("My port is 5200.", OnlyMe(store))
+    soul.lines.remember(NOTE, OnlyMe(shop))
+    laptop.lines.remember("My port is 5200.", OnlyMe(store))
     change(laptop, store, watched=False)
-    laptop.upkeep.folder_move.move(str(synced), laptop.memory.folder)
+    laptop.upkeep.folder_move.move(str(synced), laptop.storage.memory_folder)
     (file,) = synced.glob("projects/*.md")
     assert read(file) == f"- {NOTE}\n- My port is 5200.\n"
     assert laptop.memory.projects.private_file(store) == file
@@ -188,7 +188,7 @@ def test_a_conflict_copy_is_merged_and_undo_lasts(mark, cli, soul, project):
 
 
 def test_a_persons_own_files_are_no_conflict_copies(soul):
-    folder = write(soul.memory.rules_file, "# Rules\n- Tea.\n").parent
+    folder = write(soul.memory.file_of(RULES), "# Rules\n- Tea.\n").parent
     for name in ("-python", "-OLD", " 2025", " (conflict resolution)", " copy", "-desktop-publish"):
         write(folder / f"rules{name}.md", "- Tea.\n- Mine.\n")
     write(folder / "rules 2.md", "# Rules\n- Chess.\n")
@@ -199,19 +199,21 @@ def test_a_persons_own_files_are_no_conflict_copies(soul):
 
 def test_an_exclusion_in_a_conflict_copy_holds_in_the_same_scan(soul, laptop, shop, store, home):
     change(soul, shop, name="Shop")
-    shutil.copytree(soul.memory.folder, laptop.memory.folder)
+    shutil.copytree(soul.storage.memory_folder, laptop.storage.memory_folder)
     change(laptop, store, watched=False)
     change(soul, shop, name="Tea shop")
-    copy = soul.memory.folder / "projects" / "repositories (conflicted copy 2026-03-04).json"
-    shutil.copy(laptop.memory.folder / "projects" / "repositories.json", copy)
+    copy = (
+        soul.storage.memory_folder / "projects" / "repositories (conflicted copy 2026-03-04).json"
+    )
+    shutil.copy(laptop.storage.memory_folder / "projects" / "repositories.json", copy)
     ClaudeLog(home, shop).turn("secret")
     assert (soul.upkeep.scan().turns, copy.exists()) == (0, False)
     assert soul.memory.projects.get(shop).name == "Tea shop"
 
 
 def test_a_copy_that_cannot_be_read_stays_and_is_named(cli, soul):
-    soul.inbox.decisions.remember("Tea.", ABOUT_YOU)
-    copy = write(soul.memory.folder / "projects" / "repositories (1).json", "{")
+    soul.lines.remember("Tea.", ABOUT_YOU)
+    copy = write(soul.storage.memory_folder / "projects" / "repositories (1).json", "{")
     assert f"{copy} was not merged" in cli("scan").err
     assert copy.exists()
 
@@ -244,12 +246,12 @@ def test_saving_does_not_start_a_second_folder_while_the_first_is_unplugged(cli,
 
 
 def test_notes_that_both_machines_made_apart_are_joined(soul, laptop, synced, shop, store):
-    soul.inbox.decisions.remember(NOTE, OnlyMe(shop))
-    laptop.inbox.decisions.remember("Ask before deploying.", OnlyMe(store))
-    old = laptop.memory.folder
+    soul.lines.remember(NOTE, OnlyMe(shop))
+    laptop.lines.remember("Ask before deploying.", OnlyMe(store))
+    old = laptop.storage.memory_folder
     laptop.upkeep.folder_move.move(str(synced))
     laptop.upkeep.folder_move.move(str(synced), old)
-    for text in (soul.briefing.prefix(shop).text, laptop.briefing.prefix(store).text):
+    for text in (soul.prefix(shop).text, laptop.prefix(store).text):
         assert (NOTE in text, "Ask before deploying." in text) == (True, True)
 
 
@@ -260,7 +262,7 @@ def test_without_a_remote_the_other_machine_asks_and_only_an_exclusion_goes_ahea
     (notes := home / "notes").mkdir()
     there = laptop.storage.locations.home / "notes"
     clone(repository(notes), there) if has_git else there.mkdir(parents=True)
-    soul.inbox.decisions.remember(NOTE, OnlyMe(notes))
+    soul.lines.remember(NOTE, OnlyMe(notes))
     change(soul, notes, watched=False)
     laptop.upkeep.folder_move.move(str(synced))
     ClaudeLog(laptop.storage.locations.home, there).turn("secret")
@@ -275,7 +277,7 @@ def test_without_a_remote_the_other_machine_asks_and_only_an_exclusion_goes_ahea
 def test_a_clone_that_is_pointed_elsewhere_takes_nothing_from_the_other_machine(
     soul, laptop, synced, shop, store
 ):
-    soul.inbox.decisions.remember(NOTE, OnlyMe(shop))
+    soul.lines.remember(NOTE, OnlyMe(shop))
     laptop.upkeep.folder_move.move(str(synced))
     laptop.memory.projects.add(store)
     git(store, "remote", "set-url", "origin", "git@example.com:globex/shop.git")
@@ -288,7 +290,7 @@ def test_a_clone_that_is_pointed_elsewhere_takes_nothing_from_the_other_machine(
 def test_a_renamed_remote_is_one_project_again_once_both_machines_have_it(
     soul, laptop, synced, shop, store
 ):
-    soul.inbox.decisions.remember(NOTE, OnlyMe(shop))
+    soul.lines.remember(NOTE, OnlyMe(shop))
     laptop.upkeep.folder_move.move(str(synced))
     laptop.memory.projects.add(store)
     for machine, root in ((soul, shop), (laptop, store)):

@@ -8,8 +8,9 @@ from soul.model.base.messages import SoulError
 from soul.model.core import Soul
 from soul.model.memory.destinations import ProjectMemory
 from soul.model.upkeep.transfer import export_file
-from soul.model.upkeep.transfer.records import ExportLine
+from soul.model.upkeep.transfer.export_file import ExportLine
 from tests.support.logs import ClaudeLog, CodexLog
+from tests.support.searching import search
 
 
 def contents(soul):
@@ -42,7 +43,7 @@ def test_an_export_carries_everything_and_a_second_import_changes_nothing(soul, 
     assert other.upkeep.transfer.import_(exported) == 0
     assert soul.upkeep.transfer.import_(exported) == 0
     assert contents(other) == contents(soul)
-    assert len(other.history.catalog.search("提交")) == 1
+    assert len(search(other.history.catalog, "提交")) == 1
 
 
 def test_decisions_travel(soul, other, exported):
@@ -122,7 +123,7 @@ def test_forgetting_leaves_no_trace_and_lasts(what, home, project, soul):
     soul.upkeep.scan()
     kept = {"Said afterwards."} | (set() if what == "everything" else {"Keep this."})
     assert {turn.prompt for turn in history.catalog.turns()} == kept
-    assert history.catalog.search("zqxwvk") == []
+    assert search(history.catalog, "zqxwvk") == []
 
 
 def test_an_import_brings_back_what_was_forgotten(soul, exported):

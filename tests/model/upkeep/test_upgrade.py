@@ -18,7 +18,7 @@ from pathlib import Path
 import pytest
 import zstandard
 
-from soul.model.base.locations import Locations, console_command
+from soul.model.base.locations import Locations, soul_command
 from soul.model.base.messages import SoulError
 from soul.model.storage.database import format_2
 from soul.model.storage.database.upgrade import COPY_SUFFIX, NEWEST_FORMAT
@@ -35,7 +35,7 @@ PATH_COLUMNS = (
 DYING = """
 import itertools, os, signal, sqlite3, sys
 from soul.model.base.locations import Locations
-from soul.model.storage.service import Storage
+from soul.model.storage.storage import Storage
 
 steps, last = itertools.count(1), int(sys.argv[1])
 def step(*_):
@@ -56,7 +56,7 @@ pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="it is a Linux h
 def lay_out(home):
     """Gives what the release printed. The logs are gone."""
     text = (SAMPLES / "home.json").read_text(encoding="utf-8")
-    sample = json.loads(text.replace(MADE_IN, str(home)).replace(MADE_BY, console_command()[0]))
+    sample = json.loads(text.replace(MADE_IN, str(home)).replace(MADE_BY, soul_command()[0]))
     for name, content in sample["files"].items():
         write(home / name, content)
     for folder in ("shop/.git", "blog/.git", "docs"):
@@ -163,20 +163,21 @@ def test_its_dismissed_rule_stays_dismissed(printed, say):
         assert [card for card in say(wording, later=True) if "commit un" in card.content] == []
 
 
-def test_its_hooks_need_no_repair_and_answer_before_the_upgrade(printed, soul, home, project):
+def test_its_hooks_answer_before_the_upgrade_and_one_connect_repairs_them(
+    printed, soul, home, project
+):
     settings = json.loads((home / ".claude/settings.json").read_text())
     command = shlex.split(settings["hooks"]["SessionStart"][0]["hooks"][0]["command"])
     reply = subprocess.check_output(command, input=json.dumps({"cwd": str(project)}), text=True)
     assert ("failing test" in reply, "Set up linting" in reply) == (True, True)
     assert format_of(soul.storage.database.path) == 1
-    connections = soul.briefing.connections
-    assert {agent: connections.status(agent).state for agent in printed["agents"]} == printed[
-        "agents"
-    ]
-    plans = map(connections.plan_connect, printed["agents"])
+    connections = soul.connections
+    assert all(connections.status(agent).needs_repair for agent in printed["agents"])
+    plans = [*map(connections.plan_connect, printed["agents"])]
     diffs = "".join(change.diff for plan in plans for change in plan.changes)
     assert "review_next" in diffs  # connecting again approves the newer tools, and moves no hook
     assert [line for line in diffs.splitlines() if line[:1] in "+-" and " hook " in line] == []
+    assert {plan.agent: connections.apply(plan).state for plan in plans} == printed["agents"]
 
 
 def test_it_opens_in_the_window(printed, launch, qtbot):
@@ -208,7 +209,7 @@ def test_a_kill_at_any_step_of_the_upgrade_loses_nothing(home, cli):
 
 def test_a_failed_upgrade_leaves_the_database_and_its_copy(printed, soul, monkeypatch):
     path = soul.storage.database.path
-    monkeypatch.setattr(format_2, "BOOKKEEPING", ("SELECT nothing FROM nowhere",))
+    monkeypatch.setattr(format_2, "STATEMENTS", ("SELECT nothing FROM nowhere",))
     with pytest.raises(SoulError, match="Cannot use Soul's database"):
         soul.inbox.pending()
     assert (format_of(path), format_of(f"{path}{COPY_SUFFIX}")) == (1, 1)

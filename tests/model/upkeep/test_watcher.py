@@ -1,7 +1,6 @@
 import errno
 import queue
 import shutil
-import time
 
 import pytest
 
@@ -10,6 +9,7 @@ from soul.model.upkeep import folder_events as watches
 from soul.model.upkeep import watcher as watcher_module
 from soul.model.upkeep.watcher import Watcher
 from tests.support.logs import ClaudeLog, CodexLog
+from tests.support.waiting import let_go_round
 from tests.support.wine import wine_lacks
 
 
@@ -67,7 +67,7 @@ def test_what_is_logged_during_a_pause_is_read_after_it(home, project, soul, wat
     watcher.pause(True)
     watcher.start()
     ClaudeLog(home, project).turn("first")
-    time.sleep(0.3)
+    let_go_round(watcher)
     assert not soul.history.catalog.turns()
     watcher.pause(False)
     events.until(1)

@@ -27,4 +27,4 @@ def test_an_agent_that_cannot_be_connected_holds_up_no_other(soul, home):
     write(home / ".claude/settings.json", "{broken")
     (failure,) = soul.welcome.connect(["claude", "gemini"])
     assert str(failure).startswith("Claude Code was not connected")
-    assert soul.briefing.connections.status("gemini").wired
+    assert soul.connections.status("gemini").wired

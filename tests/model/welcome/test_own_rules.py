@@ -1,5 +1,6 @@
 import pytest
 
+from soul.model.memory.destinations import RULES
 from soul.model.memory.markdown.carrying import passages_of
 from tests.model.briefing.helpers import agent_files, read, write
 from tests.support.demo import CLAUDE_RULES, CODEX_RULES
@@ -25,7 +26,7 @@ def test_rules_come_under_their_headings_once_and_one_undo_takes_them_back(soul,
 def test_what_about_you_has_stays_as_it_is_and_its_headings_are_used(soul, home):
     mine = "# Me\n\n## python\n- Always use uv, never pip.\n\n## Goals\nLearn Rust.\n"
     write(soul.memory.about_you_file, mine)
-    write(soul.memory.rules_file, "- Never commit unless I ask.\n")
+    write(soul.memory.file_of(RULES), "- Never commit unless I ask.\n")
     theirs = "## Python\n- Use uv, not pip.\n- Type every function.\n- Never commit unless I ask.\n"
     write(home / ".claude/CLAUDE.md", theirs)
     assert bring_in(soul) == mine.replace("pip.\n", "pip.\n- Type every function.\n")

@@ -1,19 +1,12 @@
 """Save a candidate as a line of memory."""
 
 import sys
-from argparse import ArgumentParser, Namespace
 from contextlib import suppress
 from pathlib import Path
 
 from msgspec.structs import replace
 
-from soul.cli.options import (
-    add_json_option,
-    chosen_project,
-    print_change,
-    printable,
-    text_argument,
-)
+from soul.cli.options import Arguments, Parser, printable
 from soul.cli.saving import add_destination_options, checkout_here, named_destination, print_saved
 from soul.model.base.messages import SoulError
 from soul.model.core import Soul
@@ -22,16 +15,16 @@ from soul.model.inbox.decisions import Acceptance
 from soul.model.memory.destinations import ABOUT_YOU, Destination, InProject, ProjectMemory
 
 
-def configure(parser: ArgumentParser) -> None:
+def configure(parser: Parser) -> None:
     parser.add_argument("id", metavar="ID")
     parser.add_argument("--layer", choices=("system", "project"), help="system is About You")
-    parser.add_argument("--text", type=text_argument, help="save this wording instead")
-    parser.add_argument("--replace", action="store_true", help="drop the line it contradicts")
+    parser.add_argument("--text", help="save this wording instead")
+    parser.add_flag("--replace", help="drop the line it contradicts")
     add_destination_options(parser, "save it in this project (default: the one it was said in)")
-    add_json_option(parser)
+    parser.add_json()
 
 
-def run(soul: Soul, arguments: Namespace) -> None:
+def run(soul: Soul, arguments: Arguments) -> None:
     with suppress(FileNotFoundError):  # the current folder has been deleted
         soul.memory.projects.work_in(arguments.project or Path.cwd())
     offered = Acceptance.as_offered(soul.inbox.get(arguments.id))
@@ -51,10 +44,10 @@ def run(soul: Soul, arguments: Namespace) -> None:
             print(printable(f"It replaces “{old.text}”"), file=sys.stderr)
         print_saved(soul, arguments, label, choice.destination, choice.line, cautions)
     else:
-        print_change(arguments, label)
+        arguments.print_change(label)
 
 
-def _destination(soul: Soul, candidate: Candidate, arguments: Namespace) -> Destination:
+def _destination(soul: Soul, candidate: Candidate, arguments: Arguments) -> Destination:
     if arguments.layer == "system" and (arguments.private or arguments.file):
         raise SoulError("--private and --file save in a project, so leave out --layer system.")
     if arguments.layer == "system" and not arguments.rules:
@@ -64,7 +57,7 @@ def _destination(soul: Soul, candidate: Candidate, arguments: Namespace) -> Dest
         return named
     destination = candidate.destination
     if arguments.layer == "project" and not destination.project:
-        destination = ProjectMemory(usual or chosen_project(soul, arguments).path)
+        destination = ProjectMemory(usual or arguments.chosen_project(soul).path)
     if isinstance(destination, InProject) and not destination.is_personal:
         return replace(destination, root=checkout_here(soul, arguments, destination.root))
     return destination

@@ -1,21 +1,18 @@
 """Show how far each agent is connected."""
 
-from argparse import ArgumentParser, Namespace
 from datetime import datetime
 
 from soul.cli.confirm import describe
-from soul.cli.options import add_json_option, print_json
+from soul.cli.options import Arguments, Parser, print_json
 from soul.model.agents.registry import untried_note
 from soul.model.core import Soul
 
-
-def configure(parser: ArgumentParser) -> None:
-    add_json_option(parser)
+configure = Parser.add_json
 
 
-def run(soul: Soul, arguments: Namespace) -> None:
+def run(soul: Soul, arguments: Arguments) -> None:
     soul.memory.notice_outside_edits()
-    statuses = soul.briefing.connections.statuses()
+    statuses = soul.connections.statuses()
     if arguments.json:
         print_json(
             [

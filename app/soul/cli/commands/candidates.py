@@ -1,27 +1,19 @@
 """List pending candidates, best first."""
 
-from argparse import ArgumentParser, Namespace
-
-from soul.cli.options import (
-    add_json_option,
-    add_project_option,
-    chosen_project,
-    print_json,
-    printable,
-)
+from soul.cli.options import Arguments, Parser, print_json, printable
 from soul.model.base.hidden_text import reveal_hidden
 from soul.model.core import Soul
 from soul.model.inbox.candidate import Candidate
 
 
-def configure(parser: ArgumentParser) -> None:
-    add_project_option(parser, "only those from this project (default: all)")
-    parser.add_argument("--dismissed", action="store_true", help="list dismissed ones instead")
-    add_json_option(parser)
+def configure(parser: Parser) -> None:
+    parser.add_project("only those from this project (default: all)")
+    parser.add_flag("--dismissed", help="list dismissed ones instead")
+    parser.add_json()
 
 
-def run(soul: Soul, arguments: Namespace) -> None:
-    project = chosen_project(soul, arguments).path if arguments.project else None
+def run(soul: Soul, arguments: Arguments) -> None:
+    project = arguments.named_root(soul)
     inbox = soul.inbox
     candidates = inbox.dismissed(project) if arguments.dismissed else inbox.pending(project)
     if arguments.json:

@@ -2,20 +2,11 @@
 
 import os
 import sys
-from argparse import ArgumentParser, Namespace
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from soul.cli.options import (
-    add_json_option,
-    add_project_option,
-    chosen_folder,
-    chosen_project,
-    path_argument,
-    print_change,
-    print_json,
-    printable,
-)
+from soul.cli.options import Arguments, Parser, path_argument, print_json, printable
 from soul.model.base.messages import SoulError
 from soul.model.base.paths import is_same_file
 from soul.model.core import Soul
@@ -23,13 +14,13 @@ from soul.model.memory.checks.problems import Problem
 from soul.model.projects.roots import checkout_of
 
 
-class Found(NamedTuple):
+class FileProblem(NamedTuple):
     file: Path
     project: Path | None
     problem: Problem
 
 
-def configure(parser: ArgumentParser) -> None:
+def configure(parser: Parser) -> None:
     parser.add_argument(
         "files",
         nargs="*",
@@ -38,16 +29,17 @@ def configure(parser: ArgumentParser) -> None:
         help="only these (default: About You, rules and all of the project's files)",
     )
     action = parser.add_mutually_exclusive_group()
-    action.add_argument("--dismiss", metavar="PROBLEM", help="stop reporting FILE:LINE, or an id")
-    action.add_argument("--restore", metavar="PROBLEM", help="report a dismissed problem again")
+    add = partial(action.add_argument, type=str, metavar="PROBLEM")
+    add("--dismiss", help="stop reporting FILE:LINE, or an id")
+    add("--restore", help="report a dismissed problem again")
     action.add_argument("--dismissed", action="store_true", help="list the dismissed problems")
-    add_project_option(parser)
-    add_json_option(parser)
+    parser.add_project()
+    parser.add_json()
 
 
-def run(soul: Soul, arguments: Namespace) -> int:
-    chosen_project(soul, arguments)  # refuses a folder that is not there
-    folder = chosen_folder(arguments).resolve()
+def run(soul: Soul, arguments: Arguments) -> int:
+    arguments.chosen_project(soul)  # refuses a folder that is not there
+    folder = arguments.chosen_folder().resolve()
     root = soul.memory.projects.root_of(str(folder))
     files = arguments.files or soul.checker.files_of(root, root and checkout_of(folder, root))
     wants_dismissed = arguments.dismissed or arguments.restore is not None
@@ -56,28 +48,30 @@ def run(soul: Soul, arguments: Namespace) -> int:
     ]
     if (name := arguments.restore if wants_dismissed else arguments.dismiss) is not None:
         named = _named(found, name)
-        change = soul.checker.restore if wants_dismissed else soul.checker.dismiss
-        print_change(arguments, change([f.problem for f in named], named[0].file, named[0].project))
+        change = soul.checker.toggle
+        arguments.print_change(change([f.problem for f in named], named[0].file, named[0].project))
         return 0
     _print(arguments, found, len(files))
     return 1 if found and not arguments.dismissed else 0
 
 
-def _found(soul: Soul, arguments: Namespace, files: list[Path], root: Path | None) -> list[Found]:
+def _found(
+    soul: Soul, arguments: Arguments, files: list[Path], root: Path | None
+) -> list[FileProblem]:
     found = []
     for file in files:
         if not os.path.exists(file):
             raise SoulError("There is no file {path}.", path=file)
         project = _project_of(soul, file, arguments)
-        problems = soul.checker.check_file(file, project, with_dismissed=True)
-        found += [Found(file, project, problem) for problem in problems]
+        problems = soul.checker.check_file(file, project)
+        found += [FileProblem(file, project, problem) for problem in problems]
     if root and not arguments.files:
-        file, problems = soul.checker.check_references(root, with_dismissed=True)
-        found += [Found(file, root, problem) for problem in problems]
+        file, problems = soul.checker.check_references(root)
+        found += [FileProblem(file, root, problem) for problem in problems]
     return found
 
 
-def _named(found: list[Found], name: str) -> list[Found]:
+def _named(found: list[FileProblem], name: str) -> list[FileProblem]:
     """The problem with that id, or all those on the line FILE:LINE."""
     path, _, line = name.rpartition(":")
     named = [
@@ -94,20 +88,9 @@ def _named(found: list[Found], name: str) -> list[Found]:
     return named
 
 
-def _print(arguments: Namespace, found: list[Found], files: int) -> None:
+def _print(arguments: Arguments, found: list[FileProblem], files: int) -> None:
     if arguments.json:
-        print_json(
-            [
-                {
-                    "id": p.id,
-                    "file": str(file),
-                    "line": p.line,
-                    "kind": p.kind,
-                    "message": str(p.message),
-                }
-                for file, _, p in found
-            ]
-        )
+        print_json([_as_json(file, problem) for file, _, problem in found])
     elif found:
         for file, _, problem in found:
             print(printable(f"{_shown(file)}:{problem.line}: {problem.kind}: {problem.message}"))
@@ -118,9 +101,14 @@ def _print(arguments: Namespace, found: list[Found], files: int) -> None:
         print(f"No {what} in {files} file{'' if files == 1 else 's'}.")
 
 
-def _project_of(soul: Soul, file: Path, arguments: Namespace) -> Path | None:
+def _as_json(file: Path, problem: Problem) -> dict[str, object]:
+    place = {"id": problem.id, "file": file, "line": problem.line}
+    return place | {"kind": problem.kind, "message": problem.message}
+
+
+def _project_of(soul: Soul, file: Path, arguments: Arguments) -> Path | None:
     is_private = soul.memory.places.holds(file)
-    folder = chosen_folder(arguments) if is_private else arguments.project or file.parent
+    folder = arguments.chosen_folder() if is_private else arguments.project or file.parent
     return soul.memory.projects.root_of(str(folder))
 
 

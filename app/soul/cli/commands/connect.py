@@ -1,14 +1,11 @@
 """Connect an agent, or repair its connection, after showing the changes."""
 
-from argparse import ArgumentParser, Namespace
-
 from soul.cli.confirm import add_plan_options, carry_out
+from soul.cli.options import Arguments
 from soul.model.core import Soul
 
-
-def configure(parser: ArgumentParser) -> None:
-    add_plan_options(parser)
+configure = add_plan_options
 
 
-def run(soul: Soul, arguments: Namespace) -> None:
-    carry_out(soul, soul.briefing.connections.plan_connect(arguments.agent), arguments)
+def run(soul: Soul, arguments: Arguments) -> None:
+    carry_out(soul, soul.connections.plan_connect(arguments.agent), arguments)

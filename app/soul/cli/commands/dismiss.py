@@ -1,16 +1,14 @@
 """Dismiss candidates. They stay dismissed when said again."""
 
-from argparse import ArgumentParser, Namespace
-
-from soul.cli.options import add_json_option, print_change
+from soul.cli.options import Arguments, Parser
 from soul.model.core import Soul
 
 
-def configure(parser: ArgumentParser) -> None:
+def configure(parser: Parser) -> None:
     parser.add_argument("ids", nargs="+", metavar="ID")
-    add_json_option(parser)
+    parser.add_json()
 
 
-def run(soul: Soul, arguments: Namespace) -> None:
+def run(soul: Soul, arguments: Arguments) -> None:
     candidates = [soul.inbox.get(candidate) for candidate in arguments.ids]
-    print_change(arguments, soul.inbox.decisions.dismiss(candidates))
+    arguments.print_change(soul.inbox.decisions.dismiss(candidates))

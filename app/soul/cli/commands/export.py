@@ -1,15 +1,13 @@
 """Write history, candidates, decisions and projects to one file."""
 
-from argparse import ArgumentParser, Namespace
-
-from soul.cli.options import path_argument
+from soul.cli.options import Arguments, Parser, path_argument
 from soul.model.core import Soul
 
 
-def configure(parser: ArgumentParser) -> None:
+def configure(parser: Parser) -> None:
     parser.add_argument("file", type=path_argument, metavar="FILE", help="such as soul.jsonl")
 
 
-def run(soul: Soul, arguments: Namespace) -> None:
+def run(soul: Soul, arguments: Arguments) -> None:
     soul.upkeep.transfer.export(arguments.file)
     print(f"Exported to {arguments.file}. Memory files are not in it: copy them as they are.")

@@ -1,31 +1,23 @@
 """Erase a session, a project or all history, with the candidates that came from it."""
 
-from argparse import ArgumentParser, Namespace
-
 from soul.cli.confirm import agrees
-from soul.cli.options import (
-    add_json_option,
-    chosen_project,
-    path_argument,
-    print_json,
-    text_argument,
-)
+from soul.cli.options import Arguments, Parser, path_argument, print_json
 from soul.model.base.messages import SoulError
 from soul.model.core import Soul
 
 
-def configure(parser: ArgumentParser) -> None:
+def configure(parser: Parser) -> None:
     what = parser.add_mutually_exclusive_group(required=True)
-    what.add_argument("--session", type=text_argument, metavar="S", help="the agent's session id")
+    what.add_argument("--session", metavar="S", help="the agent's session id")
     what.add_argument("--project", type=path_argument, metavar="DIR", help="one project's history")
     what.add_argument("--all", action="store_true", help="all history, candidates and decisions")
-    parser.add_argument("--yes", action="store_true", help="do not ask")
-    add_json_option(parser)
+    parser.add_flag("--yes", help="do not ask")
+    parser.add_json()
 
 
-def run(soul: Soul, arguments: Namespace) -> None:
+def run(soul: Soul, arguments: Arguments) -> None:
     session = arguments.session
-    project = chosen_project(soul, arguments).path if arguments.project else None
+    project = arguments.named_root(soul)
     what = "all history" if arguments.all else project or f"session {session}"
     if not arguments.yes and not agrees(f"Erase {what} for good?"):
         raise SoulError("Nothing was erased. To go ahead without being asked, add --yes.")

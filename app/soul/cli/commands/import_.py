@@ -1,17 +1,15 @@
 """Merge in a file made by `soul export`. What is here already stays."""
 
-from argparse import ArgumentParser, Namespace
-
-from soul.cli.options import add_json_option, path_argument, print_json
+from soul.cli.options import Arguments, Parser, path_argument, print_json
 from soul.model.core import Soul
 
 
-def configure(parser: ArgumentParser) -> None:
+def configure(parser: Parser) -> None:
     parser.add_argument("file", type=path_argument, metavar="FILE")
-    add_json_option(parser)
+    parser.add_json()
 
 
-def run(soul: Soul, arguments: Namespace) -> None:
+def run(soul: Soul, arguments: Arguments) -> None:
     added = soul.upkeep.transfer.import_(arguments.file)
     if arguments.json:
         print_json({"added": added})

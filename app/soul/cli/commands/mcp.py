@@ -1,10 +1,6 @@
 """Serve Soul's tools to an agent over MCP, on stdio."""
 
-from argparse import ArgumentParser
-
-from soul.cli.options import add_project_option
-
+from soul.cli.options import Parser
 
 # There is no `run`: the server is a front end of its own, which `soul.__main__` starts.
-def configure(parser: ArgumentParser) -> None:
-    add_project_option(parser)
+configure = Parser.add_project

@@ -1,20 +1,17 @@
 """Show every project's size, what each connected agent misses, its problems and its cards."""
 
-from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 from unicodedata import east_asian_width
 
-from soul.cli.options import add_json_option, print_json, printable
+from soul.cli.options import Arguments, Parser, print_json, printable
 from soul.model.agents.registry import agent_name
 from soul.model.core import Soul
-from soul.model.overview.service import Listed, Report
+from soul.model.overview import Listed, Report
+
+configure = Parser.add_json
 
 
-def configure(parser: ArgumentParser) -> None:
-    add_json_option(parser)
-
-
-def run(soul: Soul, arguments: Namespace) -> None:
+def run(soul: Soul, arguments: Arguments) -> None:
     overview = soul.overview
     agents = overview.connected_agents()
     rows = [(listed, overview.report(listed.project, agents)) for listed in overview.projects()]
@@ -62,7 +59,7 @@ def _print_table(rows: Sequence[Sequence[str]]) -> None:
 
 
 def _width(text: str) -> int:
-    """A Chinese or Japanese character takes two columns of a terminal."""
+    # A Chinese or Japanese character takes two columns of a terminal.
     return sum(1 + (east_asian_width(character) in "WF") for character in text)
 
 

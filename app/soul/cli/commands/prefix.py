@@ -1,23 +1,19 @@
 """Print what a new session is given."""
 
 import sys
-from argparse import ArgumentParser, Namespace
 
-from soul.cli.options import add_json_option, add_project_option, chosen_folder, print_json
+from soul.cli.options import Arguments, Parser, print_json
 from soul.model.core import Soul
 
 
-def configure(parser: ArgumentParser) -> None:
-    add_project_option(parser)
-    parser.add_argument("--brief", action="store_true", help="cut About You to 500 characters")
-    add_json_option(parser)
+def configure(parser: Parser) -> None:
+    parser.add_project()
+    parser.add_flag("--brief", help="cut About You to 500 characters")
+    parser.add_json()
 
 
-def run(soul: Soul, arguments: Namespace) -> None:
-    folder = chosen_folder(arguments)
-    if soul.memory.projects.is_parting(folder):
-        soul.upkeep.follow_projects()
-    prefix = soul.briefing.prefix(folder, arguments.brief or None)
+def run(soul: Soul, arguments: Arguments) -> None:
+    prefix = soul.prefix(arguments.chosen_folder(), arguments.brief or None)
     if arguments.json:
         print_json(prefix.to_json())
     else:

@@ -1,24 +1,12 @@
 """List, add, change, locate, join, part or remove projects."""
 
 import json
-from argparse import ArgumentParser, Namespace
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from soul.cli.assignment import assign, setting_named
-from soul.cli.options import (
-    HOW_TO_ANSWER,
-    add_json_option,
-    add_project_option,
-    chosen_folder,
-    chosen_project,
-    path_argument,
-    print_change,
-    print_json,
-    printable,
-    text_argument,
-)
+from soul.cli.options import HOW_TO_ANSWER, Arguments, Parser, path_argument, print_json, printable
 from soul.model.base.messages import Message, SoulError
 from soul.model.base.paths import is_folder, real_path
 from soul.model.base.records import to_json
@@ -28,7 +16,7 @@ from soul.model.projects.project import Project
 SETTABLE = ("name", "extraPrompt", "sandbox", "watched", "onlyMe")
 
 
-def configure(parser: ArgumentParser) -> None:
+def configure(parser: Parser) -> None:
     actions = parser.add_subparsers(dest="action", required=True)
     add = actions.add_parser("add", help="add a folder; nothing is written into it")
     add.add_argument("project", type=path_argument, metavar="DIR")
@@ -36,7 +24,7 @@ def configure(parser: ArgumentParser) -> None:
     show = actions.add_parser("show", help="one project's settings")
     change = actions.add_parser("set", help="change one setting")
     change.add_argument("key", metavar="KEY", help=", ".join(SETTABLE))
-    change.add_argument("value", metavar="VALUE", type=text_argument)
+    change.add_argument("value", metavar="VALUE")
     remove = actions.add_parser("remove", help="take a project off the list; its files stay")
     locate = actions.add_parser("locate", help="say where a project that has moved is now")
     locate.add_argument("old", type=path_argument, metavar="OLD")
@@ -59,12 +47,12 @@ def configure(parser: ArgumentParser) -> None:
     for action in (show, part, remove):
         action.add_argument("folder", nargs="?", type=path_argument, metavar="DIR")
     for action in (show, change, join, part, remove):
-        add_project_option(action)
+        action.add_project()
     for action in (add, listing, show, change, locate, join, part, links):
-        add_json_option(action)
+        action.add_json()
 
 
-def run(soul: Soul, arguments: Namespace) -> None:
+def run(soul: Soul, arguments: Arguments) -> None:
     projects = soul.memory.projects
     if getattr(arguments, "folder", None):
         arguments.project = arguments.folder
@@ -74,37 +62,37 @@ def run(soul: Soul, arguments: Namespace) -> None:
         case "add":
             _print_one(soul, projects.add(arguments.project), arguments)
         case "show":
-            _print_one(soul, chosen_project(soul, arguments), arguments)
+            _print_one(soul, arguments.chosen_project(soul), arguments)
         case "set":
-            _print_one(soul, _set(soul, chosen_project(soul, arguments), arguments), arguments)
+            _print_one(soul, _set(soul, arguments.chosen_project(soul), arguments), arguments)
         case "locate":
             old = real_path(arguments.old)
             _print_one(soul, projects.locate(old, arguments.new), arguments)
         case "join":
-            print_change(arguments, _join(soul, arguments))
+            arguments.print_change(_join(soul, arguments))
         case "part":
-            print_change(arguments, soul.upkeep.joining.part(_named(soul, arguments)))
+            arguments.print_change(soul.upkeep.joining.part(_named(soul, arguments)))
         case "remove":
-            project = projects.around(chosen_folder(arguments))
+            project = projects.around(arguments.chosen_folder())
             projects.remove(project.path)
             print(f"Removed {project.title} from the list. Its files are untouched.")
         case _:
             _run_link_action(soul, arguments)
 
 
-def _named(soul: Soul, arguments: Namespace) -> Path:
-    """The root that is meant. A folder that is gone stands for itself, and not for its project."""
-    folder = real_path(chosen_folder(arguments))
+def _named(soul: Soul, arguments: Arguments) -> Path:
+    """Find the project that the arguments name. A folder that is gone stands for itself."""
+    folder = real_path(arguments.chosen_folder())
     is_known = folder in soul.memory.projects.registrar.clones.by_path
-    return folder if is_known and not is_folder(folder) else chosen_project(soul, arguments).path
+    return folder if is_known and not is_folder(folder) else arguments.chosen_project(soul).path
 
 
-def _join(soul: Soul, arguments: Namespace) -> Message:
-    other = arguments.other and _named(soul, Namespace(project=arguments.other))
+def _join(soul: Soul, arguments: Arguments) -> Message:
+    other = arguments.other and _named(soul, Arguments(project=arguments.other))
     return soul.upkeep.joining.join(_named(soul, arguments), other)
 
 
-def _run_link_action(soul: Soul, arguments: Namespace) -> None:
+def _run_link_action(soul: Soul, arguments: Arguments) -> None:
     links = soul.storage.links
     if arguments.action == "allow-link":
         _allow_link(soul, arguments.link)
@@ -126,7 +114,7 @@ def _allow_link(soul: Soul, path: Path) -> None:
     print(f"Soul now follows {link.path} to {link.target}, to read and to write.")
 
 
-def _set(soul: Soul, project: Project, arguments: Namespace) -> Project:
+def _set(soul: Soul, project: Project, arguments: Arguments) -> Project:
     if setting_named(arguments.key, SETTABLE) == "extraPrompt":
         soul.memory.set_extra_prompt(project, arguments.value)
         return soul.memory.projects.get(project.path)
@@ -147,7 +135,7 @@ def _describe(soul: Soul, project: Project) -> dict[str, Any]:
     }
 
 
-def _print_list(soul: Soul, projects: list[Project], arguments: Namespace) -> None:
+def _print_list(soul: Soul, projects: list[Project], arguments: Arguments) -> None:
     if arguments.json:
         return print_json([_describe(soul, project) for project in projects])
     for project in projects:
@@ -157,7 +145,7 @@ def _print_list(soul: Soul, projects: list[Project], arguments: Namespace) -> No
     return None
 
 
-def _print_one(soul: Soul, project: Project, arguments: Namespace) -> None:
+def _print_one(soul: Soul, project: Project, arguments: Arguments) -> None:
     if arguments.json:
         return print_json(_describe(soul, project))
     for key, value in _describe(soul, project).items():

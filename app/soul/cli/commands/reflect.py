@@ -1,33 +1,27 @@
 """Have a model of your choice study past turns and tidy the inbox."""
 
 import sys
-from argparse import ArgumentParser, Namespace
 from getpass import getpass
 
 from soul.cli.confirm import confirm
-from soul.cli.options import print_json, printable, text_argument
-from soul.cli.turns import add_scope_options, chosen_scope
+from soul.cli.options import INTERRUPTED, Arguments, Parser, print_json, printable
 from soul.model.base.messages import Message, SoulError
 from soul.model.core import Soul
 from soul.model.reflection.outcome import DEFAULT_TASK, PRESETS, Outcome, Progress
-from soul.model.reflection.service import Reflection
-
-INTERRUPTED = 130
+from soul.model.reflection.reflection import Reflection
 
 
-def configure(parser: ArgumentParser) -> None:
-    parser.add_argument(
-        "task", nargs="*", type=text_argument, metavar="TASK", help=f"default: {DEFAULT_TASK}"
-    )
-    add_scope_options(parser)
+def configure(parser: Parser) -> None:
+    parser.add_argument("task", nargs="*", metavar="TASK", help=f"default: {DEFAULT_TASK}")
+    parser.add_scope()
     parser.add_argument("--preset", choices=PRESETS, help="how long to think, for this run")
-    parser.add_argument("--yes", "-y", action="store_true", help="agree to what is sent")
+    parser.add_flag("--yes", "-y", help="agree to what is sent")
     key = parser.add_mutually_exclusive_group()
     key.add_argument("--store-key", action="store_true", help="only ask for a key and keep it")
     key.add_argument("--forget-key", action="store_true", help="only remove the kept key")
 
 
-def run(soul: Soul, arguments: Namespace) -> int:
+def run(soul: Soul, arguments: Arguments) -> int:
     reflection = Reflection(soul)
     if arguments.store_key:
         reflection.key.store(getpass("Key: ") if sys.stdin.isatty() else sys.stdin.readline())
@@ -37,7 +31,7 @@ def run(soul: Soul, arguments: Namespace) -> int:
         reflection.key.forget()
         print("The system keyring has no key for this endpoint now.")
         return 0
-    project = chosen_scope(soul, arguments)
+    project = arguments.chosen_scope(soul)
     if reflection.needs_agreement:
         print(reflection.disclosure(), file=sys.stderr)
         confirm(Message("Send it"), arguments)
@@ -90,6 +84,6 @@ def _show_progress(progress: Progress) -> None:
 
 
 def _show_status(text: str) -> None:
-    """One line that is written over, for a person at a terminal."""
+    """Write over the terminal's last line, if a person is watching."""
     if sys.stderr.isatty():
         print(f"\r{text:<72}\r", end="", file=sys.stderr, flush=True)

@@ -1,15 +1,13 @@
 """Bring a dismissed candidate back."""
 
-from argparse import ArgumentParser, Namespace
-
-from soul.cli.options import add_json_option, print_change
+from soul.cli.options import Arguments, Parser
 from soul.model.core import Soul
 
 
-def configure(parser: ArgumentParser) -> None:
+def configure(parser: Parser) -> None:
     parser.add_argument("id", metavar="ID", help="from `soul candidates --dismissed`")
-    add_json_option(parser)
+    parser.add_json()
 
 
-def run(soul: Soul, arguments: Namespace) -> None:
-    print_change(arguments, soul.inbox.decisions.restore(soul.inbox.get(arguments.id)))
+def run(soul: Soul, arguments: Arguments) -> None:
+    arguments.print_change(soul.inbox.decisions.restore(soul.inbox.get(arguments.id)))

@@ -1,37 +1,30 @@
 """Have your agent, or a model of your choice, find the rules in what you typed."""
 
 import sys
-from argparse import ArgumentParser, Namespace
 
 from soul.cli.confirm import confirm
-from soul.cli.options import add_json_option, chosen_folder, print_json, printable
-from soul.cli.turns import add_scope_options, chosen_scope, positive_number
+from soul.cli.options import Arguments, Parser, print_json, printable
 from soul.model.base.messages import Message, SoulError
 from soul.model.core import Soul
-from soul.model.reflection.service import Reflection
+from soul.model.reflection.reflection import Reflection
 from soul.model.review.messages import REQUEST, Scope
-from soul.model.review.plan import DEFAULT_BUDGET, Plan
-from soul.model.review.service import Status
+from soul.model.review.review import DEFAULT_BUDGET, ReviewPlan, Status
 
 
-def configure(parser: ArgumentParser) -> None:
+def configure(parser: Parser) -> None:
     actions = parser.add_subparsers(dest="action", required=True)
     start = actions.add_parser("start", help="open a review, and print the line for your agent")
     direct = actions.add_parser("run", help="do the open review, or a new one, with the endpoint")
     for action in (start, direct):
-        add_scope_options(action)
-        action.add_argument(
-            "--days", type=positive_number, metavar="N", help="only the last N days"
-        )
-        action.add_argument(
-            "--tokens", type=positive_number, metavar="N", help=f"budget; default: {DEFAULT_BUDGET}"
-        )
-    direct.add_argument("--yes", "-y", action="store_true", help="agree to what is sent")
-    add_json_option(actions.add_parser("status", help="how far the review is"))
-    add_json_option(actions.add_parser("stop", help="close the review; its cards stay"))
+        action.add_scope()
+        action.add_number("--days", "only the last N days")
+        action.add_number("--tokens", f"budget; default: {DEFAULT_BUDGET}")
+    direct.add_flag("--yes", "-y", help="agree to what is sent")
+    actions.add_parser("status", help="how far the review is").add_json()
+    actions.add_parser("stop", help="close the review; its cards stay").add_json()
 
 
-def run(soul: Soul, arguments: Namespace) -> None:
+def run(soul: Soul, arguments: Arguments) -> None:
     match arguments.action:
         case "start":
             return _start(soul, arguments)
@@ -45,7 +38,7 @@ def run(soul: Soul, arguments: Namespace) -> None:
     return _print_status(soul.review.status(), arguments)
 
 
-def _start(soul: Soul, arguments: Namespace) -> None:
+def _start(soul: Soul, arguments: Arguments) -> None:
     plan = _open(soul, arguments)
     status = soul.review.status()
     if arguments.json:
@@ -61,7 +54,7 @@ def _start(soul: Soul, arguments: Namespace) -> None:
         print("There are no new messages to review.")
 
 
-def _run(soul: Soul, arguments: Namespace) -> None:
+def _run(soul: Soul, arguments: Arguments) -> None:
     reflection = Reflection(soul)
     print(reflection.review_disclosure(), file=sys.stderr)
     if reflection.needs_agreement:
@@ -76,17 +69,17 @@ def _run(soul: Soul, arguments: Namespace) -> None:
         raise SoulError("{cause}", cause=printable(str(error))) from error
 
 
-def _open(soul: Soul, arguments: Namespace) -> Plan:
-    """Outside a project, it takes them all."""
+def _open(soul: Soul, arguments: Arguments) -> ReviewPlan:
+    """Start a review of the chosen project, or of all of them outside a project."""
     soul.upkeep.scan()
-    has_project = arguments.project or soul.memory.projects.root_of(str(chosen_folder(arguments)))
-    scope = Scope(chosen_scope(soul, arguments) if has_project else None, arguments.days or 0)
+    has_project = arguments.project or soul.memory.projects.root_of(str(arguments.chosen_folder()))
+    scope = Scope(arguments.chosen_scope(soul) if has_project else None, arguments.days or 0)
     if (before := soul.review.status()).state == "open":
         print(f"The open review of {_place(before)} is closed; its cards stay.", file=sys.stderr)
     return soul.review.start(scope, arguments.tokens or DEFAULT_BUDGET)
 
 
-def _print_status(status: Status, arguments: Namespace) -> None:
+def _print_status(status: Status, arguments: Arguments) -> None:
     if arguments.json:
         print_json(_as_json(status))
     elif status.state == "none":

@@ -2,23 +2,23 @@
 
 import gc
 import sys
-from argparse import SUPPRESS, ArgumentParser, Namespace
+from argparse import SUPPRESS
 
-from soul.cli.options import add_json_option, print_json, printable
+from soul.cli.options import Arguments, Parser, print_json, printable
 from soul.model.core import Soul
-from soul.model.memory.conflict_copies import CONFLICT_TOPIC
 from soul.model.storage.database.connection import DAMAGE_TOPIC
 from soul.model.upkeep.child_scan import ProgressPrinter
+from soul.model.upkeep.conflict_copies import CONFLICT_TOPIC
 
 YOUNG_OBJECTS = 50_000  # a scan makes millions of objects and next to no cycles
 
 
-def configure(parser: ArgumentParser) -> None:
-    add_json_option(parser)
-    parser.add_argument("--background", action="store_true", help=SUPPRESS)
+def configure(parser: Parser) -> None:
+    parser.add_json()
+    parser.add_flag("--background", help=SUPPRESS)
 
 
-def run(soul: Soul, arguments: Namespace) -> None:
+def run(soul: Soul, arguments: Arguments) -> None:
     gc.set_threshold(YOUNG_OBJECTS)
     if arguments.background:
         soul.upkeep.scan(ProgressPrinter())
@@ -34,7 +34,7 @@ def run(soul: Soul, arguments: Namespace) -> None:
         print_json({"sessions": report.sessions, "turns": report.turns, "warnings": warnings})
         return
     print(f"Sessions: {report.sessions}. Turns: {report.turns}.")
-    if not soul.history.log_folders():
+    if not soul.history.scanner.finder.folders():
         print("No agent's log folder was found. The extraLogFolders setting adds more.")
     for warning in warnings:
         print(f"warning: {printable(warning)}", file=sys.stderr)

@@ -1,25 +1,23 @@
 """Show what an agent is given in this folder: its files, the prefix, and any problems."""
 
-from argparse import ArgumentParser, Namespace
-
 from soul.cli.confirm import add_agent_argument, confirm
-from soul.cli.options import add_json_option, add_project_option, chosen_folder, print_json
+from soul.cli.options import Arguments, Parser, print_json
 from soul.model.agents.registry import untried_note
 from soul.model.base.messages import SoulError
-from soul.model.briefing.visibility.report import Problem, Visibility
+from soul.model.briefing.reports import DeliveryFault, Visibility
 from soul.model.core import Soul
 
 
-def configure(parser: ArgumentParser) -> None:
+def configure(parser: Parser) -> None:
     add_agent_argument(parser)
-    add_project_option(parser, "where the session starts (default: this folder)")
-    add_json_option(parser)
+    parser.add_project("where the session starts (default: this folder)")
+    parser.add_json()
     parser.add_argument("--fix", type=int, metavar="N", help="show problem N's fix and apply it")
-    parser.add_argument("--yes", "-y", action="store_true", help="do not ask")
+    parser.add_flag("--yes", "-y", help="do not ask")
 
 
-def run(soul: Soul, arguments: Namespace) -> None:
-    seen = soul.briefing.forecast.sees(arguments.agent, chosen_folder(arguments))
+def run(soul: Soul, arguments: Arguments) -> None:
+    seen = soul.forecast.sees(arguments.agent, arguments.chosen_folder())
     if arguments.fix is not None:
         _fix(soul, dict(enumerate(seen.problems, 1)).get(arguments.fix), arguments)
     elif arguments.json:
@@ -28,7 +26,7 @@ def run(soul: Soul, arguments: Namespace) -> None:
         _show(soul, seen)
 
 
-def _fix(soul: Soul, problem: "Problem | None", arguments: Namespace) -> None:
+def _fix(soul: Soul, problem: DeliveryFault | None, arguments: Arguments) -> None:
     if problem is None or problem.fix is None:
         raise SoulError("There is no fix numbered {number}.", number=arguments.fix)
     for change in problem.fix.changes:
@@ -37,9 +35,9 @@ def _fix(soul: Soul, problem: "Problem | None", arguments: Namespace) -> None:
     problem.fix.apply()
 
 
-def _show(soul: Soul, seen: "Visibility") -> None:
-    basis = untried_note(seen.agent) or f"predictions checked against {seen.version}"
-    print(f"{seen.name}: {seen.status.label} ({basis})")
+def _show(soul: Soul, seen: Visibility) -> None:
+    basis = untried_note(seen.status.agent) or f"predictions checked against {seen.version}"
+    print(f"{seen.status.name}: {seen.status.label} ({basis})")
     print("\nFiles:" if seen.files else "\nNo instruction files.")
     for file in seen.files:
         cost = f" ({file.tokens} tokens)" if file.tokens else ""
@@ -57,12 +55,12 @@ def _show(soul: Soul, seen: "Visibility") -> None:
     for number, problem in enumerate(seen.problems, 1):
         print(f"  {number}. {problem.message}")
         if problem.fix:
-            print(f"     {problem.fix.title}: soul sees {seen.agent} --fix {number}")
+            print(f"     {problem.fix.title}: soul sees {seen.status.agent} --fix {number}")
 
 
-def _to_json(seen: "Visibility") -> dict[str, object]:
+def _to_json(seen: Visibility) -> dict[str, object]:
     return {
-        "agent": seen.agent,
+        "agent": seen.status.agent,
         "state": seen.status.state,
         "checkedVersion": seen.version,
         "files": [

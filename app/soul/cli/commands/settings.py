@@ -4,21 +4,20 @@ import json
 import shlex
 import subprocess
 import sys
-from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from soul.cli.assignment import assign, flatten, setting_named
-from soul.cli.options import add_json_option, path_argument, print_json, text_argument
+from soul.cli.options import Arguments, Parser, path_argument, print_json
 from soul.model.base.messages import SoulError
 from soul.model.base.records import to_json
 from soul.model.core import Soul
 
 
-def configure(parser: ArgumentParser) -> None:
-    add_json_option(parser)
+def configure(parser: Parser) -> None:
+    parser.add_json()
     change = parser.add_subparsers(dest="action").add_parser("set", help="change one setting")
     change.add_argument("key", metavar="KEY")
-    change.add_argument("value", metavar="VALUE", type=text_argument, help="lists are JSON")
+    change.add_argument("value", metavar="VALUE", help="lists are JSON")
     change.add_argument(
         "--bring-from",
         type=path_argument,
@@ -27,7 +26,7 @@ def configure(parser: ArgumentParser) -> None:
     )
 
 
-def run(soul: Soul, arguments: Namespace) -> None:
+def run(soul: Soul, arguments: Arguments) -> None:
     store = soul.storage.settings
     if arguments.action and setting_named(arguments.key, flatten(store.get())) == "memoryFolder":
         _move_memory(soul, arguments.value, arguments.bring_from)
@@ -43,8 +42,9 @@ def run(soul: Soul, arguments: Namespace) -> None:
 
 
 def _move_memory(soul: Soul, chosen: str, source: Path | None) -> None:
-    """Into a folder that has memory already, nothing is merged unasked."""
-    move, old, new = soul.upkeep.folder_move, soul.memory.folder, soul.storage.folder_named(chosen)
+    # Into a folder that has memory already, nothing is merged unasked.
+    move = soul.upkeep.folder_move
+    old, new = soul.storage.memory_folder, soul.storage.folder_named(chosen)
     leaves_files = move.would_leave_files(chosen)
     if source is None and leaves_files and not move.files_in(new):
         source = old

@@ -1,58 +1,46 @@
 """Show or change SESSION_STATE.md, the project's working memory."""
 
 import json
-from argparse import ArgumentParser, Namespace
 from contextlib import suppress
 from pathlib import Path
 
 from msgspec.structs import asdict
 
-from soul.cli.options import (
-    add_json_option,
-    add_project_option,
-    chosen_folder,
-    chosen_project,
-    print_json,
-    printable,
-    text_argument,
-)
+from soul.cli.options import Arguments, Parser, print_json, printable
 from soul.model.base.messages import SoulError
 from soul.model.core import Soul
 from soul.model.memory.destinations import ProjectMemory
 from soul.model.state.fields import KEYS, field_named
-from soul.model.state.maintenance import add_rules
 from soul.model.state.reading import State, parse_state
-from soul.model.state.service import SessionStates
+from soul.model.state.session_states import SessionStates, add_rules
 
 
-def configure(parser: ArgumentParser) -> None:
+def configure(parser: Parser) -> None:
     actions = parser.add_subparsers(dest="action", required=True)
     actions.add_parser("show", help="the nearest state file's fields and body")
     change = actions.add_parser("set", help="change one field, creating the file if need be")
     change.add_argument("key", metavar="KEY", help=", ".join(KEYS))
-    change.add_argument("value", metavar="VALUE", type=text_argument, help="a list is JSON")
+    change.add_argument("value", metavar="VALUE", help="a list is JSON")
     refresh = actions.add_parser("refresh", help="rebuild the fields from recent turns")
-    refresh.add_argument("--query", default="", type=text_argument, help="only turns about this")
-    refresh.add_argument("--dry-run", action="store_true", help="show the result; write nothing")
+    refresh.add_argument("--query", default="", help="only turns about this")
+    refresh.add_flag("--dry-run", help="show the result; write nothing")
     actions.add_parser("clear", help="empty the fields; the file and its body stay")
     actions.add_parser("validate", help="name the line and cause of each problem")
     actions.add_parser("rules", help="add rules for keeping the state to the project's memory")
     for name, action in actions.choices.items():
-        add_project_option(action, "where to start looking (default: this folder)")
+        action.add_project("where to start looking (default: this folder)")
         if name != "rules":
-            action.add_argument(
-                "--here", action="store_true", help="this folder's own file, not the nearest"
-            )
-            add_json_option(action)
+            action.add_flag("--here", help="this folder's own file, not the nearest")
+            action.add_json()
 
 
-def run(soul: Soul, arguments: Namespace) -> int | None:
-    project = chosen_project(soul, arguments)
+def run(soul: Soul, arguments: Arguments) -> int | None:
+    project = arguments.chosen_project(soul)
     if arguments.action == "rules":
         _add_rules(soul, project.path)
         return None
     states = soul.states
-    path = (states.own_file if arguments.here else states.nearest)(chosen_folder(arguments))
+    path = (states.own_file if arguments.here else states.nearest)(arguments.chosen_folder())
     match arguments.action:
         case "validate":
             return _validate(states, states.read(path), arguments)
@@ -68,7 +56,7 @@ def run(soul: Soul, arguments: Namespace) -> int | None:
     return None
 
 
-def _refresh(soul: Soul, path: Path, arguments: Namespace) -> State:
+def _refresh(soul: Soul, path: Path, arguments: Arguments) -> State:
     soul.upkeep.scan()
     found = soul.discovery.preview(path, arguments.query)
     if arguments.dry_run:
@@ -84,7 +72,7 @@ def _value(key: str, text: str) -> object:
     return text
 
 
-def _show(states: SessionStates, state: State, arguments: Namespace) -> None:
+def _show(states: SessionStates, state: State, arguments: Arguments) -> None:
     if arguments.json:
         print_json(states.describe(state))
     elif not state.exists:
@@ -108,7 +96,7 @@ def _print_fields(state: State) -> None:
             print(f"{key}:", *(f"  - {printable(step)}" for step in value), sep="\n")
 
 
-def _validate(states: SessionStates, state: State, arguments: Namespace) -> int:
+def _validate(states: SessionStates, state: State, arguments: Arguments) -> int:
     if not state.exists:
         raise SoulError("There is no file {path}.", path=state.path)
     if arguments.json:

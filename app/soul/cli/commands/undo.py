@@ -3,15 +3,11 @@
 Settings, session state and connections are not part of it.
 """
 
-from argparse import ArgumentParser, Namespace
-
-from soul.cli.options import add_json_option, print_change
+from soul.cli.options import Arguments, Parser
 from soul.model.core import Soul
 
-
-def configure(parser: ArgumentParser) -> None:
-    add_json_option(parser)
+configure = Parser.add_json
 
 
-def run(soul: Soul, arguments: Namespace) -> None:
-    print_change(arguments, f"Undone: {soul.memory.undo()}")
+def run(soul: Soul, arguments: Arguments) -> None:
+    arguments.print_change(f"Undone: {soul.memory.undo()}")

@@ -12,8 +12,8 @@ from soul.gui.kit.language import say, tr
 from soul.gui.kit.layouts import CARD_MARGINS, column, frame, refill, row, scrolling
 from soul.gui.kit.widgets import add_action, button, label, menu_button
 from soul.gui.statuses import notes_on, tone_of
-from soul.model.briefing.connect.service import Plan
-from soul.model.briefing.connect.status import AgentStatus
+from soul.model.briefing.connect.connections import ConnectPlan
+from soul.model.briefing.reports import AgentStatus
 
 
 class AgentsDialog(Dialog):
@@ -39,7 +39,7 @@ class AgentsDialog(Dialog):
 
     def _others(self, missing: list[AgentStatus]) -> QWidget:
         def fill(menu: QMenu) -> None:
-            plan = self._app.soul.briefing.connections.plan_connect
+            plan = self._app.soul.connections.plan_connect
             for status in missing:
                 add_action(menu, status.name, partial(self._offer, plan, status.agent))
 
@@ -48,34 +48,23 @@ class AgentsDialog(Dialog):
         return frame(row((label(names, "note", wrap=True), 1), offer, margins=CARD_MARGINS))
 
     def _card(self, status: AgentStatus) -> QWidget:
-        briefing = self._app.soul.briefing
+        connections = self._app.soul.connections
         pill = label(say(status.label), "pill", tone=tone_of(status))
         top = row(label(status.name, "title"), pill, None)
-        offers = [
-            (status.wired, tr("Disconnect"), briefing.connections.plan_disconnect, "quiet"),
-            (status.needs_repair, tr("Repair"), briefing.connections.plan_connect, "primary"),
-            (
-                status.state == "not_connected",
-                tr("Connect"),
-                briefing.connections.plan_connect,
-                "primary",
-            ),
-        ]
-        for is_offered, title, plan, role in offers:
-            if is_offered:
-                top.addWidget(
-                    offer := button(title, partial(self._offer, plan, status.agent), role)
-                )
-                offer.setAccessibleName(f"{title} {status.name}")
-        lines = column(top, spacing=4, margins=CARD_MARGINS)
-        for note in notes_on(self._app, status):
-            lines.addWidget(label(note, "note", wrap=True))
-        return frame(lines, "card")
+        offers = [(tr("Disconnect"), connections.plan_disconnect, "quiet")] if status.wired else []
+        if status.needs_repair or status.state == "not_connected":
+            title = tr("Repair") if status.needs_repair else tr("Connect")
+            offers.append((title, connections.plan_connect, "primary"))
+        for title, plan, role in offers:
+            top.addWidget(offer := button(title, partial(self._offer, plan, status.agent), role))
+            offer.setAccessibleName(f"{title} {status.name}")
+        notes = (label(note, "note", wrap=True) for note in notes_on(self._app, status))
+        return frame(column(top, *notes, spacing=4, margins=CARD_MARGINS), "card")
 
-    def _offer(self, make_plan: Callable[[str], Plan], agent: str) -> None:
+    def _offer(self, make_plan: Callable[[str], ConnectPlan], agent: str) -> None:
         self.banner.tell("")
         self._app.reads.run(self, partial(make_plan, agent), self._preview, self.report)
 
-    def _preview(self, plan: Plan) -> None:
-        apply = partial(self._app.soul.briefing.connections.apply, plan)
+    def _preview(self, plan: ConnectPlan) -> None:
+        apply = partial(self._app.soul.connections.apply, plan)
         ChangePreview(self._app, say(plan.title), plan.changes, apply, self).show()

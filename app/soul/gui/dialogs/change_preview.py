@@ -10,11 +10,11 @@ from soul.gui.kit.diff_view import DiffView
 from soul.gui.kit.language import tr
 from soul.gui.kit.widgets import Handler, button
 from soul.model.base.messages import SoulError
-from soul.model.briefing.connect.connection import FileChange
+from soul.model.briefing.reports import FileChange
 
 
 class ChangesDialog(Dialog):
-    """Only shows them. It is for the caller to arrange."""
+    """Shows the diffs of a change. The caller adds the buttons that apply it."""
 
     def __init__(
         self, app: App, title: str, changes: Iterable[FileChange], parent: QWidget

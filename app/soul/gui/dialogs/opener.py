@@ -11,15 +11,34 @@ from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QDialog, QWidget
 
 from soul.gui.app import App
+from soul.gui.editor.panel import EditorPanel
+from soul.gui.kit.dialog import Dialog
 from soul.gui.kit.folders import pick_file
 from soul.gui.kit.language import counted, say, tr
+from soul.gui.kit.layouts import PANE_MARGINS, column, frame
 from soul.gui.kit.widgets import bring_forward
-from soul.model.briefing.connect.connection import FileChange
-from soul.model.briefing.visibility.report import Fix
+from soul.model.briefing.reports import FileChange, Fix
 from soul.model.projects.project import Project
 
 if TYPE_CHECKING:
     from soul.gui.search.overlay import SearchOverlay
+
+
+class FileDialog(Dialog):
+    """The editor, for a file that has no pane of its own."""
+
+    def __init__(self, app: App, path: Path, line: int, parent: QWidget) -> None:
+        super().__init__(path.name, parent, 700, 580)
+        self.editor = EditorPanel(app, path.name)
+        self.arrange(
+            (frame(column(self.editor, margins=PANE_MARGINS), "pane"), 1), note=app.short_path(path)
+        )
+        memory = app.soul.memory
+        self.editor.show_file(
+            memory.destination_of(path, memory.projects.root_of(str(path.parent)))
+        )
+        self.editor.go_to_line(line)
+        self.finished.connect(app.documents.save_all)
 
 
 class Dialogs(QObject):
@@ -47,7 +66,6 @@ class Dialogs(QObject):
         self._show(SeesDialog)
 
     def sees_in(self, project: Project) -> None:
-        """Without making it the current project."""
         from soul.gui.dialogs.sees import SeesDialog
 
         SeesDialog(self._app, self._window, project).show()
@@ -71,7 +89,6 @@ class Dialogs(QObject):
         self._overlay().open_turn(turn_id)
 
     def file(self, path: Path, line: int) -> None:
-        from soul.gui.dialogs.file import FileDialog
 
         FileDialog(self._app, path, line, self._window).show()
 

@@ -9,7 +9,7 @@ from soul.gui.app import App
 from soul.gui.kit.dialog import Dialog
 from soul.gui.kit.language import number, say, tr
 from soul.gui.kit.layouts import column, refill, row
-from soul.gui.kit.widgets import Handler, Line, button, choice, field, label
+from soul.gui.kit.widgets import ElidedLabel, Handler, button, choice, field, label
 from soul.model.base.hidden_text import reveal_hidden
 from soul.model.base.messages import SoulError
 from soul.model.reflection.outcome import PRESETS, Outcome, Progress
@@ -33,7 +33,7 @@ class ReflectPage(QWidget):
         own = [] if self._reflection.preset else [(tr("My settings"), None)]
         self.preset = choice(tr("Depth"), own + presets, self._reflection.preset)
         self.disclosure = label(role="note", wrap=True)
-        self.progress = Line(role="")
+        self.progress = ElidedLabel(role="")
         self._busy = QProgressBar(maximum=0, textVisible=False)
         self._busy.setAccessibleName(tr("Reflect"))
         self.answer = QPlainTextEdit(readOnly=True, tabChangesFocus=True)

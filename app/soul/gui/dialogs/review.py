@@ -14,7 +14,7 @@ from soul.gui.kit.layouts import Part, column, frame, row
 from soul.gui.kit.widgets import Handler, button, choice, label, set_tone, tabs
 from soul.model.base.messages import SoulError
 from soul.model.review.messages import REQUEST, Scope
-from soul.model.review.plan import Plan
+from soul.model.review.review import ReviewPlan
 
 PERIODS = (7, 30, 90)  # days
 
@@ -94,7 +94,7 @@ class RulesPage(QWidget):
         plan = partial(self._app.soul.review.plan, self._scope)
         self._app.reads.run(self, plan, self._take_plan, self._take_refusal)
 
-    def _take_plan(self, plan: Plan) -> None:
+    def _take_plan(self, plan: ReviewPlan) -> None:
         self._unread = plan.messages
         lines = [say(plan.size) if plan.messages else tr("There are no new messages to review.")]
         lines += [tr("Older messages wait for the next review.")] if plan.leaves_more else []

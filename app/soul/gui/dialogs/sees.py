@@ -10,14 +10,14 @@ from PySide6.QtWidgets import QGridLayout, QWidget
 from soul.gui.app import App
 from soul.gui.kit.dialog import Dialog
 from soul.gui.kit.diff_view import CodeView
-from soul.gui.kit.language import counted, say, tr
+from soul.gui.kit.language import say, token_count, tr
 from soul.gui.kit.layouts import Part, column, frame, refill, row, scrolling
-from soul.gui.kit.widgets import Line, as_tooltip, button, empty_note, label
+from soul.gui.kit.widgets import ElidedLabel, as_tooltip, button, empty_note, label
 from soul.gui.statuses import tone_of
 from soul.model.agents.instructions import SeenFile
 from soul.model.agents.registry import untried_note
 from soul.model.base.text import shortened
-from soul.model.briefing.visibility.report import Problem, Visibility
+from soul.model.briefing.reports import DeliveryFault, Visibility
 from soul.model.projects.project import Project
 
 COLUMN_WIDTH, LONGEST_NAME = 215, 26
@@ -27,7 +27,7 @@ FILE_TONES = {"loaded": "good", "on_demand": "good", "ignored": "muted"}
 
 class SeesDialog(Dialog):
     def __init__(self, app: App, parent: QWidget, project: Project | None = None) -> None:
-        """Without a project, it follows the current one."""
+        # Without a project, it follows the current one.
         super().__init__(tr("What the agent sees"), parent, 1220, 640)
         self._app = app
         self._project = project
@@ -45,7 +45,7 @@ class SeesDialog(Dialog):
         self._load()
 
     def _load(self) -> None:
-        project, briefing = self._project or self._app.project, self._app.soul.briefing
+        project, forecast = self._project or self._app.project, self._app.soul.forecast
         if project is None or project.missing:
             self._show_note(tr("Choose a project whose folder exists."))
             return
@@ -55,9 +55,7 @@ class SeesDialog(Dialog):
         )
         agents = [status.agent for status in self._app.agents if status.state != "not_found"]
         self._app.reads.run(
-            self,
-            lambda: [briefing.forecast.sees(agent, project.path) for agent in agents],
-            self._show,
+            self, lambda: [forecast.sees(agent, project.path) for agent in agents], self._show
         )
 
     def _show(self, visibilities: list[Visibility]) -> None:
@@ -77,7 +75,7 @@ class SeesDialog(Dialog):
             self._lay_out()
 
     def _row_length(self) -> int:
-        """As few rows as fit, and those evenly filled."""
+        """Count the buttons in a row, for as few rows as fit, evenly filled."""
         count, room = len(self._visibilities), self.width() - EDGES
         return ceil(count / ceil(count / max(1, room // (COLUMN_WIDTH + GAP))))
 
@@ -93,13 +91,13 @@ class SeesDialog(Dialog):
 
     def _column(self, visibility: Visibility) -> QWidget:
         files = [self._file(file, visibility) for file in visibility.files]
-        untried = untried_note(visibility.agent)
+        untried = untried_note(visibility.status.agent)
         check = visibility.last_session
         basis = tr("Checked against {version}", version=visibility.version)
         if check and not check.differences:
             basis = tr("Its last session's log agrees")
         parts: list[Part] = [
-            label(visibility.name, "title"),
+            label(visibility.status.name, "title"),
             label(say(visibility.status.label), "pill", tone=tone_of(visibility.status)),
             *([label(say(untried), "note", wrap=True)] if untried else []),
             _caption(tr("Instruction files")),
@@ -108,7 +106,7 @@ class SeesDialog(Dialog):
             *self._prefix(visibility),
             *map(self._problem, visibility.problems),
             None,
-            Line("" if untried else basis),
+            ElidedLabel("" if untried else basis),
         ]
         pane = frame(column(*parts, spacing=6, margins=(12, 12, 12, 10)), "pane")
         pane.setMinimumWidth(COLUMN_WIDTH)
@@ -139,14 +137,16 @@ class SeesDialog(Dialog):
         if any(found.is_lost and found.path == file.path for found in differences):
             status, tone = tr("Missed last time"), "warning"
         facts = row(label(status, "note", tone=tone), None)
-        facts.addWidget(label(_tokens(file.tokens) if file.tokens else "", "note"))
+        facts.addWidget(label(token_count(file.tokens) if file.tokens else "", "note"))
         return frame(column(link, facts, spacing=0))
 
     def _prefix(self, visibility: Visibility) -> list[Part]:
         if not visibility.prefix.sections:
             return [label(tr("Nothing"), "note")]
         costs = (
-            row((Line(say(section.title), ""), 1), label(_tokens(section.tokens), "note"))
+            row(
+                (ElidedLabel(say(section.title), ""), 1), label(token_count(section.tokens), "note")
+            )
             for section in visibility.prefix.sections
         )
         return [
@@ -154,7 +154,7 @@ class SeesDialog(Dialog):
             button(tr("Show the exact text"), partial(self._show_text, visibility), "file"),
         ]
 
-    def _problem(self, problem: Problem) -> QWidget:
+    def _problem(self, problem: DeliveryFault) -> QWidget:
         tone = "muted" if problem.is_made_up_for else "warning"
         lines = column(
             label(say(problem.message), "note", wrap=True, tone=tone),
@@ -170,10 +170,10 @@ class SeesDialog(Dialog):
         return card
 
     def _show_text(self, visibility: Visibility) -> None:
-        dialog = Dialog(tr("What Soul gives {agent}", agent=visibility.name), self, 720, 540)
+        dialog = Dialog(tr("What Soul gives {agent}", agent=visibility.status.name), self, 720, 540)
         text = CodeView(self._app.theme, dialog.windowTitle())
         text.setPlainText(visibility.prefix.text)
-        dialog.arrange((text, 1), note=_tokens(visibility.prefix.tokens))
+        dialog.arrange((text, 1), note=token_count(visibility.prefix.tokens))
         dialog.show()
 
 
@@ -181,7 +181,3 @@ def _caption(text: str) -> QWidget:
     caption = label(text, "strong")
     caption.setContentsMargins(0, 8, 0, 0)
     return caption
-
-
-def _tokens(count: int) -> str:
-    return counted("{count} token", "{count} tokens", count)

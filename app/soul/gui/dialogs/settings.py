@@ -1,23 +1,117 @@
 """Settings. Each takes effect at once."""
 
+from collections.abc import Callable, Iterable
 from functools import partial
+from operator import attrgetter
 from pathlib import Path
+from typing import Any
 
-from PySide6.QtWidgets import QGridLayout, QLayout, QLineEdit, QStackedWidget, QWidget
+from PySide6 import QtWidgets
 
 from soul.gui.app import App
-from soul.gui.dialogs.setting_fields import SettingFields, on_entered
 from soul.gui.kit.dialog import Dialog
+from soul.gui.kit.folders import pick_folder
 from soul.gui.kit.language import counted, tr
 from soul.gui.kit.layouts import column, form, frame, row
-from soul.gui.kit.widgets import field, label, switch, tabs
+from soul.gui.kit.widgets import Handler, button, choice, field, label, switch, tabs
 from soul.model.agents.registry import AGENT_IDS, agent_name
+from soul.model.base.records import with_field
 from soul.model.base.translations import LANGUAGES
 from soul.model.storage.autostart import set_start_at_login, starts_at_login
 
 
+class SettingFields:
+    """Makes the fields that edit settings, each by its dotted name in `Settings`."""
+
+    def __init__(self, app: App, dialog: Dialog) -> None:
+        self._app = app
+        self._dialog = dialog
+
+    def get(self, key: str) -> Any:
+        return attrgetter(key)(self._app.soul.storage.settings.get())
+
+    def set(self, key: str, value: object) -> None:
+        self.change(key, lambda _: value)
+
+    def change(self, key: str, change: Callable[[Any], object]) -> None:
+        """Queue a change of one setting, which is given the value as it is by then."""
+        settings, current = self._app.soul.storage.settings, attrgetter(key)
+        self.write(lambda: settings.update(lambda now: with_field(now, key, change(current(now)))))
+
+    def include(self, key: str, item: str, wanted: bool) -> None:
+        """Add one item to a list, or take it out."""
+        self.change(key, lambda now: (*(known for known in now if known != item), *[item] * wanted))
+
+    def write(self, work: Handler, on_done: Handler = lambda: None) -> None:
+        self._app.writes.run(self._dialog, work, lambda _: on_done(), self._dialog.report)
+
+    def switch(self, key: str, text: str) -> QtWidgets.QCheckBox:
+        return switch(text, self.get(key), lambda on: self.set(key, on))
+
+    def choice(self, key: str, options: Iterable[tuple[str, object]]) -> QtWidgets.QComboBox:
+        box = choice("", options, self.get(key))
+        box.activated.connect(lambda: self.set(key, box.currentData()))
+        return box
+
+    def number(self, key: str, least: int, most: int, unit: str = "") -> QtWidgets.QSpinBox:
+        box = QtWidgets.QSpinBox(minimum=least, maximum=most)
+        box.setKeyboardTracking(False)
+        box.setSuffix(f" {unit}" if unit else "")
+        box.setValue(int(self.get(key)))
+        box.valueChanged.connect(lambda value: self.set(key, type(self.get(key))(value)))
+        return box
+
+    def folder(self, key: str, default: Path, choose: Callable[[str], object]) -> QtWidgets.QLayout:
+        """Make a row that shows a folder setting. `choose` stores a new value."""
+        line = field(self._app.short_path(default), self.get(key))
+        on_entered(line, choose)
+
+        def take(folder: Path) -> None:
+            line.setText(self._app.short_path(folder))
+            line.editingFinished.emit()
+
+        return row((line, 1), button(tr("Choose…"), lambda: pick_folder(line, tr("Folder"), take)))
+
+    def folders(self, key: str, name: str) -> QtWidgets.QLayout:
+        listed = QtWidgets.QListWidget()
+        listed.setMaximumHeight(64)
+        listed.setProperty("role", "field")
+        listed.setAccessibleName(name)
+        listed.addItems(self.get(key))
+
+        def show() -> None:
+            listed.clear()
+            listed.addItems(self.get(key))
+
+        def store(folder: object, *, wanted: bool) -> None:
+            self.include(key, str(folder), wanted)
+            self._app.writes.after(listed, show)
+
+        def add() -> None:
+            pick_folder(listed, name, partial(store, wanted=True))
+
+        def remove() -> None:
+            if listed.currentRow() >= 0:
+                store(listed.currentItem().text(), wanted=False)
+
+        tools = row(button(tr("Add folder…"), add), button(tr("Remove"), remove, "quiet"), None)
+        return column(listed, tools, spacing=4)
+
+
+def on_entered(line: QtWidgets.QLineEdit, take: Callable[[str], object]) -> None:
+    """Call `take` once the person has typed, and not when they merely leave the field."""
+
+    def finish() -> None:
+        if line.text() != line.property("entered"):
+            line.setProperty("entered", line.text())
+            take(line.text().strip())
+
+    line.setProperty("entered", line.text())
+    line.editingFinished.connect(finish)
+
+
 class SettingsDialog(Dialog):
-    def __init__(self, app: App, parent: QWidget) -> None:
+    def __init__(self, app: App, parent: QtWidgets.QWidget) -> None:
         super().__init__(tr("Settings"), parent, 660, 480)
         self._app = app
         self._fields = SettingFields(app, self)
@@ -28,13 +122,13 @@ class SettingsDialog(Dialog):
             tr("Model"): self._reflection(),
         }
         self.tabs = tabs(tr("Settings"), pages)
-        stack = QStackedWidget()
+        stack = QtWidgets.QStackedWidget()
         for page in pages.values():
             stack.addWidget(frame(column(page, None, margins=(16, 16, 16, 16)), "pane"))
         self.tabs.currentChanged.connect(stack.setCurrentIndex)
         self.arrange(row(self.tabs, None), (stack, 1))
 
-    def _general(self) -> QLayout:
+    def _general(self) -> QtWidgets.QLayout:
         fields, storage = self._fields, self._app.soul.storage
         system = (tr("Follow the system"), "system")
         languages = [(name, code) for code, name in LANGUAGES.items()]
@@ -53,7 +147,7 @@ class SettingsDialog(Dialog):
             ("", fields.switch("notifications", tr("Notify me of new candidates"))),
         )
 
-    def _memory(self) -> QLayout:
+    def _memory(self) -> QtWidgets.QLayout:
         fields, default = self._fields, self._app.soul.storage.locations.default_memory_folder
         where = tr("Holds About You, Rules and Only me. Sync it to have them on other machines.")
         budget = fields.number("recent_turns_budget", 0, 5000, tr("tokens"))
@@ -70,8 +164,8 @@ class SettingsDialog(Dialog):
             ),
         )
 
-    def _logs(self) -> QLayout:
-        fields, agents = self._fields, QGridLayout()
+    def _logs(self) -> QtWidgets.QLayout:
+        fields, agents = self._fields, QtWidgets.QGridLayout()
         for place, agent in enumerate(AGENT_IDS):
             is_read = agent not in fields.get("excluded_agents")
             box = switch(agent_name(agent), is_read, partial(self._watch, agent))
@@ -84,18 +178,15 @@ class SettingsDialog(Dialog):
         return form(
             (tr("Read the logs of"), agents),
             (extra, fields.folders("extra_log_folders", extra)),
-            (
-                tr("Keep history"),
-                fields.choice("retention_days", periods),
-            ),
+            (tr("Keep history"), fields.choice("retention_days", periods)),
         )
 
-    def _reflection(self) -> QLayout:
+    def _reflection(self) -> QtWidgets.QLayout:
         fields = self._fields
         key = field(tr("Kept in the system keyring, never in a file"))
         key.setEchoMode(key.EchoMode.Password)
         key.editingFinished.connect(lambda: self._store_key(key))
-        limits = QGridLayout()
+        limits = QtWidgets.QGridLayout()
         limits.setSpacing(10)
         for place, (title, name, least, most) in enumerate(
             (
@@ -124,9 +215,9 @@ class SettingsDialog(Dialog):
         return column(server, daily, row(thinks, recalls, None, spacing=20), limits, spacing=10)
 
     def _choose_folder(self, chosen: str) -> None:
-        """Where files would stay behind, nothing changes until the person has answered."""
+        # Where files would stay behind, nothing changes until the person has answered.
         soul, short = self._app.soul, self._app.short_path
-        old, new = soul.memory.folder, soul.storage.folder_named(chosen)
+        old, new = soul.storage.memory_folder, soul.storage.folder_named(chosen)
         if not soul.upkeep.folder_move.would_leave_files(chosen):
             self._move_memory(chosen, None)
             return
@@ -149,7 +240,7 @@ class SettingsDialog(Dialog):
         self.banner.tell("")
         self._fields.write(partial(self._app.reflection.set_up, **values))
 
-    def _store_key(self, key: QLineEdit) -> None:
+    def _store_key(self, key: QtWidgets.QLineEdit) -> None:
         def confirm() -> None:
             key.clear()
             self.banner.tell(tr("The key is in the system keyring."))

@@ -2,7 +2,6 @@
 
 import re
 from functools import partial
-from pathlib import Path
 
 from PySide6.QtCore import QStringListModel, Qt
 from PySide6.QtWidgets import QCompleter, QListView
@@ -10,8 +9,8 @@ from PySide6.QtWidgets import QCompleter, QListView
 from soul.gui.app import App
 from soul.gui.editor.bound_edit import BoundEdit
 from soul.gui.editor.lists import KEEP
-from soul.gui.kit.timers import delayed
 from soul.gui.kit.widgets import qt_length
+from soul.gui.kit.workers import delayed
 from soul.model.memory.tree import Tree
 
 PAUSE_MILLISECONDS = 150
@@ -20,11 +19,10 @@ IN_BACKTICKS = re.compile(r"[^`]*(?:`[^`]*`[^`]*)*`(?:[^`]* )?([^`\s]*)")
 
 
 class PathCompleter(QCompleter):
-    """It comes by itself after a slash. Before one, the word is as likely to be a command."""
+    """Completes paths of the project. It opens by itself only after a slash."""
 
     def __init__(self, app: App, edit: BoundEdit) -> None:
         super().__init__(edit)
-        self.folder: Path | None = None  # where paths start
         self._app = app
         self._edit = edit
         self._paths = QStringListModel(self)
@@ -38,8 +36,8 @@ class PathCompleter(QCompleter):
         edit.line_changed.connect(self._list.hide)
 
     def offer(self) -> None:
-        if self.folder and (typed := self._typed) is not None:
-            tree = Tree(self.folder, self._app.soul.storage.files)
+        if self._edit.destination.project and (typed := self._typed) is not None:
+            tree = Tree(self._edit.destination.project, self._app.soul.storage.files)
             self._app.reads.run(self, partial(tree.completions, typed), partial(self._show, typed))
 
     @property
@@ -66,7 +64,7 @@ class PathCompleter(QCompleter):
         self._list.setCurrentIndex(self.completionModel().index(0, 0))
 
     def _insert(self, path: str) -> None:
-        """Typing may have gone on since the list was filled."""
+        # Typing may have gone on since the list was filled.
         typed = self._typed
         if typed is not None and path.casefold().startswith(typed.casefold()):
             cursor = self._edit.textCursor()

@@ -47,7 +47,7 @@ class FindBar(QWidget):
         self.hide()
 
     def replace(self) -> None:
-        """The match that is selected, and on to the next."""
+        """Replace the selected match, and go on to the next."""
         view = self._target()
         cursor = view.textCursor()
         is_match = cursor.selectedText().casefold() == self.query.text().casefold()
@@ -57,7 +57,6 @@ class FindBar(QWidget):
         self._step(0)
 
     def replace_all(self) -> None:
-        """As one step of undo."""
         view, count = self._target(), 0
         if view.isReadOnly():
             return
@@ -70,7 +69,7 @@ class FindBar(QWidget):
         self.count.setText(tr("Replaced {count}", count=count))
 
     def _step(self, direction: int) -> None:
-        """0 stays on the current match if it still is one."""
+        # 0 stays on the current match if it still is one.
         view = self._target()
         matches = list(islice(_matches(view.document(), self.query.text()), MOST_COUNTED))
         here = view.textCursor().selectionStart()

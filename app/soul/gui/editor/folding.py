@@ -27,7 +27,7 @@ def hidden_after(block: QTextBlock) -> range:
 
 
 def unfold_at(block: QTextBlock) -> None:
-    """The fold that hides a line, or that follows it."""
+    """Open the fold that hides a line, or that follows it."""
     while not block.isVisible():
         block = block.previous()
     set_hidden(block.document(), hidden_after(block), hidden=False)

@@ -17,7 +17,7 @@ from soul.model.memory.destinations import Destination
 from soul.model.memory.links import Link, is_markdown, link_at
 
 
-def follow_link(app: App, edit: BoundEdit, place: Destination) -> None:
+def follow_link(app: App, edit: BoundEdit) -> None:
     link = link_at(edit.textCursor().block().text(), len(edit.before_cursor))
     if link is None:
         app.toast(tr("There is no link or path on this line."))
@@ -36,12 +36,11 @@ def follow_link(app: App, edit: BoundEdit, place: Destination) -> None:
             else:
                 app.file_requested.emit(*found)
 
-        app.reads.run(edit, partial(_locate, app.soul, link, place), go)
+        app.reads.run(edit, partial(_locate, app.soul, link, edit.destination), go)
 
 
 def open_elsewhere(app: App, path: Path) -> None:
-    """Once it is saved. Any file but Markdown is only shown."""
-
+    # Once it is saved. Any file but Markdown is only shown.
     def address() -> QUrl:
         return QUrl.fromLocalFile(real_path(path)) if _can_open(path) else _folder_of(path)
 
@@ -60,7 +59,7 @@ def hand_over(app: App, address: QUrl) -> None:
 
 
 def _locate(soul: Soul, link: Link, place: Destination) -> tuple[Path, int] | QUrl:
-    """A file to edit with its line, or else a folder to show."""
+    """Resolve a link to a file and its line, or else to a folder to show."""
     file = soul.memory.file_of(place)
     folder = place.project if place.project and place.is_personal else file.parent
     confined_to = None if place.is_personal else place.project

@@ -6,15 +6,15 @@ from PySide6.QtGui import QResizeEvent
 
 from soul.gui.app import App
 from soul.gui.editor.bound_edit import BoundEdit
-from soul.gui.kit.language import counted, say, tr
-from soul.gui.kit.widgets import Line, as_tooltip
+from soul.gui.kit.language import counted, say, token_count, tr
+from soul.gui.kit.widgets import ElidedLabel, as_tooltip
 from soul.model.base.text import estimate_tokens
-from soul.model.briefing.visibility.report import Cut, Reach
+from soul.model.briefing.reports import Cut, Reach
 from soul.model.memory.destinations import ABOUT_YOU, Destination
 from soul.model.memory.sharing import Sharing, sharing_of
 
 
-class Footer(Line):
+class Footer(ElidedLabel):
     def __init__(self, app: App, edit: BoundEdit) -> None:
         super().__init__()
         self._app = app
@@ -41,10 +41,8 @@ class Footer(Line):
 
         def look() -> tuple[Sharing, list[Reach]]:
             file = soul.memory.file_of(place)
-            reaches = soul.briefing.forecast.reach(file, place.project)
-            return "no-git" if place.is_personal else sharing_of(file), [
-                r for r in reaches if r.connected
-            ]
+            reaches = [r for r in soul.forecast.reach(file, place.project) if r.connected]
+            return "no-git" if place.is_personal else sharing_of(file), reaches
 
         # A file that cannot be read says so in its banner.
         self._app.reads.run(self, look, self._take, lambda _: None)
@@ -68,7 +66,7 @@ class Footer(Line):
         )
         reached = reached if missed or (reaches and self._destination.project) else ""
         tokens = estimate_tokens(document.text[: self._length])
-        cost = counted("{count} token", "{count} tokens", tokens)
+        cost = token_count(tokens)
         readers, encoding = self._readers(document.path), "" if codec == "utf-8" else codec.upper()
         # Where room is short, a team's file keeps its warning and a personal one its cost.
         last = cost if self._destination.is_personal else readers

@@ -2,37 +2,112 @@
 
 import html
 from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import partial
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QObject, QRectF, Qt
+from PySide6.QtGui import QTextBlock, QTextCursor
 from PySide6.QtWidgets import QLabel, QWidget
 
 from soul.gui.app import App
 from soul.gui.editor.bound_edit import BoundEdit
-from soul.gui.editor.line_tags import LineTags, Tag
-from soul.gui.guards.dialog import GuardDialog
+from soul.gui.editor.line_layout import LINE_GAP, is_arranged
+from soul.gui.editor.live_view import LiveView
 from soul.gui.kit.banner import Actions, Banner
 from soul.gui.kit.language import say, tr
-from soul.gui.kit.timers import delayed
 from soul.gui.kit.widgets import Handler, as_tooltip, button, set_tone
+from soul.gui.kit.workers import delayed
 from soul.model.base.hidden_text import reveal_hidden
 from soul.model.base.text import shortened
-from soul.model.guarding.notes import Annotator, Note, Notes
-from soul.model.guarding.service import describe
-from soul.model.inbox.kinds import SavedLine
-from soul.model.memory.destinations import ABOUT_YOU, Destination
-from soul.model.storage.guard_file import Guard
+from soul.model.guards.guards import describe
+from soul.model.guards.notes import Annotator, Note, Notes
+from soul.model.guards.store import Guard
+from soul.model.memory.line import Line
 
+PILL_GAP = 8
 PAUSE_MILLISECONDS = 400
 LONGEST_RULE, LONGEST_UNBROKEN = 80, 20
 
 
+@dataclass
+class Tag:
+    anchor: QTextCursor  # on the line
+    pill: QWidget | None = None
+    note: QLabel | None = None
+    room: int = 0  # the height that it takes below the line
+
+    @property
+    def widgets(self) -> list[QWidget]:
+        return [widget for widget in (self.pill, self.note) if widget]
+
+
+class LineTags(QObject):
+    """Keeps small widgets with their lines: a pill after one, and a note below it."""
+
+    def __init__(self, view: LiveView) -> None:
+        super().__init__(view)
+        self._view = view
+        self._tags: Sequence[Tag] = ()
+        self._soon = delayed(self, 0, self._place)  # the view asks in the middle of laying out
+
+    def show_tags(self, tags: Sequence[Tag]) -> None:
+        # It owns their widgets from now on.
+        if self._tags:  # that signal comes with every key
+            self._view.updateRequest.disconnect(self._follow_view)
+        for widget in (widget for tag in self._tags for widget in tag.widgets):
+            widget.hide()
+            widget.deleteLater()
+        self._tags = tags
+        for widget in (widget for tag in tags for widget in tag.widgets):
+            widget.setParent(self._view.viewport())
+        if tags:
+            self._view.updateRequest.connect(self._follow_view)
+        self._place()
+
+    def _follow_view(self) -> None:
+        self._soon.start()
+
+    def _place(self) -> None:
+        rooms: dict[int, int] = {}
+        for tag in self._tags:
+            block = tag.anchor.block()
+            is_shown = block.isVisible() and is_arranged(block)
+            if is_shown:
+                tag.room = self._lay_out(tag, block)
+            if tag.room and block.isVisible():
+                rooms[block.blockNumber() + 1] = tag.room
+            for widget in tag.widgets:
+                widget.setVisible(is_shown)
+        self._view.make_room(rooms)
+
+    def _lay_out(self, tag: Tag, block: QTextBlock) -> int:
+        """Place a tag's widgets at its line, and return the height that they need."""
+        area, layout = self._view.area_of(block), block.layout()
+        last: QRectF = layout.lineAt(layout.lineCount() - 1).naturalTextRect()
+        last.translate(area.topLeft())
+        left = round(self._view.text_left(block))
+        top = bottom = round(last.bottom()) + LINE_GAP
+        if pill := tag.pill:
+            pill.adjustSize()
+            if last.right() + PILL_GAP + pill.width() <= area.right():
+                pill.move(
+                    round(last.right()) + PILL_GAP, round(last.center().y() - pill.height() / 2)
+                )
+            else:
+                pill.move(left, top)
+                bottom += pill.height() + LINE_GAP
+        if note := tag.note:
+            width = round(area.right()) - left
+            note.setGeometry(left, bottom, width, note.heightForWidth(width))
+            bottom += note.height() + LINE_GAP
+        return bottom - top
+
+
 class GuardNotes(Banner):
-    """The banner itself is for a guard whose line is gone."""
+    """Shows guards beside their lines, and as a banner when a guard's line is gone."""
 
     def __init__(self, app: App, edit: BoundEdit) -> None:
         super().__init__()
-        self.destination: Destination = ABOUT_YOU
         self._app = app
         self._edit = edit
         self._tags = LineTags(edit)
@@ -49,7 +124,7 @@ class GuardNotes(Banner):
         app.theme.changed.connect(self._show)
 
     def guard_this_rule(self) -> None:
-        """The one under the cursor. Without a draft, its form is empty."""
+        """Open the guard form for the cursor's line, filled in if there is a draft."""
         annotator = self._current_annotator()
         if line := annotator and annotator.line_at(self._edit.line):
             self._open(line)
@@ -60,14 +135,13 @@ class GuardNotes(Banner):
         if self._source is not self._edit.source:
             self._source, self._annotator, self._notes = self._edit.source, None, Notes()
             self._show()
-        if not self._pause.isActive():  # a scan would put it off for as long as it runs
-            self._pause.start()
+        self._pause.start_if_idle()  # a scan would put it off for as long as it runs
 
     def _current_annotator(self) -> Annotator | None:
         source, text = self._edit.source, self._edit.text
         if source is None or (self._annotator and self._annotator.text == text):
             return self._annotator
-        return Annotator(self._app.soul.guarding, text, source.path, self.destination)
+        return Annotator(self._app.soul.guards, text, source.path, self._edit.destination)
 
     def _read(self) -> None:
         if annotator := self._current_annotator():
@@ -86,9 +160,9 @@ class GuardNotes(Banner):
             self._show()
 
     def _plain_draft(self) -> Note | None:
-        """One that has never been broken is offered only on the cursor's line."""
+        # One that has never been broken is offered only on the cursor's line.
         drafts = (n for n in self._notes.lines if not (n.guards or n.lapsed or n.broken))
-        return next((note for note in drafts if self._edit.line in note.place), None)
+        return next((note for note in drafts if self._edit.line in note.line.rows), None)
 
     def _show(self) -> None:
         self._offered = self._plain_draft()
@@ -102,14 +176,14 @@ class GuardNotes(Banner):
             self.tell("")
 
     def _tag(self, note: Note) -> Tag:
-        tag, show = Tag(self._edit.span(note.place[-1], 0, 0)), partial(self._open, note.line)
+        tag, show = Tag(self._edit.span(note.line.rows[-1], 0, 0)), partial(self._open, note.line)
         counts = [say(count) for count in note.counts]
         if note.guards:
             tag.pill = _pill(tr("Guarded"), "good", show)
             tag.pill.setToolTip(as_tooltip("\n".join(say(describe(g)) for g in note.guards)))
             tag.note = self._sentence(counts, [(tr("Show"), show)], "") if counts else None
         elif note.lapsed:
-            keep = partial(self._app.soul.guarding.attach, note.lapsed, note.line)
+            keep = partial(self._app.soul.guards.attach, note.lapsed, note.line)
             actions = [
                 (tr("Keep guarding it"), partial(self._app.change, keep)),
                 (tr("Remove the guard"), partial(self._remove, note.lapsed)),
@@ -123,7 +197,7 @@ class GuardNotes(Banner):
         return tag
 
     def _sentence(self, facts: Sequence[str], actions: Actions, tone: str) -> QLabel:
-        """It wraps between its parts."""
+        """Make a label of facts and links, which wraps only between them."""
         look = f"color: {self._app.theme.colour('accent').name()}; text-decoration: none"
         links = (
             f"<a href='{place}' style='{look}'>{_unbroken(title)}</a>"
@@ -136,14 +210,16 @@ class GuardNotes(Banner):
         label.linkActivated.connect(lambda place: actions[int(place)][1]())
         return label
 
-    def _open(self, line: SavedLine, *, evidence: bool = False) -> None:
+    def _open(self, line: Line, *, evidence: bool = False) -> None:
+        from soul.gui.guard_dialog import GuardDialog  # noqa: PLC0415 - after the first paint
+
         dialog = GuardDialog(self._app, line, self.window())
         dialog.show()
         if evidence:
             dialog.calls.setFocus()
 
     def _remove(self, guards: Sequence[Guard]) -> None:
-        self._app.change(partial(self._app.soul.guarding.remove, *(guard.id for guard in guards)))
+        self._app.change(partial(self._app.soul.guards.remove, *(guard.id for guard in guards)))
 
 
 def _pill(text: str, tone: str, on_click: Handler) -> QWidget:
@@ -154,5 +230,5 @@ def _pill(text: str, tone: str, on_click: Handler) -> QWidget:
 
 
 def _unbroken(text: str) -> str:
-    """A longer one might not fit a narrow pane."""
+    # A longer one might not fit a narrow pane.
     return html.escape(text).replace(" ", "&nbsp;" if len(text) <= LONGEST_UNBROKEN else " ")

@@ -3,16 +3,8 @@
 import re
 from collections import defaultdict
 
+from PySide6 import QtGui
 from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtGui import (
-    QFont,
-    QSyntaxHighlighter,
-    QTextBlock,
-    QTextCharFormat,
-    QTextCursor,
-    QTextDocument,
-    QTextFormat,
-)
 
 from soul.gui.editor import syntax
 from soul.gui.editor.line_layout import is_arranged
@@ -38,22 +30,22 @@ Look = tuple[str, ...]  # styles, of which the later ones win
 Span = tuple[Look, int, int | None]
 
 
-class MarkdownHighlighter(QSyntaxHighlighter):
-    """Only lines that have been on screen are styled, so that a long file opens at once."""
+class MarkdownHighlighter(QtGui.QSyntaxHighlighter):
+    """Styles the lines that have been on screen, so that a long file opens at once."""
 
-    def __init__(self, document: QTextDocument, theme: Theme) -> None:
+    def __init__(self, document: QtGui.QTextDocument, theme: Theme) -> None:
         super().__init__(document)
-        self.revealed = QTextCursor()  # its lines show their marks
+        self.revealed = QtGui.QTextCursor()  # its lines show their marks
         self.is_restyled = True  # whether the cursor's line got other styles than it had
         self._theme = theme
         self._asked_for = -1
         self._styles = _styles(theme)
-        self._formats: dict[Look, QTextCharFormat] = {}
+        self._formats: dict[Look, QtGui.QTextCharFormat] = {}
         self._line = ""
         self._spans: list[Span] = []
         self._typed_spans: list[Span] = []
 
-    def style(self, block: QTextBlock) -> None:
+    def style(self, block: QtGui.QTextBlock) -> None:
         self._asked_for = block.blockNumber()
         with QSignalBlocker(block.document()):  # or it passes for an edit
             self.rehighlightBlock(block)
@@ -62,7 +54,7 @@ class MarkdownHighlighter(QSyntaxHighlighter):
     def forget_styles(self) -> None:
         self._styles, self._formats = _styles(self._theme), {}
 
-    def reveals(self, block: QTextBlock) -> bool:
+    def reveals(self, block: QtGui.QTextBlock) -> bool:
         start, cursor = block.position(), self.revealed
         return start <= cursor.selectionEnd() and cursor.selectionStart() < start + block.length()
 
@@ -79,7 +71,9 @@ class MarkdownHighlighter(QSyntaxHighlighter):
         if is_revealed:
             self.is_restyled, self._typed_spans = self._spans != self._typed_spans, self._spans
 
-    def _style_line(self, block: QTextBlock, before: int, after: int, is_revealed: bool) -> None:
+    def _style_line(
+        self, block: QtGui.QTextBlock, before: int, after: int, is_revealed: bool
+    ) -> None:
         text, state = self._line, max(before, after)
         if state == syntax.PROSE:
             self._style_prose(block, is_revealed)
@@ -93,7 +87,7 @@ class MarkdownHighlighter(QSyntaxHighlighter):
                 marks = "padding" if after == syntax.PROSE else "gone"
                 self._set(("fixed", marks), 0, len(text) - len(text.lstrip(" \t`~")))
 
-    def _style_prose(self, block: QTextBlock, is_revealed: bool) -> None:
+    def _style_prose(self, block: QtGui.QTextBlock, is_revealed: bool) -> None:
         line, start = self._line, 0
         look: Look = ()
         if syntax.RULE.fullmatch(line):
@@ -115,7 +109,7 @@ class MarkdownHighlighter(QSyntaxHighlighter):
         self._style_inline(look, start, len(line), is_revealed)
 
     def _style_marker(self, item: re.Match[str], is_revealed: bool) -> None:
-        """Bullets and boxes are drawn over the room that their characters leave."""
+        # Bullets and boxes are drawn over the room that their characters leave.
         self._set(("accent",), 0, item.end())
         if item[1]:
             self._set(("indent",), *item.span(1))
@@ -141,7 +135,7 @@ class MarkdownHighlighter(QSyntaxHighlighter):
 
     def _set(self, look: Look, start: int = 0, end: int | None = None) -> None:
         if look not in self._formats:
-            self._formats[look] = style = QTextCharFormat()
+            self._formats[look] = style = QtGui.QTextCharFormat()
             for name in look:
                 style.merge(self._styles[name])
         self._spans.append((look, start, end))
@@ -152,16 +146,16 @@ class MarkdownHighlighter(QSyntaxHighlighter):
         self.setFormat(start, end - start, self._formats[look])
 
 
-def _styles(theme: Theme) -> dict[str, QTextCharFormat]:
-    styles: dict[str, QTextCharFormat] = defaultdict(QTextCharFormat)
+def _styles(theme: Theme) -> dict[str, QtGui.QTextCharFormat]:
+    styles: dict[str, QtGui.QTextCharFormat] = defaultdict(QtGui.QTextCharFormat)
     for name, colour in (("muted", "muted"), ("accent", "accent"), ("link", "accent")):
         styles[name].setForeground(theme.colour(colour))
     for name in ("clear", "padding", "gone"):
         styles[name].setForeground(Qt.GlobalColor.transparent)
     sizes = {name: theme.size(name) for name in ("large", "title", "editor")}
     for name, size in (sizes | {"fixed": theme.size("small"), "padding": 5, "gone": 1}).items():
-        styles[name].setProperty(QTextFormat.Property.FontPixelSize, size)
-    styles["strong"].setFontWeight(QFont.Weight.DemiBold)
+        styles[name].setProperty(QtGui.QTextFormat.Property.FontPixelSize, size)
+    styles["strong"].setFontWeight(QtGui.QFont.Weight.DemiBold)
     styles["emphasis"].setFontItalic(True)
     styles["struck"].setFontStrikeOut(True)
     styles["fixed"].setFontFamilies(theme.code_font().families())

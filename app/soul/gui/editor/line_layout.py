@@ -17,7 +17,7 @@ NARROWEST_LINE = 60
 
 
 def is_arranged(block: QTextBlock) -> bool:
-    """Qt puts a first line at the very top."""
+    # Qt puts a first line at the very top.
     layout = block.layout()
     return layout.lineCount() > 0 and layout.lineAt(0).y() > 0
 
@@ -28,7 +28,7 @@ def x_of(line: QTextLine, position: int) -> float:
 
 
 def hanging_indent(text: str, state: int) -> int:
-    """Where a line's words begin."""
+    """Find where a line's words begin, so that its wrapped rows can start there."""
     lead = syntax.ITEM.match(text) or syntax.QUOTE.match(text)
     return lead.end() if lead and state == syntax.PROSE else len(text) - len(text.lstrip())
 
@@ -84,7 +84,6 @@ class LineLayout(QPlainTextDocumentLayout):
             self.tail = None if layout.preeditAreaText() else tail
 
     def announce(self) -> None:
-        """Heights have changed."""
         self.documentSizeChanged.emit(self.documentSize())
         self.requestUpdate()
 

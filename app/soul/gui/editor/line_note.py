@@ -1,42 +1,80 @@
-"""Where the line under the cursor came from, and a way to move it elsewhere."""
+"""Says where the line under the cursor came from, and sends lines elsewhere."""
 
 from functools import partial
 
+from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QMenu, QWidget
 
 from soul.gui.app import App
 from soul.gui.editor.bound_edit import BoundEdit
-from soul.gui.editor.lists import item_text
+from soul.gui.editor.lists import is_in_item
+from soul.gui.editor.section_commands import section_headed_by_cursor
 from soul.gui.kit.language import say, tr
 from soul.gui.kit.layouts import row
-from soul.gui.kit.timers import delayed
-from soul.gui.kit.widgets import Line, add_action, as_tooltip, button
+from soul.gui.kit.widgets import ElidedLabel, add_action, as_tooltip, button
+from soul.gui.kit.workers import delayed
+from soul.gui.saving.picker import DestinationPicker
 from soul.gui.saving.saver import NewLine, Saver
 from soul.model.agents.registry import agent_name
 from soul.model.inbox.candidate import Source
-from soul.model.inbox.kinds import SavedLine
-from soul.model.inbox.saved import Provenance
-from soul.model.memory.destinations import (
-    ABOUT_YOU,
-    Destination,
-    InProject,
-    OnlyMe,
-    ProjectMemory,
-    destinations_for,
-)
+from soul.model.inbox.saved import Origin
+from soul.model.memory import destinations
+from soul.model.memory.destinations import Destination, InProject, OnlyMe, ProjectMemory
+from soul.model.memory.line import lines_of
+from soul.model.memory.markdown.selection import Selection
 
 SETTLE_MILLISECONDS = 200
 
 
-class LineNote(QWidget):
+class LineSender(QObject):
+    """Sends the selected lines to another file or heading."""
+
     def __init__(self, app: App, edit: BoundEdit) -> None:
-        super().__init__()
-        self.destination: Destination = ABOUT_YOU  # whose file is being edited
+        super().__init__(edit)
         self._app = app
         self._edit = edit
         self._saver = Saver(app, self)
+
+    def pick_destination(self) -> None:
+        """Ask where to send the selection, or else the cursor's item or section."""
+        origin = self._edit.destination
+        edit, section = self._edit, section_headed_by_cursor(self._edit)
+        if section:
+            selection = Selection(edit.text, range(section.lines.start, section.body.stop))
+        elif edit.textCursor().hasSelection():
+            selection = Selection(edit.text, edit.selected_lines)
+        else:
+            selection = Selection.around(edit.text, edit.line)
+        if not selection.markdown:
+            self._app.toast(tr("Select the lines to send first."))
+            return
+        corner = edit.viewport().mapToGlobal(edit.cursorRect().bottomLeft())
+        send = partial(self.send, selection, origin)
+        DestinationPicker(self._app, edit, origin, send, corner=corner).show()
+
+    def send(
+        self,
+        selection: Selection,
+        origin: Destination,
+        target: Destination,
+        heading: str | None = None,
+    ) -> None:
+        said = selection.statements if target != origin else []
+        self._saver.save(
+            [NewLine(text, target, origin=origin) for text in said],
+            partial(self._app.soul.lines.move, selection, origin, target, heading),
+            partial(self.send, selection, origin, target, heading),
+        )
+
+
+class LineNote(QWidget):
+    def __init__(self, app: App, edit: BoundEdit, sender: LineSender) -> None:
+        super().__init__()
+        self._app = app
+        self._edit = edit
+        self._sender = sender
         self._source: Source | None = None
-        self.origin = Line()
+        self.origin = ElidedLabel()
         self._open = button(tr("Source"), self._open_turn, "link")
         self.mover = button("", lambda: self._move(self._other_place), "link")
         self.setLayout(row((self.origin, 1), self._open, self.mover, spacing=2))
@@ -47,13 +85,9 @@ class LineNote(QWidget):
         edit.menu_opening.connect(self._extend_menu)
 
     @property
-    def _line(self) -> str:
-        return item_text(self._edit.textCursor().block())
-
-    @property
     def _other_place(self) -> Destination | None:
-        if root := self.destination.project:
-            return ProjectMemory(root) if self.destination.is_personal else OnlyMe(root)
+        if root := self._edit.destination.project:
+            return ProjectMemory(root) if self._edit.destination.is_personal else OnlyMe(root)
         return ProjectMemory(self._app.project.path) if self._app.project else None
 
     def _move_title(self, target: Destination) -> str:
@@ -61,19 +95,24 @@ class LineNote(QWidget):
         return tr("Move to {place}", place=name)
 
     def _update(self) -> None:
-        line = self._line if self._edit.hasFocus() else ""
-        find = partial(self._app.soul.inbox.saved.provenance, destination=self.destination)
-        # A broken database is reported elsewhere.
-        self._app.reads.run(
-            self, lambda: find(line) if line else None, self._show, lambda _: self.hide()
-        )
+        source, text, row = self._edit.source, self._edit.text, self._edit.line
+        saved, destination = self._app.soul.inbox.saved, self._edit.destination
 
-    def _show(self, provenance: Provenance | None) -> None:
-        self.setVisible(provenance is not None)
-        if provenance is None:
+        def find() -> Origin | None:
+            lines = lines_of(text, source.path, destination) if source else ()
+            return next((saved.origin(line) for line in lines if row in line.rows), None)
+
+        if not self._edit.hasFocus():
+            source = None
+        # A broken database is reported elsewhere.
+        self._app.reads.run(self, find, self._show, lambda _: self.hide())
+
+    def _show(self, origin: Origin | None) -> None:
+        self.setVisible(origin is not None)
+        if origin is None:
             return
-        when = self._app.ago(provenance.saved_at)
-        self._source = source = next(iter(provenance.sources), None)
+        when = self._app.ago(origin.saved_at)
+        self._source = source = next(iter(origin.sources), None)
         if source:
             self.origin.setText(
                 tr("Saved {when} from {agent}", when=when, agent=agent_name(source.agent))
@@ -88,8 +127,12 @@ class LineNote(QWidget):
 
     def _extend_menu(self, menu: QMenu) -> None:
         project = self._app.project.path if self._app.project else None
-        for target in destinations_for(self.destination.project or project) if self._line else ():
-            if target != self.destination:
+        for target in (
+            destinations.destinations_for(self._edit.destination.project or project)
+            if is_in_item(self._edit.textCursor().block())
+            else ()
+        ):
+            if target != self._edit.destination:
                 add_action(menu, self._move_title(target), partial(self._move, target))
 
     def _open_turn(self) -> None:
@@ -97,11 +140,6 @@ class LineNote(QWidget):
             self._app.turn_requested.emit(self._source.turn)
 
     def _move(self, target: Destination | None) -> None:
-        if self._edit.source and self._line and target:
-            self._send(SavedLine(self._line, self._edit.source.path, self.destination), target)
-
-    def _send(self, line: SavedLine, target: Destination) -> None:
-        move = partial(self._app.soul.inbox.decisions.move, line, target)
-        self._saver.save(
-            [NewLine(line.text, target, line)], move, partial(self._send, line, target)
-        )
+        if target:
+            selection = Selection.around(self._edit.text, self._edit.line)
+            self._sender.send(selection, self._edit.destination, target)

@@ -47,7 +47,7 @@ def shift_item(cursor: QTextCursor, *, deeper: bool) -> bool:
 
 
 def toggle_task(block: QTextBlock) -> None:
-    """Tick or clear its box. An item that has none gets one."""
+    """Tick or clear a line's box. An item that has none gets one."""
     cursor = QTextCursor(block)
     if item := _item_at(cursor):
         cursor.setPosition(block.position() + item.end(5))
@@ -55,17 +55,11 @@ def toggle_task(block: QTextBlock) -> None:
         cursor.insertText("[x] " if item[6] == "[ ] " else "[ ] ")
 
 
-def item_text(block: QTextBlock) -> str:
-    """The words of the list item that a line belongs to, however it is wrapped; else empty."""
+def is_in_item(block: QTextBlock) -> bool:
+    """Whether a line belongs to a list item, however that is wrapped."""
     while _continues(block):
         block = block.previous()
-    item = ITEM.match(block.text()) if block.userState() == PROSE else None
-    if item is None:
-        return ""
-    words = item.string[item.end(5) :].split()
-    while _continues(block := block.next()):
-        words += block.text().split()
-    return " ".join(words)
+    return block.userState() == PROSE and ITEM.match(block.text()) is not None
 
 
 def _continues(block: QTextBlock) -> bool:

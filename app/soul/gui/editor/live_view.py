@@ -2,17 +2,8 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 
+from PySide6 import QtGui
 from PySide6.QtCore import QPoint, QRect, QRectF, Qt, QTimer, Signal
-from PySide6.QtGui import (
-    QFocusEvent,
-    QMouseEvent,
-    QPainter,
-    QPaintEvent,
-    QResizeEvent,
-    QTextBlock,
-    QTextCursor,
-    QTextDocument,
-)
 from PySide6.QtWidgets import QPlainTextEdit
 
 from soul.gui.editor.folding import blocks_in, unfold_at
@@ -26,7 +17,7 @@ WIDEST_LINE = 54  # times the size of the text
 OVERHANG = 2  # pixels by which a letter or the cursor may reach out of its row
 
 
-def lines_of(cursor: QTextCursor) -> range:
+def lines_of(cursor: QtGui.QTextCursor) -> range:
     if cursor.isNull():
         return range(0)
     find = cursor.document().findBlock
@@ -49,7 +40,7 @@ class LiveView(QPlainTextEdit):
         self._is_pressed = False
         self._shows_one_line = False
         self._retyped: tuple[QRect, QRectF] | None = None  # a tail to be drawn, and its line's area
-        self._document = document = QTextDocument(self)
+        self._document = document = QtGui.QTextDocument(self)
         self._layout = LineLayout(document)
         document.setDocumentLayout(self._layout)
         document.setDefaultFont(theme.font("editor"))
@@ -64,16 +55,16 @@ class LiveView(QPlainTextEdit):
         theme.changed.connect(self._restyle)
 
     def paint_surface(self, colour: str) -> None:
-        """The colour that is behind it. All that lies under it is then not drawn on each key."""
+        """Fill the background, so that Qt need not draw what lies under it on each key."""
         self._surface = colour
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
 
-    def area_of(self, block: QTextBlock) -> QRectF:
+    def area_of(self, block: QtGui.QTextBlock) -> QRectF:
         area = self.blockBoundingGeometry(block).translated(self.contentOffset())
         area.setWidth(self._layout.width)
         return area
 
-    def text_left(self, block: QTextBlock) -> float:
+    def text_left(self, block: QtGui.QTextBlock) -> float:
         hang = hanging_indent(block.text(), enclosure(block))
         return self.contentOffset().x() + x_of(block.layout().lineAt(0), hang)
 
@@ -82,7 +73,9 @@ class LiveView(QPlainTextEdit):
         old = self._layout.rooms
         blocks = {line: self._document.findBlockByNumber(line) for line in rooms}
         new = [
-            (QTextCursor(block), rooms[line]) for line, block in blocks.items() if block.isValid()
+            (QtGui.QTextCursor(block), rooms[line])
+            for line, block in blocks.items()
+            if block.isValid()
         ]
         if [(c.blockNumber(), room) for c, room in old] != [
             (c.blockNumber(), room) for c, room in new
@@ -99,14 +92,14 @@ class LiveView(QPlainTextEdit):
         self.verticalScrollBar().setValue(block.firstLineNumber() - lines_above)
 
     def ensureCursorVisible(self) -> None:
-        """Qt's own may stop a line short, since it overlooks the room above the top one."""
+        # Qt's own may stop a line short, since it overlooks the room above the top one.
         super().ensureCursorVisible()
         if self.cursorRect().bottom() >= self.viewport().height():
             self.verticalScrollBar().setValue(self.verticalScrollBar().value() + 1)
 
-    def paintEvent(self, event: QPaintEvent) -> None:
+    def paintEvent(self, event: QtGui.QPaintEvent) -> None:
         rect, retyped, self._retyped = event.rect(), self._retyped, None
-        with QPainter(self.viewport()) as painter:
+        with QtGui.QPainter(self.viewport()) as painter:
             if self._surface:
                 painter.fillRect(rect, self._theme.colour(self._surface))
             if retyped and retyped[0].contains(rect):
@@ -115,7 +108,7 @@ class LiveView(QPlainTextEdit):
                 self._paint_behind(painter, rect)
         super().paintEvent(event)
 
-    def resizeEvent(self, event: QResizeEvent) -> None:
+    def resizeEvent(self, event: QtGui.QResizeEvent) -> None:
         spare = self.viewportMargins().right() + self.viewport().width()
         spare = max(spare - WIDEST_LINE * self._theme.size("editor"), 0)
         if spare != self.viewportMargins().right():
@@ -123,18 +116,18 @@ class LiveView(QPlainTextEdit):
         self._layout.width = self.viewport().width()
         super().resizeEvent(event)
 
-    def focusInEvent(self, event: QFocusEvent) -> None:
+    def focusInEvent(self, event: QtGui.QFocusEvent) -> None:
         super().focusInEvent(event)
         if event.reason() != Qt.FocusReason.MouseFocusReason:
             self._reveal()
 
-    def focusOutEvent(self, event: QFocusEvent) -> None:
+    def focusOutEvent(self, event: QtGui.QFocusEvent) -> None:
         super().focusOutEvent(event)
         self._is_pressed = False
         if event.reason() != Qt.FocusReason.PopupFocusReason:
             self._reveal()
 
-    def mousePressEvent(self, event: QMouseEvent) -> None:
+    def mousePressEvent(self, event: QtGui.QMouseEvent) -> None:
         block, at = self.cursorForPosition(event.position().toPoint()).block(), event.position()
         area, is_left = self.area_of(block), event.button() == Qt.MouseButton.LeftButton
         if is_left and self._ornaments.pill(block, area).contains(at):
@@ -149,7 +142,7 @@ class LiveView(QPlainTextEdit):
             self._is_pressed = is_left  # marks that appeared now would move the text away
             super().mousePressEvent(event)
 
-    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+    def mouseReleaseEvent(self, event: QtGui.QMouseEvent) -> None:
         super().mouseReleaseEvent(event)
         self._is_pressed = False
         self._reveal()
@@ -166,7 +159,7 @@ class LiveView(QPlainTextEdit):
     def _lines_a_page(self) -> int:
         return self.viewport().height() // self._theme.size("editor")
 
-    def _paint_behind(self, painter: QPainter, rect: QRect) -> None:
+    def _paint_behind(self, painter: QtGui.QPainter, rect: QRect) -> None:
         whole, marks = self.viewport().rect(), self._highlighter
         shown = list(self._blocks_within(rect))
         if not all(is_arranged(block) for block, _ in shown):
@@ -198,7 +191,7 @@ class LiveView(QPlainTextEdit):
         top = int(self.area_of(self._layout.typing.block()).top())
         self.viewport().update(self.viewport().rect().adjusted(0, max(top, 0), 0, 0))
 
-    def _blocks_within(self, rect: QRect) -> Iterator[tuple[QTextBlock, QRectF]]:
+    def _blocks_within(self, rect: QRect) -> Iterator[tuple[QtGui.QTextBlock, QRectF]]:
         block = self.cursorForPosition(QPoint(0, rect.top())).block()
         area, bottom = self.area_of(block), rect.bottom()
         while block.isValid() and area.top() <= bottom:
@@ -208,7 +201,7 @@ class LiveView(QPlainTextEdit):
                 area.translate(0, area.height())
             block = block.next()
 
-    def _arrange(self, blocks: Iterable[QTextBlock]) -> None:
+    def _arrange(self, blocks: Iterable[QtGui.QTextBlock]) -> None:
         has_changed = False
         for block in blocks:
             if block.isVisible() and not is_arranged(block):
@@ -241,7 +234,7 @@ class LiveView(QPlainTextEdit):
     def _reveal(self) -> None:
         old, new = self._highlighter.revealed, self.textCursor()
         if not (self.hasFocus() or new.hasSelection()):
-            new = QTextCursor()
+            new = QtGui.QTextCursor()
         self._highlighter.revealed = self._layout.typing = new
         self._shows_one_line = not (new.isNull() or new.hasSelection())
         before, after = set(lines_of(old)), set(lines_of(new))

@@ -4,27 +4,17 @@ import time
 from collections.abc import Sequence
 from functools import lru_cache
 
+from PySide6 import QtGui
 from PySide6.QtCore import QMimeData, QSignalBlocker, Qt, Signal
-from PySide6.QtGui import (
-    QContextMenuEvent,
-    QFocusEvent,
-    QInputMethodEvent,
-    QKeyEvent,
-    QKeySequence,
-    QMouseEvent,
-    QTextBlock,
-    QTextCursor,
-)
 from PySide6.QtWidgets import QApplication
 
-from soul.gui.editor import lists
+from soul.gui.editor import lists, qt_text
 from soul.gui.editor.folding import blocks_in, is_folded, set_hidden, step_over_fold, unfold_at
 from soul.gui.editor.live_view import LiveView, lines_of
-from soul.gui.editor.qt_text import apply_hunks, end_of_difference, for_qt, from_qt, moved_line
-from soul.gui.editor.typing_history import TypingHistory
+from soul.gui.editor.qt_text import TypingHistory
 from soul.gui.kit.theme import Theme
 from soul.gui.kit.widgets import ENTER_KEYS, qt_length
-from soul.model.base.diffs import hunks
+from soul.model.base.merge import hunks
 from soul.model.memory.markdown.sections import Section, sections_of
 
 TAB_KEYS = (Qt.Key.Key_Tab, Qt.Key.Key_Backtab)
@@ -32,7 +22,7 @@ CHOOSING_KEYS = (*ENTER_KEYS, Qt.Key.Key_Tab, Qt.Key.Key_Escape)
 
 
 class MarkdownEdit(LiveView):
-    """A key touches its own line only. The whole text is put together when it is asked for."""
+    """The Markdown editor. A key touches one line; the whole text is joined only on demand."""
 
     edited = Signal(str)  # by the person, not by `load` or `catch_up`
     composing_changed = Signal(bool)
@@ -66,7 +56,7 @@ class MarkdownEdit(LiveView):
 
     @property
     def selected_lines(self) -> range:
-        """Or the cursor's. A selection that ends at the start of a line leaves that line out."""
+        """The selected lines, or the cursor's. A line with nothing selected is left out."""
         cursor = self.textCursor()
         lines = lines_of(cursor)
         last = self._document.findBlockByNumber(lines[-1])
@@ -74,18 +64,16 @@ class MarkdownEdit(LiveView):
 
     @property
     def before_cursor(self) -> str:
-        """On its line."""
         cursor = self.textCursor()
         cursor.clearSelection()
-        cursor.movePosition(QTextCursor.MoveOperation.StartOfBlock, lists.KEEP)
+        cursor.movePosition(QtGui.QTextCursor.MoveOperation.StartOfBlock, lists.KEEP)
         return cursor.selectedText()
 
     def load(self, text: str) -> None:
-        """Show another text, with a fresh undo history."""
         self._is_following = True
         self._history = TypingHistory()
         with QSignalBlocker(self):  # half-way, the cursor is on no line
-            self.setPlainText(for_qt(text))
+            self.setPlainText(qt_text.for_qt(text))
         self._keep(text)
         self.cursorPositionChanged.emit()
 
@@ -95,16 +83,16 @@ class MarkdownEdit(LiveView):
             return
         self._history.end_step(self.text)
         self._is_following = True
-        old, own = for_qt(self.text).split("\n"), self.textCursor()
+        old, own = qt_text.for_qt(self.text).split("\n"), self.textCursor()
         place, scroll = (own.blockNumber(), own.positionInBlock()), self.verticalScrollBar().value()
         was_at_end = own.atBlockEnd()
-        changes = hunks(old, for_qt(text).split("\n"))
-        apply_hunks(self.document(), changes)
+        changes = hunks(old, qt_text.for_qt(text).split("\n"))
+        qt_text.apply_hunks(self.document(), changes)
         if not self._document.firstBlock().isVisible():  # it took the place of a folded line
             set_hidden(self._document, range(1), hidden=False)
         if not own.hasSelection():
             block = self.document().findBlockByNumber(
-                min(moved_line(place[0], changes), text.count("\n"))
+                min(qt_text.moved_line(place[0], changes), text.count("\n"))
             )
             end = block.length() - 1
             own.setPosition(block.position() + (end if was_at_end else min(place[1], end)))
@@ -113,13 +101,13 @@ class MarkdownEdit(LiveView):
         self._keep(text)
 
     def rewrite(self, text: str) -> None:
-        """As one step of the person's own typing."""
+        """Change the text as one undo step of the person's own typing."""
         if (before := self.text) != text and not self.isReadOnly():
             self.catch_up(text)
             self._history.record(lambda: before, 0, time.monotonic())
             self._report_edit()
 
-    def toggle_task(self, block: QTextBlock | None = None) -> None:
+    def toggle_task(self, block: QtGui.QTextBlock | None = None) -> None:
         if not self.isReadOnly():
             lists.toggle_task(block or self.textCursor().block())
 
@@ -129,16 +117,16 @@ class MarkdownEdit(LiveView):
     def redo(self) -> None:
         self._revisit(self._history.redo(self.text))
 
-    def span(self, line: int, start: int = 0, end: int | None = None) -> QTextCursor:
+    def span(self, line: int, start: int = 0, end: int | None = None) -> QtGui.QTextCursor:
         """A cursor over part of a line, counted as Python counts."""
         block = self.document().findBlockByNumber(min(line, self.document().blockCount() - 1))
-        cursor = QTextCursor(block)
+        cursor = QtGui.QTextCursor(block)
         cursor.setPosition(block.position() + qt_length(block.text()[:start]))
         cursor.setPosition(block.position() + qt_length(block.text()[:end]), lists.KEEP)
         return cursor
 
     def show_line(self, line: int) -> None:
-        """One that was out of sight comes to the top, with what follows it below."""
+        # One that was out of sight comes to the top, with what follows it below.
         cursor = self.span(line, 0, 0)
         was_in_view = self.viewport().rect().contains(self.cursorRect(cursor))
         self.setTextCursor(cursor)
@@ -149,15 +137,15 @@ class MarkdownEdit(LiveView):
         self.show_line(line)
         self.setFocus()
 
-    def keyPressEvent(self, event: QKeyEvent) -> None:
+    def keyPressEvent(self, event: QtGui.QKeyEvent) -> None:
         key = event.key()
         if ord(" ") <= key < ord("Y"):  # Y and Z may redo and undo
             super().keyPressEvent(event)  # most keys, spared the lookups below
         elif key in CHOOSING_KEYS and QApplication.activePopupWidget():
             event.ignore()  # the list of completions passes its keys here first
-        elif event.matches(QKeySequence.StandardKey.Undo):
+        elif event.matches(QtGui.QKeySequence.StandardKey.Undo):
             self.undo()
-        elif event.matches(QKeySequence.StandardKey.Redo):
+        elif event.matches(QtGui.QKeySequence.StandardKey.Redo):
             self.redo()
         elif key in TAB_KEYS:
             self._shift_or_leave(forward=key == Qt.Key.Key_Tab)
@@ -169,10 +157,10 @@ class MarkdownEdit(LiveView):
             super().keyPressEvent(event)
 
     def focusNextPrevChild(self, forward: bool) -> bool:
-        """Tab comes as a key instead, since in a list it may mean something else."""
+        # Tab comes as a key instead, since in a list it may mean something else.
         return False
 
-    def mousePressEvent(self, event: QMouseEvent) -> None:
+    def mousePressEvent(self, event: QtGui.QMouseEvent) -> None:
         is_left = event.button() == Qt.MouseButton.LeftButton
         if is_left and event.modifiers() & Qt.KeyboardModifier.ControlModifier:
             self.setTextCursor(self.cursorForPosition(event.position().toPoint()))
@@ -184,7 +172,7 @@ class MarkdownEdit(LiveView):
         if self.isReadOnly() or not lists.shift_item(self.textCursor(), deeper=forward):
             self.window().focusNextPrevChild(forward)
 
-    def _break_line(self, event: QKeyEvent) -> None:
+    def _break_line(self, event: QtGui.QKeyEvent) -> None:
         cursor = self.textCursor()
         cursor.beginEditBlock()
         if event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
@@ -194,15 +182,15 @@ class MarkdownEdit(LiveView):
         cursor.endEditBlock()
         self.setTextCursor(cursor)
 
-    def inputMethodEvent(self, event: QInputMethodEvent) -> None:
+    def inputMethodEvent(self, event: QtGui.QInputMethodEvent) -> None:
         super().inputMethodEvent(event)
         self.composing_changed.emit(bool(event.preeditString()))
 
-    def focusOutEvent(self, event: QFocusEvent) -> None:
+    def focusOutEvent(self, event: QtGui.QFocusEvent) -> None:
         super().focusOutEvent(event)
         self.composing_changed.emit(False)
 
-    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+    def contextMenuEvent(self, event: QtGui.QContextMenuEvent) -> None:
         if not self.textCursor().hasSelection() and event.reason() == event.Reason.Mouse:
             self.setTextCursor(self.cursorForPosition(event.pos()))
         menu = self.createStandardContextMenu()
@@ -217,7 +205,7 @@ class MarkdownEdit(LiveView):
 
     def createMimeDataFromSelection(self) -> QMimeData:
         data = QMimeData()
-        data.setText(from_qt(self.textCursor().selectedText()))
+        data.setText(qt_text.from_qt(self.textCursor().selectedText()))
         return data
 
     def _keep(self, text: str) -> None:
@@ -228,11 +216,14 @@ class MarkdownEdit(LiveView):
             return
         document = self._document
         block, count = document.findBlock(position), document.blockCount()
-        first, new = block.blockNumber(), [from_qt(block.text())]
+        first, new = block.blockNumber(), [qt_text.from_qt(block.text())]
         end = first + 1
         if count != len(self._lines) or not block.contains(position + added):
             end = document.findBlock(position + added).blockNumber() + 1 or count
-            new += (from_qt(block.text()) for block in blocks_in(document, range(first + 1, end)))
+            new += (
+                qt_text.from_qt(block.text())
+                for block in blocks_in(document, range(first + 1, end))
+            )
         replaced = slice(first, end - count + len(self._lines))
         old = self._lines[replaced]
         if new != old:
@@ -245,15 +236,15 @@ class MarkdownEdit(LiveView):
         self.edited.emit(self.text)
 
     def _unfold_at_cursor(self) -> None:
-        """A line that is added after a folded heading would part it from its text."""
+        # A line that is added after a folded heading would part it from its text.
         block = self.textCursor().block()
         if is_folded(block) and not self._is_following:
             unfold_at(block)
 
     def _revisit(self, text: str) -> None:
-        """Show the text of an undo or redo, with the cursor at the end of what differs."""
+        # Show the text of an undo or redo, with the cursor at the end of what differs.
         if text != self.text and not self.isReadOnly():
-            end = end_of_difference(self.text, text)
+            end = qt_text.end_of_difference(self.text, text)
             self.catch_up(text)
             cursor = self.textCursor()
             cursor.setPosition(qt_length(text[:end]))

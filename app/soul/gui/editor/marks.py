@@ -1,34 +1,94 @@
 """Underlines what is wrong in a document and shades what an agent would not get."""
 
+from collections.abc import Sequence
 from functools import partial
-from pathlib import Path
 
-from PySide6.QtCore import Signal
-from PySide6.QtGui import QResizeEvent, QTextCharFormat, QTextCursor
+from PySide6.QtCore import Signal, SignalInstance
+from PySide6.QtGui import QFontMetrics, QMouseEvent, QResizeEvent, QTextCharFormat, QTextCursor
 from PySide6.QtWidgets import QMenu, QTextEdit, QWidget
 
 from soul.gui.app import App
 from soul.gui.editor.bound_edit import BoundEdit
-from soul.gui.editor.problem_list import ProblemList
 from soul.gui.kit.language import counted, say, tr
 from soul.gui.kit.layouts import column, frame, row
-from soul.gui.kit.timers import delayed
-from soul.gui.kit.widgets import add_action, button, label
-from soul.model.briefing.visibility.report import Cut
+from soul.gui.kit.rows import PADDING, Row, RowList
+from soul.gui.kit.theme import Theme
+from soul.gui.kit.widgets import add_action, as_tooltip, button, label
+from soul.gui.kit.workers import delayed
+from soul.model.base.text import shortened
+from soul.model.briefing.reports import Cut
 from soul.model.memory.checks.problems import Problem
 
+MOST_ROWS_SHOWN, LONGEST_FIX = 3, 24
+WIDTH_FOR_ALL_LINKS = 480
+BETWEEN_LINKS = " · "
 PAUSE_MILLISECONDS = 400
 MOST_UNDERLINED = 200
 
 
+class ProblemList(RowList):
+    """A file's problems, a few rows high, each with what can be done about it."""
+
+    fix_clicked = Signal(object)
+    compare_clicked = Signal(object)
+    dismiss_clicked = Signal(object)  # for a dismissed one, that brings it back
+
+    def __init__(self, theme: Theme) -> None:
+        super().__init__(theme, tr("Problems"), padding=4)
+        self._theme = theme
+        self._width = 0
+
+    def show_problems(self, problems: Sequence[Problem], width: int) -> None:
+        self._width = width
+        rows = [
+            Row(
+                p,
+                f"{p.line}   {say(p.message)}",
+                aside=BETWEEN_LINKS.join(self._links(p)),
+                tone="accent",
+            )
+            for p in problems
+        ]
+        if rows != self.rows:
+            self.show_rows(rows, -1)
+            for place, problem in enumerate(problems):
+                self.item(place).setToolTip(as_tooltip(say(problem.message)))
+        self.rows = rows  # equal ones may still have newer fixes
+        self.setFixedHeight(min(len(rows), MOST_ROWS_SHOWN) * max(self.sizeHintForRow(0), 0))
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        place = self.indexAt(event.position().toPoint()).row()
+        from_right = self.viewport().width() - PADDING - event.position().x()
+        width_of = QFontMetrics(self._theme.font("small")).horizontalAdvance
+        links = self._links(self.rows[place].value) if place >= 0 else {}
+        for title, clicked in reversed(links.items()):
+            if from_right <= width_of(title):
+                clicked.emit(self.rows[place].value)
+                return
+            from_right -= width_of(title + BETWEEN_LINKS)
+        super().mouseReleaseEvent(event)
+
+    def _links(self, problem: Problem) -> dict[str, SignalInstance]:
+        """The links of a problem's row. A narrow list shows only the fix."""
+        if problem.is_dismissed:
+            return {tr("Bring back"): self.dismiss_clicked}
+        links = {}
+        if not problem.fix or self._width >= WIDTH_FOR_ALL_LINKS:
+            links[tr("Dismiss")] = self.dismiss_clicked
+            if problem.other:
+                links[tr("Compare")] = self.compare_clicked
+        if problem.fix:
+            links[shortened(say(problem.fix.title), LONGEST_FIX)] = self.fix_clicked
+        return links
+
+
 class Marks(QWidget):
-    """The widget itself is the explanation below the text."""
+    """Underlines a file's problems, and explains the current one below the text."""
 
     changed = Signal()
 
     def __init__(self, app: App, edit: BoundEdit) -> None:
         super().__init__()
-        self.project: Path | None = None
         self.cut: Cut | None = None
         self.problems: list[Problem] = []
         self.dismissed: list[Problem] = []
@@ -53,19 +113,13 @@ class Marks(QWidget):
         edit.typed.connect(self._pause.stop)
         edit.line_changed.connect(self._follow_cursor)
         edit.menu_opening.connect(self._extend_menu)
-        for signal in (
-            app.settings_changed,
-            app.agents_changed,
-            app.store_changed,
-            app.time_passed,
-        ):
+        for signal in (app.outdated, app.agents_changed, app.time_passed):
             signal.connect(self._check_soon)
-        app.documents.stored.connect(self._check_soon)
         app.theme.changed.connect(self._paint)
 
     @property
     def current(self) -> Problem | None:
-        """The one that is chosen in the list; from the text, the cursor's or else the next."""
+        """The problem that is chosen in the list, or else the one at or after the cursor."""
         if self.list.hasFocus() and self.list.value:
             return self._listed[self.list.currentRow()]
         here = self._edit.textCursor().blockNumber() + 1
@@ -137,9 +191,8 @@ class Marks(QWidget):
 
     def _dismiss_or_restore(self, problem: Problem | None) -> None:
         if problem and self._edit.source:
-            checker = self._app.soul.checker
-            change = checker.restore if problem.is_dismissed else checker.dismiss
-            self._app.change(partial(change, [problem], self._edit.source.path, self.project))
+            toggle, project = self._app.soul.checker.toggle, self._edit.destination.project
+            self._app.change(partial(toggle, [problem], self._edit.source.path, project))
             self._app.writes.after(self, self._check)
 
     def _check_soon(self) -> None:
@@ -149,20 +202,16 @@ class Marks(QWidget):
         self._pause.start()
 
     def _check(self) -> None:
-        source, text, project, soul = (
-            self._edit.source,
-            self._edit.text,
-            self.project,
-            self._app.soul,
-        )
+        source, text, soul = self._edit.source, self._edit.text, self._app.soul
+        project = self._edit.destination.project
         if source:
             self._app.reads.run(
                 self,
                 lambda: (
                     source,
                     text,
-                    soul.briefing.forecast.cut(source.path, text, project),
-                    soul.checker.check(text, source.path, project, with_dismissed=True),
+                    soul.forecast.cut(source.path, text, project),
+                    soul.checker.check(text, source.path, project),
                 ),
                 self._take,
                 lambda _: None,  # the banner says why a file cannot be read

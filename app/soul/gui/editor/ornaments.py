@@ -14,7 +14,7 @@ TICK = ((0.24, 0.52), (0.43, 0.7), (0.76, 0.32))
 
 
 class Ornaments:
-    """`area` is always the block's, across the width of the text."""
+    """Paints what is not text. `area` is always a block's, across the text's width."""
 
     def __init__(self, theme: Theme) -> None:
         self._theme = theme
@@ -33,7 +33,6 @@ class Ornaments:
             self._paint_marker(painter, block, area, revealed)
 
     def paint_band(self, painter: QPainter, area: QRectF) -> None:
-        """It shows which line the cursor is on."""
         painter.fillRect(area.adjusted(0, 2, 0, 0), self._theme.colour("card"))
 
     def has_plain_tail(self, block: QTextBlock) -> bool:
@@ -66,7 +65,7 @@ class Ornaments:
             painter.fillRect(bar, self._theme.colour("selection"))
 
     def box(self, block: QTextBlock, area: QRectF) -> QRectF:
-        """Empty unless the line is a task."""
+        """Where a task's box is drawn; empty for any other line."""
         item = syntax.ITEM.match(block.text())
         if not (item and item[6] and syntax.enclosure(block) == syntax.PROSE):
             return QRectF()
@@ -76,7 +75,7 @@ class Ornaments:
         return box
 
     def pill(self, block: QTextBlock, area: QRectF) -> QRectF:
-        """Empty unless the line is folded."""
+        """Where a folded line's pill is drawn; empty for any other line."""
         if not is_folded(block):
             return QRectF()
         metrics = QFontMetricsF(self._theme.font("tiny", strong=True))
@@ -88,7 +87,7 @@ class Ornaments:
         )
 
     def _paint_code(self, painter: QPainter, block: QTextBlock, area: QRectF) -> None:
-        """One rounded card, of which each line draws its slice."""
+        """Paint this line's slice of its code block's rounded card."""
         above = 3 if not syntax.is_code(block.previous().userState()) else -CORNER
         below = 0 if not syntax.is_code(block.userState()) else CORNER
         painter.save()

@@ -7,11 +7,11 @@ from PySide6.QtCore import QPoint, Signal
 
 from soul.gui.app import App
 from soul.gui.editor.bound_edit import BoundEdit
-from soul.gui.kit.language import counted, number, tr
-from soul.gui.kit.picker import Picker, matching
+from soul.gui.kit.language import number, token_count, tr
+from soul.gui.kit.picker import Picker
 from soul.gui.kit.rows import Row, RowList
-from soul.gui.kit.timers import delayed
 from soul.gui.kit.widgets import as_tooltip
+from soul.gui.kit.workers import delayed
 from soul.model.memory.markdown.sections import Section, section_at
 
 PAUSE_MILLISECONDS = 300
@@ -19,7 +19,7 @@ PICKER_WIDTH, DEEPEST_INDENT = 400, 3
 
 
 class OutlineList(RowList):
-    """A heading's row has its line as its value."""
+    """Lists a file's headings. Each row's value is the heading's line."""
 
     changed = Signal()
     file_chosen = Signal(object)
@@ -48,13 +48,9 @@ class OutlineList(RowList):
         if not sections:
             self._app.toast(tr("This file has no headings."))
             return
-        rows = [_row(section, section.depth, _tokens(section)) for section in sections]
+        rows = [_row(section, section.depth, token_count(section.tokens)) for section in sections]
         picker = Picker(
-            self._app.theme,
-            self._edit,
-            partial(matching, rows=rows),
-            self.line_chosen.emit,
-            name=tr("Go to heading"),
+            self._app.theme, self._edit, rows, self.line_chosen.emit, name=tr("Go to heading")
         )
         if here := section_at(sections, self._edit.line):
             picker.list.select(here.lines.start)
@@ -98,7 +94,7 @@ class OutlineList(RowList):
             scroll, costs = self.verticalScrollBar().value(), {s.lines.start: s for s in listed}
             self.show_rows(rows, -1)
             for place, row in enumerate(rows):
-                cost = f" · {_tokens(costs[row.value])}" if row.value in costs else ""
+                cost = f" · {token_count(costs[row.value].tokens)}" if row.value in costs else ""
                 self.item(place).setToolTip(as_tooltip(row.title + cost))
             self.doItemsLayout()
             self.verticalScrollBar().setValue(scroll)
@@ -114,7 +110,3 @@ class OutlineList(RowList):
 
 def _row(section: Section, depth: int, aside: str) -> Row:
     return Row(section.lines.start, section.title, aside=aside, indent=min(depth, DEEPEST_INDENT))
-
-
-def _tokens(section: Section) -> str:
-    return counted("{count} token", "{count} tokens", section.tokens)

@@ -9,24 +9,22 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QMenu, QStackedWidget, QWidget
 
 from soul.gui.app import App
-from soul.gui.editor.bound_edit import BoundEdit
+from soul.gui.editor.bound_edit import BoundEdit, DocumentBanner
 from soul.gui.editor.completion import PathCompleter
-from soul.gui.editor.document_banner import DocumentBanner
 from soul.gui.editor.find_bar import FindBar
 from soul.gui.editor.following import follow_link, open_elsewhere, show_in_folder
 from soul.gui.editor.footer import Footer
 from soul.gui.editor.guard_notes import GuardNotes
-from soul.gui.editor.line_note import LineNote
+from soul.gui.editor.line_note import LineNote, LineSender
 from soul.gui.editor.marks import Marks
 from soul.gui.editor.outline_list import OutlineList
 from soul.gui.editor.section_commands import move, toggle_all_folds, toggle_fold
-from soul.gui.editor.sending import Sender
 from soul.gui.editor.versions import VersionsDialog
 from soul.gui.kit.language import say, tr
 from soul.gui.kit.layouts import column, row
-from soul.gui.kit.timers import delayed
 from soul.gui.kit.widgets import Handler, add_action, add_shortcut, button, key_names
-from soul.model.memory.destinations import ABOUT_YOU, Destination
+from soul.gui.kit.workers import delayed
+from soul.model.memory.destinations import Destination
 
 if TYPE_CHECKING:
     from soul.gui.editor.preview import Preview
@@ -35,13 +33,13 @@ PAUSE_MILLISECONDS = 250
 OUTLINE_WIDTHS, NARROWEST_TEXT, WIDTH_FOR_PREVIEW = (170, 280), 340, 620
 
 
-class Command(NamedTuple):
+class EditorAction(NamedTuple):
     title: str
     keys: str
     run: Handler
 
     def add_to(self, menu: QMenu, handler: Handler) -> None:
-        """Each editor owns its keys, in dialogs too, so a menu only names them."""
+        # Each editor owns its keys, in dialogs too, so a menu only names them.
         action = add_action(menu, self.title, handler)
         if self.keys:
             action.setText(f"{action.text()}\t{key_names(self.keys)}")
@@ -53,18 +51,17 @@ class EditorPanel(QWidget):
     def __init__(self, app: App, name: str) -> None:
         super().__init__()
         self._app = app
-        self._destination: Destination = ABOUT_YOU
         self.edit = BoundEdit(app.theme, name)
         self.edit.paint_surface("pane")
         self.banner = DocumentBanner(app, self.edit)
         self.find_bar = FindBar(self._current_view)
         self.outline = OutlineList(app, self.edit)
-        self.line_note = LineNote(app, self.edit)
+        self._sender = LineSender(app, self.edit)
+        self.line_note = LineNote(app, self.edit, self._sender)
         self.guards = GuardNotes(app, self.edit)
         self.marks = Marks(app, self.edit)
         self.cost = Footer(app, self.edit)
         self.completer = PathCompleter(app, self.edit)
-        self._sender = Sender(app, self.edit)
         self.preview_toggle = button(tr("Preview"), role="quiet")
         self.preview_toggle.setCheckable(True)
         self._views = QStackedWidget()
@@ -82,7 +79,7 @@ class EditorPanel(QWidget):
         self._arrange()
         pause = delayed(self, PAUSE_MILLISECONDS, self._render)
         self.edit.followed.connect(pause.start)
-        self.edit.link_clicked.connect(self._follow_link)
+        self.edit.link_clicked.connect(partial(follow_link, app, self.edit))
         self.edit.menu_opening.connect(self._extend_menu)
         self.outline.changed.connect(self._arrange)
         self.outline.line_chosen.connect(self.go_to_line)
@@ -94,21 +91,22 @@ class EditorPanel(QWidget):
                 add_shortcut(self, command.keys, command.run)
 
     @cached_property
-    def commands(self) -> dict[str, list[Command]]:
-        """In groups, which the menus place."""
+    def commands(self) -> dict[str, list[EditorAction]]:
         edit, marks, app = self.edit, self.marks, self._app
 
-        def in_text(title: str, keys: str, handler: Handler) -> Command:
-            return Command(title, keys, partial(self._leave_preview_for, handler))
+        def in_text(title: str, keys: str, handler: Handler) -> EditorAction:
+            return EditorAction(title, keys, partial(self._leave_preview_for, handler))
 
         return {
             "file": [
-                Command(tr("Open in my editor"), "", lambda: open_elsewhere(app, self._file)),
-                Command(tr("Show in folder"), "", lambda: show_in_folder(app, self, self._file)),
-                Command(tr("Versions"), "", self.show_versions),
+                EditorAction(tr("Open in my editor"), "", lambda: open_elsewhere(app, self._file)),
+                EditorAction(
+                    tr("Show in folder"), "", lambda: show_in_folder(app, self, self._file)
+                ),
+                EditorAction(tr("Versions"), "", self.show_versions),
             ],
             "find": [
-                Command(tr("Find"), "Ctrl+F", self.find_bar.begin),
+                EditorAction(tr("Find"), "Ctrl+F", self.find_bar.begin),
                 in_text(
                     tr("Find and replace"), "Ctrl+R", partial(self.find_bar.begin, replacing=True)
                 ),
@@ -116,25 +114,27 @@ class EditorPanel(QWidget):
             "lines": [
                 in_text(tr("Move up"), "Alt+Up", partial(move, edit, down=False)),
                 in_text(tr("Move down"), "Alt+Down", partial(move, edit, down=True)),
-                in_text(tr("Send lines to…"), "Ctrl+Shift+M", self._send_lines),
+                in_text(tr("Send lines to…"), "Ctrl+Shift+M", self._sender.pick_destination),
                 in_text(tr("Guard this rule"), "Ctrl+Shift+G", self.guards.guard_this_rule),
                 in_text(tr("Tick or clear the task"), "Ctrl+L", edit.toggle_task),
                 in_text(tr("Complete the path"), "Ctrl+Space", self.completer.offer),
-                in_text(tr("Follow the link"), "Ctrl+Return", self._follow_link),
+                in_text(tr("Follow the link"), "Ctrl+Return", partial(follow_link, app, self.edit)),
             ],
             "problems": [
                 in_text(tr("Next problem"), "F8", marks.go_to_next),
                 in_text(tr("List of problems"), "Ctrl+Shift+L", marks.enter_list),
-                Command(tr("Fix the problem"), "Ctrl+.", marks.fix),
+                EditorAction(tr("Fix the problem"), "Ctrl+.", marks.fix),
                 in_text(tr("Compare with the other line"), "Shift+F8", marks.compare),
-                Command(tr("Dismiss the problem or bring it back"), "Ctrl+Shift+D", marks.dismiss),
+                EditorAction(
+                    tr("Dismiss the problem or bring it back"), "Ctrl+Shift+D", marks.dismiss
+                ),
                 in_text(tr("Show or hide dismissed problems"), "", marks.toggle_dismissed),
             ],
             "view": [
                 in_text(tr("Go to heading"), "Ctrl+G", self.outline.pick_heading),
                 in_text(tr("Fold or unfold the section"), "Ctrl+T", partial(toggle_fold, edit)),
                 in_text(tr("Fold or unfold all"), "Ctrl+Shift+T", partial(toggle_all_folds, edit)),
-                Command(tr("Preview"), "Ctrl+Shift+P", self.preview_toggle.toggle),
+                EditorAction(tr("Preview"), "Ctrl+Shift+P", self.preview_toggle.toggle),
             ],
         }
 
@@ -147,14 +147,9 @@ class EditorPanel(QWidget):
         return preview
 
     def show_file(self, destination: Destination, hint: str = "") -> None:
-        self._destination = self.line_note.destination = self.guards.destination = destination
-        self.marks.project = destination.project
-        self.completer.folder = destination.project
+        self.edit.destination = destination
         self.edit.hint = hint
-        left, opened = (
-            self.edit.source,
-            self._app.documents.open(self._file),
-        )
+        left, opened = self.edit.source, self._app.documents.open(self._file)
         if left and left is not opened:
             left.look()
             if left.model.unsaved and left.model.problem:  # whose banner is about to go
@@ -182,7 +177,7 @@ class EditorPanel(QWidget):
 
     @property
     def _file(self) -> Path:
-        return self._app.soul.memory.file_of(self._destination)
+        return self._app.soul.memory.file_of(self.edit.destination)
 
     def _arrange(self) -> None:
         least, most = OUTLINE_WIDTHS
@@ -198,12 +193,6 @@ class EditorPanel(QWidget):
         if not self.isAncestorOf(self.window().focusWidget() or self.window()):
             self.take_keys()
         handler()
-
-    def _follow_link(self) -> None:
-        follow_link(self._app, self.edit, self._destination)
-
-    def _send_lines(self) -> None:
-        self._sender.pick_destination(self._destination)
 
     def _extend_menu(self, menu: QMenu) -> None:
         for group in ("lines", "view"):
@@ -225,4 +214,4 @@ class EditorPanel(QWidget):
             self.preview.show_markdown(self.edit.text, top_line)
 
     def _show_cost(self) -> None:
-        self.cost.show_file(self._destination, self.marks.cut)
+        self.cost.show_file(self.edit.destination, self.marks.cut)

@@ -40,7 +40,7 @@ class Preview(QTextBrowser):
         self._top_line: int | None = None  # asked for, and not yet shown
 
     def show_markdown(self, text: str, top_line: int | None = None) -> None:
-        """It stays where it is scrolled to, unless it is given a line of `text`."""
+        """Render the text, staying scrolled as it is unless `top_line` is given."""
         self._top_line = top_line = self._top_line if top_line is None else top_line
         self._app.reads.run(self, lambda: render_markdown(text, top_line), self.show_html)
 
@@ -60,7 +60,7 @@ class Preview(QTextBrowser):
             self.scrollToAnchor(PLACE)
 
     def loadResource(self, kind: int, name: QUrl | str) -> QImage:
-        """Anything less than an image, and Qt loads the file by itself."""
+        # Anything less than an image, and Qt loads the file by itself.
         return QImage(1, 1, QImage.Format.Format_Mono)
 
     def _open_web_link(self, link: QUrl) -> None:

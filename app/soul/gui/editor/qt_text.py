@@ -1,11 +1,67 @@
-"""Moves text into and out of a Qt document without changing a character of it."""
+"""Moves text into and out of a Qt document unchanged, and undoes only what the person typed."""
+
+from collections import deque
+from collections.abc import Callable
+from typing import NamedTuple
 
 from PySide6.QtGui import QTextCursor, QTextDocument
 
-from soul.model.base.diffs import Hunk
+from soul.model.base.merge import Hunk, merge
 
+DEPTH = 200
+PAUSE_SECONDS = 1.0
 # Qt starts a new block at each of these. They are shown as characters that no text uses.
 BLOCK_BREAKS, STAND_INS = "\u2029\ufdd0\ufdd1", "\ufded\ufdee\ufdef"
+
+
+class TextChange(NamedTuple):
+    before: str
+    after: str
+
+
+class TypingHistory:
+    """Undo for typing alone. Qt's own would also take back what an agent wrote meanwhile."""
+
+    def __init__(self) -> None:
+        self._done: deque[TextChange] = deque(maxlen=DEPTH)
+        self._undone: deque[TextChange] = deque(maxlen=DEPTH)
+        self._burst: tuple[float, int] | None = None  # its last key, and what that added
+        self._before: str | None = None  # the step that is under way
+
+    def record(self, before: Callable[[], str], added: int, now: float) -> None:
+        """Note a key. Keys in a row are one step, until a pause or a turn to deleting.
+
+        `added` is 1 or -1 for a single key. The text is asked for only when a step begins.
+        """
+        is_key = abs(added) == 1
+        if not (self._burst and now - self._burst[0] < PAUSE_SECONDS and self._burst[1] == added):
+            self.end_step(text := before())
+            self._before = text
+            self._undone.clear()
+        self._burst = (now, added) if is_key else None
+
+    def end_step(self, text: str) -> None:
+        """Close the current undo step, before anything but typing changes the text."""
+        if self._before is not None:
+            self._done.append(TextChange(self._before, text))
+        self._before = self._burst = None
+
+    def undo(self, text: str) -> str:
+        return self._travel(text, self._done, self._undone)
+
+    def redo(self, text: str) -> str:
+        return self._travel(text, self._undone, self._done)
+
+    def _travel(self, text: str, source: deque[TextChange], target: deque[TextChange]) -> str:
+        # A step whose lines someone else has changed since is passed over.
+        self.end_step(text)
+        while source:
+            step = source.pop()
+            merged = merge(step.after, step.before, text)
+            if not merged.conflicts and merged.text != text:
+                target.append(TextChange(text, merged.text))
+                return merged.text
+        return text
 
 
 def apply_hunks(document: QTextDocument, changes: list[Hunk]) -> None:

@@ -28,7 +28,7 @@ def toggle_fold(edit: MarkdownEdit) -> None:
 
 
 def toggle_all_folds(edit: MarkdownEdit) -> None:
-    """A title over the whole file stays open."""
+    # A title over the whole file stays open.
     if _folded(edit):
         _unfold_all(edit)
     else:
@@ -38,7 +38,7 @@ def toggle_all_folds(edit: MarkdownEdit) -> None:
 
 
 def move(edit: MarkdownEdit, *, down: bool) -> None:
-    """The selected lines or the cursor's; on a heading, its whole section."""
+    """Move the selected lines or the cursor's; on a heading, its whole section."""
     if section := section_headed_by_cursor(edit):
         moved = move_section(edit.text, edit.sections, section, down=down)
     else:

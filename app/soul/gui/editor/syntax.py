@@ -43,7 +43,6 @@ def is_code(state: int) -> bool:
 
 
 def heading_level(block: QTextBlock) -> int:
-    """0 if it is no heading."""
     line = block.text()
     if not line[:1].strip() or ITEM.match(line) or enclosure(block) != PROSE:
         return 0

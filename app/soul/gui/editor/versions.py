@@ -6,14 +6,13 @@ from PySide6.QtWidgets import QWidget
 
 from soul.gui.app import App
 from soul.gui.documents import OpenDocument
-from soul.gui.kit.dates import date_and_time
 from soul.gui.kit.dialog import Dialog
 from soul.gui.kit.diff_view import DiffView
-from soul.gui.kit.language import tr
+from soul.gui.kit.language import date_and_time, tr
 from soul.gui.kit.layouts import row
 from soul.gui.kit.rows import Row, RowList
 from soul.gui.kit.widgets import button
-from soul.model.base.diffs import unified_diff
+from soul.model.base.merge import unified_diff
 from soul.model.storage.files.versions import Version
 
 

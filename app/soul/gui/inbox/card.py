@@ -1,29 +1,111 @@
 """What a card says and offers, in words. Where each part goes is `card_layout`'s business."""
 
+from collections.abc import Sequence
 from enum import Enum, auto
 
 from msgspec import Struct
 
 from soul.gui.app import App
-from soul.gui.inbox.badges import Badge, badges_of, is_worded_by_model
-from soul.gui.inbox.exchanges import shown_source
-from soul.gui.inbox.places import offered_place
-from soul.gui.kit.language import number, say, tr
+from soul.gui.kit.language import counted, number, say, tr
 from soul.model.agents.registry import agent_name
 from soul.model.base.hidden_text import reveal_hidden
 from soul.model.base.text import one_line
 from soul.model.history.catalog import Exchange
-from soul.model.inbox.candidate import Candidate
+from soul.model.inbox import kinds
+from soul.model.inbox.candidate import Candidate, Source
 from soul.model.inbox.decisions import Acceptance, may_give_way
-from soul.model.inbox.kinds import (
-    AccessRequest,
-    ConfigFile,
-    ImportedLine,
-    Proposal,
-    TurnResult,
-    TypedRule,
-)
-from soul.model.memory.destinations import InProject
+from soul.model.memory.destinations import Destination, InProject
+from soul.model.memory.sharing import sharing_of
+
+
+class Badge(Struct, frozen=True):
+    text: str
+    short: str = ""
+    tone: str = "accent"
+
+
+def is_worded_by_model(candidate: Candidate) -> bool:
+    return isinstance(candidate.kind, kinds.TypedRule) and bool(candidate.kind.reviewer)
+
+
+def badges_of(candidate: Candidate) -> tuple[Badge, ...]:
+    worded = Badge(tr("AI wording"), "AI", "muted") if is_worded_by_model(candidate) else None
+    return tuple(filter(None, (worded, _main_badge(candidate))))
+
+
+def _main_badge(candidate: Candidate) -> Badge | None:
+    if candidate.contradicts:
+        return Badge(tr("Conflicts with memory"), tr("Conflicts"), "warning")
+    if candidate.repeat:
+        return Badge(tr("You said it again"), tr("Said again"), "warning")
+    if isinstance(candidate.kind, kinds.AccessRequest):
+        whole = tr("More access for {project}", project=candidate.said_in[0].name)
+        return Badge(whole, tr("More access"), "warning")
+    if candidate.recurrence:
+        times, projects = f"{number(candidate.times_said)}×", len(candidate.said_in)
+        if projects < 2:
+            return Badge(say(candidate.recurrence), times)
+        return Badge(tr("{times} in {projects} projects", times=times, projects=projects), times)
+    names: dict[type[kinds.Kind], str] = {
+        kinds.ConfigFile: tr("Config changed"),
+        kinds.TurnResult: tr("Result"),
+        kinds.Proposal: tr("Proposal"),
+        kinds.ImportedLine: tr("Import"),
+    }
+    name = names.get(type(candidate.kind))
+    return Badge(name) if name else None
+
+
+def offered_place(app: App, choice: Acceptance, *, is_grouped: bool) -> tuple[str, ...]:
+    """Name a card's destination in several ways, from the fullest to the shortest."""
+    place, heading = choice.destination, choice.heading
+    if heading is None:
+        heading = app.soul.inbox.heading_for(choice.text, place)
+    if not is_grouped:
+        return (_path(app.full_label(place), heading),)
+    if isinstance(place, InProject):
+        return _path(say(place.place), heading), _path(say(place.short_place), heading)
+    whole = _path(app.label(place), heading)
+    return (whole, f"› {reveal_hidden(heading)}") if heading else (whole,)
+
+
+def saved_news(app: App, choices: Sequence[Acceptance]) -> str:
+    """Say where the accepted lines now stand. Empty if not every card added a line."""
+    if not all(choice.adds_a_line for choice in choices):
+        return ""
+    if len(choices) == 1:
+        (choice,) = choices
+        place = _path(app.label(choice.destination), _heading_over(app, choice))
+        if _is_in_git(app, choice.destination):
+            return tr("Saved to {place}, in git: “{line}”", place=place, line=choice.line)
+        return tr("Saved to {place}: “{line}”", place=place, line=choice.line)
+    destinations = dict.fromkeys(choice.destination for choice in choices)
+    return counted(
+        "Saved {count} line to {places}",
+        "Saved {count} lines to {places}",
+        len(choices),
+        places=", ".join(
+            tr("{place} (in git)", place=app.label(place))
+            if _is_in_git(app, place)
+            else app.label(place)
+            for place in destinations
+        ),
+    )
+
+
+def _heading_over(app: App, choice: Acceptance) -> str:
+    outline = app.soul.inbox.saved.of(choice.destination).outline
+    starts = (b.lines.start for b in outline.blocks if b.text == choice.line)
+    heading = outline.heading_over(next(starts, -1))
+    return heading.title if heading else ""
+
+
+def _is_in_git(app: App, place: Destination) -> bool:
+    return not place.is_personal and sharing_of(app.soul.memory.file_of(place)) == "tracked"
+
+
+def _path(destination: str, heading: str) -> str:
+    return reveal_hidden(" › ".join(filter(None, dict.fromkeys([destination, heading]))))
 
 
 class Act(Enum):
@@ -112,15 +194,15 @@ def describe(
 
 
 def _needs_a_reason(candidate: Candidate) -> bool:
-    """The exchange is reason enough for a rule that is suggested in the person's own words."""
-    if isinstance(candidate.kind, TypedRule):
+    # The exchange is reason enough for a rule that is suggested in the person's own words.
+    if isinstance(candidate.kind, kinds.TypedRule):
         return is_worded_by_model(candidate) or candidate.tier == "maybe"
     return not candidate.repeat
 
 
 def _came_from_the_work(candidate: Candidate) -> bool:
-    """Its quote is then merely the prompt that set the agent going."""
-    return isinstance(candidate.kind, ConfigFile | TurnResult)
+    # Its quote is then merely the prompt that set the agent going.
+    return isinstance(candidate.kind, kinds.ConfigFile | kinds.TurnResult)
 
 
 def _preceding(candidate: Candidate, exchange: Exchange | None) -> str:
@@ -131,7 +213,7 @@ def _preceding(candidate: Candidate, exchange: Exchange | None) -> str:
 
 
 def _said(candidate: Candidate, exchange: Exchange | None) -> tuple[str, tuple[int, int]]:
-    """Without its message, the card's own quote stands in."""
+    """The message that a card quotes, and the quote's span. It may be the quote alone."""
     source = shown_source(candidate)
     quote = one_line(source.quote)
     if exchange and (exchange.quote or not quote):
@@ -151,9 +233,11 @@ def _said(candidate: Candidate, exchange: Exchange | None) -> tuple[str, tuple[i
 def _origin(
     app: App, candidate: Candidate, *, has_turn: bool, names_agent: bool
 ) -> tuple[str, str]:
-    """Where and when, and the link that ends them: the other sources, or else the date."""
+    """Say where and when a card was said, and give the link that follows."""
     source, others = shown_source(candidate), len(candidate.sources) - 1
-    names_itself = isinstance(candidate.kind, Proposal | AccessRequest | ImportedLine)
+    names_itself = isinstance(
+        candidate.kind, kinds.Proposal | kinds.AccessRequest | kinds.ImportedLine
+    )
     facts = [
         app.project_name(source.project) if source.project else "",
         agent_name(source.agent) if names_agent and not names_itself else "",
@@ -172,14 +256,18 @@ def _buttons(app: App, choice: Acceptance) -> tuple[tuple[str, Act], ...]:
         moves = may_give_way(candidate.repeat.line.destination, choice.destination)
         return (tr("Move to About You") if moves else tr("Add to About You"), Act.ACCEPT), dismiss
     if candidate.repeat:
-        repeat, ok, guard = (
-            candidate.repeat,
-            (tr("OK"), Act.ACCEPT),
-            (tr("Guard this rule"), Act.GUARD),
-        )
+        repeat = candidate.repeat
+        ok = (tr("OK"), Act.ACCEPT)
+        guard = (tr("Guard this rule"), Act.GUARD)
         fix = (tr("Fix…") if repeat.fix else tr("Reword it"), Act.FIX)
-        is_plain = not repeat.fix and app.soul.guarding.drafts(repeat.line)
+        is_plain = not repeat.fix and app.soul.guards.drafts(repeat.line)
         return (guard, ok, fix) if is_plain else (fix, ok, guard)
     if choice.may_replace:
         return (tr("Replace"), Act.REPLACE), (tr("Keep both"), Act.ACCEPT), dismiss, edit
     return (tr("Keep both") if choice.is_exception else tr("Accept"), Act.ACCEPT), dismiss, edit
+
+
+def shown_source(candidate: Candidate) -> Source:
+    """The newest source that still has the person's own words, or else the newest."""
+    typed = (source for source in candidate.sources if source.is_typed and source.quote)
+    return next(typed, candidate.sources[0])

@@ -1,6 +1,5 @@
 """Rewords a candidate in place."""
 
-from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QPoint, QRect, Qt, Signal
@@ -10,13 +9,13 @@ from PySide6.QtWidgets import QFrame, QPlainTextEdit, QWidget
 from soul.gui.kit.banner import Actions
 from soul.gui.kit.language import tr
 from soul.gui.kit.layouts import CARD_MARGINS, column, row
-from soul.gui.kit.widgets import ENTER_KEYS, Handler, button
+from soul.gui.kit.widgets import ENTER_KEYS, Handler, button, on_keys
 
 SMALLEST_HEIGHT = 96
 
 
 class CardEditor(QFrame):
-    """A popup over the card, so the list may change beneath it and the keys are its own.
+    """Edits a card's wording in a popup, so that the list may change beneath it.
 
     A click elsewhere closes it and leaves the new wording on the card; Cancel and Esc do not.
     """
@@ -29,7 +28,11 @@ class CardEditor(QFrame):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._original = text
         # Enter takes the last offer, which is never the one that replaces a line.
-        self.field = _OneLine(text, partial(self._finish, offers[-1][1]))
+        self.field = QPlainTextEdit(text, tabChangesFocus=True)
+        self.field.setAccessibleName(tr("Edit"))
+        self.field.setMinimumHeight(32)
+        self.field.moveCursor(QTextCursor.MoveOperation.End)
+        on_keys(self.field, ENTER_KEYS, partial(self._finish, offers[-1][1]))
         buttons = row(spacing=6)
         for title, handler in reversed(offers):
             buttons.addWidget(
@@ -59,18 +62,3 @@ class CardEditor(QFrame):
     def _cancel(self) -> None:
         self.field.setPlainText(self._original)
         self.close()
-
-
-class _OneLine(QPlainTextEdit):
-    def __init__(self, text: str, on_enter: Callable[[], None]) -> None:
-        super().__init__(text, tabChangesFocus=True)
-        self.setAccessibleName(tr("Edit"))
-        self.setMinimumHeight(32)
-        self.moveCursor(QTextCursor.MoveOperation.End)
-        self._on_enter = on_enter
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in ENTER_KEYS:
-            self._on_enter()
-        else:
-            super().keyPressEvent(event)

@@ -4,12 +4,10 @@ from collections.abc import Sequence
 from typing import Literal
 
 from msgspec import Struct
-from PySide6.QtCore import QRect, Qt
-from PySide6.QtGui import QFont, QFontMetrics
+from PySide6.QtCore import QPointF, QRect, Qt
+from PySide6.QtGui import QFont, QFontMetrics, QTextLayout, QTextOption
 
-from soul.gui.inbox.badges import Badge
-from soul.gui.inbox.card import KEYS, Act, Card, Headline
-from soul.gui.inbox.wrapping import wrapped
+from soul.gui.inbox.card import KEYS, Act, Badge, Card, Headline
 from soul.gui.kit.language import tr
 from soul.gui.kit.theme import Theme
 
@@ -21,6 +19,22 @@ Look = Literal[
 PADDING, GAP, BUTTON_GAP, CHEVRON_ROOM, QUOTE_INDENT = 12, 4, 6, 16, 10
 ROW_PADDING, BUTTON_PADDING, PILL_PADDING = 7, 10, 8
 RIGHT, MIDDLE = Qt.TextElideMode.ElideRight, Qt.TextElideMode.ElideMiddle
+
+
+def wrapped(text: str, font: QFont, width: int, first_line_inset: int = 0) -> QTextLayout:
+    """Lay text out in rows, broken inside a word only if it is wider than the card."""
+    layout = QTextLayout(text, font)
+    option = QTextOption()
+    option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
+    layout.setTextOption(option)
+    layout.beginLayout()
+    top = 0.0
+    while (line := layout.createLine()).isValid():
+        line.setLineWidth(width if top else width - first_line_inset)
+        line.setPosition(QPointF(0, top))
+        top += line.height() + 2
+    layout.endLayout()
+    return layout
 
 
 class Piece(Struct, frozen=True):
@@ -35,12 +49,12 @@ class Piece(Struct, frozen=True):
 
 
 def row_height(theme: Theme) -> int:
-    """Of every row but the open one, so that none of them has to be measured."""
+    """The height of every closed row, which is fixed so that none has to be measured."""
     return QFontMetrics(theme.font()).height() + 2 * ROW_PADDING
 
 
 def row_pieces(headline: Headline, theme: Theme, width: int) -> list[Piece]:
-    """One line, which gives way to its pills and its place."""
+    """Lay out a closed row: one line of text, shortened to fit its pills and place."""
     height, font, small = row_height(theme), theme.font(), theme.font("small")
     right, pieces = width - PADDING, []
     if headline.place:
@@ -60,7 +74,7 @@ def row_pieces(headline: Headline, theme: Theme, width: int) -> list[Piece]:
 
 
 def _pills(badges: Sequence[Badge], theme: Theme, room: int) -> list[Piece]:
-    """Side by side, from the origin."""
+    """Lay pills out side by side, from the origin."""
     font = theme.font("tiny", strong=True)
     metrics, left, pills = QFontMetrics(font), 0, []
     for badge in badges:
@@ -73,8 +87,6 @@ def _pills(badges: Sequence[Badge], theme: Theme, room: int) -> list[Piece]:
 
 
 class CardLayout:
-    """An open card."""
-
     def __init__(self, card: Card, theme: Theme, width: int) -> None:
         self.pieces: list[Piece] = []
         self._theme = theme
@@ -100,7 +112,7 @@ class CardLayout:
         return self._right - self._left
 
     def _add_headline(self, headline: Headline) -> None:
-        """The pills end the text's first line, or stand above it where they would crowd it."""
+        # The pills end the text's first line, or stand above it where they would crowd it.
         pills = _pills(headline.badges, self._theme, self._width)
         taken = pills[-1].area.right() + 1 if pills else 0
         is_beside = taken < self._width * 0.45
@@ -114,7 +126,7 @@ class CardLayout:
         self._top += 2
 
     def _add_origin(self, card: Card) -> None:
-        """The exchange, then where and when, beside one bar."""
+        """Add the exchange, then where and when it was said, beside one bar."""
         top = self._top
         self._left += QUOTE_INDENT
         if card.preceding:
@@ -135,7 +147,7 @@ class CardLayout:
         self._top += height + GAP
 
     def _add_line(self, *parts: tuple[Look, str, Act | None]) -> None:
-        """A link keeps its room; the text around it gives way."""
+        # A link keeps its room; the text around it gives way.
         parts = tuple(part for part in parts if part[1])
         metrics = QFontMetrics(self._small)
         dot = " · " if parts[-1][2] else ""
@@ -169,7 +181,7 @@ class CardLayout:
         self._top += height
 
     def _button(self, look: Look, text: str, act: Act, height: int) -> list[Piece]:
-        """At the origin, followed by its key."""
+        """Lay out a button at the origin, followed by its key."""
         font = self._theme.font(strong=look == "primary")
         width = QFontMetrics(font).horizontalAdvance(text)
         if look == "quiet":
@@ -184,7 +196,7 @@ class CardLayout:
         ]
 
     def _add_destination(self, wordings: Sequence[str], left: int, height: int) -> None:
-        """Beside the buttons in the fullest wording that fits, or else on a line of its own."""
+        """Add the destination beside the buttons if it fits, or else on its own line."""
         metrics, extra = QFontMetrics(self._small), CHEVRON_ROOM + GAP
         room = self._right - left - extra
         text = next((text for text in wordings if metrics.horizontalAdvance(text) <= room), "")

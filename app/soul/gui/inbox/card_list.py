@@ -5,27 +5,41 @@ from functools import partial
 from msgspec.structs import replace
 from PySide6.QtCore import QPoint
 from PySide6.QtGui import QContextMenuEvent, QKeySequence
+from PySide6.QtWidgets import QMenu
 
 from soul.gui.app import App
-from soul.gui.guards.dialog import GuardDialog
-from soul.gui.inbox.card import KEYS, Act, Card, Headline, describe, headline_of
+from soul.gui.guard_dialog import GuardDialog
+from soul.gui.inbox.card import KEYS, Act, Card, Headline, describe, headline_of, shown_source
 from soul.gui.inbox.card_editor import CardEditor
-from soul.gui.inbox.card_menus import fill_sources
 from soul.gui.inbox.card_view import CardView
-from soul.gui.inbox.exchanges import Exchanges
 from soul.gui.inbox.feed import InboxFeed, Listing
 from soul.gui.inbox.rows import ListItem, MaybeHeader, grouped
 from soul.gui.kit.language import say, tr
 from soul.gui.kit.widgets import add_action, add_shortcut, popup_menu
 from soul.gui.saving.picker import DestinationPicker
-from soul.model.inbox.candidate import Candidate
+from soul.model.agents.registry import agent_name
+from soul.model.base.hidden_text import reveal_hidden
+from soul.model.base.text import shortened
+from soul.model.history.catalog import Exchange
+from soul.model.inbox.candidate import Candidate, Source
 from soul.model.inbox.decisions import Acceptance
 from soul.model.memory.destinations import Destination, InProject, OnlyMe, ProjectMemory
 
+LONGEST_ENTRY = 60
 PRIVATE_KEY = "P"
 ACTS_ON_ONE = (Act.EDIT, Act.DESTINATION, Act.SOURCES, Act.REPLACE, Act.FIX, Act.GUARD)
 # The exchanges of this many rows on each side are loaded too, so that the next card opens whole.
 ROWS_AHEAD = 3
+
+
+def fill_sources(menu: QMenu, app: App, candidate: Candidate) -> None:
+    """Fill a menu with the places where a card's rule was said."""
+    for source in candidate.sources:
+        quote = shortened(reveal_hidden(" ".join(source.quote.split())), LONGEST_ENTRY)
+        place = app.project_name(source.project) if source.project else ""
+        facts = [quote and f"“{quote}”", agent_name(source.agent), place, app.ago(source.said_at)]
+        open_turn = partial(app.turn_requested.emit, source.turn)
+        add_action(menu, " · ".join(filter(None, facts)), open_turn).setEnabled(bool(source.turn))
 
 
 class CardList(CardView):
@@ -35,8 +49,7 @@ class CardList(CardView):
         self._app = app
         self._feed = feed
         self._wordings: dict[str, str] = {}  # edits that were left, not cancelled
-        self._exchanges = Exchanges(app, self)
-        self._exchanges.changed.connect(self.redraw)
+        self._exchanges: dict[Source, Exchange | None] = {}
         self.cursor_settled.connect(self._load_exchanges)
         self.pressed_on.connect(self.act)
         app.time_passed.connect(self.redraw)
@@ -54,7 +67,7 @@ class CardList(CardView):
         add_shortcut(self, QKeySequence.StandardKey.Undo, app.undo, own_focus=True)
 
     def show_listing(self, listing: Listing) -> None:
-        """The dismissed are not grouped: the one to restore is usually the latest."""
+        # The dismissed are not grouped: the one to restore is usually the latest.
         view, app = listing.view, self._app
         self._showing_dismissed, self._is_grouped = view.dismissed, not view.dismissed
         project = app.project.path if app.project else None
@@ -85,7 +98,7 @@ class CardList(CardView):
         return hints
 
     def accept_selected(self) -> None:
-        """This never replaces a line."""
+        # This never replaces a line.
         chosen = self.selected
         if len(chosen) == 1:
             self._act_on(chosen[0], Act.RESTORE if self._showing_dismissed else Act.ACCEPT)
@@ -97,7 +110,7 @@ class CardList(CardView):
             self._feed.dismiss(self.selected)
 
     def switch_privacy(self) -> None:
-        """Of several, all go the way that the first one goes."""
+        # Of several, all go the way that the first one goes.
         moves = [(card, other) for card in self.selected if (other := self._other_side(card))]
         for card, other in moves:
             if type(other) is type(moves[0][1]):
@@ -162,26 +175,33 @@ class CardList(CardView):
             self._act_on_opened(Act.EDIT)
 
     def _load_exchanges(self) -> None:
-        row = max(self._open_row.row(), 0)
-        near = self.cards.entries[max(row - ROWS_AHEAD, 0) : row + ROWS_AHEAD + 1]
+        """Read the exchanges near the open card anew, so that a forgotten turn does not linger."""
         if self.opened:
-            self._exchanges.load(entry for entry in near if isinstance(entry, Candidate))
+            row, catalog = self._open_row.row(), self._app.soul.history.catalog
+            near = self.cards.entries[max(row - ROWS_AHEAD, 0) : row + ROWS_AHEAD + 1]
+            sources = [shown_source(entry) for entry in near if isinstance(entry, Candidate)]
+            self._app.reads.run(
+                self,
+                lambda: {s: catalog.exchange(s.turn, s.quote) for s in sources if s.turn},
+                self._take_exchanges,
+                lambda _: self._take_exchanges({}),  # a card still has its own quote
+            )
+
+    def _take_exchanges(self, loaded: dict[Source, Exchange | None]) -> None:
+        if loaded != self._exchanges:
+            self._exchanges = loaded
+            self.redraw()
 
     def _below(self, candidate: Candidate, act: Act) -> QPoint:
         return self.viewport().mapToGlobal(self.area_of(candidate, act).bottomLeft())
 
     def _other_side(self, candidate: Candidate) -> InProject | None:
-        """Only me, or Team for a card that is there. None without a project or a choice."""
-        place = self._choice(candidate).destination
-        root = place.project or next(iter(candidate.said_in), None)
-        if (
-            not root
-            or self._showing_dismissed
-            or candidate.repeat
-            or self._choice(candidate).grants_access
-        ):
+        """The destination that switching privacy leads to: Only me, or back to Team."""
+        choice = self._choice(candidate)
+        root = choice.destination.project or next(iter(candidate.said_in), None)
+        if not root or self._showing_dismissed or candidate.repeat or choice.grants_access:
             return None
-        return ProjectMemory(root) if isinstance(place, OnlyMe) else OnlyMe(root)
+        return ProjectMemory(root) if isinstance(choice.destination, OnlyMe) else OnlyMe(root)
 
     def _edit(self, candidate: Candidate) -> None:
         offers = [
@@ -214,7 +234,7 @@ class CardList(CardView):
         return describe(
             self._app,
             self._choice(candidate),
-            self._exchanges.of(candidate),
+            self._exchanges.get(shown_source(candidate)),
             dismissed=self._showing_dismissed,
             is_grouped=self._is_grouped and candidate.tier == "suggested",
         )

@@ -6,9 +6,9 @@ from PySide6.QtCore import QPointF, QRect, QRectF, Qt
 from PySide6.QtGui import QFont, QPainter, QPen
 
 from soul.gui.inbox.card import Act
-from soul.gui.inbox.card_layout import BUTTON_PADDING, CHEVRON_ROOM, CardLayout, Piece
+from soul.gui.inbox.card_layout import BUTTON_PADDING, CHEVRON_ROOM, CardLayout, Piece, wrapped
 from soul.gui.inbox.rows import GroupHeader, MaybeHeader
-from soul.gui.inbox.wrapping import highlight, wrapped
+from soul.gui.kit.rows import highlight
 from soul.gui.kit.theme import Theme
 from soul.model.base.hidden_text import reveal_hidden
 
@@ -31,7 +31,7 @@ class CardPainter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
     def card(self, layout: CardLayout, width: int, *, active: bool, hovered: Act | None) -> None:
-        """`active` says that keys go to the list."""
+        """Paint an open card. `active` says that keys go to the list."""
         outline = "accent" if active else "outline"
         self._box(QRect(0, 0, width, layout.height), "card", outline, 8, 2 if active else 1)
         for piece in layout.pieces:

@@ -13,19 +13,21 @@ from PySide6.QtCore import (
     Signal,
 )
 from PySide6.QtGui import QMouseEvent, QPainter, QResizeEvent
-from PySide6.QtWidgets import (
-    QHeaderView,
-    QStyledItemDelegate,
-    QStyleOptionViewItem,
-    QTableView,
-)
+from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
 from soul.gui.inbox.card import Act, Card, Headline
 from soul.gui.inbox.card_layout import CardLayout, Piece, row_height, row_pieces
 from soul.gui.inbox.card_painter import CardPainter
-from soul.gui.inbox.cursor import nearest_stop, successor
-from soul.gui.inbox.rows import CardModel, GroupHeader, Index, ListItem, MaybeHeader
+from soul.gui.inbox.rows import (
+    CardModel,
+    GroupHeader,
+    ListItem,
+    MaybeHeader,
+    nearest_stop,
+    successor,
+)
 from soul.gui.kit.language import tr
+from soul.gui.kit.rows import Index
 from soul.gui.kit.theme import Theme
 from soul.model.inbox.candidate import Candidate
 from soul.model.memory.journal import UNDO_DEPTH
@@ -35,7 +37,7 @@ ONLY_THIS = QItemSelectionModel.SelectionFlag.ClearAndSelect
 
 
 class CardView(QTableView):
-    """A table of one column, since a list view would measure every row after every change."""
+    """Shows the cards, as a one-column table: a list view would measure every row anew."""
 
     pressed_on = Signal(object, object)  # an Act and its entry
     cursor_settled = Signal()  # after it has moved, or the entries have changed
@@ -86,14 +88,15 @@ class CardView(QTableView):
 
     @property
     def opened(self) -> Candidate | None:
-        """The selected card. Of several none is open, since its buttons would be for it alone."""
+        """The open card, which is the selected one unless several are selected."""
         entry = self.cards.entries[self._open_row.row()] if self._open_row.isValid() else None
         return entry if isinstance(entry, Candidate) else None
 
     def show_entries(self, entries: Sequence[ListItem]) -> None:
-        """The cursor stays on its card. When that goes, the next undecided one takes its place.
+        """Show other rows, keeping the person's place.
 
-        A card that an undo brings back gets the cursor, and an unattended list stays at its top.
+        The cursor stays on its card. When that goes, the next undecided one takes its place. A card
+        that an undo brings back gets the cursor, and an unattended list stays at its top.
         """
         before, current, chosen = list(self.cards.entries), self.current, self.selected
         first_chosen = min(self._selected_rows(), default=0)
@@ -132,7 +135,7 @@ class CardView(QTableView):
             self._reveal_cursor()
 
     def redraw(self) -> None:
-        """An open card that was in view stays there when it grows."""
+        # An open card that was in view stays there when it grows.
         was_in_view = self.viewport().rect().contains(self.visualRect(self._open_row))
         self._layouts.clear()
         self._fit_rows()
@@ -152,7 +155,7 @@ class CardView(QTableView):
         return self.visualRect(self.cards.index(self._row_of(candidate)))
 
     def area_of(self, candidate: Candidate, act: Act) -> QRect:
-        """In the viewport: the open card's control for `act`, or else its text."""
+        """Find the open card's control for `act`, or else its text, in the viewport."""
         layout = self.layout_of(candidate)
         areas = (piece.area for piece in layout.pieces if piece.act is act)
         top = self.row_area(candidate).top() + CARD_MARGIN
@@ -192,13 +195,13 @@ class CardView(QTableView):
         """The press has done it all, and another row may be under the pointer by now."""
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        """The second click must not act on a card that has just opened or moved under it."""
+        # The second click must not act on a card that has just opened or moved under it.
         entry, act = self._hit(event.position().toPoint())
         if act is None and entry and entry.id == self._pressed_open:
             self.pressed_on.emit(Act.EDIT, entry)
 
     def moveCursor(self, action: QTableView.CursorAction, keys: Qt.KeyboardModifier) -> QModelIndex:
-        """In a table, Home and End stay in their row unless Ctrl is held."""
+        # In a table, Home and End stay in their row unless Ctrl is held.
         if action in (self.CursorAction.MoveHome, self.CursorAction.MoveEnd):
             keys = Qt.KeyboardModifier.ControlModifier
         row = super().moveCursor(action, keys).row()
@@ -228,7 +231,6 @@ class CardView(QTableView):
         return next((n for n, e in enumerate(self.cards.entries) if e.id == candidate.id), -1)
 
     def _selected_rows(self) -> list[int]:
-        """Or else the cursor's."""
         spans = self.selectionModel().selection().toList()
         rows = {row for span in spans for row in range(span.top(), span.bottom() + 1)}
         return sorted(rows) or ([self.currentIndex().row()] if self.current else [])
@@ -245,7 +247,7 @@ class CardView(QTableView):
             self.cursor_settled.emit()
 
     def _reveal_cursor(self) -> None:
-        """With its header, if it is the first of a group."""
+        # With its header, if it is the first of a group.
         row = self.currentIndex().row()
         if row > 0 and isinstance(self.cards.entries[row - 1], GroupHeader):
             self.scrollTo(self.cards.index(row - 1))

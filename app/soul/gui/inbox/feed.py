@@ -12,11 +12,11 @@ from msgspec.structs import replace
 from PySide6.QtCore import QObject, Signal
 
 from soul.gui.app import App
-from soul.gui.inbox.places import saved_news
-from soul.gui.kit.timers import delayed
+from soul.gui.inbox.card import saved_news
+from soul.gui.kit.workers import delayed
 from soul.gui.saving.saver import NewLine, Saver
 from soul.model.base.messages import SoulError
-from soul.model.briefing.visibility.report import Fix
+from soul.model.briefing.reports import Fix
 from soul.model.inbox.candidate import Candidate
 from soul.model.inbox.decisions import Acceptance, acceptable_together
 from soul.model.inbox.kinds import Repeat
@@ -70,17 +70,14 @@ class InboxFeed(QObject):
         self._loading = self._outdated = False
         self._deciding: set[str] = set()  # hidden, while their decisions wait to be written
         self._placing: dict[str, tuple[Destination, str | None]] = {}  # chosen, perhaps not stored
-        app.store_changed.connect(self._reload_soon)
-        app.settings_changed.connect(self._reload_soon)
+        app.outdated.connect(self._reload_soon)
         app.agents_changed.connect(self._reload_soon)
-        app.documents.stored.connect(self._reload_soon)
 
     def show(self, **changes: Any) -> None:
         self.view = replace(self.view, **changes)
         self.reload()
 
     def reload(self) -> None:
-        """At once; a load that is under way is dropped."""
         self._rest.stop()
         self._loading, self._outdated = True, False
         view = self.view
@@ -96,7 +93,7 @@ class InboxFeed(QObject):
         return replace(offered, destination=destination, heading=heading)
 
     def destination_of(self, candidate: Candidate) -> Destination:
-        """That of its offer, but quick enough to ask of every card."""
+        """Where a card is offered for. This is quick enough to ask of every card."""
         placed = self._placing.get(candidate.id)
         return placed[0] if placed and not candidate.repeat else candidate.destination
 
@@ -137,7 +134,7 @@ class InboxFeed(QObject):
 
     @contextmanager
     def _hiding(self, candidates: Sequence[Candidate]) -> Iterator[None]:
-        """The cards go now, so that the next key meets the next one. A failure returns them."""
+        """Hide cards at once, so that the next key meets the next one. Failure returns them."""
         decided = {candidate.id for candidate in candidates}
 
         def release() -> None:
@@ -162,7 +159,7 @@ class InboxFeed(QObject):
             view,
             suggested=inbox.pending(tier="suggested"),
             maybe=maybe,
-            maybe_count=len(maybe) if view.maybe_open else inbox.count_maybe(view.project),
+            maybe_count=len(maybe) if view.maybe_open else inbox.store.count_maybe(view.project),
             dismissed=inbox.dismissed() if view.dismissed else [],
         )
         return listing, time.thread_time() - started

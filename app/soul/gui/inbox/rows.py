@@ -1,26 +1,22 @@
-"""The list model: cards, under the headers of their groups."""
+"""The list model: cards under the headers of their groups, and where the cursor may stand."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 from msgspec import Struct
-from PySide6.QtCore import QAbstractListModel, QModelIndex, QObject, QPersistentModelIndex, Qt
+from PySide6.QtCore import QAbstractListModel, QModelIndex, QObject, Qt
 
 from soul.gui.kit.language import number, say, tr
-from soul.model.base.diffs import hunks
+from soul.gui.kit.rows import Index
+from soul.model.base.merge import hunks
 from soul.model.inbox.candidate import Candidate
 from soul.model.memory.destinations import KINDS, Destination, ProjectMemory
 
 
 class GroupHeader(Struct, frozen=True):
-    name: str
-    count: int
+    title: str
     id: str
-
-    @property
-    def title(self) -> str:
-        return f"{self.name} · {number(self.count)}"
 
 
 class MaybeHeader(Struct, frozen=True):
@@ -34,7 +30,6 @@ class MaybeHeader(Struct, frozen=True):
 
 
 ListItem = Candidate | GroupHeader | MaybeHeader
-Index = QModelIndex | QPersistentModelIndex
 
 
 def grouped(
@@ -43,7 +38,7 @@ def grouped(
     name_of: Callable[[Destination], str],
     current_project: Path | None,
 ) -> list[ListItem]:
-    """One group for each project, so that a card stays put when it goes to another of its files.
+    """Sort cards into one group for each project.
 
     The groups' order does not depend on their cards, so a decision never shuffles them.
     """
@@ -62,7 +57,8 @@ def grouped(
 
     entries: list[ListItem] = []
     for place in sorted(by_place, key=order):
-        entries += [GroupHeader(names[place], len(by_place[place]), place.key), *by_place[place]]
+        cards = by_place[place]
+        entries += [GroupHeader(f"{names[place]} · {number(len(cards))}", place.key), *cards]
     return entries
 
 
@@ -72,7 +68,7 @@ class CardModel(QAbstractListModel):
         self.entries: list[ListItem] = []
 
     def show(self, entries: Sequence[ListItem]) -> None:
-        """Rows come and go one stretch at a time, so selection, scroll and an edit all stay."""
+        """Take new rows one stretch at a time, so that selection, scroll and an edit stay."""
         changes = hunks([entry.id for entry in self.entries], [entry.id for entry in entries])
         by_id = {entry.id: entry for entry in entries}
         for start, end, added in reversed(changes):
@@ -96,3 +92,22 @@ class CardModel(QAbstractListModel):
         if not isinstance(entry, Candidate):
             return entry.title
         return f"{entry.content} {say(entry.reason)}"
+
+
+def nearest_stop(entries: Sequence[ListItem], row: int, *, upward: bool = False) -> int:
+    """Find the nearest row that the cursor may rest on, which a group's header is not."""
+    if 0 <= row < len(entries) and isinstance(entries[row], GroupHeader):
+        return row - 1 if upward and row else row + 1
+    return row
+
+
+def successor(before: Sequence[ListItem], row: int, rows: Mapping[str, int]) -> int:
+    """The new row of the next card that is left, or else of the one before.
+
+    It does not go on past the Maybe header, so that a run of A's never accepts what lies below.
+    """
+    for neighbours in (before[row:], reversed(before[:row])):
+        left = (e for e in neighbours if e.id in rows and not isinstance(e, GroupHeader))
+        if isinstance(entry := next(left, None), Candidate):
+            return rows[entry.id]
+    return 0

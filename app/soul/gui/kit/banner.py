@@ -11,8 +11,6 @@ Actions = Sequence[tuple[str, Handler]]
 
 
 class Banner(QFrame):
-    """Hidden until it has something to say."""
-
     def __init__(self, role: str = "banner") -> None:
         super().__init__()
         self.setProperty("role", role)
@@ -27,7 +25,7 @@ class Banner(QFrame):
         return self._text.text()
 
     def tell(self, text: str, actions: Actions = (), tone: str = "") -> None:
-        """An empty text hides it."""
+        """Show a text with its buttons. An empty text hides the banner."""
         self._text.setText(text)
         set_tone(self, tone)
         if self._shown != list(actions):
@@ -36,7 +34,6 @@ class Banner(QFrame):
         self.setVisible(bool(text))
 
     def natural_width(self) -> int:
-        """With the text on one line."""
         self.ensurePolished()
         return (
             self._text.fontMetrics().horizontalAdvance(self.text)

@@ -11,7 +11,7 @@ from soul.model.base.messages import SoulError
 
 
 class Dialog(QDialog):
-    """Never modal: the panes stay usable behind it."""
+    """A dialog that is never modal: the panes stay usable behind it."""
 
     def __init__(self, title: str, parent: QWidget, width: int, height: int = 0) -> None:
         super().__init__(parent)
@@ -22,7 +22,7 @@ class Dialog(QDialog):
         self.resize(min(width, screen.width()), min(height, screen.height() - 40))
 
     def arrange(self, *parts: Part, buttons: tuple[Part, ...] = (), note: str = "") -> None:
-        """The title, `note`, the parts and a row of buttons: by default only Close."""
+        """Lay out the title, `note`, the parts and the buttons: by default only Close."""
         heading = column(label(self.windowTitle(), "brand"), spacing=4)
         if note:
             heading.addWidget(label(note, "empty", wrap=True))

@@ -11,8 +11,6 @@ TONES = {"+": "good", "-": "bad"}
 
 
 class CodeView(QPlainTextEdit):
-    """Read-only text in the code font."""
-
     def __init__(self, theme: Theme, name: str) -> None:
         super().__init__(readOnly=True, tabChangesFocus=True)
         self.setAccessibleName(name)
@@ -26,7 +24,7 @@ class DiffView(CodeView):
         self._highlighter = _DiffHighlighter(self.document(), theme)
 
     def show_diffs(self, *diffs: tuple[str, str]) -> None:
-        """Each is a title, such as the file's name, and a unified diff."""
+        """Show pairs of a title, such as a file's name, and a unified diff."""
         sections = (
             "\n".join(filter(None, [title, *_changed_lines(diff)])) for title, diff in diffs if diff
         )
@@ -34,7 +32,7 @@ class DiffView(CodeView):
 
 
 def _changed_lines(diff: str) -> list[str]:
-    """Without the header and line numbers, which are for programs."""
+    """Drop a diff's header and line numbers, which are for programs."""
     body = diff[diff.find("\n@@") + 1 :].split("\n")[1:]
     return ["⋯" if line.startswith("@@") else f"{line[:1]} {line[1:]}" for line in body]
 

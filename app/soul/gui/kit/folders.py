@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtCore import QObject, Qt
+from PySide6.QtCore import QMargins, Qt
 from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QFileDialog, QWidget
 
@@ -23,7 +23,7 @@ def pick_folder(parent: QWidget, title: str, on_picked: Callable[[Path], object]
 def pick_file(
     parent: QWidget, title: str, on_picked: Callable[[Path], object], save_as: str = ""
 ) -> None:
-    """An existing file, or with `save_as` a new one."""
+    """Ask for an existing file, or with `save_as` for a new one."""
     dialog = _file_dialog(parent, title, on_picked)
     if save_as:
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
@@ -40,37 +40,31 @@ def _file_dialog(parent: QWidget, title: str, on_picked: Callable[[Path], object
     return dialog
 
 
-class DropTarget(QObject):
-    """Makes a widget take dropped files and folders, and show that it will."""
+def accept_drops(widget: QWidget, text: str, on_drop: Callable[[list[Path]], object]) -> None:
+    """Make a widget take dropped files and folders, and show that it will."""
+    invitation = label(text, "brand", wrap=True)
+    invitation.setAlignment(Qt.AlignmentFlag.AlignCenter)
+    veil = frame(column(invitation), "drop")
+    veil.setParent(widget)
+    veil.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+    veil.hide()
 
-    def __init__(self, widget: QWidget, text: str, on_drop: Callable[[list[Path]], object]) -> None:
-        super().__init__(widget)
-        self._widget = widget
-        self._on_drop = on_drop
-        invitation = label(text, "brand", wrap=True)
-        invitation.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self.veil = frame(column(invitation), "drop")
-        self.veil.setParent(widget)
-        self.veil.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
-        self.veil.hide()
-        widget.setAcceptDrops(True)
-        # Not an event filter, which each key and each redrawing would have to pass through.
-        for name in ("dragEnterEvent", "dragMoveEvent", "dropEvent"):
-            setattr(widget, name, self._take)
-        widget.dragLeaveEvent = lambda _: self.veil.hide()  # type: ignore[method-assign]
-
-    def _take(self, event: QDropEvent) -> None:
+    def take(event: QDropEvent) -> None:
         if not event.mimeData().hasUrls():
             return
         # Never a move: a file manager would then delete the folder that it thinks was taken.
         event.setDropAction(Qt.DropAction.CopyAction)
         event.accept()
         if event.type() == event.Type.Drop:
-            self.veil.hide()
-            urls = event.mimeData().urls()
-            self._on_drop([Path(url.toLocalFile() or url.toString()) for url in urls])
+            veil.hide()
+            on_drop([Path(url.toLocalFile() or url.toString()) for url in event.mimeData().urls()])
         else:
-            margin = VEIL_MARGIN
-            self.veil.setGeometry(self._widget.rect().adjusted(margin, margin, -margin, -margin))
-            self.veil.show()
-            self.veil.raise_()
+            veil.setGeometry(widget.rect().marginsRemoved(QMargins() + VEIL_MARGIN))
+            veil.show()
+            veil.raise_()
+
+    widget.setAcceptDrops(True)
+    # Not an event filter, which each key and each redrawing would have to pass through.
+    for name in ("dragEnterEvent", "dragMoveEvent", "dropEvent"):
+        setattr(widget, name, take)
+    widget.dragLeaveEvent = lambda _: veil.hide()  # type: ignore[method-assign]

@@ -1,12 +1,53 @@
-"""Translations. The English text is the key, in the window and in the model's messages alike."""
+"""Words, numbers and dates in the window's language. The English text is a translation's key."""
 
-from PySide6.QtCore import QCoreApplication, QLibraryInfo, QLocale, QObject, QTranslator
+from PySide6.QtCore import QCoreApplication, QDateTime, QLibraryInfo, QLocale, QObject, QTranslator
 
 from soul.model.base.messages import Language, Message, Plural
 from soul.model.base.translations import LANGUAGES, Catalogue, catalogue_file
 
+MINUTE, HOUR = 60, 3600
+WEEK_DAYS, MONTH_DAYS, YEAR_DAYS = 7, 30, 365
 CONTEXT = "soul"
 LOCALES = {"en": "en_US", "zh": "zh_CN", "ja": "ja_JP"}
+
+
+def ago(moment: float, now: float) -> str:
+    seconds = now - moment
+    if seconds < MINUTE:
+        return tr("just now")
+    if seconds < HOUR:
+        return tr("{count} min ago", count=int(seconds // MINUTE))
+    day = _local(moment).date()
+    days = day.daysTo(_local(now).date())
+    if days == 0 or seconds < 12 * HOUR:
+        return counted("{count} hour ago", "{count} hours ago", int(seconds // HOUR))
+    if days == 1:
+        return tr("yesterday")
+    if days < WEEK_DAYS:
+        return counted("{count} day ago", "{count} days ago", days)
+    return QLocale().toString(day, tr("d MMM yyyy"))
+
+
+def roughly_ago(moment: float, now: float) -> str:
+    """Say roughly how long ago a moment was, never as an exact date."""
+    days = int((now - moment) // (24 * HOUR))
+    if days >= 2 * YEAR_DAYS:
+        return counted("{count} year ago", "{count} years ago", days // YEAR_DAYS)
+    if days >= 2 * MONTH_DAYS:
+        return counted("{count} month ago", "{count} months ago", days // MONTH_DAYS)
+    if days >= WEEK_DAYS:
+        return counted("{count} week ago", "{count} weeks ago", days // WEEK_DAYS)
+    if days >= 2:
+        return counted("{count} day ago", "{count} days ago", days)
+    return ago(moment, now)
+
+
+def date_and_time(moment: float) -> str:
+    return QLocale().toString(_local(moment), tr("d MMM yyyy") + ", HH:mm")
+
+
+def _local(moment: float) -> QDateTime:
+    return QDateTime.fromSecsSinceEpoch(int(moment))
 
 
 def tr(template: str, /, **values: object) -> str:
@@ -67,7 +108,7 @@ class Translators(QObject):
         self._installed: list[QTranslator] = []
 
     def use(self, setting: str) -> bool:
-        """Say whether the language changed. Widgets that exist already keep their texts."""
+        """Switch language, and say whether it changed. Existing widgets keep their texts."""
         code = resolve_language(setting)
         if code == self.code:
             return False
@@ -85,3 +126,7 @@ class Translators(QObject):
         for translator in self._installed:
             QCoreApplication.installTranslator(translator)
         return True
+
+
+def token_count(count: int) -> str:
+    return counted("{count} token", "{count} tokens", count)

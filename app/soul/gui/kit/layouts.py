@@ -64,7 +64,7 @@ def centred(layout: QLayout, widest: int) -> QHBoxLayout:
 
 
 def scrolling(layout: QLayout, *, snug: bool = False) -> QScrollArea:
-    """A `snug` one asks for just the height of its content."""
+    """Make a layout scroll. A `snug` area asks for just the height of its content."""
     area = _SnugArea() if snug else QScrollArea()
     area.setWidgetResizable(True)
     area.setWidget(frame(layout, "content"))
@@ -85,7 +85,7 @@ class _SnugArea(QScrollArea):
 
 
 def widgets_in(layout: QLayout) -> Iterator[QWidget]:
-    """Those of its inner layouts too, in their order."""
+    """Yield a layout's widgets in order, those of its inner layouts too."""
     for item in filter(None, map(layout.itemAt, range(layout.count()))):
         if widget := item.widget():
             yield widget
@@ -94,7 +94,7 @@ def widgets_in(layout: QLayout) -> Iterator[QWidget]:
 
 
 def tab_in_reading_order(holder: QWidget) -> None:
-    """Qt has Tab follow the order of making, which is wrong once a part has been refilled."""
+    # Qt has Tab follow the order of making, which is wrong once a part has been refilled.
     for first, second in pairwise(tab_stops(holder)):
         QWidget.setTabOrder(first, second)
 
@@ -110,7 +110,6 @@ def tab_stops(widget: QWidget) -> Iterator[QWidget]:
 
 
 def refill(box: QBoxLayout, *parts: Part) -> None:
-    """Replace a layout's widgets with new ones."""
     while item := box.takeAt(0):
         if widget := item.widget():
             widget.hide()

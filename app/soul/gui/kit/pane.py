@@ -14,7 +14,7 @@ HEADER_HEIGHT, RAIL_WIDTH = 30, 30
 
 
 class Pane(QFrame):
-    """A click anywhere in a pane brings the keyboard there, or typing would decide cards."""
+    """One of the window's panes. A click anywhere in it brings the keyboard there."""
 
     def __init__(self, title: str) -> None:
         super().__init__()
@@ -50,10 +50,10 @@ class Pane(QFrame):
 
 
 class SidePane(Pane):
-    """It can fold away, and leaves its `rail` behind. Its owner places both."""
+    """A pane that can fold away, leaving its `rail` behind. Its owner places both."""
 
     def __init__(self, title: str, inward: str, outward: str) -> None:
-        """The last two are the arrows that point to the window's middle and to its edge."""
+        # The last two are the arrows that point to the window's middle and to its edge.
         super().__init__(title)
         self.folder = button(outward, self.toggle_folded, "quiet")
         self.folder.setProperty("arrow", True)

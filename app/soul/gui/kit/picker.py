@@ -12,7 +12,7 @@ from soul.gui.kit.language import tr
 from soul.gui.kit.layouts import column, row
 from soul.gui.kit.rows import FilterField, Row, RowList
 from soul.gui.kit.theme import Theme
-from soul.gui.kit.widgets import Handler, button, empty_note
+from soul.gui.kit.widgets import button, empty_note, in_turn
 
 FEWEST_ROWS_SHOWN, TALLEST_LIST = 2, 370
 
@@ -22,17 +22,16 @@ class Picker(QFrame):
         self,
         theme: Theme,
         anchor: QWidget,
-        rows_for: Callable[[str], Iterable[Row]],
+        rows: Sequence[Row] | Callable[[str], Iterable[Row]],
         choose: Callable[[Any], object],
-        actions: Actions = (),
-        *,
         name: str = "",
+        actions: Actions = (),
     ) -> None:
         super().__init__(anchor, Qt.WindowType.Popup)
         self.setProperty("role", "popup")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._anchor = anchor
-        self._rows_for = rows_for
+        self._rows_for = rows if callable(rows) else partial(matching, rows=rows)
         self.list = RowList(theme, name or tr("Projects"))
         self.query = FilterField(tr("Type to filter"), self.list)
         self.empty = empty_note(tr("No matches") if name else tr("No project matches."))
@@ -40,15 +39,16 @@ class Picker(QFrame):
             self.query, (self.list, 1), (self.empty, 1), spacing=6, margins=(8, 8, 8, 6)
         )
         if actions:
-            buttons = [button(title, partial(self._leave_for, h), "quiet") for title, h in actions]
+            buttons = [button(title, in_turn(self.close, h), "quiet") for title, h in actions]
             self._body.addLayout(row(*buttons, None, spacing=2))
         self.setLayout(self._body)
         self.query.textChanged.connect(self._narrow)
-        self.list.chosen.connect(lambda value: self._leave_for(partial(choose, value)))
+        self.list.chosen.connect(self.close)
+        self.list.chosen.connect(choose)
         self._narrow("")
 
     def place(self, width: int, corner: QPoint | None = None) -> None:
-        """Under its button or at `corner`, within the window's right edge and on the screen."""
+        """Open under its button or at `corner`, within the window and on the screen."""
         anchor, window = self._anchor, self._anchor.window()
         row_height = max(self.list.sizeHintForRow(0), self.query.sizeHint().height() - 4)
         rows = min(max(self.list.count(), FEWEST_ROWS_SHOWN), TALLEST_LIST // row_height)
@@ -61,7 +61,7 @@ class Picker(QFrame):
         self.query.setFocus()
 
     def refresh(self) -> None:
-        """There are more rows now. The one that the person is on stays the current one."""
+        """List the rows again, staying on the current one."""
         value = self.list.value
         self._narrow(self.query.text())
         self.list.select(value)
@@ -72,13 +72,9 @@ class Picker(QFrame):
         self.list.setHidden(is_fruitless)
         self.empty.setVisible(is_fruitless)
 
-    def _leave_for(self, handler: Handler) -> None:
-        self.close()
-        handler()
-
 
 def matching(query: str, rows: Sequence[Row]) -> list[Row]:
-    """Those that have every word, with matches in the title first."""
+    """Keep the rows that have every word, with matches in the title first."""
     wanted = query.casefold()
     found = [
         row

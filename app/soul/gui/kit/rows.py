@@ -5,7 +5,7 @@ from typing import Any
 
 from msgspec import Struct
 from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QPointF, QRect, QSize, Qt, Signal
-from PySide6.QtGui import QFontMetrics, QKeyEvent, QPainter, QTextCharFormat, QTextLayout
+from PySide6.QtGui import QColor, QFontMetrics, QKeyEvent, QPainter, QTextCharFormat, QTextLayout
 from PySide6.QtWidgets import (
     QAbstractItemView,
     QLineEdit,
@@ -17,7 +17,7 @@ from PySide6.QtWidgets import (
 )
 
 from soul.gui.kit.theme import Theme
-from soul.gui.kit.widgets import ENTER_KEYS, qt_length
+from soul.gui.kit.widgets import ENTER_KEYS, on_keys, qt_length
 from soul.model.base.hidden_text import find_hidden
 
 Index = QModelIndex | QPersistentModelIndex
@@ -50,6 +50,7 @@ class RowList(QListWidget):
         self.setVerticalScrollMode(self.ScrollMode.ScrollPerPixel)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.itemClicked.connect(self.choose_current)
+        on_keys(self, ENTER_KEYS, self.choose_current)
 
     @property
     def value(self) -> Any:
@@ -66,7 +67,7 @@ class RowList(QListWidget):
         self.setCurrentRow(current)
 
     def select(self, value: Any) -> None:
-        """Does nothing if no row has it."""
+        # Does nothing if no row has it.
         places = (place for place, row in enumerate(self.rows) if row.value == value)
         self.setCurrentRow(next(places, self.currentRow()))
 
@@ -74,15 +75,9 @@ class RowList(QListWidget):
         if self.currentRow() >= 0:
             self.chosen.emit(self.value)
 
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in ENTER_KEYS:
-            self.choose_current()
-        else:
-            super().keyPressEvent(event)
-
 
 class FilterField(QLineEdit):
-    """Typing narrows the list, and the arrow keys and Enter work it without leaving the field."""
+    """A field that narrows a list, and passes the arrow keys and Enter on to it."""
 
     def __init__(self, name: str, rows: QAbstractItemView) -> None:
         super().__init__(placeholderText=name)
@@ -97,8 +92,18 @@ class FilterField(QLineEdit):
             super().keyPressEvent(event)
 
 
+def highlight(text: str, stretch: tuple[int, int], colour: QColor) -> QTextLayout.FormatRange:
+    start, end = stretch
+    marked = QTextCharFormat()
+    marked.setBackground(colour)
+    span = QTextLayout.FormatRange()
+    span.start, span.length = qt_length(text[:start]), qt_length(text[start:end])
+    span.format = marked
+    return span
+
+
 def _disarmed(text: str) -> str:
-    """One line, with hidden characters made visible in place, so that matches stay put."""
+    """Make text one line, showing hidden characters in place so that matches stay put."""
     for start, end in list(find_hidden(text)):
         text = text[:start] + "\ufffd" * (end - start) + text[end:]
     return text.replace("\n", " ")
@@ -150,14 +155,8 @@ class _RowDelegate(QStyledItemDelegate):
         layout = QTextLayout(
             QFontMetrics(font).elidedText(title, Qt.TextElideMode.ElideRight, area.width()), font
         )
-        marked = QTextCharFormat()
-        marked.setBackground(self._theme.colour("selection"))
-        ranges = []
-        for start, end in row.matches:
-            ranges.append(span := QTextLayout.FormatRange())
-            span.start, span.length = qt_length(title[:start]), qt_length(title[start:end])
-            span.format = marked
-        layout.setFormats(ranges)
+        colour = self._theme.colour("selection")
+        layout.setFormats([highlight(title, stretch, colour) for stretch in row.matches])
         layout.beginLayout()
         line = layout.createLine()
         layout.endLayout()

@@ -2,10 +2,10 @@
 
 import html
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QAction, QKeySequence, QPainter, QPaintEvent, QShortcut
+from PySide6.QtGui import QAction, QKeyEvent, QKeySequence, QPainter, QPaintEvent, QShortcut
 from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
@@ -43,13 +43,12 @@ def label(text: str = "", role: str = "", *, wrap: bool = False, tone: str = "")
 
 
 def empty_note(text: str = "") -> QLabel:
-    """What an empty list says instead of nothing."""
     widget = label(text, "empty", wrap=True)
     widget.setAlignment(Qt.AlignmentFlag.AlignCenter)
     return widget
 
 
-class Line(QLabel):
+class ElidedLabel(QLabel):
     """One line that ends in an ellipsis, rather than make its pane wider."""
 
     def __init__(self, text: str = "", role: str = "note") -> None:
@@ -72,8 +71,8 @@ class Line(QLabel):
             painter.drawText(self.rect(), self.alignment(), text)
 
 
-class Sentence(QLabel):
-    """Takes one line if there is room, so that a link can follow its last word."""
+class FlowingLabel(QLabel):
+    """A label that takes one line if there is room, so that a link can follow it."""
 
     def __init__(self, text: str = "", role: str = "") -> None:
         super().__init__(text, textFormat=Qt.TextFormat.PlainText, wordWrap=True)
@@ -105,8 +104,10 @@ def menu_button(text: str, fill: Callable[[QMenu], None], role: str = "") -> QPu
 class PopupButton(QPushButton):
     """Looks like a menu button, but opens a popup of the owner's making."""
 
-    def __init__(self, on_click: Handler) -> None:
-        super().__init__(autoDefault=False)
+    def __init__(self, on_click: Handler, name: str = "", text: str = "", role: str = "") -> None:
+        super().__init__(text, autoDefault=False)
+        self.setAccessibleName(name)
+        self.setProperty("role", role)
         self.setProperty("opens", True)
         self.clicked.connect(lambda: on_click())
 
@@ -163,7 +164,7 @@ def tabs(name: str, titles: Iterable[str]) -> QTabBar:
 
 
 def field(name: str, text: str = "", role: str = "") -> QLineEdit:
-    """`name` is the placeholder and the accessible name."""
+    """Make a text field. `name` is its placeholder and its accessible name."""
     widget = QLineEdit(text, placeholderText=name)
     widget.setAccessibleName(name)
     widget.setAcceptDrops(False)  # a dropped folder is a project, never text
@@ -205,12 +206,12 @@ def set_tone(widget: QWidget, tone: str) -> None:
 
 
 def literal(text: str) -> str:
-    """In a button or a menu, & marks a mnemonic and a tab starts the shortcut column."""
+    """Escape text for a button or a menu, where & and a tab have a meaning."""
     return text.replace("&", "&&").replace("\t", " ")
 
 
 def as_tooltip(text: str) -> str:
-    """Qt guesses whether a tooltip is HTML, so it always is, escaped."""
+    """Escape text as HTML for a tooltip, so that Qt has nothing to guess."""
     return f"<p style='white-space: pre-wrap'>{html.escape(text)}</p>" if text else ""
 
 
@@ -222,5 +223,25 @@ def bring_forward(window: QWidget) -> None:
 
 
 def qt_length(text: str) -> int:
-    """Qt counts text in UTF-16 units, so an emoji is two where Python sees one."""
+    """Count text as Qt does, in UTF-16 units: an emoji is two."""
     return len(text) if text.isascii() else len(text.encode("utf-16-le", "surrogatepass")) // 2
+
+
+def on_keys(widget: QWidget, keys: Collection[Qt.Key], handler: Handler) -> None:
+    usual = widget.keyPressEvent
+
+    def press(event: QKeyEvent) -> None:
+        if event.key() in keys:
+            handler()
+        else:
+            usual(event)
+
+    widget.keyPressEvent = press  # type: ignore[method-assign]
+
+
+def in_turn(*handlers: Handler) -> Handler:
+    def run() -> None:
+        for handler in handlers:
+            handler()
+
+    return run

@@ -1,18 +1,43 @@
-"""The threads that do the window's waiting for it."""
+"""Work that happens later: on another thread, after a pause, or when a value has changed."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
 from queue import Queue
-from threading import Thread
+from threading import Event, Thread
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 from shiboken6 import isValid
 
 from soul.model.base.messages import SoulError
 
 Result = TypeVar("Result")
 OnError = Callable[[SoulError], object]
+
+
+class Delay(QTimer):
+    def start_if_idle(self) -> None:
+        if not self.isActive():
+            self.start()
+
+
+def delayed(parent: QObject, milliseconds: int, handler: Callable[[], object]) -> Delay:
+    """Calls `handler` once, that long after the latest `start()`."""
+    timer = Delay(parent, singleShot=True, interval=milliseconds)
+    timer.timeout.connect(handler)
+    return timer
+
+
+class Probe:
+    """Says whether a value has changed since it was last asked."""
+
+    def __init__(self, look: Callable[[], object]) -> None:
+        self._look = look
+        self._seen = look()
+
+    def changed(self) -> bool:
+        before, self._seen = self._seen, self._look()
+        return before != self._seen
 
 
 @dataclass(eq=False)
@@ -41,6 +66,15 @@ class _Worker(QObject):
     @property
     def busy(self) -> bool:
         return bool(self._wanted)
+
+    def run(
+        self,
+        owner: QObject,
+        work: Callable[[], Result],
+        on_done: Callable[[Result], object] | None = None,
+        on_error: OnError | None = None,
+    ) -> None:
+        self._start(_Job(owner, work, on_done, on_error))
 
     def _start(self, job: _Job) -> None:
         if not self._thread.is_alive():
@@ -85,18 +119,16 @@ class _Worker(QObject):
 
 
 class Reads(_Worker):
-    """Each owner gets only the result of its latest job. Earlier ones may never run."""
+    """Runs reads. Each owner gets only its latest job's result; earlier ones may not run."""
 
-    def run(
-        self,
-        owner: QObject,
-        work: Callable[[], Result],
-        on_done: Callable[[Result], object],
-        on_error: OnError | None = None,
-    ) -> None:
-        self.cancel(owner)
+    def _start(self, job: _Job) -> None:
+        self.cancel(job.owner)
         if self._thread.is_alive():  # a closed window lasts until Qt gets round to deleting it
-            self._start(_Job(owner, work, on_done, on_error))
+            super()._start(job)
+
+    def hold_until(self, go_on: Event) -> None:
+        """Keep the jobs that are given from now on waiting."""
+        self.run(QObject(self), go_on.wait)
 
     def cancel(self, owner: QObject) -> None:
         for superseded in [job for job in self._wanted if job.owner is owner]:
@@ -108,23 +140,14 @@ class Reads(_Worker):
 
 
 class Writes(_Worker):
-    """Every job runs, in the order given, even if its owner has gone or Soul is quitting."""
-
-    def run(
-        self,
-        owner: QObject,
-        work: Callable[[], Result],
-        on_done: Callable[[Result], object] | None = None,
-        on_error: OnError | None = None,
-    ) -> None:
-        self._start(_Job(owner, work, on_done, on_error))
+    """Runs every write in order, even if its owner has gone or Soul is quitting."""
 
     def after(self, owner: QObject, handler: Callable[[], object]) -> None:
         """Call `handler` once the jobs given so far have ended, however they did."""
         self.run(owner, lambda: None, lambda _: handler())
 
     def wait(self) -> None:
-        """Only for when the person can no longer be kept waiting by it, as at logging out."""
+        """Block until all jobs have ended. This is for logging out, when nobody is typing."""
         self._queue.join()
 
     def stop(self) -> list[SoulError]:

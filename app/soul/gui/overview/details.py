@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QBoxLayout, QFrame, QWidget
 
 from soul.gui.app import App
 from soul.gui.kit.folders import pick_folder
-from soul.gui.kit.language import counted, say, tr
+from soul.gui.kit.language import say, token_count, tr
 from soul.gui.kit.layouts import (
     column,
     frame,
@@ -19,15 +19,14 @@ from soul.gui.kit.layouts import (
     tab_in_reading_order,
     widgets_in,
 )
-from soul.gui.kit.widgets import Line, as_tooltip, button, label
+from soul.gui.kit.widgets import ElidedLabel, as_tooltip, button, label
 from soul.gui.overview.feed import OverviewFeed
 from soul.gui.saving.saver import Saver
 from soul.gui.statuses import headline_of
 from soul.model.base.hidden_text import reveal_hidden
-from soul.model.briefing.visibility.report import Fix
+from soul.model.briefing.reports import Fix
 from soul.model.memory.destinations import ABOUT_YOU
-from soul.model.overview.service import Listed, Report
-from soul.model.overview.shared_lines import SharedLine
+from soul.model.overview import Listed, Report, SharedLine
 from soul.model.projects.project import Project
 
 NARROWEST, MOST_NAMED = 250, 4
@@ -71,7 +70,7 @@ class Details(QFrame):
             self._refill(self._project, self._about(listed, report) if listed else [])
 
     def open(self) -> None:
-        """A project whose folder is missing is looked for instead."""
+        # A project whose folder is missing is looked for instead.
         if self._listed and self._listed.is_missing:
             project = self._listed.project
             title = tr("Where is {name} now?", name=project.title)
@@ -82,12 +81,10 @@ class Details(QFrame):
 
     def _about(self, listed: Listed, report: Report | None) -> list[QWidget]:
         project = listed.project
-        name = Line(reveal_hidden(project.title), "title")
-        where = row(Line(self._app.short_path(project.path)), None)
+        name = ElidedLabel(reveal_hidden(project.title), "title")
+        where = row(ElidedLabel(self._app.short_path(project.path)), None)
         if report and not report.failure:
-            where.addWidget(
-                label(counted("{count} token", "{count} tokens", report.tokens), "note")
-            )
+            where.addWidget(label(token_count(report.tokens), "note"))
         heading = frame(column(name, where, spacing=2))
         if listed.is_missing:
             advice = tr("If it has moved, say where. Its history and Only me go along.")
@@ -144,7 +141,7 @@ class Details(QFrame):
             names = tr("{count} projects: {names}…", count=len(line.projects), names=names)
         add = button(tr("Add to About You"), partial(self._saver.jot, line.text, ABOUT_YOU), "link")
         add.setAccessibleDescription(line.text)
-        foot = row((Line(names), 1), add)
+        foot = row((ElidedLabel(names), 1), add)
         return frame(column(_wrapping(line.text), foot, spacing=1, margins=(0, 8, 0, 7)), "ruled")
 
     def _refill(self, box: QBoxLayout, parts: list[QWidget]) -> None:
@@ -157,7 +154,7 @@ class Details(QFrame):
 
 
 def _wrapping(text: str, role: str = "") -> QWidget:
-    """A long path in it does not make the pane wider."""
+    # A long path in it does not make the pane wider.
     widget = label(text, role, wrap=True)
     widget.setMinimumWidth(1)
     return widget

@@ -7,12 +7,10 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 
 from soul.gui.app import App
-from soul.gui.kit.timers import delayed
-from soul.gui.kit.workers import Reads
+from soul.gui.kit.workers import Reads, delayed
 from soul.model.base.messages import SoulError
-from soul.model.briefing.connect.status import AgentStatus
-from soul.model.overview.service import Listed, Report
-from soul.model.overview.shared_lines import SharedLine, SharedLines
+from soul.model.briefing.reports import AgentStatus
+from soul.model.overview import Listed, Report, SharedLine, SharedLines
 from soul.model.projects.project import Project
 
 REST_MILLISECONDS = 150
@@ -20,7 +18,7 @@ REPORTS_BETWEEN_COMPARISONS = 50
 
 
 class OverviewFeed(QObject):
-    """What it has found stays on show until something newer replaces it."""
+    """Reads the projects' reports in the background, showing old ones until then."""
 
     listed = Signal()
     reported = Signal(object)  # the project's root
@@ -71,7 +69,7 @@ class OverviewFeed(QObject):
         self._lines = self._overview.shared_lines()  # the old one has every project's lines
 
     def choose(self, root: Path | None) -> None:
-        """The project that the person is looking at goes first."""
+        # The project that the person is looking at goes first.
         self._chosen = root
         self.hurry([root] if root else [])
 
@@ -100,7 +98,7 @@ class OverviewFeed(QObject):
             self._rest.start()
 
     def _catch_up(self) -> None:
-        """After a change such as a fix, which can only have been meant for the chosen project."""
+        """Read the chosen project again, after a change such as a fix."""
         if self.is_open:
             self._list()
             self._look_into([self._chosen] if self._chosen in self.projects else [])

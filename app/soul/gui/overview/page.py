@@ -9,19 +9,11 @@ from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QMenu, QWidget
 
 from soul.gui.app import App
+from soul.gui.kit import widgets
 from soul.gui.kit.language import number, tr
 from soul.gui.kit.layouts import PANE_MARGINS, column, frame, row
 from soul.gui.kit.rows import FilterField
-from soul.gui.kit.widgets import (
-    Line,
-    add_action,
-    add_shortcut,
-    button,
-    empty_note,
-    key_names,
-    label,
-    menu_button,
-)
+from soul.gui.kit.widgets import ElidedLabel
 from soul.gui.overview.details import Details
 from soul.gui.overview.feed import OverviewFeed
 from soul.gui.overview.rows import ProjectRows
@@ -46,9 +38,9 @@ class OverviewPage(QWidget):
         self.filter = FilterField(tr("Filter"), self.table)
         self.filter.setFixedWidth(FILTER_WIDTH)
         self.details = Details(app, feed, show_seen)
-        self.count = label(role="pill", tone="muted")
-        self.progress = Line()
-        self.empty = empty_note()
+        self.count = widgets.label(role="pill", tone="muted")
+        self.progress = ElidedLabel()
+        self.empty = widgets.empty_note()
         self.table.viewport().setLayout(column(self.empty))
         self._arrange()
         self.filter.textChanged.connect(self._narrow)
@@ -59,8 +51,8 @@ class OverviewPage(QWidget):
         self.details.keys_freed.connect(self.table.setFocus)
         feed.listed.connect(self._follow_list)
         feed.reported.connect(self._follow_report)
-        add_shortcut(self, "Esc", self.finished.emit)
-        add_shortcut(self, "Ctrl+F", self.take_keys)
+        widgets.add_shortcut(self, "Esc", self.finished.emit)
+        widgets.add_shortcut(self, "Ctrl+F", self.take_keys)
 
     def take_keys(self) -> None:
         self.filter.setFocus()
@@ -77,11 +69,16 @@ class OverviewPage(QWidget):
 
     def _arrange(self) -> None:
         header = row(
-            *(label(tr("All projects"), "title"), self.count, (self.progress, 1), self.filter),
-            menu_button(tr("Sort"), self._offer_orders, "quiet"),
+            *(
+                widgets.label(tr("All projects"), "title"),
+                self.count,
+                (self.progress, 1),
+                self.filter,
+            ),
+            widgets.menu_button(tr("Sort"), self._offer_orders, "quiet"),
             row(
-                button(tr("Close"), self.finished.emit, "quiet"),
-                label(key_names("Esc"), "key"),
+                widgets.button(tr("Close"), self.finished.emit, "quiet"),
+                widgets.label(widgets.key_names("Esc"), "key"),
                 spacing=0,
             ),
         )
@@ -90,7 +87,7 @@ class OverviewPage(QWidget):
 
     def _offer_orders(self, menu: QMenu) -> None:
         for place, title in enumerate(self.rows.titles):
-            add_action(menu, title, partial(self.table.sort_by, place))
+            widgets.add_action(menu, title, partial(self.table.sort_by, place))
 
     def _choose(self, root: Path | None) -> None:
         self._awaited = root

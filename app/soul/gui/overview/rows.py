@@ -7,14 +7,13 @@ from msgspec import Struct
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, Qt
 
 from soul.gui.app import App
-from soul.gui.kit.dates import roughly_ago
-from soul.gui.kit.language import counted, number, say, tr
+from soul.gui.kit.language import counted, number, roughly_ago, say, tr
 from soul.gui.kit.rows import Index
 from soul.gui.kit.widgets import as_tooltip
 from soul.gui.overview.feed import OverviewFeed
 from soul.model.agents.registry import agent_name
 from soul.model.base.hidden_text import reveal_hidden
-from soul.model.overview.service import Listed, Report
+from soul.model.overview import Listed, Report
 
 Role = Qt.ItemDataRole
 ROOT_ROLE, ORDER_ROLE, FILTER_ROLE = (Role.UserRole + offset for offset in range(3))

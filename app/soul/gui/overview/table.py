@@ -3,29 +3,98 @@
 import re
 from pathlib import Path
 
-from PySide6.QtCore import QSortFilterProxyModel, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QResizeEvent
-from PySide6.QtWidgets import (
-    QHeaderView,
-    QStyle,
-    QStyledItemDelegate,
-    QStyleOptionViewItem,
-    QTableView,
-)
+from PySide6 import QtWidgets
+from PySide6.QtCore import QPointF, QRect, QSortFilterProxyModel, Qt, Signal
+from PySide6.QtGui import QFont, QFontMetrics, QMouseEvent, QPainter, QPen, QResizeEvent
 
 from soul.gui.kit.rows import Index
 from soul.gui.kit.theme import Theme
-from soul.gui.kit.timers import delayed
-from soul.gui.kit.widgets import ENTER_KEYS
-from soul.gui.overview.painting import CellPainter
+from soul.gui.kit.widgets import ENTER_KEYS, on_keys
+from soul.gui.kit.workers import delayed
 from soul.gui.overview.rows import FILTER_ROLE, ORDER_ROLE, ROOT_ROLE, Cell, ProjectRows
 
+PADDING, PILL_PADDING, GAP = 8, 8, 5
+LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+TICK = (QPointF(1, 0.5), QPointF(4, 3.5), QPointF(10, -3))
 NARROWEST_NAME, ROOMY_NAME, WIDEST_COLUMN = 110, 190, 190
 FIT_MILLISECONDS = 100
 ASCENDING, DESCENDING = Qt.SortOrder.AscendingOrder, Qt.SortOrder.DescendingOrder
 
 
-class ProjectTable(QTableView):
+class CellPainter:
+    """Measures and draws the cells of the overview's table."""
+
+    def __init__(self, theme: Theme) -> None:
+        self._theme = theme
+        self._plain, self._small = theme.font(), theme.font("small")
+        self._strong, self._pill = theme.font(strong=True), theme.font("tiny", strong=True)
+
+    def title_width(self, title: str) -> int:
+        return _width(f"{title}↓", self._small) + PADDING + 2
+
+    def width(self, cell: Cell) -> int:
+        if cell.look == "pill":
+            return _width(cell.text, self._pill) + 2 * (PILL_PADDING + PADDING)
+        return 2 * PADDING + (0 if cell.look == "tick" else _width(cell.text, self._plain))
+
+    def link_area(self, cell: Cell, area: QRect) -> QRect:
+        return self._name_parts(cell, area.adjusted(PADDING, 0, -PADDING, 0))[-1]
+
+    def paint(self, painter: QPainter, cell: Cell, area: QRect) -> None:
+        area = area.adjusted(PADDING, 0, -PADDING, 0)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        match cell.look:
+            case "name":
+                name, note, link = self._name_parts(cell, area)
+                self._write(painter, cell.text, name, self._strong, "text")
+                self._write(painter, cell.note, note, self._small, "muted")
+                self._write(painter, cell.link, link, self._small, "accent")
+            case "tick":
+                start = QPointF(area.left(), area.center().y() + 1)
+                painter.setPen(QPen(self._theme.colour(cell.tone), 1.5))
+                painter.drawPolyline([start + point for point in TICK])
+            case "pill" if cell.text:
+                self._paint_pill(painter, cell, area)
+            case "text":
+                self._write(painter, cell.text, area, self._plain, cell.tone)
+
+    def _name_parts(self, cell: Cell, area: QRect) -> list[QRect]:
+        """Share a cell among its link, its name and its note, in that order of need."""
+        link = _width(cell.link, self._small) if cell.link else 0
+        room = area.width() - (link and link + GAP)
+        name, note = min(_width(cell.text, self._strong), room), _width(cell.note, self._small)
+        parts, left = [], area.left()
+        for width in (name, note if name + GAP + note <= room else 0, link):
+            parts.append(QRect(left, area.top(), width, area.height()))
+            left += width and width + GAP
+        return parts
+
+    def _paint_pill(self, painter: QPainter, cell: Cell, area: QRect) -> None:
+        """Paint a pill, without its words if there is no room for them."""
+        has_room = _width(cell.text, self._pill) + 2 * PILL_PADDING <= area.width()
+        text = cell.text if has_room else "!"
+        width = _width(text, self._pill)
+        height = QFontMetrics(self._pill).height() + 5
+        top = area.top() + (area.height() - height) // 2
+        pill = QRect(area.left(), top, width + 2 * PILL_PADDING, height)
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(self._theme.colour(f"{cell.tone}_soft"))
+        painter.drawRoundedRect(pill, height / 2, height / 2)
+        inside = pill.adjusted(PILL_PADDING, 0, -PILL_PADDING, 0)
+        self._write(painter, text, inside, self._pill, cell.tone)
+
+    def _write(self, painter: QPainter, text: str, area: QRect, font: QFont, tone: str) -> None:
+        painter.setFont(font)
+        painter.setPen(self._theme.colour(tone))
+        shown = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideMiddle, area.width())
+        painter.drawText(area, LEFT | Qt.TextFlag.TextSingleLine, shown)
+
+
+def _width(text: str, font: QFont) -> int:
+    return QFontMetrics(font).horizontalAdvance(text) + 1  # the true width has a fraction
+
+
+class ProjectTable(QtWidgets.QTableView):
     chosen = Signal()  # the current project is another one
     opened = Signal()  # Enter, a double click, or a click on the row's link
 
@@ -52,15 +121,16 @@ class ProjectTable(QTableView):
         self.verticalHeader().hide()
         header = self.horizontalHeader()
         header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
-        header.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        header.setSectionResizeMode(QtWidgets.QHeaderView.ResizeMode.Fixed)
         header.setHighlightSections(False)
         header.sectionClicked.connect(self.sort_by)
         self.doubleClicked.connect(self.opened)
         self._shown.modelReset.connect(self._restore)
-        rows.dataChanged.connect(self._fit_soon)
+        rows.dataChanged.connect(self._fitting.start_if_idle)
         theme.changed.connect(self._take_theme)
         self._sort(len(rows.titles) - 1, DESCENDING)
         self._take_theme()
+        on_keys(self, ENTER_KEYS, self.opened.emit)
 
     def cell_at(self, index: Index) -> Cell:
         source = self._shown.mapToSource(index)
@@ -72,19 +142,19 @@ class ProjectTable(QTableView):
         return [index.data(ROOT_ROLE) for index in indexes if index.isValid()]
 
     def narrow(self, query: str) -> None:
-        """To the projects with that in their name or path."""
+        """Show only the projects with `query` in their name or path."""
         self._shown.setFilterFixedString(query.strip())
         self.choose(self.root)
 
     def choose(self, root: Path | None) -> None:
-        """Or the first, if that one is not shown."""
+        """Select this project's row, or the first row if it is hidden."""
         place = self._rows.places.get(root, -1) if root else -1
         index = self._shown.mapFromSource(self._rows.index(place, 0))
         self.setCurrentIndex(index if index.isValid() else self._shown.index(0, 0))
         self._take_current()
 
     def sort_by(self, column: int) -> None:
-        """Names from A, and the rest from the greatest. A second time turns the order round."""
+        """Sort names from A and numbers from the greatest, or turn the order round."""
         is_ascending = self._shown.sortOrder() == ASCENDING
         ascends = not is_ascending if column == self._shown.sortColumn() else column == 0
         self._sort(column, ASCENDING if ascends else DESCENDING)
@@ -94,12 +164,6 @@ class ProjectTable(QTableView):
         super().currentChanged(current, previous)
         if current.isValid():
             self._take_current()
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in ENTER_KEYS:
-            self.opened.emit()
-        else:
-            super().keyPressEvent(event)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         super().mouseReleaseEvent(event)
@@ -124,7 +188,7 @@ class ProjectTable(QTableView):
         self.horizontalHeader().viewport().update()
 
     def _restore(self) -> None:
-        """An agent's column may have come or gone."""
+        # An agent's column may have come or gone.
         titles = self._rows.titles
         column = titles.index(self._sorted_by if self._sorted_by in titles else titles[-1])
         self._sort(column, self._shown.sortOrder())
@@ -138,15 +202,8 @@ class ProjectTable(QTableView):
         self.verticalHeader().setDefaultSectionSize(3 * self._theme.size("normal"))
         self._fit()
 
-    def _fit_soon(self) -> None:
-        if not self._fitting.isActive():
-            self._fitting.start()
-
     def _fit(self) -> None:
-        """Where room is short, pills lose their words, and then the date and the size go.
-
-        Last, the agents' names take two lines.
-        """
+        """Fit the columns: pills lose their words, date and size go, then names wrap."""
         measure, room = self.cell_painter, self.viewport().width()
         widths = [measure.title_width(title) for title in self._rows.titles[1:]]
         wanted = [
@@ -198,16 +255,18 @@ class _ShownRows(QSortFilterProxyModel):
         return title
 
 
-class _CellDelegate(QStyledItemDelegate):
+class _CellDelegate(QtWidgets.QStyledItemDelegate):
     def __init__(self, theme: Theme, table: ProjectTable) -> None:
         super().__init__(table)
         self._theme = theme
         self._table = table
 
-    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+    def paint(
+        self, painter: QPainter, option: QtWidgets.QStyleOptionViewItem, index: Index
+    ) -> None:
         area = option.rect
         painter.save()
-        if option.state & QStyle.StateFlag.State_Selected:
+        if option.state & QtWidgets.QStyle.StateFlag.State_Selected:
             painter.fillRect(area, self._theme.colour("accent_soft"))
             if self._table.hasFocus() and index.column() == 0:
                 painter.fillRect(

@@ -34,7 +34,6 @@ class AboutYouPane(SidePane):
         self.editor.take_keys()
 
     def reveal(self, path: Path, line: int) -> bool:
-        """Go to a line, if the file is one of this pane's."""
         if path in self._files:
             self.set_folded(False)
             self.tabs.setCurrentIndex(self._files.index(path))

@@ -9,10 +9,10 @@ from soul.gui.app import App
 from soul.gui.kit.banner import Banner
 from soul.gui.kit.language import say, tr
 from soul.gui.kit.layouts import column, frame, refill, row
-from soul.gui.kit.picker import Picker, matching
+from soul.gui.kit.picker import Picker
 from soul.gui.kit.rows import Row
-from soul.gui.kit.widgets import Line, PopupButton, button, label
-from soul.model.projects.questions import Folder, Question
+from soul.gui.kit.widgets import ElidedLabel, PopupButton, button, label
+from soul.model.projects.questions import Folder, JoinQuestion
 
 PICKER_WIDTH = 400
 
@@ -33,7 +33,7 @@ class LookalikeBanner(Banner):
         else:
             self.tell("")
 
-    def _ask(self, question: Question | None) -> None:
+    def _ask(self, question: JoinQuestion | None) -> None:
         if question is None:
             self.tell("")
             return
@@ -45,15 +45,14 @@ class LookalikeBanner(Banner):
 
 
 class FolderList(QWidget):
-    """A project's folders. Joining and parting take effect at once, and can be undone."""
+    """Lists a project's folders. Joining and parting act at once, and can be undone."""
 
     def __init__(self, app: App, root: Path) -> None:
         super().__init__()
         self._app = app
         self._root = root
         self._rows = column(spacing=2)
-        self.joiner = PopupButton(self._pick_project)
-        self.joiner.setText(tr("Join with"))
+        self.joiner = PopupButton(self._pick_project, text=tr("Join with"))
         header = row(label(tr("Folders that share its Only me and history"), "strong"), None)
         header.addWidget(self.joiner)
         self.setLayout(column(header, self._rows, spacing=4))
@@ -68,7 +67,7 @@ class FolderList(QWidget):
         refill(self._rows, *(self._row(folder, may_part=len(folders) > 1) for folder in folders))
 
     def _row(self, folder: Folder, *, may_part: bool) -> QWidget:
-        path = Line()
+        path = ElidedLabel()
         path.setText(self._app.short_path(folder.path))
         missing = [label(tr("Folder missing"), tone="warning")] if folder.is_missing else []
         parter = button(tr("Keep apart"), partial(part, self._app, folder.path), "link")
@@ -78,7 +77,7 @@ class FolderList(QWidget):
         app, own = self._app, self._app.soul.memory.projects.main_of(self._root)
         rows = [Row(p.path, p.title, app.short_path(p.path)) for p in app.projects if p.path != own]
         choose = partial(join, app, self._root)
-        picker = Picker(app.theme, self.joiner, partial(matching, rows=rows), choose)
+        picker = Picker(app.theme, self.joiner, rows, choose)
         picker.place(PICKER_WIDTH)
         picker.show()
 

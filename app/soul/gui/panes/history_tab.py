@@ -10,8 +10,8 @@ from soul.gui.app import App
 from soul.gui.kit.language import counted, tr
 from soul.gui.kit.layouts import column
 from soul.gui.kit.rows import Row, RowList
-from soul.gui.kit.timers import delayed
 from soul.gui.kit.widgets import add_action, empty_note, popup_menu
+from soul.gui.kit.workers import delayed
 from soul.model.agents.registry import agent_name
 from soul.model.history.catalog import Session
 from soul.model.projects.project import Project
@@ -56,10 +56,8 @@ class HistoryTab(QWidget):
         for session in catalog.sessions(root):
             is_open = session.id == opened or (opened is None and not rows)
             size = counted("{count} turn", "{count} turns", session.turns)
-            detail, when = (
-                f"{agent_name(session.agent)} · {size}",
-                self._app.ago(session.last_active),
-            )
+            detail = f"{agent_name(session.agent)} · {size}"
+            when = self._app.ago(session.last_active)
             rows.append(Row(session, session.title, detail, when, is_heading=True))
             turns = catalog.turns(root, session=session.id, limit=MOST_TURNS) if is_open else []
             rows += [Row(turn.id, f"   {turn.number}  {turn.summary}") for turn in reversed(turns)]

@@ -3,30 +3,70 @@
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QPoint
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import QPoint, Qt, Signal
+from PySide6.QtGui import QMouseEvent
+from PySide6.QtWidgets import QFrame, QWidget
 
 from soul.gui.app import App
 from soul.gui.editor.panel import EditorPanel
+from soul.gui.kit import widgets
 from soul.gui.kit.banner import Banner
-from soul.gui.kit.language import tr
-from soul.gui.kit.layouts import column, row
-from soul.gui.kit.picker import Picker, matching
+from soul.gui.kit.language import say, tr
+from soul.gui.kit.layouts import CARD_MARGINS, column, row
+from soul.gui.kit.picker import Picker
 from soul.gui.kit.rows import Row
-from soul.gui.kit.widgets import PopupButton, literal
-from soul.gui.panes.state_strip import StateStrip
+from soul.gui.kit.widgets import ElidedLabel, PopupButton
+from soul.gui.statuses import status_of
 from soul.model.base.paths import is_file, relative_name
-from soul.model.base.text import shortened
-from soul.model.inbox.store.identity import short_id
+from soul.model.base.text import short_id, shortened
 from soul.model.memory.destinations import Destination, InProject, OnlyMe, ProjectMemory
 from soul.model.memory.sharing import keep_out_of_git, sharing_of
 from soul.model.projects.project import Project
+from soul.model.state.reading import State
 
 PICKER_WIDTH = 400
 
 
+class StateStrip(QFrame):
+    """The task at hand, in two lines above the project's memory."""
+
+    opened = Signal()
+
+    def __init__(self, app: App) -> None:
+        super().__init__()
+        self.setProperty("role", "card")
+        self.setAccessibleName(tr("State"))
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self._app = app
+        self.status = widgets.label(role="pill")
+        self.task = ElidedLabel(role="strong")
+        self._when = widgets.label(role="note")
+        self._next = ElidedLabel()
+        top = row(self.status, (self.task, 1), self._when)
+        self.setLayout(column(top, self._next, spacing=5, margins=CARD_MARGINS))
+        self.hide()
+        widgets.on_keys(self, (*widgets.ENTER_KEYS, Qt.Key.Key_Space), self.opened.emit)
+
+    def show_state(self, state: State) -> None:
+        status, tone = status_of(state, self._app.soul.storage.clock())
+        self.setVisible(bool(status))
+        self.status.setText(status)
+        widgets.set_tone(self.status, tone)
+        first_line = state.notes.strip().partition("\n")[0].lstrip("# ")
+        self.task.setText(
+            say(state.error.cause) if state.error else state.fields.task or first_line
+        )
+        self._when.setText(self._app.ago(state.changed_at) if state.exists else "")
+        self._next.setText(tr("Next: {steps}", steps=" · ".join(state.fields.next_steps)))
+        self._next.setVisible(bool(state.fields.next_steps))
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self.opened.emit()
+
+
 class MemoryPage(QWidget):
-    """It serves the Team tab and the Only me tab."""
+    """The editor of a project's memory, for the Team tab and the Only me tab."""
 
     def __init__(self, app: App) -> None:
         super().__init__()
@@ -38,8 +78,7 @@ class MemoryPage(QWidget):
         self.strip = StateStrip(app)
         self.offer = Banner()
         self.editor = EditorPanel(app, tr("Current Project"))
-        self.chooser = PopupButton(self.pick_file)  # in place of the outline, in a narrow pane
-        self.chooser.setAccessibleName(tr("Instruction files"))
+        self.chooser = PopupButton(self.pick_file, tr("Instruction files"))
         self.setLayout(column(self.strip, self.offer, row(self.chooser, None), (self.editor, 1)))
         self.editor.outline.file_chosen.connect(self.open)
         self.editor.arranged.connect(self._arrange)
@@ -66,14 +105,13 @@ class MemoryPage(QWidget):
         def look() -> tuple[list[InProject], Path | None]:
             places = self._app.soul.memory.destinations_in(root, afresh=is_another)
             is_loose = may_offer and is_file(state_file) and sharing_of(state_file) == "untracked"
-            return [
-                place for place in places if not place.is_personal
-            ], state_file if is_loose else None
+            shared = [place for place in places if not place.is_personal]
+            return shared, state_file if is_loose else None
 
         self._app.reads.run(self, look, self._take)
 
     def open(self, destination: Destination) -> None:
-        """One of the team's files, of the project that is shown."""
+        """Show one of the team's files, of the project that is on show."""
         if destination.project:
             self._opened[destination.project] = destination
             self._show_file()
@@ -82,13 +120,7 @@ class MemoryPage(QWidget):
     def pick_file(self) -> None:
         rows = self._rows()
         anchor = self.chooser if self.chooser.isVisible() else self.editor
-        picker = Picker(
-            self._app.theme,
-            anchor,
-            partial(matching, rows=rows),
-            self.open,
-            name=tr("Instruction files"),
-        )
+        picker = Picker(self._app.theme, anchor, rows, self.open, name=tr("Instruction files"))
         picker.place(PICKER_WIDTH, None if anchor is self.chooser else anchor.mapToGlobal(QPoint()))
         picker.show()
 
@@ -130,7 +162,7 @@ class MemoryPage(QWidget):
             self._app.change(partial(keep_out_of_git, self._app.soul.memory, file))
 
     def _rows(self) -> list[Row]:
-        """The open file is listed even if it is new, or has been deleted."""
+        """List the project's files, with the open one even if it is new or deleted."""
         opened = [place for place in [self.destination] if place and not place.is_personal]
         places = dict.fromkeys([*self._team_files, *opened])
         return [Row(place, self._name_of(place)) for place in places]
@@ -141,7 +173,7 @@ class MemoryPage(QWidget):
     def _show_list(self) -> None:
         self.editor.outline.show_files([] if self._is_private else self._rows(), self.destination)
         if self.destination and not self._is_private:
-            self.chooser.setText(literal(shortened(self._name_of(self.destination), 36)))
+            self.chooser.setText(widgets.literal(shortened(self._name_of(self.destination), 36)))
         self._arrange()
 
     def _arrange(self) -> None:

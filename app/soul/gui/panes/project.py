@@ -3,22 +3,26 @@
 # ruff: noqa: PLC0415
 
 from contextlib import suppress
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
+from msgspec.structs import replace
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from soul.gui.app import App
+from soul.gui.kit.banner import Actions
 from soul.gui.kit.folders import pick_folder
 from soul.gui.kit.language import tr
 from soul.gui.kit.layouts import PANE_MARGINS, column, frame, row
 from soul.gui.kit.pane import Pane
-from soul.gui.kit.timers import Probe
-from soul.gui.kit.widgets import Line, PopupButton, button, empty_note, literal
+from soul.gui.kit.picker import Picker, matching
+from soul.gui.kit.rows import Row
+from soul.gui.kit.widgets import ElidedLabel, PopupButton, button, empty_note, literal
+from soul.gui.kit.workers import Probe
 from soul.gui.panes.folders import LookalikeBanner
 from soul.gui.panes.memory_page import MemoryPage
-from soul.gui.panes.switcher import Switcher
+from soul.gui.statuses import status_of
 from soul.model.base.messages import SoulError
 from soul.model.base.paths import file_signature, require_answer
 from soul.model.base.text import shortened
@@ -29,19 +33,45 @@ if TYPE_CHECKING:
     from soul.gui.panes.references import ReferencesEditor
     from soul.gui.panes.state_tab import StateTab
 
+
+WIDTH, MOST_ROWS = 400, 60
 Page = TypeVar("Page", bound=QWidget)
 TEAM, ONLY_ME, STATE, REFERENCES, HISTORY = range(5)
 
 
+class Switcher(Picker):
+    """Chooses the current project: type to filter, most recently used first."""
+
+    def __init__(self, app: App, actions: Actions, anchor: QWidget) -> None:
+        rows = [Row(p.path, p.title, app.short_path(p.path)) for p in app.projects]
+        missing = {project.path for project in app.projects if project.missing}
+
+        @cache
+        def with_status(row: Row) -> Row:
+            status, tone = (
+                (tr("Folder missing"), "warning")
+                if row.value in missing
+                else status_of(app.soul.states.around(row.value), app.soul.storage.clock())
+            )
+            return replace(row, aside=status, tone=tone)
+
+        def rows_for(query: str) -> list[Row]:
+            if Path(query).is_absolute():  # a pasted path, which the rows show shortened
+                query = app.short_path(Path(query))
+            return [with_status(row) for row in matching(query, rows)[:MOST_ROWS]]
+
+        super().__init__(app.theme, anchor, rows_for, app.select_project, actions=actions)
+        self.place(WIDTH)
+
+
 class ProjectPane(Pane):
-    """The later tabs are imported and built when first opened, to keep the start quick."""
+    """The Current Project pane. Its later tabs are built when first opened."""
 
     def __init__(self, app: App) -> None:
         super().__init__(tr("Current Project"))
         self._app = app
-        self.switch = PopupButton(self.open_switcher)
-        self.switch.setAccessibleName(tr("Switch project"))
-        self.updated = Line()
+        self.switch = PopupButton(self.open_switcher, tr("Switch project"))
+        self.updated = ElidedLabel()
         self.tabs = self.add_tabs(
             tr("Team"), tr("Only me"), tr("State"), tr("References"), tr("History")
         )
@@ -96,7 +126,6 @@ class ProjectPane(Pane):
             self.tabs.setFocus()
 
     def reveal(self, path: Path, line: int) -> bool:
-        """Go to a line, if the file is some project's memory."""
         known = filter(None, [self._app.project, *self._app.projects])
         place = self._app.soul.memory.project_destination(path, [project.path for project in known])
         if place:

@@ -60,13 +60,10 @@ class ProjectDialog(Dialog):
         )
 
     def _values(self) -> dict[str, object]:
-        return {
-            "name": self.name.text().strip(),
-            "watched": self.watched.isChecked(),
-        }
+        return {"name": self.name.text().strip(), "watched": self.watched.isChecked()}
 
     def _save(self) -> None:
-        """Only what the person has changed here is written: the rest may have changed elsewhere."""
+        # Only what the person has changed here is written: the rest may have changed elsewhere.
         if not self.path.text().strip():
             self.report(SoulError("Choose the project's folder."))
             return

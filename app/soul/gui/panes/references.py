@@ -10,18 +10,13 @@ from PySide6.QtWidgets import QLabel, QWidget
 
 from soul.gui.app import App
 from soul.gui.kit.banner import Banner
-from soul.gui.kit.folders import DropTarget, pick_folder
+from soul.gui.kit.folders import accept_drops, pick_folder
 from soul.gui.kit.language import say, tr
 from soul.gui.kit.layouts import CARD_MARGINS, column, frame, refill, row, scrolling
-from soul.gui.kit.widgets import Line, button, empty_note, field, label, switch
+from soul.gui.kit.widgets import ElidedLabel, button, empty_note, field, label, switch
 from soul.model.base.messages import SoulError
+from soul.model.projects import references
 from soul.model.projects.project import Project, ProjectChange
-from soul.model.projects.references import (
-    add_reference,
-    flags,
-    with_note,
-    without_reference,
-)
 
 
 class ReferencesEditor(QWidget):
@@ -50,7 +45,7 @@ class ReferencesEditor(QWidget):
                 label(limits, "note", wrap=True),
             )
         )
-        self.drop = DropTarget(self, tr("Drop to add as a reference"), self.add)
+        accept_drops(self, tr("Drop to add as a reference"), self.add)
         self._list()
 
     def show_project(self, stored: Project) -> None:
@@ -65,7 +60,7 @@ class ReferencesEditor(QWidget):
             self._list()
 
     def settle(self, change: ProjectChange) -> None:
-        """The change has been stored, or refused."""
+        """Stop showing a change as pending, now that it has been stored or refused."""
         self.changes = [other for other in self.changes if other is not change]
         self.show_project(self._app.soul.memory.projects.get(self.project.path))
 
@@ -73,7 +68,7 @@ class ReferencesEditor(QWidget):
         refusals = []
         for folder in folders:
             try:
-                if not self._edit(partial(add_reference, path=folder)):
+                if not self._edit(partial(references.add_reference, path=folder)):
                     raise SoulError("{path} is on the list already.", path=folder)
             except SoulError as error:
                 refusals.append(say(error.message))
@@ -92,33 +87,33 @@ class ReferencesEditor(QWidget):
         refill(self._cards, *([*cards, None] if cards else [empty_note(hint)]))
 
     def _card(self, place: int) -> QWidget:
-        reference, flag = (
-            self.project.reference_dirs[place],
-            label("", "note", wrap=True, tone="warning"),
-        )
+        reference = self.project.reference_dirs[place]
+        flag = label("", "note", wrap=True, tone="warning")
         note = field(tr("What agents will find there"), reference.note)
         note.textEdited.connect(partial(self._set_note, place, flag))
-        path = Line(self._app.short_path(reference.path), "strong")
+        path = ElidedLabel(self._app.short_path(reference.path), "strong")
         top = row((path, 1), button(tr("Remove"), partial(self._remove, reference.path), "link"))
         card = frame(column(top, note, flag, spacing=6, margins=CARD_MARGINS), "card")
         self._show_flag(place, flag)
         return card
 
     def _set_note(self, place: int, flag: QLabel, note: str) -> None:
-        self._edit(partial(with_note, path=self.project.reference_dirs[place].path, note=note))
+        self._edit(
+            partial(references.with_note, path=self.project.reference_dirs[place].path, note=note)
+        )
         self._show_flag(place, flag)
 
     def _show_flag(self, place: int, flag: QLabel) -> None:
-        message = flags(self.project)[place]
+        message = references.flags(self.project)[place]
         flag.setText(say(message) if message else "")
         flag.setVisible(message is not None)
 
     def _remove(self, path: Path) -> None:
-        self._edit(partial(without_reference, path=path))
+        self._edit(partial(references.without_reference, path=path))
         self._list()
 
     def _edit(self, change: ProjectChange) -> bool:
-        """Whether it changed anything."""
+        """Apply a change to what is shown, and say whether it changed anything."""
         before, self.project = self.project, change(self.project)
         if self.project != before:
             self.changes.append(change)

@@ -1,9 +1,11 @@
 """SESSION_STATE.md as a form. Only the fields that the person changed are written."""
 
+import math
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import QSignalBlocker, Signal
+from PySide6.QtWidgets import QTextEdit, QWidget
 
 from soul.gui.app import App
 from soul.gui.dialogs.change_preview import ChangePreview
@@ -12,17 +14,47 @@ from soul.gui.editor.markdown_edit import MarkdownEdit
 from soul.gui.kit.banner import Banner
 from soul.gui.kit.language import say, tr
 from soul.gui.kit.layouts import column, form, frame, row
-from soul.gui.kit.timers import delayed
-from soul.gui.kit.widgets import button, choice, set_options
-from soul.gui.kit.wrapping_field import WrappingField
+from soul.gui.kit.widgets import ENTER_KEYS, button, choice, on_keys, set_options
+from soul.gui.kit.workers import delayed
 from soul.gui.panes.steps_list import StepsList
 from soul.gui.statuses import status_names
 from soul.model.base.messages import SoulError
-from soul.model.briefing.connect.connection import FileChange
+from soul.model.briefing.reports import FileChange
 from soul.model.projects.project import Project
 from soul.model.state.discovery import Discovered
 from soul.model.state.draft import StateDraft
-from soul.model.state.maintenance import add_rules, has_rules
+from soul.model.state.session_states import add_rules, has_rules
+
+MOST_ROWS = 5
+
+
+class WrappingField(QTextEdit):
+    """A field for one line of text that grows downward rather than scroll sideways."""
+
+    edited = Signal(str)  # by the person
+
+    def __init__(self, name: str) -> None:
+        super().__init__(acceptRichText=False, tabChangesFocus=True, placeholderText=name)
+        self.setProperty("role", "field")
+        self.setAccessibleName(name)
+        self.setAcceptDrops(False)
+        self.textChanged.connect(lambda: self.edited.emit(self.text()))
+        self.document().documentLayout().documentSizeChanged.connect(self._fit)
+        on_keys(self, ENTER_KEYS, self.focusNextChild)
+
+    def text(self) -> str:
+        return self.toPlainText().replace("\n", " ")
+
+    def setText(self, text: str) -> None:
+        with QSignalBlocker(self):
+            self.setPlainText(text)
+
+    def _fit(self) -> None:
+        tallest = (
+            MOST_ROWS * self.fontMetrics().lineSpacing() + 2 * self.document().documentMargin()
+        )
+        height = min(self.document().size().height(), tallest)
+        self.setFixedHeight(math.ceil(height) + 2 * self.frameWidth())
 
 
 class StateTab(QWidget):
@@ -167,7 +199,7 @@ class StateTab(QWidget):
             self._autosave.start()
 
     def _note_done(self, step: str, is_done: bool) -> None:
-        """A ticked step is no next step any more, but the last action."""
+        """Make a ticked step the last action, in place of a next step."""
         last = self.last_action.text()
         if is_done:
             self._done_before[step], last = last, step

@@ -13,7 +13,7 @@ MOST_VISIBLE_STEPS = 5
 
 
 class StepsList(QWidget):
-    """A ticked step stays on show, so that it can be unticked, but is no longer among `steps`."""
+    """Lists the next steps. A ticked one stays on show, but is no longer among `steps`."""
 
     edited = Signal()
     ticked = Signal(str, bool)

@@ -21,7 +21,7 @@ Headings = dict[Destination, list[str]]
 
 
 class DestinationPicker(Picker):
-    """It opens with what is known at once. Other files and all headings follow."""
+    """Chooses a file and a heading. Those that take a search to find are added later."""
 
     def __init__(
         self,
@@ -35,11 +35,7 @@ class DestinationPicker(Picker):
     ) -> None:
         opened = app.project.path if app.project else None
         present = [project.path for project in app.projects if not project.missing]
-        nearest = [
-            current.project,
-            *(p for p in likely if p in present),
-            opened,
-        ]
+        nearest = [current.project, *(p for p in likely if p in present), opened]
         self._app = app
         self._current = current
         self._groups: dict[Path | None, list[Row]] = {
@@ -76,7 +72,7 @@ class DestinationPicker(Picker):
         return rows
 
     def _rows_for_query(self, query: str) -> list[Row]:
-        """Until something is typed, only the current file shows its headings."""
+        # Until something is typed, only the current file shows its headings.
         rows, title = list(chain.from_iterable(self._groups.values())), one_line(query)
         if not title:
             return [r for r in rows if r.value[1] is None or r.value[0] == self._current][

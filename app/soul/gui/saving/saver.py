@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from PySide6.QtCore import QObject
 
@@ -14,12 +14,14 @@ from soul.model.base.hidden_text import reveal_hidden
 from soul.model.base.messages import Message, SoulError
 from soul.model.base.secrets import mask_secrets
 from soul.model.base.text import shortened
-from soul.model.briefing.visibility.report import Reach
-from soul.model.inbox.cautions import Caution
+from soul.model.briefing.reports import Reach
 from soul.model.inbox.decisions import may_give_way
-from soul.model.inbox.kinds import SavedLine
 from soul.model.memory.destinations import Destination
+from soul.model.memory.line import Line
 from soul.model.memory.markdown.insertion import clean_line
+
+if TYPE_CHECKING:
+    from soul.model.inbox.cautions import Caution
 
 MOST_LINES_TRACED = 5
 
@@ -27,17 +29,17 @@ MOST_LINES_TRACED = 5
 class NewLine(NamedTuple):
     text: str
     destination: Destination
-    known: SavedLine | None = None  # a saved line that the person is looking at already
+    known: Line | None = None  # a saved line that the person is looking at already
     origin: Destination | None = None  # whose lines it has stood among until now
 
 
 class Saver(QObject):
-    """A caution stops a line once. Saving it again means that the person has read it."""
+    """Saves lines, stopping once for a caution. Saving again means that it was read."""
 
     def __init__(
         self, app: App, owner: QObject, ask: Callable[[str, Actions, str], object] | None = None
     ) -> None:
-        """`ask` shows a text, its answers and a tone; by default as a toast."""
+        # `ask` shows a text, its answers and a tone; by default as a toast.
         super().__init__(owner)
         self._app = app
         self._ask = ask or app.toast
@@ -49,10 +51,10 @@ class Saver(QObject):
         destination: Destination,
         heading: str | None = None,
         on_saved: Callable[[bool], object] | None = None,
-        replacing: SavedLine | None = None,
+        replacing: Line | None = None,
     ) -> None:
         again = partial(self.jot, text, destination, heading, on_saved)
-        remember = self._app.soul.inbox.decisions.remember
+        remember = self._app.soul.lines.remember
         write = partial(remember, text, destination, heading, replacing)
         self.save([NewLine(text, destination, replacing)], write, again, on_saved, replace=again)
 
@@ -64,18 +66,15 @@ class Saver(QObject):
         on_saved: Callable[[bool], object] | None = None,
         *,
         news: Callable[[], str] = str,
-        replace: Callable[[SavedLine], object] | None = None,
+        replace: Callable[[Line], object] | None = None,
     ) -> None:
-        """`on_saved` is told whether the lines reach every agent."""
+        """Save lines, and tell `on_saved` whether they reach every agent."""
         shown = set(self._shown)
         held: list[tuple[NewLine, Caution]] = []
 
         def write_unless_held() -> object:
-            held.extend(
-                found
-                for found in self._cautions(lines)
-                if (found[0], found[1].message) not in shown
-            )
+            found = self._cautions(lines)
+            held.extend((line, c) for line, c in found if (line, c.message) not in shown)
             return None if held else write()
 
         def finish() -> None:
@@ -87,7 +86,7 @@ class Saver(QObject):
 
         self._app.change(write_unless_held, self, finish, self._report, news=news)
 
-    def _cautions(self, lines: Sequence[NewLine]) -> Iterator[tuple[NewLine, Caution]]:
+    def _cautions(self, lines: Sequence[NewLine]) -> Iterator[tuple[NewLine, "Caution"]]:
         for line in lines:
             for caution in self._app.soul.inbox.cautions.about(
                 clean_line(line.text), line.destination
@@ -98,9 +97,9 @@ class Saver(QObject):
 
     def _hold(
         self,
-        held: list[tuple[NewLine, Caution]],
+        held: list[tuple[NewLine, "Caution"]],
         again: Handler,
-        replace: Callable[[SavedLine], object] | None,
+        replace: Callable[[Line], object] | None,
     ) -> None:
         line, first = held[0]
         about_it = [caution.message for other, caution in held if other == line]
@@ -114,7 +113,7 @@ class Saver(QObject):
 
     def _first_missed(self, lines: Sequence[NewLine]) -> tuple[Destination, Reach] | None:
         for text, destination, *_ in lines[-MOST_LINES_TRACED:]:
-            for reach in self._app.soul.briefing.forecast.obstacles(destination, clean_line(text)):
+            for reach in self._app.soul.forecast.obstacles(destination, clean_line(text)):
                 return destination, reach
         return None
 

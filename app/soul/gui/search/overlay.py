@@ -17,14 +17,14 @@ from soul.gui.search.results import Filters, Results, command_rows, find
 from soul.model.agents.registry import AGENT_IDS, agent_name
 from soul.model.history.search.query import Query
 from soul.model.history.turns import StoredTurn
-from soul.model.search.service import Line
+from soul.model.search import FileRow
 
 WIDEST, TALLEST, MARGIN = 1240, 1100, 52
 DAY = 86400
 
 
 class SearchOverlay(QFrame):
-    """It dims and covers the window, and is deleted when it closes."""
+    """The search panel. It dims and covers the window, and is deleted when it closes."""
 
     def __init__(self, app: App, window: QWidget) -> None:
         super().__init__(window)
@@ -64,7 +64,7 @@ class SearchOverlay(QFrame):
             self._search()
 
     def open_turn(self, turn_id: str) -> None:
-        """The list is only there to go on from, so none of its rows is the current one."""
+        # The list is only there to go on from, so none of its rows is the current one.
         self.query.setFocus()
         self._search(select=False)
         self.detail.show_turn(turn_id, None, take_focus=True)
@@ -84,7 +84,6 @@ class SearchOverlay(QFrame):
             self.leave()
 
     def focusNextPrevChild(self, forward: bool) -> bool:
-        """Tab goes round inside the panel."""
         stops = [stop for stop in tab_stops(self._panel) if stop.isVisible()]
         if not stops:
             return super().focusNextPrevChild(forward)
@@ -123,15 +122,13 @@ class SearchOverlay(QFrame):
 
     def _fit(self) -> None:
         self.setGeometry(room := self.window().rect())
-        width, height = (
-            min(room.width() - 2 * MARGIN, WIDEST),
-            min(room.height() - 2 * MARGIN, TALLEST),
-        )
+        width = min(room.width() - 2 * MARGIN, WIDEST)
+        height = min(room.height() - 2 * MARGIN, TALLEST)
         left, top = (room.width() - width) // 2, (room.height() - height) // 2
         self._panel.setGeometry(QRect(left, top, width, height))
 
     def _follow_focus(self, _: QWidget | None, now: QWidget | None) -> None:
-        """A shortcut has sent the keys to a pane, which must not be typed into unseen."""
+        # A shortcut has sent the keys to a pane, which must not be typed into unseen.
         is_beneath = now and now.window() is self.window() and not self.isAncestorOf(now)
         if is_beneath and not isinstance(now, QMenuBar):
             self.close()
@@ -156,7 +153,7 @@ class SearchOverlay(QFrame):
         match self.results.value:
             case StoredTurn() as turn:
                 self.detail.show_turn(turn.id, self._terms)
-            case Line() as line:
+            case FileRow() as line:
                 self.detail.show_line(line, self._terms)
             case QAction():
                 title = self.results.rows[self.results.currentRow()].title
@@ -167,7 +164,7 @@ class SearchOverlay(QFrame):
             self._enter_waits = True
         elif isinstance(value, StoredTurn):
             self.detail.show_turn(value.id, self._terms, take_focus=True)
-        elif isinstance(value, Line):
+        elif isinstance(value, FileRow):
             self.leave()
             self._app.file_requested.emit(value.file, value.number)
         elif isinstance(value, QAction):

@@ -16,7 +16,7 @@ from soul.model.agents.registry import agent_name
 from soul.model.history.catalog import Hit
 from soul.model.history.search.query import Query
 from soul.model.history.turns import StoredTurn
-from soul.model.search.service import LineHit
+from soul.model.search import LineHit
 
 MOST_TURNS, MOST_LINES, MOST_COMMANDS, MOST_RECENT = 60, 5, 5, 8
 
@@ -37,7 +37,7 @@ def command_rows(menu_bar: QMenuBar) -> list[Row]:
 
 
 def find(app: App, text: str, filters: Filters, commands: list[Row]) -> Results:
-    """For the reads thread. With no text, the latest sessions and every command."""
+    """Search, on the reads thread. No text gives the latest sessions and every command."""
     if not text.strip():
         recent = _section(tr("Recent sessions"), list(_recent(app, filters)))
         return Results(recent + _section(tr("Commands"), commands))
@@ -83,7 +83,7 @@ def _line_row(app: App, hit: LineHit) -> Row:
 
 
 def _session_rows(app: App, hits: list[Hit]) -> list[Row]:
-    """One for each session, at its best turn."""
+    """Make one row for each session, at its best turn."""
     counts = Counter((hit.turn.agent, hit.turn.session) for hit in hits)
     rows = []
     for hit in hits:

@@ -1,16 +1,17 @@
 """A whole session to scroll through. Only the turns near the one in view are laid out."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
-from PySide6.QtCore import QObject, QPoint, QUrl, Signal
-from PySide6.QtGui import QTextCursor
+from PySide6.QtCore import QObject, QPoint, Qt, QUrl, Signal
+from PySide6.QtGui import QTextBlock, QTextCursor
+from PySide6.QtWidgets import QTextEdit
 
 from soul.gui.app import App
+from soul.gui.editor.preview import Preview
 from soul.gui.kit.language import tr
-from soul.gui.kit.timers import delayed
-from soul.gui.kit.widgets import Handler, add_shortcut
-from soul.gui.search.marked_text import MarkedText
+from soul.gui.kit.widgets import Handler, add_shortcut, qt_length
+from soul.gui.kit.workers import delayed
 from soul.gui.search.turn_html import (
     ANCHOR,
     OUTPUT_LINK,
@@ -20,16 +21,56 @@ from soul.gui.search.turn_html import (
     style,
     turn_html,
 )
-from soul.model.history.outputs import ToolOutput
+from soul.model.history.history import ToolOutput
 from soul.model.history.search.query import Query
 from soul.model.history.turns import StoredTurn
 
+MOST_MARKS = 600
 # What is laid out on each side of the turns in view.
 REACH_TURNS, REACH_TOKENS = 20, 1000
 LEAD = 60  # pixels of what came before, above a turn that is gone to
 
 
-class Transcript(MarkedText):
+class MarkedText(Preview):
+    def __init__(self, app: App, name: str) -> None:
+        super().__init__(app)
+        self.setAccessibleName(name)
+        flags = Qt.TextInteractionFlag  # Tab leaves it, rather than visit every link
+        self.setTextInteractionFlags(
+            flags.TextSelectableByMouse
+            | flags.TextSelectableByKeyboard
+            | flags.LinksAccessibleByMouse
+        )
+        self.marks: list[QTextCursor] = []
+
+    def show_marked(self, rendered: str, query: Query | None) -> None:
+        self.show_html(rendered)
+        self.marks = list(self._matches(query)) if query else []
+        selections = []
+        for cursor in self.marks[:MOST_MARKS]:
+            selections.append(selection := QTextEdit.ExtraSelection())
+            selection.cursor = cursor
+            selection.format.setBackground(self._app.theme.colour("selection"))
+        self.setExtraSelections(selections)
+
+    def blocks(self) -> Iterator[QTextBlock]:
+        block = self.document().begin()
+        while block.isValid():
+            yield block
+            block = block.next()
+
+    def _matches(self, query: Query) -> Iterator[QTextCursor]:
+        for block in self.blocks():
+            text = block.text()
+            for start, end in query.ranges_in(text):
+                cursor = QTextCursor(block)
+                cursor.setPosition(block.position() + qt_length(text[:start]))
+                last = block.position() + qt_length(text[:end])
+                cursor.setPosition(last, QTextCursor.MoveMode.KeepAnchor)
+                yield cursor
+
+
+class TranscriptView(MarkedText):
     moved = Signal()  # `place` is another turn
 
     def __init__(self, app: App) -> None:
@@ -64,7 +105,7 @@ class Transcript(MarkedText):
         self.go_to(place)
 
     def go_to(self, place: int) -> None:
-        """A match that is only in its tool calls unfolds them."""
+        # A match that is only in its tool calls unfolds them.
         self.place = max(0, min(place, len(self.turns) - 1))
         turn = self.turns[self.place]
         if self._has_match(turn.context) and not self._has_match(turn.prompt, *turn.replies):
@@ -82,7 +123,7 @@ class Transcript(MarkedText):
         self.go_to(next((p for p in onward if self._has_match(self.turns[p].context)), self.place))
 
     def _draw(self, position: Callable[[], object] | None = None) -> None:
-        """Without a `position` to take, what is in view stays where it is."""
+        """Lay out the turns. Without a `position`, what is in view stays where it is."""
         first, last = (self.place, self.place) if position else self._in_view()
         places = range(self._reach(first, -1), self._reach(last, 1) + 1)
         shown = [(self.turns[p], p, self._tools.get(self.turns[p].id)) for p in places]
@@ -102,7 +143,7 @@ class Transcript(MarkedText):
         self._app.reads.run(self, lambda: head + "".join(turn_html(*s) for s in shown), show)
 
     def _in_view(self) -> tuple[int, int]:
-        """The first and the last place, the current one included."""
+        """The first and the last turn in view, the current one included."""
         corners = (QPoint(0, 0), self.viewport().rect().bottomRight())
         places = [self._place_of(self.cursorForPosition(corner).position()) for corner in corners]
         return min(self.place, *places), max(self.place, *places)
@@ -128,7 +169,7 @@ class Transcript(MarkedText):
         return starts
 
     def _reveal(self) -> None:
-        """The current turn from its start, or its first match where that is further down."""
+        """Scroll to the current turn's start, or to its first match if that is lower."""
         start = self._starts[self.place]
         marks = (mark.selectionStart() for mark in self.marks)
         words = self.document().findBlock(start).next().position()
@@ -180,7 +221,7 @@ class Transcript(MarkedText):
         return cursor
 
     def _height_of(self, position: int) -> int:
-        """Below the top of the view."""
+        """Measure how far below the top of the view a position is."""
         return self.cursorRect(self._cursor_at(position)).top()
 
     def _scroll_by(self, pixels: int) -> None:

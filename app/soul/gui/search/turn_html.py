@@ -12,7 +12,7 @@ from soul.gui.kit.theme import Theme
 from soul.model.agents.registry import agent_name
 from soul.model.base.hidden_text import reveal_hidden
 from soul.model.base.text import shortened
-from soul.model.history.outputs import ToolOutput
+from soul.model.history.history import ToolOutput
 from soul.model.history.turns import StoredTurn
 
 ANCHOR, TOOLS_LINK, OUTPUT_LINK = "turn-", "tools", "output"

@@ -1,16 +1,23 @@
 """Soul's life on the desktop: which windows exist, and when it ends."""
 
-from PySide6.QtCore import QObject, Signal
-from PySide6.QtGui import QIcon
-from PySide6.QtWidgets import QApplication, QDialog, QSystemTrayIcon
+import time
+import traceback
+from collections.abc import Sequence
+from types import TracebackType
 
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QGuiApplication, QIcon
+from PySide6.QtWidgets import QApplication, QDialog, QSystemTrayIcon, QWidget
+
+from soul import __version__
 from soul.gui.app import App
-from soul.gui.dialogs.unsaved import UnsavedDialog
+from soul.gui.documents import Unsaved
 from soul.gui.inbox.feed import InboxFeed
-from soul.gui.kit.language import Translators
+from soul.gui.kit.dialog import Dialog
+from soul.gui.kit.language import Translators, say, tr
 from soul.gui.kit.theme import Theme
-from soul.gui.kit.timers import delayed
-from soul.gui.kit.widgets import bring_forward
+from soul.gui.kit.widgets import Handler, bring_forward, button, in_turn, label
+from soul.gui.kit.workers import delayed
 from soul.gui.monitor import ChangeMonitor
 from soul.gui.overview.feed import OverviewFeed
 from soul.gui.shell.instance import Request
@@ -19,12 +26,72 @@ from soul.gui.shell.quick import QuickWindow
 from soul.gui.shell.tray import Tray
 from soul.gui.shell.window import MainWindow
 from soul.model.base.locations import resource
+from soul.model.base.messages import SoulError
+from soul.model.base.secrets import mask_secrets
 from soul.model.core import Soul
+from soul.model.storage.notices import ERROR_LOG
 
+LARGEST_LOG = 1_000_000
 # Watching and the inbox follow the window's first paint, or this long if it never comes.
 START_PATIENCE_MILLISECONDS = 1500
 # At login the tray may come up after Soul does.
 TRAY_PATIENCE_MILLISECONDS = 3000
+
+
+class UnsavedDialog(Dialog):
+    """Asks before quitting with typing that could not be saved."""
+
+    def __init__(
+        self, unsaved: Sequence[Unsaved], try_again: Handler, quit_anyway: Handler, parent: QWidget
+    ) -> None:
+        super().__init__(tr("Some typing is not saved"), parent, 560)
+        self._text = "\n\n".join(item.text for item in unsaved)
+        causes = (label(say(item.cause), wrap=True) for item in unsaved if item.cause)
+        stay = button(tr("Keep Soul open"), self.reject, "primary")
+        stay.setDefault(True)
+        self.arrange(
+            *causes,
+            buttons=(
+                button(tr("Quit anyway"), in_turn(self.reject, quit_anyway), "quiet"),
+                None,
+                button(tr("Copy text"), self._copy),
+                button(tr("Try again"), in_turn(self.reject, try_again)),
+                stay,
+            ),
+            note=tr("Soul tries to keep a draft for next time, but on a full disk it cannot."),
+        )
+        stay.setFocus()
+
+    def _copy(self) -> None:
+        QGuiApplication.clipboard().setText(self._text)
+        self.banner.tell(tr("Copied. Paste it somewhere before you quit."))
+
+
+def report_error(
+    app: App, kind: type[BaseException], error: BaseException, trace: TracebackType | None
+) -> None:
+    """Keep typing as drafts and write a log, after an unexpected error. For `sys.excepthook`.
+
+    Nothing is saved to its file, since Soul may be in a bad state.
+    """
+
+    if isinstance(error, SoulError):
+        app.report(error)
+        return
+    for document in app.documents:
+        document.model.keep_draft()
+    traceback.print_exception(error)
+    log = app.soul.storage.locations.data / ERROR_LOG
+    try:
+        mode = "w" if log.exists() and log.stat().st_size > LARGEST_LOG else "a"
+        with log.open(mode, encoding="utf-8", errors="replace") as file:
+            print(f"\n{time.strftime('%Y-%m-%d %H:%M:%S')} Soul {__version__}", file=file)
+            file.write(mask_secrets("".join(traceback.format_exception(error))))
+    except OSError:
+        text = tr("Something went wrong, and no log could be written: {error}", error=error)
+    else:
+        text = tr("Something went wrong. Your typing is kept. Details are in {path}.", path=log)
+    app.toast(text, tone="warning")
 
 
 class Desktop(QObject):
@@ -89,7 +156,7 @@ class Desktop(QObject):
         self.monitor.hurry()
 
     def quit(self) -> None:
-        """Once all typing is saved, or the person has agreed to go without."""
+        """Quit once all typing is saved, or the person has agreed to go without."""
         self.app.documents.save_all()
         if self.app.documents.unsaved():
             self.app.writes.after(self, self._quit_unless_unsaved)
@@ -117,7 +184,7 @@ class Desktop(QObject):
         UnsavedDialog(failed, self.quit, self.finished.emit, host).show()
 
     def _host(self) -> MainWindow:
-        """The quick window's cards lead to dialogs too, and those belong to the main window."""
+        # The quick window's cards lead to dialogs too, and those belong to the main window.
         is_in_front = (
             self.window and self.window.isVisible() and not (self.quick and self.quick.isVisible())
         )
@@ -128,7 +195,7 @@ class Desktop(QObject):
             self._start.start(0)
 
     def _start_working(self) -> None:
-
+        self.app.has_painted.set()
         self.feed.reload()
         self.monitor.start()
         self.tray = Tray(self.app, self.feed, self.monitor, self)
@@ -155,7 +222,7 @@ class Desktop(QObject):
             self._rebuild_windows()
 
     def _rebuild_windows(self) -> None:
-        """Widgets are made in one language; everything that matters lives on the app."""
+        # Widgets are made in one language; everything that matters lives on the app.
         old = self.window
         was_open = old is not None and old.isVisible()
         in_dialog = old is not None and any(d.isVisible() for d in old.findChildren(QDialog))

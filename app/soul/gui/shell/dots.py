@@ -11,13 +11,12 @@ from soul.gui.app import App
 from soul.gui.dialogs.opener import Dialogs
 from soul.gui.kit.language import say, tr
 from soul.gui.kit.layouts import refill, row, widgets_in
-from soul.gui.kit.timers import delayed
 from soul.gui.kit.widgets import as_tooltip, button, literal
+from soul.gui.kit.workers import delayed
 from soul.gui.statuses import headline_of, notes_on
 from soul.model.agents.registry import agent_name
 from soul.model.base.messages import SoulError
-from soul.model.briefing.connect.status import AgentStatus
-from soul.model.briefing.visibility.report import Arrival
+from soul.model.briefing.reports import AgentStatus, Arrival
 
 DOT, REST_MILLISECONDS = 10, 300
 
@@ -37,14 +36,8 @@ class Dots(QWidget):
         self._rest = delayed(self, REST_MILLISECONDS, self._judge)
         app.agents_changed.connect(self.find_agents_in_use)
         app.project_changed.connect(self._judge)
-        for signal in (
-            app.store_changed,
-            app.settings_changed,
-            app.guards_changed,
-            app.time_passed,
-        ):
-            signal.connect(self._judge_soon)
-        app.documents.stored.connect(self._judge_soon)
+        for signal in (app.outdated, app.guards_changed, app.time_passed):
+            signal.connect(self._rest.start_if_idle)
         app.theme.changed.connect(self._show)
         self.find_agents_in_use()
 
@@ -64,12 +57,8 @@ class Dots(QWidget):
         self._judge()
 
     def _take_found(self, _: SoulError) -> None:
-        """Without the database, every agent that is there counts as in use."""
+        # Without the database, every agent that is there counts as in use.
         self._take_agents([s for s in self._app.agents if s.state != "not_found"])
-
-    def _judge_soon(self) -> None:
-        if not self._rest.isActive():
-            self._rest.start()
 
     def _judge(self) -> None:
         if self._in_use is not None:
@@ -85,7 +74,7 @@ class Dots(QWidget):
             self._show()
 
     def _show(self) -> None:
-        """Agents that miss the same share one entry, or they would not fit."""
+        # Agents that miss the same share one entry, or they would not fit.
         if self.arrivals is None:
             return
         self._wordings = []
@@ -125,7 +114,7 @@ class Dots(QWidget):
         return dot
 
     def _fit(self) -> None:
-        """From the right, entries give up their words and keep their names, until all fit."""
+        # From the right, entries give up their words and keep their names, until all fit.
         for dot, full, _ in self._wordings:
             dot.setText(literal(full))
         for dot, _, names in reversed(self._wordings):
@@ -137,7 +126,7 @@ class Dots(QWidget):
         (self._dialogs.sees if project and not project.missing else self._dialogs.agents)()
 
     def _fix(self, group: Sequence[Arrival]) -> None:
-        """What Soul cannot do itself is told, such as trusting a hook inside the agent."""
+        # What Soul cannot do itself is told, such as trusting a hook inside the agent.
         miss = group[0].misses[0]
         if miss.fix and len(group) == 1:
             self._app.fix_requested.emit(miss.fix)

@@ -34,7 +34,7 @@ ACTIVATION_TOKEN = "XDG_ACTIVATION_TOKEN"
 
 
 class Request(Record, frozen=True):
-    """Sent as a line of JSON. Unknown keys are ignored, so different versions can talk."""
+    """What a second launch asks of the first, as JSON whose unknown keys are ignored."""
 
     folders: tuple[Path, ...] = ()
     tray: bool = False
@@ -88,7 +88,7 @@ class Instance(QObject):
         self._lock.unlock()
 
     def _listen(self) -> None:
-        """The address is written down, since launches may differ in their temporary folder."""
+        # The address is written down, since launches may differ in their temporary folder.
         with suppress(OSError):
             QLocalServer.removeServer(self._address.read_text(encoding="utf-8"))  # after a crash
         self._server.listen(f"soul-{os.urandom(8).hex()}")
@@ -111,7 +111,7 @@ class Instance(QObject):
         return bytes(socket.readLine().data()), peer
 
     def _ask_to_quit(self, peer: int | None) -> bool:
-        """Releases before 0.3 know no greeting, but save their typing and quit on SIGTERM.
+        """Have a running release before 0.3 save its typing and quit, by SIGTERM.
 
         Only the process that both holds the lock and answers at the address is sent it.
         """
@@ -144,12 +144,12 @@ class Instance(QObject):
 
 
 def _release(greeting: bytes) -> tuple[int, ...]:
-    """Its version's numbers. A bare "ok" has none, and so is older than any."""
+    """Read the version from a greeting. A bare "ok" has none, and so is older than any."""
     return tuple(map(int, re.findall(rb"\d{1,9}", greeting)[:3]))
 
 
 def _process_behind(socket: QLocalSocket) -> int | None:
-    """As the system states it, if it is this user's. Windows has no signal that would save."""
+    """Ask the system for the peer's process id, if it is this user's. None on Windows."""
     if sys.platform not in ("linux", "darwin"):
         return None
     with suppress(OSError), sockets.socket(fileno=os.dup(socket.socketDescriptor())) as own:

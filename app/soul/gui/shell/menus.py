@@ -1,6 +1,5 @@
 """The menu bar, which is also the list of shortcuts."""
 
-from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtGui import QAction, QKeySequence
@@ -9,20 +8,16 @@ from PySide6.QtWidgets import QApplication, QMenu
 from soul import __version__
 from soul.gui.app import App
 from soul.gui.kit.language import tr
-from soul.gui.kit.widgets import Handler, add_action
+from soul.gui.kit.widgets import Handler, add_action, in_turn
 from soul.gui.shell.window import MainWindow
 
 Key = QKeySequence.StandardKey
 
 
 def fill_menu_bar(window: "MainWindow", app: App) -> None:
-    menus: dict[str, Callable[[QMenu, MainWindow, App], None]] = {
-        tr("&File"): _fill_file,
-        tr("&Edit"): _fill_edit,
-        tr("&View"): _fill_view,
-    }
-    for title, fill in menus.items():
-        fill(window.menu_bar.addMenu(title), window, app)
+    _fill_file(window.menu_bar.addMenu(tr("&File")), window, app)
+    _fill_edit(window.menu_bar.addMenu(tr("&Edit")), window, app)
+    _fill_view(window.menu_bar.addMenu(tr("&View")), window, app)
 
 
 def _fill_file(menu: QMenu, window: "MainWindow", app: App) -> None:
@@ -101,16 +96,11 @@ def _add_editor_commands(menu: QMenu, window: "MainWindow", group: str) -> None:
 
 
 def _in_panes(window: "MainWindow", handler: Handler) -> Handler:
-    """For a command that would otherwise act on something hidden."""
-
-    def run() -> None:
-        window.pages.show_panes()
-        handler()
-
-    return run
+    """Wrap a command so that the panes are shown first, or it would act unseen."""
+    return in_turn(window.pages.show_panes, handler)
 
 
 def _tell_focused(method: str) -> None:
-    """Text widgets have these keys themselves; the menu reaches the same methods."""
+    """Call a method of the focused text widget, as its own key would."""
     if handler := getattr(QApplication.focusWidget(), method, None):
         handler()

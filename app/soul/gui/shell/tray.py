@@ -10,8 +10,8 @@ from soul.gui.app import App
 from soul.gui.inbox.feed import InboxFeed
 from soul.gui.kit.language import counted, tr
 from soul.gui.kit.theme import Theme, load_colours
-from soul.gui.kit.timers import delayed
 from soul.gui.kit.widgets import IS_MAC, add_action, live_menu
+from soul.gui.kit.workers import delayed
 from soul.gui.monitor import ChangeMonitor
 from soul.model.projects.project import Project
 
@@ -58,7 +58,7 @@ class Tray(QSystemTrayIcon):
         self.window_requested.emit()
 
     def _take_click(self, reason: QSystemTrayIcon.ActivationReason) -> None:
-        """On macOS any click opens the menu, and quick edit is in that."""
+        # On macOS any click opens the menu, and quick edit is in that.
         if reason == QSystemTrayIcon.ActivationReason.Trigger and not IS_MAC:
             self.quick_requested.emit()
 

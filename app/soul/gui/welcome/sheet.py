@@ -13,14 +13,14 @@ from soul.gui.inbox.feed import InboxFeed
 from soul.gui.kit.banner import Banner
 from soul.gui.kit.language import counted, say, tr
 from soul.gui.kit.layouts import centred, column, row, scrolling, tab_in_reading_order
-from soul.gui.kit.widgets import Sentence, add_shortcut, button, label
+from soul.gui.kit.widgets import FlowingLabel, add_shortcut, button, label
 from soul.gui.monitor import ChangeMonitor
 from soul.gui.welcome.steps import AgentsStep, RepeatsStep, RulesStep
 from soul.model.base.messages import Message, SoulError
-from soul.model.briefing.connect.connection import FileChange
+from soul.model.briefing.reports import FileChange
 from soul.model.history.ingest.scanner import ScanFinished
 from soul.model.inbox.kinds import ImportedLine
-from soul.model.welcome.service import Survey
+from soul.model.welcome import MachineContents
 
 WIDTH = 720
 
@@ -35,7 +35,7 @@ class WelcomeSheet(QWidget):
         self._feed = feed
         self._monitor = monitor
         self._sessions: int | None = None  # once the first scan has ended
-        self.found = Sentence(role="empty")
+        self.found = FlowingLabel(role="empty")
         self.folders = Banner()
         self.rules = RulesStep(self._show_rules)
         self.agents = AgentsStep(self._show_changes)
@@ -53,7 +53,7 @@ class WelcomeSheet(QWidget):
         app.agents_changed.connect(self._survey)
 
     def take_keys(self) -> None:
-        """The sheet itself has them, so that no stray key connects an agent."""
+        # The sheet itself has them, so that no stray key connects an agent.
         self.setFocus()
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -77,7 +77,7 @@ class WelcomeSheet(QWidget):
         if self.isVisible():
             self._app.reads.run(self, self._welcome.survey, self._take, self._report)
 
-    def _take(self, survey: Survey) -> None:
+    def _take(self, survey: MachineContents) -> None:
         self._log_folders = ", ".join(map(self._app.short_path, survey.log_folders))
         self.rules.offer(survey.rules)
         self.agents.offer(survey.agents, self._app.soul.storage.clock())
@@ -150,7 +150,7 @@ class WelcomeSheet(QWidget):
         self._app.reads.run(self.trouble, changes, show, self._report)
 
     def _confirm(self) -> None:
-        """The rules come first, so that an agent's first copy of About You has them."""
+        # The rules come first, so that an agent's first copy of About You has them.
         connect = partial(self._connect, self.agents.chosen)
         self.confirm.setEnabled(False)
         bring_in = partial(self._welcome.bring_in, self.rules.chosen)

@@ -6,16 +6,14 @@ from functools import partial
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFrame, QWidget
 
-from soul.gui.inbox.badges import badges_of
-from soul.gui.kit.dates import roughly_ago
-from soul.gui.kit.language import counted, number, say, tr
+from soul.gui.inbox.card import badges_of
+from soul.gui.kit.language import counted, number, roughly_ago, say, tr
 from soul.gui.kit.layouts import column, frame, refill, row
-from soul.gui.kit.widgets import Handler, Line, Sentence, button, label, switch
+from soul.gui.kit.widgets import ElidedLabel, FlowingLabel, Handler, button, label, switch
 from soul.model.agents.registry import agent_name, untried_note
 from soul.model.base.hidden_text import reveal_hidden
 from soul.model.inbox.candidate import Candidate
-from soul.model.welcome.own_rules import OwnRules, each_once
-from soul.model.welcome.service import FoundAgent, most_repeated
+from soul.model.welcome import FoundAgent, OwnRules, each_once, most_repeated
 
 BADGE_WIDTH, GAP = 22, 8
 MOST_REPEATS = 3
@@ -25,7 +23,7 @@ class Step(QFrame):
     def __init__(self, title: str, note: str, *links: QWidget) -> None:
         super().__init__()
         self.setProperty("role", "pane")
-        self.note = Sentence(note, "note")
+        self.note = FlowingLabel(note, "note")
         self._badge = label(role="step")
         self._badge.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._badge.setMinimumWidth(BADGE_WIDTH)
@@ -40,7 +38,7 @@ class Step(QFrame):
 
 
 class _Choices(Step):
-    """A box for each agent. The person's own ticks outlast a new survey."""
+    """A box for each agent. The person's own ticks stay when it is filled again."""
 
     changed = Signal()
 
@@ -48,7 +46,7 @@ class _Choices(Step):
         super().__init__(title, note, *links)
         self._ticks: dict[str, bool] = {}
 
-    def _choice(self, agent: str, text: str, is_ticked: bool, remark: Line) -> QWidget:
+    def _choice(self, agent: str, text: str, is_ticked: bool, remark: ElidedLabel) -> QWidget:
         box = switch(text, is_ticked, partial(self._tick, agent))
         return frame(row(box, (remark, 1)))
 
@@ -66,7 +64,7 @@ class RulesStep(_Choices):
         )
         self.count = 0  # of the chosen rules, each once
         self._sources: Sequence[OwnRules] = ()
-        self._remarks: dict[str, Line] = {}
+        self._remarks: dict[str, ElidedLabel] = {}
         self.changed.connect(self._count)
         self.hide()
 
@@ -77,7 +75,7 @@ class RulesStep(_Choices):
     def offer(self, sources: Sequence[OwnRules]) -> None:
         if sources != self._sources:
             self._sources = sources
-            self._remarks = {source.agent: Line() for source in sources}
+            self._remarks = {source.agent: ElidedLabel() for source in sources}
             refill(self._rows, *map(self._row, sources))
             self.setVisible(bool(sources))
             self._count()
@@ -138,7 +136,7 @@ class AgentsStep(_Choices):
     def _row(self, found: FoundAgent, remark: str) -> QWidget:
         status = found.status
         is_ticked = status.agent in self.chosen if found.can_connect else status.wired
-        choice = self._choice(status.agent, status.name, is_ticked, Line(remark))
+        choice = self._choice(status.agent, status.name, is_ticked, ElidedLabel(remark))
         choice.setEnabled(found.can_connect)
         return choice
 
@@ -178,4 +176,6 @@ def _remark(found: FoundAgent, now: float) -> str:
 
 def _repeat(card: Candidate) -> QWidget:
     pills = (label(badge.text, "pill", tone=badge.tone) for badge in badges_of(card))
-    return frame(row(Line(reveal_hidden(card.content), ""), *pills, None, margins=(0, 0, 0, 3)))
+    return frame(
+        row(ElidedLabel(reveal_hidden(card.content), ""), *pills, None, margins=(0, 0, 0, 3))
+    )

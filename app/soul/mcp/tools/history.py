@@ -5,8 +5,8 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from soul.mcp.tool import Tool, list_of
-from soul.model.base.arguments import Json, ToolArguments
+from soul.mcp.tool import Tool
+from soul.model.base.arguments import Json, ToolArguments, list_of
 from soul.model.base.messages import SoulError
 from soul.model.base.text import estimate_tokens
 from soul.model.caller import Caller

@@ -14,7 +14,7 @@ from soul.model.storage.files.links import ForeignLinkError
 LAYER_NAMES: dict[Destination, str] = {RULES: "rules"}  # where the tool has a name of its own
 
 
-class Reading(ToolArguments, frozen=True):
+class ReadArguments(ToolArguments, frozen=True):
     layer: Annotated[
         Literal["system", "rules", "project"] | None, Meta(description="Only this one.")
     ] = None
@@ -29,7 +29,7 @@ class Proposing(ToolArguments, frozen=True):
     reason: Annotated[str, Meta(description="Why it is worth keeping; the user sees this.")] = ""
 
 
-def read_memory(caller: Caller, arguments: Reading) -> Json:
+def read_memory(caller: Caller, arguments: ReadArguments) -> Json:
     """Read the saved memory: About You (layer system), the user's rules, and this project's
     memory file, followed by the user's private notes on the project (onlyMe) if there are any."""
     memory, files = caller.soul.memory, list[Json]()
@@ -64,6 +64,6 @@ def propose_memory(caller: Caller, arguments: Proposing) -> Json:
 
 
 TOOLS = (
-    Tool(read_memory, "Read memory", Reading, read_only=True),
+    Tool(read_memory, "Read memory", ReadArguments, read_only=True),
     Tool(propose_memory, "Propose a memory", Proposing),
 )

@@ -4,12 +4,12 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from soul.mcp.tool import Tool, list_of
+from soul.mcp.tool import Tool
 from soul.model.agents.registry import agent_name
-from soul.model.base.arguments import Json, ToolArguments
+from soul.model.base.arguments import Json, ToolArguments, list_of
 from soul.model.caller import Caller
 from soul.model.review.messages import REQUEST
-from soul.model.review.verdicts import Rule
+from soul.model.review.verdicts import ProposedRule
 
 PROMPT = {
     "name": "review",
@@ -21,7 +21,7 @@ PROMPT_MESSAGES = [{"role": "user", "content": {"type": "text", "text": str(REQU
 
 class Submitting(ToolArguments, frozen=True):
     batch: Annotated[int, Meta(description="As review_next gave it.")]
-    rules: Annotated[tuple[Rule, ...], list_of("Empty if the batch has none.")]
+    rules: Annotated[tuple[ProposedRule, ...], list_of("Empty if the batch has none.")]
 
 
 def review_next(caller: Caller, _: ToolArguments) -> Json:

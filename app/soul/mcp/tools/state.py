@@ -6,8 +6,8 @@ from typing import Annotated, Literal
 from msgspec import Meta
 from msgspec.structs import asdict
 
-from soul.mcp.tool import MOST_CHARACTERS, Tool, list_of
-from soul.model.base.arguments import Json, ToolArguments
+from soul.mcp.tool import MOST_CHARACTERS, Tool
+from soul.model.base.arguments import Json, ToolArguments, list_of
 from soul.model.caller import Caller
 from soul.model.state.discovery import DEFAULT_LIMIT
 from soul.model.state.fields import KEYS

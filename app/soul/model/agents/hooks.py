@@ -11,7 +11,6 @@ from soul.model.agents.formats.globs import expand_braces
 from soul.model.agents.formats.jsonc import listed
 from soul.model.agents.instructions import Instructions
 from soul.model.agents.spec import Access, FileTool, PatchTool, SearchTool
-from soul.model.base.tool_requests import patch_paths as patch_paths
 from soul.model.storage.settings import Settings
 
 Payload = Mapping[str, Any]
@@ -35,13 +34,14 @@ class Hooks:
     COMPACTION_MARK: ClassVar[bytes] = b"\0"  # in the log; what precedes it has left the context
     # The starts at which the log is up to date, and so shows what the session holds already.
     LOGGED_STARTS: ClassVar[tuple[str, ...]] = ("resume", "fork")
+    OWN_READING: ClassVar[tuple[str, ...]] = ()  # folders in its home that it must be able to read
 
     def __init__(self, instructions: Instructions) -> None:
         self.instructions = instructions
         self.spec = instructions.spec
 
     def for_caller(self, payload: Payload) -> "Hooks | None":
-        """Other programs may run an agent's hooks. None leaves the call to another hook."""
+        """Choose the hooks of the program that really calls. None leaves it to another hook."""
         return self
 
     def approval(self, payload: Payload) -> Payload | None:
@@ -88,7 +88,6 @@ class Hooks:
         return {"hookSpecificOutput": output} if text else None
 
     def tool_use(self, payload: Payload) -> tuple[str, Payload]:
-        """The tool's name and its arguments."""
         arguments = payload.get("tool_input")
         return text_of(payload, "tool_name"), arguments if isinstance(arguments, dict) else {}
 
@@ -121,7 +120,8 @@ class Hooks:
 
     def own_reading(self, payload: Payload) -> list[Path]:
         """What it must be able to read besides, such as skills and long tool results."""
-        return [self.instructions.locations.home / ".agents" / "skills"]
+        own = (self.instructions.folder / name for name in self.OWN_READING)
+        return [self.instructions.locations.home / ".agents" / "skills", *own]
 
     def deny(self, reason: str) -> Payload:
         return decision("deny", reason)
@@ -144,9 +144,9 @@ def decision(answer: str, reason: str) -> Payload:
 
 
 def plugin_reply(hooks: Hooks, output: Payload) -> Payload:
-    """A plugin looks into this machine's copy of the guards before it asks about a shell."""
+    """Add to a reply where the guards' copy is, which a plugin reads before it asks again."""
     storage = hooks.instructions.storage
-    copy = storage.last_good.copy_of(storage.guards.path)
+    copy = storage.last_good.copy_of(storage.guards_file)
     return {"hookSpecificOutput": {**output, "guardsFile": str(copy)}}
 
 
@@ -160,7 +160,7 @@ def as_logged(text: str) -> bytes:
 
 
 def _search_call(folder: str, *patterns: str) -> ToolCall:
-    """A pattern can lead out of the folder that is searched, as `../*` and `{/etc,src}/*` do."""
+    # A pattern can lead out of the folder that is searched, as `../*` and `{/etc,src}/*` do.
     expanded = expand_braces(*filter(None, patterns))
     if expanded is None:  # too many to look at counts as everywhere
         return ToolCall("read", (folder or ".", os.sep))
@@ -169,6 +169,6 @@ def _search_call(folder: str, *patterns: str) -> ToolCall:
 
 
 def without_file_scheme(path: str) -> str:
-    """Still escaped. As in any URL, a query is no part of it and a backslash is a slash."""
+    """Strip `file://` and any query, and turn backslashes into slashes. Escapes stay."""
     url = re.match(r"(?i)file:(?://[^/]*)?(?:/(?=[a-z]:))?([^?#]*)", path.replace("\\", "/"))
     return re.sub("[\t\r\n]", "", url[1]) if url else path

@@ -1,7 +1,6 @@
 """What each agent's `instructions.py` provides: which files it loads into a session by itself."""
 
 import os
-from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, ClassVar, Literal, NamedTuple
@@ -12,10 +11,11 @@ from soul.model.agents.spec import AgentSpec
 from soul.model.base.messages import Message, SoulError
 from soul.model.base.paths import is_file, is_inside, markdown_under, repository_folders
 from soul.model.base.text import estimate_tokens
-from soul.model.storage.files.service import TextEdit
+from soul.model.storage.files.files import TextEdit
 from soul.model.storage.files.text_file import TextFile
-from soul.model.storage.service import Storage
+from soul.model.storage.storage import Storage
 
+Owner = Literal["person", "team", "agent"]
 FileStatus = Literal["loaded", "on_demand", "shadowed", "cut", "ignored"]
 
 
@@ -39,7 +39,7 @@ class SeenFile(NamedTuple):
 
     @property
     def tokens(self) -> int:
-        """Soul's block is counted with the prefix."""
+        # Soul's block is counted with the prefix.
         return estimate_tokens(strip_block(self.received))
 
     @property
@@ -47,11 +47,12 @@ class SeenFile(NamedTuple):
         return None if self.cut_at is None else self.text.count("\n", 0, self.cut_at) + 1
 
 
-class OwnMemory(NamedTuple):
-    """Notes that the agent keeps for itself."""
-
+class MemoryFile(NamedTuple):
     path: Path
-    project: Path | None = None
+    agent: str
+    owner: Owner
+    project: Path | None = None  # None if it is for every project, or for one that is not known
+    is_scoped: bool = False  # loaded only once the agent works on certain paths
 
 
 class Remedy(NamedTuple):
@@ -59,8 +60,8 @@ class Remedy(NamedTuple):
     edits: Mapping[Path, TextEdit]
 
 
-class Instructions(ABC):
-    """`drafts` stand in for the files on disk, to see what a text would do before it is saved."""
+class Instructions:
+    """Works out which files an agent loads. `drafts` stand in for the files on disk."""
 
     IMPORT_HOPS: ClassVar[int] = 5
 
@@ -79,13 +80,14 @@ class Instructions(ABC):
     def global_paths(self) -> list[Path]:
         return [self.folder / name for name in self.spec.global_files]
 
-    @abstractmethod
     def global_files(self, folder: Path | None = None) -> list[SeenFile]:
         """The files for every project. The settings in a `folder` can switch some off."""
+        return []
 
-    @abstractmethod
     def project_files(self, folder: Path) -> list[SeenFile]:
-        """For a session started in `folder`. Files that the agent never looks for are left out."""
+        """The project's files that it looks for, in a session started in `folder`."""
+        names = self.spec.project_files
+        return self.load_all(at / name for at in repository_folders(folder) for name in names)
 
     def notes(self, folder: Path) -> list[SeenFile]:
         """What it has noted for itself and loads into a session in `folder`."""
@@ -99,8 +101,23 @@ class Instructions(ABC):
         """The global files in which the person describes how they like to work."""
         return [file for file in self.global_files() if not file.imported_by]
 
-    def own_memory(self, projects: Iterable[Path]) -> list[OwnMemory]:
-        return []
+    def note_files(self, projects: Iterable[Path]) -> Iterable[tuple[Path, Path | None]]:
+        """Find the agent's own notes, each with the one of `projects` that it is for."""
+        return ()
+
+    def memory_files(
+        self, projects: Iterable[Path], folder: Path | None = None
+    ) -> Iterator[MemoryFile]:
+        """List its global files and its notes, and what it may load in a session in `folder`."""
+        agent = self.spec.id
+        for file in self.personal_files():
+            yield MemoryFile(file.path, agent, "person", None, file.status == "on_demand")
+        for path, project in self.note_files(projects):
+            yield MemoryFile(path, agent, "agent", project)
+        for file in self.project_files(folder) if folder else ():
+            if file.status not in ("ignored", "shadowed"):
+                owner: Owner = "person" if ".local" in file.path.suffixes else "team"
+                yield MemoryFile(file.path, agent, owner, folder, file.status == "on_demand")
 
     def imports(self, file: SeenFile, folder: Path | None) -> Iterator[SeenFile]:
         """The files that `@path` names in `file`, for the agents that follow those."""
@@ -144,7 +161,7 @@ class Instructions(ABC):
         return SeenFile(path, "loaded", file.text)
 
     def as_saved(self, file: SeenFile) -> bytes:
-        """Line endings and a byte order mark count against a limit in bytes."""
+        # Line endings and a byte order mark count against a limit in bytes.
         try:
             on_disk = self.storage.files.read(file.path)
             if on_disk.raw is not None and on_disk.text == file.text:
@@ -157,7 +174,7 @@ class Instructions(ABC):
         return [self.load(path) for path in paths if self.exists(path)]
 
     def first_of(self, paths: Iterable[Path]) -> list[SeenFile]:
-        """The first file that exists hides the others."""
+        """Load the first file that exists, and mark the others as hidden by it."""
         files = self.load_all(paths)
         return files[:1] + [self.shadowed(file, files[0].path) for file in files[1:]]
 
@@ -190,7 +207,7 @@ class Instructions(ABC):
         return list(found.values())
 
     def named_and_imported(self, named: list[SeenFile], folder: Path) -> list[SeenFile]:
-        """For an agent that does not notice when an import repeats a file that it has."""
+        """List files and their imports, for an agent that would load a file twice."""
         loaded = [file for file in named if file.status == "loaded"]
         importers = {one.path: file.path for file in loaded for one in self.imports(file, folder)}
         twice = Message(
@@ -213,7 +230,7 @@ class Instructions(ABC):
         return imported._replace(status="ignored", reason=reason)
 
     def settings(self, path: Path, dialect: Dialect) -> dict[str, Any]:
-        """Settings that do not parse have no effect."""
+        """Read a settings file. One that does not parse has no effect."""
         text = self.settings_text(path)
         try:
             return Reader(text, dialect).load() if text else {}
@@ -243,6 +260,6 @@ def is_utf8(file: TextFile) -> bool:
 
 
 def within_repository(paths: Iterable[Path], folder: Path) -> list[Path]:
-    """Of the files that a project's settings name, those that are the project's to name."""
+    """Keep those of the files named in a project's settings that lie in its repository."""
     top = repository_folders(folder)[0]
     return [at for at in paths if is_inside(at.parent, top) and ".git" not in at.parts]

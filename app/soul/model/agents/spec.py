@@ -17,9 +17,9 @@ HARMLESS_TOOLS = (
     "propose_memory",
     "session_state_read",
     "project_get",
+    "review_next",
+    "review_submit",
 )
-# A connection that does not approve these yet is sound: the agent asks before it calls them.
-REVIEW_TOOLS = ("review_next", "review_submit")
 
 Access = Literal["read", "write", "edit"]
 Effect = Literal["write", "shell", "patch", "plan"]
@@ -58,6 +58,7 @@ class AgentSpec(Struct, frozen=True, kw_only=True):
     home: Callable[[Locations], Path]  # of its settings
     global_files: tuple[str, ...]  # the instruction files in its home
     project_files: tuple[str, ...]  # those that it looks for in a project, in its order
+    rule_folders: Mapping[str, tuple[str, ...]] = {}  # in a project, with their files' endings
     fallback_files: tuple[str, ...] = ()  # tried last; usually not meant as instructions
     command_folders: tuple[str, ...] = ()  # of custom commands that it logs as if they were typed
     # The hooks that Soul installs match these names in this order, and Codex's trust rests on that.

@@ -3,7 +3,7 @@
 from typing import Any, TypeVar
 
 import msgspec
-from msgspec import Struct, inspect
+from msgspec import Meta, Struct, inspect
 
 from soul.model.base.messages import SoulError
 from soul.model.base.records import find_mismatch, without_none
@@ -18,10 +18,11 @@ JSON_TYPES: dict[type[inspect.Type], str] = {
     inspect.VarTupleType: "array",
     inspect.StructType: "object",
 }
+MOST_ITEMS = 100  # in a list of arguments
 
 
 class ToolArguments(Struct, frozen=True, rename="camel"):
-    """Describe and limit a field with `Annotated[…, Meta(…)]`."""
+    """A tool's arguments. Describe and limit a field with `Annotated[…, Meta(…)]`."""
 
 
 Given = TypeVar("Given", bound=ToolArguments)
@@ -36,7 +37,7 @@ def schema_of(arguments: type[ToolArguments], *, brief: bool = False) -> Json:
 
 
 def parse_arguments(arguments: type[Given], value: object, *, lenient: bool = False) -> Given:
-    """`lenient` takes "3" for 3 and passes over unknown names, as small models need."""
+    """Check a call's arguments. `lenient` takes "3" for 3 and ignores unknown names."""
     try:
         value = _cleaned(value, inspect.type_info(arguments), lenient)
         return msgspec.convert(value, arguments, strict=not lenient)
@@ -73,7 +74,7 @@ def _property(field: inspect.Field, brief: bool) -> Json:
 
 
 def _cleaned(value: object, annotated: inspect.Type, lenient: bool) -> object:
-    """Null counts as left out, since models often send it."""
+    """Drop null values, which models often send for an argument that is left out."""
     kind = without_none(annotated)
     if isinstance(value, dict) and isinstance(kind, inspect.StructType):
         known = {field.encode_name: field.type for field in kind.fields}
@@ -110,3 +111,7 @@ def _complaint(name: str, value: object, expected: inspect.Type) -> SoulError:
         ) if high is not None and not isinstance(value, bool):
             return SoulError("{name} must be from {low} to {high}.", name=name, low=low, high=high)
     return SoulError("{name} must be of type {type}.", name=name, type=JSON_TYPES[type(expected)])
+
+
+def list_of(description: str) -> Meta:
+    return Meta(description=description, max_length=MOST_ITEMS)

@@ -20,13 +20,13 @@ class Fence(NamedTuple):
 
 
 def find_fence(line: str) -> Fence | None:
-    """Anywhere in the line, since people in a chat open one right after their words."""
+    """Find a fence anywhere in a line: in a chat, people open one after their words."""
     found = _FENCE.search(line)
     return found and Fence(line[: found.start()], found[0], line[found.end() :])
 
 
 def opening_fence(line: str) -> Fence | None:
-    """As Markdown has it: first on its line, and no code span."""
+    """Find a fence that opens a block in Markdown: first on its line, and no code span."""
     fence = find_fence(line)
     if not fence or fence.before.strip() or (fence.marks[0] == "`" and "`" in fence.after):
         return None
@@ -34,13 +34,13 @@ def opening_fence(line: str) -> Fence | None:
 
 
 def closes_fence(line: str, marks: str) -> bool:
-    """Only a bare fence of the same character, and at least as long, closes one."""
+    """Whether a line is a bare fence of the same character, and at least as long."""
     fence = opening_fence(line)
     return fence is not None and fence.marks.startswith(marks) and not fence.after.strip()
 
 
 def without_code_blocks(text: str) -> str:
-    """A block that is never closed runs to the end."""
+    """Remove fenced code. A block that is never closed runs to the end."""
     if not _FENCE.search(text):
         return text
     prose, marks = [], ""

@@ -9,13 +9,13 @@ from soul.model.base.paths import is_file, is_folder, real_path
 
 
 def git_folder(folder: Path) -> Path | None:
-    """The one that all worktrees share."""
+    """Find the git folder that all of a repository's worktrees share."""
     own = own_git_folder(folder)
     return own.parents[1] if own and own.name != ".git" and own.parent.name == "worktrees" else own
 
 
 def own_git_folder(folder: Path) -> Path | None:
-    """In a worktree or a submodule, `.git` is a file that points to it."""
+    """Find a checkout's own git folder. In a worktree or submodule, `.git` points to it."""
     if is_folder(git := folder / ".git"):
         return git
     if not (pointer := small_text(git).removeprefix("gitdir:").strip()):
@@ -24,7 +24,7 @@ def own_git_folder(folder: Path) -> Path | None:
 
 
 def main_checkout(folder: Path) -> Path:
-    """Of a worktree. A bare repository has none, so each of its worktrees stands for itself."""
+    """Find a worktree's main checkout. In a bare repository each stands for itself."""
     git = git_folder(folder)
     if git is None or git.name != ".git" or git.parent == folder or is_bare(git):
         return folder

@@ -32,7 +32,6 @@ def find_hidden(text: str) -> Iterator[tuple[int, int]]:
 
 
 def reveal_hidden(text: str) -> str:
-    """`text` with each hidden character shown as its code, such as ⟨U+202E⟩."""
     return _replaced(text, lambda character: f"⟨U+{ord(character):04X}⟩")
 
 

@@ -33,7 +33,7 @@ class Locations(Struct, frozen=True, dict=True):
         return self.home / path
 
     def shorten(self, path: Path) -> str:
-        """A path for display, with `~` for the home folder."""
+        """Write a path for display, with `~` for the home folder."""
         return str("~" / path.relative_to(self.home) if path.is_relative_to(self.home) else path)
 
     @property
@@ -42,21 +42,12 @@ class Locations(Struct, frozen=True, dict=True):
 
     @cached_property
     def default_memory_folder(self) -> Path:
-        """Shared with the do-what app, so it is the same on every system."""
+        # Shared with the do-what app, so it is the same on every system.
         return self.xdg_config / "do-what" / "shared"
 
 
-def console_command() -> list[str]:
-    """The console `soul`, by absolute path."""
-    return _beside_interpreter("soul")
-
-
-def window_command() -> list[str]:
-    """The windowed program, which opens no console on Windows."""
-    return _beside_interpreter("soul-app")
-
-
-def _beside_interpreter(name: str) -> list[str]:
+def soul_command(name: str = "soul") -> list[str]:
+    """The words that start this Soul. `soul-app` opens no console on Windows."""
     program = Path(sys.executable).with_name(f"{name}.exe" if os.name == "nt" else name)
     if program.is_file():
         return [str(program)]
@@ -65,5 +56,4 @@ def _beside_interpreter(name: str) -> list[str]:
 
 
 def resource(name: str) -> Path:
-    """A file that ships with Soul, in a checkout, a wheel or a bundle alike."""
     return Path(soul_resources.__file__).parent / name

@@ -1,9 +1,93 @@
-"""A three-way line merge that never drops a line either side wrote."""
+"""Differences between texts, and merges that never drop a line either side wrote."""
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from soul.model.base.diffs import Hunk, hunks
+from soul.model.base.fences import closes_fence, opening_fence
+
+# Past this many changed lines, difflib may ignore very common ones to stay fast.
+EXACT_DIFF_LINES = 2000
+
+
+class Hunk(NamedTuple):
+    """Old lines `start` to `end` became `lines`."""
+
+    start: int
+    end: int
+    lines: Sequence[str]
+
+
+def hunks(old: Sequence[str], new: Sequence[str]) -> list[Hunk]:
+
+    from difflib import SequenceMatcher  # noqa: PLC0415 - hooks only read
+
+    shortest = min(len(old), len(new))
+    head = next((n for n in range(shortest) if old[n] != new[n]), shortest)
+    tail = next((n for n in range(shortest - head) if old[~n] != new[~n]), shortest - head)
+    old, new = old[head : len(old) - tail], new[head : len(new) - tail]
+    matcher = SequenceMatcher(None, old, new, autojunk=len(new) > EXACT_DIFF_LINES)
+    return [
+        Hunk(head + start, head + end, new[new_start:new_end])
+        for tag, start, end, new_start, new_end in matcher.get_opcodes()
+        if tag != "equal"
+    ]
+
+
+def unified_diff(old: str, new: str, name: str = "") -> str:
+    """The change as `diff -u` shows it; empty when there is none."""
+
+    import difflib  # noqa: PLC0415 - hooks only read
+
+    before, after = (text.removesuffix("\n").split("\n") if text else [] for text in (old, new))
+    return "\n".join(difflib.unified_diff(before, after, name, name, lineterm=""))
+
+
+def union(ours: str, theirs: str) -> str:
+    """Join two Markdown texts that have no known base. Each block keeps its own headings."""
+    sections = _sections(ours)
+    is_changed = False
+    for path, blocks in _sections(theirs).items():
+        present = {block.strip() for block in sections.get(path, ())}
+        new = [block for block in blocks if block.strip() not in present]
+        if new:
+            is_changed = True
+            order = list(sections)
+            kin = [at for at, other in enumerate(order) if other[: len(path) - 1] == path[:-1]]
+            if path not in sections:
+                order.insert(kin[-1] + 1 if kin else len(order), path)
+            sections = {key: sections.get(key, []) for key in order}
+            sections[path] += new
+    text = "".join(block for blocks in sections.values() for block in blocks)
+    return text.lstrip("\n") if is_changed else ours
+
+
+def _sections(text: str) -> dict[tuple[str, ...], list[str]]:
+    """The blocks under each chain of headings: a line with what is indented under it, or a fence.
+
+    A block starts with the blank lines before it.
+    """
+    sections: dict[tuple[str, ...], list[str]] = {(): []}
+    path: tuple[str, ...] = ()
+    fence, gap = "", ""
+    for line in text.removesuffix("\n").split("\n"):
+        blocks = sections[path]
+        if fence or (blocks and line[:1].isspace() and line.strip()):
+            blocks[-1] += f"{gap}{line}\n"
+            fence = "" if fence and closes_fence(line, fence) else fence
+        elif not line.strip():
+            gap += f"{line}\n"
+            continue
+        elif heading := re.match(r"(#{1,6}) ", line):
+            path = (*(h for h in path if h.index(" ") < len(heading[1])), line.rstrip())
+            while path in sections:  # a heading that recurs
+                path = (*path[:-1], f"{path[-1]} ")
+            sections[path] = [f"{gap}{line}\n"]
+        else:
+            blocks.append(f"{gap}{line}\n")
+            fence = opened.marks if (opened := opening_fence(line)) else ""
+        gap = ""
+    return sections
 
 
 class Merged(NamedTuple):

@@ -22,17 +22,17 @@ MOST_LINKS = 8
 
 
 def answers(path: Path) -> bool:
-    """At once for a local disk, and for a mount that is known to be stuck."""
+    """Whether the disk under a path responds. A local or known stuck one takes no time."""
     mount = _remote_mount_of(path)
     if mount is None:
         return True
-    waiting = (t for t in threading.enumerate() if isinstance(t, _Knock) and t.mount == mount)
-    knock = next(waiting, None) or _Knock(mount, path)
-    return knock.is_answered()
+    waiting = (t for t in threading.enumerate() if isinstance(t, _MountProbe) and t.mount == mount)
+    probe = next(waiting, None) or _MountProbe(mount, path)
+    return probe.is_answered()
 
 
-class _Knock(threading.Thread):
-    """While it waits, it is the record that its mount is stuck. It ends when the mount is back."""
+class _MountProbe(threading.Thread):
+    """Touches a mount. While it waits, it is the record that the mount is stuck."""
 
     def __init__(self, mount: str, path: Path) -> None:
         super().__init__(daemon=True)
@@ -62,7 +62,7 @@ def _remote_mount_of(path: Path) -> str | None:
 
 
 def _first_on_the_way(path: Path, mounts: frozenset[str], links: int = MOST_LINKS) -> str | None:
-    """Follows links one step at a time, so that it never touches such a mount itself."""
+    """Find the mount that a path leads into, link by link, without touching that mount."""
     at = ""
     for depth, part in enumerate(path.parts[1:], start=2):
         at = at.rpartition("/")[0] if part == ".." else f"{at}/{part}"
@@ -76,7 +76,7 @@ def _first_on_the_way(path: Path, mounts: frozenset[str], links: int = MOST_LINK
 
 @lru_cache(maxsize=1)
 def _remote_mounts(period: int) -> frozenset[str]:
-    """Read again for each `period`."""
+    """List the network mounts, anew for each `period`."""
     try:
         rows = [line.split(" ") for line in os.fsdecode(MOUNT_TABLE.read_bytes()).splitlines()]
     except OSError:

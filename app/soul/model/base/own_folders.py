@@ -9,7 +9,7 @@ APP_NAME = "soul-memory"
 
 
 def own_folders() -> tuple[str, str]:
-    """That of the settings, and that of the data."""
+    """Find Soul's settings folder and its data folder."""
     if sys.platform != "linux":
         import platformdirs  # noqa: PLC0415 - it costs a hook a tenth of its time
 

@@ -36,14 +36,14 @@ def require_answer(path: Path) -> None:
 
 
 def repository_folders(folder: Path, markers: tuple[str, ...] = (".git",)) -> list[Path]:
-    """From the git root down to `folder`; outside a repository, `folder` alone."""
+    """List the folders from the git root down to `folder`; outside git, `folder` alone."""
     upward = [folder, *folder.parents]
     marked = (at for at, path in enumerate(upward) for name in markers if exists(path / name))
     return upward[next(marked, 0) :: -1]
 
 
 def markdown_under(folder: Path, ending: str | tuple[str, ...] = ".md") -> list[Path]:
-    """Links are followed, though not in circles, and not across a whole disk."""
+    """Find the Markdown files below a folder, following links within limits."""
     found, visited = list[Path](), set[str]()
     for at, folders, names in islice(os.walk(folder, followlinks=True), MOST_FOLDERS):
         if os.path.realpath(at) in visited:
@@ -55,7 +55,7 @@ def markdown_under(folder: Path, ending: str | tuple[str, ...] = ".md") -> list[
 
 
 def is_same_file(one: Path, other: Path) -> bool:
-    """Also of files that are not there yet."""
+    """Whether two paths lead to one file, which need not exist yet."""
     one, other = real_path(one), real_path(other)
     return is_same_place(one, other) or (
         one.name == other.name and is_same_place(one.parent, other.parent)
@@ -72,7 +72,7 @@ def relative_name(path: Path, folder: Path) -> str:
 
 
 def is_same_place(one: Path, other: Path) -> bool:
-    """The disk is asked, since only it knows whether letter case matters."""
+    """Whether two paths are one place. Only the disk knows if letter case matters."""
     try:
         return one == other or (answers(one) and answers(other) and one.samefile(other))
     except (OSError, ValueError):
@@ -80,7 +80,7 @@ def is_same_place(one: Path, other: Path) -> bool:
 
 
 def is_storable(path: str) -> bool:
-    """SQLite and Soul's lists cannot hold a name that is not valid Unicode."""
+    """Whether a path is valid Unicode, which SQLite and Soul's lists require."""
     return path.isascii() or path.encode("utf-8", "replace").decode() == path
 
 
@@ -122,7 +122,6 @@ def through_text_link(path: Path, top: Path) -> Path:
 
 
 def make_private_folder(folder: Path) -> Path:
-    """Create one of Soul's own folders; every missing parent is private too."""
     if not folder.is_dir():
         make_private_folder(folder.parent)
         folder.mkdir(0o700, exist_ok=True)
@@ -130,7 +129,7 @@ def make_private_folder(folder: Path) -> Path:
 
 
 def escaped_name(name: str) -> str:
-    """Bytes that are not UTF-8 are spelt out, since neither SQLite nor JSON can hold them."""
+    """Spell out a name's bytes that are not UTF-8, which SQLite and JSON cannot hold."""
     return name if is_storable(name) else os.fsencode(name).decode("utf-8", "backslashreplace")
 
 
@@ -151,7 +150,7 @@ def signature_of(status: os.stat_result) -> str:
 
 
 def file_signature(path: Path) -> str:
-    """Changes when the file does, through a symlink and an atomic save as well."""
+    """A value that changes when the file does, through a link or an atomic save too."""
     if not answers(path):
         return "no answer"
     try:
@@ -164,3 +163,10 @@ def require_folder(folder: Path) -> None:
     require_answer(folder)
     if not folder.is_dir():
         raise SoulError("There is no folder {path}.", path=folder)
+
+
+def modified_at(path: Path, otherwise: float = 0.0) -> float:
+    try:
+        return path.stat().st_mtime if answers(path) else otherwise
+    except OSError:
+        return otherwise

@@ -1,8 +1,9 @@
 """Records that are kept or sent as JSON, and what to say when the JSON does not fit."""
 
 import re
+from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 
 import msgspec
 from msgspec import Struct, inspect
@@ -12,19 +13,12 @@ from soul.model.base.messages import SoulError
 
 T = TypeVar("T")
 AnyRecord = TypeVar("AnyRecord", bound=Struct)
+Parsed = tuple[Struct, dict[str, Any]]  # a record, and the JSON object that stands for it
 _STEP = r"\.(\w+)|\[(\d+)\]"
 
 
 class Record(Struct, frozen=True, rename="camel"):
-    """Missing keys take their defaults, and unknown keys are ignored."""
-
-
-class Mismatch(NamedTuple):
-    """The place at which a value does not fit its type."""
-
-    key: str
-    value: Any
-    expected: inspect.Type
+    """A stored value. Missing keys take their defaults, and unknown keys are ignored."""
 
 
 def to_json(value: object) -> Any:
@@ -44,6 +38,40 @@ def from_json(kind: type[T], value: object) -> T:
         ) from error
 
 
+def with_unknown_fields(record: Struct, sources: Iterable[Parsed]) -> Any:
+    """Give a record's JSON the fields that Soul did not know in `sources`, at any depth.
+
+    A part that has changed passes its fields to the new part that is most like it.
+    """
+    written = to_json(record)
+    old = [part for source in sources for part in _parts(*source)]
+    for part, stored in old:
+        if unknown := {k: v for k, v in stored.items() if k not in part.__struct_encode_fields__}:
+            kin = [pair for pair in _parts(record, written) if type(pair[0]) is type(part)]
+            heirs = [fields for new, fields in kin if new == part] or [
+                fields
+                for new, fields in kin
+                if new is record or all(new != other for other, _ in old)
+            ]
+            shared = [[k for k, v in fields.items() if stored.get(k) == v] for fields in heirs]
+            if any(shared) or any(fields in (written, *written.values()) for fields in heirs):
+                heirs[shared.index(max(shared, key=len))].update(unknown)
+    return written
+
+
+def _parts(value: object, stored: Any) -> Iterator[Parsed]:
+    """Yield each record within `value`, with its JSON object."""
+    if isinstance(value, Struct):
+        yield value, stored
+        for name, key in zip(value.__struct_fields__, value.__struct_encode_fields__, strict=True):
+            yield from _parts(getattr(value, name), stored[key]) if key in stored else ()
+    elif isinstance(value, tuple | list):
+        for pair in zip(value, stored, strict=False):
+            yield from _parts(*pair)
+    elif isinstance(value, dict):
+        yield from _parts([*value.values()], stored.values())
+
+
 def with_field(record: AnyRecord, name: str, value: object) -> AnyRecord:
     """A copy with one field changed. A dotted name leads into a nested record."""
     outer, _, inner = name.partition(".")
@@ -51,8 +79,10 @@ def with_field(record: AnyRecord, name: str, value: object) -> AnyRecord:
     return replace(record, **{outer: changed})
 
 
-def find_mismatch(kind: object, value: Any, error: msgspec.ValidationError) -> Mismatch:
-    """Follows the path that msgspec names. A missing field counts as None."""
+def find_mismatch(
+    kind: object, value: Any, error: msgspec.ValidationError
+) -> tuple[str, Any, inspect.Type]:
+    """Find the key that msgspec complains of, its value or None, and the type expected."""
     cause, path = str(error), ""
     if " - at `$" in cause:
         cause, _, path = cause.rpartition(" - at `$")  # the last, as a value may say it too
@@ -67,7 +97,7 @@ def find_mismatch(kind: object, value: Any, error: msgspec.ValidationError) -> M
                 expected = next(field.type for field in fields if field.encode_name == name)
             case inspect.CollectionType(item_type=item):
                 value, expected = value[int(index)], item
-    return Mismatch(key, value, without_none(expected))
+    return key, value, without_none(expected)
 
 
 def without_none(kind: inspect.Type) -> inspect.Type:
@@ -81,7 +111,7 @@ def without_none(kind: inspect.Type) -> inspect.Type:
 
 
 def decode_path(kind: type, value: Any) -> Path:
-    """The one type in records that msgspec does not know. `Path` refuses all but text."""
+    """Decode a `Path`, the one type in records that msgspec does not know."""
     return Path(value)
 
 

@@ -12,7 +12,7 @@ PLAIN_PATH = r"(?!(?i:file):)[\w./\\][\w ./\\:@$+=,()\[\]-]*(?<! )"
 
 
 def parse_request(raw: bytes) -> dict[str, object] | None:
-    """None unless it is a JSON object. Each pipe on Windows may add a byte order mark."""
+    """Parse a hook's request, whatever byte order marks pipes added. None if no object."""
     try:
         text = raw.decode(json.detect_encoding(raw), "surrogateescape")
         request = json.loads(text.lstrip("\ufeff"))

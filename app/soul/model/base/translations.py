@@ -17,7 +17,7 @@ def catalogue_file(code: str) -> Path:
 
 
 class Catalogue(Language):
-    """Compiled when it is opened, so the file that translators edit is the only one."""
+    """A language's translations, compiled on opening from the file that translators edit."""
 
     def __init__(self, path: Path) -> None:
         entries = polib.pofile(str(path), encoding="utf-8")

@@ -1,11 +1,27 @@
-"""Matching words: their stems, and long lists of them."""
+"""Matching words: their stems, long lists of them, and expressions compiled on first use."""
 
 import re
 from collections.abc import Iterable
+from typing import Any, cast
 
 _ENDING = re.compile(
     r"(?:ing(?<=...ing)|ed(?<=...ed)|ions?(?:(?<=...ation)|(?<=...ations))|s(?<![su]s))$"
 )
+
+
+def lazy(source: str, flags: int = 0) -> re.Pattern[str]:
+    """Make a pattern that is compiled on first use. It cannot be passed to `re`'s functions."""
+    return cast(re.Pattern[str], _Uncompiled(source, flags))
+
+
+class _Uncompiled:
+    def __init__(self, source: str, flags: int) -> None:
+        self._arguments = source, flags
+
+    def __getattr__(self, name: str) -> Any:
+        value = getattr(re.compile(*self._arguments), name)
+        setattr(self, name, value)
+        return value
 
 
 def stem(word: str) -> str:

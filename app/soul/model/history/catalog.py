@@ -13,10 +13,10 @@ from soul.model.history.records import TurnRecord
 from soul.model.history.search.lookup import TurnLookup
 from soul.model.history.search.query import Query, Ranges
 from soul.model.history.search.ranking import Ranking
-from soul.model.history.search.snippets import snippet_of_turn
+from soul.model.history.search.relevance import snippet_of_turn
 from soul.model.history.turns import StoredTurn
 from soul.model.history.withheld import Withheld
-from soul.model.projects.service import Projects
+from soul.model.projects.projects import Projects
 from soul.model.storage.database.connection import Database
 
 ProjectFilter = Path | str | None
@@ -28,10 +28,8 @@ SENTENCE_END = re.compile(r"[.!?] |[。！？](?=.)")
 class Session(Struct, frozen=True):
     agent: str
     id: str
-    project: str | None
     title: str  # what its first turn asked
     turns: int
-    started: float
     last_active: float
 
 
@@ -51,7 +49,7 @@ class Exchange(Struct, frozen=True):
 
 
 class Catalog:
-    """A filter that is None lets everything through, apart from what is `withheld`."""
+    """Looks up stored turns. A filter that is None passes all that is not `withheld`."""
 
     def __init__(
         self,
@@ -65,7 +63,6 @@ class Catalog:
         self.lookup = TurnLookup(database)
 
     def ids_of(self, project: ProjectFilter) -> list[str] | None:
-        """The ids of a project's clones, so that any of them finds the turns of all."""
         return None if project is None else self._projects.ids_of(Path(project))
 
     def turn(self, turn_id: str) -> StoredTurn | None:
@@ -76,11 +73,10 @@ class Catalog:
         return bool(self._database.value("SELECT 1 FROM turns WHERE id = ?", (turn_id,)))
 
     def agents(self) -> set[str]:
-        """Those that have a stored turn."""
         return {agent for (agent,) in self._database.rows("SELECT DISTINCT agent FROM turns")}
 
     def exchange(self, turn_id: str, quote: str) -> Exchange | None:
-        """None if the turn is gone."""
+        """Find the words around a quote. None if the turn is gone."""
         record = next(iter(self._records("id = ?", [turn_id], 1)), None)
         if record is None:
             return None
@@ -109,7 +105,6 @@ class Catalog:
         session: str | None = None,
         limit: int | None = None,
     ) -> list[StoredTurn]:
-        """Newest first."""
         return self._select(*self._scope(project, agent, session), limit)
 
     def session_of(self, turn_id: str) -> list[StoredTurn]:
@@ -120,27 +115,14 @@ class Catalog:
     def sessions(
         self, project: ProjectFilter = None, *, agent: str | None = None, limit: int = 200
     ) -> list[Session]:
-        """Most recently active first."""
         condition, values = self._scope(project, agent)
-        latest: dict[tuple[str, str], str | None] = {}
-        for row in newest_first(self._database, "agent, session, project", condition, values):
-            latest.setdefault((row[0], row[1]), row[2])
+        latest: dict[tuple[str, str], None] = {}
+        for row in newest_first(self._database, "agent, session", condition, values):
+            latest[row[0], row[1]] = None
             if len(latest) >= limit:
                 break
-        found = (self._session(*key, clone) for key, clone in latest.items())
+        found = (self._session(*key) for key in latest)
         return [session for session in found if session.turns]  # one may just have been forgotten
-
-    def search(
-        self,
-        text: str,
-        project: ProjectFilter = None,
-        *,
-        agent: str | None = None,
-        limit: int = 30,
-    ) -> list[Hit]:
-        """Best first. The last word may be unfinished."""
-        query = Query([text], [self.lookup], unfinished=True)
-        return self.hits(query, project, agent=agent, limit=limit)
 
     def hits(
         self,
@@ -200,18 +182,17 @@ class Catalog:
         rows = newest_first(self._database, "*", condition, values, -1 if limit is None else limit)
         return [TurnRecord.from_row(row) for row in rows]
 
-    def _session(self, agent: str, session: str, clone: str | None) -> Session:
+    def _session(self, agent: str, session: str) -> Session:
         mine = "FROM turns WHERE session = ?1 AND agent = ?2"
         sql = f"""SELECT (SELECT summary {mine} ORDER BY number LIMIT 1),
-            count(*), min(started), max(started) {mine}"""
-        summary, turns, started, last_active = self._database.rows(sql, (session, agent))[0]
+            count(*), max(started) {mine}"""
+        summary, turns, last_active = self._database.rows(sql, (session, agent))[0]
         title = (summary or "").partition(" → ")[0]
-        project = clone and str(self._projects.folder_of(clone))
-        return Session(agent, session, project, title, turns, started, last_active)
+        return Session(agent, session, title, turns, last_active)
 
 
 def _beginning(text: str, longest: int) -> str:
-    """Up to the end of a word, if one is near enough."""
+    """Cut text short, at the end of a word if one is near enough."""
     if len(text) <= longest:
         return text
     space = text.rfind(" ", longest * 2 // 3, longest)
@@ -219,7 +200,7 @@ def _beginning(text: str, longest: int) -> str:
 
 
 def _ending(text: str, longest: int) -> str:
-    """From the start of a sentence if one is near enough, or else of a word."""
+    """Keep the end of a text, from the start of a sentence or else of a word."""
     if len(text) <= longest:
         return text
     end = text[-longest:]

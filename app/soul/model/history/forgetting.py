@@ -6,10 +6,10 @@ from soul.model.base.paths import find_file
 from soul.model.history.recent import scope
 from soul.model.history.store import TurnStore
 from soul.model.history.withheld import FROM_THEN_ON, POSSIBLY_IN
+from soul.model.projects.projects import Projects
 from soul.model.projects.roots import STATE_FILE_NAME
-from soul.model.projects.service import Projects
-from soul.model.storage.database.connection import Database, as_list
-from soul.model.storage.service import Storage
+from soul.model.storage.database.connection import IN_LIST, Database, as_list
+from soul.model.storage.storage import Storage
 
 
 def erase_turns(
@@ -34,11 +34,10 @@ def erase_turns(
         roots.update(c.path for c in projects.registrar.clones.by_id.values() if c.id in in_clones)
         database.execute_many("INSERT OR IGNORE INTO forgotten_turns VALUES (?)", zip(ids))
         if values:
-            listed = "id IN (SELECT value FROM json_each(?))"
+            listed = f"id {IN_LIST}"
             TurnStore(database).remove(listed, [as_list(ids)], "removed")
             database.execute(
-                "DELETE FROM logs WHERE json_extract(CAST(cursor AS TEXT), '$.session') "
-                "IN (SELECT value FROM json_each(?))",
+                f"DELETE FROM logs WHERE json_extract(CAST(cursor AS TEXT), '$.session') {IN_LIST}",
                 (as_list({row["session"] for row in rows}),),
             )
         else:
@@ -54,7 +53,7 @@ def erase_turns(
 
 
 def scrub(database: Database) -> bool:
-    """Deleted text lingers in old index segments, free pages and the write-ahead log.
+    """Clear deleted text out of the index, the free pages and the write-ahead log.
 
     False if another program that is reading the database keeps some of it on disk.
     """

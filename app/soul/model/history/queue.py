@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple
 
-from soul.model.storage.database.connection import Database, as_list
+from soul.model.storage.database.connection import IN_LIST, Database, as_list
 
 # Removed is retracted or forgotten: what came from the turn goes with it.
 Fate = Literal["stored", "removed", "expired"]
@@ -24,12 +24,11 @@ class TurnQueue:
         return count
 
     def add(self, turns: Iterable[str], fate: Fate) -> None:
-        """Call it in the transaction that makes the change."""
+        """Queue turns, in the transaction that changes them."""
         sql = "INSERT OR REPLACE INTO turn_queue (turn, fate) VALUES (?, ?)"
         self._database.execute_many(sql, ((turn, fate) for turn in turns))
 
     def add_all(self) -> None:
-        """Oldest first, as a first scan would bring them."""
         self._database.execute(
             "INSERT OR REPLACE INTO turn_queue (turn, fate) "
             "SELECT id, 'stored' FROM turns ORDER BY started, serial"
@@ -40,10 +39,9 @@ class TurnQueue:
         return [QueuedTurn(*row) for row in self._database.rows(sql, (count,))]
 
     def take(self, queued: Sequence[QueuedTurn]) -> list[QueuedTurn]:
-        """Those that nobody else has taken, and whose turns have not changed again since."""
+        """Claim those of the queued turns that nobody has taken, and that have not changed."""
         rows = self._database.rows(
-            "DELETE FROM turn_queue WHERE ticket IN (SELECT value FROM json_each(?)) "
-            "RETURNING ticket",
+            f"DELETE FROM turn_queue WHERE ticket {IN_LIST} RETURNING ticket",
             (as_list(item.ticket for item in queued),),
         )
         taken = {row[0] for row in rows}

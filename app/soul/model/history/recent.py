@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from soul.model.base.text import estimate_tokens
 from soul.model.history.withheld import Withheld
-from soul.model.projects.service import Projects
+from soul.model.projects.projects import Projects
 from soul.model.storage.database.connection import Database
-from soul.model.storage.service import Storage
+from soul.model.storage.storage import Storage
 
 OWN_AGENT = "soul"  # reflection's turns are stored under this name
 SUMMARY_COLUMNS = "id, agent, session, number, project, started, summary, insights, tokens"
@@ -40,13 +40,13 @@ class TurnSummary(NamedTuple):
 
     @property
     def entry(self) -> str:
-        """As a model reads it."""
+        """Write the summary as a model reads it."""
         head = f"[Turn {self.number}] {self.summary} (id {self.id})"
         return "\n  - ".join([head, *self.insights])
 
 
 def without_output(line: str) -> str:
-    """Names what failed, but not what it printed, which anybody may have written.
+    """Keep what failed in a summary, but not what it printed, which anybody may have written.
 
     Older summaries, in the store and in exports, quote it. So this is applied on reading as well.
     """
@@ -56,7 +56,7 @@ def without_output(line: str) -> str:
 def newest_first(
     database: Database, columns: str, condition: str, values: Sequence[object], limit: int = -1
 ) -> Iterator[Row]:
-    """Turns that a wrong clock dated ahead come last, or they would hide all later work."""
+    """Select turns, newest first. Those that a wrong clock dated ahead come last."""
     now = database.clock() + _CLOCK_DRIFT
     for side in ("<=", ">"):
         sql = f"""SELECT {columns} FROM turns WHERE ({condition}) AND started {side} ?
@@ -93,7 +93,7 @@ def recent_summaries(
     withheld: Withheld,
     limit: int,
 ) -> list[TurnSummary]:
-    """Newest first. Reflection's own turns come only when their session is asked for."""
+    """List summaries, newest first. Reflection's come only if their session is asked for."""
     condition, values = scope(clones, session=session, withheld=withheld)
     if session is None:
         condition += f" AND agent != '{OWN_AGENT}'"

@@ -1,7 +1,6 @@
 """A row of the turns table, which is also a line of an export: a masked turn and its summary."""
 
-import os
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from sqlite3 import Row
 
@@ -9,34 +8,73 @@ import msgspec
 import zstandard
 from msgspec import Struct
 
-from soul.model.agents.logs.calls import Todo
+from soul.model.agents.logs.transcript import Turn
 from soul.model.base.messages import SoulError
 from soul.model.base.secrets import mask_secrets
-from soul.model.base.text import estimate_tokens
+from soul.model.base.text import estimate_tokens, shortened
 from soul.model.history import summaries
-from soul.model.history.recent import OWN_AGENT, without_output
-from soul.model.history.turn_body import TurnBody, masked
+from soul.model.history.recent import without_output
 from soul.model.history.turns import StoredTurn
 
+LONGEST_COMMAND, KEPT_END = 500, 150
+LONGEST_FAILURE = 400
 LONGEST_INSIGHT = 50  # tokens
 MOST_INSIGHTS = 5
 
 
-_decode_body = msgspec.json.Decoder(TurnBody).decode
+_decode_body = msgspec.json.Decoder(Turn).decode
+
+
+def masked(turn: Turn) -> Turn:
+    """Copy a turn, masked and then shortened, so that no half of a key is left."""
+    texts = [*turn.typed, *turn.replies, *turn.commands, *turn.failures, *turn.queued, *turn.files]
+    texts += turn.not_run
+    texts += [todo.text for todo in turn.todos] + [call.subject for call in turn.calls.values()]
+    whole = "\n".join([*texts, turn.trigger])  # one look at all of it is usually enough
+    mask = str if mask_secrets(whole) == whole else mask_secrets
+    return msgspec.structs.replace(
+        turn,
+        # A reader cannot see that text is a repeat once the first copy has been masked.
+        typed=list(dict.fromkeys(map(mask, turn.typed))),
+        replies=_without_echoes(list(map(mask, turn.replies))),
+        commands=list(dict.fromkeys(_both_ends(mask(c)) for c in turn.commands)),
+        not_run=[_both_ends(mask(command)) for command in turn.not_run],
+        failures=list(dict.fromkeys(shortened(mask(f), LONGEST_FAILURE) for f in turn.failures)),
+        trigger=mask(turn.trigger),
+        queued=list(map(mask, turn.queued)),
+        files=list(map(mask, turn.files)),
+        todos=[msgspec.structs.replace(todo, text=mask(todo.text)) for todo in turn.todos],
+        tools=dict(turn.tools),
+        calls={
+            call_id: msgspec.structs.replace(call, subject=_both_ends(mask(call.subject)))
+            for call_id, call in turn.calls.items()
+        },
+    )
+
+
+def _both_ends(command: str) -> str:
+    # A commit's signature comes last. An end that the reader has cut may be half of a key.
+    if len(command) <= LONGEST_COMMAND or command.endswith("…"):
+        return shortened(command, LONGEST_COMMAND)
+    return shortened(command, LONGEST_COMMAND - KEPT_END) + command[-KEPT_END:]
+
+
+def _without_echoes(replies: list[str]) -> list[str]:
+    return [reply for at, reply in enumerate(replies) if not at or reply != replies[at - 1]]
 
 
 class TurnRecord(Struct, gc=False):
     agent: str
     project: str | None  # the id of the clone that it was in
-    turn: TurnBody
+    turn: Turn
     summary: str
     insights: list[str]
     tokens: int
     rewritten: bool = False
 
     @classmethod
-    def of(cls, agent: str, project: str | None, turn: TurnBody) -> "TurnRecord":
-        """Takes a masked copy, since the reader may go on adding to the turn."""
+    def of(cls, agent: str, project: str | None, turn: Turn) -> "TurnRecord":
+        """Make a record from a masked copy, since the reader may go on adding to the turn."""
         turn = masked(turn)
         text = [*turn.typed, *turn.replies, *turn.files, *turn.commands, *turn.failures]
         tokens = estimate_tokens("\n".join(text))
@@ -67,19 +105,19 @@ class TurnRecord(Struct, gc=False):
 
     @property
     def holds_a_secret(self) -> bool:
-        """True only for a turn that was stored before the masking learnt of it."""
+        """Whether the turn was stored before the masking learnt of a secret in it."""
         summary = self.model_summary
         return masked(self.turn) != self.turn or mask_secrets(summary) != summary
 
     def rebuilt(self) -> "TurnRecord":
-        """Masked and summarised afresh. A model's summary stays."""
+        """Mask and summarise the turn afresh. A model's summary stays."""
         record = TurnRecord.of(self.agent, self.project, self.turn)
         if self.rewritten:
             record.rewrite(self.summary, self.insights)
         return record
 
     def stored(self, folder_of: Callable[[str], Path]) -> StoredTurn:
-        """`folder_of` gives the project's folder for a clone's id."""
+        """Make a `StoredTurn`. `folder_of` gives the project's folder for a clone's id."""
         turn = self.turn
         return StoredTurn(
             id=turn.id,
@@ -94,7 +132,7 @@ class TurnRecord(Struct, gc=False):
             commands=tuple(turn.commands),
             not_run=tuple(turn.not_run),
             failures=tuple(turn.failures),
-            todos=tuple(Todo(todo.text, todo.status, todo.id) for todo in turn.todos),
+            todos=tuple(turn.todos),
             started=turn.started,
             ended=turn.ended,
             finished=turn.finished,
@@ -108,17 +146,3 @@ class TurnRecord(Struct, gc=False):
             interrupted=turn.interrupted,
             cwd=turn.cwd,
         )
-
-
-def own_record(
-    session: str,
-    clone: str | None,
-    now: float,
-    task: str,
-    replies: Sequence[str],
-    tools: Mapping[str, int],
-) -> TurnRecord:
-    """The task is kept as the trigger, so that it never passes for something typed to an agent."""
-    turn = TurnBody(os.urandom(6).hex(), session, 1, now, now, trigger=task)
-    turn.replies, turn.tools, turn.finished = list(replies), dict(tools), True
-    return TurnRecord.of(OWN_AGENT, clone, turn)

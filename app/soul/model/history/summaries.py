@@ -3,10 +3,10 @@
 import re
 
 from soul.model.agents.logs.calls import OPEN_STATUSES
+from soul.model.agents.logs.transcript import Turn
 from soul.model.base.fences import without_code_blocks
 from soul.model.base.text import CHARACTERS_PER_TOKEN, estimate_tokens
 from soul.model.history.recent import without_output
-from soul.model.history.turn_body import TurnBody
 
 ASKED_TOKENS = 35
 OUTCOME_TOKENS = 45
@@ -22,12 +22,12 @@ _COMMIT = re.compile(
 )
 
 
-def summarise(turn: TurnBody) -> str:
+def summarise(turn: Turn) -> str:
     asked = _gist(" ".join([turn.trigger, *turn.typed[:1]]), ASKED_TOKENS)
     return " → ".join(filter(None, (asked, _outcome(turn))))
 
 
-def insights(turn: TurnBody) -> list[str]:
+def insights(turn: Turn) -> list[str]:
     found = []
     if turn.files:
         names = [_short_path(path, turn.cwd) for path in turn.files[:FILES_NAMED]]
@@ -63,7 +63,7 @@ def clip(text: str, tokens: int) -> str:
     return cut[: space if space > 0 else -4] + "…"
 
 
-def _outcome(turn: TurnBody) -> str:
+def _outcome(turn: Turn) -> str:
     if turn.failed and turn.failures:
         return clip(without_output(f"Failed: {turn.failures[-1]}"), OUTCOME_TOKENS)
     answer = _gist(turn.replies[-1], OUTCOME_TOKENS) if turn.replies else ""
@@ -79,6 +79,6 @@ def _gist(text: str, tokens: int) -> str:
 
 
 def _short_path(path: str, cwd: str) -> str:
-    """Relative to the working folder if that is short, and otherwise the name alone."""
+    """Write a path from the working folder if that is short, or else its name alone."""
     inner = path.removeprefix(cwd)[1:] if cwd and path.startswith(cwd) else ""
     return inner if 0 < len(inner) <= 30 else re.split(r"[/\\]", path)[-1]

@@ -39,7 +39,6 @@ class StoredTurn(Struct, frozen=True):
 
     @property
     def context(self) -> str:
-        """The whole turn as text."""
         asked = " ".join(filter(None, (self.trigger, self.prompt)))
         lists = {
             "Files written": self.files_written,
@@ -56,7 +55,7 @@ class StoredTurn(Struct, frozen=True):
         )
 
     def to_json(self) -> dict[str, Any]:
-        """The keys that scripts and agents rely on."""
+        """Give the turn under the keys that scripts and agents rely on."""
         return {
             "id": self.id,
             "agent": self.agent,

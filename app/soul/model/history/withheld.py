@@ -5,7 +5,7 @@ from pathlib import Path
 
 from soul.model.projects.exclusion import Exclusion
 from soul.model.storage.database.connection import IN_LIST, as_list
-from soul.model.storage.service import Storage
+from soul.model.storage.storage import Storage
 
 # Each takes a list of clones. What follows in a session that has been in one may quote it.
 FROM_THEN_ON = f"""serial IN (

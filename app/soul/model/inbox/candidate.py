@@ -8,8 +8,9 @@ from msgspec import Struct
 from soul.model.agents.registry import agent_name
 from soul.model.base.messages import Message, Plural
 from soul.model.history.withheld import Withheld
-from soul.model.inbox.kinds import ConfigFile, ImportedLine, Kind, Repeat, SavedLine, StoredKind
+from soul.model.inbox.kinds import ConfigFile, ImportedLine, Kind, Repeat, StoredKind
 from soul.model.memory.destinations import Destination
+from soul.model.memory.line import Line
 
 Tier = Literal["suggested", "maybe"]
 Status = Literal["pending", "accepted", "dismissed"]
@@ -27,7 +28,7 @@ class Source(Struct, frozen=True):
 
     @property
     def is_typed(self) -> bool:
-        """By the person, as opposed to a script, a model or a file."""
+        """Whether the person typed it, as opposed to a script, a model or a file."""
         return bool(self.turn) and not self.headless
 
 
@@ -54,7 +55,7 @@ class Candidate(Struct, frozen=True):
     score: float
     sources: tuple[Source, ...]  # newest first, never empty
     heading: str | None = None  # None lets Soul choose
-    contradicts: SavedLine | None = None
+    contradicts: Line | None = None
 
     @property
     def repeat(self) -> Repeat | None:
@@ -62,7 +63,6 @@ class Candidate(Struct, frozen=True):
 
     @property
     def said_in(self) -> list[Path]:
-        """The projects it came from, newest first."""
         return list(dict.fromkeys(source.project for source in self.sources if source.project))
 
     def concerns(self, project: Path) -> bool:
@@ -79,7 +79,7 @@ class Candidate(Struct, frozen=True):
 
     @property
     def rank(self) -> Rank:
-        """Greater is better. What the person wrote down leads, and then what they said again."""
+        """Its sort key; greater is better. Written rules lead, and then repeated ones."""
         is_suggested = self.tier == "suggested"
         is_own = is_suggested and isinstance(self.kind, ImportedLine)
         sessions = len({source.session for source in self.sources if not source.headless})

@@ -1,15 +1,13 @@
 """The kinds of candidate, each with its own data and its reason for being in the inbox."""
 
 import json
-from pathlib import Path
-from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from soul.model.base.messages import Message
 from soul.model.base.records import Record, to_json
-from soul.model.briefing.visibility.report import Fix
-from soul.model.memory.destinations import Destination
+from soul.model.briefing.reports import Fix
+from soul.model.memory.line import Line
 from soul.model.projects.project import Project, Reference
 from soul.model.projects.references import with_reference
 
@@ -25,14 +23,12 @@ RULE_REASONS = {
 
 
 class Kind(Record, frozen=True, tag_field="kind"):
-    """All but `Repeat` are stored and exported under their tags."""
-
     @property
     def name(self) -> str:
         return str(self.__struct_config__.tag)
 
     def explain(self, agent: str) -> Message:
-        """`agent` is the name of the one that it last came from."""
+        """Say why the card is here. `agent` names the one that it last came from."""
         raise NotImplementedError
 
 
@@ -85,12 +81,12 @@ class AccessRequest(Kind, frozen=True, tag="access"):
 
     @property
     def identity(self) -> str:
-        """Candidates' ids are made from it, so it stays as it is."""
+        """The text that its candidate's id is made from, which must therefore never change."""
         return json.dumps({"add": to_json(self.add), "sandboxOff": self.sandbox_off})
 
     @property
     def wording(self) -> str:
-        """Everything that granting it would store, the notes too, since agents read those."""
+        # Everything that granting it would store, the notes too, since agents read those.
         parts = [f"Read {ref.path}" + (f" — {ref.note}" if ref.note else "") for ref in self.add]
         return "; ".join(parts + ["Switch sandbox mode off"] * self.sandbox_off)
 
@@ -100,16 +96,10 @@ class AccessRequest(Kind, frozen=True, tag="access"):
         return replace(project, sandbox=project.sandbox and not self.sandbox_off)
 
 
-class SavedLine(NamedTuple):
-    text: str
-    file: Path  # the destination's own, or another instruction file of its project
-    destination: Destination
-
-
 class Repeat(Kind, frozen=True, tag="repeat"):
     """A typed rule that memory already had when it was said."""
 
-    line: SavedLine
+    line: Line
     cause: Message  # the likely reason why it had to be said again
     fix: Fix | None = None
     is_saved_elsewhere: bool = False  # only another project has the line

@@ -10,16 +10,16 @@ from msgspec.structs import replace
 
 from soul.model.base.messages import Message, SoulError
 from soul.model.base.paths import is_same_file, through_text_link
+from soul.model.projects.projects import Projects
 from soul.model.projects.roots import MEMORY_FILES
-from soul.model.projects.service import Projects
 from soul.model.storage.last_good import ABOUT_YOU_FILE, RULES_FILE
-from soul.model.storage.service import Storage
+from soul.model.storage.storage import Storage
 
 Layer = Literal["system", "project"]
 
 
 class Destination(Struct, frozen=True):
-    """It names a place, not a file: the memory folder may move, and a project gain an AGENTS.md."""
+    """A place to save lines. It names no file: folders move, and projects gain files."""
 
     NAME: ClassVar[str]  # stored, so it never changes
 
@@ -30,11 +30,11 @@ class Destination(Struct, frozen=True):
 
     @classmethod
     def at(cls, address: str) -> Self:
-        """`address` is what follows the name in a key."""
+        """Make one from the `address` that follows its name in a key."""
         return cls()
 
     def file(self, places: "Places") -> Path:
-        """It may not exist yet."""
+        """Find its file, which may not exist yet."""
         raise NotImplementedError
 
     def label(self, places: "Places") -> Message:
@@ -42,7 +42,6 @@ class Destination(Struct, frozen=True):
 
     @property
     def project(self) -> Path | None:
-        """The one project that it is confined to, if any."""
         return None
 
     @property
@@ -108,7 +107,6 @@ class InProject(Destination, frozen=True):
 
     @property
     def place(self) -> Message:
-        """Its name within the project."""
         raise NotImplementedError
 
     @property
@@ -191,7 +189,7 @@ class ProjectFile(InProject, frozen=True):
         return f"{self.NAME}:{self.root}\n{self.name}"
 
     def covers(self, other: Destination) -> bool:
-        """Only some agents read it, and some only in its folder."""
+        # Only some agents read it, and some only in its folder.
         return other == self
 
 

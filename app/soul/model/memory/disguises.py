@@ -4,16 +4,9 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
+from soul.model.base import paths
 from soul.model.base.messages import Message, SoulError
-from soul.model.base.paths import (
-    is_file,
-    is_inside,
-    is_same_file,
-    link_written_as_text,
-    relative_name,
-    repository_folders,
-)
-from soul.model.base.patterns import lazy
+from soul.model.base.words import lazy
 from soul.model.memory.checks.contents import conflict_markers
 from soul.model.memory.markdown.outline import Outline
 from soul.model.storage.files.links import stand_in_message, stand_in_problem
@@ -23,8 +16,7 @@ _REMARK = lazy(
     r"\s*(?:<!--|>|\[//\]:|[_*]{1,2}\S|#+ *(?=\W*(?:auto|generated|do not edit)))", re.IGNORECASE
 )
 _ABOUT_ITSELF = lazy(
-    r"\W*(?:\w+:\W*)?(?:this (?:file|document)|本文件|此文件|このファイル)",
-    re.IGNORECASE,
+    r"\W*(?:\w+:\W*)?(?:this (?:file|document)|本文件|此文件|このファイル)", re.IGNORECASE
 )
 _GENERATED = lazy(
     r"\b(?:auto(?:matically)?[- ]?generated|generated (?:automatically|by|from|with|file)"
@@ -52,7 +44,7 @@ class Generated(NamedTuple):
             return Message(
                 "{name} is generated from {source}, and will be overwritten.",
                 name=self.path.name,
-                source=relative_name(self.source, self.path.parent),
+                source=paths.relative_name(self.source, self.path.parent),
             )
         return Message(
             "{name} says that it is generated, so what is added here may be overwritten.",
@@ -61,7 +53,7 @@ class Generated(NamedTuple):
 
 
 def as_generated(path: Path, text: str) -> Generated | None:
-    """Only a header's remarks on the whole file count: "Never edit generated code" is a rule."""
+    """Tell a generated file by its header alone: "Never edit generated code" is a rule."""
     header, in_comment = [], False
     for line in text[:4000].split("\n")[:HEADER_LINES]:
         if in_comment or _REMARK.match(line) or _ABOUT_ITSELF.match(line):
@@ -72,18 +64,22 @@ def as_generated(path: Path, text: str) -> Generated | None:
         for line in header
     ):
         return None
-    top = repository_folders(path.parent)[0]
+    top = paths.repository_folders(path.parent)[0]
     named = (
         start / name
         for name in _NAMED_FILE.findall("\n".join(header))
         for start in (path.parent, top)
     )
-    sources = (f for f in named if is_file(f) and is_inside(f, top) and not is_same_file(f, path))
+    sources = (
+        f
+        for f in named
+        if paths.is_file(f) and paths.is_inside(f, top) and not paths.is_same_file(f, path)
+    )
     return Generated(path, next(sources, None))
 
 
 def text_link_problem(path: Path) -> Message | None:
-    target = link_written_as_text(path)
+    target = paths.link_written_as_text(path)
     return stand_in_message(path, target) if target else stand_in_problem(path)
 
 

@@ -1,5 +1,6 @@
 """A memory file that is open for editing while others may write it too."""
 
+import threading
 from contextlib import suppress
 from pathlib import Path
 
@@ -7,22 +8,60 @@ from soul.model.base.merge import Merged, merge
 from soul.model.base.messages import Message, SoulError
 from soul.model.base.paths import exists, is_file, is_folder, repository_folders
 from soul.model.memory.disguises import Generated, as_generated, text_link_problem
-from soul.model.memory.service import Memory
-from soul.model.memory.shared_text import SharedText
+from soul.model.memory.memory import Memory
 from soul.model.storage.drafts import Draft
 from soul.model.storage.files.disk import is_read_only
-from soul.model.storage.files.links import ForeignLinkError, Link
+from soul.model.storage.files.links import ForeignLinkError, Symlink
 from soul.model.storage.files.text_file import TextFile
-from soul.model.storage.service import Storage
+from soul.model.storage.storage import Storage
 
 REWRITE_SECONDS = 3
 
 
-class Document(SharedText):
-    """`refresh` only reads. `save` and `keep_versions` may wait, and can run on another thread,
-    though not at the same time as `refresh`.
+class SharedText:
+    """A text that one thread types into while another saves it.
 
-    No call raises or loses typing: what went wrong is in `problem`.
+    Saving may bring in others' lines before the editor can show them. No key undoes that.
+    """
+
+    def __init__(self, base: str, text: str) -> None:
+        self.base = base  # what `text` is an edit of
+        self.text = text
+        self.shown = text  # what the editor has
+        self._lock = threading.Lock()
+
+    @property
+    def unsaved(self) -> bool:
+        base, text = self.snapshot()
+        return text != base
+
+    def snapshot(self) -> tuple[str, str]:
+        with self._lock:
+            return self.base, self.text
+
+    def show(self) -> str:
+        """Give the editor the text as it is now."""
+        self.shown = self.text
+        return self.shown
+
+    def edit(self, typed: str) -> None:
+        """Take in the editor's text, which has become `typed`."""
+        with self._lock:
+            self.text, self.shown = merge(self.shown, typed, self.text).text, typed
+
+    def rebase(self, earlier: str, stored: str) -> Merged:
+        """Merge in a file that went from `earlier` to `stored`. Typing since then stays."""
+        with self._lock:
+            merged = merge(earlier, self.text, stored)
+            self.base, self.text = stored, merged.text
+        return merged
+
+
+class Document(SharedText):
+    """An open file. No call raises or loses typing: what went wrong is in `problem`.
+
+    `refresh` only reads. `save` and `keep_versions` may wait, and can run on another thread, though
+    not at the same time as `refresh`.
     """
 
     def __init__(self, storage: Storage, memory: Memory, path: Path) -> None:
@@ -32,7 +71,7 @@ class Document(SharedText):
         self.conflicts: tuple[int, ...] = ()  # lines kept in two wordings, until acknowledged
         self.editable = True
         self.generated: Generated | None = None
-        self.refused_link: Link | None = None  # which the person may allow
+        self.refused_link: Symlink | None = None  # which the person may allow
         self._may_create = False
         self._storage = storage
         self._files = storage.files
@@ -47,7 +86,7 @@ class Document(SharedText):
 
     @property
     def is_being_rewritten(self) -> bool:
-        """`generate > file` empties the file first. Its new text is worth a short wait."""
+        """Whether the file was just emptied, as by `generate > file`, and is worth a wait."""
         with suppress(OSError):
             if not is_file(self.path):
                 return False
@@ -69,7 +108,6 @@ class Document(SharedText):
         self._may_create = True
 
     def refresh(self) -> None:
-        """Take in what others have written."""
         self.refused_link = None
         try:
             found = self._storage.read_on_disk(self.path)
@@ -132,11 +170,11 @@ class Document(SharedText):
         return merged.text
 
     def _has_vanished(self, found: TextFile) -> bool:
-        """A deleted file empties the editor only when there is nothing to lose by that."""
+        # A deleted file empties the editor only when there is nothing to lose by that.
         return not found.exists and (self.unsaved or not is_folder(self.path.parent))
 
     def _removal(self, found: TextFile) -> Message | None:
-        """A file that is made anew on another branch would keep git from switching back."""
+        # A file that is made anew on another branch would keep git from switching back.
         if found.exists or not self.base or self._may_create or not self.unsaved:
             return None
         folder = self.path.parent

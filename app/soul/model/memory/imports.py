@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 from soul.model.agents.formats.markdown import import_names, without_comments
-from soul.model.base.git_ignore import is_ignored
+from soul.model.base.git_tracking import is_ignored
 from soul.model.base.paths import is_file, is_inside, repository_folders
 
 

@@ -6,27 +6,16 @@ import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from soul.model.agents.registry import INSTRUCTION_FILES
-from soul.model.base.paths import (
-    exists,
-    is_file,
-    is_folder,
-    real_path,
-    relative_name,
-    through_text_link,
-)
+from soul.model.agents.registry import INSTRUCTION_FILES, SPECS
+from soul.model.base import paths
 from soul.model.memory.tree import Tree
 from soul.model.projects.git import ask_git
 from soul.model.projects.roots import existing_memory_file
-from soul.model.storage.service import Storage
+from soul.model.storage.storage import Storage
 
 # Some agent reads each of these in whatever folder it is.
 NAMES = (*INSTRUCTION_FILES, ".windsurfrules")
-RULE_FOLDERS = {
-    ".claude/rules": (".md",),
-    ".cursor/rules": (".mdc", ".md"),
-    ".github/instructions": (".instructions.md",),
-}
+_RULES = {at: endings for spec in SPECS.values() for at, endings in spec.rule_folders.items()}
 ENDINGS = (".md", ".mdc", "rules")
 LISTING_SECONDS = 120
 
@@ -35,7 +24,7 @@ _WHOLE_NAME = re.compile(
         "|".join(map(re.escape, NAMES)),
         "|".join(
             f"{re.escape(folder)}/.+{re.escape(ending)}"
-            for folder, endings in RULE_FOLDERS.items()
+            for folder, endings in _RULES.items()
             for ending in endings
         ),
     ),
@@ -60,11 +49,8 @@ class InstructionFiles:
         self._searched: dict[Path, tuple[float, set[str]]] = {}
 
     def of(self, root: Path, *, afresh: bool = False) -> list[str]:
-        """Their names, the main file first. A file that has two names comes once.
-
-        It may start git, so the window asks on another thread.
-        """
-        if not is_folder(root):
+        """List a project's instruction files, the main one first. It may start git."""
+        if not paths.is_folder(root):
             return []
         nested, main = self._nested(root, afresh), existing_memory_file(root)
         folders = {"", *filter(None, map(folder_governed_by, nested))}
@@ -72,9 +58,11 @@ class InstructionFiles:
         found = nested.union(*(_beside(root, folder) for folder in folders))
         names = sorted(found, key=lambda name: (folder_governed_by(name), name[0] == ".", name))
         by_target: dict[Path, str] = {}
-        for name in [relative_name(main, root), *names] if main else names:
-            if is_file(root / name):
-                by_target.setdefault(real_path(through_text_link(root / name, root)), name)
+        for name in [paths.relative_name(main, root), *names] if main else names:
+            if paths.is_file(root / name):
+                by_target.setdefault(
+                    paths.real_path(paths.through_text_link(root / name, root)), name
+                )
         return list(by_target.values())
 
     def _nested(self, root: Path, afresh: bool) -> set[str]:
@@ -92,26 +80,30 @@ class InstructionFiles:
         )
         if listed:
             return (name for name in listed.split("\0") if not _is_third_party(name))
-        if listed is not None and exists(root / ".git"):
+        if listed is not None and paths.exists(root / ".git"):
             return ()
         tree = Tree(root, self._storage.files)
-        paths = (
+        candidates = (
             path for name in tree.names() if name.endswith(ENDINGS) for path in tree.named(name)
         )
-        return (relative_name(path, root) for path in paths if not tree.may_be_absent(path.parent))
+        return (
+            paths.relative_name(path, root)
+            for path in candidates
+            if not tree.may_be_absent(path.parent)
+        )
 
 
 def _is_third_party(name: str) -> bool:
-    """Committed or not, such instructions are for those who work on another project."""
+    # Committed or not, such instructions are for those who work on another project.
     return not {"node_modules", "vendor", "third_party", ".worktrees", "worktrees"}.isdisjoint(
         name.split("/")[:-1]
     )
 
 
 def _beside(root: Path, folder: str) -> Iterator[str]:
-    paths = [root / folder / name for name in NAMES]
-    for rules in RULE_FOLDERS:
+    candidates = [root / folder / name for name in NAMES]
+    for rules in _RULES:
         for at, _, files in os.walk(root / folder / rules):
-            paths += (Path(at, file) for file in files)
-    names = (relative_name(path, root) for path in paths if is_file(path))
+            candidates += (Path(at, file) for file in files)
+    names = (paths.relative_name(path, root) for path in candidates if paths.is_file(path))
     return (name for name in names if folder_governed_by(name) is not None)

@@ -1,22 +1,57 @@
 """Soul's own changes to memory, recorded so that each can be taken back."""
 
 import json
+import re
 from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from soul.model.base.diffs import hunks
-from soul.model.base.merge import merge
+from soul.model.base.merge import hunks, merge
 from soul.model.base.messages import Message, SoulError
 from soul.model.base.secrets import mask_json
-from soul.model.memory.excerpts import excerpts, is_settings, places_of
-from soul.model.storage.files.service import Files, TextEdit, as_byte_edit
+from soul.model.memory.markdown.outline import Outline
+from soul.model.projects.repositories import JOINS_FILE
+from soul.model.storage.files.files import FileEdit, Files, as_byte_edit
 from soul.model.storage.files.text_file import TextFile
-from soul.model.storage.service import Storage
+from soul.model.storage.last_good import GUARDS_FILE
+from soul.model.storage.storage import Storage
 
+SETTINGS_ENDINGS = (".toml", ".json", ".jsonc", ".json5")
+
+_PIECES = re.compile(rb"\w+|\W")
+_SETTING_NAME = re.compile(rb"""\w+["']?[ \t]*[:=][ \t]*\Z""")
+_LONGEST_NAME = 80
 UNDO_DEPTH = 100
 LOCK = "journal"
+
+
+def is_settings(path: Path) -> bool:
+    return path.suffix.lower() in SETTINGS_ENDINGS and path.name not in (GUARDS_FILE, JOINS_FILE)
+
+
+def excerpts(before: bytes | None, after: bytes | None) -> tuple[bytes | None, bytes | None]:
+    """The stretch that differs, before and after. A changed value comes with its name."""
+    if before is None or after is None:
+        return before, after
+    old, new = _PIECES.findall(before), _PIECES.findall(after)
+    head = _shared_start(old, new)
+    tail = _shared_start(old[head:][::-1], new[head:][::-1])
+    named = _SETTING_NAME.search(b"".join(old[:head])[-_LONGEST_NAME:])
+    name = named[0] if named else b""
+    old, new = old[head : len(old) - tail], new[head : len(new) - tail]
+    return name + b"".join(old), name + b"".join(new)
+
+
+def places_of(excerpt: bytes | None, file: bytes | None) -> list[tuple[int, int]]:
+    # A limit of 6000 is not found in one of 60000.
+    pattern = re.escape(excerpt or b"") + rb"(?!(?<=\w)\w)"
+    return [found.span() for found in re.finditer(pattern, file or b"")]
+
+
+def _shared_start(old: list[bytes], new: list[bytes]) -> int:
+    differing = (at for at, pair in enumerate(zip(old, new, strict=False)) if pair[0] != pair[1])
+    return next(differing, min(len(old), len(new)))
 
 
 class UndoStep(NamedTuple):
@@ -25,28 +60,29 @@ class UndoStep(NamedTuple):
 
 
 class Journal:
-    """The intent is stored before a file is written, so a crash between the two can be settled.
+    """The undo journal. It stores the intent before a file is written, to settle a crash.
 
-    Rows that refer to a change with ON DELETE CASCADE, such as decisions, stand or fall with it.
-    Of a settings file, only the excerpt that changed is stored, and no version.
+    Rows that refer to a change with ON DELETE CASCADE, such as decisions, stand or fall with it. Of
+    a settings file, only the excerpt that changed is stored, and no version.
     """
 
     def __init__(self, storage: Storage) -> None:
         self._files = storage.files
         self._config_files = storage.config_files
+        self._memory_changed = storage.memory_changed
         self._database = storage.database
 
     def apply(
         self,
         label: Message,
-        edits: Mapping[Path, TextEdit],
+        edits: Mapping[Path, FileEdit],
         record: Callable[[int], None] | None = None,
     ) -> bool:
-        """Edit the files in order, as one undoable change, and say whether any changed.
+        """Edit, create or delete the files in order, as one undoable change. False if none changed.
 
         `record` is given the change's id, to store the rows that belong to it.
         """
-        with self._files.lock(LOCK):
+        with self._memory_changed.deferred(), self._files.lock(LOCK):
             self._settle()
             with self._database.transaction():
                 change = self._database.value(
@@ -68,7 +104,6 @@ class Journal:
             return any(changed)
 
     def last(self) -> UndoStep | None:
-        """What `undo` would take back."""
         sql = "SELECT id, label FROM changes WHERE state = 'done' ORDER BY id DESC LIMIT 1"
         for change, label in self._database.rows(sql):
             return UndoStep(change, Message.from_json(json.loads(label)))
@@ -76,7 +111,7 @@ class Journal:
 
     def undo(self) -> Message:
         """Take back the last change. A file nobody has touched since gets its exact bytes back."""
-        with self._files.lock(LOCK):
+        with self._memory_changed.deferred(), self._files.lock(LOCK):
             self._settle()
             last = self.last()
             if last is None:
@@ -115,7 +150,7 @@ class Journal:
     def _files_for(self, path: Path) -> Files:
         return self._config_files if is_settings(path) else self._files
 
-    def _write(self, change: int, path: Path, edit: TextEdit) -> bool:
+    def _write(self, change: int, path: Path, edit: FileEdit) -> bool:
         def announce(file: TextFile) -> bytes | None:
             raw = as_byte_edit(edit)(file)
             kept = excerpts(file.raw, raw) if is_settings(path) else (file.raw, raw)
@@ -189,9 +224,11 @@ def _keeping_used_heading(before: str, after: str, now: str) -> str:
     """The text to go back to. A heading that came with a line stays if others have joined it."""
     lines = after.split("\n")
     added = [line for hunk in hunks(before.split("\n"), lines) for line in hunk.lines if line]
-    if len(added) == 2 and added[0].startswith("#"):
-        section = now.partition(f"{added[0]}\n")[2].partition("\n#")[0]
-        if section.replace(added[1], "").strip():
+    if len(added) == 2:
+        outline = Outline(now)
+        own = next((h for h in outline.headings if outline.lines[h.lines.start] == added[0]), None)
+        section = (outline.lines[at] for at in (outline.body_of(own) if own else ()))
+        if any(line.strip() and line != added[1] for line in section):
             lines.remove(added[1])
             return "\n".join(lines)
     return before

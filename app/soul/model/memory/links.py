@@ -27,7 +27,7 @@ class Link(NamedTuple):
 
     @property
     def anchor(self) -> str:
-        """A heading of the same file."""
+        """The heading that it names, if it points into the same file."""
         return unquote(self.address[1:]).lower() if self.address.startswith("#") else ""
 
     def locate(self, folder: Path, project: Path | None, home: Path) -> tuple[Path, int]:
@@ -47,7 +47,7 @@ class Link(NamedTuple):
 
 
 def link_at(line: str, column: int) -> Link | None:
-    """The one at a column, or else the nearest on the line."""
+    """Find the link at a column, or else the nearest on the line."""
     nearest = min(
         LINK.finditer(line),
         key=lambda found: max(found.start() - column, column - found.end(), 0),
@@ -57,5 +57,5 @@ def link_at(line: str, column: int) -> Link | None:
 
 
 def is_markdown(path: Path) -> bool:
-    """By what it really is, since a symlink may have any name."""
+    """Whether a path leads to a Markdown file. A symlink may have any name."""
     return real_path(path).suffix.lower() in SAFE_TO_OPEN

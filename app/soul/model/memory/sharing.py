@@ -5,14 +5,14 @@ from typing import Literal
 
 from soul.model.base.messages import Message, SoulError
 from soul.model.base.paths import is_folder, relative_name
-from soul.model.memory.service import Memory
+from soul.model.memory.memory import Memory
 from soul.model.projects.git import ask_git
 
 Sharing = Literal["tracked", "untracked", "ignored", "no-git"]
 
 
 def sharing_of(file: Path) -> Sharing:
-    """It starts git. A file that is yet to be written is judged by its name."""
+    """Ask git who gets a file. One that is yet to be written is judged by its name."""
     folder = next(parent for parent in file.parents if is_folder(parent))
     name = relative_name(file, folder)
     tracked = ask_git(folder, "--literal-pathspecs", "ls-files", "--", name)
@@ -24,7 +24,7 @@ def sharing_of(file: Path) -> Sharing:
 
 
 def keep_out_of_git(memory: Memory, file: Path) -> Message:
-    """Through this clone's own list, so that the team's .gitignore stays as it is."""
+    """Ignore a file in this clone's own list, leaving the team's .gitignore as it is."""
     answer = ask_git(file.parent, "rev-parse", "--git-path", "info/exclude")
     if answer is None:
         raise SoulError("{path} is not in a git repository.", path=file)

@@ -8,11 +8,11 @@ from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
-from soul.model.base.git_ignore import ignore_rules, ignores
+from soul.model.base.git_tracking import ignore_rules, ignores
 from soul.model.base.messages import SoulError
 from soul.model.base.paths import exists, is_inside
 from soul.model.projects.git import ask_git
-from soul.model.storage.files.service import Files
+from soul.model.storage.files.files import Files
 
 MOST_ENTRIES, MOST_COMPLETIONS = 50_000, 50
 # Made by a tool or kept out of the repository, so missing from a fresh checkout.
@@ -29,7 +29,6 @@ class Tree:
         self._ignored: dict[Path, list[str]] = {}
 
     def named(self, name: str) -> list[Path]:
-        """Every file or folder called `name`, shallowest first."""
         found = (Path(folder, name) for folder in self._folders_by_entry.get(name, ()))
         return [path for path in found if exists(path)]
 

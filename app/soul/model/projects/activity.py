@@ -6,12 +6,11 @@ from pathlib import Path
 from soul.model.storage.database.connection import Database
 
 
-class Activity:
+class CloneUse:
     def __init__(self, database: Database) -> None:
         self._database = database
 
     def folders(self) -> dict[str, Path]:
-        """Where each clone was last seen, by its id."""
         return {one: Path(path) for one, path in self._database.rows("SELECT id, path FROM clones")}
 
     def last_used(self) -> dict[str, float]:

@@ -1,14 +1,19 @@
-"""What a repository says about itself, read from its files without starting git."""
+"""What a repository and its folder say about themselves, read without starting git."""
 
+import os
 import re
+import time
 from contextlib import suppress
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
 from soul.model.base.git_files import git_folder, small_text
-from soul.model.base.paths import real_path
-from soul.model.base.tags import tag
+from soul.model.base.paths import is_folder, real_path
+from soul.model.base.records import Record
+from soul.model.base.text import tag
 
+MOST_ENTRIES = 200
 # Made with the repository and then left alone, so their time survives a move but not a new clone.
 BIRTHMARKS = ("description", "objects/info")
 REMOTE_URL = r'(?im)^\s*\[remote "(.*)"\][^[]*?^\s*url\s*=\s*"?(.*?)"?\s*$'
@@ -26,9 +31,47 @@ URL_REWRITES = (
 )
 
 
+class FolderMark(Record, frozen=True):
+    """Knows a folder again without git: after a move, or after its repository was replaced."""
+
+    inode: str = ""  # with its device
+    seen_at: int = 0  # in nanoseconds
+
+    def fits(self, folder: Path) -> bool:
+        """Whether this is the folder that was marked.
+
+        A new folder often gets a deleted one's inode, but holds nothing from before the mark.
+        """
+        with suppress(OSError):
+            if self.inode and self.inode == inode_of(folder):
+                with os.scandir(folder) as entries:
+                    found = (e.stat(follow_symlinks=False) for e in islice(entries, MOST_ENTRIES))
+                    return any(status.st_ctime_ns < self.seen_at for status in found)
+        return False
+
+    def renewed(self, folder: Path) -> "FolderMark":
+        """A mark of the folder that is there now, which is this one if it still serves."""
+        inode = inode_of(folder)
+        if not inode or self.fits(folder) or (inode == self.inode and is_empty(folder)):
+            return self
+        return FolderMark(inode, time.time_ns())  # the system's clock, as files' times are
+
+
+def inode_of(folder: Path) -> str:
+    with suppress(OSError, ValueError):
+        if is_folder(folder):
+            status = folder.stat()
+            return f"{status.st_dev}:{status.st_ino}"
+    return ""
+
+
+def is_empty(folder: Path) -> bool:
+    return is_folder(folder) and not any(folder.glob("*"))
+
+
 class Checkout(NamedTuple):
     git: Path  # the folder that all of its worktrees share
-    born: int  # when that was made, in nanoseconds; 0 if there is no telling
+    created_ns: int  # when that was made; 0 if there is no telling
     copied: int  # when it was copied with its times kept, as by `cp -a`; 0 for the original
     remote: str  # a tag of the hosted remote, which holds nothing of the address but its name
     source: Path | None  # the remote, if that is a folder
@@ -79,7 +122,7 @@ def _address(url: str) -> str:
 
 
 def _remote_urls(git: Path) -> list[str]:
-    """The address of `origin`, or else of every remote, since any one may be a shared template."""
+    """Read the address of `origin`, or else of every remote: one may be a template."""
     urls: dict[str, str] = dict(re.findall(REMOTE_URL, small_text(git / "config")))
     return [*filter(None, [urls["origin"]] if "origin" in urls else urls.values())]
 

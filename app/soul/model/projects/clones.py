@@ -9,18 +9,16 @@ from collections.abc import Container, Iterator
 from itertools import chain, count
 from pathlib import Path
 
+from msgspec import field
 from msgspec.structs import replace
 
 from soul.model.base.git_files import git_folder
 from soul.model.base.paths import is_folder, is_same_place
 from soul.model.base.records import Record
-from soul.model.base.tags import first_id, name_in, tag
-from soul.model.projects.checkout import Checkout, read_checkout, was_cloned
-from soul.model.projects.folder_marks import FolderMark, inode_of
-from soul.model.projects.joins import Joins
-from soul.model.projects.repositories import Key, Repository, RepositoryList
-from soul.model.projects.roots import checkout_around
-from soul.model.projects.spellings import windows_form
+from soul.model.base.text import first_id, name_in, tag
+from soul.model.projects.checkout import Checkout, FolderMark, inode_of, read_checkout, was_cloned
+from soul.model.projects.repositories import Joins, Key, Repository, RepositoryList
+from soul.model.projects.roots import checkout_around, windows_form
 from soul.model.projects.worktrees import repository_of
 
 
@@ -33,7 +31,7 @@ class Clone(Record, frozen=True, omit_defaults=True):
     is_main: bool = False  # the one of its repository's clones that stands for them all
     is_guest: bool = False  # its repository was known before it, and stays if its remote changes
     is_vacated: bool = False  # its project has moved on, so a folder that appears here is another
-    born: int = 0
+    created_ns: int = field(default=0, name="born")
     copied: int = 0
     mark: FolderMark = FolderMark()
     remote: str = ""
@@ -51,33 +49,33 @@ class Clone(Record, frozen=True, omit_defaults=True):
 
     def is_held_by(self, checkout: Checkout | None) -> bool:
         """Whether its folder, which now has `checkout`, still holds this clone."""
-        if not self.born:  # a plain folder may gain a repository, but not a ready-made one
+        if not self.created_ns:  # a plain folder may gain a repository, but not a ready-made one
             is_brought = checkout and (checkout.copied or was_cloned(checkout.git))
-            is_brought = is_brought or (checkout and 0 < checkout.born < self.mark.seen_at)
+            is_brought = is_brought or (checkout and 0 < checkout.created_ns < self.mark.seen_at)
             return not (self.is_vacated or is_brought)
-        if checkout and checkout.born == self.born:
+        if checkout and checkout.created_ns == self.created_ns:
             is_same_copy = self.copied in (0, checkout.copied)
             if is_same_copy or self.mark.inode == inode_of(self.path):  # chmod looks like copying
                 return True
-        elif (not checkout or checkout.born > self.mark.seen_at) and self.mark.fits(self.path):
+        elif (not checkout or checkout.created_ns > self.mark.seen_at) and self.mark.fits(
+            self.path
+        ):
             return True  # its .git was deleted, and perhaps begun anew
         return checkout is not None and "" != checkout.remote == self.remote
 
 
 class CloneList(Record, frozen=True):
-    """The repositories are a copy, so that an unplugged memory folder lifts no restriction."""
+    """clones.json. It copies the repositories, so an unplugged folder lifts no restriction."""
 
     clones: tuple[Clone, ...] = ()
     repositories: tuple[Repository, ...] = ()
 
 
 class Clones:
-    """A clone belongs to a repository, and a project is one repository or several joined ones."""
+    """Finds a folder's clone, a clone's repository and a repository's project."""
 
-    def __init__(
-        self, listed: CloneList, travelling: RepositoryList, joins: Joins, home: Path
-    ) -> None:
-        merged = RepositoryList(listed.repositories).merged(travelling)
+    def __init__(self, listed: CloneList, synced: RepositoryList, joins: Joins, home: Path) -> None:
+        merged = RepositoryList(listed.repositories).merged(synced)
         self.repositories = {repository.key: repository for repository in merged.repositories}
         self.by_path = {clone.path: upgraded(clone) for clone in listed.clones}
         self.joins = joins
@@ -100,7 +98,6 @@ class Clones:
 
     @property
     def folders(self) -> dict[str, Path]:
-        """Where each clone was last seen, by its id."""
         return {one: clone.path for one, clone in self.by_id.items()}
 
     def renamed(self, key: str) -> str:
@@ -116,7 +113,6 @@ class Clones:
         return self.project_with(self.key_of(clone))
 
     def project_with(self, key: str) -> str:
-        """The key of the project that a repository is in."""
         return self.joined_to(key)[-1]
 
     def joined_to(self, key: str) -> list[str]:
@@ -171,7 +167,7 @@ class Clones:
             if is_folder(place):
                 break
             clone = worktrees.get(place) or self.by_path.get(place)
-            if clone and (clone.born or place == gone):
+            if clone and (clone.created_ns or place == gone):
                 return self.present(clone.path) / gone.relative_to(place)
         projects = {path: self.project_of(clone) for path, clone in self.by_path.items()}
         bare = [clone.path for clone in self.by_path.values() if clone.is_bare]
@@ -184,14 +180,18 @@ class Clones:
 
     def own_key(self, root: Path, checkout: Checkout | None) -> str:
         """A key that no other folder has, on this machine or on another."""
-        mark = (checkout.born, checkout.copied) if checkout and checkout.born else inode_of(root)
+        mark = (
+            (checkout.created_ns, checkout.copied)
+            if checkout and checkout.created_ns
+            else inode_of(root)
+        )
         first = tag(root.name, f"{root} {mark}")
         return unused(first, {*self.mains, *self._joined.values(), *self._renamed})
 
     def _newcomer(self, root: Path, checkout: Checkout | None, known: Clone | None) -> Clone:
         twins = self._twins(root, checkout) if checkout else self._plain_twins(root)
         twin = next(twins, None)
-        if twin and known and not known.born and twin.key == known.key:
+        if twin and known and not known.created_ns and twin.key == known.key:
             return known
         key = self.key_of(twin) if twin else checkout and self._with_remote(checkout.remote)
         clone = Clone(
@@ -201,11 +201,15 @@ class Clones:
 
     def _before_move(self, root: Path, checkout: Checkout | None) -> Clone | None:
         """The clone that this folder was elsewhere. Copies of a template share their birth."""
-        if not (checkout and checkout.born):
+        if not (checkout and checkout.created_ns):
             inode = inode_of(root)
-            plain = (c for c in self.by_path.values() if c.mark.inode == inode and not c.born)
+            plain = (c for c in self.by_path.values() if c.mark.inode == inode and not c.created_ns)
             return next((c for c in plain if c.mark.fits(root) and not c.mark.fits(c.path)), None)
-        twins = [c for c in self.by_path.values() if c.born == checkout.born and c.path != root]
+        twins = [
+            c
+            for c in self.by_path.values()
+            if c.created_ns == checkout.created_ns and c.path != root
+        ]
         here = {twin.id for twin in twins if twin.is_here}
         gone = [twin for twin in reversed(twins) if twin.id not in here]
         # A move to another disk makes a copy. Only one that has no siblings is surely the same.
@@ -216,7 +220,7 @@ class Clones:
     def _twins(self, root: Path, checkout: Checkout) -> Iterator[Clone]:
         """The clones that share its git folder, as the worktrees of a bare repository do."""
         for clone in self.by_path.values():
-            if clone.born and clone.born == checkout.born and clone.path != root:
+            if clone.created_ns and clone.created_ns == checkout.created_ns and clone.path != root:
                 git = git_folder(clone.path)
                 if git and is_same_place(git, checkout.git) and clone.remote == checkout.remote:
                     yield clone
@@ -233,7 +237,7 @@ class Clones:
         if top := checkout_around(root, self._home):
             for clone in self.in_project(self.project_of(self.at(top))):
                 twin = self.by_path.get(clone.path / root.relative_to(top))
-                if twin and not twin.born and twin.path != root:
+                if twin and not twin.created_ns and twin.path != root:
                     yield twin
 
     def _with_remote(self, remote: str) -> str | None:
@@ -248,7 +252,7 @@ class Clones:
     def _remote_of(self, key: str) -> str:
         """A repository's remote, with a change that Soul has yet to store."""
         for clone in self.in_project(self.project_with(key)):
-            if clone.key == key and clone.born and self.leads(clone):
+            if clone.key == key and clone.created_ns and self.leads(clone):
                 checkout = read_checkout(clone.path)
                 if checkout and checkout.remote != clone.remote and clone.is_held_by(checkout):
                     return checkout.remote
@@ -277,14 +281,14 @@ class Clones:
         )
 
     def _new_key(self, root: Path, checkout: Checkout | None) -> str:
-        """Named after the remote where it can be, so that every machine comes to the same."""
+        """Make a key, from the remote if there is one, so that every machine comes to it."""
         remote = checkout.remote if checkout else ""
         is_free = remote and remote not in self.repositories and remote not in self._renamed
         return remote if is_free else self.own_key(root, checkout)
 
 
 def upgraded(clone: Clone) -> Clone:
-    """A clone of format 2 as one of today. That format took a local remote for a hosted one."""
+    """Upgrade a clone of format 2, which took a local remote for a hosted one."""
     if clone.id:
         return clone
     checkout = read_checkout(clone.path)
@@ -292,7 +296,7 @@ def upgraded(clone: Clone) -> Clone:
         clone,
         id=first_id(clone.path),
         is_guest=not clone.is_main,
-        is_vacated=not (clone.is_main or clone.born),
+        is_vacated=not (clone.is_main or clone.created_ns),
         remote="" if checkout and checkout.source else clone.remote,
     )
 

@@ -1,22 +1,45 @@
 """What the person has excluded. Every reader of history asks `Exclusion.covers`."""
 
-from collections.abc import Collection, Mapping
+import os
+from binascii import crc32
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
+from soul.model.base.git_files import small_text
+from soul.model.base.paths import make_private_folder
 from soul.model.projects.clones import Clones
-from soul.model.projects.roots import upward_from
-from soul.model.projects.spellings import windows_form
+from soul.model.projects.roots import upward_from, windows_form
 from soul.model.projects.worktrees import may_be_worktree
 
 
+class Visits:
+    """The folders of excluded projects that a hook has run in, each as a small file.
+
+    Agents often delete a worktree or a clone before a scan sees it. Its log must stay unread.
+    """
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+
+    def note(self, key: str, checkout: Path) -> None:
+        name = os.fsencode(checkout)
+        with suppress(OSError):
+            (make_private_folder(self._folder) / f"{key}.{crc32(name):08x}").write_bytes(name)
+
+    def all(self) -> Iterator[tuple[str, Path]]:
+        """Yield each folder with its repository's key."""
+        return ((file.stem, Path(small_text(file))) for file in self._folder.glob("*"))
+
+
 class Exclusion:
-    """It goes by the clones as they were last seen, so it waits for no drive."""
+    """Tells which folders are excluded, by the clones as last seen, waiting for no drive."""
 
     def __init__(
         self, roots: Collection[Path], clones: Clones, folders: Mapping[str, Path], home: Path
     ) -> None:
-        """`roots` are the excluded projects' folders, and `folders` has each clone's, by id."""
+        # `roots` are the excluded projects' folders, and `folders` has each clone's, by id.
         self._roots = set(roots)
         self._folders = folders
         self._home = home

@@ -1,7 +1,6 @@
 """Asks git about a repository. Git may be missing, and the repository may be a stranger's."""
 
 import os
-import subprocess
 import sys
 from pathlib import Path
 
@@ -14,7 +13,9 @@ NO_CONSOLE = 0x08000000 if sys.platform == "win32" else 0
 
 
 def ask_git(folder: Path, *arguments: str) -> str | None:
-    """What a command that only reads prints. None if it fails, or there is no git."""
+    """Run a git command that only reads. None if it fails, or there is no git."""
+    import subprocess  # noqa: PLC0415 - most commands and hooks start no git
+
     if not answers(folder):
         return None
     # Under one of git's own hooks, these would point at another repository.

@@ -37,7 +37,7 @@ class Project(Record, frozen=True):
 
     @property
     def settings(self) -> dict[str, Any]:
-        """Those that travel with the memory folder."""
+        """The settings that are synced with the memory folder."""
         return {name: getattr(self, name) for name in PERSONAL_SETTINGS}
 
     @property
@@ -46,11 +46,11 @@ class Project(Record, frozen=True):
 
     @property
     def memory_file(self) -> Path:
-        """It may not exist yet: it is created when something is first written."""
+        """Its main memory file, which is created when something is first written."""
         return existing_memory_file(self.path) or self.path / SHARED_FILE
 
     def at(self, root: Path) -> "Project":
-        """In another folder. References inside the project go along."""
+        """Copy the project to another folder. References inside it go along."""
         if root == self.path:
             return self
         references = tuple(
@@ -92,7 +92,7 @@ class ProjectList(Record, frozen=True, dict=True):
         return ProjectList(tuple(projects.values()), removed)
 
     def referring(self, roots: Sequence[Path], wanted: Project) -> "ProjectList":
-        """With `roots` listed, and the references of `wanted` among them.
+        """List `roots`, and share the references of `wanted` out among them.
 
         A reference stays with the root that has it, and a new one goes to the first.
         """
@@ -109,7 +109,7 @@ class ProjectList(Record, frozen=True, dict=True):
         return listed
 
     def moving(self, old: Path, new: Path) -> "ProjectList":
-        """If `new` is listed too, the references and extra prompts of both are kept."""
+        """Move a project's entry. If `new` is listed too, the settings of both are kept."""
         projects = dict(self.by_path)
         if moved := projects.pop(old, None):
             both = (moved.at(new), projects.get(new) or Project(new))

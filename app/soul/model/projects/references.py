@@ -17,14 +17,14 @@ Listed = tuple[Reference, ...]
 
 
 def add_reference(project: Project, path: Path, note: str | None = None) -> Project:
-    """A folder that is listed already is not doubled. It takes the note, unless that is None."""
+    """Add a folder once. One that is listed takes the note, unless that is None."""
     new = checked_reference(project.path, path)
     project = with_reference(project, new)
     return project if note is None else with_note(project, new.path, note)
 
 
 def with_reference(project: Project, new: Reference) -> Project:
-    """`new` has been checked."""
+    """Add a reference that has been checked."""
     if not any(_names(reference, new.path) for reference in project.reference_dirs):
         return replace(project, reference_dirs=(*project.reference_dirs, new))
     return with_note(project, new.path, new.note) if new.note else project
@@ -53,7 +53,7 @@ def checked_reference(root: Path, path: Path, note: str = "") -> Reference:
 
 
 def without_reference(project: Project, path: Path) -> Project:
-    """Of duplicates, one goes."""
+    """Remove a reference; of duplicates, only one."""
     listed = project.reference_dirs
     index = _index(listed, path)
     return replace(project, reference_dirs=listed[:index] + listed[index + 1 :])

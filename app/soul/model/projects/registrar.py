@@ -14,21 +14,21 @@ from typing import TYPE_CHECKING, Any
 
 from msgspec.structs import replace
 
+from soul.model.base.merge import union
 from soul.model.base.messages import Message, SoulError
-from soul.model.base.union import union
+from soul.model.projects import repositories
 from soul.model.projects.clones import CloneList, Clones
-from soul.model.projects.joins import JOINS_FILE, Joins
 from soul.model.projects.project import Project, ProjectList
 from soul.model.projects.questions import question_about
-from soul.model.projects.repositories import REPOSITORIES_FILE, Repository, RepositoryList
+from soul.model.projects.repositories import Joins, Repository, RepositoryList
 from soul.model.storage.json_store import JsonStore
 from soul.model.storage.last_good import PRIVATE_FOLDER
-from soul.model.storage.service import Storage
+from soul.model.storage.storage import Storage
 
 if TYPE_CHECKING:
     from soul.model.projects.survey import Survey
 
-NOTICE_TOPIC = "travelling"
+NOTICE_TOPIC = "repositories"
 # Each is followed by a clone's id.
 LOOKALIKE_TOPIC, EXCLUDED_LOOKALIKE_TOPIC = LOOKALIKE_TOPICS = ("lookalike-", "excluded-lookalike-")
 
@@ -43,8 +43,10 @@ class Registrar:
         locations = storage.locations
         self.projects = self._new_store(locations.config / "projects.json", ProjectList)
         self._clones = self._new_store(locations.config / "clones.json", CloneList)
-        self.joins = JsonStore(locations.config / JOINS_FILE, Joins, storage.files, storage.notices)
-        self._travelling: JsonStore[RepositoryList] | None = None
+        self.joins = JsonStore(
+            locations.config / repositories.JOINS_FILE, Joins, storage.files, storage.notices
+        )
+        self._synced: JsonStore[RepositoryList] | None = None
         self._view: tuple[tuple[CloneList, RepositoryList, Joins], Clones] | None = None
 
     @property
@@ -52,15 +54,15 @@ class Registrar:
         return self._storage.memory_folder / PRIVATE_FOLDER
 
     @property
-    def travelling(self) -> JsonStore[RepositoryList]:
-        store, path = self._travelling, self.folder / REPOSITORIES_FILE
+    def synced(self) -> JsonStore[RepositoryList]:
+        store, path = self._synced, self.folder / repositories.REPOSITORIES_FILE
         if store is None or store.path != path:
-            store = self._travelling = self._new_store(path, RepositoryList)
+            store = self._synced = self._new_store(path, RepositoryList)
         return store
 
     @property
     def clones(self) -> Clones:
-        view, lists = self._view, (self._clones.get(), self.travelling.get(), self.joins.get())
+        view, lists = self._view, (self._clones.get(), self.synced.get(), self.joins.get())
         if view is None or not all(map(is_, view[0], lists)):
             view = self._view = (lists, Clones(*lists, self._home))
         return view[1]
@@ -71,11 +73,11 @@ class Registrar:
 
     @property
     def list_files(self) -> list[Path]:
-        return [store.path for store in (self.projects, self._clones, self.joins, self.travelling)]
+        return [store.path for store in (self.projects, self._clones, self.joins, self.synced)]
 
     @property
     def broken_files(self) -> list[Path]:
-        stores = (self.projects, self._clones, self.joins, self.travelling)
+        stores = (self.projects, self._clones, self.joins, self.synced)
         return [store.path for store in stores if store.is_broken]
 
     def edits_in(self, stored: Project) -> dict[str, Any]:
@@ -87,9 +89,9 @@ class Registrar:
         return next(agreed, Repository(key)).differences(stored)
 
     def name_in_memory_folder(self, key: str) -> None:
-        """So that other machines know which repository the key stands for."""
+        """Sync a repository's name, so that other machines know what its key stands for."""
         with self._storage.files.lock(self.LOCK):
-            self.travelling.update(RepositoryList((self.clones.repository(key),)).merged)
+            self.synced.update(RepositoryList((self.clones.repository(key),)).merged)
 
     def private_file(self, key: str) -> Path:
         return self.folder / f"{key}.md"
@@ -105,19 +107,19 @@ class Registrar:
         """A survey of the lists as they are. Nothing that is done to it is stored."""
         from soul.model.projects.survey import Survey  # noqa: PLC0415 - hooks only read
 
-        lists = (self._clones.get(), self.travelling.get(), self.joins.get())
+        lists = (self._clones.get(), self.synced.get(), self.joins.get())
         return Survey(*lists, self._home, self._storage.clock())
 
     @contextmanager
     def surveying(self) -> Iterator["Survey"]:
-        """What is done to the survey is stored, along with the changes made to any of the lists."""
+        """Open a survey, and store what is done to it along with the lists' changes."""
         with self._storage.files.lock(self.LOCK):
             listed, *_ = self.projects.require(), self._clones.require(), self.joins.require()
             survey = self.survey()
             self._take_edits(survey, listed)
             yield survey
             if self._storage.has_memory_folder:
-                survey.unite_doubles({known.key for known in self.travelling.get().repositories})
+                survey.unite_doubles({known.key for known in self.synced.get().repositories})
             survey.spread_exclusions()
             self._store(survey, listed)
 
@@ -143,7 +145,7 @@ class Registrar:
                 survey.change(survey.key_of(clone), edits)
 
     def _store(self, survey: "Survey", listed: ProjectList) -> None:
-        """In an order that a crash at any point leaves to be done again."""
+        # In an order that a crash at any point leaves to be done again.
         for given_up, kept in survey.unions:
             files, path = self._storage.files, self.private_file(given_up)
             self.add_to_private_file(kept, files.read(path).text)
@@ -152,7 +154,7 @@ class Registrar:
             self.projects.update(partial(_in_step, survey=survey))
         if survey.listed != self._clones.get():
             self._clones.update(lambda _: survey.listed)
-        if self._storage.has_memory_folder and not self.travelling.is_broken:
+        if self._storage.has_memory_folder and not self.synced.is_broken:
             self._publish(survey)
         for clone in survey.doubtful:
             if question := question_about(survey.by_id[clone.id], survey):
@@ -160,9 +162,9 @@ class Registrar:
                 self._storage.notices.post(topic + clone.id, question.text(self._storage.locations))
 
     def _publish(self, survey: "Survey") -> None:
-        """A project that was merely opened is not named in a folder that others may see."""
+        # A project that was merely opened is not named in a folder that others may see.
         notes = {path.stem for path in self.folder.glob("*.md")}
-        notes.update(repository.key for repository in self.travelling.get().repositories)
+        notes.update(repository.key for repository in self.synced.get().repositories)
         ours = [r for r in survey.repositories.values() if r.has_settings or r.key in notes]
         given_up = dict(survey.unions)
 
@@ -171,8 +173,8 @@ class Registrar:
             return RepositoryList(tuple(ours)).merged(RepositoryList(kept))
 
         try:
-            if publish(self.travelling.get()) != self.travelling.get():
-                self.travelling.update(publish)
+            if publish(self.synced.get()) != self.synced.get():
+                self.synced.update(publish)
             self._storage.notices.clear(NOTICE_TOPIC)
         except (SoulError, OSError) as error:
             cause = error.message if isinstance(error, SoulError) else error
@@ -181,7 +183,7 @@ class Registrar:
 
 
 def _in_step(listed: ProjectList, survey: "Survey") -> ProjectList:
-    """Each repository under its main clone's path, with its settings."""
+    """List each repository under its main clone's path, with its settings."""
     for path, spare in survey.ousted:
         listed = listed.moving(path, spare)
     for path in (*listed.by_path, *listed.removed):

@@ -1,6 +1,6 @@
-"""What travels with the memory folder about each repository. It holds no paths."""
+"""What Soul knows of each repository, and which of them the person has joined or parted."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Annotated, Any, Self
 
 from msgspec import Meta, field
@@ -9,10 +9,39 @@ from msgspec.structs import replace
 from soul.model.base.records import Record
 from soul.model.projects.project import PERSONAL_SETTINGS, Project
 
+JOINS_FILE = "joins.json"
 REPOSITORIES_FILE = "repositories.json"
 RESTRICTIONS = {"sandbox": True, "watched": False}
 # It names a file, and may come from another machine.
 Key = Annotated[str, Meta(pattern=r"^\w[\w.-]{0,80}\Z")]
+
+
+class Join(Record, frozen=True):
+    key: Key
+    into: Key
+    lines: tuple[str, ...] = ()  # checksums of the lines that it brought to the other's Only me
+
+
+class Joins(Record, frozen=True):
+    """The contents of joins.json. An entry changes nothing else, so removing it undoes it."""
+
+    joined: tuple[Join, ...] = ()
+    parted: dict[str, Key] = field(default_factory=dict)  # a clone's id, and its own key
+    answered: tuple[str, ...] = ()  # ids of the clones that are not to be asked about again
+
+    def renaming(self, id_for: Callable[[str], str]) -> "Joins":
+        """Copy it with other ids for its clones."""
+        parted = {id_for(clone): key for clone, key in self.parted.items()}
+        return Joins(self.joined, parted, tuple(map(id_for, self.answered)))
+
+    def merged(self, other: "Joins") -> "Joins":
+        """Add what `other` says of the projects that this says nothing of."""
+        named = {key for join in self.joined for key in (join.key, join.into)}
+        return Joins(
+            (*self.joined, *(join for join in other.joined if join.key not in named)),
+            other.parted | self.parted,
+            tuple(dict.fromkeys((*self.answered, *other.answered))),
+        )
 
 
 class Repository(Record, frozen=True, omit_defaults=True):
@@ -46,7 +75,7 @@ class Repository(Record, frozen=True, omit_defaults=True):
         return dict(project.settings.items() - self.settings.items())
 
     def changed(self, values: Mapping[str, Any], now: float) -> Self:
-        """It is later than the change that it replaces, even if this machine's clock is behind."""
+        """Change settings, dated after their last change even if this clock is behind."""
         times = {name: max(now, self.changed_at.get(name, 0) + 0.001) for name in values}
         values = dict(values)
         if self.watched and values.get("watched") is False:
@@ -57,7 +86,7 @@ class Repository(Record, frozen=True, omit_defaults=True):
         return self._with(values, self.changed_at | times, ())
 
     def merged(self, other: "Repository") -> Self:
-        """Of each setting, the later change wins. Of two at once, the other's: it was edited."""
+        """Merge two copies. Of each setting the later change wins, and the other's in a tie."""
         later = {
             name: other.changed_at.get(name, 0)
             for name in ("remote", *PERSONAL_SETTINGS)

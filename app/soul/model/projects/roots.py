@@ -1,5 +1,8 @@
-"""Which project a folder belongs to."""
+"""Which project a folder belongs to, however Windows, WSL, Git Bash or Cygwin write it."""
 
+import os
+import posixpath
+import re
 from collections.abc import Callable, Collection
 from itertools import takewhile
 from pathlib import Path
@@ -7,12 +10,39 @@ from pathlib import Path
 from soul.model.agents import claude
 from soul.model.agents.spec import SHARED_FILE
 from soul.model.base.git_files import git_folder, main_checkout
-from soul.model.base.paths import exists, find_file, is_file, through_text_link
+from soul.model.base.paths import exists, find_file, is_file, is_folder, through_text_link
 
+ON_A_DRIVE = r"(?i)(?:(?://[?.]/|/)?([a-z]):|(?:/mnt|/cygdrive)?/([a-z]))(/.*)?"
+IN_WSL = r"(?i)//(?:\?/UNC/)?wsl(?:\$|\.localhost)/[^/]+(/.*)"
 # A project's memory is the first of these that it has.
 MEMORY_FILES = (SHARED_FILE, claude.OWN_FILE, claude.NESTED_FILE)
 
 STATE_FILE_NAME = "SESSION_STATE.md"
+
+
+def native(folder: Path) -> Path:
+    """Write a folder as this system does, if it can reach the folder at all."""
+    written = _with_slashes(folder)
+    if os.name != "nt" and re.fullmatch(IN_WSL, str(folder).replace("\\", "/")):
+        folder = Path(written)
+    if (drive := re.fullmatch(ON_A_DRIVE, written)) and not is_folder(folder):
+        letter = (drive[1] or drive[2]).lower()
+        top = f"{letter}:" if os.name == "nt" else f"/mnt/{letter}"
+        if is_folder(reachable := Path(top + (drive[3] or "/"))):
+            return reachable
+    return folder
+
+
+def windows_form(folder: Path) -> str | None:
+    """Give one spelling for a folder on a Windows drive. None for other folders."""
+    drive = re.fullmatch(ON_A_DRIVE, _with_slashes(folder))
+    return f"{drive[1] or drive[2]}:{drive[3] or ''}".casefold() if drive else None
+
+
+def _with_slashes(folder: Path) -> str:
+    written = str(folder).replace("\\", "/")
+    in_wsl = re.fullmatch(IN_WSL, written)
+    return posixpath.normpath(in_wsl[1] if in_wsl else written.replace("//./", "//?/"))
 
 
 def find_root(
@@ -35,7 +65,7 @@ def find_root(
 
 
 def upward_from(folder: Path, home: Path) -> list[Path]:
-    """It stops below `home`, which a dotfiles repository would otherwise make one project."""
+    """List the folders upward, stopping below `home`, which may be a dotfiles repository."""
     return [folder, *takewhile(lambda parent: not home.is_relative_to(parent), folder.parents[:-1])]
 
 

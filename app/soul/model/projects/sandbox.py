@@ -27,10 +27,10 @@ class Verdict(NamedTuple):
 
 
 class Sandbox:
-    """Answers whether or not the project has the sandbox switched on.
+    """Decides what an agent may do with a path, whether or not the sandbox is switched on.
 
-    `own` is where the agent keeps its plans and its own memory, which must keep working.
-    `working` is the folder that the session has in the project. It is never outside it.
+    `own` is where the agent keeps its plans and its own memory, which must keep working. `working`
+    is the folder that the session has in the project. It is never outside it.
     """
 
     def __init__(
@@ -53,7 +53,7 @@ class Sandbox:
         return Verdict(answer, place, path, reason)
 
     def _placed(self, written: str, cwd: Path) -> list[tuple[Place, Path]]:
-        """Tools differ on `~`, and on whether `link/..` follows the link: every reading counts."""
+        """Place every reading of a path, since tools differ on `~` and on `link/..`."""
         paths = [cwd / written]
         if home := re.match(HOME, written):
             paths.append(self._home / written[home.end() :])
@@ -66,7 +66,7 @@ class Sandbox:
         return [(self._place(path), path) for path in dict.fromkeys(readings)]
 
     def _place(self, path: Path) -> Place:
-        """The innermost folder decides, so a project and a reference may lie inside each other."""
+        """Classify a path by the innermost project or reference that it lies in."""
         for folder in (path, *path.parents):
             if place := self._named_place(folder):
                 return place
@@ -75,7 +75,7 @@ class Sandbox:
         return "project" if self._working in path.parents else "elsewhere"
 
     def _twin_place(self, twin: Path) -> Place | None:
-        """A worktree is the project too, and the references inside it are as read-only.
+        """Classify a path in a worktree, whose references are as read-only as the project's.
 
         A link in the main checkout says nothing about the worktree's own file of that name.
         """

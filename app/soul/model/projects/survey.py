@@ -11,13 +11,12 @@ from msgspec.structs import replace
 
 from soul.model.base.git_files import git_folder, is_bare, main_checkout
 from soul.model.base.paths import is_folder, is_storable
-from soul.model.base.tags import name_in, tag
+from soul.model.base.text import name_in, tag
 from soul.model.projects.checkout import Checkout, has_branches, read_checkout, worktrees
 from soul.model.projects.clones import Clone, CloneList, Clones, upgraded
-from soul.model.projects.joins import Joins
-from soul.model.projects.likeness import first_commit, lookalikes
 from soul.model.projects.project import ProjectList
-from soul.model.projects.repositories import RepositoryList
+from soul.model.projects.questions import first_commit, lookalikes
+from soul.model.projects.repositories import Joins, RepositoryList
 from soul.model.projects.roots import checkout_around, upward_from
 
 REMEMBERED_WORKTREES = 50
@@ -26,9 +25,9 @@ NOT_CHOSEN = 0.5  # dates an exclusion that came by likeness, so early that any 
 
 class Survey(Clones):
     def __init__(
-        self, listed: CloneList, travelling: RepositoryList, joins: Joins, home: Path, now: float
+        self, listed: CloneList, synced: RepositoryList, joins: Joins, home: Path, now: float
     ) -> None:
-        super().__init__(listed, travelling, joins, home)
+        super().__init__(listed, synced, joins, home)
         self.ousted: list[tuple[Path, Path]] = []  # a path that was taken over, and its stand-in
         self.unions: list[tuple[str, str]] = []  # a key that is given up, and the one that stays
         self.doubtful: list[Clone] = []  # new ones that resemble another project
@@ -97,7 +96,7 @@ class Survey(Clones):
         # Subfolders that an earlier Soul made projects of.
         for inner in [c for c in self.by_path.values() if former.path in c.path.parents]:
             twin = root / inner.path.relative_to(former.path)
-            is_twin = twin != inner.path and not inner.born and is_folder(twin)
+            is_twin = twin != inner.path and not inner.created_ns and is_folder(twin)
             if is_twin and self.see(twin).key == inner.key:
                 self.make_main(twin)
 
@@ -154,7 +153,7 @@ class Survey(Clones):
             self.put(Clone(self._spare_path(path), key, clone_id, is_guest=True))
 
     def adopt(self, foreign: CloneList) -> dict[str, Clone]:
-        """Take in another machine's list. Gives the clone here for each id there."""
+        """Take in another machine's list. Give the clone here for each id there."""
         for repository in foreign.repositories:
             # Dated so early that whatever has been chosen here wins.
             dated = replace(repository, changed_at=dict.fromkeys(repository.changed_at, 1.0))
@@ -175,14 +174,18 @@ class Survey(Clones):
         self.repositories[key] = self.repository(key)
         if path in self.by_path or is_folder(path):
             here = self.see(path)
-            if here.key != key and here.born == foreign.born and key not in self.mains:
+            if here.key != key and here.created_ns == foreign.created_ns and key not in self.mains:
                 self.unite(here.key, key)  # the export was made of this very folder
-            if self.by_path[path].key == key or not (foreign.born and here.born):
+            if self.by_path[path].key == key or not (foreign.created_ns and here.created_ns):
                 return self.by_path[path]
             path = self._spare_path(path)
         is_first = key not in self.mains
         clone = Clone(path, key, ids[foreign.id in self.by_id], is_main=is_first, is_guest=True)
-        self.put(replace(clone, born=foreign.born, copied=foreign.copied, remote=foreign.remote))
+        self.put(
+            replace(
+                clone, created_ns=foreign.created_ns, copied=foreign.copied, remote=foreign.remote
+            )
+        )
         if is_first:
             self._ask_again(self.repository(key).first_commit)
         return self.by_path[path]
@@ -211,7 +214,7 @@ class Survey(Clones):
     def _oust(self, clone: Clone, newcomer: Checkout | None) -> None:
         """Set a clone aside whose folder now holds another. Its project is listed as missing."""
         spare = self._spare_path(clone.path)
-        since = max(newcomer.born, newcomer.copied) / 1e9 if newcomer else self._now
+        since = max(newcomer.created_ns, newcomer.copied) / 1e9 if newcomer else self._now
         del self.by_path[clone.path]
         self.put(replace(clone, path=spare, ousted_from=clone.path, ousted_at=since))
         self.ousted.append((clone.path, spare))
@@ -253,7 +256,9 @@ class Survey(Clones):
         is_news = clone.remote != before.remote or (clone.remote and not known.remote)
         if is_news and clone.remote != known.remote and self.leads(before):
             self.change(key, {"remote": clone.remote})
-        if clone.born != before.born and self.leads(before):  # it may have been begun anew
+        if clone.created_ns != before.created_ns and self.leads(
+            before
+        ):  # it may have been begun anew
             self.repositories[key] = replace(self.repositories[key], first_commit="")
         if self._lacks_first_commit(clone, checkout):
             commit = first_commit(clone.path)
@@ -278,7 +283,7 @@ def _as_seen(clone: Clone, checkout: Checkout | None) -> Clone:
     deleted = [tree for tree in clone.worktrees if tree not in outside][-REMEMBERED_WORKTREES:]
     return replace(
         clone,
-        born=checkout.born,
+        created_ns=checkout.created_ns,
         copied=checkout.copied,
         remote=checkout.remote,
         is_bare=is_bare(checkout.git),

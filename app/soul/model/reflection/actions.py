@@ -3,30 +3,24 @@
 from pathlib import Path
 
 from soul.model.base.messages import Message, SoulError
+from soul.model.history.history import History
 from soul.model.history.recent import OWN_AGENT
-from soul.model.history.service import History
 from soul.model.inbox.candidate import Candidate
+from soul.model.inbox.inbox import Inbox
 from soul.model.inbox.kinds import Proposal, TypedRule
-from soul.model.inbox.service import Inbox
 from soul.model.memory.destinations import ABOUT_YOU, Destination, ProjectMemory
-from soul.model.reflection.evidence import Evidence
+from soul.model.reflection import tools
+from soul.model.reflection.evidence import Grounds
 from soul.model.reflection.outcome import Change
 from soul.model.reflection.prompts import block, count_fitting
-from soul.model.reflection.tools import (
-    DemoteCandidate,
-    MistakeError,
-    ProposeMemory,
-    RewordCandidate,
-    WriteSummary,
-)
 
 INBOX_TOKENS = 1_200
 
-Action = ProposeMemory | RewordCandidate | DemoteCandidate | WriteSummary
+Action = tools.ProposeMemory | tools.RewordCandidate | tools.DemoteCandidate | tools.WriteSummary
 
 
 class Actions:
-    def __init__(self, evidence: Evidence, history: History, inbox: Inbox) -> None:
+    def __init__(self, evidence: Grounds, history: History, inbox: Inbox) -> None:
         self.changes: list[Change] = []
         self._evidence = evidence
         self._history = history
@@ -46,24 +40,24 @@ class Actions:
         return block("inbox", "\n".join(entries[:count]))
 
     def carry_out(self, action: Action) -> str:
-        """Gives what the model is told."""
+        """Carry out an action, and give what the model is told."""
         try:
             match action:
-                case ProposeMemory():
+                case tools.ProposeMemory():
                     return self._propose(action)
-                case RewordCandidate():
+                case tools.RewordCandidate():
                     return self._reword(action)
-                case DemoteCandidate():
+                case tools.DemoteCandidate():
                     return self._demote(action)
-                case WriteSummary():
+                case tools.WriteSummary():
                     return self._summarise(action)
         except SoulError as error:
-            raise MistakeError(str(error)) from error
+            raise tools.MistakeError(str(error)) from error
 
-    def _propose(self, proposal: ProposeMemory) -> str:
+    def _propose(self, proposal: tools.ProposeMemory) -> str:
         turn, quote = self._evidence.find_quote(proposal.quote, proposal.context_id)
         if proposal.layer == "project" and not turn.project:
-            raise MistakeError('That turn belongs to no project. Use the layer "system".')
+            raise tools.MistakeError('That turn belongs to no project. Use the layer "system".')
         destination: Destination = ABOUT_YOU
         if turn.project and proposal.layer == "project":
             destination = ProjectMemory(Path(turn.project))
@@ -77,7 +71,7 @@ class Actions:
         self._note(Change("proposed", card.id, Message("Proposed “{line}”", line=card.content)))
         return f"It waits in the inbox as {card.id}."
 
-    def _reword(self, action: RewordCandidate) -> str:
+    def _reword(self, action: tools.RewordCandidate) -> str:
         card = self._card(action.candidate_id)
         self._inbox.reword(card.id, action.content)
         new = self._inbox.get(card.id).content
@@ -86,7 +80,7 @@ class Actions:
             self._note(Change("reworded", card.id, wording))
         return "Reworded."
 
-    def _demote(self, action: DemoteCandidate) -> str:
+    def _demote(self, action: tools.DemoteCandidate) -> str:
         card = self._card(action.candidate_id)
         if card.tier != "maybe":
             self._inbox.demote(card.id)
@@ -94,22 +88,22 @@ class Actions:
             self._note(Change("demoted", card.id, wording))
         return "It is in Maybe."
 
-    def _summarise(self, action: WriteSummary) -> str:
+    def _summarise(self, action: tools.WriteSummary) -> str:
         turn = action.context_id
         if turn not in self._evidence.recalled:
-            raise MistakeError("Recall that turn before you summarise it.")
+            raise tools.MistakeError("Recall that turn before you summarise it.")
         if not action.summary.strip():
-            raise MistakeError("The summary is empty.")
+            raise tools.MistakeError("The summary is empty.")
         if not self._history.rewrite_summary(turn, action.summary, action.insights):
             return "That turn has been erased meanwhile."
         self._note(Change("summarised", turn, Message("Rewrote the summary of turn {id}", id=turn)))
         return "Stored."
 
     def _card(self, candidate: str) -> Candidate:
-        """Looked up afresh, since the person may be deciding while the model works."""
+        # Looked up afresh, since the person may be deciding while the model works.
         card = self._pending().get(candidate) if candidate in self._listed else None
         if card is None:
-            raise MistakeError("No pending candidate has that id.")
+            raise tools.MistakeError("No pending candidate has that id.")
         return card
 
     def _pending(self) -> dict[str, Candidate]:

@@ -5,23 +5,31 @@ import re
 import threading
 import time
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from email.utils import mktime_tz, parsedate_tz
 from http.client import HTTPException
-from typing import Any
+from typing import Any, Self
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from soul import __version__
+from soul.model.agents.formats.jsonc import dig, listed
 from soul.model.base.messages import Message, SoulError
 from soul.model.base.secrets import mask_secrets
 from soul.model.base.secrets.evidence import MASK
-from soul.model.reflection.context_size import Usage, ollama_context
+from soul.model.base.text import estimate_tokens
 from soul.model.reflection.endpoint import CHAT, Endpoint
 from soul.model.reflection.outcome import CancelledError
 from soul.model.reflection.replies import ChatMessage, Reply, parse_json, read_reply
 from soul.model.reflection.transport import Response, send
 from soul.model.storage.settings import ReflectionSettings
 
+SMALLEST_CONTEXT = 1_000  # tokens; a server that reports fewer has not counted its cache
+ADVISED_CONTEXT = 12_000
+ESTIMATE_MARGIN = 1.25
+# Each of these costs a token or more: a word, or two Chinese or Japanese characters.
+_WORD = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]{1,2}|[^\W_\u3040-\u30ff\u3400-\u9fff]+")
 FIRST_PAUSE = 0.5
 LONGEST_PAUSE = 60.0
 LONGEST_TIMEOUT = 86_400.0
@@ -33,6 +41,53 @@ _NO_TOOLS = re.compile(
 )
 
 
+class Usage(Struct, frozen=True):
+    """The size of one request in tokens, by Soul's count and by the server's."""
+
+    at_least: int
+    at_most: int
+    read: int  # 0 where the server does not say
+    written: int
+    is_ollama: bool
+
+    @classmethod
+    def of(cls, request: dict[str, Any], body: bytes) -> Self:
+        completion = parse_json(body.decode("utf-8", "replace"))
+        counts = (dig(completion, "usage", key) for key in ("prompt_tokens", "completion_tokens"))
+        read, written = (count if isinstance(count, int) else 0 for count in counts)
+        said = "\n".join(str(message.get("content") or "") for message in request["messages"])
+        tools = json.dumps(request.get("tools", ""))
+        return cls(
+            at_least=len(_WORD.findall(said)),
+            at_most=round(estimate_tokens(said + tools) * ESTIMATE_MARGIN),
+            read=read,
+            written=written,
+            is_ollama=dig(completion, "system_fingerprint") == "fp_ollama",
+        )
+
+    def overran(self, context: int | None) -> bool:
+        """Whether the model read less than it was sent, or its known `context` may have filled."""
+        if context and max(self.read, self.at_most) + self.written >= context:
+            return True
+        return SMALLEST_CONTEXT <= self.read < self.at_least
+
+    def stopped_before(self, allowed: int) -> bool:
+        """Whether the reply is well short of its limit, so that a cut one ran out of room."""
+        return self.read >= SMALLEST_CONTEXT and 0 < self.written < allowed * 0.9
+
+    def context_to_advise(self, allowed: int) -> int:
+        return max(ADVISED_CONTEXT, round(max(self.read, self.at_most) + allowed + 500, -3))
+
+
+def ollama_context(body: bytes, model: str) -> int | None:
+    """Read a model's context size from Ollama's list of running models."""
+    for running in listed(dig(parse_json(body.decode("utf-8", "replace")), "models")):
+        is_it = str(dig(running, "name")).lower() in (model.lower(), f"{model.lower()}:latest")
+        if is_it and isinstance(size := dig(running, "context_length"), int):
+            return size
+    return None
+
+
 class _PassingError(Exception):
     """A failure that another try may not meet."""
 
@@ -41,19 +96,15 @@ class _PassingError(Exception):
         self.pause = pause
 
 
+@dataclass(eq=False)
 class Client:
-    def __init__(
-        self,
-        settings: ReflectionSettings,
-        key: str,
-        cancel: threading.Event,
-        is_agreed: Callable[[], bool],
-    ) -> None:
-        self._is_agreed = is_agreed
-        self._settings = settings
-        self._endpoint = Endpoint.of(settings.endpoint)
-        self._key = key
-        self._cancel = cancel
+    _settings: ReflectionSettings
+    _key: str
+    _cancel: threading.Event
+    _is_agreed: Callable[[], bool]
+
+    def __post_init__(self) -> None:
+        self._endpoint = Endpoint.of(self._settings.endpoint)
         self._limit_name = "max_tokens"
         self._options: dict[str, str] = {}
         self._room_to_reason = 0
@@ -130,10 +181,8 @@ class Client:
             )
 
     def _send(self, endpoint: Endpoint, body: bytes | None) -> Response:
-        server, timeout = (
-            self._endpoint.origin,
-            min(self._settings.request_timeout, LONGEST_TIMEOUT),
-        )
+        server = self._endpoint.origin
+        timeout = min(self._settings.request_timeout, LONGEST_TIMEOUT)
         headers = {"Content-Type": "application/json", "User-Agent": f"soul/{__version__}"}
         if self._key:
             headers["Authorization"] = f"Bearer {self._key}"
@@ -198,7 +247,7 @@ class Client:
         return self._tidy(text) or "…"
 
     def _tidy(self, said: str) -> str:
-        """Servers like to repeat the key that they refuse."""
+        # Servers like to repeat the key that they refuse.
         said = said.replace(self._key, MASK) if self._key else said
         return " ".join(mask_secrets(said[:2000]).split())[:200].rstrip(".")
 

@@ -5,11 +5,11 @@ from pathlib import Path
 
 from soul.model.base.secrets import mask_secrets
 from soul.model.base.text import estimate_tokens
+from soul.model.history.history import History
 from soul.model.history.recent import OWN_AGENT, TurnSummary
-from soul.model.history.service import History
 from soul.model.history.turns import StoredTurn
 from soul.model.memory.destinations import OnlyMe, destinations_for
-from soul.model.memory.service import Memory
+from soul.model.memory.memory import Memory
 from soul.model.reflection.prompts import block, clipped, count_fitting
 from soul.model.reflection.tools import MistakeError, RecallContext
 from soul.model.rules.detection.sentences import typed_sentences
@@ -22,13 +22,9 @@ MEMORY_SHARE, SUMMARIES_SHARE, RECALL_SHARE = 0.08, 0.16, 0.05
 SMALLEST_BUDGET = 5_000
 
 
-class Evidence:
+class Grounds:
     def __init__(
-        self,
-        memory: Memory,
-        history: History,
-        project: Path | None,
-        settings: ReflectionSettings,
+        self, memory: Memory, history: History, project: Path | None, settings: ReflectionSettings
     ) -> None:
         self.project = project
         self._main = project and memory.projects.main_of(project)
@@ -86,7 +82,7 @@ class Evidence:
             if isinstance(place, OnlyMe):  # no agreement to an endpoint names it
                 continue
             title = "This project" if place.project else str(place.label(memory.places))
-            texts[title] = memory.read(memory.file_of(place)).strip()
+            texts[title] = memory.text_of(place).strip()
         written = {title: text for title, text in texts.items() if text}
         room = int(self._budget * MEMORY_SHARE) // max(len(written), 1)
         return "\n\n".join(
@@ -103,7 +99,7 @@ class Evidence:
 
 
 def _sentence_with(shape: re.Pattern[str], prompt: str) -> str:
-    """The whole sentence, so that a quote cannot leave out the "never" that stood before it."""
+    """Widen a quote to its sentence, so that it cannot leave out a "never"."""
     typed = "".join(f"{sentence.text}\n" for sentence in typed_sentences(prompt))
     match = shape.search(typed)
     if not match:

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 
 from msgspec.structs import replace
 
@@ -11,9 +12,9 @@ from soul.model.base.messages import SoulError
 from soul.model.reflection import prompts, tools
 from soul.model.reflection.actions import Action, Actions
 from soul.model.reflection.client import Client
-from soul.model.reflection.evidence import Evidence
+from soul.model.reflection.evidence import Grounds
 from soul.model.reflection.outcome import Progress
-from soul.model.reflection.replies import Call, ChatMessage, Reply
+from soul.model.reflection.replies import ChatMessage, ModelCall, Reply
 from soul.model.reflection.tools import MistakeError
 from soul.model.storage.settings import ReflectionSettings
 
@@ -23,32 +24,27 @@ LONGEST_REPLY, SHORTEST_REPLY = 2_048, 256  # tokens
 _CALL_AS_TEXT = re.compile(r'<tool_call>|<function=|\[TOOL_CALLS]|\{\s*"(?:name|tool_calls?)"\s*:')
 
 
+@dataclass(eq=False)
 class Loop:
-    def __init__(
-        self,
-        settings: ReflectionSettings,
-        client: Client,
-        evidence: Evidence,
-        actions: Actions,
-        on_progress: Callable[[Progress], None],
-    ) -> None:
+    _settings: ReflectionSettings
+    _client: Client
+    _evidence: Grounds
+    _actions: Actions
+    _on_progress: Callable[[Progress], None]
+
+    def __post_init__(self) -> None:
         self.progress = Progress()
         self.thoughts: list[str] = []
         self.calls: Counter[str] = Counter()
         self.finish: tools.Finish | None = None
-        self._settings = settings
-        self._client = client
-        self._evidence = evidence
-        self._actions = actions
-        self._on_progress = on_progress
         self._messages: list[ChatMessage] = [{"role": "system", "content": prompts.ROLE}]
-        self._may_recall = settings.enable_recall and settings.max_recall_contexts > 0
-        self._wants_to_think = settings.enabled
+        self._may_recall = self._settings.enable_recall and self._settings.max_recall_contexts > 0
+        self._wants_to_think = self._settings.enabled
         self._mistakes = 0
         self._has_tried_a_tool = False
 
     def run(self, task: str) -> None:
-        """Afterwards `finish` is None if the model ran out of steps."""
+        """Work on the task. Afterwards `finish` is None if the model ran out of steps."""
         self._say(f"{self._evidence.opening()}\n\nThe task: {task}")
         if self._may_think():
             self._think()
@@ -114,8 +110,8 @@ class Loop:
         if self._mistakes >= self._settings.max_consecutive_mistakes:
             raise self._giving_up(mistakes[0])
 
-    def _try(self, call: Call, offered: Sequence[type[ToolArguments]]) -> str:
-        """Gives the mistake, if there was one."""
+    def _try(self, call: ModelCall, offered: Sequence[type[ToolArguments]]) -> str:
+        """Carry out one call, and give the mistake if there was one."""
         mistake = ""
         try:
             result = self._carry_out(tools.parse_call(call, offered))
@@ -155,7 +151,7 @@ class Loop:
         )
 
     def _say(self, text: str) -> None:
-        """Joins what is said in a row, since some chat templates insist on taking turns."""
+        # Joins what is said in a row, since some chat templates insist on taking turns.
         if self._messages[-1]["role"] == "user":
             text = f"{self._messages.pop()['content']}\n\n{text}"
         self._messages.append({"role": "user", "content": text})

@@ -46,7 +46,7 @@ class Change(Struct, frozen=True):
 
 
 class Outcome(Struct, frozen=True):
-    """However a run ends, the changes that it had made by then stay."""
+    """How a run ended. The changes that it had made by then stay."""
 
     ending: Ending
     message: Message  # how it ended, with the cause of a failure

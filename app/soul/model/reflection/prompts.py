@@ -33,7 +33,7 @@ def block(tag: str, text: str) -> str:
 
 
 def clipped(text: str, tokens: int) -> str:
-    """The beginning and the end, which in a turn are the request and its result."""
+    """Keep the beginning and the end, which in a turn are the request and its result."""
     if estimate_tokens(text) <= tokens:
         return text
     keep = max(1, len(text) * tokens // estimate_tokens(text) // 3)

@@ -13,7 +13,7 @@ MOST_CALLS = 20
 ChatMessage = dict[str, Any]
 
 
-class Call(Struct, frozen=True):
+class ModelCall(Struct, frozen=True):
     id: str
     name: str
     arguments: dict[str, Any] | None  # None when they are not a JSON object
@@ -22,13 +22,13 @@ class Call(Struct, frozen=True):
 
 class Reply(Struct, frozen=True):
     text: str
-    calls: tuple[Call, ...]
+    calls: tuple[ModelCall, ...]
     tokens: int  # of the request and the reply together
     is_cut_short: bool
     reasoning: Any = None  # DeepSeek wants it back
 
     def as_message(self) -> ChatMessage:
-        """Broken arguments go back as an empty object, since servers refuse to read them again."""
+        """Write the reply for the next request, with broken arguments as an empty object."""
         message: ChatMessage = {"role": "assistant", "content": self.text or "(no text)"}
         if self.calls:
             message["content"] = self.text
@@ -45,7 +45,7 @@ class Reply(Struct, frozen=True):
 
 
 def read_reply(body: bytes, request: str) -> Reply | None:
-    """None when the body is not a chat completion."""
+    """Parse a chat completion. None when the body is not one."""
     match parse_json(body.decode("utf-8", "replace")):
         case {"choices": [{"message": dict(message)} as choice, *_]} as completion:
             listed = message.get("tool_calls")
@@ -61,7 +61,7 @@ def read_reply(body: bytes, request: str) -> Reply | None:
 
 
 def parse_json(text: str) -> Any:
-    """None for what is not JSON. Lone surrogates, which SQLite would refuse, are replaced."""
+    """Parse JSON, or give None. Lone surrogates, which SQLite refuses, are replaced."""
     try:
         return json.loads(json.dumps(json.loads(text), ensure_ascii=False).encode(errors="replace"))
     except (ValueError, RecursionError):
@@ -76,7 +76,7 @@ def _text(content: object) -> str:
     return re.sub(r"(?s)\A\s*<think>.*?(?:</think>|\Z)", "", content).strip()
 
 
-def _call(call: object, spare_id: str) -> Call:
+def _call(call: object, spare_id: str) -> ModelCall:
     match call:
         case {"function": {"name": str(name), **function}, **rest}:
             arguments = function.get("arguments") or {}
@@ -84,8 +84,8 @@ def _call(call: object, spare_id: str) -> Call:
                 arguments = parse_json(arguments)
             readable = arguments if isinstance(arguments, dict) else None
             known_as = str(rest.get("id") or spare_id)
-            return Call(known_as, name or "unnamed", readable, rest.get("extra_content"))
-    return Call(spare_id, "unnamed", None)
+            return ModelCall(known_as, name or "unnamed", readable, rest.get("extra_content"))
+    return ModelCall(spare_id, "unnamed", None)
 
 
 def _tokens(completion: object) -> int:

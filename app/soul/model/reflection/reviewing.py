@@ -11,8 +11,8 @@ from soul.model.base.messages import Message, SoulError
 from soul.model.reflection.client import Client
 from soul.model.reflection.replies import ChatMessage
 from soul.model.review.messages import compact
-from soul.model.review.service import Batch, Review, Status
-from soul.model.review.verdicts import Rule
+from soul.model.review.review import Batch, Review, Status
+from soul.model.review.verdicts import ProposedRule
 
 LONGEST_ANSWER = 4_096  # tokens
 TRIES = 3
@@ -36,7 +36,7 @@ class Reviewer:
         self._on_progress = on_progress
 
     def answer_all(self) -> None:
-        """A failure leaves the review open at the batch that failed."""
+        """Answer every batch. A failure leaves the review open at the batch that failed."""
         while (batch := self._review.next_batch()).batch:
             self._report(None)
             try:
@@ -82,13 +82,13 @@ class Reviewer:
         self._on_progress(self._review.status(), why_it_waits)
 
 
-def rules_in(text: str) -> list[Rule]:
-    """Small models put prose, a code fence or an object around the array."""
+def rules_in(text: str) -> list[ProposedRule]:
+    """Read the rules in a reply, whatever prose, fence or object is around the array."""
     if _NO_RULES.fullmatch(re.sub(rf"(?:{FENCE_MARKS})\w*|\s", "", text)):
         return []
     if start := _RULES_START.search(text):
         with suppress(ValueError, RecursionError):
             found, _ = json.JSONDecoder().raw_decode(text, start.start())
             rules = found if isinstance(found, list) else [found]
-            return [parse_arguments(Rule, rule, lenient=True) for rule in rules]
+            return [parse_arguments(ProposedRule, rule, lenient=True) for rule in rules]
     raise SoulError("The answer is not a JSON array.")

@@ -8,7 +8,7 @@ from msgspec import Meta
 
 from soul.model.base.arguments import Json, ToolArguments, parse_arguments, schema_of
 from soul.model.base.messages import SoulError
-from soul.model.reflection.replies import Call
+from soul.model.reflection.replies import ModelCall
 
 Line = Annotated[str, Meta(min_length=1, max_length=500)]
 
@@ -82,7 +82,7 @@ def describe(tool: type[ToolArguments]) -> Json:
     return {"type": "function", "function": function}
 
 
-def parse_call(call: Call, offered: Sequence[type[ToolArguments]]) -> ToolArguments:
+def parse_call(call: ModelCall, offered: Sequence[type[ToolArguments]]) -> ToolArguments:
     by_name = {name_of(tool): tool for tool in offered}
     if call.name not in by_name:
         raise MistakeError(f"There is no tool {call.name[:60]} now. Use {', '.join(by_name)}.")

@@ -45,7 +45,7 @@ def send(
     Raises TimeoutError, OSError, HTTPException or CancelledError.
     The request runs on a thread, since a socket's own timeout restarts with every byte.
     """
-    line = _Line()
+    line = _Connector()
     # Built by hand, this opener has no redirect handler that could pass the key on.
     opener = OpenerDirector()
     opener.add_handler(line)
@@ -79,8 +79,8 @@ def send(
     return result.result()
 
 
-class _Line(AbstractHTTPHandler):
-    """Keeps hold of its socket, because hanging up is what makes a server stop generating."""
+class _Connector(AbstractHTTPHandler):
+    """Opens requests and keeps their socket: hanging up stops a server's generating."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -91,7 +91,7 @@ class _Line(AbstractHTTPHandler):
         return self._open(HTTPConnection, request)
 
     def https_open(self, request: Request) -> HTTPResponse:
-        """The system judges the certificate, since a bundled Python knows no authorities."""
+        # The system judges the certificate, since a bundled Python knows no authorities.
         context = truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
         return self._open(HTTPSConnection, request, context=context)
 
@@ -108,11 +108,11 @@ class _Line(AbstractHTTPHandler):
     ) -> HTTPResponse:
         line = self
 
-        class Held(kind):  # type: ignore[valid-type,misc]
+        class AbortableConnection(kind):  # type: ignore[valid-type,misc]
             def connect(self) -> None:
                 super().connect()
                 line._socket = self.sock
                 if line._hung_up:
                     raise ConnectionAbortedError
 
-        return self.do_open(Held, request, **options)
+        return self.do_open(AbortableConnection, request, **options)

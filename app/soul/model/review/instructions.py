@@ -8,12 +8,12 @@ from typing import NamedTuple
 from soul.model.base.secrets import mask_secrets
 from soul.model.base.text import estimate_tokens, one_line, shortened
 from soul.model.inbox.candidate import Candidate
+from soul.model.inbox.inbox import Inbox
 from soul.model.inbox.kinds import TypedRule, WordedKind
-from soul.model.inbox.service import Inbox
 from soul.model.memory.destinations import ProjectMemory
 from soul.model.review.messages import Limits, Typed, compact
 from soul.model.review.verdicts import LONGEST_RULE
-from soul.model.rules.likeness.overlap import Terms, terms_of
+from soul.model.rules.likeness.overlap import WordSet, terms_of
 from soul.model.rules.recurrence import recurring_clauses
 
 TASK = """\
@@ -45,7 +45,7 @@ SHORTEST_CLAUSE = 3  # tokens
 def write_instructions(
     inbox: Inbox, limits: Limits, batch: Mapping[int, Typed], others: Iterable[Typed]
 ) -> str:
-    """`others` are only counted: none of their words are given."""
+    """Write what the model is told. The `others` are only counted, and never quoted."""
     terms = frozenset(chain.from_iterable(terms_of(typed.shown) for typed in batch.values()))
 
     def likeliest_first(lines: Iterable[str]) -> list[str]:
@@ -78,14 +78,14 @@ class Guess(NamedTuple):
 
 
 def guesses_put_to_it(inbox: Inbox, batch: Mapping[int, Typed]) -> list[Guess]:
-    """Those that the model sees, in their message or in its instructions."""
+    """List the guesses that the model sees, in their message or in its instructions."""
     guesses = _guesses(inbox, batch)
     listed = list(_within(GUESSED_TOKENS, [(guess.n, guess.quote) for guess in guesses]))
     return [guess for guess in guesses if guess.is_in_view or (guess.n, guess.quote) in listed]
 
 
 def _guesses(inbox: Inbox, batch: Mapping[int, Typed]) -> list[Guess]:
-    """Those that were cut come first."""
+    """List the batch's guesses, those that were cut first."""
     numbers, found = {typed.turn.id: n for n, typed in batch.items()}, []
     for card in filter(_is_guess, inbox.pending(tier="suggested")):
         for source in card.sources:
@@ -97,7 +97,7 @@ def _guesses(inbox: Inbox, batch: Mapping[int, Typed]) -> list[Guess]:
 
 
 def _is_guess(card: Candidate) -> bool:
-    """Not one that says a saved rule was said again: the model is told to skip those."""
+    """Whether a card is only the detector's, and no saved rule that was said again."""
     return isinstance(card.kind, TypedRule) and not card.kind.reviewer
 
 
@@ -124,7 +124,7 @@ def _recurring(batch: Mapping[int, Typed], others: Iterable[Typed]) -> list[tupl
     return found
 
 
-def _share(terms: Terms, among: Terms) -> float:
+def _share(terms: WordSet, among: WordSet) -> float:
     return len(terms & among) / max(len(terms), 1)
 
 

@@ -11,16 +11,15 @@ from typing import NamedTuple
 from soul.model.base.arguments import Json
 from soul.model.base.messages import Message
 from soul.model.base.secrets import mask_secrets
-from soul.model.base.text import CHARACTERS_PER_TOKEN, estimate_tokens, one_line
+from soul.model.base.text import CHARACTERS_PER_TOKEN, estimate_tokens, one_line, short_id
+from soul.model.history.history import History
 from soul.model.history.recent import OWN_AGENT
 from soul.model.history.recent import scope as scope_of
-from soul.model.history.service import History
 from soul.model.history.turns import StoredTurn
 from soul.model.history.withheld import Withheld
 from soul.model.inbox.candidate import Source
-from soul.model.inbox.store.identity import short_id
-from soul.model.projects.service import Projects
-from soul.model.storage.service import Storage
+from soul.model.projects.projects import Projects
+from soul.model.storage.storage import Storage
 
 DAY = 24 * 3600
 # Of a long message, in tokens. The middle is mostly something pasted.
@@ -85,15 +84,15 @@ class Messages:
         )
 
     def unread(self, limits: Limits) -> Iterator[Typed]:
-        """Newest first."""
+        """Yield the messages that no model has read, newest first."""
         return self._select(limits, "coalesce(r.end, 0), NULL", "r.tokens IS NOT t.tokens")
 
     def latest(self, limits: Limits) -> Iterator[Typed]:
-        """Newest first, read or not."""
+        """Yield the messages, newest first, read or not."""
         return self._select(limits, "0, NULL", "1")
 
     def in_batch(self, limits: Limits, batch: int) -> dict[int, Typed]:
-        """By number. What was forgotten or excluded since the review began is left out."""
+        """Give a batch's messages by number, less what was forgotten or excluded since."""
         sql = "SELECT turn, n FROM review_messages WHERE batch = ?"
         numbers = {row["turn"]: row["n"] for row in self._storage.database.rows(sql, (batch,))}
         found = self._select(limits, "m.start, m.end", f"m.batch = {batch:d}")

@@ -11,8 +11,8 @@ from soul.model.base.messages import SoulError
 from soul.model.base.secrets import mask_secrets
 from soul.model.base.text import one_line
 from soul.model.inbox.candidate import Finding, Source
+from soul.model.inbox.inbox import Inbox
 from soul.model.inbox.kinds import TypedRule
-from soul.model.inbox.service import Inbox
 from soul.model.inbox.sources.turns import source_in
 from soul.model.inbox.store.records import CandidateRecord
 from soul.model.memory.destinations import ABOUT_YOU, Layer, ProjectMemory
@@ -35,7 +35,7 @@ class Quote(ToolArguments, frozen=True):
     text: Annotated[str, Meta(description="Its exact words.")]
 
 
-class Rule(ToolArguments, frozen=True):
+class ProposedRule(ToolArguments, frozen=True):
     rule: Annotated[str, Meta(description="One short line that is clear without context.")]
     quotes: tuple[Quote, ...] = ()
     layer: Layer = "project"
@@ -54,9 +54,9 @@ class Refused(NamedTuple):
 
 
 def check(
-    rule: Rule, batch: Mapping[int, Typed], reviewer: str
+    rule: ProposedRule, batch: Mapping[int, Typed], reviewer: str
 ) -> tuple[list[Finding], list[Refused]]:
-    """One finding for each true quote, and a refusal for each thing that is wrong."""
+    """Check a rule: one finding for each true quote, and a refusal for each fault."""
     try:
         line = _wording(rule)
     except SoulError as error:
@@ -83,7 +83,7 @@ def check(
 
 
 def make_cards(inbox: Inbox, rules: Sequence[Sequence[Finding]]) -> list[Taken]:
-    """A rule takes over the card that has its wording, its words or its meaning."""
+    """Store rules as cards. Each takes over one that has its wording, words or meaning."""
     by_wording = [inbox.collector.known_by_wording(findings[0]) for findings in rules]
     claimed = set(filter(None, by_wording))
     taken = []
@@ -97,7 +97,7 @@ def make_cards(inbox: Inbox, rules: Sequence[Sequence[Finding]]) -> list[Taken]:
     return taken
 
 
-def _wording(rule: Rule) -> str:
+def _wording(rule: ProposedRule) -> str:
     if len(rule.rule) > LONGEST_RULE:
         raise SoulError("A memory is one line of at most {limit} characters.", limit=LONGEST_RULE)
     if not rule.quotes:
@@ -106,7 +106,7 @@ def _wording(rule: Rule) -> str:
 
 
 def _source(quote: Quote, batch: Mapping[int, Typed]) -> Source:
-    """Models tidy case and quotation marks, so the words are taken from the message."""
+    # Models tidy case and quotation marks, so the words are taken from the message.
     if quote.n not in batch:
         raise SoulError("This batch has no message {n}.", n=quote.n)
     message, words = batch[quote.n], one_line(quote.text)
@@ -136,7 +136,7 @@ def _quoting(inbox: Inbox, findings: Sequence[Finding], claimed: set[str]) -> st
 
 
 def _is_the_same(finding: Finding, card: CandidateRecord, quote: str) -> bool:
-    """A wide quote may hold several rules, so overlapping is not enough."""
+    # A wide quote may hold several rules, so overlapping is not enough.
     shorter, longer = sorted((quote, finding.source.quote), key=len)
     if shorter.rstrip(".!。！") not in longer:
         return False
@@ -149,7 +149,7 @@ def _is_the_same(finding: Finding, card: CandidateRecord, quote: str) -> bool:
 
 
 def _grade(inbox: Inbox, candidate: str, finding: Finding) -> Taken:
-    """The first sure wording is pinned. The person's decision outranks any verdict."""
+    # The first sure wording is pinned. The person's decision outranks any verdict.
     store, status = inbox.store, inbox.store.status(candidate)
     stored = store.get(candidate)
     if stored is None or status in ("accepted", "dismissed"):

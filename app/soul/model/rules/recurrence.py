@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from soul.model.rules.detection.clauses import clause_spans
+from soul.model.rules.detection.claims import clause_spans
 from soul.model.rules.detection.habits import habit_odds, is_routine
 from soul.model.rules.detection.remarks import LONGEST_CLAUSE, Remark, remarks_in
 from soul.model.rules.likeness.overlap import are_alike, lookup_keys, terms_of
@@ -28,7 +28,7 @@ class Saying(NamedTuple):
 
 
 def echoes_of(saying: Saying, others: Sequence[Saying]) -> list[Saying]:
-    """Those of other sessions that it repeats, best first, if together they make it a rule."""
+    """Find the sayings of other sessions that make this one a rule, best first."""
     alike = [
         other
         for other in others
@@ -102,7 +102,7 @@ def _is_pasted_again(a: Remark, b: Remark) -> bool:
 
 
 def _odds(one: Saying, other: Saying) -> float:
-    """A way of working rides along with different tasks; a task that failed is sent again."""
+    """Log-odds that a repeat is a habit, and not a failed task that was sent again."""
     a, b = one.remark, other.remark
     odds = (a.odds + b.odds) / 2
     if a.company <= b.company or b.company <= a.company:

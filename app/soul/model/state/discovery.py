@@ -6,17 +6,17 @@ from typing import Any
 
 from msgspec import Struct
 
-from soul.model.base.diffs import unified_diff
+from soul.model.base.merge import unified_diff
 from soul.model.base.messages import SoulError
 from soul.model.base.paths import exists, is_folder
 from soul.model.base.secrets import mask_json
 from soul.model.history.catalog import Catalog
 from soul.model.history.turns import StoredTurn
-from soul.model.projects.service import Projects
+from soul.model.projects.projects import Projects
 from soul.model.state import progress
 from soul.model.state.fields import Value
 from soul.model.state.reading import State
-from soul.model.state.service import SessionStates
+from soul.model.state.session_states import SessionStates
 
 DEFAULT_LIMIT = 20
 RECENCY_DECAY = 0.9
@@ -38,7 +38,7 @@ class Discovered(Struct, frozen=True):
 
 
 class Discovery:
-    """Only fields are rebuilt. The body belongs to whoever wrote it."""
+    """Rebuilds a state's fields from recent turns. The body stays as it was written."""
 
     def __init__(self, states: SessionStates, projects: Projects, catalog: Catalog) -> None:
         self._states = states
@@ -80,14 +80,13 @@ class Discovery:
         return list(dict.fromkeys([self._states.own_file(root), *others]))
 
     def diff(self, discovered: Discovered) -> str:
-        """What `apply` would change."""
         text = self._states.read(discovered.path).text
         return unified_diff(text, self._states.edit(discovered.path, discovered.changes)(text))
 
     def _scored(
         self, root: Path, folder: Path, query: str, limit: int
     ) -> list[tuple[float, StoredTurn]]:
-        """Scores run from 0 to 1: the share of the query's words, fading with rank."""
+        """Score turns from 0 to 1: the share of the query's words, fading with rank."""
         words = query.casefold().split()
         if words:
             turns = self._catalog.recall(root, keywords=words, limit=limit)
@@ -105,12 +104,12 @@ class Discovery:
         ]
 
     def _in_clone(self, root: Path, turns: list[StoredTurn]) -> list[StoredTurn]:
-        """Another clone has other work, and a state of its own."""
+        # Another clone has other work, and a state of its own.
         roots = {folder: self._projects.root_of(folder) for folder in {turn.cwd for turn in turns}}
         return [turn for turn in turns if roots[turn.cwd] == root]
 
     def _changes(self, state: State, session: Sequence[StoredTurn], task: str) -> dict[str, Value]:
-        """What the turns do not tell is kept, unless it belongs to an earlier task."""
+        # What the turns do not tell is kept, unless it belongs to an earlier task.
         found = {"task": task, "last_action": progress.last_action(session)}
         changes: dict[str, Value] = {key: value for key, value in found.items() if value}
         steps = progress.next_steps(session)

@@ -7,17 +7,17 @@ from typing import Any
 from msgspec.structs import replace
 
 from soul.model.base.messages import Message, SoulError
-from soul.model.memory.shared_text import SharedText
+from soul.model.memory.document import SharedText
 from soul.model.state.fields import Fields, Value
-from soul.model.state.service import SessionStates
+from soul.model.state.session_states import SessionStates
 from soul.model.storage.drafts import Draft
-from soul.model.storage.service import Storage
+from soul.model.storage.storage import Storage
 
 
 class StateDraft:
-    """Fields are written one by one, since merging lines could leave a key in the YAML twice.
+    """Unsaved edits of a state. `save` may run on another thread, but not during `refresh`.
 
-    `save` can run on another thread, though not at the same time as `refresh`.
+    Fields are written one by one, since merging lines could leave a key in the YAML twice.
     """
 
     def __init__(self, storage: Storage, states: SessionStates, path: Path) -> None:

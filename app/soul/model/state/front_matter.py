@@ -25,7 +25,7 @@ class BrokenStateError(SoulError):
 
 
 class FrontMatter(NamedTuple):
-    """`text[start:end]` is the YAML, in whole lines."""
+    """Where the front matter is: `text[start:end]` is the YAML, in whole lines."""
 
     start: int
     end: int
@@ -43,7 +43,7 @@ def line_at(text: str, position: int) -> int:
 
 
 def locate(text: str) -> FrontMatter | None:
-    """None for a free-form file, even one that opens with a horizontal rule."""
+    """Find the front matter. None for a free-form file, even one that opens with a rule."""
     opening = re.match(r"(?:[ \t]*\n)*---[ \t]*\n", text)
     if opening is None:
         return None
@@ -64,7 +64,7 @@ def locate(text: str) -> FrontMatter | None:
 
 
 def simple_entries(text: str, front: FrontMatter) -> list[KeyValue] | None:
-    """One value or list item a line, or None. This spares the session hook importing PyYAML."""
+    """Read plain YAML without PyYAML, which the hook must not load. None if not plain."""
     entries: list[KeyValue] = []
     list_indent: str | None = None
     takes_items = False
@@ -96,7 +96,7 @@ def _simple_value(source: str) -> Value | None:
 
 
 def _is_prose(source: str) -> bool:
-    """Markdown between two rules has paragraphs or headings, and no line like `key: value`."""
+    """Whether the text between two rules is Markdown, with no line like `key: value`."""
     has_text = re.search(r"(?m)^[ \t]*[^#\s]", source)
     return bool(has_text and re.search(r"(?m)^(\n|#+ )", source)) and not re.search(
         KEY_LINE, source

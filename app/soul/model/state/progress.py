@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 
 from soul.model.base.fences import without_code_blocks
-from soul.model.base.patterns import lazy
 from soul.model.base.text import estimate_tokens
+from soul.model.base.words import lazy
 from soul.model.history.recent import OWN_AGENT
 from soul.model.history.summaries import clip
 from soul.model.history.turns import StoredTurn
@@ -38,7 +38,7 @@ PROMISE = lazy(r"(?:^|[.!] )Next,? (?:I|we)(?:'ll| will| need to) (.+?)(?:\. |\.
 
 
 def tells_of_work(turn: StoredTurn) -> bool:
-    """Not reflection's turns, a script that only had text written, or a request for the state."""
+    """Whether a turn is work: no reflection, text-only script or request for the state."""
     if turn.agent == OWN_AGENT or (turn.headless and not turn.tools):
         return False
     has_content = (
@@ -68,7 +68,7 @@ def last_action(turns: Sequence[StoredTurn]) -> str:
 
 
 def next_steps(turns: Sequence[StoredTurn]) -> tuple[str, ...] | None:
-    """From a todo list, or else from the last reply. Empty when a list was worked off."""
+    """Take the next steps from a todo list, or else from the last reply."""
     todos = turns[0].todos
     steps = [todo.text for todo in todos if todo.open]
     if not steps:

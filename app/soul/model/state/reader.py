@@ -9,16 +9,15 @@ from msgspec.structs import asdict
 
 from soul.model.base.hidden_text import remove_hidden
 from soul.model.base.messages import SoulError
-from soul.model.base.mounts import answers
-from soul.model.base.paths import find_file, real_path
+from soul.model.base.paths import find_file, modified_at, real_path
 from soul.model.base.secrets import mask_json, mask_secrets
 from soul.model.base.text import shortened
+from soul.model.projects.projects import Projects
 from soul.model.projects.roots import STATE_FILE_NAME, checkout_of
-from soul.model.projects.service import Projects
+from soul.model.state.fields import format_time
 from soul.model.state.front_matter import Fault
 from soul.model.state.reading import State, parse_state
-from soul.model.state.timestamps import format_time
-from soul.model.storage.service import Storage
+from soul.model.storage.storage import Storage
 
 PREFIX_CHARACTERS = 4_000
 FIELD_CHARACTERS, MOST_STEPS = 1_000, 50
@@ -50,13 +49,15 @@ class StateReader:
         return self.read(self.nearest(folder))
 
     def read(self, path: Path) -> State:
-        """A file that cannot be read comes back with an `error`."""
+        """Read a state. A file that cannot be read comes back with an `error`."""
         try:
             file = self._storage.files.read(path)
         except SoulError as error:
             fault = Fault(1, error.message)
-            return State(path, error=fault, problems=(fault,), changed_at=_modified(path))
-        return parse_state(path, file.text, _modified(path)) if file.exists else State(path, False)
+            return State(path, error=fault, problems=(fault,), changed_at=modified_at(path))
+        return (
+            parse_state(path, file.text, modified_at(path)) if file.exists else State(path, False)
+        )
 
     def is_stale(self, state: State) -> bool:
         return state.is_stale(self._storage.clock())
@@ -121,10 +122,3 @@ def _with_texts(value: Any, change: Callable[[str], str]) -> Any:
     if isinstance(value, list):
         return [_with_texts(inner, change) for inner in value]
     return change(value) if isinstance(value, str) else value
-
-
-def _modified(path: Path) -> float:
-    try:
-        return path.stat().st_mtime if answers(path) else 0.0
-    except OSError:
-        return 0.0

@@ -8,16 +8,9 @@ from typing import Any
 from msgspec import Struct
 
 from soul.model.base.messages import Message
-from soul.model.state.fields import Fields, field_named, known_status
-from soul.model.state.front_matter import (
-    BrokenStateError,
-    Fault,
-    FrontMatter,
-    KeyValue,
-    locate,
-    simple_entries,
-)
-from soul.model.state.timestamps import parse_time
+from soul.model.state import front_matter
+from soul.model.state.fields import Fields, field_named, known_status, parse_time
+from soul.model.state.front_matter import BrokenStateError, Fault, FrontMatter, KeyValue
 
 BODY_HEADING = "## Context"
 STALE_AFTER_SECONDS = 24 * 60 * 60
@@ -48,14 +41,14 @@ class State(Struct, frozen=True):
         )
 
     def is_stale(self, now: float) -> bool:
-        """A time far in the future is a mistake, and must not keep the state fresh for good."""
+        # A time far in the future is a mistake, and must not keep the state fresh for good.
         return self.exists and abs(now - self.changed_at) > STALE_AFTER_SECONDS
 
 
 def parse_state(path: Path, text: str, modified: float = 0.0) -> State:
-    """`modified` is the file's own time."""
+    """Parse a state file. `modified` is the file's own time."""
     try:
-        front = locate(text)
+        front = front_matter.locate(text)
         if front is None:
             return State(path, True, text, body=text, free_form=text != "", changed_at=modified)
         entries = by_field(read_entries(text, front))
@@ -76,8 +69,8 @@ def parse_state(path: Path, text: str, modified: float = 0.0) -> State:
 
 
 def read_entries(text: str, front: FrontMatter) -> list[KeyValue]:
-    """Every value is text or a list of texts, so `no`, `1.10` and `12:30` stay as written."""
-    entries = simple_entries(text, front)
+    """Read the entries as text, so that `no`, `1.10` and `12:30` stay as written."""
+    entries = front_matter.simple_entries(text, front)
     if entries is None:
         from soul.model.state.syntax import parse  # noqa: PLC0415 - see `simple_entries`
 

@@ -8,13 +8,8 @@ from typing import Any, Literal, NamedTuple
 import yaml
 
 from soul.model.base.messages import Message
-from soul.model.state.front_matter import (
-    NULLS,
-    BrokenStateError,
-    FrontMatter,
-    KeyValue,
-    line_at,
-)
+from soul.model.state import front_matter
+from soul.model.state.front_matter import BrokenStateError, FrontMatter, KeyValue
 
 NESTING_LIMIT = 32
 ODD_GAP = r"(?m)^(\w+:)[ \t\xa0\u3000]+"
@@ -23,7 +18,7 @@ MISTYPED_COLON = r"(?m)^\w+(?:：|:\S)"
 
 @dataclass
 class Node:
-    """`start` and `end` are positions in the whole file."""
+    """A YAML value. `start` and `end` are positions in the whole file."""
 
     kind: Literal["scalar", "list", "mapping"]
     start: int
@@ -51,7 +46,7 @@ def parse(text: str, front: FrontMatter) -> list[Pair]:
         return []
     if root.kind != "mapping":
         cause = Message("The front matter must be lines of the form “key: value”.")
-        raise BrokenStateError(line_at(text, root.start), cause)
+        raise BrokenStateError(front_matter.line_at(text, root.start), cause)
     pairs, line, position = [], 1, 0
     for key, value in zip(root.children[::2], root.children[1::2], strict=True):
         line, position = line + text.count("\n", position, key.start), key.start
@@ -65,13 +60,13 @@ def parse(text: str, front: FrontMatter) -> list[Pair]:
 
 
 def _tree(text: str, front: FrontMatter) -> Node | None:
-    """Built from events, since PyYAML's own composer recurses without limit and follows aliases."""
+    """Build the YAML tree from events, since PyYAML's composer recurses without limit."""
     documents = Node("list", front.start, front.end)
     opened = [documents]
     for event in _events(text, front):
         start, end = front.start + event.start_mark.index, front.start + event.end_mark.index
         if cause := _refusal(event, len(opened), documents):
-            raise BrokenStateError(line_at(text, start), cause)
+            raise BrokenStateError(front_matter.line_at(text, start), cause)
         if isinstance(event, yaml.ScalarEvent):
             end = start + len(text[start:end].rstrip(" \n"))
             opened[-1].children.append(Node("scalar", start, end, event.style or "", _text(event)))
@@ -99,7 +94,7 @@ def _refusal(event: yaml.Event, depth: int, documents: Node) -> Message | None:
 
 
 def _text(event: yaml.ScalarEvent) -> str:
-    if not event.style and event.value in NULLS:
+    if not event.style and event.value in front_matter.NULLS:
         return ""
     # JSON writers escape an emoji as two surrogates, which PyYAML leaves apart.
     value: str = event.value.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
@@ -118,7 +113,7 @@ def _events(text: str, front: FrontMatter) -> Iterator[Any]:
         position, cause = _explain(error, position)
         if (mistyped := re.search(MISTYPED_COLON, source)) and mistyped.start() <= position:
             position, cause = mistyped.start(), Message("Put “: ”, with its space, after the key.")
-        line = line_at(text, min(front.start + position, front.end - 1))
+        line = front_matter.line_at(text, min(front.start + position, front.end - 1))
         raise BrokenStateError(line, cause) from error
 
 

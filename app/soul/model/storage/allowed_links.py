@@ -9,16 +9,16 @@ from soul.model.base.messages import SoulError
 from soul.model.base.mounts import answers
 from soul.model.base.paths import real_path
 from soul.model.base.records import Record
-from soul.model.storage.files.links import ForeignLinkError, Link, foreign_links
+from soul.model.storage.files.links import ForeignLinkError, Symlink, foreign_links
 from soul.model.storage.json_store import JsonStore
 
 
 class Allowed(Record, frozen=True):
-    links: tuple[Link, ...] = ()
+    links: tuple[Symlink, ...] = ()
 
 
 class AllowedLinks:
-    """`own_folders` are those that the person fills, not a project. It is asked only as needed."""
+    """The links that the person has allowed. Those in `own_folders` need no consent."""
 
     def __init__(
         self,
@@ -31,10 +31,10 @@ class AllowedLinks:
         self._locations = locations
         self._own_folders = own_folders
 
-    def all(self) -> tuple[Link, ...]:
+    def all(self) -> tuple[Symlink, ...]:
         return self._store.get().links
 
-    def refused(self, path: Path) -> Link | None:
+    def refused(self, path: Path) -> Symlink | None:
         """The first link on the way to `path` that waits for the person."""
         for link in foreign_links(path, self._locations) if answers(path) else ():
             if not (self._is_own(path) or self._is_own(link.path) or link in self.all()):
@@ -45,8 +45,8 @@ class AllowedLinks:
         if link := self.refused(path):
             raise ForeignLinkError(link)
 
-    def allow(self, link: Link) -> None:
-        """For as long as it leads to this target."""
+    def allow(self, link: Symlink) -> None:
+        """Allow a link, for as long as it leads to this target."""
         self._store.update(lambda now: Allowed((*_without(now, link.path), link)))
 
     def withdraw(self, path: Path) -> None:
@@ -56,7 +56,7 @@ class AllowedLinks:
         self._store.update(lambda now: Allowed(_without(now, link)))
 
     def _is_own(self, path: Path) -> bool:
-        """Agents keep worktrees and plugins in their homes, and those are projects all the same."""
+        # Agents keep worktrees and plugins in their homes, and those are projects all the same.
         return ".." not in path.parts and any(
             not any(os.path.lexists(at / ".git") for at in path.parents if folder in at.parents)
             for folder in self._own_folders()
@@ -64,5 +64,5 @@ class AllowedLinks:
         )
 
 
-def _without(allowed: Allowed, path: Path) -> tuple[Link, ...]:
+def _without(allowed: Allowed, path: Path) -> tuple[Symlink, ...]:
     return tuple(link for link in allowed.links if link.path != path)

@@ -6,9 +6,9 @@ import subprocess
 import sys
 from pathlib import Path
 
-from soul.model.base.locations import window_command
+from soul.model.base.locations import soul_command
 from soul.model.base.own_folders import APP_NAME
-from soul.model.storage.service import Storage
+from soul.model.storage.storage import Storage
 
 if sys.platform == "win32":
     import winreg
@@ -32,7 +32,7 @@ def starts_at_login(storage: Storage) -> bool:
 
 
 def set_start_at_login(storage: Storage, wanted: bool) -> None:
-    command = [*window_command(), "--tray"]
+    command = [*soul_command("soul-app"), "--tray"]
     if sys.platform == "win32":
         with winreg.CreateKey(winreg.HKEY_CURRENT_USER, WINDOWS_RUN_KEY) as key:
             if wanted:
@@ -56,7 +56,7 @@ def _launch_agent(command: list[str]) -> bytes:
 
 
 def _desktop_entry(command: list[str]) -> bytes:
-    """Exec has its own quoting, inside the file format's escaping of backslashes."""
+    # Exec has its own quoting, inside the file format's escaping of backslashes.
     quoted = " ".join('"' + re.sub(r'(["`$\\])', r"\\\1", word) + '"' for word in command)
     line = quoted.replace("\\", "\\\\").replace("%", "%%")
     return f"[Desktop Entry]\nType=Application\nName=Soul\nIcon={APP_NAME}\nExec={line}\n".encode()

@@ -2,18 +2,17 @@
 
 import json
 import os
-import threading
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from soul.model.base.paths import make_private_folder
 from soul.model.storage.files.versions import file_key
-from soul.model.storage.service import Storage
+from soul.model.storage.last_good import store_copy
+from soul.model.storage.storage import Storage
 
 
 class Draft:
-    """Nothing here fails: when even this cannot be written, the text is still on screen."""
+    """Unsaved typing, set aside. It never raises, since the text is still on screen."""
 
     def __init__(self, storage: Storage, path: Path, kind: str) -> None:
         self._path = path
@@ -30,9 +29,7 @@ class Draft:
 
     def keep(self, **content: object) -> None:
         with suppress(OSError):
-            partial = make_private_folder(self._stored.parent) / f"partial-{threading.get_ident()}"
-            partial.write_text(json.dumps({"path": str(self._path), **content}), encoding="ascii")
-            partial.replace(self._stored)
+            store_copy(self._stored, json.dumps({"path": str(self._path), **content}))
 
     def discard(self) -> None:
         with suppress(OSError):

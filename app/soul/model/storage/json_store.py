@@ -3,22 +3,21 @@
 import json
 import os
 from binascii import crc32
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, Generic
 
 from soul.model.base.messages import Message, SoulError
 from soul.model.base.paths import file_signature, is_folder, make_private_folder
-from soul.model.base.records import AnyRecord, from_json, to_json
-from soul.model.storage.conflicts import require_not_renamed
-from soul.model.storage.files.service import Files, TextEdit
-from soul.model.storage.last_good import COPIES_FOLDER, store_copy
+from soul.model.base.records import AnyRecord, Parsed, from_json, with_unknown_fields
+from soul.model.storage.files.files import Files, TextEdit
+from soul.model.storage.last_good import COPIES_FOLDER, require_not_renamed, store_copy
 from soul.model.storage.notices import Notices
 
 
 class JsonStore(Generic[AnyRecord]):
-    """While the file is broken, its last good value holds, with a notice.
+    """A record in a JSON file. While the file is broken, its last good value holds.
 
     An emptied file counts as broken, and a deleted one as the defaults. Broken text is never
     written over. The last good text is kept beside the notices, in Soul's data folder.
@@ -35,7 +34,6 @@ class JsonStore(Generic[AnyRecord]):
         self._cached: tuple[object, AnyRecord] | None = None
 
     def get(self) -> AnyRecord:
-        """The current value, whichever process wrote it."""
         signature = file_signature(self.path)
         if self._cached is None or self._cached[0] != signature:
             self._cached = (signature, self._load(signature))
@@ -56,8 +54,18 @@ class JsonStore(Generic[AnyRecord]):
         self._cached = None
         return self.get()
 
-    def as_edit(self, change: Callable[[AnyRecord], AnyRecord]) -> TextEdit:
-        """A file that was emptied or renamed by a sync tool starts from its last good text."""
+    def merging(self, other: Path, merge: Callable[[AnyRecord, AnyRecord], AnyRecord]) -> TextEdit:
+        """An edit that takes in another file of this kind. Raises if that one is broken."""
+        stored, theirs = self._parse(self._files.read(other).text, "", other)
+        return self.as_edit(lambda ours: merge(ours, theirs), [(theirs, stored)])
+
+    def as_edit(
+        self, change: Callable[[AnyRecord], AnyRecord], sources: Sequence[Parsed] = ()
+    ) -> TextEdit:
+        """Turn a change of the record into an edit of the text, which keeps unknown fields.
+
+        So do other `sources`. An emptied or renamed file starts from its last good text.
+        """
 
         def edit(text: str) -> str:
             kept = self._kept()
@@ -66,8 +74,8 @@ class JsonStore(Generic[AnyRecord]):
             changed = change(record)
             if changed == record:
                 return base
-            # Keys from a newer Soul stay.
-            return json.dumps(stored | to_json(changed), indent=2, ensure_ascii=False) + "\n"
+            written = with_unknown_fields(changed, [*sources, (record, stored)])
+            return json.dumps(written, indent=2, ensure_ascii=False) + "\n"
 
         return edit
 
@@ -114,18 +122,20 @@ class JsonStore(Generic[AnyRecord]):
             raise self._needs_fixing(Message("It is empty."))
         return text, self._parse(text, kept)[1]
 
-    def _parse(self, text: str, kept: str) -> tuple[dict[str, Any], AnyRecord]:
+    def _parse(
+        self, text: str, kept: str, path: Path | None = None
+    ) -> tuple[dict[str, Any], AnyRecord]:
         try:
             stored = json.loads(text.strip() or "{}")
             record = from_json(self._kind, stored)
         except (ValueError, RecursionError, SoulError) as error:
             cause = error.message if isinstance(error, SoulError) else f"{error}."
-            raise self._needs_fixing(cause) from error
+            raise self._needs_fixing(cause, path) from error
         self._require_no_misspelling(stored, kept)
         return stored, record
 
     def _require_no_misspelling(self, stored: dict[str, Any], kept: str) -> None:
-        """An unknown key is no fault, unless it has taken the place of a known one."""
+        # An unknown key is no fault, unless it has taken the place of a known one.
         known = {*self._kind.__struct_encode_fields__}
         if unknown := stored.keys() - known:
             with suppress(ValueError):
@@ -135,5 +145,7 @@ class JsonStore(Generic[AnyRecord]):
                     cause = Message("It has {new} in place of {old}.", new=min(new), old=min(gone))
                     raise self._needs_fixing(cause)
 
-    def _needs_fixing(self, cause: Message | str) -> SoulError:
-        return SoulError("{path} needs fixing or deleting: {cause}", path=self.path, cause=cause)
+    def _needs_fixing(self, cause: Message | str, path: Path | None = None) -> SoulError:
+        return SoulError(
+            "{path} needs fixing or deleting: {cause}", path=path or self.path, cause=cause
+        )

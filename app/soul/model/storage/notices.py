@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 from soul.model.base.messages import Message
 from soul.model.base.paths import make_private_folder
-from soul.model.base.secrets import mask_json
 
 ERROR_LOG = "errors.log"  # in the data folder
 
@@ -20,7 +19,7 @@ class Notice(NamedTuple):
 
 
 class Notices:
-    """Kept as files, because a broken database is one of the things they report."""
+    """Notes for the window, kept as files since a broken database is one of their topics."""
 
     def __init__(self, folder: Path, clock: Callable[[], float]) -> None:
         self.folder = folder
@@ -29,6 +28,8 @@ class Notices:
 
     def post(self, topic: str, message: Message) -> None:
         """Replace the note on `topic`, a plain file name. Never fails: callers are in trouble."""
+        from soul.model.base.secrets import mask_json  # noqa: PLC0415 - most runs post none
+
         self.posted[topic] = message
         with suppress(OSError):
             note = json.dumps({"message": mask_json(message.to_json()), "postedAt": self._clock()})
@@ -40,7 +41,7 @@ class Notices:
             (self.folder / f"{topic}.json").unlink()
 
     def all(self) -> list[Notice]:
-        """Oldest first."""
+        """List the notices, oldest first."""
         found = []
         for path in self.folder.glob("*.json"):
             with suppress(OSError, ValueError, LookupError, TypeError):  # still being written

@@ -6,7 +6,7 @@ import subprocess
 import sys
 from collections.abc import Callable, Mapping
 
-from soul.model.base.locations import console_command
+from soul.model.base.locations import soul_command
 from soul.model.base.messages import SoulError
 from soul.model.base.records import to_json
 from soul.model.history.ingest.scanner import ScanProgress
@@ -25,7 +25,7 @@ class ChildScan:
     def __init__(self, environment: Mapping[str, str]) -> None:
         self._stopped = False
         self._process = subprocess.Popen(
-            [*console_command(), "scan", "--background"],
+            [*soul_command(), "scan", "--background"],
             env=environment,
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,

@@ -4,7 +4,6 @@ import os
 import threading
 from collections.abc import Iterable
 from contextlib import suppress
-from pathlib import Path
 
 from watchdog import events
 from watchdog.observers import Observer
@@ -13,6 +12,7 @@ from watchdog.observers.api import ObservedWatch
 from soul.model.base.messages import Message
 from soul.model.base.paths import signature_of
 from soul.model.history.ingest.finder import WatchedFolder
+from soul.model.projects.checkout import inode_of
 
 POLLED_FILES = 16
 # Opening and closing are left out, or reading a log would report it again.
@@ -27,7 +27,7 @@ _CHANGES: list[type[events.FileSystemEvent]] = [
 
 
 class FolderEvents(events.FileSystemEventHandler):
-    """Sets `wake` on a change. Everything but `on_any_event` belongs to one thread."""
+    """Watches folders, and sets `wake` on a change. Only `on_any_event` is thread-safe."""
 
     def __init__(self, wake: threading.Event) -> None:
         self._wake = wake
@@ -35,7 +35,7 @@ class FolderEvents(events.FileSystemEventHandler):
         self._touched: set[str] = set()
         self._deleted: set[str] = set()
         self._moved_folder = False
-        self._watched: dict[tuple[WatchedFolder, int], ObservedWatch | Message] = {}
+        self._watched: dict[tuple[WatchedFolder, str], ObservedWatch | Message] = {}
         self._polled: dict[str, str] = {}
         self._observer = Observer()
         self._observer.start()
@@ -62,7 +62,7 @@ class FolderEvents(events.FileSystemEventHandler):
         with self._lock:
             deleted, self._deleted = self._deleted, set()
             moved, self._moved_folder = self._moved_folder, False
-        wanted = [(folder, _inode(folder.path)) for folder in folders]
+        wanted = [(folder, inode_of(folder.path)) for folder in folders]
         for key in list(self._watched):
             if key not in wanted or str(key[0].path) in deleted:
                 self._unwatch(self._watched.pop(key))
@@ -72,14 +72,13 @@ class FolderEvents(events.FileSystemEventHandler):
         return moved or bool(new)
 
     def poll(self, paths: Iterable[str]) -> None:
-        """Events miss network drives and, on macOS, files that stay open. Newest file last."""
+        """Look at the files themselves: events miss network drives and some open files."""
         for path in paths:
             self._polled[path] = self._polled.pop(path, "")
         for path in list(self._polled)[:-POLLED_FILES]:
             del self._polled[path]
 
     def touched(self) -> set[str]:
-        """The files that changed since the last call."""
         with self._lock:
             touched, self._touched = self._touched, set()
         for path, known in self._polled.items():
@@ -108,13 +107,6 @@ class FolderEvents(events.FileSystemEventHandler):
         if isinstance(watch, ObservedWatch):
             with suppress(KeyError, OSError):
                 self._observer.unschedule(watch)
-
-
-def _inode(folder: Path) -> int:
-    try:
-        return folder.stat().st_ino
-    except OSError:
-        return 0
 
 
 def _stamp(path: str) -> str:

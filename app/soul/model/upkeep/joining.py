@@ -10,22 +10,23 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from soul.model.base.merge import union
 from soul.model.base.messages import Message, SoulError
 from soul.model.base.secrets import mask_secrets
-from soul.model.base.tags import tag
-from soul.model.base.union import union
+from soul.model.base.text import tag
 from soul.model.history.recent import scope
 from soul.model.history.search.indexing import readable
 from soul.model.memory.destinations import OnlyMe
 from soul.model.memory.markdown.insertion import insert_line, nest_under, nested_under, remove_line
 from soul.model.memory.markdown.outline import Outline
-from soul.model.memory.service import Memory
+from soul.model.memory.memory import Memory
 from soul.model.projects.clones import Clone
-from soul.model.projects.joins import Join, Joins
 from soul.model.projects.questions import question_about
 from soul.model.projects.registrar import LOOKALIKE_TOPICS
-from soul.model.storage.files.service import TextEdit
-from soul.model.storage.service import Storage
+from soul.model.projects.repositories import Join, Joins
+from soul.model.storage.database.connection import IN_LIST, as_list
+from soul.model.storage.files.files import TextEdit
+from soul.model.storage.storage import Storage
 
 Edits = dict[Path, TextEdit]
 
@@ -93,7 +94,7 @@ class Joining:
         self._projects.recognise([root])
 
     def _joining(self, key: str, into: str) -> Edits:
-        """Those that had joined `key` join the other directly, so that each can be parted alone."""
+        """Edits that join a project, and all that had joined it, directly to another."""
         clones, file_of = self._registrar.clones, self._registrar.private_file
         earlier = [j for j in clones.joins.joined if clones.renamed(j.into) == key]
         passed_on = {line for join in earlier for line in join.lines}
@@ -142,7 +143,7 @@ class Joining:
         return self._carrying(project, ids, brought) | self._saying(without)
 
     def _parting(self, clone: Clone, sharing: list[Clone]) -> Edits:
-        """For a clone that has the same remote as others. They keep the project's settings."""
+        """Edits that part a clone from others with its remote, which keep the settings."""
         self._claim_turns(clone, self._registrar.clones.project_of(clone))
         with self._registrar.surveying() as survey:
             if survey.mains[survey.key_of(clone)] == clone.path:
@@ -181,10 +182,13 @@ class Joining:
         return edits
 
     def _saved_in(self, ids: Iterable[str]) -> set[str]:
-        """The Only me lines that Soul saved from these clones."""
-        sql = "SELECT line FROM decisions WHERE destination = ?"
-        keys = (OnlyMe(Path(clone_id)).key for clone_id in ids)
-        return {line for key in keys for (line,) in self._storage.database.rows(sql, (key,))}
+        """The Only me lines that Soul saved from these clones, in each wording that they had."""
+        keys = as_list(OnlyMe(Path(clone_id)).key for clone_id in ids)
+        saved = f"kind IN ('saved', 'moved') AND by_you AND destination {IN_LIST}"
+        events = self._memory.stories.events(
+            f"line IN (SELECT line FROM line_events WHERE {saved})", keys
+        )
+        return {event.text for event in events}
 
     def _saying(self, change: Callable[[Joins], Joins]) -> Edits:
         return {self._registrar.joins.path: self._registrar.joins.as_edit(change)}

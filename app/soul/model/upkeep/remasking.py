@@ -2,23 +2,22 @@
 
 import json
 
-from soul.model.agents.codex.agent import CODEX
 from soul.model.agents.codex.instructions import CodexInstructions
-from soul.model.agents.openclaw.agent import OPENCLAW
 from soul.model.agents.openclaw.instructions import OpenClawInstructions
+from soul.model.agents.registry import SPECS
 from soul.model.base.secrets import MASKING_VERSION, mask_json, mask_secrets
 from soul.model.history.forgetting import scrub
+from soul.model.history.history import History
 from soul.model.history.ingest.scanner import LOCK_WAIT_SECONDS
-from soul.model.history.service import History
-from soul.model.inbox.service import Inbox
+from soul.model.inbox.inbox import Inbox
 from soul.model.inbox.store.erasing import mask_candidates
 from soul.model.memory.journal import Journal
 from soul.model.storage.notices import ERROR_LOG
-from soul.model.storage.service import Storage
+from soul.model.storage.storage import Storage
 
 
 class Remasking:
-    """It can be stopped at any moment, and goes on from there the next time."""
+    """Masks all that is stored again. It can be stopped, and goes on the next time."""
 
     def __init__(self, storage: Storage, journal: Journal, history: History, inbox: Inbox) -> None:
         self._storage = storage
@@ -51,7 +50,7 @@ class Remasking:
             self._database.set_fact(reached, last)
 
     def _mask_waiting_turns(self) -> None:
-        """A turn that is too empty to be stored waits in its log's cursor."""
+        # A turn that is too empty to be stored waits in its log's cursor.
         sql = """SELECT rowid, cursor FROM logs WHERE instr(cursor, CAST('"waiting"' AS BLOB))"""
         for row, stored in self._database.rows(sql):
             cursor = json.loads(stored)
@@ -60,8 +59,8 @@ class Remasking:
             self._database.execute(update, (json.dumps(cursor).encode(), row))
 
     def _drop_copies_of_settings(self) -> None:
-        """The first release kept these two whole when it raised a limit in them."""
-        codex = CodexInstructions(CODEX.spec, self._storage).config_file
-        openclaw = OpenClawInstructions(OPENCLAW.spec, self._storage).settings_file
+        """Erase whole copies of settings files, which format 1 kept with their credentials."""
+        codex = CodexInstructions(SPECS["codex"], self._storage).config_file
+        openclaw = OpenClawInstructions(SPECS["openclaw"], self._storage).settings_file
         for path in {codex, openclaw, *self._journal.trim_settings()}:
             self._storage.versions.erase(path)

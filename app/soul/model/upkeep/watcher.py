@@ -7,18 +7,12 @@ from collections.abc import Callable
 from msgspec.structs import replace
 
 from soul.model.base.messages import Message, SoulError
-from soul.model.history.ingest.scanner import (
-    Backlog,
-    BusyError,
-    ScanEvent,
-    ScanFinished,
-    ScanProgress,
-)
+from soul.model.history.ingest import scanner
 from soul.model.storage.database.connection import DatabaseDamagedError
-from soul.model.storage.service import Storage
+from soul.model.storage.storage import Storage
 from soul.model.upkeep.child_scan import ChildScan
 from soul.model.upkeep.folder_events import POLLED_FILES, FolderEvents
-from soul.model.upkeep.service import Upkeep
+from soul.model.upkeep.upkeep import Upkeep
 
 TICK_SECONDS = 1.0
 SETTLE_SECONDS = 0.2  # agents write a burst of lines at a time
@@ -27,10 +21,10 @@ UNWATCHED_SWEEP_SECONDS = 10.0
 
 
 class Watcher:
-    """Calls `on_event` from its own thread: after the first scan, and then on each change."""
+    """Watches the logs, and calls `on_event` from its own thread after each scan."""
 
     def __init__(
-        self, storage: Storage, upkeep: Upkeep, on_event: Callable[[ScanEvent], None]
+        self, storage: Storage, upkeep: Upkeep, on_event: Callable[[scanner.ScanEvent], None]
     ) -> None:
         self._storage = storage
         self._upkeep = upkeep
@@ -42,7 +36,7 @@ class Watcher:
         self._paused = False
         self._next_sweep = 0.0
         self._child: ChildScan | None = None
-        self._last: ScanFinished | None = None
+        self._last: scanner.ScanFinished | None = None
         self._in_progress = False
 
     def start(self) -> None:
@@ -55,7 +49,7 @@ class Watcher:
             self._thread.join()
 
     def pause(self, paused: bool) -> None:
-        """What is logged during a pause is read after it."""
+        """Pause or go on. What is logged during a pause is read after it."""
         self._paused = paused
         if paused and (child := self._child):
             child.stop()
@@ -81,13 +75,15 @@ class Watcher:
     def _step(self, events: FolderEvents) -> None:
         try:
             self._scan(events)
-        except (BusyError, DatabaseDamagedError):  # which has been repaired by now
+        except (scanner.BusyError, DatabaseDamagedError):  # which has been repaired by now
             self._next_sweep = time.monotonic() + TICK_SECONDS
         except Exception as error:  # the thread must outlive a full disk, and say what happened
             cause = error.message if isinstance(error, SoulError) else repr(error)
             warning = Message("Logs are not being read: {cause}", cause=cause)
-            last = self._last or ScanFinished(0, 0, (), changed=False)
-            self._announce(ScanFinished(last.sessions, last.turns, (warning,), changed=False))
+            last = self._last or scanner.ScanFinished(0, 0, (), changed=False)
+            self._announce(
+                scanner.ScanFinished(last.sessions, last.turns, (warning,), changed=False)
+            )
             self._next_sweep = time.monotonic() + UNWATCHED_SWEEP_SECONDS
 
     def _scan(self, events: FolderEvents) -> None:
@@ -107,11 +103,11 @@ class Watcher:
         totals = self._scanner.totals(changed=changed)
         self._announce(replace(totals, warnings=events.warnings + totals.warnings))
 
-    def _work_off(self, backlog: Backlog) -> bool:
+    def _work_off(self, backlog: scanner.Backlog) -> bool:
         if not self._upkeep.is_heavy(backlog):
             return self._upkeep.work_off(backlog, wait=0)
         self._in_progress = True
-        self._on_event(ScanProgress(0, backlog.size))
+        self._on_event(scanner.ScanProgress(0, backlog.size))
         self._child = ChildScan(self._storage.locations.environment)
         try:
             if self._paused:
@@ -121,7 +117,7 @@ class Watcher:
             self._child = None
         return True
 
-    def _announce(self, report: ScanFinished) -> None:
+    def _announce(self, report: scanner.ScanFinished) -> None:
         last, self._last = self._last, replace(report, changed=False)
         if last and last.turns != report.turns:  # perhaps by a command in a terminal
             report = replace(report, changed=True)

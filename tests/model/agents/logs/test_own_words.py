@@ -2,7 +2,7 @@
 
 import pytest
 
-from soul.model.agents.logs.own_words import own_words
+from soul.model.agents.logs.wrappers import own_words
 from tests.support.logs import ClaudeLog, CodexLog
 
 ASK = "Round the total."

@@ -1,6 +1,6 @@
 import json
 
-from soul.model.agents.codex.trust import fingerprint
+from soul.model.agents.codex.agent import fingerprint
 from tests.model.briefing.helpers import connect, read, write
 
 EVENTS = {
@@ -25,7 +25,7 @@ def test_trust_is_lost_when_a_hook_moves_down_the_list(soul, home):
         header = f"[hooks.state.{json.dumps(f'{hooks_file}:{name}:0:0')}]"
         trusted = fingerprint(event, hooks[event][0], 0)
         write(config, f'{read(config)}\n{header}\ntrusted_hash = "{trusted}"\n')
-    assert soul.briefing.connections.status("codex").state == "connected"
+    assert soul.connections.status("codex").state == "connected"
     hooks["SessionStart"].insert(0, {"hooks": []})
     write(hooks_file, json.dumps({"hooks": hooks}))
-    assert soul.briefing.connections.status("codex").state == "needs_trust"
+    assert soul.connections.status("codex").state == "needs_trust"

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from soul.model.agents.formats.command_line import join_command, program_of_hook
-from soul.model.base.locations import console_command
+from soul.model.base.locations import soul_command
 from tests.model.briefing.helpers import write
 
 HOOK = ["hook", "claude", "start"]
@@ -36,7 +36,7 @@ def test_a_windows_hook_runs_in_a_real_shell(soul, home, shell, folder):
         pytest.skip(f"needs {shell}")
     write(soul.memory.about_you_file, "- Be brief.\n")
     (home / folder).mkdir()
-    program = shutil.copy(console_command()[0], home / folder)
+    program = shutil.copy(soul_command()[0], home / folder)
     line = join_command([program, *HOOK], windows=True, powershell=shell == "pwsh")
     command = f'"{found}" /d /s /c "{line}"' if shell == "cmd" else [found, "-c", line]
     reply = json.loads(subprocess.check_output(command, input=b"{}", cwd=home))

@@ -5,9 +5,9 @@ import pytest
 
 from soul.model.agents.existing import existing_memory
 from soul.model.agents.formats.markdown import BEGIN, strip_block, with_block
-from soul.model.agents.registry import AGENTS
+from soul.model.agents.registry import agent_named
 from soul.model.base.locations import Locations
-from soul.model.storage.service import Storage
+from soul.model.storage.storage import Storage
 from tests.model.briefing.helpers import connect, write
 
 
@@ -21,7 +21,7 @@ def test_global_files_and_own_notes_are_listed_once_without_souls_block(soul, ho
     connect(soul, "codex")
     connect(soul, "gemini")
     found = existing_memory(soul.storage, [project])
-    assert [(memory.agent, memory.text, memory.project) for memory in found] == [
+    assert [(file.agent, text, file.project) for file, text in found.items()] == [
         ("claude", "Global.\n", None),
         ("claude", "Noted.\n", project),
         ("codex", "For Codex.\n", None),
@@ -46,7 +46,7 @@ def test_logs_and_settings_are_looked_for_in_the_same_home(
 ):
     monkeypatch.setenv(variable, value)
     storage = Storage(Locations.detect(), time.time)
-    folder = AGENTS[agent].wiring_in(storage).folder
+    folder = agent_named(agent).wiring_in(storage).folder
     (folder / "agents/main").mkdir(parents=True)
     assert folder.is_relative_to(home / "moved")
-    assert AGENTS[agent].logs.folders(storage.locations)[0].path.is_relative_to(folder)
+    assert agent_named(agent).logs.folders(storage.locations)[0].path.is_relative_to(folder)

@@ -2,7 +2,8 @@ import json
 
 import pytest
 
-from soul.model.memory.destinations import OnlyMe
+from soul.model.memory.destinations import RULES, OnlyMe
+from tests.model.briefing.helpers import write
 from tests.support.repositories import commit, git
 
 NESTED = "```md\n```sh\nls\n```\nAlways use yarn.\n```"  # Markdown ends it two lines early
@@ -29,7 +30,12 @@ def check(soul, project):
     put(project, "more.mk", "deploy:\n")
 
     def check(text, path=project / "AGENTS.md", others=None):
-        return soul.checker.check(text, path, project, others)
+        for file, other in (others or {}).items():
+            write(file, other)
+        problems = soul.checker.check(text, path, project)
+        for file in others or ():
+            file.unlink()
+        return problems
 
     return check
 
@@ -123,7 +129,7 @@ def test_only_the_narrower_personal_file_has_the_duplicate_and_never_a_teams(che
     assert str(problem.message) == "This is in About You already."
     (problem,) = check(line, only_me, {project / "AGENTS.md": line})
     assert str(problem.message) == "This is in Team already."
-    assert check(line, about_you, {soul.memory.rules_file: line}) == []
+    assert check(line, about_you, {soul.memory.file_of(RULES): line}) == []
     assert check(line, others={about_you: line, only_me: line}) == []
 
 

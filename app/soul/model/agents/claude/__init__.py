@@ -18,6 +18,7 @@ SPEC = AgentSpec(
     home=lambda locations: locations.folder(HOME_VARIABLE, ".claude"),
     global_files=(OWN_FILE,),
     project_files=(*OWN_FILES, *SHARED_FILES),
+    rule_folders={".claude/rules": (".md",)},
     file_tools={
         "Read": FileTool("read", _PATH),
         "LSP": FileTool("read", _PATH),

@@ -6,18 +6,13 @@ from pathlib import Path
 
 from soul.model.agents.agent import Agent
 from soul.model.agents.claude import HOME_VARIABLE, SPEC, logs
-from soul.model.agents.claude.hooks import ClaudeHooks
 from soul.model.agents.claude.instructions import ClaudeInstructions
 from soul.model.agents.formats.command_line import WINDOWS, join_command, needs_quotes
 from soul.model.agents.formats.jsonc import STRICT, dig
-from soul.model.agents.wiring.base import (
-    HOOK_TIMEOUT_SECONDS,
-    Obstacle,
-    Wiring,
-    switched_off,
-    switched_off_by_variable,
-)
-from soul.model.agents.wiring.json_settings import Hook, Names, Server, hooked_program
+from soul.model.agents.spec import HARMLESS_TOOLS
+from soul.model.agents.wiring import base
+from soul.model.agents.wiring.base import Obstacle, Wiring
+from soul.model.agents.wiring.json_settings import Hook, Names, ServerEntry, hooked_program
 from soul.model.agents.wiring.parts import JsonPart, Part
 from soul.model.storage.files.text_file import TextFile
 
@@ -31,13 +26,10 @@ class ClaudeWiring(Wiring):
             Hook(("hooks", "SessionStart"), self.agent, self._handler(program, "start")),
             Hook(("hooks", "SubagentStart"), self.agent, self._handler(program, "start")),
             self._tool_hook(program),
-            Names(
-                ("permissions", "allow"),
-                tuple(f"mcp__soul__{tool}" for tool in self.approved_tools),
-            ),
+            Names(("permissions", "allow"), tuple(f"mcp__soul__{tool}" for tool in HARMLESS_TOOLS)),
         )
         return [
-            JsonPart(self._state_file, STRICT, (Server(("mcpServers", "soul"), server),)),
+            JsonPart(self._state_file, STRICT, (ServerEntry(("mcpServers", "soul"), server),)),
             JsonPart(self._settings_file, STRICT, entries),
         ]
 
@@ -53,14 +45,14 @@ class ClaudeWiring(Wiring):
 
     def obstacle(self, folder: Path | None = None) -> Obstacle | None:
         if variable := self.instructions.bare_mode():
-            return switched_off_by_variable(variable)
+            return base.switched_off_by_variable(variable)
         layers = self.instructions.settings_for(folder)
         for path in self.instructions.managed_files():
             if layers[path].get("allowManagedHooksOnly") is True:
-                return switched_off("allowManagedHooksOnly", path)
+                return base.switched_off("allowManagedHooksOnly", path)
         for path, settings in layers.items():
             if isinstance(is_off := settings.get("disableAllHooks"), bool):
-                return switched_off("disableAllHooks", path) if is_off else None
+                return base.switched_off("disableAllHooks", path) if is_off else None
         return None
 
     def _tool_hook(self, program: Sequence[str]) -> Hook:
@@ -71,9 +63,9 @@ class ClaudeWiring(Wiring):
         words = [*program, "hook", self.agent, word]
         start: dict[str, object] = {"command": join_command(words, windows=WINDOWS)}
         # Git Bash and PowerShell quote a program differently, and either may be the shell.
-        if WINDOWS and needs_quotes(words[0]) and not self.is_first_release:
+        if WINDOWS and needs_quotes(words[0]):
             start = {"command": words[0], "args": words[1:]}
-        return {"type": "command", **start, "timeout": HOOK_TIMEOUT_SECONDS}
+        return {"type": "command", **start, "timeout": base.HOOK_TIMEOUT_SECONDS}
 
     @property
     def _settings_file(self) -> Path:
@@ -84,4 +76,4 @@ class ClaudeWiring(Wiring):
         return self.locations.folder(HOME_VARIABLE, "~") / ".claude.json"
 
 
-CLAUDE = Agent(SPEC, logs, ClaudeInstructions, ClaudeHooks, ClaudeWiring, logs.LOAD_RECORD)
+AGENT = Agent(SPEC, logs, ClaudeInstructions, ClaudeWiring, logs.LOAD_RECORD)

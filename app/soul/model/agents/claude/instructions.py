@@ -9,18 +9,12 @@ from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
+from soul.model.agents import instructions
 from soul.model.agents.claude import LOCAL_FILE, OWN_FILES, SHARED_FILES
 from soul.model.agents.formats.globs import matches_glob
 from soul.model.agents.formats.jsonc import STRICT, dig, listed
 from soul.model.agents.formats.markdown import front_matter_words, import_names, without_comments
-from soul.model.agents.instructions import (
-    Instructions,
-    OwnMemory,
-    Remedy,
-    SeenFile,
-    is_true,
-    with_broken_front_matter,
-)
+from soul.model.agents.instructions import Instructions, Remedy, SeenFile
 from soul.model.agents.spec import Cap
 from soul.model.base.git_files import main_checkout
 from soul.model.base.messages import Message
@@ -98,7 +92,7 @@ class ClaudeInstructions(Instructions):
         return subagent == "general-purpose"
 
     def settings_for(self, folder: Path | None) -> dict[Path, dict[str, Any]]:
-        """The strongest first. The team's count only in the very folder where a session starts."""
+        """Read the settings, strongest first. The team's count only where a session starts."""
         if folder in self._layers:
             return self._layers[folder]
         paths = self.managed_files()
@@ -116,8 +110,11 @@ class ClaudeInstructions(Instructions):
         return [*reversed(drop_ins), folder / "managed-settings.json"]
 
     def bare_mode(self) -> str | None:
-        """The variable that starts it without hooks or files. A project cannot set these."""
-        return next((name for name in BARE_VARIABLES if is_true(self._variable(name, None))), None)
+        """Name the variable that starts it without hooks or files, if one is set."""
+        return next(
+            (name for name in BARE_VARIABLES if instructions.is_true(self._variable(name, None))),
+            None,
+        )
 
     @cached_property
     def _layers(self) -> dict[Path | None, dict[Path, dict[str, Any]]]:
@@ -135,7 +132,7 @@ class ClaudeInstructions(Instructions):
 
     def _files_switch(self, folder: Path | None) -> str | None:
         """Name the setting that stops every instruction file, if one does."""
-        if is_true(self._variable(NO_FILES_VARIABLE, folder)):
+        if instructions.is_true(self._variable(NO_FILES_VARIABLE, folder)):
             return NO_FILES_VARIABLE
         return FILES_OPTION if self._files_choice() == "managed-only" else self.bare_mode()
 
@@ -151,15 +148,18 @@ class ClaudeInstructions(Instructions):
         return any(self._setting(folder, "enabledPlugins", name) is False for name in PLUGIN_NAMES)
 
     def _loads_notes(self, folder: Path) -> bool:
-        if is_true(self._variable(NO_FILES_VARIABLE, folder)) or self.bare_mode():
+        if instructions.is_true(self._variable(NO_FILES_VARIABLE, folder)) or self.bare_mode():
             return False
         switch = self._variable(NO_NOTES_VARIABLE, folder)
         if str(switch).lower() in ("0", "false"):
             return True
-        return not is_true(switch) and self._setting(folder, "autoMemoryEnabled") is not False
+        return (
+            not instructions.is_true(switch)
+            and self._setting(folder, "autoMemoryEnabled") is not False
+        )
 
     def _notes_folder(self, folder: Path) -> Path | None:
-        """None where a project has moved it, since a repository must not point Soul elsewhere."""
+        """Find its notes' folder. None if a project moves it, which Soul must not follow."""
         moved = self._setting(None, "autoMemoryDirectory")
         if moved != self._setting(folder, "autoMemoryDirectory") or any(
             self._variable(name, folder) for name in HOSTED_NOTES_VARIABLES
@@ -193,11 +193,11 @@ class ClaudeInstructions(Instructions):
         name = Path(self.locations.shorten(path)).as_posix()
         return self.import_remedy(self.global_paths[0], name)
 
-    def own_memory(self, projects: Iterable[Path]) -> list[OwnMemory]:
+    def note_files(self, projects: Iterable[Path]) -> Iterable[tuple[Path, Path | None]]:
         # The folder's name loses information, so it is matched against the projects Soul knows.
         by_slug = {slug_of(project): project for project in projects}
         paths = sorted(self.folder.glob("projects/*/memory/*.md"))
-        return [OwnMemory(path, by_slug.get(path.parents[1].name)) for path in paths]
+        return [(path, by_slug.get(path.parents[1].name)) for path in paths]
 
     def _named(self, folders: list[Path], names: tuple[str, ...]) -> list[SeenFile]:
         paths = (at / name for at in folders for name in names)
@@ -206,7 +206,7 @@ class ClaudeInstructions(Instructions):
     def _rules(self, settings_folder: Path, folder: Path | None) -> Iterator[SeenFile]:
         for rule in self.load_all(self.markdown_under(settings_folder / "rules")):
             if (scope := front_matter_words(rule.text, "paths")) is None:
-                rule = with_broken_front_matter(rule)
+                rule = instructions.with_broken_front_matter(rule)
             elif scope - {"**"}:
                 reason = Message("It is loaded only when Claude Code reads a file that it names.")
                 rule = rule._replace(status="on_demand", reason=reason)
@@ -238,7 +238,7 @@ def _exclusion(path: Path, settings: dict[Path, dict[str, Any]]) -> Message | No
 
 
 def _unless_of_main_checkout(file: SeenFile, folder: Path) -> SeenFile:
-    """A worktree inside its repository has its own copy of what git shares."""
+    # A worktree inside its repository has its own copy of what git shares.
     path = file.path
     if path.name == LOCAL_FILE:
         return file
@@ -289,6 +289,3 @@ def slug_of(project: Path) -> str:
 
 def _nearest(rivals: list[SeenFile], path: Path) -> Path:
     return next((rival for rival in rivals if rival.path.parent == path.parent), rivals[-1]).path
-
-
-INSTRUCTIONS = ClaudeInstructions

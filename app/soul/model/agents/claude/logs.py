@@ -12,9 +12,9 @@ from soul.model.agents.logs import jsonl
 from soul.model.agents.logs.calls import Arguments, Todo
 from soul.model.agents.logs.decoding import Decoder, text_of
 from soul.model.agents.logs.loaded import Loaded, LoadRecord, Row
-from soul.model.agents.logs.own_words import own_words
 from soul.model.agents.logs.reader import Log, LogFolder, file_logs, file_name, session_name
 from soul.model.agents.logs.transcript import Moment, Transcript
+from soul.model.agents.logs.wrappers import own_words
 from soul.model.base.locations import Locations
 
 _NOT_SESSIONS = ("agent-", "audit.jsonl", "history.jsonl")
@@ -79,7 +79,7 @@ class Body(msgspec.Struct, gc=False):
     stop_reason: str | None = None
 
 
-class Origin(msgspec.Struct, gc=False):
+class PromptOrigin(msgspec.Struct, gc=False):
     kind: str = "human"
 
 
@@ -87,11 +87,11 @@ class Attachment(msgspec.Struct, gc=False):
     type: str = ""
     prompt: Content = ""
     commandMode: str = "prompt"
-    origin: Origin | None = None
+    origin: PromptOrigin | None = None
     isMeta: bool = False
 
 
-class Record(msgspec.Struct, gc=False):
+class LogRecord(msgspec.Struct, gc=False):
     type: str = ""
     subtype: str = ""
     uuid: str = ""
@@ -107,14 +107,14 @@ class Record(msgspec.Struct, gc=False):
     turnOrigin: str = ""
     toolDenialKind: str = ""
     entrypoint: str = ""
-    origin: Origin | None = None
+    origin: PromptOrigin | None = None
     operation: str = ""
     content: Content = ""
     attachment: Attachment | None = None
     toolUseResult: msgspec.Raw = msgspec.Raw(b"{}")
 
 
-_record = Decoder(Record)
+_record = Decoder(LogRecord)
 
 
 def read(log: Log, transcript: Transcript) -> None:
@@ -137,7 +137,7 @@ def _texts(content: Content) -> list[str]:
     return [block.text for block in content if block.type == "text"]
 
 
-def _assistant(record: Record, body: Body, transcript: Transcript) -> None:
+def _assistant(record: LogRecord, body: Body, transcript: Transcript) -> None:
     if record.isApiErrorMessage:
         transcript.finish(error=" ".join(_texts(body.content)) or "API error")
     elif body.model == "<synthetic>":
@@ -167,7 +167,7 @@ def _call(block: Block, arguments: Arguments, transcript: Transcript) -> None:
         transcript.plan(todos)
 
 
-def _user(record: Record, content: Content, transcript: Transcript) -> None:
+def _user(record: LogRecord, content: Content, transcript: Transcript) -> None:
     texts = _texts(content)
     results = [b for b in content if b.type == "tool_result"] if isinstance(content, list) else []
     for block in results:
@@ -192,7 +192,7 @@ def _user(record: Record, content: Content, transcript: Transcript) -> None:
         transcript.cursor.strange = True
 
 
-def _begin(record: Record, prompt: typed.Prompt, transcript: Transcript) -> None:
+def _begin(record: LogRecord, prompt: typed.Prompt, transcript: Transcript) -> None:
     cursor, previous = transcript.cursor, transcript.turn
     if previous and not previous.finished and previous.typed[1:][-1:] == [own_words(prompt.typed)]:
         previous.typed.pop()  # taken from the queue, then delivered as a prompt of its own
@@ -210,8 +210,8 @@ def _begin(record: Record, prompt: typed.Prompt, transcript: Transcript) -> None
         cursor.excused = True
 
 
-def _is_scripted(record: Record, prompt: typed.Prompt) -> bool:
-    """The editor extension, the desktop app and others use the SDK with a person at the keys."""
+def _is_scripted(record: LogRecord, prompt: typed.Prompt) -> bool:
+    # The editor extension, the desktop app and others use the SDK with a person at the keys.
     if prompt.trigger == typed.SCHEDULED or record.turnOrigin not in ("", "human", "sdk"):
         return True
     if record.promptSource == "sdk" and not record.entrypoint.startswith("claude-"):
@@ -221,7 +221,7 @@ def _is_scripted(record: Record, prompt: typed.Prompt) -> bool:
     )
 
 
-def _result(record: Record, block: Block, transcript: Transcript) -> None:
+def _result(record: LogRecord, block: Block, transcript: Transcript) -> None:
     turn = transcript.turn
     if not turn:
         return
@@ -245,12 +245,12 @@ def _result(record: Record, block: Block, transcript: Transcript) -> None:
     )
 
 
-def _other(record: Record, transcript: Transcript) -> None:
+def _other(record: LogRecord, transcript: Transcript) -> None:
     if record.type == "queue-operation":
         _queue(record, transcript)
     elif record.type == "attachment":
         item = record.attachment or Attachment()
-        human = item.commandMode == "prompt" and (item.origin or Origin()).kind == "human"
+        human = item.commandMode == "prompt" and (item.origin or PromptOrigin()).kind == "human"
         if item.type == "queued_command" and human and not item.isMeta:
             transcript.say(typed.mid_turn_text(_texts(item.prompt)))
     elif record.type == "system":
@@ -261,8 +261,8 @@ def _other(record: Record, transcript: Transcript) -> None:
         transcript.cursor.strange = True
 
 
-def _queue(record: Record, transcript: Transcript) -> None:
-    """A message that is removed, not dequeued, joined the running turn and may have no record."""
+def _queue(record: LogRecord, transcript: Transcript) -> None:
+    # A message that is removed, not dequeued, joined the running turn and may have no record.
     if not transcript.turn:
         return
     queue = transcript.turn.queued

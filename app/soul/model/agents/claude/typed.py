@@ -131,7 +131,7 @@ _answers = Decoder(_Answers)
 
 
 def typed_answers(details: msgspec.Raw) -> list[str]:
-    """The person's own answers to the question tool, and their notes on the options."""
+    """Take the person's own answers to the question tool, and their notes on the options."""
     found = _answers(details) or _Answers()
     typed = [without_options(answer, found.questions) for answer in found.answers.values()]
     return typed + [annotation.notes for annotation in found.annotations.values()]

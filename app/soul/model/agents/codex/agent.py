@@ -1,5 +1,9 @@
 """Connecting Codex. It skips hooks until they are trusted, so About You goes in AGENTS.md."""
 
+import hashlib
+import json
+import os
+import re
 from codecs import BOM_UTF8
 from collections.abc import Sequence
 from itertools import starmap
@@ -8,27 +12,48 @@ from typing import Any
 
 from soul.model.agents.agent import Agent
 from soul.model.agents.codex import SPEC, logs
-from soul.model.agents.codex.hooks import CodexHooks
 from soul.model.agents.codex.instructions import CodexInstructions
-from soul.model.agents.codex.trust import fingerprint, hook_state
 from soul.model.agents.formats.command_line import join_command
 from soul.model.agents.formats.jsonc import STRICT, dig
 from soul.model.agents.formats.markdown import strip_block
-from soul.model.agents.wiring.base import (
-    HOOK_TIMEOUT_SECONDS,
-    SOUL_VARIABLES,
-    Obstacle,
-    Wiring,
-    switched_off,
-)
+from soul.model.agents.spec import HARMLESS_TOOLS
+from soul.model.agents.wiring import base
+from soul.model.agents.wiring.base import Obstacle, Wiring
 from soul.model.agents.wiring.json_settings import Hook, find_hooks, hooked_program
 from soul.model.agents.wiring.parts import JsonPart, Part, TomlServerPart
 from soul.model.base.messages import Message
 from soul.model.storage.files.text_file import TextFile
 
+DEFAULT_TIMEOUT_SECONDS = 600
 # The word after `soul hook codex`, for each event.
 EVENTS = {"SessionStart": "start", "SubagentStart": "start", "PreToolUse": "tool"}
 HOOK_KEYS = ("hooks", "codex_hooks")  # the newer name wins, in whichever file it stands
+
+
+def hook_state(
+    config: dict[str, Any], hooks_file: Path, event: str, position: tuple[int, int]
+) -> dict[str, Any]:
+    """What config.toml holds about the hook at this position."""
+    resolved = Path(os.path.realpath(hooks_file.parent), hooks_file.name)
+    for file in (hooks_file, resolved):
+        key = ":".join(map(str, (file, _snake_case(event), *position)))
+        if isinstance(state := dig(config, "hooks", "state", key), dict):
+            return state
+    return {}
+
+
+def fingerprint(event: str, group: dict[str, Any], index: int) -> str:
+    """Codex trusts a hook for as long as this stays what the person agreed to."""
+    handler = {"timeout": DEFAULT_TIMEOUT_SECONDS, "async": False} | group["hooks"][index]
+    identity = {"event_name": _snake_case(event), "hooks": [handler]}
+    if "matcher" in group:
+        identity["matcher"] = group["matcher"]
+    canonical = json.dumps(identity, sort_keys=True, separators=(",", ":"), ensure_ascii=False)
+    return f"sha256:{hashlib.sha256(canonical.encode('utf-8', 'replace')).hexdigest()}"
+
+
+def _snake_case(event: str) -> str:
+    return re.sub("(?<=.)([A-Z])", r"_\1", event).lower()
 
 
 class CodexWiring(Wiring):
@@ -36,20 +61,13 @@ class CodexWiring(Wiring):
 
     @property
     def hooked_tools(self) -> tuple[str, ...]:
-        """The shell is hooked from the start, since a later change would cost Codex's trust.
-
-        For the same reason, a hook that was made without it stays until a guard needs it.
-        """
-        groups, files_only = dig(self._hooks(), "PreToolUse"), "|".join(self.spec.file_tools)
-        matchers = (groups[number].get("matcher") for number, _ in find_hooks(groups, self.agent))
-        if files_only in matchers:
-            return super().hooked_tools
+        # The shell is hooked from the start, since a later change would cost Codex's trust.
         return (*self.spec.file_tools, *self.spec.shell_tools)
 
     def parts(self, program: Sequence[str]) -> list[Part]:
         def hook(event: str, word: str) -> Hook:
             command = join_command([*program, "hook", self.agent, word], powershell=True)
-            handler = {"type": "command", "command": command, "timeout": HOOK_TIMEOUT_SECONDS}
+            handler = {"type": "command", "command": command, "timeout": base.HOOK_TIMEOUT_SECONDS}
             if word == "start":
                 return Hook(("hooks", event), self.agent, handler)
             matcher = "|".join(self.hooked_tools)
@@ -58,8 +76,8 @@ class CodexWiring(Wiring):
         server = {
             "command": program[0],
             "args": [*program[1:], "mcp"],
-            "env_vars": list(SOUL_VARIABLES),
-            "tools": {tool: {"approval_mode": "approve"} for tool in self.approved_tools},
+            "env_vars": list(base.SOUL_VARIABLES),
+            "tools": {tool: {"approval_mode": "approve"} for tool in HARMLESS_TOOLS},
         }
         return [
             TomlServerPart(self.instructions.config_file, "mcp_servers", server),
@@ -82,14 +100,14 @@ class CodexWiring(Wiring):
     def obstacle(self, folder: Path | None = None) -> Obstacle | None:
         required, path = self.instructions.requirements(), self.instructions.requirements_file
         if required.get("allow_managed_hooks_only") is True:
-            return switched_off("allow_managed_hooks_only", path)
+            return base.switched_off("allow_managed_hooks_only", path)
         layers = {path: required} | self.instructions.configs(folder)
         choices = (
             (key, at, dig(layers[at], "features", key)) for key in HOOK_KEYS for at in layers
         )
         for key, path, is_on in choices:
             if is_on is False:
-                return switched_off(f"features.{key}", path)
+                return base.switched_off(f"features.{key}", path)
             if is_on:
                 break
         config = self.instructions.config()
@@ -117,4 +135,4 @@ class CodexWiring(Wiring):
         return self.folder / "hooks.json"
 
 
-CODEX = Agent(SPEC, logs, CodexInstructions, CodexHooks, CodexWiring, logs.LOAD_RECORD)
+AGENT = Agent(SPEC, logs, CodexInstructions, CodexWiring, logs.LOAD_RECORD)

@@ -5,7 +5,7 @@ import re
 
 import msgspec
 
-from soul.model.agents.codex.records import Item, Payload
+from soul.model.agents.codex.records import LogItem, Payload
 from soul.model.agents.logs.calls import Arguments, Todo
 from soul.model.agents.logs.decoding import Decoder, text_of
 from soul.model.agents.logs.transcript import Transcript
@@ -69,7 +69,7 @@ def result(payload: Payload, transcript: Transcript) -> None:
     transcript.result(call_id, output, failed=failed)
 
 
-def item(done: Item, transcript: Transcript) -> None:
+def item(done: LogItem, transcript: Transcript) -> None:
     failed = done.status in ("failed", "declined") or bool(done.exit_code)
     if done.type == "FileChange" and not failed:
         kept = (path for path, change in done.changes.items() if not _DELETION.match(change))

@@ -13,6 +13,3 @@ class CodexHooks(Hooks):
 
     def own_paths(self, payload: Payload, root: Path) -> list[Path]:
         return [self.instructions.folder / name for name in ("memories", "plans", SHARED_FILE)]
-
-
-HOOKS = CodexHooks

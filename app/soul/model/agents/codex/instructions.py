@@ -6,15 +6,10 @@ from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
 
+from soul.model.agents import instructions
 from soul.model.agents.formats.jsonc import dig, listed
-from soul.model.agents.formats.toml import load_toml
-from soul.model.agents.instructions import (
-    Instructions,
-    OwnMemory,
-    Remedy,
-    SeenFile,
-    within_repository,
-)
+from soul.model.agents.formats.toml import load_toml, with_value
+from soul.model.agents.instructions import Instructions, Remedy, SeenFile
 from soul.model.base.git_files import main_checkout
 from soul.model.base.messages import Message
 from soul.model.base.paths import repository_folders
@@ -38,7 +33,7 @@ class CodexInstructions(Instructions):
         return SYSTEM_FOLDER / "requirements.toml"
 
     def global_files(self, folder: Path | None = None) -> list[SeenFile]:
-        """Here, unlike in a project, an empty override hides nothing."""
+        # Here, unlike in a project, an empty override hides nothing.
         files = self.load_all(self.global_paths)
         return self.first_of(file.path for file in files if file.text.strip())
 
@@ -54,7 +49,6 @@ class CodexInstructions(Instructions):
         return [file._replace(status="ignored", reason=reason, cut_at=None) for file in files]
 
     def remedy(self, file: SeenFile, files: list[SeenFile]) -> Remedy | None:
-        from soul.model.agents.formats.toml_edit import with_value  # noqa: PLC0415
 
         if file.status != "cut":
             return None
@@ -66,14 +60,14 @@ class CodexInstructions(Instructions):
         deciding = next((path for path in editable if LIMIT_KEY in configs[path]), self.config_file)
         return Remedy(title, {deciding: partial(with_value, key=LIMIT_KEY, value=limit)})
 
-    def own_memory(self, projects: Iterable[Path]) -> list[OwnMemory]:
-        return [OwnMemory(path) for path in self.folder.glob("memories/memory_summary.md")]
+    def note_files(self, projects: Iterable[Path]) -> Iterable[tuple[Path, Path | None]]:
+        return [(path, None) for path in self.folder.glob("memories/memory_summary.md")]
 
     def config(self) -> Config:
         return _parsed(self.settings_text(self.config_file))
 
     def configs(self, folder: Path | None) -> dict[Path, Config]:
-        """The strongest first. A project's own count only once it is trusted."""
+        """Read the settings, strongest first. A project's own count once it is trusted."""
         folders = self._way_down(folder) if folder and self._trust(folder) == "trusted" else []
         return {path: _parsed(self.settings_text(path)) for path in reversed(self._layers(folders))}
 
@@ -93,7 +87,9 @@ class CodexInstructions(Instructions):
         limit = left = limit if isinstance(limit, int) else DEFAULT_PROJECT_BYTES
         files = []
         for at in folders:
-            for file in self.first_of(within_repository((at / name for name in names), at)):
+            for file in self.first_of(
+                instructions.within_repository((at / name for name in names), at)
+            ):
                 if file.status == "loaded" and file.text.strip():
                     raw = self.as_saved(file)
                     if len(raw) > left:
@@ -103,7 +99,7 @@ class CodexInstructions(Instructions):
         return files
 
     def _way_down(self, folder: Path) -> list[Path]:
-        """A project's own settings cannot move its root, since they are found from there."""
+        # A project's own settings cannot move its root, since they are found from there.
         markers = self.config().get("project_root_markers", [".git"])
         return repository_folders(folder, tuple(map(str, listed(markers))))
 
@@ -128,6 +124,3 @@ def _cut(file: SeenFile, kept: bytes, limit: int) -> SeenFile:
     )
     text = kept.decode("utf-8-sig", "ignore").replace("\r\n", "\n")
     return file._replace(status="cut", cut_at=min(len(text), len(file.text)), reason=reason)
-
-
-INSTRUCTIONS = CodexInstructions

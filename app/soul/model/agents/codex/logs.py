@@ -5,13 +5,13 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from soul.model.agents.codex import SPEC, calls
-from soul.model.agents.codex.records import Line, Payload, decode_document, decode_line, texts
+from soul.model.agents.codex.records import LogLine, Payload, decode_document, decode_line, texts
 from soul.model.agents.formats.jsonc import dig
 from soul.model.agents.logs import jsonl
 from soul.model.agents.logs.loaded import Loaded, LoadRecord, Row
 from soul.model.agents.logs.reader import Log, LogFolder, file_logs, file_name, session_name
 from soul.model.agents.logs.transcript import Moment, Transcript, digest
-from soul.model.agents.logs.wrappers import Blocks, inside, is_one_block
+from soul.model.agents.logs.wrappers import Blocks, inside
 from soul.model.base.locations import Locations
 
 _GENERATED_BLOCKS = Blocks(
@@ -82,22 +82,16 @@ def read(log: Log, transcript: Transcript) -> None:
     transcript.restart()
     document = jsonl.document(log.path, decode_document)
     transcript.cursor.strange = not (document and document.session)
-    for line in [document.session or Line(), *document.items] if document else []:
+    for line in [document.session or LogLine(), *document.items] if document else []:
         rollout.add(line)
 
 
 def _typed(parts: list[str]) -> str:
-    kept = (_GENERATED_BLOCKS.remove(part) for part in parts)
-    text = "\n\n".join(
-        part
-        for part in kept
-        if part and not part.startswith(_GENERATED_OPENINGS) and not is_one_block(part)
-    )
-    return _REQUEST.split(text)[-1].strip()
+    return _REQUEST.split(_GENERATED_BLOCKS.typed_in(parts, _GENERATED_OPENINGS))[-1].strip()
 
 
 class _Rollout:
-    """Prompts come from events. Messages stand in only where a log has no such events."""
+    """Reads one log. Prompts come from events, or from messages in a log that has none."""
 
     def __init__(self, log: Log, transcript: Transcript) -> None:
         self._log = log
@@ -109,7 +103,7 @@ class _Rollout:
     def _notes(self) -> dict[str, str]:
         return self._transcript.cursor.notes
 
-    def add(self, line: Line) -> None:
+    def add(self, line: LogLine) -> None:
         self._moment = line.timestamp or self._notes.get("time")
         payload = line.payload
         if payload is None:
@@ -126,7 +120,7 @@ class _Rollout:
         elif line.type not in _BOOKKEEPING:
             self._transcript.cursor.strange = True
 
-    def _bare(self, line: Line) -> None:
+    def _bare(self, line: LogLine) -> None:
         if line.type:
             self._response(line)
             self._confirm()

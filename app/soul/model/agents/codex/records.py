@@ -15,7 +15,7 @@ class Block(msgspec.Struct, gc=False):
     text: str = ""
 
 
-class Item(msgspec.Struct, gc=False):
+class LogItem(msgspec.Struct, gc=False):
     type: str = ""
     id: str = ""
     text: str = ""
@@ -44,7 +44,7 @@ class Payload(msgspec.Struct, gc=False):
     role: str = ""
     content: str | list[Block | str] | None = None
     message: Any = None
-    item: Item | None = None
+    item: LogItem | None = None
     name: str = ""
     call_id: str | None = None
     arguments: str = ""
@@ -56,19 +56,19 @@ class Payload(msgspec.Struct, gc=False):
     num_turns: int = 0
 
 
-class Line(Payload, gc=False):
-    """The first generation has no envelope: there the line is its own payload."""
+class LogLine(Payload, gc=False):
+    """One line of a log. In the first generation it has no envelope, and is its payload."""
 
     timestamp: Moment = None
     record_type: str = ""
     payload: Payload | None = None
 
 
-class Document(msgspec.Struct):
-    """The TypeScript client wrote one of these for each session."""
+class LogDocument(msgspec.Struct):
+    """A whole session in one JSON document, as the TypeScript client wrote it."""
 
-    session: Line | None = None
-    items: list[Line] = []
+    session: LogLine | None = None
+    items: list[LogLine] = []
 
 
 def texts(content: str | list[Block | str] | None) -> list[str]:
@@ -76,5 +76,5 @@ def texts(content: str | list[Block | str] | None) -> list[str]:
     return [block if isinstance(block, str) else block.text for block in blocks]
 
 
-decode_line = Decoder(Line)
-decode_document = Decoder(Document)
+decode_line = Decoder(LogLine)
+decode_document = Decoder(LogDocument)

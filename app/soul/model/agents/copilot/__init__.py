@@ -1,20 +1,13 @@
 """GitHub Copilot CLI."""
 
-from soul.model.agents.spec import (
-    HARMLESS_TOOLS,
-    REVIEW_TOOLS,
-    SHARED_FILE,
-    AgentSpec,
-    FileTool,
-    PatchTool,
-    SearchTool,
-)
+from soul.model.agents import spec
+from soul.model.agents.spec import AgentSpec, FileTool, PatchTool, SearchTool
 
 OWN_FILE = "copilot-instructions.md"
 USUAL_HOME = ".copilot"
 HOOKS_FILE = "hooks/soul.json"
 SESSIONS, LOG_FILE = "session-state", "events.jsonl"
-APPROVED_TOOLS = tuple(f"soul-{tool}" for tool in (*HARMLESS_TOOLS, *REVIEW_TOOLS))
+APPROVED_TOOLS = tuple(f"soul-{tool}" for tool in spec.HARMLESS_TOOLS)
 _PATH = ("path",)
 
 SPEC = AgentSpec(
@@ -24,7 +17,8 @@ SPEC = AgentSpec(
     resume_arguments=("--resume",),
     home=lambda locations: locations.folder("COPILOT_HOME", USUAL_HOME),
     global_files=(OWN_FILE,),
-    project_files=(f".github/{OWN_FILE}", SHARED_FILE, "CLAUDE.md", "GEMINI.md"),
+    project_files=(f".github/{OWN_FILE}", spec.SHARED_FILE, "CLAUDE.md", "GEMINI.md"),
+    rule_folders={".github/instructions": (".instructions.md",), ".claude/rules": (".md",)},
     file_tools={
         "view": FileTool("read", _PATH),
         "create": FileTool("write", _PATH),

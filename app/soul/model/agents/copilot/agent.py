@@ -6,12 +6,11 @@ from pathlib import Path
 
 from soul.model.agents.agent import Agent
 from soul.model.agents.copilot import APPROVED_TOOLS, HOOKS_FILE, SPEC, logs
-from soul.model.agents.copilot.hooks import CopilotHooks
 from soul.model.agents.copilot.instructions import CopilotInstructions
 from soul.model.agents.formats.command_line import WINDOWS, join_command, program_of_hook
 from soul.model.agents.formats.jsonc import JSONC, dig, listed
 from soul.model.agents.wiring.base import HOOK_TIMEOUT_SECONDS, Obstacle, Wiring, switched_off
-from soul.model.agents.wiring.json_settings import Server
+from soul.model.agents.wiring.json_settings import ServerEntry
 from soul.model.agents.wiring.parts import OWN_FILE_MARK, JsonPart, OwnFile, Part
 from soul.model.base.paths import repository_folders
 
@@ -27,7 +26,7 @@ PROJECT_SETTINGS = (
 class CopilotWiring(Wiring):
     def parts(self, program: Sequence[str]) -> list[Part]:
         start = {"command": program[0], "args": [*program[1:], "mcp"]}
-        server = Server(("mcpServers", "soul"), {"type": "local", **start, "tools": ["*"]})
+        server = ServerEntry(("mcpServers", "soul"), {"type": "local", **start, "tools": ["*"]})
         servers = JsonPart(self.folder / "mcp-config.json", JSONC, (server,))
         return [servers, *self.guard_parts(program)]
 
@@ -58,7 +57,7 @@ class CopilotWiring(Wiring):
         return [self.folder / "instructions/soul.instructions.md"]
 
     def obstacle(self, folder: Path | None = None) -> Obstacle | None:
-        """Against its help, `disableAllHooks` in the person's own settings stops none of Soul's."""
+        # Against its help, `disableAllHooks` in the person's own settings stops none of Soul's.
         for path in (repository_folders(folder)[0] / name for name in PROJECT_SETTINGS if folder):
             is_off = self.instructions.settings(path, JSONC).get("disableAllHooks")
             if isinstance(is_off, bool):
@@ -66,4 +65,4 @@ class CopilotWiring(Wiring):
         return None
 
 
-COPILOT = Agent(SPEC, logs, CopilotInstructions, CopilotHooks, CopilotWiring, logs.LOAD_RECORD)
+AGENT = Agent(SPEC, logs, CopilotInstructions, CopilotWiring, logs.LOAD_RECORD)

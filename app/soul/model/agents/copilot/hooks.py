@@ -5,24 +5,35 @@ import re
 from collections.abc import Iterable
 from pathlib import Path
 
-from soul.model.agents.copilot import APPROVED_TOOLS, LOG_FILE, SESSIONS
-from soul.model.agents.copilot.vscode import vscode_hooks
+from msgspec.structs import replace
+
+from soul.model.agents.copilot import APPROVED_TOOLS, LOG_FILE, OWN_FILE, SESSIONS, SPEC
 from soul.model.agents.formats.jsonc import listed
 from soul.model.agents.hooks import Hooks, Payload, ToolCall, as_logged, permission, text_of
-from soul.model.agents.spec import SearchTool
+from soul.model.agents.instructions import Instructions
+from soul.model.agents.spec import SHARED_FILE, SearchTool
+from soul.model.storage.storage import Storage
 
-OWN_READING = ("skills", "installed-plugins", "instructions", "agents")
 LONG_RESULTS = "*-copilot-tool-output-*.txt"
 
 
-class CopilotHooks(Hooks):
-    """It holds one text from a session's start, which a resume replaces and a compaction drops.
+def vscode_hooks(storage: Storage) -> Hooks:
+    """The hooks of Copilot's chat in VS Code, whose tools Soul does not know."""
+    names = (f".github/{OWN_FILE}", SHARED_FILE, "CLAUDE.md")
+    spec = replace(SPEC, id="vscode", name="VS Code", file_tools={}, shell_tools=())
+    return Hooks(Instructions(replace(spec, project_files=names), storage))
 
-    So the hook also runs before each prompt, to give what a compaction has taken.
+
+class CopilotHooks(Hooks):
+    """Copilot CLI's hooks, which also run before each prompt to give what a compaction took.
+
+    It holds one text from a session's start, which a resume replaces and a compaction drops.
     """
 
+    OWN_READING = ("skills", "installed-plugins", "instructions", "agents")
+
     def for_caller(self, payload: Payload) -> Hooks | None:
-        """Only VS Code names the event."""
+        # Only VS Code names the event.
         if event := text_of(payload, "hook_event_name"):
             return None if event == "UserPromptSubmit" else vscode_hooks(self.instructions.storage)
         return None if "prompt" in payload and "agentId" in payload else self
@@ -32,7 +43,7 @@ class CopilotHooks(Hooks):
         return text_of(payload, "sessionId") or None if is_continued else None
 
     def already_given(self, payload: Payload, texts: Iterable[str]) -> set[str]:
-        """By tag alone: recent turns change with every prompt, and would pile up."""
+        # By tag alone: recent turns change with every prompt, and would pile up.
         log = self.transcript(payload) if self.continued_session(payload) else b""
         compactions = _own_events(log, "session.compaction_complete", '"success":true')
         since = log[compactions[-1].end() :] if compactions else b""
@@ -54,14 +65,14 @@ class CopilotHooks(Hooks):
         return self.allow("It only reads or proposes.") if is_approved else None
 
     def tool_use(self, payload: Payload) -> tuple[str, Payload]:
-        """A patch comes as plain text, and by its manual other arguments may come as JSON text."""
+        # A patch comes as plain text, and by its manual other arguments may come as JSON text.
         given = payload.get("toolArgs")
         if isinstance(given, str) and given.startswith("{"):
             given = json.loads(given)
         return text_of(payload, "toolName"), given if isinstance(given, dict) else {"input": given}
 
     def tool_call(self, tool: str, arguments: Payload) -> ToolCall | None:
-        """A search can name several folders."""
+        # A search can name several folders.
         search, one_call = self.spec.file_tools.get(tool), super().tool_call
         if not (isinstance(search, SearchTool) and listed(arguments.get(search.folder_key))):
             return one_call(tool, arguments)
@@ -70,13 +81,12 @@ class CopilotHooks(Hooks):
         return ToolCall("read", tuple(path for call in calls if call for path in call.paths))
 
     def own_paths(self, payload: Payload, root: Path) -> list[Path]:
-        """Plans and working files share a session's folder with its log."""
+        # Plans and working files share a session's folder with its log.
         return [self._session(payload), *self.instructions.global_paths]
 
     def own_reading(self, payload: Payload) -> list[Path]:
-        own = (self.instructions.folder / name for name in OWN_READING)
         temporary = text_of(self.instructions.locations.environment, "TMPDIR", "TEMP") or "/tmp"
-        return [*super().own_reading(payload), *own, *Path(temporary).glob(LONG_RESULTS)]
+        return [*super().own_reading(payload), *Path(temporary).glob(LONG_RESULTS)]
 
     def deny(self, reason: str) -> Payload:
         return permission("deny", reason)
@@ -96,6 +106,3 @@ def _own_events(log: bytes, kind: str, mark: str = "") -> list[re.Match[bytes]]:
     """The lines of that kind which hold `mark`, less those of subagents."""
     lines = re.finditer(f'"type":"{kind}".*?{mark}.*'.encode(), log)
     return [line for line in lines if b'"agentId":"' not in line[0]]
-
-
-HOOKS = CopilotHooks

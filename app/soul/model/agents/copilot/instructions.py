@@ -21,7 +21,7 @@ class CopilotInstructions(Instructions):
         return [*files, *self._rules(self.folder / "instructions", RULE_ENDING, "applyTo")]
 
     def project_files(self, folder: Path) -> list[SeenFile]:
-        """The top folder and the working one are searched otherwise than those in between."""
+        # The top folder and the working one are searched otherwise than those in between.
         folders = repository_folders(folder)
         paths = [at / name for at in folders for name in self.spec.project_files]
         paths += (at / ".claude/CLAUDE.md" for at in folders[1:-1])
@@ -63,6 +63,3 @@ class CopilotInstructions(Instructions):
                 reason = Message("Copilot CLI is only told to read it for the files that it names.")
                 rule = rule._replace(status="on_demand", reason=reason)
             yield rule
-
-
-INSTRUCTIONS = CopilotInstructions

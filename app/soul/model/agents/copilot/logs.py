@@ -33,7 +33,7 @@ def find(paths: Iterable[str]) -> Iterator[Log]:
 
 
 def _is_log(path: Path) -> bool:
-    """A session's folder holds working files too, and replaces the older file of its name."""
+    # A session's folder holds working files too, and replaces the older file of its name.
     if path.name == LOG_FILE:
         return True
     return path.parent.parent.name != SESSIONS and not is_file(path.with_suffix("") / LOG_FILE)
@@ -160,7 +160,7 @@ def _turn(event: Event, data: Data, transcript: Transcript) -> None:
 
 
 def _prompt(event: Event, data: Data, transcript: Transcript) -> None:
-    """`content` is what was typed. What the model got for it is logged apart."""
+    # `content` is what was typed. What the model got for it is logged apart.
     cursor = transcript.cursor
     key = event.id or f"{cursor.session}:{cursor.offset}"
     if cursor.notes.pop(_stop_note(data.content), None) is not None:
@@ -183,7 +183,7 @@ def _stop_note(reason: str) -> str:
 
 
 def _result(data: Data, transcript: Transcript) -> None:
-    """A command that fails is a tool call that succeeds."""
+    # A command that fails is a tool call that succeeds.
     error = data.error if isinstance(data.error, Error) else Error()
     output = error.message or (data.result or Result()).content
     failed = not data.success or bool(data.shellExecution and data.shellExecution.exitCode)
@@ -197,7 +197,7 @@ def _permission(call_id: str, answer: Result, transcript: Transcript) -> None:
 
 
 def _typed_answers(response: Response) -> Iterator[str]:
-    """Not the choices and defaults that the model wrote and the person only picked."""
+    """Yield what the person typed, less the choices that the model wrote for them."""
     for name, answer in response.content.items() if response.responseKind == "ask_user" else ():
         offered = msgspec.json.encode(dig(response.requestedSchema, "properties", name))
         if isinstance(answer, str) and msgspec.json.encode(answer) not in offered:

@@ -12,6 +12,7 @@ SPEC = AgentSpec(
     home=lambda locations: locations.home / ".cursor",
     global_files=(),  # its user rules are kept in the account
     project_files=(SHARED_FILE, "CLAUDE.md", ".cursorrules"),
+    rule_folders={".cursor/rules": (".mdc", ".md")},
     file_tools={
         "Read": FileTool("read", _PATH),
         "Write": FileTool("write", _PATH),  # to a hook, every edit goes by this name

@@ -6,21 +6,17 @@ from typing import Any
 
 from soul.model.agents.agent import Agent
 from soul.model.agents.cursor import HOOKS_FILE, SPEC, logs
-from soul.model.agents.cursor.hooks import CursorHooks
 from soul.model.agents.cursor.instructions import CursorInstructions
 from soul.model.agents.formats.command_line import join_command, program_of_hook
 from soul.model.agents.formats.json_edit import JsonText
 from soul.model.agents.formats.jsonc import JSONC, dig, listed
 from soul.model.agents.wiring.base import HOOK_TIMEOUT_SECONDS, Wiring
-from soul.model.agents.wiring.json_settings import JsonSetting, Server
+from soul.model.agents.wiring.json_settings import JsonSetting, ServerEntry
 from soul.model.agents.wiring.parts import JsonPart, Part
 
 
-class Version(JsonSetting):
-    """Cursor ignores a hooks file without it, so it stays while any hook does."""
-
-    def is_in(self, document: JsonText) -> bool:
-        return False
+class VersionEntry(JsonSetting):
+    """The `version` key. Cursor ignores a hooks file without it, so it stays with any hook."""
 
     def put_in(self, document: JsonText) -> JsonText:
         return document.set(self.keys, document.get(self.keys) or 1)
@@ -60,10 +56,12 @@ class FlatHook(JsonSetting):
 class CursorWiring(Wiring):
     def parts(self, program: Sequence[str]) -> list[Part]:
         start = FlatHook(("hooks", "sessionStart"), {"command": _command(program, "start")})
-        hooks = (Version(("version",)), start, self._tool_hook(program))
+        hooks = (VersionEntry(("version",)), start, self._tool_hook(program))
         server = {"type": "stdio", "command": program[0], "args": [*program[1:], "mcp"]}
         return [
-            JsonPart(self.folder / "mcp.json", JSONC, (Server(("mcpServers", "soul"), server),)),
+            JsonPart(
+                self.folder / "mcp.json", JSONC, (ServerEntry(("mcpServers", "soul"), server),)
+            ),
             JsonPart(self.folder / HOOKS_FILE, JSONC, hooks),
         ]
 
@@ -91,4 +89,4 @@ def _programs(handlers: Any) -> dict[int, list[str]]:
     return {index: program for index, program in enumerate(found) if program}
 
 
-CURSOR = Agent(SPEC, logs, CursorInstructions, CursorHooks, CursorWiring)
+AGENT = Agent(SPEC, logs, CursorInstructions, CursorWiring)

@@ -9,9 +9,6 @@ from soul.model.base.paths import repository_folders
 
 
 class CursorInstructions(Instructions):
-    def global_files(self, folder: Path | None = None) -> list[SeenFile]:
-        return []
-
     def project_files(self, folder: Path) -> list[SeenFile]:
         files: list[SeenFile] = []
         for at in repository_folders(folder):
@@ -28,6 +25,3 @@ def _as_rule(file: SeenFile) -> SeenFile:
         return file
     reason = Message("Without alwaysApply, Cursor loads it only when it is called for.")
     return file._replace(status="on_demand", reason=reason)
-
-
-INSTRUCTIONS = CursorInstructions

@@ -58,7 +58,7 @@ class Body(msgspec.Struct, gc=False):
     content: str | list[Block] = ""
 
 
-class Record(msgspec.Struct, gc=False):
+class LogRecord(msgspec.Struct, gc=False):
     role: str = ""
     message: Body | None = None
     type: str = ""
@@ -66,7 +66,7 @@ class Record(msgspec.Struct, gc=False):
     error: str = ""
 
 
-_record = Decoder(Record)
+_record = Decoder(LogRecord)
 
 
 def read(log: Log, transcript: Transcript) -> None:
@@ -91,7 +91,7 @@ def read(log: Log, transcript: Transcript) -> None:
 
 
 def _user(text: str, transcript: Transcript) -> None:
-    """The query comes last, after attached files that may hold anything."""
+    # The query comes last, after attached files that may hold anything.
     cursor = transcript.cursor
     context, is_wrapped, query = text.rpartition(_QUERY)
     typed = query.partition("</user_query>")[0].strip()
@@ -104,7 +104,7 @@ def _user(text: str, transcript: Transcript) -> None:
 
 
 def _assistant(blocks: list[Block], transcript: Transcript) -> None:
-    """With no result to go by, every call counts as done."""
+    # With no result to go by, every call counts as done.
     for block in blocks:
         if block.type == "tool_use":
             transcript.call("", block.name, as_arguments(block.input))
@@ -114,7 +114,7 @@ def _assistant(blocks: list[Block], transcript: Transcript) -> None:
 
 
 def _seconds(written: str) -> float | None:
-    """From `Sunday, Jul 26, 2026, 1:06 PM (UTC+3)`."""
+    """Read a time such as `Sunday, Jul 26, 2026, 1:06 PM (UTC+3)`."""
     if found := _TIME.fullmatch(written):
         month, day, year, hour, minute, half, zone, zone_minutes = found.groups()
         clock = f"{int(hour) % 12 + 12 * (half == 'P'):02}:{minute}"

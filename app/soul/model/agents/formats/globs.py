@@ -8,7 +8,7 @@ BRACE_EXPANSIONS = 256
 
 
 def expand_braces(*patterns: str) -> list[str] | None:
-    """`{a,b}/*` is two patterns. None if there are too many to look at."""
+    """Turn `{a,b}/*` into two patterns. None if there are too many to look at."""
     pending, expanded = list(patterns), list[str]()
     while pending and len(expanded) + len(pending) < BRACE_EXPANSIONS:
         pattern = pending.pop()
@@ -21,7 +21,7 @@ def expand_braces(*patterns: str) -> list[str] | None:
 
 
 def matches_glob(path: Path, pattern: str) -> bool:
-    """The whole path must match, and only `**` crosses folders."""
+    """Whether a glob matches the whole path. Only `**` crosses folders."""
     names = path.as_posix().split("/")
     return any(_matches(names, one.split("/")) for one in expand_braces(pattern) or ())
 

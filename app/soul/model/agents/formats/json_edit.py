@@ -12,7 +12,7 @@ USUAL_INDENT = "  "
 
 
 class JsonText:
-    """Raises `ValueError` for text that does not parse, or has the wrong shape on the way."""
+    """Edits JSON text in place. Raises `ValueError` if it is broken or has the wrong shape."""
 
     def __init__(self, text: str, dialect: Dialect) -> None:
         self.text = text
@@ -41,7 +41,7 @@ class JsonText:
         return value or []
 
     def set(self, keys: Keys, value: Any) -> "JsonText":
-        """Missing objects and lists on the way are made. An index past the end appends."""
+        """Set a value, making missing objects and lists. An index past the end appends."""
         if self.get(keys) == value:
             return self
         if self._reader.is_blank:
@@ -60,7 +60,7 @@ class JsonText:
         return self.set((*keys, len(self.items(keys))), value)
 
     def remove(self, keys: Keys) -> "JsonText":
-        """Objects and lists that this leaves empty go too, unless they hold a comment."""
+        """Remove a value, and the objects and lists that it leaves empty and uncommented."""
         if self.get(keys) is None:
             return self
         way, key = keys[:-1], keys[-1]

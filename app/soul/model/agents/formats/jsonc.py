@@ -49,12 +49,12 @@ class Container(NamedTuple):
     children: list[Child]
 
     def child(self, key: str | int) -> Child | None:
-        """Of repeated keys the last one counts, as it does for the agents."""
+        # Of repeated keys the last one counts, as it does for the agents.
         return next((child for child in reversed(self.children) if child.key == key), None)
 
 
 class Reader:
-    """Failures are `ValueError`s that name the line."""
+    """Parses JSON with comments. Failures are `ValueError`s that name the line."""
 
     def __init__(self, text: str, dialect: Dialect) -> None:
         self._text = text

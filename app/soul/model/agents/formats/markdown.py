@@ -45,7 +45,7 @@ def with_block(text: str, content: str) -> str:
 
 
 def strip_block(text: str) -> str:
-    """The text that is the person's own."""
+    """Remove Soul's block, leaving the person's own text."""
     if not has_block(text):
         return text
     own, *tails = re.split(BLOCK, text, flags=re.MULTILINE)
@@ -58,7 +58,7 @@ def strip_block(text: str) -> str:
 
 
 def blank_block(text: str) -> str:
-    """The person's own text, with every character where it was."""
+    """Blank out Soul's block, leaving every other character where it was."""
     found = _find(text)
     return text.replace(found[0], re.sub(".", " ", found[0])) if found else text
 
@@ -68,7 +68,7 @@ def _find(text: str) -> re.Match[str] | None:
 
 
 def without_comments(text: str) -> str:
-    """What follows the last `-->` is not searched, or each `<!--` in it would be to the end."""
+    """Remove HTML comments, in time linear in the text."""
     closed, end, rest = text.rpartition("-->")
     return re.sub("(?s)<!--.*?-->", "", closed + end) + rest
 
@@ -117,7 +117,7 @@ def quoted(mention: str) -> str:
 
 
 def quote_mentions(text: str) -> str:
-    """In backticks, `@ts-ignore` is no import."""
+    """Put each `@word` in backticks, where it is no import."""
     return replace_mentions(text, quoted)
 
 

@@ -7,16 +7,11 @@ from soul.model.agents.agent import Agent
 from soul.model.agents.formats.command_line import WINDOWS, join_command
 from soul.model.agents.formats.jsonc import COMMENTED, dig, listed
 from soul.model.agents.gemini import OWN_FILE, SPEC, logs
-from soul.model.agents.gemini.hooks import GeminiHooks
 from soul.model.agents.gemini.instructions import GeminiInstructions
-from soul.model.agents.spec import SHARED_FILE
-from soul.model.agents.wiring.base import (
-    HOOK_TIMEOUT_SECONDS,
-    Obstacle,
-    Wiring,
-    switched_off,
-)
-from soul.model.agents.wiring.json_settings import Hook, Names, Server, hooked_program
+from soul.model.agents.spec import HARMLESS_TOOLS, SHARED_FILE
+from soul.model.agents.wiring import base
+from soul.model.agents.wiring.base import Obstacle, Wiring
+from soul.model.agents.wiring.json_settings import Hook, Names, ServerEntry, hooked_program
 from soul.model.agents.wiring.parts import OWN_FILE_MARK, JsonPart, OwnFile, Part
 from soul.model.base.messages import Message
 
@@ -31,10 +26,12 @@ class GeminiWiring(Wiring):
             Names(("context", "fileName"), (SHARED_FILE,), default=(OWN_FILE,)),
             Hook(("hooks", "BeforeAgent"), self.agent, self._handler(program, "start")),
             self._tool_hook(program),
-            Server(("mcpServers", "soul"), {"command": program[0], "args": [*program[1:], "mcp"]}),
+            ServerEntry(
+                ("mcpServers", "soul"), {"command": program[0], "args": [*program[1:], "mcp"]}
+            ),
         )
         policy = f"# {OWN_FILE_MARK}: these tools only read or propose.\n"
-        policy += "".join(RULE.format(tool=tool) for tool in self.approved_tools)
+        policy += "".join(RULE.format(tool=tool) for tool in HARMLESS_TOOLS)
         return [
             OwnFile(self.folder / "policies" / "soul.toml", policy),
             JsonPart(self._settings_file, COMMENTED, entries),
@@ -59,10 +56,10 @@ class GeminiWiring(Wiring):
             return Obstacle("switched_off", advice)
         deciding, is_on = self.instructions.setting(folder, "hooksConfig", "enabled")
         if deciding and is_on is False:
-            return switched_off("hooksConfig.enabled", deciding)
+            return base.switched_off("hooksConfig.enabled", deciding)
         for path, settings in self.instructions.settings_for(folder).items():
             if "soul" in listed(dig(settings, "hooksConfig", "disabled")):
-                return switched_off("hooksConfig.disabled", path)
+                return base.switched_off("hooksConfig.disabled", path)
         return None
 
     def _tool_hook(self, program: Sequence[str]) -> Hook:
@@ -73,7 +70,7 @@ class GeminiWiring(Wiring):
         command = join_command([*program, "hook", self.agent, word], powershell=True)
         # A shell's "not found" status would make Gemini CLI refuse every prompt.
         command += "" if WINDOWS else " || true"
-        timeout = HOOK_TIMEOUT_SECONDS * 1000
+        timeout = base.HOOK_TIMEOUT_SECONDS * 1000
         return {"type": "command", "name": "soul", "command": command, "timeout": timeout}
 
     @property
@@ -81,4 +78,4 @@ class GeminiWiring(Wiring):
         return self.folder / "settings.json"
 
 
-GEMINI = Agent(SPEC, logs, GeminiInstructions, GeminiHooks, GeminiWiring, logs.LOAD_RECORD)
+AGENT = Agent(SPEC, logs, GeminiInstructions, GeminiWiring, logs.LOAD_RECORD)

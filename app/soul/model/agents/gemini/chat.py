@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any
 
 import msgspec
@@ -9,7 +10,7 @@ import msgspec
 from soul.model.agents.logs.calls import QuestionArguments, without_options
 from soul.model.agents.logs.decoding import Decoder, seconds
 from soul.model.agents.logs.transcript import Moment, Transcript, digest
-from soul.model.agents.logs.wrappers import Blocks, inside, is_one_block
+from soul.model.agents.logs.wrappers import Blocks, inside
 
 _GENERATED_BLOCKS = Blocks("session_context", "hook_context", "system_note", "loaded_context")
 _GENERATED_OPENINGS = (
@@ -52,7 +53,7 @@ class Part(msgspec.Struct, gc=False):
 Content = str | Part | list[Part | str] | None
 
 
-class ToolCall(msgspec.Struct, gc=False):
+class LoggedCall(msgspec.Struct, gc=False):
     id: str = ""
     name: str = ""
     args: QuestionArguments | None = None
@@ -67,51 +68,44 @@ class Answers(msgspec.Struct, gc=False):
 _answers = Decoder(Answers)
 
 
-class Record(msgspec.Struct, gc=False):
+class LogRecord(msgspec.Struct, gc=False):
     """A header, a message or a change; a whole document is a header with messages."""
 
     sessionId: str = ""
     kind: str = ""
-    messages: list["Record"] = []
+    messages: list["LogRecord"] = []
     id: str = ""
     type: str = ""
     timestamp: Moment = None
     content: Content = None
     displayContent: Content = None
-    toolCalls: list[ToolCall] = []
-    set: "Record | None" = msgspec.field(default=None, name="$set")
+    toolCalls: list[LoggedCall] = []
+    set: "LogRecord | None" = msgspec.field(default=None, name="$set")
     patch: msgspec.Raw = msgspec.field(default=msgspec.Raw(), name="$patch")
     rewind_to: str = msgspec.field(default="", name="$rewindTo")
 
 
+@dataclass(eq=False)
 class Chat:
-    """Keeps its place in the cursor's notes:
+    """Reads one session's records, and keeps its place in the cursor's notes.
 
     `prompt <message id>` is the turn that a message began, `said <digest>` how often a text was
-    typed, and `reply <message id>` and `call <call id>` what the open turn already holds.
-    `opening` is the open turn's prompt as typed and as sent, `blocked` a hook's latest reason, and
-    `answered` the time of this process's latest answer.
-
-    `hides_stop_hook` tells whether a session may hold a stop hook's reason with no mark on it.
+    typed, and `reply <message id>` and `call <call id>` what the open turn already holds. `opening`
+    is the open turn's prompt as typed and as sent, `blocked` a hook's latest reason, and `answered`
+    the time of this process's latest answer. `hides_stop_hook` tells whether a session may hold a
+    stop hook's reason with no mark on it.
     """
 
-    def __init__(
-        self,
-        transcript: Transcript,
-        name: str,
-        folder: str,
-        hides_stop_hook: Callable[[str], bool],
-    ) -> None:
-        self._hides_stop_hook = hides_stop_hook
-        self._transcript = transcript
-        self._name = name
-        self._folder = folder
+    _transcript: Transcript
+    _name: str
+    _folder: str
+    _hides_stop_hook: Callable[[str], bool]
 
     @property
     def _notes(self) -> dict[str, str]:
         return self._transcript.cursor.notes
 
-    def add(self, record: Record) -> None:
+    def add(self, record: LogRecord) -> None:
         cursor = self._transcript.cursor
         if record.sessionId:
             cursor.session = cursor.session or record.sessionId
@@ -127,7 +121,7 @@ class Chat:
         elif not record.patch:  # a patch trims the model's context; what was said stays said
             self._message(record)
 
-    def _message(self, message: Record) -> None:
+    def _message(self, message: LogRecord) -> None:
         if message.type == "user":
             self._user(message)
         elif message.type == "gemini":
@@ -140,8 +134,8 @@ class Chat:
         elif message.type != "info":
             self._transcript.cursor.strange = True
 
-    def _replace_history(self, messages: list[Record]) -> None:
-        """Earlier prompts come again under new ids. Only the turns never seen are news."""
+    def _replace_history(self, messages: list[LogRecord]) -> None:
+        # Earlier prompts come again under new ids. Only the turns never seen are news.
         is_new = False
         counts: dict[str, int] = {}
         for message in messages:
@@ -150,17 +144,14 @@ class Chat:
                 counts[said] = counts.get(said, 0) + 1
                 is_new = counts[said] > int(self._notes.get(said, 0))
                 if not is_new and counts[said] == int(self._notes[said]):
-                    self._notes[f"prompt {message.id}"] = self._id_of(said)
+                    self._notes[f"prompt {message.id}"] = self._transcript.id_for(self._key(said))
             if is_new:
                 self._message(message)
-
-    def _id_of(self, said: str) -> str:
-        return self._transcript.id_for(self._key(said))
 
     def _key(self, said: str) -> str:
         return f"{self._transcript.cursor.session}:{said}:{self._notes[said]}"
 
-    def _user(self, message: Record) -> None:
+    def _user(self, message: LogRecord) -> None:
         transcript, notes = self._transcript, self._notes
         for text in _texts(message.content):
             if text.startswith(_STEERING):
@@ -202,7 +193,7 @@ class Chat:
             digest(typed) == first_typed and digest(sent) != first_sent
         )
 
-    def _silence_before_unmarked_reason(self, message: Record) -> float | None:
+    def _silence_before_unmarked_reason(self, message: LogRecord) -> float | None:
         """Seconds since the answer, if this can be a stop hook's reason in a headless run.
 
         Such a run has one prompt, and logs the reason as a second once a tool has been called.
@@ -212,7 +203,7 @@ class Chat:
             return seconds(message.timestamp) - float(answered)
         return None
 
-    def _gemini(self, message: Record) -> None:
+    def _gemini(self, message: LogRecord) -> None:
         transcript, turn = self._transcript, self._transcript.turn
         text = "".join(_texts(message.content)).strip()
         if text == _ACKNOWLEDGES_SUMMARY:
@@ -237,7 +228,7 @@ class Chat:
         if turn.finished:
             self._notes["answered"] = str(seconds(message.timestamp))
 
-    def _call(self, call: ToolCall) -> None:
+    def _call(self, call: LoggedCall) -> None:
         note = f"call {call.id}"
         if call.status not in ("success", "error", "cancelled") or (
             call.id and note in self._notes
@@ -277,8 +268,8 @@ def _texts(content: Content) -> list[str]:
     return [part.text for part in _parts(content) if part.text and not part.thought]
 
 
-def _typed(message: Record) -> str:
-    """`displayContent` is the prompt before commands and @files were expanded."""
+def _typed(message: LogRecord) -> str:
+    # `displayContent` is the prompt before commands and @files were expanded.
     if any(part.functionResponse for part in _parts(message.content)):
         return ""
     return _without_generated(message.displayContent or message.content)
@@ -288,13 +279,7 @@ def _without_generated(content: Content) -> str:
     kept = []
     for part in _texts(content):
         text, has_files, _ = part.partition(_REFERENCED_FILES)
-        text = _GENERATED_BLOCKS.remove(text)
-        if (
-            text
-            and not text.startswith((*_GENERATED_OPENINGS, _STEERING))
-            and not is_one_block(text)
-        ):
-            kept.append(text)
+        kept.append(text)
         if has_files:
             break
-    return "\n\n".join(kept)
+    return _GENERATED_BLOCKS.typed_in(kept, (*_GENERATED_OPENINGS, _STEERING))

@@ -19,19 +19,21 @@ MOST_DECODINGS = 8
 
 
 class GeminiHooks(Hooks):
-    """Text given at session start is lost on resuming, so the hook runs before each prompt."""
+    """Gemini CLI's hooks. They run before each prompt, since resuming loses a start's text."""
+
+    OWN_READING = ("skills", "extensions")
 
     def continued_session(self, payload: Payload) -> str | None:
         is_continued = b'"type":"gemini"' in self.transcript(payload)
         return text_of(payload, "session_id") or None if is_continued else None
 
     def already_given(self, payload: Payload, texts: Iterable[str]) -> set[str]:
-        """By tag alone: recent turns change with every prompt, and would pile up."""
+        # By tag alone: recent turns change with every prompt, and would pile up.
         context = _live_hook_messages(self.transcript(payload))
         return {text for text in texts if _logged_tag(text) in context}
 
     def readings(self, path: str) -> list[str]:
-        """It drops NULs and an @ in front, takes file URLs, and decodes %xx at several steps."""
+        # It drops NULs and an @ in front, takes file URLs, and decodes %xx at several steps.
         plain = path.replace("\0", "").strip()
         bare = re.sub(r"^@[/\\]*", "", plain)
         found = latest = [plain, bare, without_file_scheme(bare)]
@@ -41,7 +43,6 @@ class GeminiHooks(Hooks):
         return found
 
     def guesses(self, call: ToolCall, cwd: Path, folders: Iterable[Path]) -> list[str]:
-        """`replace` searches its workspace for a path that ends as the missing one does."""
         names = [name for path in call.paths for name in self.readings(path)]
         if call.access != "edit" or any(exists(cwd / name) for name in names):
             return []
@@ -52,20 +53,16 @@ class GeminiHooks(Hooks):
         return [str(path) for path in found if path.as_posix().endswith(endings)]
 
     def own_paths(self, payload: Payload, root: Path) -> list[Path]:
-        """Plans, notes and long tool results share the project's folder with the logs."""
+        # Plans, notes and long tool results share the project's folder with the logs.
         folder, log = self.instructions.folder, Path(text_of(payload, "transcript_path"))
         return [folder / OWN_FILE, *(at for at in log.parents if at.parent == folder / "tmp")]
-
-    def own_reading(self, payload: Payload) -> list[Path]:
-        folder = self.instructions.folder
-        return [*super().own_reading(payload), folder / "skills", folder / "extensions"]
 
     def deny(self, reason: str) -> Payload:
         return {"decision": "deny", "reason": reason}
 
 
 def _live_hook_messages(log: bytes) -> bytes:
-    """The log is a journal, in which later lines take earlier messages back."""
+    # The log is a journal, in which later lines take earlier messages back.
     live: dict[str, tuple[int, bytes]] = {}
     first_seen: dict[str, int] = {}
     for number, line in enumerate(log.split(b"\n")):
@@ -84,9 +81,6 @@ def _live_hook_messages(log: bytes) -> bytes:
 
 
 def _logged_tag(section: str) -> bytes:
-    """Gemini CLI escapes the angle brackets in what a hook gives it."""
+    # Gemini CLI escapes the angle brackets in what a hook gives it.
     tag = section.partition("\n")[0]
     return f"&lt;{tag.strip('<>')}&gt;\\n".encode()
-
-
-HOOKS = GeminiHooks

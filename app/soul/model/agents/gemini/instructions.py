@@ -8,16 +8,11 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from soul.model.agents import instructions
 from soul.model.agents.formats.jsonc import COMMENTED, dig, listed
 from soul.model.agents.formats.markdown import SHARED_IMPORT, mentions, quoted, replace_mentions
 from soul.model.agents.gemini import OWN_FILE
-from soul.model.agents.instructions import (
-    Instructions,
-    OwnMemory,
-    Remedy,
-    SeenFile,
-    within_repository,
-)
+from soul.model.agents.instructions import Instructions, Remedy, SeenFile
 from soul.model.agents.spec import SHARED_FILE
 from soul.model.base.messages import Message
 from soul.model.base.paths import is_inside, repository_folders
@@ -41,7 +36,7 @@ class GeminiInstructions(Instructions):
         if isinstance(markers, list):
             folders = repository_folders(folder, tuple(map(str, markers)))
         paths = (at / name for at in folders for name in self._names(folder))
-        named = self.load_all(within_repository(paths, folder))
+        named = self.load_all(instructions.within_repository(paths, folder))
         if self.distrusts(folder):
             reason = Message("Gemini CLI reads no instructions in a folder that it does not trust.")
             return [file._replace(status="ignored", reason=reason) for file in named]
@@ -54,7 +49,7 @@ class GeminiInstructions(Instructions):
         return self.load_all([self.folder / "tmp" / str(name) / "memory/MEMORY.md"] if name else [])
 
     def settings_for(self, folder: Path | None) -> dict[Path, dict[str, Any]]:
-        """The strongest first. A project's own count only where it is trusted."""
+        """Read the settings, strongest first. A project's own count only where trusted."""
         system = self.locations.folder("GEMINI_CLI_SYSTEM_SETTINGS_PATH", SYSTEM_SETTINGS)
         usual_defaults = str(system.with_name("system-defaults.json"))
         defaults = self.locations.folder("GEMINI_CLI_SYSTEM_DEFAULTS_PATH", usual_defaults)
@@ -118,12 +113,10 @@ class GeminiInstructions(Instructions):
                 folders=",".join(outside),
             )
 
-    def own_memory(self, projects: Iterable[Path]) -> list[OwnMemory]:
-        found = []
+    def note_files(self, projects: Iterable[Path]) -> Iterable[tuple[Path, Path | None]]:
         for path in sorted(self.folder.glob("tmp/*/memory/*.md")):
             root = self.settings_text(path.parents[1] / ".project_root").strip()
-            found.append(OwnMemory(path, Path(root) if root else None))
-        return found
+            yield path, Path(root) if root else None
 
     def _as_passed_on(self, file: SeenFile) -> SeenFile:
         altered = self._replace_strays(file.path, lambda _: "<!-- Import failed -->", file.text)
@@ -136,7 +129,7 @@ class GeminiInstructions(Instructions):
         return file._replace(altered_text=altered, reason=file.reason or reason)
 
     def _replace_strays(self, path: Path, replace: Callable[[str], str], text: str) -> str:
-        """The mentions that name no file."""
+        """Replace the mentions that name no file."""
         return replace_mentions(
             text, lambda word: word if self.exists(path.parent / word[1:]) else replace(word)
         )
@@ -145,6 +138,3 @@ class GeminiInstructions(Instructions):
         """List the file names that it looks for. GEMINI.md is read whatever the settings say."""
         named = self.setting(folder, "context", "fileName")[1] or OWN_FILE
         return list(dict.fromkeys([*map(str, listed(named) or [named]), OWN_FILE]))
-
-
-INSTRUCTIONS = GeminiInstructions

@@ -12,18 +12,11 @@ import msgspec
 
 from soul.model.agents.formats.jsonc import dig, listed
 from soul.model.agents.gemini import SPEC
-from soul.model.agents.gemini.chat import Chat, Record
-from soul.model.agents.logs import jsonl
+from soul.model.agents.gemini.chat import Chat, LogRecord
+from soul.model.agents.logs import jsonl, reader
 from soul.model.agents.logs.decoding import Decoder
 from soul.model.agents.logs.loaded import Loaded, LoadRecord, Row
-from soul.model.agents.logs.reader import (
-    Log,
-    LogError,
-    LogFolder,
-    file_logs,
-    file_name,
-    session_name,
-)
+from soul.model.agents.logs.reader import Log, LogError, LogFolder
 from soul.model.agents.logs.transcript import Transcript
 from soul.model.base.git_files import small_text
 from soul.model.base.locations import Locations
@@ -35,7 +28,7 @@ class _Registry(msgspec.Struct):
     projects: dict[str, str] = {}
 
 
-_record = Decoder(Record)
+_record = Decoder(LogRecord)
 _registry = Decoder(_Registry)
 
 
@@ -44,10 +37,10 @@ def folders(locations: Locations) -> list[LogFolder]:
 
 
 def find(paths: Iterable[str]) -> Iterator[Log]:
-    return file_logs(
+    return reader.file_logs(
         path
         for path in paths
-        if file_name(path).startswith("session-")
+        if reader.file_name(path).startswith("session-")
         # Resuming a document copies it into a journal.
         and (path.endswith(".jsonl") or (path.endswith(".json") and not os.path.exists(f"{path}l")))
     )
@@ -62,7 +55,7 @@ def read(log: Log, transcript: Transcript) -> None:
     store = path.parent.parent
     folder = _project_folder(store, transcript)
     hides_stop_hook = cache(partial(_hides_stop_hook, store, folder))
-    chat = Chat(transcript, session_name(log.path), folder, hides_stop_hook)
+    chat = Chat(transcript, reader.session_name(log.path), folder, hides_stop_hook)
     if path.suffix == ".jsonl":
         for record in jsonl.records(log.path, _record, transcript):
             chat.add(record)
@@ -82,7 +75,7 @@ def _hides_stop_hook(store: Path, folder: str, session: str) -> bool:
 
 
 def _project_folder(store: Path, transcript: Transcript) -> str:
-    """No record names the project. Old versions give only a hash of its path."""
+    """Work out the project's folder, which no record names. Old versions give its hash."""
     with suppress(OSError):
         return (store / ".project_root").read_text(encoding="utf-8-sig", errors="replace").strip()
     names: dict[str, str] = {}

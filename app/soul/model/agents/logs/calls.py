@@ -5,10 +5,7 @@ from typing import Any
 
 import msgspec
 
-from soul.model.agents.hooks import patch_paths
-
 OPEN_STATUSES = ("pending", "in_progress")
-_PATCH_START = "*** Begin Patch"
 
 
 class Todo(msgspec.Struct, frozen=True, omit_defaults=True, gc=False):
@@ -30,7 +27,7 @@ class Question(msgspec.Struct, gc=False):
 
 
 class Arguments(msgspec.Struct, gc=False):
-    """Any tool may use these names for anything, so their types are checked on use."""
+    """A logged call's arguments. Any tool may use these names, so types are checked on use."""
 
     file_path: Any = None
     filePath: Any = None
@@ -52,7 +49,7 @@ class Arguments(msgspec.Struct, gc=False):
         return path if isinstance(path, str) else ""
 
     def command_line(self) -> str:
-        """As the person would have typed it, without the shell that wraps it."""
+        """The command as a person would type it, without the shell that wraps it."""
         command = self.command or self.cmd
         if not isinstance(command, list):
             return command if isinstance(command, str) else ""
@@ -76,7 +73,7 @@ class Arguments(msgspec.Struct, gc=False):
 
 
 def as_arguments(logged: Arguments | str | None) -> Arguments:
-    """A patch is logged as plain text."""
+    # A patch is logged as plain text.
     return Arguments(patch=logged) if isinstance(logged, str) else logged or Arguments()
 
 
@@ -91,9 +88,3 @@ def without_options(answer: str, questions: Iterable[Question]) -> str:
     for label in sorted(labels, key=len, reverse=True):
         rest = rest.replace(f", {label}, ", ", ")
     return rest.strip(", ")
-
-
-def patched_files(patch: str) -> tuple[str, ...]:
-    if _PATCH_START not in patch:
-        return ()
-    return tuple(patch_paths(patch))

@@ -19,7 +19,7 @@ LAST_SECOND = 32_503_680_000  # the year 3000; larger numbers are milliseconds
 
 
 class Decoder(Generic[T]):
-    """Skips the fields that the struct does not declare, which is most of a log."""
+    """Decodes log records, skipping the undeclared fields that are most of a log."""
 
     def __init__(self, kind: type[T]) -> None:
         self._decode = msgspec.json.Decoder(kind).decode

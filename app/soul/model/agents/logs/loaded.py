@@ -16,14 +16,14 @@ _row: Decoder[Row] = Decoder(Row)
 
 
 class Loaded(NamedTuple):
-    """What a log says was loaded when its session began."""
+    """The instruction files that a log says were loaded when its session began."""
 
     text: str  # of the instruction files, joined
     has_global_files: bool = True  # False where the log leaves those and the agent's notes out
 
 
 class LoadRecord(NamedTuple):
-    """How one agent's log records it."""
+    """How one agent's log records the files that were loaded."""
 
     is_reply: Callable[[Row], bool]
     loaded: Callable[[list[Row]], Loaded | None]  # given the rows before the first reply
@@ -41,7 +41,7 @@ class SessionStart(NamedTuple):
 
 
 def session_start(path: str, spec: AgentSpec, record: LoadRecord) -> SessionStart | None:
-    """None if the log has no reply yet, or does not say what was loaded."""
+    """Read how a session began. None if its log has no reply yet, or does not say."""
     rows: list[Row] = []
     for row in islice(jsonl.records(path, _row, Transcript(spec)), MOST_ROWS):
         if record.is_reply(row):

@@ -35,7 +35,6 @@ class Log(NamedTuple):
 
     @property
     def key(self) -> tuple[str, str]:
-        """What the store knows it by."""
         return escaped_name(self.path), self.part
 
 
@@ -64,7 +63,7 @@ def file_logs(paths: Iterable[str]) -> Iterator[Log]:
 
 
 def session_name(path: str) -> str:
-    """For a log that does not say which session it is."""
+    """Name a session after its file, for a log that does not say which it is."""
     return escaped_name(Path(path).stem)
 
 

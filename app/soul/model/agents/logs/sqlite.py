@@ -15,7 +15,7 @@ _HARMLESS = (sqlite3.SQLITE_SELECT, sqlite3.SQLITE_FUNCTION, sqlite3.SQLITE_TRAN
 
 @contextmanager
 def reading(path: str, tables: Collection[str]) -> Iterator[sqlite3.Connection]:
-    """The same files hold logins, so SQLite itself is told to refuse every other table."""
+    """Open a database for these tables only, since the same files hold logins."""
 
     def authorize(action: int, table: str | None, *_: str | None) -> int:
         readable = action == sqlite3.SQLITE_READ and (table in tables or table == "sqlite_master")
@@ -52,7 +52,7 @@ class SessionLists:
         self._known: dict[str, tuple[object, list[Log]]] = {}
 
     def __call__(self, paths: Iterable[str]) -> Iterator[Log]:
-        """A file that cannot be listed is given as one log, and reading that says why."""
+        """List the sessions. A file that cannot be listed is one log, whose reading says why."""
         for file in file_logs(paths):
             journals = [(log.size, log.modified) for log in file_logs([f"{file.path}-wal"])]
             stamp = (file.signature, journals)

@@ -21,7 +21,7 @@ class Template(NamedTuple):
     pieces: list[str]  # text and blanks by turns
 
     def arguments_in(self, prompt: str) -> str | None:
-        """None unless the prompt was made from this template."""
+        """Find the arguments that turn this template into the prompt, if any do."""
         opening, *rest = self.pieces
         if not prompt.startswith(opening):
             return None
@@ -37,7 +37,7 @@ class Template(NamedTuple):
 
 
 class Templates:
-    """The person's and each project's, read once."""
+    """The command templates of the person and of each project, read once."""
 
     def __init__(self, locations: Locations) -> None:
         self._locations = locations

@@ -9,12 +9,13 @@ from hashlib import blake2b
 import msgspec
 
 from soul.model.agents.hooks import GUARD_MARK
-from soul.model.agents.logs.calls import Arguments, Todo, patched_files
+from soul.model.agents.logs.calls import Arguments, Todo
 from soul.model.agents.logs.decoding import seconds, text_of
-from soul.model.agents.logs.own_words import own_words
 from soul.model.agents.logs.templates import Templates
+from soul.model.agents.logs.wrappers import own_words
 from soul.model.agents.spec import AgentSpec
 from soul.model.base.text import shortened
+from soul.model.base.tool_requests import patch_paths
 
 Moment = str | float | None
 
@@ -32,7 +33,10 @@ class Call(msgspec.Struct, omit_defaults=True, gc=False):
 
 
 class Turn(msgspec.Struct, omit_defaults=True, gc=False):
-    """One prompt and all that followed it, up to the next."""
+    """One prompt and all that followed it, up to the next.
+
+    It is stored and exported with its calls and to-dos: add fields, but never rename one.
+    """
 
     id: str
     session: str
@@ -69,10 +73,7 @@ class Turn(msgspec.Struct, omit_defaults=True, gc=False):
 
 
 class Cursor(msgspec.Struct, omit_defaults=True):
-    """How far a log has been read, and what is needed to go on from there.
-
-    It is stored as it is, since one that no longer decodes only means reading the log again.
-    """
+    """How far a log has been read. One that no longer decodes means reading it again."""
 
     offset: int = 0
     size: int = 0  # of the file when reading stopped
@@ -196,7 +197,6 @@ class Transcript:
         self.passed_over.add(self.id_for(key))
 
     def retract(self, count: int) -> None:
-        """Take back the last turns, as the person did in the agent."""
         self.pass_over()
         for _ in range(min(count, len(self.cursor.recent))):
             self.retract_id(self.cursor.recent.pop())
@@ -207,7 +207,6 @@ class Transcript:
         self._retracted.append(turn_id)
 
     def say(self, typed: str) -> None:
-        """Add words that the person typed while the turn ran."""
         if self.turn and (typed := own_words(typed)) and typed not in self.turn.typed:
             self.turn.typed.append(typed)
 
@@ -228,7 +227,8 @@ class Transcript:
             call.files = (call.subject,)
         elif effect in ("shell", "patch"):
             command = arguments.command_line()
-            call.files = patched_files(arguments.patch_text() or command)
+            patch = arguments.patch_text() or command
+            call.files = tuple(patch_paths(patch)) if "*** Begin Patch" in patch else ()
             if not call.files:
                 call.subject = shortened(command, LONGEST_DETAIL)
                 if call.subject not in turn.commands:
@@ -247,7 +247,7 @@ class Transcript:
         failed: bool = False,
         refused: bool = False,
     ) -> None:
-        """A file counts as written only now, since the call might have been refused."""
+        """Note a call's result. A file counts as written only now: the call may be refused."""
         turn = self.turn
         if not turn or not (call := turn.calls.pop(call_id, None)):
             return
@@ -277,7 +277,6 @@ class Transcript:
                 _add(turn.files, _absolute(path, self.cursor.cwd))
 
     def touch(self, moment: Moment) -> None:
-        """Note the time of the turn's latest activity."""
         self._latest = moment or self._latest
 
     def finish(self, *, error: str = "", interrupted: bool = False) -> None:
@@ -301,7 +300,7 @@ def _add(items: list[str], item: str) -> None:
 
 
 def _absolute(path: str, cwd: str) -> str:
-    """Logs may come from another system, so the folder's own style decides."""
+    # Logs may come from another system, so the folder's own style decides.
     if path.startswith("/") or not cwd:
         return path
     style = posixpath if cwd.startswith("/") else ntpath

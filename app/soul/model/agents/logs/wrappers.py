@@ -1,6 +1,7 @@
-"""Take generated blocks out of a message that also holds typed text."""
+"""Takes generated and pasted blocks out of a message that also holds typed text."""
 
 import re
+from collections.abc import Iterable
 
 REQUEST_TAGS = ("user-request", "user_query")  # a wrapper keeps the typed words in these
 
@@ -11,6 +12,21 @@ _FIRST_BLOCK = re.compile(
     rf"(?s)<({_COMPOUND_TAG}){_ATTRIBUTES}>.*?</\1>(?:[ \t]*\n(?:\s*---\n)*\s*|\Z)"
 )
 _LAST_CLOSING = re.compile(rf"</({_COMPOUND_TAG})>")
+# Orchestrators type into the agent's terminal, and sign what they type.
+_SIGNED = re.compile(r"\[[A-Z_]{0,20}_INJECT(?:ED)?\]|<!-- [A-Z_]{1,20}_INTERNAL_[A-Z_]{1,20} -->")
+_HOOK_OUTPUT = re.compile(
+    r"(?:Operation|Execution) stopped by (?:\w+ )?hook\b"
+    r"|(?:Stop|(?:[A-Z][a-z]+){2,})(?::\w+)? (?:operation blocked by hook"
+    r"|hook (?:feedback|(?:blocking )?error|success|additional context|stopped continuation)):"
+)
+_DIVIDER = "\n\n---\n\n"
+_BANNER = re.compile(
+    r"\[(?:[a-z-]{1,30}-mode\]|[\w +-]{1,40} Reminder\]\n|OM[CX]\b|MAGIC KEYWORD|TODO CONTINUATION"
+    r"|SYSTEM (?:DIRECTIVE|REMINDER)|(?:ALL )?BACKGROUND TASK|(?:RALPH|ULTRAWORK) LOOP)"
+)
+_SKILL_END = re.compile(
+    r"^Base directory for this skill: .*\nRelative paths in this skill.*$", re.MULTILINE
+)
 
 
 class Blocks:
@@ -34,6 +50,11 @@ class Blocks:
                 return ""
         return "".join([*kept, text[position:]]).strip()
 
+    def typed_in(self, parts: Iterable[str], openings: tuple[str, ...]) -> str:
+        """Join what is left of the parts, less those that are generated altogether."""
+        left = filter(None, map(self.remove, parts))
+        return "\n\n".join(t for t in left if not (t.startswith(openings) or is_one_block(t)))
+
 
 def inside(tag: str, text: str) -> str:
     return text.partition(f"<{tag}>")[2].partition(f"</{tag}>")[0].strip()
@@ -48,7 +69,6 @@ def is_one_block(text: str) -> bool:
 
 
 def without_outer_blocks(text: str) -> str:
-    """Plugins set their `<some_tag>` blocks on lines of their own, before or after the prompt."""
     start, end = 0, len(text)
     while block := _FIRST_BLOCK.match(text, start):
         start = block.end()
@@ -60,3 +80,28 @@ def without_outer_blocks(text: str) -> str:
         while end > start and text[end - 1].isspace():
             end -= 1
     return text[start:end]
+
+
+def own_words(message: str) -> str:
+    """Take out of a message what the clipboard, plugins and hooks put into it, in any agent."""
+    text = message.strip()
+    if "<" in text:
+        text = _PASTED.remove(text)
+        requests = (inside(tag, text) for tag in REQUEST_TAGS if text.startswith("<"))
+        text = next(filter(None, requests), "") or without_outer_blocks(text)
+    if _HOOK_OUTPUT.match(text) or ("_IN" in text and _is_signed(text)):
+        return ""
+    if "Base directory for this skill" in text:
+        text = _SKILL_END.split(text)[-1].strip()
+    if text.startswith("[") or _DIVIDER in text:
+        sections = text.split(_DIVIDER)
+        text = _DIVIDER.join(part for part in sections if not _BANNER.match(part.lstrip()))
+    return text.strip()
+
+
+def _is_signed(text: str) -> bool:
+    # A signature opens or ends a message. In between, somebody is asking about it.
+    return any(found.start() == 0 or found.end() == len(text) for found in _SIGNED.finditer(text))
+
+
+_PASTED = Blocks("pasted[_-](?:content|text)")

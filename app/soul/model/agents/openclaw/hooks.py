@@ -4,16 +4,9 @@ import re
 from pathlib import Path
 from urllib.parse import unquote
 
+from soul.model.agents import hooks
 from soul.model.agents.formats.jsonc import listed
-from soul.model.agents.hooks import (
-    Audience,
-    Hooks,
-    Payload,
-    decision,
-    plugin_reply,
-    text_of,
-    without_file_scheme,
-)
+from soul.model.agents.hooks import Audience, Hooks, Payload
 from soul.model.agents.openclaw.instructions import OpenClawInstructions
 from soul.model.storage.settings import Settings
 
@@ -32,11 +25,11 @@ class OpenClawHooks(Hooks):
     instructions: OpenClawInstructions
 
     def audience(self, payload: Payload) -> Audience:
-        """Other people can write to an OpenClaw. Whoever is not shown to be the owner is not."""
+        # Other people can write to an OpenClaw. Whoever is not shown to be the owner is not.
         if payload.get("is_owner") is False:  # a tool call in a run that began as somebody else's
             return "stranger"
         key, channel, sender = (
-            text_of(payload, name) for name in ("session_key", "channel", "sender")
+            hooks.text_of(payload, name) for name in ("session_key", "channel", "sender")
         )
         if re.search(SHARED_SESSION, key):
             return "stranger"
@@ -49,13 +42,13 @@ class OpenClawHooks(Hooks):
         return "stranger" if sender or ":direct:" in key else "owner"
 
     def inject(self, payload: Payload, text: str) -> Payload:
-        """The plugin opens Soul's tools to a run only when told that it is the owner's."""
+        # The plugin opens Soul's tools to a run only when told that it is the owner's.
         output = {"additionalContext": text, "audience": self.audience(payload)}
-        return plugin_reply(self, output)
+        return hooks.plugin_reply(self, output)
 
     def ask(self, payload: Payload, question: str) -> Payload | None:
-        """The first plugin lets through whatever is not denied."""
-        return decision("ask", question) if payload.get("is_owner") else None
+        # The first plugin lets through whatever is not denied.
+        return hooks.decision("ask", question) if payload.get("is_owner") else None
 
     def reminder(self, payload: Payload, settings: Settings) -> str:
         """For the silent turn in which OpenClaw saves its notes before a compaction."""
@@ -63,9 +56,9 @@ class OpenClawHooks(Hooks):
         return STATE_REMINDER if is_due else ""
 
     def readings(self, path: str) -> list[str]:
-        """It drops an @ in front and a model's stray tag behind, and takes file URLs."""
+        # It drops an @ in front and a model's stray tag behind, and takes file URLs.
         plain = re.sub("</arg_value>>*$", "", path).strip().removeprefix("@")
-        url = without_file_scheme(plain)
+        url = hooks.without_file_scheme(plain)
         return [plain, re.sub(ODD_SPACE, " ", plain), plain if url == plain else unquote(url)]
 
     def own_paths(self, payload: Payload, root: Path) -> list[Path]:
@@ -73,12 +66,9 @@ class OpenClawHooks(Hooks):
 
     def own_reading(self, payload: Payload) -> list[Path]:
         folders = [self.instructions.folder / name for name in ("skills", "media")]
-        if program := text_of(payload, "program"):  # which comes with skills and a manual
+        if program := hooks.text_of(payload, "program"):  # which comes with skills and a manual
             package = next(
                 (at for at in Path(program).resolve().parents if at.name == "openclaw"), None
             )
             folders += [package / "skills", package / "docs"] if package else []
         return [*super().own_reading(payload), *folders]
-
-
-HOOKS = OpenClawHooks

@@ -26,7 +26,7 @@ class OpenClawInstructions(Instructions):
         return self.locations.folder("OPENCLAW_CONFIG_PATH", str(self.folder / "openclaw.json"))
 
     def global_files(self, folder: Path | None = None) -> list[SeenFile]:
-        """Each file has a limit, and all of them share another."""
+        # Each file has a limit, and all of them share another.
         each = self._limit(FILE_LIMIT, DEFAULT_FILE_CHARACTERS)
         left = total = self._limit(TOTAL_LIMIT, DEFAULT_TOTAL_CHARACTERS)
         files = []
@@ -49,9 +49,6 @@ class OpenClawInstructions(Instructions):
             reason = Message("Some of OpenClaw's agents have a workspace or limits of their own.")
             return [file._replace(status="on_demand", reason=reason) for file in files]
         return files
-
-    def project_files(self, folder: Path) -> list[SeenFile]:
-        return []
 
     def remedy(self, file: SeenFile, files: list[SeenFile]) -> Remedy | None:
         own = self.global_files()
@@ -94,6 +91,3 @@ def _within(file: SeenFile, limit: int, reason: Message) -> SeenFile:
         return file
     head = int(limit * HEAD_SHARES.get(file.path.name, USUAL_HEAD_SHARE))
     return file._replace(status="cut", cut_at=head, reason=reason)
-
-
-INSTRUCTIONS = OpenClawInstructions

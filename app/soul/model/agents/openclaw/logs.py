@@ -69,7 +69,7 @@ def read(log: Log, transcript: Transcript) -> None:
 
 
 def _session_key(index: Path, session: str) -> str:
-    """The key says whether a session is a person's, a group's or a timer's."""
+    """Find a session's key, which says whether it is a person's, a group's or a timer's."""
     with suppress(OSError, LogError):
         entries = jsonl.document(index, _session_index) or {}
         return next((key for key, entry in entries.items() if entry.sessionId == session), "")

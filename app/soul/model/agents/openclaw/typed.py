@@ -67,7 +67,7 @@ _GENERATED_OPENINGS = (
 
 
 def typed_text(message: str, *, from_owner: bool) -> str:
-    """In a group only a message that is marked as the owner's counts."""
+    """Take the owner's words from a message. In a group it must be marked as theirs."""
     if not from_owner and _IN_GROUP.search(message):
         return ""
     if _QUEUE_TITLE not in message:
@@ -91,7 +91,7 @@ def _unwrapped(message: str) -> str:
 
 
 def _without_descriptions(text: str) -> str:
-    """A model describes pictures and videos. What was said in a voice note is the person's."""
+    # A model describes pictures and videos. What was said in a voice note is the person's.
     words, *media = _MEDIA.split(text)
     kept = [words.removeprefix("User text:\n") if media else words]
     for kind, section in zip(media[::2], media[1::2], strict=True):
@@ -105,7 +105,7 @@ def _without_descriptions(text: str) -> str:
 
 
 def _without_speaker(text: str, message: str) -> str:
-    """A label is told from "Note: ..." by the envelope, which names the same sender."""
+    # A label is told from "Note: ..." by the envelope, which names the same sender.
     text = text.strip()
     if not (speaker := _SPEAKER.match(text)):
         return text

@@ -6,25 +6,19 @@ from pathlib import Path
 from soul.model.agents.agent import Agent
 from soul.model.agents.formats.jsonc import JSONC, dig
 from soul.model.agents.opencode import SPEC, data_folder, logs
-from soul.model.agents.opencode.hooks import OpenCodeHooks
 from soul.model.agents.opencode.instructions import SETTINGS_NAMES, OpenCodeInstructions
-from soul.model.agents.wiring.base import Obstacle, switched_off_by_variable
-from soul.model.agents.wiring.json_settings import Server
+from soul.model.agents.wiring.base import Obstacle, PluginWiring, switched_off_by_variable
+from soul.model.agents.wiring.json_settings import ServerEntry
 from soul.model.agents.wiring.parts import JsonPart, Part
-from soul.model.agents.wiring.plugins import PluginWiring
 
 
 class OpenCodeWiring(PluginWiring):
-    FIRST_PLUGIN = "cc8d38840b7f316378cc18d00df6f2ce21465949225c39b43ad1070721b137ab"
-
+    SCRIPT = "plugins/soul.js"
     instructions: OpenCodeInstructions
 
     def parts(self, program: Sequence[str]) -> list[Part]:
-        server = Server(("mcp", "soul"), {"type": "local", "command": [*program, "mcp"]})
-        return [
-            JsonPart(self._settings_file(), JSONC, (server,)),
-            self.script(program),
-        ]
+        server = ServerEntry(("mcp", "soul"), {"type": "local", "command": [*program, "mcp"]})
+        return [JsonPart(self._settings_file(), JSONC, (server,)), self.script(program)]
 
     def obstacle(self, folder: Path | None = None) -> Obstacle | None:
         variable = self.instructions.switch("OPENCODE_PURE")
@@ -34,14 +28,10 @@ class OpenCodeWiring(PluginWiring):
         return super().is_installed() or data_folder(self.locations).is_dir()
 
     def _settings_file(self) -> Path:
-        """OpenCode merges both names. Soul stays in the one it is in, or joins the one in use."""
+        # OpenCode merges both names. Soul stays in the one it is in, or joins the one in use.
         paths = [self.folder / name for name in SETTINGS_NAMES]
         wired = (at for at in paths if dig(self.instructions.settings(at, JSONC), "mcp", "soul"))
         return next(wired, None) or next(filter(Path.exists, paths), paths[-1])
 
-    @property
-    def script_file(self) -> Path:
-        return self.folder / "plugins" / "soul.js"
 
-
-OPENCODE = Agent(SPEC, logs, OpenCodeInstructions, OpenCodeHooks, OpenCodeWiring)
+AGENT = Agent(SPEC, logs, OpenCodeInstructions, OpenCodeWiring)

@@ -7,6 +7,8 @@ from soul.model.agents.opencode import data_folder
 
 
 class OpenCodeHooks(Hooks):
+    OWN_READING = ("skills",)
+
     def inject(self, payload: Payload, text: str) -> Payload:
         return plugin_reply(self, {"hookEventName": "SessionStart", "additionalContext": text})
 
@@ -14,16 +16,9 @@ class OpenCodeHooks(Hooks):
         return [data_folder(self.instructions.locations) / "plans", *self.instructions.global_paths]
 
     def own_reading(self, payload: Payload) -> list[Path]:
-        homes = (self.instructions.folder, self.instructions.locations.home / ".claude")
-        skills = (home / "skills" for home in homes)
-        return [
-            *super().own_reading(payload),
-            *skills,
-            data_folder(self.instructions.locations) / "tool-output",
-        ]
+        locations = self.instructions.locations
+        others = (locations.home / ".claude/skills", data_folder(locations) / "tool-output")
+        return [*super().own_reading(payload), *others]
 
     def allow(self, reason: str) -> Payload | None:
         return decision("allow", reason)
-
-
-HOOKS = OpenCodeHooks

@@ -24,7 +24,7 @@ class OpenCodeInstructions(Instructions):
         return files + self.load_all(map(self.locations.expand, named))
 
     def project_files(self, folder: Path) -> list[SeenFile]:
-        """The first name found anywhere on the way up hides the other names everywhere."""
+        # The first name found anywhere on the way up hides the other names everywhere.
         folders = repository_folders(folder)
         if not (folders[0] / ".git").exists():
             folders = [*reversed(folder.parents), folder]
@@ -69,6 +69,3 @@ def _matches(folder: Path, pattern: str) -> list[Path]:
         return sorted(folder.glob(pattern))
     except (ValueError, NotImplementedError, IndexError):  # not a relative pattern
         return []
-
-
-INSTRUCTIONS = OpenCodeInstructions

@@ -10,7 +10,7 @@ from soul.model.agents.formats.jsonc import listed
 from soul.model.agents.logs.calls import QuestionArguments, without_options
 from soul.model.agents.logs.decoding import Decoder
 from soul.model.agents.logs.transcript import Moment, Transcript, digest
-from soul.model.agents.logs.wrappers import Blocks, is_one_block
+from soul.model.agents.logs.wrappers import Blocks
 
 _NOTHING = msgspec.Raw(b'""')
 _GENERATED_BLOCKS = Blocks("system-reminder", "command-instruction", "skill-instruction")
@@ -39,7 +39,7 @@ class Metadata(msgspec.Struct, gc=False):
     answers: Any = None
 
 
-class State(msgspec.Struct, gc=False):
+class ToolState(msgspec.Struct, gc=False):
     status: str = ""
     input: QuestionArguments | None = None
     output: msgspec.Raw = _NOTHING
@@ -57,7 +57,7 @@ class Part(msgspec.Struct, gc=False):
     tool: str = ""
     name: str = ""
     callID: str = ""
-    state: State | None = None
+    state: ToolState | None = None
     reason: str = ""
 
 
@@ -71,7 +71,7 @@ class Info(msgspec.Struct, gc=False):
     content: list[Part] = []
 
 
-class Message(NamedTuple):
+class LogMessage(NamedTuple):
     info: Info
     parts: list[Part]
 
@@ -81,9 +81,9 @@ decode_part = Decoder(Part)
 
 
 def read_session(
-    session: str, folder: str, messages: Iterable[Message], transcript: Transcript
+    session: str, folder: str, messages: Iterable[LogMessage], transcript: Transcript
 ) -> None:
-    """Parts change in place and a revert deletes them, so a session is always read whole."""
+    # Parts change in place and a revert deletes them, so a session is always read whole.
     vanished = set(transcript.cursor.recent)
     transcript.restart()
     transcript.cursor.session, transcript.cursor.cwd = session, folder
@@ -103,14 +103,8 @@ def read_session(
 
 
 def _user(info: Info, parts: list[Part], transcript: Transcript) -> None:
-    texts = (
-        _GENERATED_BLOCKS.remove(part.text)
-        for part in parts
-        if part.type == "text" and not (part.synthetic or part.ignored)
-    )
-    text = "\n\n".join(
-        t for t in texts if t and not t.startswith(_GENERATED_OPENINGS) and not is_one_block(t)
-    )
+    texts = (p.text for p in parts if p.type == "text" and not (p.synthetic or p.ignored))
+    text = _GENERATED_BLOCKS.typed_in(texts, _GENERATED_OPENINGS)
     if not text:
         transcript.cursor.excused |= bool(parts)
         return
@@ -142,7 +136,7 @@ def _assistant(info: Info, parts: list[Part], transcript: Transcript) -> None:
     transcript.touch(times.completed or times.created)
 
 
-def _tool(part: Part, state: State, transcript: Transcript) -> None:
+def _tool(part: Part, state: ToolState, transcript: Transcript) -> None:
     call_id, arguments = part.callID or part.id, state.input or QuestionArguments()
     tool, metadata = part.tool or part.name, state.metadata or Metadata()
     transcript.call(call_id, tool, arguments)

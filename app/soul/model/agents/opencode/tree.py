@@ -3,7 +3,6 @@
 import os
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import NamedTuple
 
 import msgspec
 
@@ -11,13 +10,8 @@ from soul.model.agents.logs import jsonl
 from soul.model.agents.logs.decoding import Decoder, seconds
 from soul.model.agents.logs.reader import Log, file_logs
 from soul.model.agents.logs.transcript import Transcript
-from soul.model.agents.opencode.messages import (
-    Message,
-    Times,
-    decode_info,
-    decode_part,
-    read_session,
-)
+from soul.model.agents.opencode import messages
+from soul.model.agents.opencode.messages import LogMessage, Times
 
 
 class _Session(msgspec.Struct):
@@ -31,11 +25,6 @@ class _Place(msgspec.Struct):
 
 class _Located(msgspec.Struct):
     path: _Place | None = None
-
-
-class _Folders(NamedTuple):
-    messages: Path
-    parts: Path
 
 
 _session = Decoder(_Session)
@@ -52,12 +41,12 @@ def is_session_file(path: str) -> bool:
 
 def sessions(paths: Iterable[str]) -> Iterator[Log]:
     for log in file_logs(paths):
-        folders = _folders(Path(log.path))
-        messages = _files(folders.messages)
-        last = messages[-1:] + _files(folders.parts / messages[-1].stem) if messages else []
+        of_messages, of_parts = _folders(Path(log.path))
+        logged = _files(of_messages)
+        last = logged[-1:] + _files(of_parts / logged[-1].stem) if logged else []
         marks = [file.signature for file in file_logs(map(str, last))]
         yield log._replace(
-            signature=f"{log.signature}:{len(messages)}:{len(marks)}:{marks[:1]}{marks[-1:]}"
+            signature=f"{log.signature}:{len(logged)}:{len(marks)}:{marks[:1]}{marks[-1:]}"
         )
 
 
@@ -66,28 +55,28 @@ def read(log: Log, transcript: Transcript) -> None:
     session = jsonl.document(path, _session) or _Session()
     if session.parentID:
         return
-    folders = _folders(path)
-    files = _files(folders.messages)
+    of_messages, of_parts = _folders(path)
+    files = _files(of_messages)
     places = (found.path for file in files if (found := jsonl.document(file, _located)))
     folder = session.directory or next((place.cwd for place in places if place), "")
-    read_session(path.stem, folder, _messages(files, folders.parts, transcript), transcript)
+    messages.read_session(path.stem, folder, _messages(files, of_parts, transcript), transcript)
 
 
-def _messages(files: list[Path], parts: Path, transcript: Transcript) -> Iterator[Message]:
-    infos = [(info, file) for file in files if (info := jsonl.document(file, decode_info))]
+def _messages(files: list[Path], parts: Path, transcript: Transcript) -> Iterator[LogMessage]:
+    infos = [(info, file) for file in files if (info := jsonl.document(file, messages.decode_info))]
     transcript.cursor.bad_lines += len(files) - len(infos)
     for info, file in sorted(infos, key=lambda pair: seconds((pair[0].time or Times()).created)):
-        found = [jsonl.document(part, decode_part) for part in _files(parts / file.stem)]
+        found = [jsonl.document(part, messages.decode_part) for part in _files(parts / file.stem)]
         transcript.cursor.bad_lines += found.count(None)
-        yield Message(info, list(filter(None, found)))
+        yield LogMessage(info, list(filter(None, found)))
 
 
-def _folders(session: Path) -> _Folders:
+def _folders(session: Path) -> tuple[Path, Path]:
     if session.parent.name == "info":  # the first generation
         root = session.parents[1]
-        return _Folders(root / "message" / session.stem, root / "part" / session.stem)
+        return root / "message" / session.stem, root / "part" / session.stem
     root = session.parents[2]
-    return _Folders(root / "message" / session.stem, root / "part")
+    return root / "message" / session.stem, root / "part"
 
 
 def _files(folder: Path) -> list[Path]:

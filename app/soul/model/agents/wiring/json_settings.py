@@ -19,8 +19,8 @@ class JsonSetting(ABC):
     def name(self) -> str:
         return ".".join(map(str, self.keys))
 
-    @abstractmethod
-    def is_in(self, document: JsonText) -> bool: ...
+    def is_in(self, document: JsonText) -> bool:
+        return False  # a value alone does not show who put it there
 
     @abstractmethod
     def put_in(self, document: JsonText) -> JsonText: ...
@@ -34,7 +34,7 @@ class JsonSetting(ABC):
 
 @dataclass(frozen=True)
 class Member(JsonSetting):
-    """An object that is Soul's. Keys that the person adds to it, such as `env`, are kept."""
+    """An object in the settings that is Soul's. Keys that the person adds to it are kept."""
 
     values: dict[str, Any]
 
@@ -54,7 +54,7 @@ class Member(JsonSetting):
         return document.remove(self.keys) if self.is_in(document) else document
 
 
-class Server(Member):
+class ServerEntry(Member):
     """Soul's MCP server. Another program's server of the same name is never touched."""
 
     def is_in(self, document: JsonText) -> bool:
@@ -67,9 +67,6 @@ class Names(JsonSetting):
 
     names: tuple[str, ...]
     default: tuple[str, ...] = ()  # what the agent assumes while the list is missing
-
-    def is_in(self, document: JsonText) -> bool:
-        return False  # a name alone does not show who put it there
 
     def put_in(self, document: JsonText) -> JsonText:
         found = document.get(self.keys)
@@ -166,15 +163,10 @@ def _program_of(handler: Any, agent: str) -> list[str] | None:
     )
 
 
-def server_program(server: Any) -> list[str] | None:
-    """The words that start Soul, if these are the settings of Soul's MCP server."""
+def is_soul_server(server: Any) -> bool:
     command = dig(server, "command")
     words = [*(listed(command) or [command]), *listed(dig(server, "args"))]
-    return words[:-1] if words[-1] == "mcp" and is_soul(words[:-1]) else None
-
-
-def is_soul_server(server: Any) -> bool:
-    return server_program(server) is not None
+    return words[-1] == "mcp" and is_soul(words[:-1])
 
 
 def name_is_taken(keys: Keys) -> ValueError:

@@ -3,13 +3,12 @@
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import Any
 
 from soul.model.agents.formats.json_edit import JsonText
 from soul.model.agents.formats.jsonc import Dialect, dig
 from soul.model.agents.formats.markdown import has_block, strip_block, with_block
-from soul.model.agents.formats.toml import load_toml
-from soul.model.agents.formats.toml_edit import with_table, without_table
+from soul.model.agents.formats.toml import load_toml, with_table, without_table
 from soul.model.agents.wiring.json_settings import JsonSetting, is_soul_server, name_is_taken
 
 OWN_FILE_MARK = "Written by Soul"
@@ -17,9 +16,7 @@ OWN_FILE_MARK = "Written by Soul"
 
 @dataclass(frozen=True)
 class Part(ABC):
-    """Text that cannot be understood raises `ValueError`."""
-
-    IS_WHOLE_FILE: ClassVar[bool] = False
+    """One thing that Soul adds to an agent's settings. Unreadable text raises `ValueError`."""
 
     path: Path
 
@@ -39,7 +36,7 @@ class Part(ABC):
     def take_out(self, text: str, memo: Any) -> str: ...
 
     def memo(self, text: str) -> Any:
-        """What `take_out` will need to know about the file as it was, as JSON values."""
+        """Note, as JSON values, what `take_out` will need to know of the file as it was."""
         return None
 
     def is_blank(self, text: str) -> bool:
@@ -123,8 +120,6 @@ class BlockPart(Part):
 @dataclass(frozen=True)
 class OwnFile(Part):
     """A file that is Soul's altogether, such as a plugin. It carries `OWN_FILE_MARK`."""
-
-    IS_WHOLE_FILE = True
 
     content: str
 

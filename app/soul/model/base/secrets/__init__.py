@@ -1,23 +1,12 @@
 """Find and mask credentials in text, by a name, a login, a known shape or randomness."""
 
 from collections.abc import Container, Iterable
-from typing import Any, NamedTuple
+from typing import Any
 
 from soul.model.base.messages import Message
-from soul.model.base.secrets import labels, logins, names, shapes
-from soul.model.base.secrets.evidence import MASK, Kind, Sighting
+from soul.model.base.secrets import logins, names, shapes
+from soul.model.base.secrets.evidence import MASK, Sighting
 from soul.model.base.secrets.values import is_blank, is_sample
-
-__all__ = [
-    "MASK",
-    "MASKING_VERSION",
-    "SECRET_MESSAGES",
-    "find_secrets",
-    "mask_found",
-    "mask_json",
-    "mask_secrets",
-    "secret_warning",
-]
 
 # Raise it when masking learns to find more: all that is stored is then masked again.
 MASKING_VERSION = 3
@@ -30,14 +19,8 @@ SECRET_MESSAGES = {
 }
 
 
-class Secret(NamedTuple):
-    start: int
-    end: int
-    kind: Kind
-
-
-def find_secrets(text: str) -> list[Secret]:
-    """Those that are worth an alarm, in order. A span is the value alone, without its name."""
+def find_secrets(text: str) -> list[Sighting]:
+    """Find the secrets that are worth an alarm, in order. A span is the value alone."""
     return _merged(
         seen
         for seen in _sightings(text)
@@ -47,12 +30,11 @@ def find_secrets(text: str) -> list[Secret]:
 
 
 def secret_warning(text: str) -> Message | None:
-    """What to tell the person about text that holds a secret and will reach agents."""
     return next((SECRET_MESSAGES[secret.kind] for secret in find_secrets(text)), None)
 
 
 def mask_secrets(text: str) -> str:
-    """For what Soul stores or passes on. A miss costs more there, so doubtful values go too."""
+    """Mask text that Soul stores or passes on, doubtful values included."""
     for _ in range(ROUNDS):
         if not (seen := _sightings(text)):
             break
@@ -61,7 +43,7 @@ def mask_secrets(text: str) -> str:
 
 
 def mask_found(text: str) -> str:
-    """For a person's own file, which loses only what `find_secrets` has shown them."""
+    """Mask only what `find_secrets` shows, for a person's own file."""
     return _without(text, find_secrets(text))
 
 
@@ -75,24 +57,24 @@ def mask_json(value: Any, keeping: Container[str] = ()) -> Any:
 
 
 def _sightings(text: str) -> list[Sighting]:
-    """Every log passes through here, so patterns run only where a plain search finds a cue."""
+    # Every log passes through here, so patterns run only where a plain search finds a cue.
     lowered = text.replace("İ", "I").lower()  # the one letter that would grow, and shift offsets
     found = [*shapes.find(text), *logins.find(text, lowered), *names.find(text, lowered)]
-    found += () if text.isascii() else labels.find(text)
+    found += () if text.isascii() else shapes.after_labels(text)
     return found and [seen for seen in found if not is_blank(text[seen.start : seen.end])]
 
 
-def _merged(sightings: Iterable[Sighting]) -> list[Secret]:
-    found: list[Secret] = []
-    for start, end, kind, _ in sorted(sightings):
-        if found and start < found[-1].end:
-            found[-1] = found[-1]._replace(end=max(found[-1].end, end))
+def _merged(sightings: Iterable[Sighting]) -> list[Sighting]:
+    found: list[Sighting] = []
+    for seen in sorted(sightings):
+        if found and seen.start < found[-1].end:
+            found[-1] = found[-1]._replace(end=max(found[-1].end, seen.end))
         else:
-            found.append(Secret(start, end, kind))
+            found.append(seen)
     return found
 
 
-def _without(text: str, secrets: list[Secret]) -> str:
+def _without(text: str, secrets: list[Sighting]) -> str:
     pieces, position = [], 0
     for secret in secrets:
         pieces += [text[position : secret.start], MASK]

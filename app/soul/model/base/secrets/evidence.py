@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
-from soul.model.base.patterns import lazy
+from soul.model.base.words import lazy
 
 MASK = "[redacted]"
 
@@ -23,7 +23,7 @@ def verbose(pattern: str) -> re.Pattern[str]:
 
 
 def occurrences(cues: Iterable[str], text: str) -> list[tuple[int, str]]:
-    """In the order of the text. This is many times quicker than a pattern of alternatives."""
+    """Find the cues in the order of the text, far faster than a pattern of alternatives."""
     found = []
     for cue in cues:
         if cue in text:

@@ -4,13 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from soul.model.base.secrets import values
 from soul.model.base.secrets.evidence import Sighting, occurrences, verbose
-from soul.model.base.secrets.values import (
-    is_ordinary,
-    is_password_like,
-    is_placeholder,
-    is_random,
-)
 
 LONGEST_COMMAND = 300
 
@@ -84,7 +79,7 @@ def find(text: str, lowered: str) -> Iterator[Sighting]:
     for at, cue in occurrences(cues, lowered):
         _, pattern, takes_words = _PLACES[cue]
         if (place := pattern.match(text, at)) and _could_be_one(place["value"]):
-            is_sure = takes_words or is_password_like(place["value"])
+            is_sure = takes_words or values.is_password_like(place["value"])
             if is_sure or text[place.start("value") - 1] in "\"'":
                 yield Sighting(*place.span("value"), "password", is_sure)
 
@@ -92,19 +87,19 @@ def find(text: str, lowered: str) -> Iterator[Sighting]:
 def _in_addresses(text: str) -> Iterator[Sighting]:
     for address in _ADDRESS.finditer(text):
         user, password = address["user"], address["value"]
-        if password and password != user and not is_placeholder(password):
+        if password and password != user and not values.is_placeholder(password):
             yield Sighting(*address.span("value"), "password")
-        if len(user) >= 20 and is_random(user):
+        if len(user) >= 20 and values.is_random(user):
             yield Sighting(*address.span("user"), "token")
     for at, _ in occurrences("@", text):  # as database drivers write a login
         start = max(0, at - 130)
         login = _WITHOUT_SCHEME.search(text, start, at + 1) if text[at - 1].isalnum() else None
-        if login and is_password_like(login["value"]) and is_random(login["value"]):
+        if login and values.is_password_like(login["value"]) and values.is_random(login["value"]):
             yield Sighting(*login.span("value"), "password", is_sure=False)
 
 
 def _after_flag(match: re.Match[str]) -> Sighting | None:
-    """Sure in a program that is known for it, and likely wherever a user is named too."""
+    """Judge a password flag: sure in a program known for it, likely if a user is named."""
     group = "paired" if match["paired"] else "value"
     value = match[group]
     if value == match["user"] or _PORTS.fullmatch(value):
@@ -118,11 +113,11 @@ def _after_flag(match: re.Match[str]) -> Sighting | None:
         flag = match["flag"].lstrip("-")[0]
         programs = _JOINED_TO_P if flag == "p" and not match["gap"] else _PROGRAMS[flag]
         names_user = flag in "pPw" and bool(words & _USER_FLAGS)
-    is_sure = bool(words & programs) and not is_ordinary(value)
-    if (is_sure or (names_user and is_password_like(value))) and _could_be_one(value):
+    is_sure = bool(words & programs) and not values.is_ordinary(value)
+    if (is_sure or (names_user and values.is_password_like(value))) and _could_be_one(value):
         return Sighting(*match.span(group), "password", is_sure)
     return None
 
 
 def _could_be_one(value: str) -> bool:
-    return len(value) >= 4 and value.isascii() and not is_placeholder(value)
+    return len(value) >= 4 and value.isascii() and not values.is_placeholder(value)

@@ -119,7 +119,7 @@ def find(text: str, lowered: str) -> Iterator[Sighting]:
 
 
 def _named(match: re.Match[str]) -> _Name | None:
-    """None for a name such as `public_key` or `password_file`."""
+    """Classify a secret's name. None for one such as `public_key` or `password_file`."""
     before, suffix = match.string[max(0, match.start() - 40) : match.start()], match["suffix"] or ""
     if (suffix and _ABOUT_IT.search(suffix)) or _KEY_OF_OTHER.search(before[-13:]):
         return None
@@ -178,7 +178,7 @@ def _tie(name: _Name, link: re.Match[str], end: int) -> Tie:
 
 
 def _as_key(value: str, name: _Name, link: re.Match[str], tie: Tie) -> Verdict:
-    """Keys are random, though a secret in a settings file may be chosen words."""
+    # Keys are random, though a secret in a settings file may be chosen words.
     is_assigned = not (link["said"] or link["space"] or link["cell"] or link["below"])
     if not name.is_plain:
         is_named = name.is_shouted or (is_assigned and (name.is_compound or name.kind == "token"))
@@ -197,7 +197,7 @@ def _as_key(value: str, name: _Name, link: re.Match[str], tie: Tie) -> Verdict:
 
 
 def _as_password(value: str, name: _Name, link: re.Match[str], tie: Tie) -> Verdict:
-    """Any word can be a password, so much depends on how it is tied to the name."""
+    # Any word can be a password, so much depends on how it is tied to the name.
     if not name.is_plain:
         is_login = link["sign"] or "user" in name.before.lower()
         return "likely" if is_login and is_password_like(value) else None
@@ -216,7 +216,7 @@ def _as_password(value: str, name: _Name, link: re.Match[str], tie: Tie) -> Verd
 
 
 def _nearby(name: _Name, match: re.Match[str]) -> Sighting | None:
-    """A password that stands elsewhere in the call or the sentence."""
+    """Find a password that stands elsewhere in the call or the sentence."""
     text, at = match.string, match.end()
     if match["secret"] and (pair := _SECOND_ARGUMENT.match(text, at)):
         return Sighting(*pair.span(1), "password", False) if is_password_like(pair[1]) else None

@@ -1,17 +1,12 @@
-"""Secrets that stand out by themselves: private keys, known prefixes and long random words."""
+"""Secrets that stand out by themselves: private keys, known prefixes and random words."""
 
 import string
 from collections.abc import Iterator
+from unicodedata import category
 
+from soul.model.base.secrets import values
 from soul.model.base.secrets.evidence import MASK, Sighting, verbose
-from soul.model.base.secrets.values import (
-    JUDGED,
-    is_code,
-    is_name,
-    is_noise,
-    is_placeholder,
-    is_random,
-)
+from soul.model.base.secrets.values import is_noise, is_password_like
 
 NEARBY = 64  # characters between a name and the word that it speaks of
 UNNAMED_LENGTHS = range(30, 257)  # ids are shorter, and encoded files longer
@@ -81,6 +76,14 @@ _NAMED_AFTER = verbose(
 )
 _VARIABLE_BEFORE = verbose(r"""[A-Z]{3}=["']?\Z""")
 _PLACE_IN_HISTORY = verbose(r"(?i)(?:\b(?:in|at|of|on|from|since|by|see|session|request)\ `?|\()\Z")
+LONGEST_LABEL = 40
+# A value that stands alone. With a slash, dot, dash or bracket it would be a path, an id or code.
+_VALUE = verbose(
+    r"""[:：=]\*{0,2}[ \t]{0,4}["'`「“]?([A-Za-z\d!@\#$%^&*+?]{10,64}+)
+      (?![-_/\\(\[=]|[.:][A-Za-z\d]|[A-Za-z\d])"""
+)
+# The last word has a character beyond ASCII, and ends in no abbreviation such as ID or URL.
+_LABEL = verbose(r"""([^\x00-\x7f])[a-z]{0,12}[*"'` ]{0,3}\Z""")
 
 
 def find(text: str) -> Iterator[Sighting]:
@@ -100,19 +103,19 @@ def find(text: str) -> Iterator[Sighting]:
 
 def _known(text: str, start: int, end: int) -> Iterator[Sighting]:
     for key in _KNOWN.finditer(text, start, end):
-        if not is_name(key[0]) or key[0].count("-") + key[0].count("_") < 3:
+        if not values.is_name(key[0]) or key[0].count("-") + key[0].count("_") < 3:
             yield Sighting(*key.span(), "token" if key["token"] else "api-key")
-    if (hook := _WEBHOOK.search(text, start, end)) and is_random(hook[1]):
+    if (hook := _WEBHOOK.search(text, start, end)) and values.is_random(hook[1]):
         yield Sighting(*hook.span(1), "token")
 
 
 def _random(text: str, start: int, end: int) -> Iterator[Sighting]:
-    """A word that has a secret's name nearby, or else is too random to be anything else."""
+    """Find random words: those near a secret's name, or too random to be anything else."""
     run = text[start:end]
     word = run.strip(".-")
-    if _PATH.search(word[:JUDGED]) or _ID_PREFIX.match(word):
+    if _PATH.search(word[: values.JUDGED]) or _ID_PREFIX.match(word):
         return
-    if not is_random(word) or is_code(word) or is_placeholder(word):
+    if not values.is_random(word) or values.is_code(word) or values.is_placeholder(word):
         return
     start += run.index(word)
     end = start + len(word)
@@ -124,6 +127,20 @@ def _random(text: str, start: int, end: int) -> Iterator[Sighting]:
         return
     is_named = _NAMED_BEFORE.search(before.rpartition(MASK)[2]) or _NAMED_AFTER.match(text, end)
     is_setting = word.isalnum() and not is_digest and _VARIABLE_BEFORE.search(before)
-    if is_named or (len(word) in UNNAMED_LENGTHS and (is_setting or is_noise(word))):
+    if is_named or (len(word) in UNNAMED_LENGTHS and (is_setting or values.is_noise(word))):
         padding = text[end : end + 2]
         yield Sighting(start, end + len(padding) - len(padding.lstrip("=")), "token", is_sure=False)
+
+
+def after_labels(text: str) -> Iterator[Sighting]:
+    """Find random values after a label in any language. It may mean "order number": no alarm."""
+    for match in _VALUE.finditer(text):
+        label = _LABEL.search(text, max(0, match.start() - LONGEST_LABEL), match.start())
+        value = match[1].rstrip("*")
+        if label and _is_written(label[1]) and is_password_like(value) and is_noise(value):
+            yield Sighting(match.start(1), match.start(1) + len(value), "password", is_sure=False)
+
+
+def _is_written(character: str) -> bool:
+    """A letter, or a mark that belongs to one, as against an emoji or a quote."""
+    return category(character)[0] in "LM"

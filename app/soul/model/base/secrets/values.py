@@ -46,22 +46,22 @@ _LONG_PART = verbose(r"(?=\d{0,20}[A-Za-z])[^-_./:\s]{8}")
 
 
 def is_placeholder(value: str) -> bool:
-    """A variable, a blank to fill in, or a pointer to where the secret is."""
+    """Whether it is a variable, a blank to fill in, or a pointer to where the secret is."""
     return bool(_PLACEHOLDER.search(value[:JUDGED]))
 
 
 def is_sample(value: str) -> bool:
-    """Such as `your-key-here` or `fakefakefakefake`."""
+    """Whether it reads as an example, such as `your-key-here` or `fakefakefakefake`."""
     return bool(_SAMPLE.search(value) or _REPEATED.fullmatch(value))
 
 
 def is_blank(value: str) -> bool:
-    """A sample such as `your-key-here`. One with digits may be a real key with "example" in it."""
+    """Whether it is an example with no digits. One with digits may be a real key."""
     return bool(_SAMPLE.search(value)) and not any(map(str.isdigit, value))
 
 
 def is_code(value: str) -> bool:
-    """Such as `getToken(user)` or `settings.key`."""
+    """Whether it is an expression, such as `getToken(user)` or `settings.key`."""
     value = value[:JUDGED]
     last = value.rpartition(".")[2]  # some keys have a dot in them too
     is_key = len(last) >= 16 and last.isalnum() and is_mixed(last) and last[1:].islower()
@@ -69,17 +69,17 @@ def is_code(value: str) -> bool:
 
 
 def is_name(value: str) -> bool:
-    """Words in a row, such as `oauth2_token`."""
+    """Whether it is words in a row, such as `oauth2_token`."""
     return bool(_NAME.fullmatch(value[:JUDGED])) and not is_random(value)
 
 
 def is_ordinary(word: str) -> bool:
-    """What is said of a password, as in "the password is wrong"."""
+    """Whether the word is one said of a password, as in "the password is wrong"."""
     return bool(_ORDINARY.fullmatch(word[:JUDGED]))
 
 
 def is_mixed(value: str) -> bool:
-    """Mixed as passwords are, with digits, signs or odd capitals, and no term like `sha256`."""
+    """Whether it has digits, signs or odd capitals, and is no term like `sha256`."""
     value = value[:JUDGED]
     if len(value) < 6 or " " in value or not value.isascii() or _TERM.fullmatch(value):
         return False
@@ -87,12 +87,12 @@ def is_mixed(value: str) -> bool:
 
 
 def is_password_like(value: str) -> bool:
-    """Enough for a word that only might stand where a password does."""
+    """Whether a word that only might stand in a password's place looks like one."""
     return is_mixed(value) and not ("/" in value or is_name(value) or is_placeholder(value))
 
 
 def is_random(value: str) -> bool:
-    """Little of it can be read as words."""
+    """Whether little of it can be read as words."""
     value = value[:JUDGED]
     if " " in value or not value.isascii() or not _LONG_PART.search(value):
         return False
@@ -105,7 +105,7 @@ def is_random(value: str) -> bool:
 
 
 def is_noise(value: str) -> bool:
-    """Random in both cases of letters. Hashes and most ids keep to one."""
+    """Whether it is random in both cases of letters. Hashes and most ids keep to one."""
     value = value[:JUDGED]
     if value.islower() or value.removeprefix("0x").isupper():
         return False

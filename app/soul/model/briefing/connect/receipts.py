@@ -11,10 +11,10 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from soul.model.base.diffs import hunks
+from soul.model.base.merge import hunks
 from soul.model.base.records import Record
 from soul.model.storage.json_store import JsonStore
-from soul.model.storage.service import Storage
+from soul.model.storage.storage import Storage
 
 BYTES_AS_TEXT = "latin-1"
 
@@ -35,7 +35,7 @@ class Receipt(Record, frozen=True):
 
     @classmethod
     def of(cls, path: Path, original: bytes | None, stripped: bytes, memo: Any) -> "Receipt":
-        """`stripped` is the file after Soul's part has been put in and taken out again."""
+        """Note how to restore a file. `stripped` is it with Soul's part put in and out again."""
         if original is None:
             missing = tuple(folder for folder in path.parents if not folder.exists())
             return cls(path, created=True, made_folders=missing)
@@ -61,7 +61,7 @@ class ReceiptList(Record, frozen=True):
 
 
 class Receipts:
-    """Those of one agent."""
+    """The receipts of one agent's files."""
 
     def __init__(self, storage: Storage, agent: str) -> None:
         path = storage.locations.data / "connections" / f"{agent}.json"

@@ -12,8 +12,9 @@ from soul.model.base.tool_requests import parse_request
 from soul.model.briefing.hooks.deliveries import Deliveries
 from soul.model.briefing.prefix.composer import Composer
 from soul.model.briefing.prefix.sections import PERSONAL, Prefix
+from soul.model.guards.store import GuardFile
 from soul.model.memory.destinations import ABOUT_YOU, Places
-from soul.model.storage.service import Storage
+from soul.model.storage.storage import Storage
 
 OF_THE_PROJECT = ("project_prompt", "recent_turns")
 PRIVATE = (*PERSONAL, *OF_THE_PROJECT)
@@ -28,6 +29,7 @@ class HookCall:
         self._storage = storage
         self._places = places
         self._follow_projects = follow_projects
+        self._guards = GuardFile(storage)
         self._composer = Composer(storage, places)
         self._failures = self._composer.failures
 
@@ -75,6 +77,7 @@ class HookCall:
         if folder:
             self._places.projects.note_visit(folder)
         self._storage.keep_memory()
+        self._guards.keep_copy()
         self._announce_stale_block()
         is_for_tools = audience == "owner" and hooks.spec.starts_servers_elsewhere
         Deliveries(self._storage).note(hooks.spec.id, folder if is_for_tools else None)
@@ -92,19 +95,20 @@ class HookCall:
         return True
 
     def _tool(self, payload: Payload) -> Payload | None:
-        from soul.model.briefing.hooks.clearing import Clearing  # noqa: PLC0415 - not for a start
-        from soul.model.briefing.hooks.tool_use import ToolUse  # noqa: PLC0415
+        from soul.model.guards.clearance_writer import ClearanceWriter  # noqa: PLC0415 - not for a start
+        from soul.model.guards.tool_use import ToolUse  # noqa: PLC0415
 
         if approval := self._hooks.approval(payload):
             return approval
         storage, projects = self._storage, self._places.projects
-        clearing = Clearing(self._called_as, self._hooks, storage, projects)
-        reply = ToolUse(self._hooks, storage, projects, payload, self._failures).answer()
+        writer = ClearanceWriter(self._called_as, self._hooks, storage, projects, self._guards)
+        reply = ToolUse(
+            self._hooks, storage, projects, self._guards, payload, self._failures
+        ).answer()
         try:
-            if storage.guards.has_changed_unseen:  # so that the agents' hooks follow
-                storage.keep_memory()
+            self._guards.keep_copy()
             if reply is None and not self._failures:
-                clearing.grant(payload)
+                writer.grant(payload)
         except Exception as error:
             self._failures.append(error)
         return reply
@@ -119,7 +123,7 @@ class HookCall:
         return None
 
     def _announce_stale_block(self) -> None:
-        """About You may have been edited while Soul was not running."""
+        # About You may have been edited while Soul was not running.
         own_files = self._hooks.instructions.global_files()
         blocks = [block for file in own_files if (block := block_content(file.text)) is not None]
         if blocks and set(blocks) != {self._composer.for_block(own_files).text.strip()}:

@@ -4,12 +4,12 @@ import os
 from contextlib import suppress
 from pathlib import Path
 
-from soul.model.base.paths import make_private_folder
-from soul.model.storage.service import Storage
+from soul.model.base.paths import make_private_folder, modified_at
+from soul.model.storage.storage import Storage
 
 
 class Deliveries:
-    """The time is a small file's, which needs no lock and no database."""
+    """When each agent's hook last ran, kept as a small file's time to need no lock."""
 
     def __init__(self, storage: Storage) -> None:
         self._folder = storage.locations.data / "deliveries"
@@ -26,10 +26,7 @@ class Deliveries:
             os.utime(stamp, (self._clock(),) * 2)
 
     def last(self, agent: str) -> float | None:
-        try:
-            return (self._folder / agent).stat().st_mtime
-        except OSError:
-            return None
+        return modified_at(self._folder / agent) or None
 
     def folder(self, agent: str) -> Path | None:
         """Where the agent last worked, if it is one whose MCP server cannot tell."""

@@ -13,15 +13,15 @@ from soul.model.agents.spec import SHARED_FILE, Cap
 from soul.model.base.hidden_text import remove_hidden
 from soul.model.base.messages import Message, SoulError
 from soul.model.base.paths import find_file, real_path, repository_folders, through_text_link
-from soul.model.briefing.prefix.passages import Held, without_silent_comments
-from soul.model.briefing.prefix.sections import PERSONAL, Prefix, Section
+from soul.model.briefing.prefix.chunks import KnownText, without_silent_comments
+from soul.model.briefing.prefix.sections import PERSONAL, Prefix, PrefixSection
 from soul.model.history.recent import recent_text
 from soul.model.memory.destinations import ABOUT_YOU, RULES, OnlyMe, Places
 from soul.model.memory.imports import imported_files
 from soul.model.projects.project import Project
 from soul.model.projects.roots import MEMORY_FILES
 from soul.model.state.reader import StateReader
-from soul.model.storage.service import Storage
+from soul.model.storage.storage import Storage
 
 BRIEF_CHARACTERS = 500
 # The files that some agent always loads, and that a team shares. Every agent is given them all.
@@ -29,7 +29,7 @@ MAIN_FILES = (*MEMORY_FILES, "GEMINI.md", ".github/copilot-instructions.md", ".c
 SUPPLY_CAP = Cap(100_000, "characters")  # on a project's memory, whatever the agent would take
 
 
-class Source(NamedTuple):
+class WantedFile(NamedTuple):
     """A memory file that every session should have, and the section that can carry it."""
 
     section: str
@@ -39,16 +39,13 @@ class Source(NamedTuple):
 
 
 class Composer:
-    """A section that cannot be had is left out and its error kept, so the others still arrive.
+    """Composes the prefix. `drafts` stand in for the files on disk.
 
-    `drafts` stand in for the files on disk.
+    A section that cannot be had is left out and its error kept, so the others still arrive.
     """
 
     def __init__(
-        self,
-        storage: Storage,
-        places: Places,
-        drafts: Mapping[Path, str] | None = None,
+        self, storage: Storage, places: Places, drafts: Mapping[Path, str] | None = None
     ) -> None:
         self._storage = storage
         self._places = places
@@ -58,10 +55,9 @@ class Composer:
 
     @property
     def cause(self) -> Message | None:
-        """The first failure, for the person."""
         return next(map(_explained, self.failures), None)
 
-    def sources(self, folder: Path | None = None) -> list[Source]:
+    def sources(self, folder: Path | None = None) -> list[WantedFile]:
         sources = [
             self._source("system_memory", ABOUT_YOU.file(self._places)),
             self._source("rules", RULES.file(self._places)),
@@ -72,14 +68,14 @@ class Composer:
         return sources
 
     def for_any_agent(self, folder: Path | None, brief: bool | None = None) -> Prefix:
-        """The project's memory file is left for the agent to read."""
+        """Compose the prefix without the project's memory file, which agents read anyway."""
         sources = (source for source in self.sources(folder) if source.section != "project_memory")
         files = [self._section(source, brief=brief) for source in sources]
         return Prefix.of([*files, *self._circumstances(folder, None)])
 
     def for_block(self, own_files: list[SeenFile]) -> Prefix:
-        """What the agent's own files say anyway, through a link or an import too, needs no copy."""
-        held = Held(own_texts(own_files))
+        """Compose a block, without what the agent's own files say anyway."""
+        held = KnownText(own_texts(own_files))
         sections = (self._section(source, held) for source in self.sources())
         return Prefix.of(part._replace(body=quote_mentions(part.body)) for part in sections)
 
@@ -117,12 +113,12 @@ class Composer:
 
         About You and the rules never rest on a repository's files, which may be a stranger's.
         """
-        everywhere, here = Held(held_everywhere), Held([*held_everywhere, *held_here])
-        own, team = list[Section](), list[Section]()
+        everywhere, here = KnownText(held_everywhere), KnownText([*held_everywhere, *held_here])
+        own, team = list[PrefixSection](), list[PrefixSection]()
         for source in self.sources(folder):
             if source.section == "project_memory":  # what two of these files share is given once
                 team.append(self._section(source, here))
-                here = Held([*here.texts, strip_block(source.text)]) if team[-1].body else here
+                here = KnownText([*here.texts, strip_block(source.text)]) if team[-1].body else here
             else:
                 own.append(
                     self._section(source, everywhere if source.section in PERSONAL else here)
@@ -132,8 +128,8 @@ class Composer:
         return whole._replace(cut=supplied.cut)
 
     def _section(
-        self, source: Source, held: Held | None = None, brief: bool | None = None
-    ) -> Section:
+        self, source: WantedFile, held: KnownText | None = None, brief: bool | None = None
+    ) -> PrefixSection:
         text = strip_block(source.text).strip()
         is_brief = self._storage.settings.get().brief if brief is None else brief
         if is_brief and source.section == "system_memory":
@@ -141,14 +137,14 @@ class Composer:
         text = held.missing_part(text) if held else text
         if text and source.section == "project_memory":
             text = without_silent_comments(remove_hidden(text))
-        return Section(source.section, text, source.path)
+        return PrefixSection(source.section, text, source.path)
 
-    def _circumstances(self, folder: Path | None, session: str | None) -> list[Section]:
+    def _circumstances(self, folder: Path | None, session: str | None) -> list[PrefixSection]:
         if folder is None:
             return []
         project = self._project(folder)
         return [
-            Section("reference_directories", _references(project)),
+            PrefixSection("reference_directories", _references(project)),
             self._attempt("session_state", partial(self._state, folder)),
             self._attempt("recent_turns", partial(self._recent_turns, project, session)),
         ]
@@ -160,7 +156,7 @@ class Composer:
             self.failures.append(error)
             return self._places.projects.get(folder)
 
-    def _team(self, project: Project, folder: Path) -> Iterator[Source]:
+    def _team(self, project: Project, folder: Path) -> Iterator[WantedFile]:
         """Yield each main file on the way down to `folder` once, followed by what it imports.
 
         In an AGENTS.md an `@path` is not followed, since there it may be a mere pointer.
@@ -176,7 +172,7 @@ class Composer:
                         yield found
 
     def _way_down(self, root: Path, folder: Path) -> list[Path]:
-        """From the top of the session's own checkout. The home folder's files are no project's."""
+        """List the folders from the top of the session's checkout down, never the home."""
         folders, home = repository_folders(folder), self._storage.locations.home.resolve()
         if not os.path.exists(folders[0] / ".git"):
             folders = [*(at for at in reversed(folder.parents) if at.is_relative_to(root)), folder]
@@ -189,10 +185,10 @@ class Composer:
             elif found := find_file(usual.parent, usual.name):
                 yield through_text_link(found, folder)
 
-    def _only_me(self, project: Project) -> Source:
-        """An older Soul kept this text with the project's settings."""
+    def _only_me(self, project: Project) -> WantedFile:
+        # An older Soul kept this text with the project's settings.
         source = self._source("project_prompt", OnlyMe(project.path).file(self._places))
-        older = Held([source.text]).missing_part(project.extra_prompt)
+        older = KnownText([source.text]).missing_part(project.extra_prompt)
         return source._replace(text=f"{source.text.rstrip()}\n\n{older}") if older else source
 
     def _state(self, folder: Path) -> str:
@@ -205,27 +201,27 @@ class Composer:
             return ""
         return recent_text(self._storage, self._places.projects, project.path, session, budget)
 
-    def _source(self, section: str, path: Path) -> Source:
+    def _source(self, section: str, path: Path) -> WantedFile:
         if self._drafts and (draft := self._drafts.get(os.path.realpath(path))) is not None:
-            return Source(section, path, draft)
+            return WantedFile(section, path, draft)
         try:
-            return Source(section, path, self._storage.read_memory(path).text)
+            return WantedFile(section, path, self._storage.read_memory(path).text)
         except Exception as error:
             cause = _explained(error)
         if (kept := self._storage.recall_memory(path)) is None:
             self.failures.append(SoulError("{cause}", cause=cause))
-            return Source(section, path, "", cause)
+            return WantedFile(section, path, "", cause)
         self.failures.append(
             SoulError("{cause} Agents are given the last text that Soul read.", cause=cause)
         )
-        return Source(section, path, kept)
+        return WantedFile(section, path, kept)
 
-    def _attempt(self, name: str, read: Callable[[], str]) -> Section:
+    def _attempt(self, name: str, read: Callable[[], str]) -> PrefixSection:
         try:
-            return Section(name, read().strip())
+            return PrefixSection(name, read().strip())
         except Exception as error:
             self.failures.append(error)
-            return Section(name, "")
+            return PrefixSection(name, "")
 
 
 def legible(files: Iterable[SeenFile]) -> list[str]:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from soul.model.agents.spec import Cap
 from soul.model.base.messages import Message
 from soul.model.base.text import estimate_tokens
-from soul.model.briefing.prefix.passages import passages
+from soul.model.briefing.prefix.chunks import chunks
 
 # In the order they are sent, each named by its tag. A cap takes from the end.
 TITLES = {
@@ -27,7 +27,7 @@ ALL_OR_NOTHING = ("recent_turns",)
 ANY_TAG = rf"(?i)<(?=\s*/?\s*(?:{'|'.join(TITLES)}|soul_note)(?![\w-])|!-- soul:)"
 
 
-class Section(NamedTuple):
+class PrefixSection(NamedTuple):
     name: str
     body: str
     source: Path | None = None
@@ -38,7 +38,7 @@ class Section(NamedTuple):
 
     @property
     def text(self) -> str:
-        """Nothing in the body can close the section or open another."""
+        # Nothing in the body can close the section or open another.
         body = re.sub(ANY_TAG, "&lt;", self.body) if "<" in self.body else self.body
         return f"<{self.name}>\n{body}\n</{self.name}>\n\n" if body else ""
 
@@ -48,12 +48,12 @@ class Section(NamedTuple):
 
 
 class Prefix(NamedTuple):
-    sections: tuple[Section, ...] = ()
+    sections: tuple[PrefixSection, ...] = ()
     cut: tuple[str, ...] = ()  # the sections that a cap shortened or left out
     failure: Message | None = None  # why a section could not be read
 
     @classmethod
-    def of(cls, sections: Iterable[Section]) -> "Prefix":
+    def of(cls, sections: Iterable[PrefixSection]) -> "Prefix":
         order = list(TITLES)
         filled = (section for section in sections if section.body)
         return cls(tuple(sorted(filled, key=lambda section: order.index(section.name))))
@@ -95,13 +95,13 @@ class Prefix(NamedTuple):
         )
 
 
-def _start_of(section: Section, room: int, cap: Cap) -> Section:
-    """As much as fits, ending on a whole line or fence unless that would waste half of the room."""
+def _start_of(section: PrefixSection, room: int, cap: Cap) -> PrefixSection:
+    """Cut a section to fit, at a whole line or fence unless that wastes half the room."""
 
     def size(length: int) -> int:
         return cap.measure(section._replace(body=section.body[:length]).text)
 
     length = max(0, bisect_right(range(min(len(section.body), cap.limit)), room, key=size) - 1)
-    line_end = max(part.start for part in passages(section.body[: length + 1])) - 1
+    line_end = max(part.start for part in chunks(section.body[: length + 1])) - 1
     end = line_end if line_end > length // 2 else length
     return section._replace(body=section.body[:end].rstrip())

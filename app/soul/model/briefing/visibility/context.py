@@ -8,19 +8,18 @@ from soul.model.agents.agent import Agent
 from soul.model.agents.formats.markdown import has_block, strip_block
 from soul.model.agents.instructions import SeenFile
 from soul.model.agents.registry import INSTRUCTION_FILES
-from soul.model.agents.wiring.base import Obstacle
-from soul.model.agents.wiring.launcher import can_run
+from soul.model.agents.wiring.base import Obstacle, can_run
 from soul.model.base.messages import Message
 from soul.model.base.paths import is_same_file, repository_folders
-from soul.model.briefing.prefix.composer import SUPPLY_CAP, Composer, Source, legible, own_texts
-from soul.model.briefing.prefix.passages import Held
-from soul.model.briefing.prefix.sections import Prefix, Section
+from soul.model.briefing.prefix.chunks import KnownText
+from soul.model.briefing.prefix.composer import SUPPLY_CAP, Composer, WantedFile, legible, own_texts
+from soul.model.briefing.prefix.sections import Prefix, PrefixSection
 from soul.model.projects.roots import existing_memory_file
-from soul.model.storage.service import Storage
+from soul.model.storage.storage import Storage
 
 
 class AgentContext:
-    """Each part is worked out when it is first asked for. `drafts` stand in for files on disk."""
+    """What one agent gets in one folder, worked out on demand. `drafts` stand in for files."""
 
     def __init__(
         self,
@@ -58,18 +57,17 @@ class AgentContext:
         return not self._spec.project_files
 
     @cached_property
-    def sources(self) -> list[Source]:
+    def sources(self) -> list[WantedFile]:
         return self._composer.sources(self.folder)
 
     @cached_property
     def own_files(self) -> list[SeenFile]:
-        """Those that the agent looks for."""
         found = [*self._global_files, *self._local_files]
         return list({file.path: file for file in reversed(found)}.values())[::-1]
 
     @cached_property
     def files(self) -> list[SeenFile]:
-        """Its own, those that Soul carries for it, and those that it passes over."""
+        """Every file: its own, those that Soul carries for it, and those that it skips."""
         found = [*self.own_files, *self._carried_files(), *self._ignored_files()]
         listed: dict[Path, SeenFile] = {}
         for file in found:
@@ -81,10 +79,10 @@ class AgentContext:
         return Prefix((*self._in_block, *self._hooked.sections), self._hooked.cut)
 
     @cached_property
-    def held(self) -> Held:
+    def held(self) -> KnownText:
         """All the memory that arrives, by whichever way."""
         sent = (section.body for section in self.prefix.sections if section.source)
-        return Held([*own_texts(self.own_files), *sent])
+        return KnownText([*own_texts(self.own_files), *sent])
 
     @property
     def tokens(self) -> int:
@@ -93,7 +91,7 @@ class AgentContext:
     def file(self, path: Path) -> SeenFile | None:
         return next((file for file in self.files if is_same_file(file.path, path)), None)
 
-    def source(self, path: Path) -> Source | None:
+    def source(self, path: Path) -> WantedFile | None:
         return next((source for source in self.sources if is_same_file(source.path, path)), None)
 
     def is_supplied(self, file: SeenFile) -> bool:
@@ -133,8 +131,8 @@ class AgentContext:
         return self.instructions.project_files(self.folder) + self.instructions.notes(self.folder)
 
     @cached_property
-    def _in_block(self) -> tuple[Section, ...]:
-        """The block follows every change, so a draft counts as being in it."""
+    def _in_block(self) -> tuple[PrefixSection, ...]:
+        # The block follows every change, so a draft counts as being in it.
         if any(map(has_block, legible(self._global_files))):
             return self._composer.for_block(self.instructions.global_files()).sections
         return ()
@@ -159,7 +157,7 @@ class AgentContext:
                 yield file
 
     def _ignored_files(self) -> Iterator[SeenFile]:
-        """Other agents' files are listed too, since people expect all agents to read them."""
+        # Other agents' files are listed too, since people expect all agents to read them.
         for at in repository_folders(self.folder) if self.folder else ():
             paths = [*(at / name for name in INSTRUCTION_FILES), existing_memory_file(at)]
             for file in self.instructions.load_all(filter(None, paths)):
@@ -167,7 +165,7 @@ class AgentContext:
 
 
 def _through_link(file: SeenFile, files: list[SeenFile]) -> SeenFile:
-    """A file that the agent passes over still arrives if a link to it is loaded."""
+    # A file that the agent passes over still arrives if a link to it is loaded.
     if file.status in ("shadowed", "ignored"):
         for other in files:
             if other.status in ("loaded", "cut") and is_same_file(other.path, file.path):

@@ -1,30 +1,28 @@
-"""Finds the change that would let a file reach an agent."""
+"""Says why a file does not reach an agent, and finds the change that would let it."""
 
 import re
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
-from soul.model.agents.formats.markdown import (
-    SHARED_IMPORT,
-    import_names,
-    strip_block,
-    with_paragraph,
-)
+from soul.model.agents.formats import markdown
 from soul.model.agents.instructions import Remedy, SeenFile
 from soul.model.agents.registry import agent_name
 from soul.model.agents.spec import SHARED_FILE
-from soul.model.base.diffs import unified_diff
+from soul.model.base.merge import unified_diff
 from soul.model.base.messages import Message, SoulError
 from soul.model.base.paths import relative_name
-from soul.model.briefing.connect.connection import FileChange, naming
-from soul.model.briefing.connect.service import Connections, Plan
-from soul.model.briefing.prefix.passages import Held
+from soul.model.briefing.connect.connection import naming
+from soul.model.briefing.connect.connections import Connections, ConnectPlan
+from soul.model.briefing.prefix.chunks import KnownText
+from soul.model.briefing.prefix.composer import BRIEF_CHARACTERS, WantedFile
+from soul.model.briefing.prefix.sections import PERSONAL
+from soul.model.briefing.reports import Cause, FileChange, Fix
 from soul.model.briefing.visibility.context import AgentContext
-from soul.model.briefing.visibility.report import Fix
-from soul.model.memory.service import Memory
+from soul.model.memory.memory import Memory
+from soul.model.storage.files.files import TextEdit
 from soul.model.storage.files.links import stand_in_problem
-from soul.model.storage.files.service import TextEdit
-from soul.model.storage.service import Storage
+from soul.model.storage.storage import Storage
 
 
 class Fixes:
@@ -41,8 +39,7 @@ class Fixes:
         return Fix(
             title,
             lambda: self._connections.plan_connect(agent).changes,
-            partial(self._connections.apply, Plan(agent, "connect", ())),
-            connects=agent,
+            partial(self._connections.apply, ConnectPlan(agent, "connect", ())),
         )
 
     def for_file(self, context: AgentContext, file: SeenFile) -> Fix | None:
@@ -86,8 +83,7 @@ def needs_connection(context: AgentContext, file: SeenFile) -> bool:
 
 
 def own_text(text: str) -> str:
-    """What a file says itself."""
-    return re.sub(SHARED_IMPORT, "", strip_block(text))
+    return re.sub(markdown.SHARED_IMPORT, "", markdown.strip_block(text))
 
 
 def _is_private(file: SeenFile) -> bool:
@@ -99,12 +95,12 @@ def _twin_of(file: SeenFile, context: AgentContext) -> Path | None:
     """A file beside it that the agent loads, and that says some of the same."""
     folders = (file.path.parent, file.path.parent / ".claude")
     beside = (other for other in context.own_files if other.path.parent in folders)
-    return next((one.path for one in beside if Held([one.received]).overlaps(file.text)), None)
+    return next((one.path for one in beside if KnownText([one.received]).overlaps(file.text)), None)
 
 
 def _with_missing(text: str, other: str) -> str:
-    missing = Held([text]).missing_part(own_text(other))
-    return with_paragraph(text, missing) if missing else text
+    missing = KnownText([text]).missing_part(own_text(other))
+    return markdown.with_paragraph(text, missing) if missing else text
 
 
 def _shared(context: AgentContext, file: SeenFile) -> Remedy | None:
@@ -119,7 +115,9 @@ def _shared(context: AgentContext, file: SeenFile) -> Remedy | None:
     if file.path.is_symlink():  # whatever else reads its target would lose the text
         return None
     # The home folder's are global files, and a nested file's imports would lose their way.
-    if folder == context.instructions.locations.home or (is_nested and import_names(file.text)):
+    if folder == context.instructions.locations.home or (
+        is_nested and markdown.import_names(file.text)
+    ):
         return None
 
     moved = ""
@@ -148,3 +146,58 @@ def _copied(file: SeenFile, rival: Path | None) -> Remedy | None:
 def _edit(path: Path, edit: TextEdit, text: str) -> str:
     with naming(path):
         return edit(text)
+
+
+class Loss(NamedTuple):
+    cause: Cause
+    reason: Message
+    fix: Fix | None = None
+
+
+class Losses:
+    def __init__(self, storage: Storage, fixes: Fixes) -> None:
+        self._storage = storage
+        self._fixes = fixes
+
+    def explain(self, context: AgentContext, path: Path) -> Loss:
+        """Say why part of a file is missing, and what would fix that."""
+        source = context.source(path)
+        if source and source.failure:
+            return Loss("ignored", source.failure)
+        if source and self.brief_end(source) is not None:
+            return Loss("cut", brief_message())
+        if source and context.hooks_run and source.section in context.prefix.cut:
+            return Loss("cut", context.cap_message(), self.past_cap(context, source))
+        file = context.file(path)
+        if file is None or file.reason is None:
+            return self.no_hook(context) if source else Loss("ignored", context.unread_message())
+        if needs_connection(context, file):
+            return self.no_hook(context)
+        reason = file.reason
+        if source and context.obstacle:  # or the hook would have made up for it
+            reason = Message("{reason} {advice}", reason=reason, advice=context.obstacle.advice)
+        cause: Cause = file.status if file.status in ("shadowed", "cut") else "ignored"
+        return Loss(cause, reason, self._fixes.for_file(context, file))
+
+    def no_hook(self, context: AgentContext) -> Loss:
+        if context.obstacle:
+            return Loss("not_connected", context.obstacle.advice)
+        reason = Message("{agent} is not connected to Soul.", agent=context.name)
+        return Loss("not_connected", reason, self._fixes.connect(context))
+
+    def past_cap(self, context: AgentContext, source: WantedFile) -> Fix | None:
+        if source.section in PERSONAL:
+            return self._fixes.of(context.instructions.global_import(source.path))
+        file = context.file(source.path)
+        return self._fixes.for_file(context, file) if file else None
+
+    def brief_end(self, source: WantedFile) -> int | None:
+        """Find where brief mode cuts a file, if it does."""
+        is_long = source.section == "system_memory" and len(source.text.strip()) > BRIEF_CHARACTERS
+        if not (is_long and self._storage.settings.get().brief):
+            return None
+        return len(source.text) - len(source.text.lstrip()) + BRIEF_CHARACTERS
+
+
+def brief_message() -> Message:
+    return Message("Brief mode sends only the first {count} characters.", count=BRIEF_CHARACTERS)

@@ -12,31 +12,25 @@ from soul.model.agents.wiring.base import Obstacle
 from soul.model.base.messages import Message
 from soul.model.base.mounts import answers
 from soul.model.base.paths import relative_name, repository_folders, require_answer, require_folder
-from soul.model.briefing.connect.service import Connections
-from soul.model.briefing.connect.status import LABELS, AgentStatus
-from soul.model.briefing.guards.matching import holds_in
-from soul.model.briefing.prefix.composer import Composer, Source
+from soul.model.briefing import reports
+from soul.model.briefing.connect.connections import Connections
+from soul.model.briefing.prefix.composer import Composer, WantedFile
 from soul.model.briefing.prefix.sections import TITLES
+from soul.model.briefing.visibility import fixes
 from soul.model.briefing.visibility.context import AgentContext
-from soul.model.briefing.visibility.fixes import Fixes, needs_connection, own_text
+from soul.model.briefing.visibility.fixes import Fixes, Losses
 from soul.model.briefing.visibility.last_session import LastSession
-from soul.model.briefing.visibility.losses import Losses, brief_message
-from soul.model.briefing.visibility.report import Arrival, Cut, Miss, Problem, Reach, Visibility
+from soul.model.guards.matching import holds_in
 from soul.model.memory.destinations import Destination
 from soul.model.memory.instruction_files import folder_governed_by
-from soul.model.memory.service import Memory
-from soul.model.storage.service import Storage
+from soul.model.memory.memory import Memory
+from soul.model.storage.storage import Storage
 
 SOME_NEW_LINE = "- A line of the usual length that is yet to be written (soul)."
 
 
 class Forecast:
-    def __init__(
-        self,
-        storage: Storage,
-        memory: Memory,
-        connections: Connections,
-    ) -> None:
+    def __init__(self, storage: Storage, memory: Memory, connections: Connections) -> None:
         self._storage = storage
         self._memory = memory
         self._connections = connections
@@ -44,7 +38,7 @@ class Forecast:
         self._losses = Losses(storage, self._fixes)
         self._last_session = LastSession(storage, memory.projects)
 
-    def arrival(self, agent: str, folder: Path) -> Arrival:
+    def arrival(self, agent: str, folder: Path) -> reports.Arrival:
         """Whether About You, the rules, the project's memory and the guards all reach the agent."""
         require_folder(folder)
         context = self._context(agent, folder, {})
@@ -54,7 +48,7 @@ class Forecast:
             misses.append(_no_hook(context.obstacle))
         if check := self._last_session.check(context):
             misses += (
-                Miss(
+                reports.Miss(
                     Message("Did not load {name}", name=found.path.name),
                     found.message(context.name),
                     path=found.path,
@@ -62,9 +56,9 @@ class Forecast:
                 for found in check.differences
                 if found.is_lost
             )
-        return Arrival(agent, context.tokens, tuple(filter(None, misses)))
+        return reports.Arrival(agent, context.tokens, tuple(filter(None, misses)))
 
-    def cut(self, file: Path, text: str, project: Path | None = None) -> Cut | None:
+    def cut(self, file: Path, text: str, project: Path | None = None) -> reports.Cut | None:
         """The earliest point at which `text`, saved as `file`, would stop reaching some agent."""
         if not answers(file):
             return None
@@ -72,7 +66,7 @@ class Forecast:
         cuts = (self._cut(self._context(agent, folder, {file: text}), file) for agent in AGENT_IDS)
         return min(filter(None, cuts), key=lambda cut: cut.offset, default=None)
 
-    def sees(self, agent: str, folder: Path) -> Visibility:
+    def sees(self, agent: str, folder: Path) -> reports.Visibility:
         require_folder(folder)
         status = self._connections.status(agent)
         context = self._context(agent, folder, {})
@@ -84,13 +78,18 @@ class Forecast:
             *self._connection_problems(context, status),
             *self._file_problems(context),
             *self._cap_problems(context),
-            *map(Problem, context.instructions.advice(folder, references) if status.wired else ()),
+            *map(
+                reports.DeliveryFault,
+                context.instructions.advice(folder, references) if status.wired else (),
+            ),
             *(
-                Problem(found.message(context.name), None, found.path, not found.is_lost)
+                reports.DeliveryFault(
+                    found.message(context.name), None, found.path, not found.is_lost
+                )
                 for found in (check.differences if check else ())
             ),
         ]
-        return Visibility(
+        return reports.Visibility(
             status,
             context.instructions.spec.checked_version,
             tuple(context.files),
@@ -106,7 +105,7 @@ class Forecast:
         project: Path | None,
         line: str | None = None,
         agents: Sequence[str] = AGENT_IDS,
-    ) -> list[Reach]:
+    ) -> list[reports.Reach]:
         """For each agent, whether `line` of `file` gets there; a line not in it counts as last."""
         line, text = (line or SOME_NEW_LINE).strip(), self._storage.files.read(file).text
         if line not in text:
@@ -115,12 +114,12 @@ class Forecast:
         contexts = (self._context(agent, folder, {file: text}) for agent in agents)
         return [self._reach(context, file, text, line) for context in contexts]
 
-    def obstacles(self, destination: Destination, line: str) -> list[Reach]:
+    def obstacles(self, destination: Destination, line: str) -> list[reports.Reach]:
         """The connected agents that a line saved there misses."""
         reaches = self.reach(self._memory.file_of(destination), destination.project, line)
         return [reach for reach in reaches if reach.connected and not reach.arrives]
 
-    def _miss(self, context: AgentContext, source: Source) -> Miss | None:
+    def _miss(self, context: AgentContext, source: WantedFile) -> reports.Miss | None:
         gap = context.held.first_gap(blank_block(source.text))
         if gap is None and not source.failure:
             return None
@@ -141,52 +140,54 @@ class Forecast:
         elif context.obstacle and context.obstacle.state == "switched_off":
             label = Message("Hooks off here")
             reason = None
-        return Miss(label, message, loss.fix, source.path, reason)
+        return reports.Miss(label, message, loss.fix, source.path, reason)
 
-    def _unguarded(self, context: AgentContext, folder: Path) -> Miss | None:
-        """Memory may arrive by a file, but a guard needs the hook."""
-        projects, guards = self._memory.projects, self._storage.guards.all()
+    def _unguarded(self, context: AgentContext, folder: Path) -> reports.Miss | None:
+        # Memory may arrive by a file, but a guard needs the hook.
+        projects, guards = self._memory.projects, self._connections.guards.all()
         if not (guards and context.obstacle):
             return None
         if not any(holds_in(guard, [projects.around(folder).path], projects) for guard in guards):
             return None
         reason = context.obstacle.advice
         message = Message("No guard holds in {agent}. {reason}", agent=context.name, reason=reason)
-        return Miss(Message("Guards are off"), message, reason=reason)
+        return reports.Miss(Message("Guards are off"), message, reason=reason)
 
-    def _cut(self, context: AgentContext, path: Path) -> Cut | None:
+    def _cut(self, context: AgentContext, path: Path) -> reports.Cut | None:
         source = context.source(path)
         if source and (end := self._losses.brief_end(source)) is not None:
-            return Cut(end, brief_message())
+            return reports.Cut(end, fixes.brief_message())
         file = context.is_connected and (source or context.file(path))
         gap = context.held.first_gap(blank_block(file.text)) if file else None
         if gap is None:
             return None
         loss = self._losses.explain(context, path)
-        return Cut(gap, loss.reason) if loss.cause == "cut" else None
+        return reports.Cut(gap, loss.reason) if loss.cause == "cut" else None
 
-    def _reach(self, context: AgentContext, path: Path, text: str, line: str) -> Reach:
+    def _reach(self, context: AgentContext, path: Path, text: str, line: str) -> reports.Reach:
         held, file = context.held, context.file(path)
         if held.has_line(line, text) or (file and file.status == "on_demand"):
-            return Reach(context.agent, context.is_connected)
+            return reports.Reach(context.agent, context.is_connected)
         cause, reason, fix = self._losses.explain(context, path)
         if file and cause != "not_connected" and reason != context.unread_message():
             gap = held.first_gap(blank_block(file.text)) if cause == "cut" else None
             reason = _about(file._replace(status=cause, reason=reason, cut_at=gap))
-        return Reach(context.agent, context.is_connected, cause, reason, fix)
+        return reports.Reach(context.agent, context.is_connected, cause, reason, fix)
 
-    def _connection_problems(self, context: AgentContext, status: AgentStatus) -> Iterator[Problem]:
+    def _connection_problems(
+        self, context: AgentContext, status: reports.AgentStatus
+    ) -> Iterator[reports.DeliveryFault]:
         if status.state == "not_connected":
             loss = self._losses.no_hook(context)
-            yield Problem(loss.reason, loss.fix)
+            yield reports.DeliveryFault(loss.reason, loss.fix)
         elif status.detail:
-            yield Problem(
+            yield reports.DeliveryFault(
                 status.detail, self._fixes.connect(context) if status.needs_repair else None
             )
 
-    def _file_problems(self, context: AgentContext) -> Iterator[Problem]:
+    def _file_problems(self, context: AgentContext) -> Iterator[reports.DeliveryFault]:
         for file in context.files:
-            if not file.reason or file.twin_of or needs_connection(context, file):
+            if not file.reason or file.twin_of or fixes.needs_connection(context, file):
                 continue
             fix = self._fixes.for_file(context, file)
             if context.is_supplied(file):
@@ -196,17 +197,19 @@ class Forecast:
                     file=file.path.name,
                     reason=file.reason,
                 )
-                yield Problem(message, fix, file.path, is_made_up_for=True)
+                yield reports.DeliveryFault(message, fix, file.path, is_made_up_for=True)
             elif file.status == "loaded":
-                yield Problem(_about(file), fix, file.path)
+                yield reports.DeliveryFault(_about(file), fix, file.path)
             elif file.status == "cut":
                 gap = context.held.first_gap(blank_block(file.text)) or file.cut_at
-                yield Problem(_about(file._replace(cut_at=gap)), fix, file.path)
-            elif _is_meant_for_it(context, file) and context.held.missing_part(own_text(file.text)):
-                yield Problem(_about(file), fix, file.path)
+                yield reports.DeliveryFault(_about(file._replace(cut_at=gap)), fix, file.path)
+            elif _is_meant_for_it(context, file) and context.held.missing_part(
+                fixes.own_text(file.text)
+            ):
+                yield reports.DeliveryFault(_about(file), fix, file.path)
 
-    def _cap_problems(self, context: AgentContext) -> Iterator[Problem]:
-        """The project's memory is left to `_file_problems`."""
+    def _cap_problems(self, context: AgentContext) -> Iterator[reports.DeliveryFault]:
+        # The project's memory is left to `_file_problems`.
         sources = {source.section: source for source in context.sources}
         for name in context.prefix.cut:
             if name == "project_memory":
@@ -217,12 +220,14 @@ class Forecast:
                 reason=context.cap_message(),
             )
             if source := sources.get(name):
-                yield Problem(message, self._losses.past_cap(context, source), source.path)
+                yield reports.DeliveryFault(
+                    message, self._losses.past_cap(context, source), source.path
+                )
             else:
-                yield Problem(message)
+                yield reports.DeliveryFault(message)
 
     def _session_folder(self, file: Path, project: Path | None) -> Path | None:
-        """Where a session that should get `file` starts: a nested file is for its own folder."""
+        """Find where a session that should get `file` starts: a nested file's own folder."""
         if self._memory.places.holds(file) or self._memory.places.is_personal(file):
             return project
         root = project or repository_folders(file.parent)[0]
@@ -243,9 +248,11 @@ class Forecast:
         )
 
 
-def _no_hook(obstacle: Obstacle) -> Miss:
+def _no_hook(obstacle: Obstacle) -> reports.Miss:
     is_off = obstacle.state == "switched_off"
-    return Miss(Message("Hooks off here") if is_off else LABELS[obstacle.state], obstacle.advice)
+    return reports.Miss(
+        Message("Hooks off here") if is_off else reports.LABELS[obstacle.state], obstacle.advice
+    )
 
 
 def _is_meant_for_it(context: AgentContext, file: SeenFile) -> bool:

@@ -9,16 +9,16 @@ from pathlib import Path
 from soul.model.agents.formats.markdown import FRONT_MATTER, strip_block, without_comments
 from soul.model.agents.instructions import SeenFile
 from soul.model.agents.logs.loaded import SessionStart, session_start
-from soul.model.agents.registry import AGENTS
+from soul.model.agents.registry import agent_named
 from soul.model.base.messages import SoulError
 from soul.model.base.paths import is_file, repository_folders
+from soul.model.briefing.reports import Difference, Outcome, SessionCheck
 from soul.model.briefing.visibility.context import AgentContext
-from soul.model.briefing.visibility.report import Difference, Outcome, SessionCheck
 from soul.model.history.recent import scope
 from soul.model.history.records import TurnRecord
 from soul.model.history.withheld import Withheld
-from soul.model.projects.service import Projects
-from soul.model.storage.service import Storage
+from soul.model.projects.projects import Projects
+from soul.model.storage.storage import Storage
 
 SESSIONS_SEARCHED = 50
 
@@ -30,7 +30,7 @@ class LastSession:
 
     def check(self, context: AgentContext) -> SessionCheck | None:
         """Compare, unless no log says what was loaded, or files or settings have since changed."""
-        agent = AGENTS[context.agent]
+        agent = agent_named(context.agent)
         with suppress(OSError, ValueError, SoulError):
             if (
                 agent.load_record
@@ -38,7 +38,7 @@ class LastSession:
                 and (log := self._log(context.agent, context.folder))
             ):
                 start = session_start(log, agent.spec, agent.load_record)
-                return start and _Comparison(context, context.folder, start, Path(log)).result()
+                return start and _LoadCheck(context, context.folder, start, Path(log)).result()
         return None
 
     def _log(self, agent: str, folder: Path) -> str | None:
@@ -57,8 +57,8 @@ class LastSession:
         return log if is_file(Path(log)) else None
 
 
-class _Comparison:
-    """Compares lines, not paths: most logs hold only text, and a file can arrive in part."""
+class _LoadCheck:
+    """Compares a forecast with a log by lines: logs hold text, and a file can come in part."""
 
     def __init__(self, context: AgentContext, folder: Path, start: SessionStart, log: Path) -> None:
         self._context = context
@@ -111,7 +111,7 @@ class _Comparison:
         return changed > (self._start.time if has_lost_text else self._ended)
 
     def _has_changed(self, path: Path) -> bool:
-        """A file that was moved or copied in keeps its time, but not its change time."""
+        """Whether a file is newer than the session, also by being moved or copied in."""
         statuses = (path.stat(), path.lstat()) if is_file(path) else ()
         return any(s.st_mtime > self._start.time or s.st_ctime > self._ended for s in statuses)
 

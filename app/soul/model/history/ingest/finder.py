@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from soul.model.agents.logs.reader import Log, file_name
-from soul.model.agents.registry import AGENT_IDS, AGENTS
+from soul.model.agents.registry import AGENT_IDS, agent_named
 from soul.model.base.paths import is_folder
-from soul.model.storage.service import Storage
+from soul.model.storage.storage import Storage
 
 EXTRA_FOLDER_DEPTH = 8
 _HEAD_BYTES = 4096
@@ -24,7 +24,7 @@ class WatchedFolder(NamedTuple):
     names: str = "*"
 
 
-class Found(NamedTuple):
+class AgentLog(NamedTuple):
     agent: str
     log: Log
 
@@ -39,12 +39,12 @@ class Finder:
         return [agent for agent in AGENT_IDS if agent not in excluded]
 
     def folders(self) -> list[WatchedFolder]:
-        """Those that exist and are read."""
+        """List the log folders that exist and are to be read."""
         locations = self._storage.locations
         folders = [
             WatchedFolder(agent, *folder)
             for agent in self.agents()
-            for folder in AGENTS[agent].logs.folders(locations)
+            for folder in agent_named(agent).logs.folders(locations)
         ]
         folders += [WatchedFolder(None, path, EXTRA_FOLDER_DEPTH) for path in self.extra_folders()]
         unique: dict[tuple[str, int, str], WatchedFolder] = {}
@@ -60,10 +60,10 @@ class Finder:
         named = self._storage.settings.get().extra_log_folders
         return [self._storage.locations.expand(folder) for folder in named if folder.strip()]
 
-    def find(self, touched: Collection[str] | None = None) -> list[Found]:
+    def find(self, touched: Collection[str] | None = None) -> list[AgentLog]:
         """All logs, or those among the `touched` files. Oldest first, so originals beat copies."""
         files: dict[str, dict[str, None]] = {agent: {} for agent in self.agents()}
-        closed: list[Found] = []
+        closed: list[AgentLog] = []
         for folder in self.folders():
             refused: list[str] = []
             if touched is None:
@@ -75,17 +75,21 @@ class Finder:
             for path in paths:
                 if (agent := folder.agent or self._recognise(path)) in files:
                     files[agent][path] = None
-            closed += [Found(folder.agent or "", Log(path, "", "", 0, 0)) for path in refused]
+            closed += [AgentLog(folder.agent or "", Log(path, "", "", 0, 0)) for path in refused]
         found = [
-            Found(agent, log)
+            AgentLog(agent, log)
             for agent, paths_of_agent in files.items()
-            for log in sorted(AGENTS[agent].logs.find(paths_of_agent), key=lambda log: log.modified)
+            for log in sorted(
+                agent_named(agent).logs.find(paths_of_agent), key=lambda log: log.modified
+            )
         ]
         return found + closed
 
     def _recognise(self, path: str) -> str:
         if path not in self._recognised and (head := _head(path)):
-            agents = (agent for agent in AGENT_IDS if AGENTS[agent].logs.recognises(path, head))
+            agents = (
+                agent for agent in AGENT_IDS if agent_named(agent).logs.recognises(path, head)
+            )
             if agent := next(agents, ""):
                 self._recognised[path] = agent
         return self._recognised.get(path, "")

@@ -11,16 +11,45 @@ from msgspec import Struct
 from soul.model.base.messages import Message, SoulError
 from soul.model.base.paths import is_folder
 from soul.model.history.ingest.batches import Ingest
-from soul.model.history.ingest.finder import Finder, Found
-from soul.model.history.ingest.retention import oldest_kept
+from soul.model.history.ingest.finder import AgentLog, Finder
 from soul.model.history.store import TurnStore
-from soul.model.projects.service import Projects
-from soul.model.storage.service import Storage
+from soul.model.projects.projects import Projects
+from soul.model.storage.storage import Storage
 
+DAY = 86_400
+PATIENCE = 3 * DAY
 LARGE_BACKLOG = 4 * 2**20
 CACHE_KILOBYTES = 32_000
 PAGES_BETWEEN_CHECKPOINTS = 20_000
 LOCK_WAIT_SECONDS = 900.0
+
+
+def oldest_kept(storage: Storage, latest_log: float) -> float:
+    """How far back turns are kept, by a clock that may be wrong.
+
+    `latest_log`, when a log last changed, stands in for the time of an earlier scan.
+    """
+    days = storage.settings.get().retention_days
+    return _believed_time(storage, latest_log) - days * DAY if days else 0.0
+
+
+def _believed_time(storage: Storage, latest_log: float) -> float:
+    # A clock that has leapt ahead is believed only once it has run on from there for days.
+    database, now = storage.database, int(storage.clock())
+    latest_turn = database.value("SELECT max(started) FROM turns")
+    known = database.fact("believed time"), database.fact("doubted time") or 0
+    believed, doubted = known[0] or int(latest_log or latest_turn or now), known[1]
+    if doubted and doubted + PATIENCE <= now:
+        believed, doubted = doubted + PATIENCE, 0
+    if now <= believed + PATIENCE:
+        believed, doubted = now, 0
+    else:
+        doubted = min(doubted or now, now)
+    if doubted != known[1] or abs(believed - (known[0] or 0)) > DAY // 24:  # not at every poll
+        with database.transaction():
+            database.set_fact("believed time", believed)
+            database.set_fact("doubted time", doubted)
+    return believed
 
 
 class BusyError(SoulError):
@@ -45,8 +74,8 @@ ScanEvent = ScanProgress | ScanFinished
 
 
 class Backlog(Struct, frozen=True):
-    found: list[Found]
-    unread: list[tuple[Found, int]]  # with about how many bytes are new
+    found: list[AgentLog]
+    unread: list[tuple[AgentLog, int]]  # with about how many bytes are new
     stale: list[tuple[str, str]]  # rows of logs that are gone
 
     @property
@@ -94,7 +123,7 @@ class Scanner:
         on_progress: Callable[[ScanProgress], None] = lambda _: None,
         wait: float = LOCK_WAIT_SECONDS,
     ) -> bool:
-        """Whether any turn changed."""
+        """Read the backlog, and say whether any turn changed."""
         latest_log = max((log.modified for _, log in backlog.found), default=0)
         oldest = oldest_kept(self._storage, latest_log)
         store = TurnStore(self._database)
@@ -150,7 +179,6 @@ class Scanner:
         return missing + list(dict.fromkeys(Message.from_json(json.loads(row[0])) for row in rows))
 
     def exclusively(self, wait: float = LOCK_WAIT_SECONDS) -> AbstractContextManager[None]:
-        """Keep other scans out."""
         busy = BusyError("Another Soul process is still reading logs. Try again.")
         return self._storage.files.lock("scan", wait, busy)
 
@@ -158,6 +186,6 @@ class Scanner:
         settings, broken = self._storage.settings, self._projects.registrar.broken_files
         return [settings.path, *broken] if settings.is_broken else broken
 
-    def _is_read(self, found: Found) -> bool:
+    def _is_read(self, found: AgentLog) -> bool:
         sql = "SELECT 1 FROM logs WHERE path = ? AND part = ? AND signature = ? AND signature != ''"
         return bool(self._database.value(sql, (*found.log.key, found.log.signature)))

@@ -2,9 +2,9 @@
 
 from re import Match
 
-from soul.model.base.patterns import lazy
+from soul.model.agents.logs.transcript import Turn
+from soul.model.base.words import lazy
 from soul.model.history.search.letters import CLUSTERED, UNSPACED, clusters_in, folded
-from soul.model.history.turn_body import TurnBody
 
 VERSION = 2  # raise it when `columns` gives other text, and every index is built again
 PRIVATE_PLANE = 0xF0000
@@ -15,8 +15,8 @@ _PLUS_PLUS = lazy(r"\+\+(?<=[A-Za-z]\+\+)")
 _SHARP = lazy(r"#(?<=\b[CFcf]#)")
 
 
-def columns(turn: TurnBody, model_summary: str) -> tuple[str, str]:
-    """An extracted summary only repeats the turn, so just a model's is indexed."""
+def columns(turn: Turn, model_summary: str) -> tuple[str, str]:
+    # An extracted summary only repeats the turn, so just a model's is indexed.
     asked = [turn.trigger, *turn.typed, model_summary]
     files = [path.removeprefix(turn.cwd) for path in turn.files]
     answered = [*turn.replies, *files, *turn.commands, *turn.failures]
@@ -24,12 +24,12 @@ def columns(turn: TurnBody, model_summary: str) -> tuple[str, str]:
 
 
 def phrase(text: str) -> str:
-    """Quoted, so that nothing in it has a meaning to FTS5."""
+    """Quote text, so that nothing in it has a meaning to FTS5."""
     return '"' + searchable(text).replace('"', " ") + '"'
 
 
 def searchable(text: str) -> str:
-    """Folded. In a script without spaces each letter becomes a word, to be found as a phrase."""
+    """Fold text for the index. In a script without spaces each letter becomes a word."""
     if "+" in text:
         text = _PLUS_PLUS.sub("plusplus ", text)
     if "#" in text:
@@ -42,7 +42,7 @@ def searchable(text: str) -> str:
 
 
 def _spaced(run: Match[str]) -> str:
-    """FTS5 would drop the marks, which tell words apart. It keeps private-use characters."""
+    # FTS5 would drop the marks, which tell words apart. It keeps private-use characters.
     words = (
         cluster[0] + "".join(chr(PRIVATE_PLANE + ord(mark)) for mark in cluster[1:])
         for cluster in clusters_in(run[0])

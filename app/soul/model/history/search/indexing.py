@@ -15,7 +15,7 @@ ROWS_PER_TRANSACTION = 1000
 
 
 class TurnIndex:
-    """The index holds no text, so a turn can only be taken out by the version that put it in."""
+    """The search index. It holds no text, so only a turn's indexed version can remove it."""
 
     def __init__(self, database: Database) -> None:
         self._database = database
@@ -25,7 +25,7 @@ class TurnIndex:
         return bool(self._database.fact(FACT) == index.VERSION)
 
     def bring_up_to_date(self) -> None:
-        """It goes on from where a kill stopped it, and other processes may share the work."""
+        """Index what is missing. It resumes after a kill, and processes may share the work."""
         while not self.is_current:
             with self._database.transaction() as connection:
                 if not self.is_current:
@@ -47,7 +47,7 @@ class TurnIndex:
         )
 
     def remove(self, serial: int, record: TurnRecord | None) -> None:
-        """Without the turn's text, its words can only be removed by building the index again."""
+        """Take a turn out. Without its text, that means building the index again."""
         if record is None:
             self._database.execute("DELETE FROM facts WHERE name = ?", (FACT,))
             return
@@ -73,7 +73,7 @@ class TurnIndex:
         self._database.set_fact(FACT, state)
 
     def _give_up(self, row: Row) -> None:
-        """The logs are read again, since one of them may still have the turn."""
+        # The logs are read again, since one of them may still have the turn.
         self._database.execute("DELETE FROM turns WHERE serial = ?", (row["serial"],))
         self._database.execute("DELETE FROM logs")
         TurnQueue(self._database).add([row["id"]], "expired")

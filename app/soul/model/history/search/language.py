@@ -1,7 +1,6 @@
 """What search knows of words: those that only make a question, and irregular forms."""
 
-from soul.model.base.patterns import lazy
-from soul.model.base.words import any_of
+from soul.model.base.words import any_of, lazy
 
 _ENGLISH = """
     a an the this that these those some any each every both either all other another such

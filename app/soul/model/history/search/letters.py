@@ -6,7 +6,7 @@ from bisect import bisect_right
 from functools import cache, cached_property
 from itertools import accumulate
 
-from soul.model.base.patterns import lazy
+from soul.model.base.words import lazy
 
 # Chinese, Japanese and Korean, where each character counts as a word.
 UNSPACED = "\u3005\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7af\uf900-\ufaff\uff66-\uff9f"
@@ -22,7 +22,7 @@ _TYPED_AS = {"æ": "ae", "œ": "oe", "ß": "ss", "þ": "th", "ð": "d", "ı": "i
 
 
 def folded(text: str) -> str:
-    """As it would be typed without its marks: ё as е, đ as d, ß as ss."""
+    """Write text as it would be typed without its marks: ё as е, đ as d, ß as ss."""
     return text if text.isascii() else _FOLDABLE.sub(lambda found: _fold(found[0]), text)
 
 
@@ -49,7 +49,7 @@ class Folded:
         self.text = folded(original)
 
     def span_of(self, found: re.Match[str]) -> tuple[int, int]:
-        """With the marks that were dropped from its last letter."""
+        """Find a match in the original, with the marks that its last letter lost."""
         if self.text == self._original:
             return found.span()
         last = bisect_right(self._ends, found.end() - 1)

@@ -27,17 +27,16 @@ class Lookup:
         return set(msgspec.json.decode(self._rows(sql, [expression])[0][0]))
 
     def known(self, expressions: Iterable[str], times: int = 1) -> set[str]:
-        """Those that at least so many rows have."""
+        """Keep the expressions that at least so many rows match."""
         sql = f"""SELECT value FROM json_each(?)
             WHERE (SELECT 1 FROM {self._table}(value) LIMIT 1 OFFSET ?)"""
         return {row[0] for row in self._rows(sql, [as_list(expressions), times - 1])}
 
     def stems_around(self, part: str) -> list[str]:
-        """The indexed words that have `part` in them."""
         return re.findall(f"(?m)^.*{re.escape(part)}.*", self.stems())
 
     def stems(self) -> str:
-        """One to a line. This reads the whole index."""
+        """List every indexed word, one to a line. This reads the whole index."""
         words = f"temp.{self._table}_words"
         source = f"fts5vocab(main, {self._table}, row)"
         self._rows(f"CREATE VIRTUAL TABLE IF NOT EXISTS {words} USING {source}", [])
@@ -52,14 +51,14 @@ class TurnLookup(Lookup):
         self._read: tuple[object, str] = (None, "")
 
     def stems(self) -> str:
-        """Kept until a turn is stored, which always makes it the last row."""
+        # Kept until a turn is stored, which always makes it the last row.
         last = self._rows("SELECT serial, id, tokens FROM turns ORDER BY serial DESC LIMIT 1", [])
         if self._read[0] != last:
             self._read = (last, super().stems())
         return self._read[1]
 
     def _current_rows(self, sql: str, values: Sequence[object]) -> Sequence[Any]:
-        """Checked afterwards, since the question itself may meet damage and so empty the index."""
+        # Checked afterwards, since the question itself may meet damage and so empty the index.
         rows = self._database.rows(sql, values)
         if self._index.is_current:
             return rows

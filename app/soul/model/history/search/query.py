@@ -3,26 +3,33 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
+from datetime import date
 from functools import cached_property
 from itertools import chain, islice
 from string import ascii_lowercase
 from typing import NamedTuple
 
-from soul.model.base.patterns import lazy
-from soul.model.base.words import stem
-from soul.model.history.search.dates import date_in
+from soul.model.base.words import lazy, stem
+from soul.model.history.search import letters
 from soul.model.history.search.index import phrase
 from soul.model.history.search.language import ENGLISH_FILLERS, FORMS, HAN_FILLERS
-from soul.model.history.search.letters import (
-    CLUSTERED,
-    UNSPACED,
-    Folded,
-    clustered_marks,
-    clusters_in,
-    folded,
-)
+from soul.model.history.search.letters import Folded, folded
 from soul.model.history.search.lookup import Lookup, indexed_stem
 
+MONTHS = "january february march april may june july august september october november december"
+DAYS_AFTER = 7  # for which people still speak of a thing
+
+_MONTH = f"(?P<name>{MONTHS.replace(' ', '|')})"
+_DAY, _YEAR = r"(?P<day>[0-3]?\d)(?:st|nd|rd|th)?\b", r"(?:,? ?(?P<year>\d{4})\b)"
+# The fullest first. A month's name alone may be a word, as "may" is.
+_SPELLINGS = (
+    r"\b(?P<year>\d{4})-(?P<month>[01]\d)(?:-(?P<day>[0-3]\d))?\b",
+    r"(?:(?P<year>\d{4}) ?年 ?)?(?P<month>1?\d) ?月(?: ?(?P<day>[0-3]?\d) ?[日号])?",
+    rf"\b{_DAY} (?:of )?{_MONTH}\b{_YEAR}?",
+    rf"\b{_MONTH} {_DAY}{_YEAR}?",
+    rf"\b{_MONTH}{_YEAR}",
+    rf"\b(?:in|of|during) {_MONTH}\b",
+)
 Ranges = tuple[tuple[int, int], ...]  # in code points
 
 MOST_TERMS, LONGEST_TERM, MOST_FORMS = 32, 200, 24
@@ -36,29 +43,57 @@ _FROM_FULL_WIDTH = {code + 0xFEE0: code for code in range(ord("!"), ord("~") + 1
 _PLAIN_QUOTES = str.maketrans("’“”", '\'""')
 _PIECE = lazy(
     r'"(?P<quoted>[^"]+)"|(?P<hiragana>[\u3040-\u309f]+)|(?P<katakana>[\u30a1-\u30fa\u30fc\uff66-\uff9f]+)'
-    rf"|(?P<han>(?:(?![\u3040-\u30ff\uff66-\uff9f])[{UNSPACED}])+)"
-    rf'|(?P<clustered>[{CLUSTERED}]+)|(?P<word>[^\s",;、。{UNSPACED}{CLUSTERED}]+)'
+    rf"|(?P<han>(?:(?![\u3040-\u30ff\uff66-\uff9f])[{letters.UNSPACED}])+)"
+    rf'|(?P<clustered>[{letters.CLUSTERED}]+)|(?P<word>[^\s",;、。{letters.UNSPACED}{letters.CLUSTERED}]+)'
 )
-_IN_CLUSTERS = lazy(f"[{CLUSTERED}]")
+_IN_CLUSTERS = lazy(f"[{letters.CLUSTERED}]")
 _CORE = lazy(r"[^\W_](?:.*[^\W_])?(?:\+\+|#)?")
 _CLITIC = lazy(r"'(?:s|re|ve|ll|d|m)$")
 _HUMP = lazy(r"(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 
 
-class Term(NamedTuple):
+class NamedDate(NamedTuple):
+    written: str
+    month: int
+    day: int | None
+    year: int | None
+
+    def covers(self, moment: float) -> bool:
+        """Whether something said then is of that day or month, or of just after it."""
+        said = date.fromtimestamp(moment).toordinal()
+        days = map(date.fromordinal, range(said - DAYS_AFTER, said + 1))
+        return any(
+            (day.month, day.day, day.year)
+            == (self.month, self.day or day.day, self.year or day.year)
+            for day in days
+        )
+
+
+def date_in(text: str) -> NamedDate | None:
+    for spelling in _SPELLINGS:
+        if found := re.search(spelling, text, re.IGNORECASE | re.ASCII):
+            parts = found.groupdict()
+            name = parts.get("name")
+            month = MONTHS.split().index(name.lower()) + 1 if name else int(parts["month"])
+            day, year = (int(parts[key]) if parts.get(key) else None for key in ("day", "year"))
+            return NamedDate(found[0], month, day, year)
+    return None
+
+
+class QueryTerm(NamedTuple):
     text: str
     expression: str  # for FTS5
     pattern: str  # finds in a text, as nearly as a pattern can, what the expression matches
 
 
 class Query:
-    """One group of terms for each keyword. The last word may be `unfinished`."""
+    """A parsed search: a group of terms for each keyword. The last may be `unfinished`."""
 
     def __init__(
         self, keywords: Sequence[str], lookups: Sequence[Lookup], *, unfinished: bool = False
     ) -> None:
         self._lookups = lookups
-        self.groups: list[list[Term]] = []
+        self.groups: list[list[QueryTerm]] = []
         self.date = date_in(" ".join(keywords))
         room = MOST_TERMS
         for keyword in keywords:
@@ -91,7 +126,7 @@ class Query:
     def _patterns(self) -> list[re.Pattern[str]]:
         return [re.compile(term.pattern, re.IGNORECASE) for term in self.terms]
 
-    def _terms_in(self, text: str, unfinished: bool) -> Iterator[Term]:
+    def _terms_in(self, text: str, unfinished: bool) -> Iterator[QueryTerm]:
         text = folded(unicodedata.normalize("NFC", text)).translate(
             _FROM_FULL_WIDTH | _PLAIN_QUOTES
         )
@@ -103,13 +138,13 @@ class Query:
                 is_open = unfinished and piece.end() == len(text) and text[-1].isalnum()
                 yield self._word(_bare(written), is_open)
             elif piece["clustered"]:
-                yield from map(_as_written, self._words_in_clusters(clusters_in(written)))
+                yield from map(_as_written, self._words_in_clusters(letters.clusters_in(written)))
             else:
                 words = self._words_in_han(written) if piece["han"] and telling else [written]
                 yield from map(_as_written, filter(_CORE.search, words))
 
-    def _word(self, word: str, is_open: bool) -> Term:
-        """As it is written if anything has it. Otherwise the first guess that something has."""
+    def _word(self, word: str, is_open: bool) -> QueryTerm:
+        """Make a word's term: as written if anything has it, or else the first guess found."""
         humps = _HUMP.sub(" ", word)
         spellings = list(dict.fromkeys([word, humps, *FORMS.get(word.lower(), ())]))
         plain = _term(word, spellings)
@@ -135,7 +170,7 @@ class Query:
         return _term(word, spellings, beginnings, is_part=is_part)
 
     def _words_in_han(self, run: str) -> Iterator[str]:
-        """Most words are two characters long. A pair that nothing has may straddle two words."""
+        """Split Chinese into words, mostly of two characters, by what the index has."""
         for stretch in [run] if self._spelt([run]) else HAN_FILLERS.split(run):
             pairs = [stretch[at : at + 2] for at in range(len(stretch) - 1)]
             known = self._spelt(pairs)
@@ -144,20 +179,20 @@ class Query:
             rest = "".join(" " if at in covered else letter for at, letter in enumerate(stretch))
             yield from re.findall(r"\S\S", rest) if pairs else [stretch]
 
-    def _words_in_clusters(self, letters: list[str]) -> list[str]:
-        """The longest stretches that something has, if they make up half. Otherwise the whole."""
-        start, known, whole = 0, list[str](), "".join(letters)
-        while start < len(letters):
+    def _words_in_clusters(self, clusters: list[str]) -> list[str]:
+        """Split a run into the longest indexed stretches, if those make up half of it."""
+        start, known, whole = 0, list[str](), "".join(clusters)
+        while start < len(clusters):
             end = start + SHORTEST_STRETCH - 1
-            while end < len(letters) and self._spelt(["".join(letters[start : end + 1])]):
+            while end < len(clusters) and self._spelt(["".join(clusters[start : end + 1])]):
                 end += 1
             is_known = end - start >= SHORTEST_STRETCH
-            known += ["".join(letters[start:end])] if is_known else []
+            known += ["".join(clusters[start:end])] if is_known else []
             start = end if is_known else start + 1
         return known if sum(map(len, known)) * 2 >= len(whole) else [whole]
 
     def _spelt(self, words: Iterable[str]) -> list[str]:
-        """Those that something has."""
+        """Keep the words that the index has."""
         phrases = {phrase(word): word for word in words}
         known = self._known(list(phrases))
         return [word for expression, word in phrases.items() if expression in known][:MOST_FORMS]
@@ -178,7 +213,7 @@ def _is_filler(piece: re.Match[str]) -> bool:
 
 
 def _near_misses(word: str) -> Iterator[str]:
-    """With two letters swapped, or one dropped, added or changed. The first is seldom mistyped."""
+    """Yield typing slips: two letters swapped, or one dropped, added or changed."""
     if SHORTEST_TYPO <= len(word) <= LONGEST_TYPO:
         yield word[1] + word[0] + word[2:]
         for head, tail in ((word[:at], word[at:]) for at in range(1, len(word))):
@@ -190,31 +225,31 @@ def _near_misses(word: str) -> Iterator[str]:
 
 
 def _shortened(word: str) -> Iterator[str]:
-    """The index holds stems, and the unfinished "migratio" is no beginning of "migrat"."""
+    # The index holds stems, and the unfinished "migratio" is no beginning of "migrat".
     most = min(LONGEST_SUFFIX, len(word) - SHORTEST_STEM)
     return (word[:-cut] for cut in range(1, most + 1))
 
 
-def _as_written(text: str) -> Term:
-    """Half-width katakana also finds the usual kind."""
+def _as_written(text: str) -> QueryTerm:
+    # Half-width katakana also finds the usual kind.
     return _term(text, [text, *filter(_CORE.search, [unicodedata.normalize("NFKC", text)])])
 
 
 def _term(
     text: str, spellings: Sequence[str], beginnings: Sequence[str] = (), *, is_part: bool = False
-) -> Term:
+) -> QueryTerm:
     # A beginning also matches the word itself, which would then count twice.
     whole = [phrase(form).lower() for form in spellings if form not in beginnings]
     expression = " OR ".join(dict.fromkeys([*whole, *(f"{phrase(b)}*" for b in beginnings)]))
     patterns = (_pattern(spelling.lower(), is_part) for spelling in spellings)
-    return Term(text, f"({expression})", "|".join(dict.fromkeys(patterns)))
+    return QueryTerm(text, f"({expression})", "|".join(dict.fromkeys(patterns)))
 
 
 def _pattern(spelling: str, is_part: bool) -> str:
     if _IN_CLUSTERS.search(spelling):  # where a mark after the last letter makes another word
-        marks = clustered_marks()
-        letters = map(re.escape, clusters_in(spelling))
-        return rf"[^\w{marks}]{{0,3}}".join(letters) + f"(?![{marks}])"
+        marks = letters.clustered_marks()
+        clusters = map(re.escape, letters.clusters_in(spelling))
+        return rf"[^\w{marks}]{{0,3}}".join(clusters) + f"(?![{marks}])"
     *words, last = re.findall(r"[^\W_]+(?:\+\+|#)?", spelling)
     start = "(?<![a-z0-9])" if (words or [last])[0][0].isascii() and not is_part else ""
     if last.isascii() and last.isalpha() and len(last) > 2:

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import msgspec
+from msgspec import Struct
 
 from soul.model.history.records import TurnRecord
 from soul.model.history.search.index import phrase
@@ -15,7 +16,7 @@ from soul.model.history.search.lookup import Lookup
 from soul.model.history.search.query import Query
 from soul.model.history.search.relevance import Relevance
 from soul.model.history.turns import StoredTurn
-from soul.model.storage.database.connection import Database, as_list
+from soul.model.storage.database.connection import IN_LIST, Database, as_list
 
 CANDIDATES = 150
 RANK = "bm25(turn_index, 1.2, 1.0)"  # what the person asked counts for more
@@ -37,25 +38,17 @@ class _Candidate(NamedTuple):
     started: float
 
 
-class Ranking:
-    """Of the turns that meet an SQL condition."""
+class Ranking(Struct, dict=True):
+    """Ranks the turns that meet an SQL condition."""
 
-    def __init__(
-        self,
-        database: Database,
-        lookup: Lookup,
-        folder_of: Callable[[str], Path],
-        condition: str,
-        values: Sequence[object],
-    ) -> None:
-        self._folder_of = folder_of
-        self._database = database
-        self._lookup = lookup
-        self._condition = condition
-        self._values = values
+    _database: Database
+    _lookup: Lookup
+    _folder_of: Callable[[str], Path]
+    _condition: str
+    _values: Sequence[object]
 
     def best(self, query: Query, limit: int) -> list[StoredTurn]:
-        """To the index `a.py` is "a py", so turns that have it as written are moved up."""
+        """Find the best turns. Those that have a name like `a.py` as written move up."""
         spelt = [term.text.casefold() for term in query.terms if _JOINED.search(term.text)]
         serials = self._serials(query, max(limit, CANDIDATES)) if query.terms else []
         turns = self._turns(serials[: max(limit, _RESORTED) if spelt else limit])
@@ -103,7 +96,7 @@ class Ranking:
         return set(msgspec.json.decode(self._database.value(sql, self._values)))
 
     def _candidates(self, relevance: Relevance, count: int, is_filtered: bool) -> list[_Candidate]:
-        """Scoring is the cost, so turns that have only the commoner terms may be passed over."""
+        # Scoring is the cost, so turns that have only the commoner terms may be passed over.
         commonest_first = sorted(relevance.rows.values(), key=len, reverse=True)
         pool = commonest_first[-1].intersection(*commonest_first[:-1])
         while commonest_first and len(pool) < count:
@@ -111,7 +104,7 @@ class Ranking:
         values: list[object] = [" OR ".join(term.expression for term in relevance.rows)]
         in_pool = ""
         if is_filtered or len(relevance.rows) > 1:
-            in_pool = "WHERE +rowid IN (SELECT value FROM json_each(?))"
+            in_pool = f"WHERE +rowid {IN_LIST}"
             values.append(as_list(pool))
         sql = f"""
             SELECT serial, session, agent, -score, started FROM (
@@ -129,7 +122,7 @@ class Ranking:
             yield self._lookup.rows_with(together), weight
 
     def _members(self, sessions: set[SessionKey]) -> dict[SessionKey, list[int]]:
-        """The serials of each one's turns, in order."""
+        """List the serials of each session's turns, in order."""
         sql = """SELECT (
             SELECT json_group_array(serial) FROM (
                 SELECT serial FROM turns WHERE session = json_extract(value, '$[0]')
@@ -152,7 +145,7 @@ def _around(serial: int, members: list[int]) -> list[int]:
 
 
 def _in_order(scored: list[_Candidate], relevance: Relevance) -> list[int]:
-    """Turns with every term come first."""
+    """Sort turns by score, with those that have every term first."""
     seen: Counter[SessionKey] = Counter()
     order = {}
     for serial, session, score, _ in sorted(scored, key=lambda candidate: -candidate.score):

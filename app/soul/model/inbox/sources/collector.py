@@ -4,14 +4,16 @@ Nothing here reads all of a candidate's sources, so a rule costs the same each t
 """
 
 from collections.abc import Callable, Iterable
+from functools import partial
 from itertools import chain
 
+from soul.model.base.text import short_id
 from soul.model.history.recent import OWN_AGENT
 from soul.model.inbox.candidate import Finding
 from soul.model.inbox.kinds import TypedRule
-from soul.model.inbox.store.identity import Identities, short_id, wording_digest
+from soul.model.inbox.store.candidates import CandidateStore
+from soul.model.inbox.store.identity import Identities, wording_digest
 from soul.model.inbox.store.records import CandidateRecord
-from soul.model.inbox.store.service import CandidateStore
 from soul.model.memory.destinations import ABOUT_YOU
 from soul.model.rules.detection.rules import DETECTOR_VERSION
 
@@ -54,16 +56,14 @@ class Collector:
         return self._fitting(finding, self._identities.by_digest(wording_digest(finding.content)))
 
     def is_reviewed(self, turn: str) -> bool:
-        """A model's verdict on a turn stands when the detector goes over it again."""
+        """Whether a model has judged the turn. Its verdict stands against the detector's."""
         return bool(self._database.value("SELECT 1 FROM reviewed_turns WHERE turn = ?", (turn,)))
 
     def _identify(self, finding: Finding) -> str:
         if finding.identity:
             return short_id(f"{finding.kind.name}\n{finding.identity}")
-        alike = self._identities.by_meaning
-        if known := self.known_by_wording(finding) or self._fitting(
-            finding, alike(finding.content)
-        ):
+        alike = partial(self._identities.by_meaning, finding.content)
+        if known := self.known_by_wording(finding) or self._fitting(finding, alike()):
             return known
         digest = wording_digest(finding.content)
         if isinstance(finding.kind, TypedRule):
@@ -71,9 +71,10 @@ class Collector:
         return short_id(f"{digest}\n{finding.destination.key}")  # each place has a card of its own
 
     def _fitting(self, finding: Finding, alike: Iterable[str]) -> str | None:
-        """A line that is offered for one project gets a card there, whatever another one has.
+        """Choose the card that a finding joins, among the `alike` ones.
 
-        What the person typed joins any card of its rule, and a dismissed rule takes in everything.
+        A line that is offered for one project gets a card there, whatever another one has. What the
+        person typed joins any card of its rule, and a dismissed rule takes in everything.
         """
         records = list(filter(None, map(self._store.record, alike)))
         dismissed = (r for r in records if self._store.status(r.id) == "dismissed")
@@ -101,9 +102,10 @@ class Collector:
             self._identities.index(candidate, finding.content)
 
     def _said_again(self, known: CandidateRecord, finding: Finding) -> None:
-        """The person's most convincing wording wins, and recurrence can lift or widen a rule.
+        """Update a card from a new sighting, which may reword, lift or widen it.
 
-        A grade from an older detector gives way to the first that this one makes.
+        The person's most convincing wording wins. A grade from an older detector gives way to the
+        first that this one makes.
         """
         store, kind, tier = self._store, known.kind, known.tier
         destination = stored = store.places.stored_at(known.destination)
@@ -124,7 +126,7 @@ class Collector:
             store.suggest_destination(known.id, destination)
 
     def _is_the_detectors_own(self, known: CandidateRecord) -> bool:
-        """Not decided on by the person, nor vouched for by a model or a file."""
+        """Whether neither the person, a model nor a file has had a say on the card."""
         sql = "SELECT 1 FROM sources WHERE candidate = ? AND (turn = '' OR agent = ?) LIMIT 1"
         return not (
             known.pinned
@@ -133,12 +135,12 @@ class Collector:
         )
 
     def _has_two_sessions(self, candidate: str) -> bool:
-        """The least and the greatest are each one step in an index."""
+        # The least and the greatest are each one step in an index.
         sql = f"SELECT ({SESSIONS.format('min')}) != ({SESSIONS.format('max')})"
         return bool(self._database.value(sql, {"id": candidate}))
 
     def _has_two_projects(self, candidate: str) -> bool:
-        """Each of its clones is one step in an index."""
+        # Each of its clones is one step in an index.
         projects, clone = set(), ""
         while clone := self._database.value(NEXT_CLONE, (candidate, clone)):
             projects.add(self._store.places.projects.folder_of(clone))

@@ -2,34 +2,32 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
 from functools import partial
 from itertools import chain
 from typing import NamedTuple
 
+from soul.model.history.history import History
 from soul.model.history.recent import OWN_AGENT
-from soul.model.history.service import History
 from soul.model.history.turns import StoredTurn
 from soul.model.inbox.candidate import Finding
 from soul.model.inbox.kinds import TypedRule
 from soul.model.inbox.sources.collector import Collector
 from soul.model.inbox.sources.repeats import Repeats
 from soul.model.inbox.sources.turns import config_files_in, result_in, rules_in
-from soul.model.inbox.store.erasing import (
-    expire_turns,
-    remove_candidate,
-    remove_sighting,
-    remove_turns,
-)
+from soul.model.inbox.store import erasing
+from soul.model.inbox.store.candidates import CandidateStore
 from soul.model.inbox.store.identity import Identities
-from soul.model.inbox.store.service import CandidateStore
-from soul.model.projects.service import Projects
+from soul.model.projects.projects import Projects
 from soul.model.rules.detection.remarks import Remark, remarks_in
 from soul.model.rules.detection.rules import DETECTOR_VERSION, find_rules
 from soul.model.rules.detection.wording import as_rule_line
 from soul.model.rules.likeness.compare import Gist
-from soul.model.storage.database.connection import as_list
+from soul.model.storage.database.connection import IN_LIST, as_list
 
 TURNS_PER_TRANSACTION = 500
+NEWEST_FOR_REPEATS = 2000  # the turns in which a large first scan looks for repeated clauses
+REPEATS_PUT_OFF = "repeats put off"
 CONFIG_FILES_PER_SESSION, RESULTS_PER_SESSION = 5, 2
 
 
@@ -38,26 +36,20 @@ class Said(NamedTuple):
     remarks: list[Remark]
 
 
+@dataclass(eq=False)
 class Examiner:
-    """Rules are found before the transaction, which only stores them."""
+    """Looks for rules in queued turns, and only then opens a transaction to store them."""
 
-    def __init__(
-        self,
-        history: History,
-        projects: Projects,
-        store: CandidateStore,
-        identities: Identities,
-        collector: Collector,
-        gist: Callable[[str], Gist],
-    ) -> None:
-        self._history = history
-        self._projects = projects
-        self._store = store
-        self._database = store.database
-        self._identities = identities
-        self._collector = collector
-        self._repeats = Repeats(store, collector)
-        self._gist = gist
+    _history: History
+    _projects: Projects
+    _store: CandidateStore
+    _identities: Identities
+    _collector: Collector
+    _gist: Callable[[str], Gist]
+
+    def __post_init__(self) -> None:
+        self._database = self._store.database
+        self._repeats = Repeats(self._store, self._collector)
 
     @property
     def is_outdated(self) -> bool:
@@ -71,43 +63,68 @@ class Examiner:
                 self._database.set_fact("detector", DETECTOR_VERSION)
 
     def examine_next(self) -> int:
-        """One batch. Gives the number of turns, which is 0 once the queue is empty."""
+        """Examine one batch, and count its turns: 0 once the queue is empty."""
         queued = self._history.queue.first(TURNS_PER_TRANSACTION)
         if not queued:
             return 0
         self._identities.bring_up_to_date()
         turns = self._history.stored([item.turn for item in queued if item.fate == "stored"])
         interrupting = self._interrupting(turns)
-        said = {turn.id: _said_in(turn, turn.id in interrupting) for turn in turns.values()}
+        is_put_off = self._database.fact(REPEATS_PUT_OFF)
+        said = {
+            one: Said(
+                list(rules_in(turn, after_interruption=one in interrupting)),
+                [] if is_put_off else _remarks_of(turn, one in interrupting),
+            )
+            for one, turn in turns.items()
+        }
         for rule in chain.from_iterable(found.rules for found in said.values()):
             self._gist(rule.content)  # into the cache, for the transaction
         with self._database.transaction():
             taken = self._history.queue.take(queued)
             self._withdraw([item.turn for item in taken if item.fate == "removed"])
-            expire_turns(self._database, [item.turn for item in taken if item.fate == "expired"])
+            erasing.expire_turns(
+                self._database, [item.turn for item in taken if item.fate == "expired"]
+            )
             stored = [turns[item.turn] for item in taken if item.turn in turns]
             self._database.execute(  # a turn may have been found to be a script's only now
-                "UPDATE sources SET headless = 1 "
-                "WHERE NOT headless AND turn IN (SELECT value FROM json_each(?))",
+                f"UPDATE sources SET headless = 1 WHERE NOT headless AND turn {IN_LIST}",
                 (as_list(turn.id for turn in stored if turn.headless),),
             )
             self._keep_rules(stored, said)
-            self._offer(
-                stored,
-                "config",
-                CONFIG_FILES_PER_SESSION,
-                partial(config_files_in, projects=self._projects),
-            )
+            config_files = partial(config_files_in, projects=self._projects)
+            self._offer(stored, "config", CONFIG_FILES_PER_SESSION, config_files)
             self._offer(stored, "result", RESULTS_PER_SESSION, result_in)
         return len(queued)
 
+    def put_off_repeats(self) -> None:
+        """Leave repeated clauses to `find_recent_repeats`, if no turn is stored yet."""
+        if not self._database.value("SELECT 1 FROM turns LIMIT 1"):
+            self._database.set_fact(REPEATS_PUT_OFF, 1)
+
+    def find_recent_repeats(self) -> None:
+        """Look for repeated clauses in the newest turns, if that was put off."""
+        if not self._database.fact(REPEATS_PUT_OFF):
+            return
+        sql = "SELECT id FROM turns WHERE agent != ? ORDER BY started DESC LIMIT ?"
+        ids = [row[0] for row in self._database.rows(sql, (OWN_AGENT, NEWEST_FOR_REPEATS))][::-1]
+        for start in range(0, len(ids), TURNS_PER_TRANSACTION):
+            turns = self._history.stored(ids[start : start + TURNS_PER_TRANSACTION])
+            interrupting = self._interrupting(turns)
+            remarks = {one: _remarks_of(turn, one in interrupting) for one, turn in turns.items()}
+            with self._database.transaction():
+                for turn in sorted(turns.values(), key=lambda turn: turn.started):
+                    if remarks[turn.id] and self._history.catalog.has(turn.id):
+                        self._repeats.collect(turn, remarks[turn.id])
+        self._database.set_fact(REPEATS_PUT_OFF, 0)
+
     def _interrupting(self, turns: dict[str, StoredTurn]) -> set[str]:
-        """Those that were typed after the person had stopped the turn before."""
+        """Find the turns that were typed after the person had stopped the one before."""
         before = {
             row[0]: row[1]
             for row in self._database.rows(
                 "SELECT later.id, earlier.id FROM turns later CROSS JOIN turns earlier "
-                "USING (session, agent) WHERE later.id IN (SELECT value FROM json_each(?)) "
+                f"USING (session, agent) WHERE later.id {IN_LIST} "
                 "AND earlier.number = later.number - 1",
                 (as_list(turns),),
             )
@@ -122,7 +139,7 @@ class Examiner:
         earlier: dict[str, dict[str, str]] = defaultdict(dict)
         for row in self._database.rows(
             "SELECT turn, candidate, quote FROM sources CROSS JOIN candidates ON id = candidate "
-            "WHERE turn IN (SELECT value FROM json_each(?)) AND kind = 'rule' AND agent != ?",
+            f"WHERE turn {IN_LIST} AND kind = 'rule' AND agent != ?",
             (as_list(turn.id for turn in turns), OWN_AGENT),
         ):
             earlier[row["turn"]][row["candidate"]] = row["quote"]
@@ -132,12 +149,12 @@ class Examiner:
                 kept = self._collect(rules, earlier[turn.id]) | self._repeats.collect(turn, remarks)
                 for candidate in earlier[turn.id].keys() - kept:
                     if not self._collector.is_reviewed(turn.id):  # a model may have found it
-                        remove_sighting(self._database, candidate, turn.id, turn.agent)
+                        erasing.remove_sighting(self._database, candidate, turn.id, turn.agent)
 
     def _collect(self, rules: Sequence[Finding], earlier: dict[str, str]) -> set[str]:
-        """`earlier` has the quote that each candidate took from this turn before.
+        """Store a turn's rules. The same words stay with their candidate, however they are cut.
 
-        The same words stay with their candidate, however the detector now cuts or cleans them.
+        `earlier` has the quote that each candidate took from this turn before.
         """
         by_wording = [self._collector.known_by_wording(rule) for rule in rules]
         unclaimed = {known: quote for known, quote in earlier.items() if known not in by_wording}
@@ -174,11 +191,11 @@ class Examiner:
         return {row[0] for row in self._database.rows(sql, (session, kind))}
 
     def _withdraw(self, turns: Sequence[str]) -> None:
-        """A card that outlives a removed turn takes its words from one that remains.
+        """Take removed turns out of their cards, which then quote a turn that remains.
 
         Where the others have expired and the words were that turn's, the card goes with it.
         """
-        for candidate, removed in remove_turns(self._database, turns).items():
+        for candidate, removed in erasing.remove_turns(self._database, turns).items():
             stored = self._store.get(candidate)
             if stored is None or not isinstance(stored.candidate.kind, TypedRule):
                 continue
@@ -188,16 +205,12 @@ class Examiner:
                     self._store.reword(candidate, wording)
                 self._identities.index(candidate, wording)
             elif any(stored.candidate.content in _wordings(quote) for quote in removed):
-                remove_candidate(self._database, candidate)
+                erasing.remove_candidate(self._database, candidate)
 
 
-def _said_in(turn: StoredTurn, after_interruption: bool) -> Said:
-    """What a script repeats is not the person's habit."""
-    typed = "" if turn.headless else turn.prompt
-    return Said(
-        list(rules_in(turn, after_interruption=after_interruption)),
-        remarks_in(typed, after_interruption=after_interruption),
-    )
+def _remarks_of(turn: StoredTurn, after_interruption: bool) -> list[Remark]:
+    """Find a turn's remarks. A script's has none, since what it repeats is no habit."""
+    return [] if turn.headless else remarks_in(turn.prompt, after_interruption=after_interruption)
 
 
 def _quoting(quote: str, quotes: dict[str, str]) -> str | None:

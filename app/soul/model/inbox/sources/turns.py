@@ -9,18 +9,31 @@ from soul.model.base.text import one_line, shortened
 from soul.model.history.turns import StoredTurn
 from soul.model.inbox.candidate import Finding, Source
 from soul.model.inbox.kinds import ConfigFile, TurnResult, TypedRule
-from soul.model.inbox.sources.config_files import (
-    CONFIG_ENDINGS,
-    describe_config_file,
-    is_config_file,
-)
 from soul.model.memory.destinations import ABOUT_YOU, Destination, ProjectMemory
-from soul.model.projects.service import Projects
+from soul.model.projects.projects import Projects
 from soul.model.rules.detection.claims import Claim
 from soul.model.rules.detection.layers import Layer, layer_of
 from soul.model.rules.detection.rules import find_rules
 from soul.model.rules.detection.wording import as_rule_line
 
+CONFIG_ENDINGS = (".json", ".toml", ".yaml", ".yml")
+GENERATED = re.compile(
+    r"(^|/)(node_modules|dist|build|target|out|vendor|coverage|tmp|fixtures?|testdata|generated"
+    r"|__\w+__|\.(git|venv|next|cache))/"
+    r"|(^|[/._-])(lock|shrinkwrap|generated|gen|min|snap|snapshot|map)\.\w+$",
+    re.IGNORECASE,
+)
+SUBJECTS = (
+    (r"biome|eslint|ruff|golangci|stylelint|clippy", "Linting is"),
+    (r"prettier|rustfmt|dprint", "Formatting is"),
+    (r"tsconfig", "TypeScript is"),
+    (r"^\.github/workflows/|gitlab-ci|^\.circleci/", "CI is"),
+    (r"compose", "Containers are"),
+    (r"pre-commit|lefthook", "Git hooks are"),
+    (r"jest|vitest|playwright|cypress", "Tests are"),
+    (r"(^|/)(package\.json|pyproject\.toml|cargo\.toml|deno\.json)$", "Dependencies and tools are"),
+    (r"vercel|netlify|wrangler|(^|/)fly\.", "Deployment is"),
+)
 LONG_TURN_SECONDS = 30
 LONGEST_QUOTE = 300
 LONGEST_RESULT = 240
@@ -29,8 +42,20 @@ REPEATED_SCORE = 0.1
 FIRST_SENTENCE = re.compile(r".{20,}?(?:[.!?](?=\s)|[。！？])|.+")
 
 
+def is_config_file(path: PurePosixPath) -> bool:
+    """`path` is relative to the project."""
+    return path.suffix.lower() in CONFIG_ENDINGS and not GENERATED.search(str(path))
+
+
+def describe_config_file(path: PurePosixPath) -> str:
+    for pattern, subject in SUBJECTS:
+        if re.search(pattern, str(path), re.IGNORECASE):
+            return f"{subject} configured in `{path}`."
+    return f"Settings live in `{path}`."
+
+
 def rules_in(turn: StoredTurn, *, after_interruption: bool) -> Iterator[Finding]:
-    """Only `prompt` is looked at: it holds what the person typed and nothing else."""
+    # Only `prompt` is looked at: it holds what the person typed and nothing else.
     for rule in find_rules(turn.prompt, after_interruption=after_interruption):
         source = source_in(turn, rule.quote)
         yield Finding(
@@ -45,7 +70,7 @@ def rules_in(turn: StoredTurn, *, after_interruption: bool) -> Iterator[Finding]
 
 
 def repeated_rule(source: Source) -> Finding:
-    """Words that are a rule because they were said in another session too."""
+    """Make a finding of words that are a rule because another session had them too."""
     return Finding(
         kind=TypedRule("recurring"),
         content=as_rule_line(source.quote),
@@ -74,7 +99,7 @@ def config_files_in(turn: StoredTurn, projects: Projects) -> Iterator[Finding]:
 
 
 def result_in(turn: StoredTurn) -> Iterator[Finding]:
-    """A last reply that ends in a colon was leading up to more work, and is no result."""
+    # A last reply that ends in a colon was leading up to more work, and is no result.
     concluded = turn.replies and not turn.replies[-1].rstrip().endswith((":", "："))
     succeeded = concluded and turn.finished and not (turn.failed or turn.interrupted)
     if turn.project and succeeded and turn.ended - turn.started > LONG_TURN_SECONDS:

@@ -17,7 +17,7 @@ IS_UNTOUCHED = "NOT pinned AND NOT placed AND id NOT IN (SELECT candidate FROM d
 
 
 def remove_turns(database: Database, turns: Collection[str]) -> dict[str, list[str]]:
-    """Gives the candidates that lost a source, with the quotes that they lost."""
+    """Remove the turns' sources. Give the candidates that lost one, with those quotes."""
     return _remove_sources(database, f"turn {IN_LIST}", as_list(turns))
 
 
@@ -30,13 +30,20 @@ def remove_candidate(database: Database, candidate: str) -> None:
 
 
 def remove_everything(database: Database) -> None:
-    for table in ("decisions", "changes", "candidates", "review_messages", "reviewed_turns"):
+    for table in (
+        "line_events",
+        "decisions",
+        "changes",
+        "candidates",
+        "review_messages",
+        "reviewed_turns",
+    ):
         database.execute(f"DELETE FROM {table}")
     database.execute("DELETE FROM facts WHERE name = 'review'")
 
 
 def remove_sighting(database: Database, candidate: str, turn: str, agent: str) -> None:
-    """For a rule that is no longer found there. One that the person has dealt with stays whole."""
+    # For a rule that is no longer found there. One that the person has dealt with stays whole.
     if database.value(f"SELECT 1 FROM candidates WHERE id = ? AND {IS_UNTOUCHED}", (candidate,)):
         _remove_sources(
             database, "candidate = ? AND turn = ? AND agent = ?", candidate, turn, agent
@@ -44,7 +51,7 @@ def remove_sighting(database: Database, candidate: str, turn: str, agent: str) -
 
 
 def expire_turns(database: Database, turns: Collection[str]) -> None:
-    """Their quotes go, and so does a Maybe that nobody has dealt with and no turn is left of."""
+    """Drop expired turns' quotes, and any undecided Maybe that has no turn left."""
     sql = f"UPDATE sources SET quote = '' WHERE turn {IN_LIST} RETURNING candidate"
     touched = {row[0] for row in database.rows(sql, (as_list(turns),))}
     database.execute(
@@ -56,7 +63,7 @@ def expire_turns(database: Database, turns: Collection[str]) -> None:
 
 
 def masked_candidate(record: CandidateRecord) -> CandidateRecord:
-    """For one that comes from a Soul that masked less."""
+    """Mask a candidate that comes from a Soul that masked less."""
     stored = to_json(record.kind)
     if (masked := mask_json(stored, keeping={"path", "file"})) != stored:
         record = replace(record, kind=kind_from_json(masked))
@@ -66,7 +73,7 @@ def masked_candidate(record: CandidateRecord) -> CandidateRecord:
 
 
 def mask_candidates(database: Database) -> None:
-    """With their quotes, their decisions and the labels of undo."""
+    """Mask all candidates again, with their quotes, decisions and the labels of undo."""
     records = map(CandidateRecord.from_row, database.rows("SELECT * FROM candidates"))
     database.execute_many(
         "UPDATE candidates SET content = ?, kind_data = ? WHERE id = ?",
@@ -79,6 +86,8 @@ def mask_candidates(database: Database) -> None:
     for table, column, mask in (
         ("sources", "quote", mask_secrets),
         ("decisions", "line", mask_secrets),
+        ("line_events", "text", mask_secrets),
+        ("line_events", "above", mask_secrets),
         ("changes", "label", _masked_label),
     ):
         found = database.rows(f"SELECT DISTINCT {column} FROM {table} WHERE {column} != ''")
@@ -100,11 +109,12 @@ def _remove_sources(database: Database, where: str, *values: str) -> dict[str, l
         for candidate in touched
         if not database.value("SELECT 1 FROM sources WHERE candidate = ?", (candidate,))
     ]
-    # The undo journal's labels quote the candidate, so they go too.
+    # The undo journal's labels and a line's story quote the candidate, so they go too.
     its_changes = "(SELECT change FROM decisions WHERE candidate = ?)"
     for statement in (
         f"DELETE FROM changed_files WHERE change IN {its_changes}",
         f"UPDATE changes SET state = 'expired', label = '' WHERE id IN {its_changes}",
+        "DELETE FROM line_events WHERE line IN (SELECT line FROM line_events WHERE candidate = ?)",
         "DELETE FROM decisions WHERE candidate = ?",
         "DELETE FROM candidates WHERE id = ?",
     ):

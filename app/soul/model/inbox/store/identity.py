@@ -6,24 +6,17 @@ so no change to the word lists can part a rule from its candidate, or from its d
 
 import unicodedata
 from collections.abc import Callable, Iterator
-from hashlib import sha256
 
-from soul.model.base.text import one_line
+from soul.model.base.text import one_line, short_id
 from soul.model.rules.likeness.compare import Gist, likeness_fingerprint, same_rule
-from soul.model.storage.database.connection import Database, as_list
+from soul.model.storage.database.connection import IN_LIST, Database, as_list
 
-ID_LENGTH = 10
 MOST_LOOKALIKES = 12
 INDEXED_PER_TRANSACTION = 2000
 
 
-def short_id(identity: str) -> str:
-    """Made from the content, so that it is the same on every machine and after every rescan."""
-    return sha256(identity.encode(errors="replace")).hexdigest()[:ID_LENGTH]
-
-
 def wording_digest(wording: str) -> str:
-    """Stored, so it never changes."""
+    """Digest a wording. The result is stored, so this must never change."""
     letters = one_line(unicodedata.normalize("NFKC", wording).casefold()).rstrip(".!。 ")
     return short_id(f"wording\n{letters}")
 
@@ -41,7 +34,7 @@ class Identities:
         gist = self._gist(wording)
         rows = self._database.rows(
             "SELECT id, content FROM ("
-            "  SELECT candidate FROM candidate_terms WHERE term IN (SELECT value FROM json_each(?))"
+            f"  SELECT candidate FROM candidate_terms WHERE term {IN_LIST}"
             "  GROUP BY candidate ORDER BY count(*) DESC LIMIT ?"
             ") CROSS JOIN candidates ON id = candidate",
             (as_list(gist.lookup_terms), MOST_LOOKALIKES),
@@ -52,7 +45,6 @@ class Identities:
         self._database.execute("INSERT OR IGNORE INTO wordings VALUES (?, ?)", (digest, candidate))
 
     def index(self, candidate: str, wording: str) -> None:
-        """Make it known by this wording, and by this wording's meaning."""
         self.add_digest(candidate, wording_digest(wording))
         self._database.execute("DELETE FROM candidate_terms WHERE candidate = ?", (candidate,))
         terms = [(term, candidate) for term in self._gist(wording).lookup_terms]
@@ -63,7 +55,7 @@ class Identities:
         return bool(self._database.fact("likeness") == likeness_fingerprint())
 
     def bring_up_to_date(self) -> None:
-        """Index every candidate again if the word lists have changed. Call it before a look-up."""
+        # Index every candidate again if the word lists have changed. Call it before a look-up.
         if not self.is_current:
             self.index_all()
 

@@ -29,7 +29,7 @@ ANYTHING = "*"
 
 
 def missing_commands(outline: Outline, found: Iterable[Mention], tree: Tree) -> Iterator[Problem]:
-    """A name that any package or Makefile of the project defines is taken to be meant."""
+    # A name that any package or Makefile of the project defines is taken to be meant.
     defined: dict[bool, set[str]] = {}
     for mention in found:
         for command in _commands(mention):
@@ -86,7 +86,7 @@ def _problem(
 
 
 def _package_scripts(tree: Tree) -> set[str]:
-    """Anything goes where there is no package.json to ask, or one that cannot be read."""
+    # Anything goes where there is no package.json to ask, or one that cannot be read.
     packages = tree.named("package.json")
     scripts: set[str] = set() if packages and not tree.is_left_out("package.json") else {ANYTHING}
     for path in packages:
@@ -98,7 +98,7 @@ def _package_scripts(tree: Tree) -> set[str]:
 
 
 def _make_targets(tree: Tree) -> set[str]:
-    """As glob patterns, since a rule may be named with % or by a variable."""
+    """List a project's make targets as globs, since % or a variable may name a rule."""
     if any(map(tree.is_left_out, MAKEFILES)):
         return {ANYTHING}
     makefiles = [path for name in MAKEFILES for path in tree.named(name)]

@@ -17,12 +17,12 @@ CONFLICT_MARKER = re.compile(r"(?:<{7}|>{7}|\|{7})(?: .*)?|={7}")
 
 def secrets(text: str) -> Iterator[Problem]:
     fix = TextFix(Message("Mask the secrets"), mask_found)
-    for start, end, kind in find_secrets(text):
+    for start, end, kind, _ in find_secrets(text):
         yield _at(text, start, end, "secret", SECRET_MESSAGES[kind], fix, text[start:end])
 
 
 def hidden_text(text: str, outline: Outline) -> Iterator[Problem]:
-    """One problem a line. Its span takes in a neighbour, or there would be nothing to underline."""
+    # One problem a line. Its span takes in a neighbour, or there would be nothing to underline.
     if next(find_hidden(text), None) is None:
         return
     fix = TextFix(Message("Remove the hidden characters"), remove_hidden)
@@ -38,7 +38,7 @@ def hidden_text(text: str, outline: Outline) -> Iterator[Problem]:
 
 
 def conflict_markers(outline: Outline) -> Iterator[Problem]:
-    """A line of equals signs alone is a heading's underline, and a conflict in code an example."""
+    # A line of equals signs alone is a heading's underline, and a conflict in code an example.
     lines = outline.lines
     in_code = {number for block in outline.code for number in block}
     for markers in _conflicts(lines):

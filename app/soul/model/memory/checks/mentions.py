@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from soul.model.base.fences import opening_fence
-from soul.model.base.patterns import lazy
+from soul.model.base.words import lazy
 from soul.model.memory.markdown.outline import Outline
 
 LONGEST_LINE = 4000

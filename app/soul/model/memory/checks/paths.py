@@ -2,8 +2,8 @@
 
 import os
 import re
-from bisect import bisect_left
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache, cached_property
 from pathlib import Path
 from urllib.parse import quote, unquote
 
@@ -12,11 +12,12 @@ from msgspec import Struct
 from soul.model.base.messages import Message
 from soul.model.base.paths import exists, is_folder
 from soul.model.memory.checks.mentions import Mention, is_asserted
-from soul.model.memory.checks.past import Past
 from soul.model.memory.checks.problems import Problem, TextFix, line_fix
 from soul.model.memory.markdown.outline import Outline
 from soul.model.memory.tree import Tree
+from soul.model.projects.git import ask_git
 
+BLAMED_LINE = re.compile(r"^([0-9a-f]{40,64}) \d.*\n((?:[^\t\n].*\n)*)\t(.*)", re.MULTILINE)
 # A path, or a script with what runs it, and then a line number, a symbol or arguments.
 IN_CODE = re.compile(
     r"(?:(?:python3?|node|bash|sh|ruby|tsx|pytest|uv run|source) +)*([^\s:#]+)(?:[:#][\w:-]*| .*)?"
@@ -31,6 +32,48 @@ EXTENSION = re.compile(r"\w\.[A-Za-z]\w{0,7}$")
 USUAL_FOLDERS = (".", "src", "app", "scripts", "docs", "tests", "tools", "packages", "config")
 
 COMPILED_FROM = {".js": (".ts", ".tsx"), ".jsx": (".tsx",), ".mjs": (".mts",), ".cjs": (".cts",)}
+
+
+class Past:
+    """Asks one checkout's git history about missing paths, and keeps the answers."""
+
+    def __init__(self, root: Path) -> None:
+        self._root = root
+        self._ask: Callable[..., str | None] = cache(lambda *words: ask_git(root, *words))
+        self._origins: dict[Path, dict[str, str]] = {}
+
+    def origin_of(self, file: Path, line: str) -> str | None:
+        """The commit that wrote a line. None if it is not committed, or history starts with it."""
+        if file not in self._origins:
+            self._origins[file] = self._blame(file) if self._is_all_here else {}
+        return self._origins[file].get(line.strip())
+
+    def had(self, commit: str, paths: Sequence[Path]) -> bool:
+        """Whether one of the files or folders was there in that commit."""
+        return bool(self._ask("ls-tree", "--name-only", commit, "--", *self._names(paths)))
+
+    def ever_had(self, paths: Sequence[Path]) -> bool:
+        return bool(self._ask("rev-list", "-1", "HEAD", "--", *self._names(paths)))
+
+    def _names(self, paths: Sequence[Path]) -> list[str]:
+        return [path.relative_to(self._root).as_posix() for path in paths]
+
+    @cached_property
+    def _is_all_here(self) -> bool:
+        # In a partial clone, git would fetch what it lacks from the network.
+        return not self._ask("config", "--get-regexp", r"\.(promisor|partialclone)$")
+
+    def _blame(self, file: Path) -> dict[str, str]:
+        if not file.is_relative_to(self._root):
+            return {}
+        # Without --no-textconv, a stranger's settings could name a program to run.
+        options = ("--line-porcelain", "--no-textconv", "--no-root", "-w")
+        blamed = ask_git(self._root, "blame", *options, "HEAD", "--", *self._names([file])) or ""
+        return {
+            line.strip().lstrip("\ufeff"): commit
+            for commit, details, line in BLAMED_LINE.findall(blamed)
+            if "\nboundary\n" not in details
+        }
 
 
 class Surroundings(Struct, frozen=True):
@@ -53,7 +96,7 @@ def dead_paths(
 
 
 def dead_home_paths(outline: Outline, found: Iterable[Mention], home: Path) -> Iterator[Problem]:
-    """For About You and Rules. Their other paths apply in every project."""
+    """Find missing paths under the home, for About You and Rules, which name no project."""
     for mention, span, path in _named_paths(found):
         is_missing = (
             path.startswith("~/") and EXTENSION.search(path) and not exists(home / path[2:])
@@ -89,7 +132,7 @@ def _path_in(mention: Mention) -> tuple[int, str]:
 
 
 def _is_dead(outline: Outline, mention: Mention, path: str, around: Surroundings) -> bool:
-    """Git's history decides where it can. Else the path must look sure to be this project's."""
+    """Whether a path has gone: by git's history, or else by surely being this project's."""
     tree, is_link = around.tree, mention.form in ("link", "import")
     starts = (around.folder, around.governed, tree.root, *around.references)
     spellings = (path, mention.text)  # the second for a name with spaces
@@ -120,7 +163,7 @@ def _is_host(path: str) -> bool:
 
 
 def _is_surely_a_path(path: str, starts: Iterable[Path]) -> bool:
-    """`origin/main`, `text/html` and `next/image` look the same, so more than a slash is needed."""
+    # `origin/main`, `text/html` and `next/image` look the same, so more than a slash is needed.
     first, *rest = path.rstrip("/").split("/")
     is_rooted = any(is_folder(start / first) for start in starts)
     if EXTENSION.search(path):
@@ -130,7 +173,7 @@ def _is_surely_a_path(path: str, starts: Iterable[Path]) -> bool:
 
 
 def _is_shorthand(path: str, target: Path, tree: Tree) -> bool:
-    """The tail of a longer path, as in a monorepo, or a module named without its extension."""
+    """Whether it is the tail of a longer path, or a module without its extension."""
     parts = Path(path).parts
     if any(found.parts[-len(parts) :] == parts for found in tree.named(target.name)):
         return True
@@ -158,11 +201,7 @@ def _fix(
         new = line[: span.start] + spelt + line[span.stop :]
         return line_fix(Message("Change to {name}", name=moved), outline.lines, number, [new])
     says_more = re.search(r"[;.!] +\S|[；。].", line.strip().lstrip("0123456789."))
-    if (_is_whole_item(outline, number) and not says_more) or line.strip() == f"@{path}":
+    is_whole_item = any(item.lines == number for item in outline.items_in(number)[:1])
+    if (is_whole_item and not says_more) or line.strip() == f"@{path}":
         return line_fix(Message("Remove the line"), outline.lines, number)
     return None
-
-
-def _is_whole_item(outline: Outline, lines: range) -> bool:
-    index = bisect_left(outline.items, lines.start, key=lambda item: item.lines.start)
-    return index < len(outline.items) and outline.items[index].lines == lines

@@ -1,14 +1,18 @@
-"""A problem in a memory file, and its fix."""
+"""A problem in a memory file, its fix, and the list of those that the person has dismissed."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal, NamedTuple
 
 from soul.model.base.hidden_text import reveal_hidden
-from soul.model.base.messages import Message
+from soul.model.base.messages import Message, Plural, SoulError
 from soul.model.base.secrets import mask_secrets
-from soul.model.storage.files.service import TextEdit
+from soul.model.base.text import short_id
+from soul.model.memory.memory import Memory
+from soul.model.storage.files.files import TextEdit
+from soul.model.storage.storage import Storage
 
 Kind = Literal[
     "dead-path",
@@ -20,6 +24,7 @@ Kind = Literal[
     "conflict-markers",
     "too-large",
 ]
+FILE_NAME = "dismissed-problems.txt"  # a line each: a problem's id, and its project's key
 
 
 @dataclass(frozen=True)
@@ -29,7 +34,7 @@ class TextFix:
 
 
 class OtherLine(NamedTuple):
-    """The one that a line repeats or contradicts."""
+    """The line that another repeats or contradicts."""
 
     line: int  # from 1
     file: Path | None = None  # if it is another
@@ -49,7 +54,7 @@ class Problem:
     is_dismissed: bool = False
 
     def describe_fix(self, text: str) -> Message:
-        """Names the line, but not a secret that is on it."""
+        """Label the fix by its line, without any secret that is on it."""
         line = reveal_hidden(mask_secrets(text.split("\n")[self.line - 1].strip()))
         return Message("{fix}: “{line}”", fix=self.fix and self.fix.title, line=line)
 
@@ -71,3 +76,50 @@ def line_fix(title: Message, lines: Sequence[str], old: range, new: Sequence[str
         return "\n".join(now)
 
     return TextFix(title, edit)
+
+
+def problem_id(problem: Problem, file_name: str) -> str:
+    """Make an id from the problem's own text, the same on whatever line that stands."""
+    return short_id("\n".join([file_name, problem.kind, problem.subject]))
+
+
+class Dismissals:
+    """Stores dismissed problems, undoably. `project` is None for About You and Rules."""
+
+    def __init__(self, storage: Storage, memory: Memory) -> None:
+        self._files = storage.files
+        self._memory = memory
+        self._path = storage.locations.config / FILE_NAME
+
+    def among(self, ids: Sequence[str], project: Path | None) -> set[str]:
+        """Keep those of `ids` that are dismissed."""
+        with suppress(SoulError):  # then all is reported, and the next dismissal says why
+            if ids and (stored := set(self._files.read(self._path).text.split("\n"))):
+                keys = self._keys(project)
+                return {one for one in ids if any(f"{one} {key}" in stored for key in keys)}
+        return set()
+
+    def change(self, problems: Sequence[Problem], project: Path | None) -> Message:
+        """Dismiss the problems, or bring them back."""
+        dismiss = not problems[0].is_dismissed
+        if project and dismiss:
+            self._memory.projects.note_use(project)  # so that its key follows the folder
+        keys, ids = self._keys(project), dict.fromkeys(problem.id for problem in problems)
+        own = {f"{one} {key}" for one in ids for key in keys}
+        added = [f"{one} {keys[0]}" for one in ids if dismiss]
+
+        def edit(text: str) -> str:
+            kept = [line for line in text.split("\n") if line and line not in own]
+            return "".join(f"{line}\n" for line in kept + added)
+
+        label = (
+            Plural("Dismissed {count} problem", "Dismissed {count} problems", len(ids))
+            if dismiss
+            else Plural("Brought back {count} problem", "Brought back {count} problems", len(ids))
+        )
+        self._files.make_folder_for(self._path)
+        self._memory.change(label, {self._path: edit})
+        return label
+
+    def _keys(self, project: Path | None) -> Sequence[str]:
+        return self._memory.projects.keys_of(project) if project else ["-"]

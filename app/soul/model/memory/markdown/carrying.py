@@ -10,7 +10,7 @@ from soul.model.agents.registry import AGENT_IDS
 from soul.model.memory.markdown.headings import narrowing_lead_ins
 from soul.model.memory.markdown.insertion import heading_named, top_of
 from soul.model.memory.markdown.outline import Item, Outline, is_label, lines_in
-from soul.model.memory.markdown.placing import set_apart, with_items
+from soul.model.memory.markdown.placing import LIST_MARKER, set_apart, with_items
 
 SHORTEST_LINE, LONGEST_LINE = 4, 400
 # An import, an index entry, a comment, or a template's blank.
@@ -35,7 +35,7 @@ class Passage(Struct, frozen=True):
 
     @property
     def is_item(self) -> bool:
-        return bool(re.match(r" *([-*+]|\d+[.)])\s", self.markdown))
+        return bool(LIST_MARKER.match(self.markdown))
 
 
 def stands_alone(text: str) -> bool:
@@ -46,7 +46,7 @@ def stands_alone(text: str) -> bool:
 
 
 def heading_path(outline: Outline, line: int) -> str:
-    """With the headings above it, since "Testing" under "Go" is not "Testing" under "Python"."""
+    """Name a line's heading with those above it: "Testing" may be Go's or Python's."""
     heading = outline.heading_over(line - 1)
     path = outline.paths[heading] if heading else []
     titles = [above.title for above in path if len(path) == 1 or above is not outline.title]
@@ -60,9 +60,9 @@ def with_lead_ins(outline: Outline, item: Item) -> str:
 
 
 def passages_of(text: str) -> Iterator[Passage]:
-    """Without front matter, imports and other tools' marked blocks."""
+    """Yield a text's passages, without front matter, imports and other tools' blocks."""
     outline = Outline(text)
-    blocks = {b.lines.start: b for b in outline.items + outline.paragraphs if not b.depth}
+    blocks = {b.lines.start: b for b in outline.blocks if not b.depth}
     led = {
         start
         for start in blocks
@@ -89,7 +89,7 @@ def passages_of(text: str) -> Iterator[Passage]:
 
 
 def with_passages(text: str, passages: Iterable[Passage]) -> str:
-    """Each under its heading, which is made if need be. No line of `text` changes."""
+    """Add each passage under its heading, made if need be. No line of `text` changes."""
     sections: dict[str, list[Passage]] = {}
     for passage in passages:
         sections.setdefault(passage.heading, []).append(passage)
@@ -101,7 +101,7 @@ def with_passages(text: str, passages: Iterable[Passage]) -> str:
 def with_section(
     outline: Outline, title: str, section: list[Passage], *, is_chosen: bool = True
 ) -> str:
-    """Single items go where no lead-in reaches them, and the rest to the section's end."""
+    """Add a section's lines: single items clear of any lead-in, the rest at its end."""
     items, rest = list[Passage](), list[Passage]()
     for passage in section:
         # An item stays below a paragraph of its own file, which may be about it.

@@ -132,7 +132,7 @@ def _narrows(title: str, topics: list[str]) -> bool:
 
 
 def new_heading_title(outline: Outline) -> str:
-    """A home for lines that fit nowhere, in the language of the other headings."""
+    """Name a heading for lines that fit nowhere, in the language of the others."""
     titles = " ".join(heading.title for heading in outline.headings)
     if re.search("[ぁ-ヶ]", titles):
         return "メモ"

@@ -5,28 +5,15 @@ from textwrap import dedent, indent
 
 from soul.model.base.fences import FENCE_MARKS
 from soul.model.base.messages import SoulError
-from soul.model.base.text import one_line
-from soul.model.memory.markdown.headings import (
-    fitting_heading,
-    narrowing_headings,
-    narrowing_lead_ins,
-    new_heading_title,
-    setting_of,
-)
+from soul.model.base.text import one_line, wording
+from soul.model.memory.markdown import headings, placing
 from soul.model.memory.markdown.outline import Heading, Item, Outline
-from soul.model.memory.markdown.placing import (
-    LIST_MARKER,
-    bullet_for,
-    is_open,
-    set_apart,
-    with_items,
-)
 
 BLOCK_OPENING = rf"^(\d+(?=[.)] )|(?={FENCE_MARKS}|>|#{{1,6}}(?: |$)|<!--|[-*_ ]+$))"
 
 
 def clean_line(text: str) -> str:
-    """Any text as one line that cannot open a block of its own."""
+    """Make any text one line that cannot open a block of its own."""
     line = " ".join(text.split())
     line = re.sub(r"^(?:[-*+] )+", "", line)
     if not line:
@@ -36,11 +23,11 @@ def clean_line(text: str) -> str:
 
 def heading_for(outline: Outline, line: str) -> str:
     """The title that `insert_line` would put `line` under; empty if it needs none."""
-    if heading := fitting_heading(outline, line):
+    if heading := headings.fitting_heading(outline, line):
         return heading.title
     has_sections = any(heading is not outline.title for heading in outline.headings)
-    if has_sections or not is_open(outline, top_of(outline)):
-        return new_heading_title(outline)
+    if has_sections or not placing.is_open(outline, top_of(outline)):
+        return headings.new_heading_title(outline)
     return outline.title.title if outline.title else ""
 
 
@@ -53,12 +40,14 @@ def top_of(outline: Outline) -> range:
 
 
 def heading_named(outline: Outline, title: str, *, is_chosen: bool = True) -> Heading | None:
-    """Of namesakes, the least narrowed. Only a person may choose one under, say, "Never"."""
+    """Find the least narrowed heading of this name. Only a person may pick a narrow one."""
     alike = [found for found in outline.headings if found.title.casefold() == title.casefold()]
-    allowed = [found for found in alike if is_chosen or not narrowing_headings(outline, found)]
+    allowed = [
+        found for found in alike if is_chosen or not headings.narrowing_headings(outline, found)
+    ]
     return min(
         allowed,
-        key=lambda found: (found.title != title, len(narrowing_headings(outline, found))),
+        key=lambda found: (found.title != title, len(headings.narrowing_headings(outline, found))),
         default=None,
     )
 
@@ -68,10 +57,12 @@ def has_line(outline: Outline, line: str, title: str | None = None) -> bool:
 
     With a `title`, only under that heading: the same words may hold for Go and for Python.
     """
-    starts = (item.lines.start for item in outline.items if item.text == line)
-    headings = (outline.heading_over(at) for at in starts if not narrowing_lead_ins(outline, at))
+    starts = (item.lines.start for item in outline.items if wording(item.text) == wording(line))
+    namesakes = (
+        outline.heading_over(at) for at in starts if not headings.narrowing_lead_ins(outline, at)
+    )
     return any(
-        not title or (h and h.title.casefold() == _plain(title).casefold()) for h in headings
+        not title or (h and h.title.casefold() == _plain(title).casefold()) for h in namesakes
     )
 
 
@@ -88,10 +79,10 @@ def insert_line(text: str, line: str, title: str | None = None) -> str:
     heading = heading_named(outline, name, is_chosen=title is not None)
     if heading or not name:
         body = outline.body_of(heading) if heading else top_of(outline)
-        lines = with_items(outline, body, [bullet_for(outline, body) + line])
+        lines = placing.with_items(outline, body, [placing.bullet_for(outline, body) + line])
     else:
-        section = [*heading_lines(outline, name), "", bullet_for(outline) + line]
-        lines = set_apart(outline, outline.unclosed_from, section)
+        section = [*heading_lines(outline, name), "", placing.bullet_for(outline) + line]
+        lines = placing.set_apart(outline, outline.unclosed_from, section)
     ends_as_before = lines[-1:] == outline.lines[-1:]
     return "\n".join(lines) + ("" if ends_as_before and not text.endswith("\n") else "\n")
 
@@ -99,7 +90,7 @@ def insert_line(text: str, line: str, title: str | None = None) -> str:
 def supersede_line(text: str, old: str, new: str) -> str:
     """Put another rule in the place of `old`, or elsewhere if that place would change it."""
     outline = Outline(text)
-    if old == new or not setting_of(outline, item_saying(outline, old).lines.start):
+    if old == new or not headings.setting_of(outline, item_saying(outline, old).lines.start):
         return replace_line(text, old, new)
     return nest_under(insert_line(remove_line(text, old), new), new, nested_under(text, old))
 
@@ -108,12 +99,12 @@ def replace_line(text: str, old: str, new: str) -> str:
     """Reword the item or paragraph that reads `old`, keeping its marker and nested items."""
     outline = Outline(text)
     own = _own_lines(outline, old)
-    marker = LIST_MARKER.match(outline.lines[own.start])
+    marker = placing.LIST_MARKER.match(outline.lines[own.start])
     return _spliced(text, own, [(marker[0] if marker else "") + new])
 
 
 def remove_line(text: str, line: str) -> str:
-    """With what is nested under it, which would otherwise pass to the item above."""
+    """Remove a line with what is nested under it, which would pass to the item above."""
     return _spliced(text, item_saying(Outline(text), line).lines, [])
 
 
@@ -126,15 +117,22 @@ def nested_under(text: str, line: str) -> str:
 def nest_under(text: str, line: str, nested: str) -> str:
     outline = Outline(text)
     item = item_saying(outline, line).lines
-    marker = LIST_MARKER.match(outline.lines[item.start])
+    marker = placing.LIST_MARKER.match(outline.lines[item.start])
     added = indent(nested, " " * (marker.end() if marker else 0))
     return _spliced(text, range(item.stop, item.stop), added.split("\n")) if nested else text
 
 
 def item_saying(outline: Outline, text: str) -> Item:
     """The item or paragraph with these words; of several, one that no lead-in narrows."""
-    alike = (item for item in outline.items + outline.paragraphs if item.text == text)
-    found = min(alike, key=lambda i: bool(narrowing_lead_ins(outline, i.lines.start)), default=None)
+    alike = (item for item in outline.blocks if wording(item.text) == wording(text))
+    found = min(
+        alike,
+        key=lambda item: (
+            item.text != text,
+            bool(headings.narrowing_lead_ins(outline, item.lines.start)),
+        ),
+        default=None,
+    )
     if found is None:
         raise SoulError("The line “{line}” is no longer in the file.", line=text)
     return found
@@ -143,7 +141,7 @@ def item_saying(outline: Outline, text: str) -> Item:
 def _own_lines(outline: Outline, text: str) -> range:
     found = item_saying(outline, text)
     for end in range(found.lines.start + 1, found.lines.stop):
-        if " ".join(" ".join(outline.lines[found.lines.start : end]).split()).endswith(text):
+        if " ".join(" ".join(outline.lines[found.lines.start : end]).split()).endswith(found.text):
             return range(found.lines.start, end)
     return found.lines
 
@@ -155,7 +153,7 @@ def _spliced(text: str, lines: range, replacement: list[str]) -> str:
 
 
 def heading_lines(outline: Outline, title: str) -> list[str]:
-    """A heading like the file's other top sections, so that it stands under none of them."""
+    """Write a heading like the file's other top sections, so that it is under none."""
     sections = (heading for heading in outline.headings if heading is not outline.title)
     model = min(sections, key=lambda heading: heading.level, default=None)
     if model and model.underlined:

@@ -3,7 +3,7 @@
 import re
 from bisect import bisect, bisect_left
 from collections.abc import Iterable, Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING
 
 from msgspec import Struct
@@ -42,7 +42,7 @@ class Item(Struct, frozen=True):
 
 
 class Outline:
-    """Lines are numbered from 0."""
+    """A Markdown text's headings, items and paragraphs. Lines are numbered from 0."""
 
     def __init__(self, text: str) -> None:
         from markdown_it import MarkdownIt  # noqa: PLC0415 - a start and a scan parse nothing
@@ -76,8 +76,12 @@ class Outline:
             and self.is_prose(_lines(token)[0])
         ]
 
+    @cached_property
+    def blocks(self) -> list[Item]:
+        return sorted(self.items + self.paragraphs, key=_start)
+
     def is_prose(self, line: int) -> bool:
-        """False inside front matter, code or another tool's marked block."""
+        """Whether a line is outside front matter, code and other tools' marked blocks."""
         return line not in self._fenced_off
 
     def body_of(self, heading: Heading) -> range:
@@ -119,7 +123,7 @@ class Outline:
     def _lead_ins(self) -> dict[int, list[Item]]:
         found, items = {}, set(self.items)
         above, parents = list[Item](), list[Item]()
-        blocks: list[Heading | Item] = [*self.headings, *self.paragraphs, *self.items]
+        blocks: list[Heading | Item] = [*self.headings, *self.blocks]
         for block in sorted(blocks, key=_start):
             if isinstance(block, Heading):
                 above = []
@@ -175,6 +179,12 @@ class Outline:
                 yield range(opened.pop(), number + 1)
 
 
+@lru_cache(maxsize=8)
+def outline_of(text: str) -> Outline:
+    """Parse a text that several readers ask about, once."""
+    return Outline(text)
+
+
 def is_label(text: str) -> bool:
     """Whether the text ends in a colon or is all bold, as one that introduces others is."""
     return LABEL.match(text) is not None and not _is_sentence(text)
@@ -191,7 +201,7 @@ def _is_sentence(text: str) -> bool:
 
 
 def lines_in(blocks: Iterable[range]) -> set[int]:
-    """Each line is visited once, however deep the blocks nest."""
+    """Collect the blocks' line numbers, visiting each once however deep they nest."""
     lines, reached = set[int](), 0
     for block in sorted(blocks, key=lambda block: block.start):
         lines.update(range(max(block.start, reached), block.stop))
@@ -200,10 +210,10 @@ def lines_in(blocks: Iterable[range]) -> set[int]:
 
 
 def _inner_fences(lines: list[str]) -> set[int]:
-    """Those of a code block that is shown inside another with the same marks.
+    """Find the fences of a code block that is shown inside another with the same marks.
 
-    Markdown would end the outer one there, and from then on take code for prose and prose for
-    code. If reading them as nested leaves a fence open, they were not meant so.
+    Markdown would end the outer one there, and from then on take code for prose and prose for code.
+    If reading them as nested leaves a fence open, they were not meant so.
     """
     inner, marks, depth = set(), "", 0
     for number, line in enumerate(lines):

@@ -20,7 +20,7 @@ class Section(NamedTuple):
 
     @property
     def anchor(self) -> str:
-        """As a link names it."""
+        """The heading as a link names it."""
         return re.sub(r"[^\w -]", "", self.title.lower()).replace(" ", "-")
 
 
@@ -47,12 +47,12 @@ def sections_of(text: str) -> Sequence[Section]:
 
 
 def section_at(sections: Sequence[Section], line: int) -> Section | None:
-    """The innermost."""
+    """Find the innermost section that has the line."""
     return next((section for section in reversed(sections) if line in section.lines), None)
 
 
 def move_lines(text: str, lines: range, *, down: bool) -> Moved:
-    """Past one line. The break that ends the file stays at its end."""
+    """Move lines past one line. The break that ends the file stays at its end."""
     line = lines.stop if down else lines.start - 1
     count = text.removesuffix("\n").count("\n") + 1
     if not 0 <= line < count or lines.stop > count:
@@ -61,7 +61,7 @@ def move_lines(text: str, lines: range, *, down: bool) -> Moved:
 
 
 def move_section(text: str, sections: Sequence[Section], section: Section, *, down: bool) -> Moved:
-    """Past its neighbour of the same level. The blank lines between them stay between them."""
+    """Move a section past its neighbour of the same level, keeping the gap between."""
     for other in sections:
         upper, lower = (section, other) if down else (other, section)
         if other.level == section.level and upper.lines.stop == lower.lines.start:

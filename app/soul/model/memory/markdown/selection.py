@@ -7,9 +7,9 @@ from textwrap import dedent
 from soul.model.base.messages import SoulError
 from soul.model.memory.markdown.carrying import Passage, with_section
 from soul.model.memory.markdown.headings import narrowing_headings, narrowing_lead_ins
-from soul.model.memory.markdown.insertion import heading_for, item_saying
+from soul.model.memory.markdown.insertion import heading_for, insert_line, nest_under, nested_under
 from soul.model.memory.markdown.outline import Item, Outline, lines_in
-from soul.model.memory.markdown.placing import LIST_MARKER, set_apart
+from soul.model.memory.markdown.placing import LIST_MARKER, TASK, set_apart
 
 
 @dataclass(frozen=True)
@@ -19,17 +19,12 @@ class Selection:
 
     @classmethod
     def around(cls, text: str, line: int) -> "Selection":
-        """The innermost item, paragraph or code block that has the line."""
+        """Select the innermost item, paragraph or code block that has the line."""
         outline = Outline(text)
-        blocks = [*(block.lines for block in outline.items + outline.paragraphs), *outline.code]
+        blocks = [*(block.lines for block in outline.blocks), *outline.code]
         return cls(
             text, min((b for b in blocks if line in b), key=len, default=range(line, line + 1))
         )
-
-    @classmethod
-    def of_item(cls, text: str, words: str) -> "Selection":
-        """The item or paragraph that reads `words`."""
-        return cls(text, item_saying(Outline(text), words).lines)
 
     @cached_property
     def markdown(self) -> str:
@@ -57,30 +52,40 @@ class Selection:
     def statements(self) -> list[str]:
         """The words of each item and paragraph, and every other line as it is."""
         outline = Outline(self.markdown)
-        blocks = outline.items + outline.paragraphs
+        blocks = outline.blocks
         rest = lines_in(outline.code) | (
             set(range(len(outline.lines))) - lines_in(block.lines for block in blocks)
         )
         texts = [*(outline.lines[line].strip() for line in sorted(rest)), *(b.text for b in blocks)]
         return list(filter(None, texts))
 
-    def removed_from(self, text: str) -> str:
-        """Wherever they have moved to. Of the blank lines on both sides, one side's stay."""
+    def rows_in(self, text: str) -> range:
+        """Find the lines in a newer text of their file, as near as can be to where they were."""
         lines, own = text.split("\n"), self._own
         starts = (at for at, line in enumerate(lines) if line == own[0])
         places = [at for at in starts if lines[at : at + len(own)] == own]
         if not places:
             raise SoulError("The line “{line}” is no longer in the file.", line=own[0])
         start = min(places, key=lambda at: abs(at - self.lines.start))
-        del lines[start : start + len(own)]
+        return range(start, start + len(own))
+
+    def removed_from(self, text: str) -> str:
+        """Take the lines out. Of the blank lines on both sides, one side's stay."""
+        lines, start = text.split("\n"), self.rows_in(text).start
+        del lines[start : start + len(self._own)]
         if start < len(lines) and not lines[start] and not (start and lines[start - 1]):
             del lines[start - 1 if start else 0]
         return "\n".join(lines)
 
     def added_to(self, text: str, heading: str | None) -> str:
-        """Lines that bring their own heading go last, and others under one that fits."""
-        outline = Outline(text)
-        if heading is None and any(not h.lines.start for h in Outline(self.markdown).headings):
+        """Add the lines to a text: last if they bring a heading, or else under one that fits."""
+        outline, own = Outline(text), Outline(self.markdown)
+        if not self.is_narrowed and own.items and len(own.items[0].lines) == len(own.lines):
+            words = own.items[0].text  # a single item joins a list in that list's style
+            if words and not TASK.match(words):
+                nested = nested_under(self.markdown, words)
+                return nest_under(insert_line(text, words, heading), words, nested)
+        if heading is None and any(not h.lines.start for h in own.headings):
             return "\n".join([*set_apart(outline, outline.unclosed_from, [self.markdown]), ""])
         chosen = self.heading if heading is None else heading
         title = heading_for(outline, self.markdown) if chosen is None else chosen
@@ -98,7 +103,7 @@ class Selection:
 
     @property
     def _lead_ins(self) -> list[Item]:
-        """All of them if one matters, since the inner ones hang on the outer."""
+        # All of them if one matters, since the inner ones hang on the outer.
         matters = narrowing_lead_ins(self._outline, self._first)
         return self._outline.lead_ins(self._first) if matters else []
 

@@ -1,11 +1,12 @@
 """Picks out the words of a prompt that may be a rule, with all that they need to make sense."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import groupby, pairwise, takewhile
-from typing import Self
+from typing import NamedTuple, Self
 
-from soul.model.rules.detection.clauses import clause_spans
+from soul.model.base.words import lazy
 from soul.model.rules.detection.grammar import Cue
 from soul.model.rules.detection.prefilter import may_hold_a_rule
 from soul.model.rules.detection.reading import Reading, read
@@ -18,10 +19,53 @@ from soul.model.rules.detection.sentences import (
     typed_sentences,
 )
 
+_JOINT = lazy(
+    r"""(?=[`"*，；,;.、\ ])(?:  # spares all other characters the alternatives
+    `[^`]{1,80}`|"[^"]{1,80}"|\*\*[^*]{1,80}\*\*|(  # these three are not cut
+    [，；]|[,;](?!\S(?<=[!-~]))|\ [-–—]+\ |\.\.+|(?<=[てで])、
+    |\ (?<=[\u3400-\u9fff]\ )(?=[\u3400-\u9fff])
+    |\ (?=(?:and|but)\ (?:please\ )?(?:don['’]?t|do\ not|never|always|make\ sure|no\ need)\b)))""",
+    re.VERBOSE | re.IGNORECASE,
+)
+_EDGES = " \t.。!！"
+# A condition says nothing until the next clause has been heard.
+_CONDITION = lazy(
+    r"""(?:(?:and|but|also)\ )?(?:if|when|whenever|before|after|once|every\ time|each\ time)\b
+    |(?:如果|若|假如|要是|遇到|碰到|如有|每次|当|當)|.{0,40}(?:的[话話]|的[时時]候|[时時前后後])$""",
+    re.VERBOSE | re.IGNORECASE,
+)
+# These narrow the clause before them.
+_PROVISO = lazy(r"(?:unless|until|except|not|instead|rather)\b|除非|而不是|而非", re.IGNORECASE)
 LONGEST_LIST = 30
 COLONS = (":", "：")
 # In log-odds. Under a less convincing lead-in, each item speaks for itself.
 _GOVERNS_ITS_LIST = -0.7
+
+
+class Span(NamedTuple):
+    start: int
+    end: int
+
+
+def clause_spans(sentence: str) -> list[Span]:
+    """Where the clauses are. A condition or a proviso stays with what it governs."""
+    spans: list[Span] = []
+    is_open = False
+    for start, end in _pieces(sentence):
+        joins = spans and (is_open or _PROVISO.match(sentence, start, end))
+        is_open = bool(_CONDITION.match(sentence, start, end))
+        spans.append(Span(spans.pop().start if joins else start, end))
+    return spans
+
+
+def _pieces(sentence: str) -> Iterator[Span]:
+    joints = [joint.span() for joint in _JOINT.finditer(sentence) if joint[1]]
+    start = 0
+    for end, following in [*joints, (len(sentence), 0)]:
+        piece = sentence[start:end].lstrip(" \t")
+        if length := len(piece.rstrip(_EDGES)):
+            yield Span(end - len(piece), end - len(piece) + length)
+        start = following
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,7 +124,7 @@ def _introduced(sentences: list[Sentence], index: int) -> list[Sentence]:
 
 
 def _from_list(lead_in: str, sentences: list[Sentence]) -> list[Claim] | None:
-    """None if the lead-in has no bearing on the list."""
+    """Read a list's claims under its lead-in. None if that has no bearing on them."""
     reading = read(lead_in)
     lines = groupby(sentences, key=lambda sentence: (sentence.paragraph, sentence.line))
     items = [_joined([sentence.text for sentence in line]) for _, line in lines]
@@ -98,7 +142,7 @@ def _from_list(lead_in: str, sentences: list[Sentence]) -> list[Claim] | None:
 
 
 def _under(opening: str, items: list[str]) -> list[str]:
-    """A lead-in and its steps as one line or, if that is too long, the lead-in with each step."""
+    """Join a lead-in with all its steps or, if that is too long, with each step."""
     steps = [item.rstrip(".;,。；，") for item in items]
     whole = _joined([opening, ("；" if opening.endswith("：") else "; ").join(steps)])
     return [whole] if len(whole) <= LONGEST_SENTENCE else [_joined([opening, s]) for s in steps]
@@ -128,7 +172,7 @@ def _from_sentence(sentences: list[Sentence], index: int) -> Iterator[Claim]:
 
 
 def _without_the_task(claim: Claim) -> Claim:
-    """Of "fix it, and from now on ...", the end; of "..., remember that", the beginning."""
+    """Keep the end of "fix it, and from now on ...", or the start of "..., remember that"."""
     if not (split := afterthought(claim.words)):
         return _without_leading_tasks(claim)
     start, end = map(read, split)
@@ -139,7 +183,7 @@ def _without_the_task(claim: Claim) -> Claim:
 
 
 def _without_leading_tasks(claim: Claim) -> Claim:
-    """Of "rename the page, and don't add comments", the end, if it makes sense alone."""
+    """Keep the end of "rename the page, and don't add comments", if it stands alone."""
     words, rest = claim.words, claim
     spans = clause_spans(words)
     for (start, end), (following, _) in pairwise(spans):

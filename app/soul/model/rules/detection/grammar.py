@@ -26,12 +26,12 @@ class Frame:
 
     @cached_property
     def triggers(self) -> str:
-        """It cannot match a sentence that has none of these marks."""
+        """The marks of which a sentence needs one to match."""
         return triggers(self.source)
 
 
 class Signal(NamedTuple):
-    """Counts once for each match, up to `most` times."""
+    """A pattern with a weight, which counts once for each match, up to `most` times."""
 
     name: str
     weight: float

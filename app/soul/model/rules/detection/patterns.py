@@ -2,7 +2,7 @@
 
 import re
 
-from soul.model.base.patterns import lazy
+from soul.model.base.words import lazy
 from soul.model.rules.detection.skeleton import MARKS
 
 GROUPS = {

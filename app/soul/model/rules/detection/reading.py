@@ -1,14 +1,24 @@
-"""What the grammar makes of one sentence, taken alone."""
+"""What the grammar makes of one sentence, and what its message as a whole says about it."""
 
 import re
 from dataclasses import dataclass
 from functools import cache
 
+from soul.model.base.words import lazy
 from soul.model.rules.detection.grammar import FRAMES, SIGNALS, Frame
 from soul.model.rules.detection.patterns import pattern
 from soul.model.rules.detection.sentences import without_quotations
 from soul.model.rules.detection.skeleton import Skeleton, skeleton_of
 
+BRIEF_SIZE = 1000
+
+_PUSHBACK = lazy(
+    r"""\W*(?:(?:no+|nope|wait|stop|wrong|again|ugh|hey|dude)\s*[,.!]|no\ no\b
+    |why\ (?:did|are|do|would)\ you|you\ (?:keep|forgot|did\ it\ again)|i\ (?:said|told\ you)
+    |不[对對是行][，,。！!\s]|[错錯]了|停[，,。！!\s]|等等|你?(?:怎[么麼]|[为為]什[么麼])又|[谁誰][让讓]你
+    |違う|違います|いや[、,]|いいえ|そうじゃな|待って)""",
+    re.VERBOSE | re.IGNORECASE,
+)
 UNFRAMED = -3.0
 
 _KEYWORD = re.compile(
@@ -39,6 +49,21 @@ _TASK = pattern(
 )
 _ACT = pattern("[DO WORK BEHAVE TAKE]")
 _POINTER = pattern("[THIS THAT]")
+
+
+def size_of(text: str) -> int:
+    """Its length, with a Chinese or Japanese character counting as two."""
+    return len(text) if text.isascii() else (len(text) + len(text.encode(errors="replace"))) // 2
+
+
+def is_brief(prompt: str) -> bool:
+    """Whether it is so long that it is likely a plan for one task, or somebody else's text."""
+    return size_of(prompt) > BRIEF_SIZE
+
+
+def pushes_back(prompt: str) -> bool:
+    """Whether it opens by refusing what the agent has just done."""
+    return bool(_PUSHBACK.match(prompt))
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,12 +5,12 @@ from zlib import crc32
 
 from msgspec import Struct
 
-from soul.model.rules.detection.clauses import clause_spans
+from soul.model.rules.detection.claims import clause_spans
 from soul.model.rules.detection.habits import habit_odds, is_routine
-from soul.model.rules.detection.message import is_brief, pushes_back, size_of
+from soul.model.rules.detection.reading import is_brief, pushes_back, size_of
 from soul.model.rules.detection.sentences import typed_sentences
 from soul.model.rules.detection.wording import lacks_its_point
-from soul.model.rules.likeness.overlap import Terms, terms_of
+from soul.model.rules.likeness.overlap import WordSet, terms_of
 
 LONGEST_CLAUSE = 160
 # People write before and after what they paste.
@@ -25,7 +25,7 @@ class Remark(Struct, frozen=True, array_like=True):
     sentence: str
     start: int
     length: int
-    terms: Terms
+    terms: WordSet
     odds: float
     """Log-odds that it is a lasting rule, if it is said again in another session."""
     company: frozenset[int]
@@ -33,14 +33,14 @@ class Remark(Struct, frozen=True, array_like=True):
 
     @property
     def clause(self) -> str:
-        """Not a field, or each stored remark would hold its words twice."""
+        # Not a field, or each stored remark would hold its words twice.
         return self.sentence[self.start : self.start + self.length]
 
 
 def remarks_in(
     prompt: str, *, after_interruption: bool = False, least_odds: float = _LEAST_ODDS
 ) -> list[Remark]:
-    """The likeliest first."""
+    """Find the clauses worth keeping in case they are said again, the likeliest first."""
     sentences = [sentence.text for sentence in typed_sentences(prompt)]
     if is_brief(prompt):
         del sentences[_SENTENCES_AT_EACH_END:-_SENTENCES_AT_EACH_END]

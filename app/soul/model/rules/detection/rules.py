@@ -1,19 +1,28 @@
 """Finds the lasting rules in one prompt."""
 
+import json
 import math
 from dataclasses import dataclass, replace
+from functools import cache
+from operator import add
 
+from soul.model.base.locations import resource
 from soul.model.rules.detection.claims import Claim, claims_in
-from soul.model.rules.detection.classifier import learnt_odds
 from soul.model.rules.detection.grammar import Cue
 from soul.model.rules.detection.layers import Layer, layer_of
-from soul.model.rules.detection.message import is_brief, pushes_back, size_of
 from soul.model.rules.detection.prefilter import may_hold_a_rule
-from soul.model.rules.detection.reading import UNFRAMED
+from soul.model.rules.detection.reading import UNFRAMED, is_brief, pushes_back, size_of
+from soul.model.rules.detection.skeleton import MARKS, Skeleton
 from soul.model.rules.detection.wording import as_rule_line, is_a_fragment, lacks_its_point
 
+# In log-odds. Rules are far rarer in real prompts than in the training sentences.
+RARITY = 1.0
+
+# Features are written in marks while Soul runs, and in names in the file of weights.
+_SPELLINGS = MARKS | {"START": "^", "END": "$"}
+_NAMES = {mark: name for name, mark in _SPELLINGS.items()}
 # Raise it when this folder or the weights change what is found: stored turns are then read again.
-DETECTOR_VERSION = 4
+DETECTOR_VERSION = 5
 
 # All of these are in log-odds, where 0 is the line between Maybe and Suggested.
 _MAYBE = -1.4
@@ -30,6 +39,33 @@ _MOST_DOUBT = 0.8
 _SHORT_PROMPT = 200
 _MOST_FROM_A_BRIEF = 3
 _GRAMMAR_SHARE = 0.7
+
+
+def features(skeleton: Skeleton) -> set[str]:
+    """The words, their classes, each two classes in a row, and how the sentence opens."""
+    marks = skeleton.marks
+    pairs = map(add, marks, marks[1:] + "$")
+    return {*skeleton.words, *marks, *pairs, "^" + marks[1:2], "^" + marks[1:3]}
+
+
+def name_of(feature: str) -> str:
+    is_word = not feature or not set(feature) <= _NAMES.keys()
+    return feature if is_word else " ".join(map(_NAMES.__getitem__, feature))
+
+
+def learnt_odds(skeleton: Skeleton) -> float:
+    """Give a second opinion from a small linear model. See packaging/train_detection.py."""
+    return math.fsum(filter(None, map(_weights().get, features(skeleton)))) - RARITY
+
+
+def _feature_named(name: str) -> str:
+    return "".join(map(_SPELLINGS.__getitem__, name.split())) if name.isupper() else name
+
+
+@cache
+def _weights() -> dict[str, float]:
+    listing = resource("detection_weights.json").read_text("utf-8")
+    return {_feature_named(name): weight for name, weight in json.loads(listing).items()}
 
 
 @dataclass(frozen=True)
@@ -64,7 +100,7 @@ def find_rules(prompt: str, *, after_interruption: bool = False) -> list[FoundRu
 
 
 def _few_of(rules: list[FoundRule], with_keyword: set[str]) -> list[FoundRule]:
-    """A brief is full of orders that sound like rules. Only its best few are Suggested."""
+    # A brief is full of orders that sound like rules. Only its best few are Suggested.
     chosen = sorted(rules, key=lambda rule: -rule.score)[:_MOST_FROM_A_BRIEF]
     return [
         rule if rule in chosen else replace(rule, suggested=False, score=min(rule.score, 0.49))

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache, lru_cache
 
-from soul.model.base.patterns import lazy
+from soul.model.base.words import lazy
 from soul.model.rules.detection.vocabulary import chinese, english, japanese
 
 # Words outside the vocabulary are classed by their shape.
@@ -50,7 +50,7 @@ _NAMED_THINGS = (MARKS["MEMO"], MARKS["TOOL"])
 
 @dataclass(frozen=True, slots=True)
 class Skeleton:
-    """`marks[i]` is the class of `words[i]`. Both begin with a BREAK, as every clause does."""
+    """A sentence's words and their classes, `marks`. Both begin with a BREAK, as clauses do."""
 
     marks: str
     words: list[str]
@@ -86,7 +86,7 @@ def _beginnings() -> dict[str, str]:
 
 @cache
 def _mixed_token() -> re.Pattern[str]:
-    """Chinese and Japanese by the character; of a run that no phrase uses, only the first."""
+    """Match Chinese and Japanese by the character; of an unknown run, only the first."""
     letter = r"[^\W\0-\xff]"
     unused = rf"[^\W\0-\xff{re.escape(''.join(sorted(set(''.join(_lexicon())))))}]"
     return re.compile(

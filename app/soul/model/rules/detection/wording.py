@@ -3,8 +3,8 @@
 import re
 from operator import itemgetter
 
-from soul.model.base.patterns import lazy
 from soul.model.base.secrets.evidence import MASK
+from soul.model.base.words import lazy
 
 _FILLER = r"""ok(?:ay)?|also|and|but|so|please|pls|plz|hey|btw|oh|well|actually|just|by\ the\ way
     |(?:no|nope|yes|yeah|again|great|good|thanks|important|note|rule|new\ rule|fyi|reminder)
@@ -12,6 +12,8 @@ _FILLER = r"""ok(?:ay)?|also|and|but|so|please|pls|plz|hey|btw|oh|well|actually|
 _ANNOUNCEMENT = r"""(?:from\ now\ on|going\ forward|moving\ forward|in\ (?:the\ )?future
     |for\ future\ reference|as\ a\ (?:general\ )?rule(?:\ of\ \w+)?)
     |(?:remember|keep\ in\ mind|bear\ in\ mind)(?:\ this(?=\s*:)|\ that|\ to)?
+    |(?:(?:as|like)\ )?i(?:['’]ve|\ have)?(?:\ already|\ just)?\ (?:told\ you|said)(?:\ that|\ to)?
+        (?=\W+(?:never|always|do\ not|don['’]?t)\b|(?<=to)\ )
     |(?:note\ that|don['’]?t\ forget\ (?:to|that)|i\ (?:want|need)\ you\ to|(?:can|could)\ you)
     |(?:add|put|save|store|write|note|update|edit|change|record|make\ a\ note)\ [^:,]{0,30}?
         (?:(?:claude|agents|gemini)\.md`?|memory|rules?|instructions)(?:\ file)?

@@ -118,7 +118,7 @@ class Gist:
 
 @cache
 def likeness_fingerprint() -> str:
-    """Differs whenever look-up terms that were stored may no longer be those of their rules."""
+    """A value that changes whenever stored look-up terms may be out of date."""
     lists = {name: value for name, value in vars(word_lists).items() if name.isupper()}
     described = json.dumps([LIKENESS_VERSION, lists], sort_keys=True, default=sorted)
     return sha256(described.encode()).hexdigest()[:16]
@@ -175,7 +175,7 @@ def _at_odds(a: Gist, b: Gist) -> bool:
 
 
 def _instructs(gist: Gist) -> bool:
-    """A tool's name alone, as in a list of what is supported, asks for nothing."""
+    """Whether a line asks for something, which a tool's name alone in a list does not."""
     return bool(gist.core) and (gist.is_steered or not _only_names(gist.terms))
 
 
@@ -264,7 +264,7 @@ def _rules_out(a: Gist, b: Gist) -> bool:
 
 
 def _other_deed(a: Gist, b: Gist) -> bool:
-    """Running tests is not writing them, but running `npm add` is still using npm."""
+    """Whether they do different things: running tests is not writing them."""
     return bool(a.deeds and b.deeds and a.deeds.isdisjoint(b.deeds)) and not _families(a.core)
 
 

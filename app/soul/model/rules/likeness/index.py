@@ -17,14 +17,14 @@ class Worded(Protocol):
     def text(self) -> str: ...
 
 
-class Placed(Worded, Protocol):
+class InSetting(Worded, Protocol):
     @property
     def setting(self) -> tuple[str, ...]:
         """The headings and lead-ins above the line that may limit or reverse it."""
 
 
 Line = TypeVar("Line", bound=Worded)
-PlacedLine = TypeVar("PlacedLine", bound=Placed)
+PlacedLine = TypeVar("PlacedLine", bound=InSetting)
 
 
 class LineIndex(Generic[Line]):
@@ -47,12 +47,12 @@ class LineIndex(Generic[Line]):
         return next(self.all_contradicting(rule), None)
 
     def all_contradicting(self, rule: Gist, among: int | None = None) -> Iterator[Line]:
-        """`among` limits how many lines are compared, the most alike first."""
+        """Yield the lines that oppose a rule, comparing only the `among` most alike."""
         return self._matching(rule, contradicts, among, without=self._in_series)
 
     @cached_property
     def _in_series(self) -> set[str]:
-        """Two lines that differ only in a number disagree. Three are a list."""
+        """Find the lines of a series. Two that differ only in a number disagree; three do not."""
         shapes = {text: re.sub(r"\d+", "0", text) for text in self.by_text}
         counts = Counter(shapes.values())
         return {text for text, shape in shapes.items() if counts[shape] > 2}
@@ -71,7 +71,7 @@ class LineIndex(Generic[Line]):
 
 
 def index_words(gist: Gist) -> list[str]:
-    """Look-up terms find equals and opposites; plain words find a longer line that says more."""
+    """List the words to index a line by: look-up terms, and plain words for longer lines."""
     return [*gist.lookup_terms, *sorted(term.word for term in gist.core)]
 
 

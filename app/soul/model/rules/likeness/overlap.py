@@ -5,11 +5,11 @@ from collections.abc import Set
 from itertools import combinations
 from zlib import crc32
 
-from soul.model.base.patterns import lazy
+from soul.model.base.words import lazy
 from soul.model.rules.likeness.compare import choices_among
 from soul.model.rules.likeness.terms import parse
 
-Terms = frozenset[str]
+WordSet = frozenset[str]
 
 # Shares of their terms. Three terms in common are seldom chance.
 _ALIKE, _ALIKE_IN_THREE_TERMS, _ALIKE_AS_BANS = 0.66, 0.6, 0.5
@@ -26,8 +26,8 @@ _ASK_IN_DOUBT = lazy(
 )
 
 
-def terms_of(clause: str) -> Terms:
-    """Its stemmed words. Those under a ban are marked, so that opposites share nothing."""
+def terms_of(clause: str) -> WordSet:
+    """Stem a clause's words. Those under a ban are marked, so opposites share nothing."""
     if _ASK_IN_DOUBT.match(clause):
         return frozenset(["(ask)", "(in doubt)"])
     return frozenset(
@@ -37,7 +37,7 @@ def terms_of(clause: str) -> Terms:
     )
 
 
-def are_alike(a: Terms, b: Terms) -> bool:
+def are_alike(a: WordSet, b: WordSet) -> bool:
     shared = a & b
     if not shared:
         return False
@@ -49,15 +49,15 @@ def are_alike(a: Terms, b: Terms) -> bool:
     return 2 * len(shared) / (len(a) + len(b)) >= least and not _choose_apart(a - b, b - a)
 
 
-def lookup_keys(terms: Terms) -> list[int]:
-    """Alike clauses nearly always share one. Pairs still tell where a term alone is common."""
+def lookup_keys(terms: WordSet) -> list[int]:
+    """Make the keys to look a clause up by. Alike clauses nearly always share one."""
     longest = sorted(terms, key=lambda term: (-len(term), _hashed(term)))[:_KEY_TERMS]
     pairs = map(" ".join, combinations(sorted(longest[:_PAIRED_TERMS]), 2))
     return list(map(_hashed, [*pairs, *longest]))
 
 
 def _clipped(word: str) -> str:
-    """Long words are mistyped, and inflected, mostly towards their ends."""
+    # Long words are mistyped, and inflected, mostly towards their ends.
     return word[:_LETTERS_KEPT] if word.isalpha() and not choices_among([word]) else word
 
 

@@ -119,7 +119,7 @@ def _label(text: str) -> frozenset[str]:
 
 
 def _deeds(words: list[str], kinds: list[str]) -> frozenset[str]:
-    """To test something is to run its tests, though only the order of the words says so."""
+    """Find the actions that a rule names. To test something is to run its tests."""
     deeds = frozenset(["run", "write"]).intersection(kinds)
     if deeds or RUNNING.isdisjoint(words):
         return deeds
@@ -187,11 +187,11 @@ class _Reader:
         self._is_steered |= kind == "want" or any(t.role == "ban" for t in self._terms)
 
     def _recast(self, role: Role) -> None:
-        """Chinese and Japanese put some steering words after what they govern."""
+        """Apply a steering word to what stands before it, as Chinese and Japanese have it."""
         self._terms = [Term(t.word, role) if t.role == "want" else t for t in self._terms]
 
     def _need_consent(self, kind: str) -> None:
-        """Both "only commit when I ask" and "ask before committing" are bans that consent lifts."""
+        """Read "only commit when I ask" and "ask before committing" as bans that consent lifts."""
         if kind == "ask first" and self._role == "ban":
             self._terms.append(Term("ask", "ban"))
             self._role = "before"

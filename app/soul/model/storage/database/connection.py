@@ -40,10 +40,10 @@ class _ThreadState(threading.local):
 
 
 class Database:
-    """Opens on first use, with a connection per thread. Failures come out as `SoulError`.
+    """The SQLite database, opened on first use in each thread. Failures are `SoulError`s.
 
-    Damage is repaired where it is met, while `repair_lock` keeps other repairs out. A `hurried`
-    one only reads turns: it hardly waits, and leaves damage and an older format to the others.
+    Damage is repaired where it is met, while `repair_lock` keeps other repairs out. A `hurried` one
+    only reads turns: it hardly waits, and leaves damage and an older format to the others.
     """
 
     def __init__(
@@ -68,7 +68,7 @@ class Database:
         return self._run_alone(lambda connection: connection.execute(sql, parameters).fetchall())
 
     def stream(self, sql: str, parameters: Parameters = ()) -> Iterator[sqlite3.Row]:
-        """For a caller that may stop early."""
+        """Yield rows one at a time, for a caller that may stop early."""
         with closing(self.execute(sql, parameters)) as cursor:
             while rows := self._run(lambda _: cursor.fetchmany(ROWS_PER_FETCH)):
                 yield from rows
@@ -85,7 +85,7 @@ class Database:
         self._run(lambda connection: connection.executemany(sql, rows))
 
     def fact(self, name: str) -> Any:
-        """A note about the store as a whole, such as the version that last went over it."""
+        """Read a note about the whole store, such as the version that last went over it."""
         return self.value("SELECT value FROM facts WHERE name = ?", (name,))
 
     def set_fact(self, name: str, value: int | str) -> None:
@@ -93,7 +93,7 @@ class Database:
 
     @contextmanager
     def transaction(self) -> Iterator[sqlite3.Connection]:
-        """All or nothing. A transaction inside another joins it."""
+        """Open a transaction, or join the one that is open."""
         connection = self._connection()
         if connection.in_transaction:
             yield connection
@@ -129,7 +129,7 @@ class Database:
             connection.close()
 
     def _run_alone(self, call: Callable[[sqlite3.Connection], Result]) -> Result:
-        """A statement outside a transaction is run again after a repair."""
+        # A statement outside a transaction is run again after a repair.
         connection = self._thread.connection
         is_alone = not (connection and connection.in_transaction)
         try:
@@ -163,7 +163,7 @@ class Database:
             return self._open()
 
     def _is_same_file(self) -> bool:
-        """The person may have deleted it, or put a backup in its place."""
+        # The person may have deleted it, or put a backup in its place.
         try:
             return self.path.stat().st_ino == self._thread.inode
         except OSError:
@@ -200,7 +200,7 @@ class Database:
         discard_copy(self.path)
 
     def _use_write_ahead_log(self, connection: sqlite3.Connection) -> None:
-        """SQLite does not wait for the lock that this needs, and first runs can be parallel."""
+        # SQLite does not wait for the lock that this needs, and first runs can be parallel.
         deadline = time.monotonic() + self.wait_seconds
         while True:
             try:
@@ -224,7 +224,7 @@ class Database:
         return SoulError("Cannot use Soul's database {path}: {cause}.", path=self.path, cause=error)
 
     def _is_out_of_room(self) -> bool:
-        """With no room for its shared memory, SQLite only says "disk I/O error"."""
+        # With no room for its shared memory, SQLite only says "disk I/O error".
         from shutil import disk_usage  # noqa: PLC0415 - it is slow for a hook to import
 
         with suppress(OSError):
@@ -232,7 +232,7 @@ class Database:
         return False
 
     def _meet_damage(self) -> SoulError:
-        """The mark outlasts a kill, and tells whoever waited for the lock if work is left."""
+        # The mark outlasts a kill, and tells whoever waited for the lock if work is left.
         self.close()
         try:
             self._repair_mark.touch(0o600)

@@ -19,7 +19,7 @@ def is_in_step(connection: sqlite3.Connection, database: Path) -> bool:
 
 
 def join_lists(connection: sqlite3.Connection, database: Path) -> None:
-    """Gives each list the other's ids, less those of turns that an import has brought back.
+    """Copy the forgotten ids between both lists, less those that an import has brought back.
 
     The caller keeps other writers out.
     """

@@ -1,7 +1,5 @@
 """Format 1 of the database. It is released, and so never changes."""
 
-from sqlite3 import Connection
-
 MEMORY_TABLES = (
     "CREATE TABLE project_activity (path TEXT PRIMARY KEY, last_used REAL NOT NULL)",
     """CREATE TABLE changes (
@@ -106,6 +104,4 @@ INBOX_TABLES = (
 )
 
 
-def create(connection: Connection) -> None:
-    for statement in (*MEMORY_TABLES, *HISTORY_TABLES, *INBOX_TABLES):
-        connection.execute(statement)
+STATEMENTS = (*MEMORY_TABLES, *HISTORY_TABLES, *INBOX_TABLES)

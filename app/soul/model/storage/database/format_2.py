@@ -1,7 +1,5 @@
 """Format 2: destinations and typed candidates, and the notes that let work follow changes."""
 
-from sqlite3 import Connection
-
 CANDIDATES = (
     """CREATE TABLE new_candidates (
         id TEXT NOT NULL PRIMARY KEY,
@@ -132,6 +130,4 @@ BOOKKEEPING = (
 )
 
 
-def upgrade(connection: Connection) -> None:
-    for statement in (*CANDIDATES, *SOURCES, *REMARKS, *REVIEWS, *BOOKKEEPING):
-        connection.execute(statement)
+STATEMENTS = (*CANDIDATES, *SOURCES, *REMARKS, *REVIEWS, *BOOKKEEPING)

@@ -1,8 +1,4 @@
-"""Format 3: rows name a clone by its id, where they named a project by its path."""
-
-from sqlite3 import Connection
-
-from soul.model.base.tags import first_id
+"""Format 3: rows name a clone by its id and not by its path, and lines have stories."""
 
 # A destination's key is its kind, a colon and the root. A file's name follows on a second line.
 _KIND = "substr(destination, 1, instr(destination, ':'))"
@@ -37,12 +33,29 @@ STATEMENTS = (
         clone TEXT NOT NULL,
         PRIMARY KEY (session, agent, clone)
     ) WITHOUT ROWID""",
+    # What has happened to each line of memory. The latest event says how it stands now.
+    """CREATE TABLE line_events (
+        line TEXT NOT NULL,
+        at REAL NOT NULL,
+        kind TEXT NOT NULL,
+        destination TEXT NOT NULL,
+        text TEXT NOT NULL,
+        above TEXT NOT NULL,
+        by_you INTEGER NOT NULL,
+        candidate TEXT NOT NULL,
+        change INTEGER REFERENCES changes ON DELETE CASCADE,
+        PRIMARY KEY (line, at)
+    ) WITHOUT ROWID""",
+    "CREATE INDEX line_events_by_destination ON line_events (destination)",
+    "CREATE INDEX line_events_by_candidate ON line_events (candidate)",
+    "CREATE INDEX line_events_by_change ON line_events (change)",
+    # A line that was moved had no candidate of its own, so each takes that of the same words.
+    """INSERT OR IGNORE INTO line_events
+        SELECT lower(hex(randomblob(5))), min(decided_at), 'saved', destination, line, '?', 1,
+            (SELECT max(candidate) FROM decisions WHERE line = d.line), change
+        FROM decisions d WHERE line != '' GROUP BY line, destination""",
+    "DELETE FROM decisions WHERE candidate = ''",
+    "ALTER TABLE decisions DROP COLUMN destination",
     # With no turns, there are none for a newer log reader to correct.
     "UPDATE facts SET value = 3 WHERE name = 'readers' AND NOT EXISTS (SELECT 1 FROM turns)",
 )
-
-
-def upgrade(connection: Connection) -> None:
-    connection.create_function("first_id", 1, first_id)
-    for statement in STATEMENTS:
-        connection.execute(statement)

@@ -26,13 +26,13 @@ class Cell(NamedTuple):
     values: list[Value]
 
 
-class Tree(NamedTuple):
+class BTree(NamedTuple):
     pages: list[int]  # those that can be reached from its root
     is_whole: bool
 
 
 class Pages:
-    """Takes nothing on trust, not even the header. Pages count from 1."""
+    """Reads a damaged file's pages, from 1, trusting nothing: not even the header."""
 
     def __init__(self, image: bytes | mmap, usual_size: int) -> None:
         self._image = image
@@ -43,7 +43,7 @@ class Pages:
     def user_version(self) -> int:
         return int.from_bytes(self._image[60:64])
 
-    def tree(self, root: int) -> Tree:
+    def tree(self, root: int) -> BTree:
         pages: dict[int, None] = {}
         waiting, is_whole = [root], True
         while waiting:
@@ -59,7 +59,7 @@ class Pages:
             if kind in BRANCHES:
                 last = HEADER_BYTES * (number == 1) + 8
                 waiting += (int.from_bytes(page[at : at + 4]) for at in (last, *places[::-1]))
-        return Tree([*pages], is_whole)
+        return BTree([*pages], is_whole)
 
     def free(self) -> set[int]:
         """The pages that are not in use. They may still hold rows that were deleted."""
@@ -85,7 +85,7 @@ class Pages:
                 yield None
 
     def _is_page_size(self, size: int) -> bool:
-        """With too small a size, every other step lands in the middle of a page."""
+        # With too small a size, every other step lands in the middle of a page.
         starts = [self._starts_a_page(at) for at in range(size, len(self._image) - 8, size)]
         return sum(starts[::2]) * 4 > sum(starts[1::2])
 
@@ -131,7 +131,7 @@ class Pages:
 
 
 def fresh_header(page_size: int, user_version: int, schema_cookie: int) -> bytes:
-    """For a file with a write-ahead log and no free pages, whose length SQLite then measures."""
+    """Make a header for a file with a write-ahead log and no free pages."""
     size = 1 if page_size == PAGE_SIZES[-1] else page_size
     start = struct.pack(">16sH6B", b"SQLite format 3", size, 2, 2, 0, 64, 32, 32)
     rest = struct.pack(">16xII8xII", schema_cookie, 4, 1, user_version)

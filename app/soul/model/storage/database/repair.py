@@ -19,7 +19,7 @@ from soul.model.storage.database.upgrade import format_of
 
 
 class Repair:
-    """The caller keeps other repairs out."""
+    """Rebuilds a damaged database. The caller keeps other repairs out."""
 
     def __init__(self, path: Path, wait_seconds: float, usual_page_size: int) -> None:
         self._path = path
@@ -50,9 +50,10 @@ class Repair:
         return bool(self._is_whole)
 
     def _swap(self, damaged: sqlite3.Connection, new: sqlite3.Connection) -> None:
-        """A backup locks its target from its first page to its last, and follows its source.
+        """Put the salvaged database in the damaged one's place, with SQLite's backup.
 
-        So the salvage runs after the first page, and nobody can write what it would miss.
+        A backup locks its target from its first page to its last, and follows its source. So the
+        salvage runs after the first page, and nobody can write what it would miss.
         """
         format_of(damaged, self._path)
         (page_size,) = damaged.execute("PRAGMA page_size").fetchone()
@@ -97,7 +98,7 @@ class Repair:
         return True
 
     def _replace_header(self) -> bytes:
-        """Gives the old one. SQLite cannot even lock a file without a header."""
+        """Write a fresh header, which SQLite needs to lock the file, and give the old one."""
         # On POSIX, closing a file drops all of this process's locks on it, other threads' too.
         descriptor = os.open(self._path, os.O_RDWR | getattr(os, "O_BINARY", 0))
         with os.fdopen(descriptor, "r+b", closefd=os.name == "nt") as file:

@@ -6,7 +6,7 @@ from contextlib import closing, suppress
 from typing import NamedTuple
 
 from soul.model.storage.database.pages import Cell, Pages
-from soul.model.storage.database.upgrade import NEWEST_FORMAT, STEPS
+from soul.model.storage.database.upgrade import NEWEST_FORMAT, take_steps
 
 SEQUENCES = "sqlite_sequence"
 TYPES: dict[str, tuple[type, ...]] = {
@@ -50,15 +50,15 @@ def format_in(pages: Pages) -> int:
     likeness = {}
     with closing(sqlite3.connect(":memory:", isolation_level=None)) as model:
         for number in range(1, NEWEST_FORMAT + 1):
-            _take_steps(model, number - 1, number)
+            take_steps(model, number - 1, number)
             known = {sql for (sql,) in model.execute("SELECT sql FROM sqlite_master")}
             likeness[number] = len(found & known) / len(found | known)
     return max(reversed(likeness), key=likeness.__getitem__)
 
 
 def salvage(pages: Pages, into: sqlite3.Connection, found_format: int) -> bool:
-    """Says whether every row was read. The search index is left empty."""
-    _take_steps(into, 0, found_format)
+    """Copy the readable rows, and say whether that was all. The index is left empty."""
+    take_steps(into, 0, found_format)
     triggers = into.execute("SELECT name, sql FROM sqlite_master WHERE type = 'trigger'").fetchall()
     for name, _ in triggers:
         into.execute(f'DROP TRIGGER "{name}"')
@@ -80,11 +80,6 @@ def salvage(pages: Pages, into: sqlite3.Connection, found_format: int) -> bool:
     for _, sql in triggers:
         into.execute(sql)
     return is_whole
-
-
-def _take_steps(connection: sqlite3.Connection, old: int, new: int) -> None:
-    for step in STEPS[old:new]:
-        step(connection)
 
 
 def _schema_rows(pages: Pages) -> list[Cell]:
@@ -123,7 +118,7 @@ def _shapes(connection: sqlite3.Connection) -> Iterator[Shape]:
 
 
 def _adopt(into: sqlite3.Connection, cells: list[Cell], broken: list[Shape]) -> None:
-    """A page that has been cut off from its tree goes to the only one that could hold its rows."""
+    # A page that has been cut off from its tree goes to the only one that could hold its rows.
     owners = [
         shape
         for shape in broken
@@ -146,7 +141,7 @@ def _allows(into: sqlite3.Connection, shape: Shape, cells: list[Cell]) -> bool:
 
 
 def _insert(into: sqlite3.Connection, shape: Shape, cells: Iterable[Cell | None]) -> bool:
-    """Says whether all of them went in."""
+    """Insert rows, and say whether all of them went in."""
     missed = 0
     for cell in cells:
         missed += 1
@@ -164,7 +159,7 @@ def _insert(into: sqlite3.Connection, shape: Shape, cells: Iterable[Cell | None]
 
 
 def _settle_references(into: sqlite3.Connection) -> None:
-    """A row that refers to a lost one stays if the reference may be empty, as a decision's may."""
+    # A row that refers to a lost one stays if the reference may be empty, as a decision's may.
     sql = """SELECT DISTINCT fault."table", key."from", fault.parent,
         coalesce(key."to", (SELECT name FROM pragma_table_info(fault.parent) WHERE pk))
         FROM pragma_foreign_key_check fault, pragma_foreign_key_list(fault."table") key

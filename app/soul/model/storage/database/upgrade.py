@@ -5,10 +5,11 @@ from contextlib import closing
 from pathlib import Path
 
 from soul.model.base.messages import SoulError
+from soul.model.base.text import first_id
 from soul.model.storage.database import format_1, format_2, format_3
 
 # Step N turns format N-1 into format N. A released step never changes: add another.
-STEPS = (format_1.create, format_2.upgrade, format_3.upgrade)
+STEPS = (format_1, format_2, format_3)
 NEWEST_FORMAT = len(STEPS)
 COPY_SUFFIX = ".before-upgrade"
 
@@ -26,24 +27,30 @@ def format_of(connection: sqlite3.Connection, path: Path) -> int:
 
 
 def upgrade(connection: sqlite3.Connection, path: Path) -> None:
-    """A copy stands beside the database until the upgrade has been committed."""
+    """Migrate to the current format. A copy stands beside it until that is committed."""
     with connection:
         connection.execute("BEGIN IMMEDIATE")
         found = format_of(connection, path)  # again, since another process may have been first
         if 0 < found < NEWEST_FORMAT:
             _make_copy(path)
-        for step in STEPS[found:]:
-            step(connection)
+        take_steps(connection, found, NEWEST_FORMAT)
         connection.execute(f"PRAGMA user_version = {NEWEST_FORMAT}")
 
 
+def take_steps(connection: sqlite3.Connection, old: int, new: int) -> None:
+    connection.create_function("first_id", 1, first_id)  # for format 3
+    for step in STEPS[old:new]:
+        for statement in step.STATEMENTS:
+            connection.execute(statement)
+
+
 def discard_copy(path: Path) -> None:
-    """It must not outlive the upgrade, or it would keep what the person later forgets."""
+    """Delete the upgrade's copy, or it would keep what the person later forgets."""
     Path(f"{path}{COPY_SUFFIX}").unlink(missing_ok=True)
 
 
 def _make_copy(path: Path) -> None:
-    """The caller keeps writers out. A file under the copy's name is always whole."""
+    # The caller keeps writers out. A file under the copy's name is always whole.
     partial = Path(f"{path}.partial")
     partial.unlink(missing_ok=True)
     partial.touch(0o600)

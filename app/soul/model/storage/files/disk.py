@@ -39,7 +39,7 @@ def read_bytes(path: Path, limit: int) -> bytes | None:
 
 
 def is_read_only(path: Path) -> bool:
-    """The mode counts as well as access, because access always says yes to root."""
+    """Whether a file may not be written, by its mode too: access always says yes to root."""
     try:
         return not (path.stat().st_mode & 0o222 and os.access(path, os.W_OK))
     except OSError:
@@ -108,7 +108,7 @@ def _swap(temporary: Path, target: Path, old: bytes | None) -> bytes | None:
 
 
 def _wait_for_writers(descriptor: int) -> None:
-    """Linux refuses a read lease while any program has the file open for writing."""
+    # Linux refuses a read lease while any program has the file open for writing.
     if sys.platform == "linux":
         import fcntl  # noqa: PLC0415 - hooks only read
         import signal  # noqa: PLC0415
@@ -128,7 +128,7 @@ def _wait_for_writers(descriptor: int) -> None:
 
 
 def _rename(source: Path, target: Path) -> None:
-    """On Windows a virus scanner or a reader holds the target for a moment."""
+    # On Windows a virus scanner or a reader holds the target for a moment.
     for _ in range(PATIENCE_STEPS):
         with suppress(PermissionError):
             source.replace(target)
@@ -147,7 +147,7 @@ def _sync_folder(folder: Path) -> None:
 
 
 def _overwrite(target: Path, old: bytes, new: bytes) -> None:
-    """A rename would split hard links, so write in place, and put `old` back on failure."""
+    # A rename would split hard links, so write in place, and put `old` back on failure.
     with target.open("r+b", buffering=0) as file:
         if file.read() != old:
             raise OvertakenError

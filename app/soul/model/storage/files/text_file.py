@@ -1,14 +1,56 @@
 """A text file as Soul edits it: plain `\\n` text that remembers how it was saved."""
 
+import codecs
 import re
 from pathlib import Path
 
 from msgspec import Struct
 
-from soul.model.base.diffs import hunks
+from soul.model.base.merge import hunks
 from soul.model.base.messages import SoulError
 from soul.model.base.paths import refuse_name
-from soul.model.storage.files.encoding import Encoding, recognise
+
+# UTF-32 comes first because its little-endian mark starts with UTF-16's.
+BYTE_ORDER_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32-le"),
+    (codecs.BOM_UTF32_BE, "utf-32-be"),
+    (codecs.BOM_UTF8, "utf-8"),
+    (codecs.BOM_UTF16_LE, "utf-16-le"),
+    (codecs.BOM_UTF16_BE, "utf-16-be"),
+)
+# Each further choice makes a short file likelier to be misread.
+WIDE_CODECS, OLDER_CODECS = ["utf_16_le", "utf_16_be"], ["gbk", "cp932", "cp1252"]
+
+
+class Encoding(Struct, frozen=True):
+    codec: str = "utf-8"
+    mark: bytes = b""
+
+    def decode(self, raw: bytes, errors: str = "strict") -> str:
+        return raw.removeprefix(self.mark).decode(self.codec, errors)
+
+    def encode(self, text: str) -> bytes:
+        return self.mark + text.encode(self.codec)
+
+    def round_trips(self, raw: bytes) -> bool:
+        try:
+            return self.encode(self.decode(raw)) == raw
+        except UnicodeError:
+            return False
+
+
+def _recognise(raw: bytes) -> Encoding | None:
+    """Find the encoding that reads `raw` and writes the same bytes back, if there is one."""
+    marked = (Encoding(codec, mark) for mark, codec in BYTE_ORDER_MARKS if raw.startswith(mark))
+    if encoding := next(marked, None):
+        return encoding if encoding.round_trips(raw) else None
+    if b"\0" not in raw and Encoding().round_trips(raw):
+        return Encoding()
+    from charset_normalizer import from_bytes  # noqa: PLC0415 - a hook meets only UTF-8, as a rule
+
+    best = from_bytes(raw, cp_isolation=WIDE_CODECS if b"\0" in raw else OLDER_CODECS).best()
+    encoding = Encoding(best.encoding) if best else Encoding()
+    return encoding if encoding.round_trips(raw) else None
 
 
 class TextFile(Struct, frozen=True):
@@ -19,7 +61,7 @@ class TextFile(Struct, frozen=True):
 
     @classmethod
     def decode(cls, path: Path, raw: bytes | None) -> "TextFile":
-        encoding = recognise(raw or b"")
+        encoding = _recognise(raw or b"")
         text = (encoding or Encoding()).decode(raw or b"", "replace")
         return cls(path, raw, text.replace("\r\n", "\n").replace("\r", "\n"), encoding)
 

@@ -46,12 +46,17 @@ class Versions:
         self._clock = clock
 
     def of(self, path: Path) -> list[Version]:
-        """Newest first."""
+        """List a file's versions, newest first."""
         stored = (self._folder / file_key(path)).glob("[0-9]*.*")
         return [Version(name) for name in sorted(stored, reverse=True)]
 
     def ends_with(self, path: Path, raw: bytes) -> bool:
         return any(newest.stored.read_bytes() == raw for newest in self.of(path)[:1])
+
+    def is_souls(self, file: TextFile) -> bool:
+        """Whether Soul wrote what the file holds now, be it the person's typing."""
+        newest = self.of(file.path)[:1]
+        return any(v.origin != "outside" and v.stored.read_bytes() == file.raw for v in newest)
 
     def erase(self, path: Path) -> None:
         for version in self.of(path):
@@ -74,7 +79,7 @@ class Versions:
 
 
 def _is_mid_burst(earlier: list[Version], raw: bytes) -> bool:
-    """Autosave would fill the list with half sentences. Text about to shrink is always kept."""
+    # Autosave would fill the list with half sentences. Text about to shrink is always kept.
     return (
         len(earlier) > 1
         and earlier[0].origin == earlier[1].origin == "typed"

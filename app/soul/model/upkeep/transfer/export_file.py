@@ -1,20 +1,26 @@
-"""The export format: JSON Lines between a header and a checksum."""
+"""The export format: its records, as JSON Lines between a header and a checksum."""
 
 import codecs
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from hashlib import sha256
 from itertools import chain
 from pathlib import Path
-from typing import BinaryIO
+from typing import Annotated, Any, BinaryIO
 
 import msgspec
+from msgspec import Meta, Struct
+from msgspec.structs import replace
 
 from soul.model.base.messages import Message, SoulError
-from soul.model.base.records import decode_path
+from soul.model.base.records import Record, decode_path
+from soul.model.base.text import short_id
+from soul.model.history.records import TurnRecord
+from soul.model.inbox.store.records import CandidateRecord, DecisionRecord, SourceRecord
+from soul.model.memory.destinations import rerooted
+from soul.model.memory.stories import LineEvent
 from soul.model.storage.files.disk import MEGABYTE, explain_write_failure
-from soul.model.upkeep.transfer.records import ExportLine
 
 FORMAT = "soul-export"
 VERSION = 3
@@ -23,13 +29,78 @@ LONGEST_LINE = 64 * MEGABYTE
 _LONGEST_HEADER = 1000
 
 
+class ExportedCandidate(Record, frozen=True):
+    candidate: CandidateRecord
+    sources: Annotated[tuple[SourceRecord, ...], Meta(min_length=1)]
+    decisions: tuple[DecisionRecord, ...] = ()
+    wordings: tuple[str, ...] = ()  # digests
+
+
+class Activity(Record, frozen=True):
+    path: str
+    last_used: float
+    clone: str = ""  # its id; formats 1 and 2 name a project by its path, here and in every record
+
+
+class ExportLine(Struct, omit_defaults=True, forbid_unknown_fields=True, rename="camel"):
+    """A line of an export, which has one of these. Add fields, but never rename one."""
+
+    projects: dict[str, Any] | None = None  # as in projects.json
+    clones: dict[str, Any] | None = None  # as in clones.json
+    joins: dict[str, Any] | None = None  # as in joins.json
+    snapshot: TurnRecord | None = None
+    card: ExportedCandidate | None = None
+    line_event: LineEvent | None = None
+    jotting: DecisionRecord | None = None  # formats 1 and 2: a line saved without a candidate
+    activity: Activity | None = None
+    forgotten_turn: str = ""
+    offered_file: str = ""
+    sha256: str = ""  # of all lines before it
+    # Format 1 held all but turns and projects as rows of its tables.
+    table: str = ""
+    row: dict[str, str | int | float | None] = {}
+
+
+def with_stories(lines: Iterable[ExportLine]) -> Iterator[ExportLine]:
+    """Begin a story for each line that an export of format 1 or 2 has a decision on."""
+    seen: set[str] = set()
+    for line in lines:
+        yield line
+        card = line.card.candidate.id if line.card else ""
+        for saving in line.card.decisions if line.card else filter(None, [line.jotting]):
+            if saving.line and saving.line not in seen:
+                seen.add(saving.line)
+                event = LineEvent(
+                    short_id(saving.line), saving.decided_at, "saved", "", saving.line
+                )
+                yield ExportLine(line_event=replace(event, by_you=True, candidate=card))
+
+
+def rehomed(line: ExportLine, id_for: Callable[[str], str]) -> ExportLine:
+    """The line with this machine's id for each clone that it names."""
+    if (turn := line.snapshot) and turn.project:
+        return replace(line, snapshot=replace(turn, project=id_for(turn.project)))
+    if activity := line.activity:
+        clone = id_for(activity.clone or activity.path)
+        return replace(line, activity=replace(activity, clone=clone))
+    if (event := line.line_event) and event.destination:
+        key = rerooted(event.destination, id_for).key
+        return replace(line, line_event=replace(event, destination=key))
+    if card := line.card:
+        destination = rerooted(card.candidate.destination, id_for)
+        candidate = replace(card.candidate, destination=destination.key)
+        sources = tuple(replace(s, project=s.project and id_for(s.project)) for s in card.sources)
+        return replace(line, card=replace(card, candidate=candidate, sources=sources))
+    return line
+
+
 class _Header(msgspec.Struct):
     format: str
     version: int
 
 
 def write(path: Path, lines: Iterable[ExportLine]) -> None:
-    """The file is private, and appears only once it is complete."""
+    """Write an export. The file is private, and appears only once it is complete."""
     target = Path(os.path.realpath(path))
     temporary = target.with_name(f".{target.name[:100]}.{os.getpid()}.soul-tmp")
     try:
@@ -54,7 +125,7 @@ def write(path: Path, lines: Iterable[ExportLine]) -> None:
 
 
 def read(path: Path) -> Iterator[ExportLine]:
-    """Raises at the first flaw, which for a wrong checksum is after the last line."""
+    """Read an export. Raises at the first flaw; for a wrong checksum, after the last line."""
     try:
         if not path.is_file():
             raise SoulError("There is no file {path}.", path=path)

@@ -11,15 +11,10 @@ from msgspec import Struct
 
 from soul.model.base.messages import Message, SoulError
 from soul.model.inbox.candidate import Status, Tier
-from soul.model.inbox.store.records import (
-    CandidateRecord,
-    DecisionRecord,
-    SourceRecord,
-    kind_from_json,
-)
+from soul.model.inbox.store import records
+from soul.model.inbox.store.records import CandidateRecord, DecisionRecord, SourceRecord
 from soul.model.memory.destinations import ABOUT_YOU, ProjectMemory
-from soul.model.upkeep.transfer.export_file import damaged
-from soul.model.upkeep.transfer.records import Activity, ExportedCandidate, ExportLine
+from soul.model.upkeep.transfer.export_file import Activity, ExportedCandidate, ExportLine, damaged
 
 
 class _Row(Struct, forbid_unknown_fields=True):
@@ -40,7 +35,7 @@ class _Candidate(_Row):
 
 
 class _Term(_Row):
-    """Not carried over: terms are made afresh from a candidate's wording."""
+    """A look-up term. It is not carried over, but made afresh from the wording."""
 
     term: str
     candidate: str
@@ -89,7 +84,7 @@ TABLES: dict[str, type[_Row]] = {
 
 
 def without_rows(lines: Iterable[ExportLine], path: Path) -> Iterator[ExportLine]:
-    """Other lines pass as they are. Candidates come last, once all of their rows are known."""
+    """Turn format 1's rows into candidates, which come last. Other lines pass as they are."""
     candidates: list[CandidateRecord] = []
     sources: dict[str, list[SourceRecord]] = defaultdict(list)
     decisions: dict[str, list[DecisionRecord]] = defaultdict(list)
@@ -138,7 +133,7 @@ def _candidate(row: _Candidate) -> CandidateRecord:
         id=row.id,
         content=row.content,
         destination=(ProjectMemory(Path(row.project)) if row.project else ABOUT_YOU).key,
-        kind=kind_from_json({**data, "kind": "rule" if row.kind == "repeat" else row.kind}),
+        kind=records.kind_from_json({**data, "kind": "rule" if row.kind == "repeat" else row.kind}),
         score=row.score,
         tier=row.tier,
         seen_at=row.seen_at,

@@ -1,1 +1,0 @@
-"""Making a guard in the window."""

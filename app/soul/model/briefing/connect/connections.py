@@ -1,0 +1,159 @@
+"""Connects agents, keeps them connected, and says how far each one is."""
+
+from contextlib import suppress
+from pathlib import Path
+from typing import Literal
+
+from msgspec import Struct
+
+from soul.model.agents import registry
+from soul.model.agents.formats.command_line import without_launcher
+from soul.model.agents.wiring.base import can_run
+from soul.model.base.locations import soul_command
+from soul.model.base.messages import Message, SoulError
+from soul.model.briefing.connect.connection import Connection
+from soul.model.briefing.hooks.deliveries import Deliveries
+from soul.model.briefing.prefix.composer import Composer
+from soul.model.briefing.reports import AgentStatus, ConnectionState, FileChange
+from soul.model.guards.store import Guard, GuardFile
+from soul.model.memory.destinations import Places
+from soul.model.storage.storage import Storage
+
+
+def diagnose(connection: Connection) -> tuple[ConnectionState, Message | None]:
+    try:
+        return _diagnose(connection)
+    except SoulError as error:
+        return "unreadable", error.message
+
+
+def _diagnose(connection: Connection) -> tuple[ConnectionState, Message | None]:
+    wiring = connection.wiring
+    # Another copy of Soul that still runs is as good as this one.
+    program = wiring.program()
+    settings, blocks = wiring.parts(program or soul_command()), connection.blocks()
+    present = [part for part in settings if connection.is_in(part)]
+    if not present:
+        return "not_connected" if wiring.is_installed() else "not_found", None
+    if program and not can_run(program, wiring.locations):
+        gone = without_launcher(program)[0]
+        return "dead_hook", Message("Its hooks start {path}, which is gone.", path=gone)
+    lacking = [part for part in settings if not connection.is_current(part)]
+    lacking += [block for block in blocks if connection.is_in(block) != block.is_wanted]
+    if lacking:
+        return "incomplete", Message(
+            "Soul's part of {path} is missing or out of date.", path=lacking[0].path
+        )
+    for part in (*settings, *blocks):
+        if part.is_wanted and not connection.agent_can_read(part):
+            return "switched_off", Message(
+                "{agent} cannot read {path}. Save it as UTF-8 without a byte order mark.",
+                agent=wiring.instructions.name,
+                path=part.path,
+            )
+    return wiring.obstacle() or ("connected", None)
+
+
+class ConnectPlan(Struct, frozen=True):
+    """A preview of connecting or disconnecting. Applying it edits the files as they then are."""
+
+    agent: str
+    action: Literal["connect", "disconnect"]
+    changes: tuple[FileChange, ...]
+
+    @property
+    def title(self) -> Message:
+        if self.action == "connect":
+            return Message("Connect {agent}", agent=registry.agent_name(self.agent))
+        return Message("Disconnect {agent}", agent=registry.agent_name(self.agent))
+
+
+class Connections:
+    def __init__(self, storage: Storage, places: Places, guards: GuardFile) -> None:
+        self.guards = guards
+        self._storage = storage
+        self._places = places
+
+    def status(self, agent: str) -> AgentStatus:
+        state, detail = diagnose(self._connection(agent))
+        return AgentStatus(agent, state, detail, Deliveries(self._storage).last(agent))
+
+    def statuses(self) -> list[AgentStatus]:
+        return [self.status(agent) for agent in registry.AGENT_IDS]
+
+    def guard_gaps(self, guard: Guard, root: Path | None) -> list[Message]:
+        """Say where a guard will not hold as the person would expect."""
+        wired = [status for status in self.statuses() if status.wired]
+        gaps = [] if wired else [Message("No agent is connected, so it stops nothing yet.")]
+        for status in wired:
+            agent = registry.agent_named(status.agent)
+            obstacle = agent.wiring_in(self._storage).obstacle(root)
+            if status.needs_repair:
+                gaps.append(
+                    Message("Connect {agent} again, or it may not hold there.", agent=status.name)
+                )
+            elif cause := obstacle.advice if obstacle else status.detail:
+                gaps.append(
+                    Message("It does not hold in {agent}. {cause}", agent=status.name, cause=cause)
+                )
+            elif guard.ask and not agent.spec.can_ask:
+                gaps.append(
+                    Message(
+                        "{agent} cannot ask you, so there it is always refused.", agent=status.name
+                    )
+                )
+        return gaps
+
+    def working_folder(self, agent: str) -> Path | None:
+        """The folder of an agent's latest turn, if it starts MCP servers somewhere else."""
+        return Deliveries(self._storage).folder(agent) if agent in registry.SPECS else None
+
+    def plan_connect(self, agent: str) -> ConnectPlan:
+        """Preview connecting an agent, which also repairs its connection."""
+        return ConnectPlan(agent, "connect", self._connection(agent).preview(joining=True))
+
+    def plan_disconnect(self, agent: str) -> ConnectPlan:
+        return ConnectPlan(agent, "disconnect", self._connection(agent).preview(joining=False))
+
+    def apply(self, plan: ConnectPlan) -> AgentStatus:
+        connection = self._connection(plan.agent)
+        act = connection.join if plan.action == "connect" else connection.leave
+        act()
+        self._refresh_copies()  # agents can share one instruction file through a link
+        return self.status(plan.agent)
+
+    def follow_memory(self, changed: Path) -> None:
+        """Listens to `MemoryChanged`. Some agents hold a copy of About You and the rules."""
+        homes = registry.agent_homes(self._storage.locations)
+        if (
+            self._places.is_personal(changed)
+            or changed == self._storage.settings.path
+            or any(map(changed.is_relative_to, homes))  # it may import them now, or hide the copy
+        ):
+            self._refresh_copies()
+        if changed in (self.guards.path, self._storage.settings.path):
+            self._follow_guards()
+
+    def _follow_guards(self) -> None:
+        for agent in registry.AGENT_IDS:
+            with suppress(SoulError, OSError):  # its status then says that it needs repair
+                self._connection(agent).follow_guards()
+
+    def _refresh_copies(self) -> None:
+        # Failures become notices: the change that called for this has been made.
+        for agent in registry.AGENT_IDS:
+            try:
+                self._connection(agent).refresh_blocks()
+            except (SoulError, OSError) as error:
+                note = Message(
+                    "{agent} still has an older About You: {cause}",
+                    agent=registry.agent_name(agent),
+                    cause=error.message if isinstance(error, SoulError) else error,
+                )
+                self._storage.notices.post(f"sync-{agent}", note)
+            else:
+                self._storage.notices.clear(f"sync-{agent}")
+
+    def _connection(self, agent: str) -> Connection:
+        composer = Composer(self._storage, self._places)
+        return Connection(registry.agent_named(agent), self._storage, composer, self.guards)

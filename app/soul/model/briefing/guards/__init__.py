@@ -1,1 +1,0 @@
-"""Holding a command or a write against a guard."""

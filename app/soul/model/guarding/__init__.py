@@ -1,1 +1,0 @@
-"""Making guards, and showing what they would have stopped."""

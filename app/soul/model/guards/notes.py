@@ -1,0 +1,90 @@
+"""What there is to say about guards beside the lines of one file."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import cached_property
+from pathlib import Path
+
+from msgspec import Struct
+
+from soul.model.base.messages import Message, Plural, SoulError
+from soul.model.base.text import wording
+from soul.model.guards.following import heir_of, keeps
+from soul.model.guards.guards import Guards
+from soul.model.guards.store import Guard
+from soul.model.memory.destinations import Destination
+from soul.model.memory.line import Line, lines_of
+
+
+class Note(Struct, frozen=True):
+    line: Line
+    guards: tuple[Guard, ...] = ()
+    lapsed: tuple[Guard, ...] = ()  # guards of the line that this one seems to reword
+    broken: int = 0
+    stopped: int = 0
+
+    @property
+    def counts(self) -> list[Message]:
+        broken = Plural(
+            "Broken {count} time since you saved it",
+            "Broken {count} times since you saved it",
+            self.broken,
+        )
+        stopped = Plural("Stopped {count} time", "Stopped {count} times", self.stopped)
+        return [*([broken] if self.broken else []), *([stopped] if self.stopped else [])]
+
+
+class Notes(Struct, frozen=True):
+    lines: tuple[Note, ...] = ()  # for those that have a guard, a lapsed one or a draft
+    lost: tuple[Guard, ...] = ()  # guards whose line is gone
+
+
+class Annotator:
+    def __init__(self, guards: Guards, text: str, file: Path, destination: Destination) -> None:
+        self.text = text
+        self._guards = guards
+        self._file = file
+        self._destination = destination
+        self._root = destination.project
+
+    def line_at(self, number: int) -> Line | None:
+        return next((line for line in self._lines if number in line.rows), None)
+
+    def notes(self) -> Notes:
+        """Count and sort the guards. It may store that one has followed its line."""
+        with suppress(SoulError):
+            self._guards.following.update()
+        by_wording = {wording(line.text): line for line in self._lines}
+        shown = self._guards.shown_in(self._root)
+        rules = {wording(guard.rule) for guard in shown}
+        unguarded = [line for words, line in by_wording.items() if words not in rules]
+        held, lapsed = (defaultdict[Line, list[Guard]](list) for _ in range(2))
+        lost = []
+        for guard in shown:
+            if line := by_wording.get(wording(guard.rule)):
+                held[line].append(guard)
+            elif bool(guard.project) == bool(self._root):
+                # The file on disk may still have the line that has just been typed over.
+                on_disk = self._guards.state_of(guard).line
+                if on_disk and on_disk.file != self._file:
+                    continue
+                if heir := heir_of(guard, unguarded):
+                    (held if on_disk and keeps(guard, heir) else lapsed)[heir].append(guard)
+                else:
+                    lost.append(guard)
+        notes = []
+        for line in by_wording.values():
+            if checks := held[line] or lapsed[line] or self._drafts[line]:
+                broken = self._guards.breaches(checks, self._root, since=line)
+                stopped = sum(map(self._guards.stops.count, held[line]))
+                notes.append(Note(line, tuple(held[line]), tuple(lapsed[line]), broken, stopped))
+        return Notes(tuple(notes), tuple(lost))
+
+    @property
+    def _lines(self) -> Sequence[Line]:
+        return lines_of(self.text, self._file, self._destination)
+
+    @cached_property
+    def _drafts(self) -> dict[Line, tuple[Guard, ...]]:
+        return {line: self._guards.drafts(line) for line in self._lines}

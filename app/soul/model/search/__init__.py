@@ -1,1 +1,0 @@
-"""Search over memory lines and past turns together."""
