@@ -6,13 +6,14 @@ import subprocess
 import sys
 from statistics import median
 
-from tests.benchmarks.harness import Home, Row, skipped_row
+from tests.benchmarks.harness import Home, Row, ratio_row, skipped_row
 from tests.benchmarks.row_scan import first_scan
 from tests.benchmarks.row_window import PROBE, memory_text
 from tests.support.screen import Screen
 
-ROUNDS, SLOW_ROUNDS = 30, 5
+ROUNDS, SLOW_ROUNDS = 40, 7
 GUARD = ("guard", "add", "--rule", "Use pnpm, not npm.", "--command", "npm")
+STATE = "---\ntask: Move to cents\nnext_steps:\n  - Round the totals\n---\n"
 
 
 def measure(bench):
@@ -59,15 +60,18 @@ def measure(bench):
     yield compare("Session-start hook", 1, hook("start", "<recent_turns>", source="startup"))
     if sys.platform == "linux" and shutil.which("Xvfb"):
         with Screen(ours.path) as screen:
+            megabytes = {ours.path: [], theirs.path: []}
 
             def paint(home):
                 python = bench.beside / "bin/python" if home is theirs else sys.executable
                 display = f"DISPLAY={screen.environment['DISPLAY']}"
-                return json.loads(home.run("env", display, python, "-P", PROBE, "paint").output)[
-                    "cpu"
-                ]
+                figures = json.loads(home.run("env", display, python, "-P", PROBE, "paint").output)
+                megabytes[home.path].append(figures["megabytes"])
+                return figures["cpu"]
 
             yield compare("First paint of the window", 0.8, paint, SLOW_ROUNDS)
+        sizes, against = map(median, megabytes.values()), "in the last release"
+        yield ratio_row("Memory of the window", *sizes, most=1.05, unit="MB", against=against)
 
 
 def furnish(home, project):
@@ -76,6 +80,7 @@ def furnish(home, project):
         made.mkdir(parents=True, exist_ok=True)
     about_you.write_text(memory_text(2000), encoding="utf-8")
     (home.config / "window.ini").write_text("[dismissed]\nwelcome=true\n", encoding="utf-8")
+    (folder / "SESSION_STATE.md").write_text(STATE, encoding="utf-8")
     home.soul(*GUARD, stderr=subprocess.DEVNULL)
     home.soul("scan")
 

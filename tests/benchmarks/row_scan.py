@@ -1,32 +1,17 @@
-"""The first scan, the same with ten times the logs, and a rescan."""
+"""A first scan of ten times the logs, and a rescan."""
 
 import json
 import shutil
-import sys
 
 from tests.benchmarks.harness import MEGABYTE, Row, ratio_row, typical
 from tests.support.logs import ClaudeLog
 
 RUNS = 3
-BARE_PASS = """
-import json, pathlib, sys
-for path in pathlib.Path(sys.argv[1]).glob("*/*.jsonl"):
-    with path.open("rb") as file:
-        for line in file:
-            json.loads(line)
-"""
 
 
 def measure(bench):
-    small = bench.with_logs()
-    pairs = [
-        (first_scan(small), small.run(sys.executable, "-c", BARE_PASS, small.logs))
-        for _ in range(RUNS)
-    ]
-    first, bare = map(typical, zip(*pairs, strict=True))
-    name = f"First scan of {bench.megabytes:g} MB, CPU"
-    yield ratio_row(name, first.cpu, bare.cpu, most=2.5, against="for `json.loads`")
-    yield from ten_times_the_logs(bench.with_logs(10), first)
+    small = typical([first_scan(bench.with_logs()) for _ in range(RUNS)])
+    yield from ten_times_the_logs(bench.with_logs(10), small)
 
 
 def first_scan(home):

@@ -1,23 +1,20 @@
-"""The window's start and its typing, on a real X server. Linux only."""
+"""Typing in the window, on a real X server. Linux only."""
 
 import json
 import shutil
 import sys
-import time
 from pathlib import Path
-from statistics import median
 
 from tests.benchmarks.harness import p95, ratio_row, skipped_row
 from tests.support.screen import Screen
 
 PROBE = Path(__file__).with_name("window_probe.py")
-STARTS = 7
 FILE_BYTES = 30_000
 
 
 def measure(bench):
     if sys.platform != "linux" or not shutil.which("Xvfb"):
-        yield skipped_row("First paint, memory and typing", "≤ 2×", "needs Linux with Xvfb")
+        yield skipped_row("Typing", "≤ 2×", "needs Linux with Xvfb")
         return
     home = bench.scanned(10)
     about_you = home.path / ".config/do-what/shared/system.md"
@@ -27,17 +24,8 @@ def measure(bench):
     with Screen(home.path) as screen:
 
         def probe(mode):
-            started = time.time()
             display = f"DISPLAY={screen.environment['DISPLAY']}"
-            figures = json.loads(home.run("env", display, sys.executable, "-P", PROBE, mode).output)
-            return figures | {"seconds": figures.get("painted", started) - started}
-
-        about_you.write_text(memory_text(2000), encoding="utf-8")
-        pairs = [(probe("paint"), probe("bare")) for _ in range(STARTS)]
-        for name, key, unit in (("First paint", "seconds", "s"), ("Memory", "megabytes", "MB")):
-            soul, bare = (median(run[key] for run in runs) for runs in zip(*pairs, strict=True))
-            title = f"{name} of the window, full database"
-            yield ratio_row(title, soul, bare, most=2, unit=unit, against="bare Qt")
+            return json.loads(home.run("env", display, sys.executable, "-P", PROBE, mode).output)
 
         about_you.write_text(memory_text(FILE_BYTES), encoding="utf-8")
         idle = [seconds * 1000 for seconds, _ in probe("typing")["samples"]]

@@ -1,4 +1,4 @@
-"""The measured side of `row_window`: python window_probe.py bare|paint|typing
+"""The measured side of the window's rows: python window_probe.py paint|typing
 
 Prints one line of JSON. Soul starts through its real entry point, with a watcher added.
 """
@@ -9,7 +9,7 @@ import os
 import sys
 import time
 
-if sys.argv[1] != "bare":  # what a launch does before it imports Qt
+if __name__ == "__main__":  # what a launch does before it imports Qt
     gc.disable()
     from soul.gui.main import load_qt
 
@@ -29,12 +29,12 @@ def report(**figures):
 
 
 def resident_megabytes():
-    with open("/proc/self/statm", encoding="ascii") as status:  # noqa: PTH123 - a bare baseline
+    with open("/proc/self/statm", encoding="ascii") as status:  # noqa: PTH123
         return int(status.read().split()[1]) * os.sysconf("SC_PAGE_SIZE") / 1e6
 
 
 class FirstPaint(QObject):
-    def __init__(self, window, is_filled=lambda: True):
+    def __init__(self, window, is_filled):
         super().__init__(window)
         self.is_filled = is_filled
         window.installEventFilter(self)
@@ -50,10 +50,10 @@ class FirstPaint(QObject):
             QTimer.singleShot(1, self.finish)
             return
         QApplication.sendPostedEvents(None, QEvent.Type.UpdateRequest)
-        painted, cpu = time.time(), time.process_time()
+        cpu = time.process_time()
         QTimer.singleShot(
             SETTLE_MILLISECONDS,
-            lambda: report(painted=painted, cpu=cpu, megabytes=resident_megabytes()),
+            lambda: report(cpu=cpu, megabytes=resident_megabytes()),
         )
 
 
@@ -84,19 +84,6 @@ class Typist(QObject):
         self.wait() if len(self.samples) < KEYS else report(samples=self.samples)
 
 
-def bare():
-    from PySide6.QtWidgets import QListView, QPlainTextEdit, QSplitter
-
-    application = QApplication([])
-    window = QSplitter()
-    for pane in (QPlainTextEdit("About You"), QPlainTextEdit("Current Project"), QListView()):
-        window.addWidget(pane)
-    window.resize(1360, 780)
-    FirstPaint(window)
-    window.show()
-    application.exec()
-
-
 def watch_paint(desktop):
     edits = [pane.editor.edit for pane in (desktop.window.about_you, desktop.window.project)]
     FirstPaint(desktop.window, lambda: all(edit.source for edit in edits))
@@ -113,7 +100,6 @@ def soul(attach):
 
 if __name__ == "__main__":
     {
-        "bare": bare,
         "paint": lambda: soul(watch_paint),
         "typing": lambda: soul(Typist),
     }[sys.argv[1]]()

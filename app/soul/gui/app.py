@@ -134,7 +134,9 @@ class App(QObject):
         self.writes.run(self, add, show)
 
     def refresh_agents(self) -> None:
-        self.reads.run(self._agents_reader, self.soul.connections.statuses, self._take_agents)
+        self.reads.run(
+            self._agents_reader, lambda: self.soul.connections.statuses(), self._take_agents
+        )
 
     def change(
         self,

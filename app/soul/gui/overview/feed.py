@@ -32,13 +32,12 @@ class OverviewFeed(QObject):
         self.agents: list[AgentStatus] = []
         self.is_open = self.has_listed = False
         self._app = app
-        self._overview = app.soul.overview
         self._reads = Reads(app.soul.storage.close, self)
         self._lister, self._comparer = QObject(self), QObject(self)  # each has one read at a time
         self._waiting: list[Path] = []
         self._is_looking = False
         self._chosen: Path | None = None
-        self._lines = self._overview.shared_lines()  # used on the thread only
+        self._lines: SharedLines | None = None  # while it is open; used on the thread only
         self._states: object = None
         self._rest = delayed(self, REST_MILLISECONDS, self._catch_up)
         self._reads.failed.connect(app.report)
@@ -58,15 +57,13 @@ class OverviewFeed(QObject):
         return self._reads.busy
 
     def open(self) -> None:
-        self.is_open = True
+        self.is_open, self._lines = True, self._app.soul.overview.shared_lines()
         self._list()
         self._follow_agents()
         self.look_again()
 
     def close(self) -> None:
-        self.is_open = False
-        self._waiting = []
-        self._lines = self._overview.shared_lines()  # the old one has every project's lines
+        self.is_open, self._lines, self._waiting = False, None, []
 
     def choose(self, root: Path | None) -> None:
         # The project that the person is looking at goes first.
@@ -104,7 +101,7 @@ class OverviewFeed(QObject):
             self._look_into([self._chosen] if self._chosen in self.projects else [])
 
     def _list(self) -> None:
-        self._reads.run(self._lister, self._overview.projects, self._take_list)
+        self._reads.run(self._lister, self._app.soul.overview.projects, self._take_list)
 
     def _take_list(self, listed: list[Listed]) -> None:
         before, self.projects = self.projects, {item.project.path: item for item in listed}
@@ -125,7 +122,7 @@ class OverviewFeed(QObject):
             self._go_on()
 
     def _go_on(self) -> None:
-        if self._is_looking or not self.is_open:
+        if self._is_looking or self._lines is None:
             return
         if len(self._waiting) % REPORTS_BETWEEN_COMPARISONS == 0:
             compare = partial(self._lines.among, list(self.projects))
@@ -137,7 +134,7 @@ class OverviewFeed(QObject):
 
     def _report(self, project: Project, agents: list[AgentStatus], lines: SharedLines) -> Report:
         lines.take(project.path)
-        return self._overview.report(project, agents)
+        return self._app.soul.overview.report(project, agents)
 
     def _take(self, root: Path, report: Report) -> None:
         self.reports[root], self._is_looking = report, False

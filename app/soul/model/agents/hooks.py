@@ -5,7 +5,9 @@ import os
 import re
 from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import Any, ClassVar, Literal, NamedTuple
+from typing import Any, ClassVar, Literal
+
+from msgspec import Struct
 
 from soul.model.agents.formats.globs import expand_braces
 from soul.model.agents.formats.jsonc import listed
@@ -24,7 +26,7 @@ GUARD_MARK = "Soul's guard"  # in all that a guard says, so that a log shows the
 FOLDER_KEYS = ("workdir", "working_directory", "dir_path", "cwd")  # of a shell tool's arguments
 
 
-class ToolCall(NamedTuple):
+class ToolCall(Struct, frozen=True):
     access: Access
     paths: tuple[str, ...] = ()  # as the model wrote them
     patch: str = ""  # an `apply_patch` envelope, which names more

@@ -5,6 +5,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, ClassVar, Literal, NamedTuple
 
+from msgspec import Struct
+
 from soul.model.agents.formats.jsonc import Dialect, Reader
 from soul.model.agents.formats.markdown import strip_block, with_paragraph
 from soul.model.agents.spec import AgentSpec
@@ -47,7 +49,7 @@ class SeenFile(NamedTuple):
         return None if self.cut_at is None else self.text.count("\n", 0, self.cut_at) + 1
 
 
-class MemoryFile(NamedTuple):
+class MemoryFile(Struct, frozen=True):
     path: Path
     agent: str
     owner: Owner
@@ -55,7 +57,7 @@ class MemoryFile(NamedTuple):
     is_scoped: bool = False  # loaded only once the agent works on certain paths
 
 
-class Remedy(NamedTuple):
+class Remedy(Struct, frozen=True):
     title: Message
     edits: Mapping[Path, TextEdit]
 

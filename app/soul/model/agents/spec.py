@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from msgspec import Struct
 
@@ -39,7 +39,7 @@ class PatchTool(Struct, frozen=True):
     text_keys: tuple[str, ...]  # the arguments that may hold the `apply_patch` envelope
 
 
-class Cap(NamedTuple):
+class Cap(Struct, frozen=True):
     """The most that an agent takes from a hook."""
 
     limit: int

@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from msgspec import Struct
+
 from soul.model.base.fences import closes_fence, opening_fence
 
 # Past this many changed lines, difflib may ignore very common ones to stay fast.
@@ -90,7 +92,7 @@ def _sections(text: str) -> dict[tuple[str, ...], list[str]]:
     return sections
 
 
-class Merged(NamedTuple):
+class Merged(Struct, frozen=True):
     text: str
     conflicts: tuple[int, ...] = ()  # lines, from 0, where both sides' wordings now stand
 

@@ -4,10 +4,6 @@ import re
 from collections.abc import Iterable
 from typing import Any, cast
 
-_ENDING = re.compile(
-    r"(?:ing(?<=...ing)|ed(?<=...ed)|ions?(?:(?<=...ation)|(?<=...ations))|s(?<![su]s))$"
-)
-
 
 def lazy(source: str, flags: int = 0) -> re.Pattern[str]:
     """Make a pattern that is compiled on first use. It cannot be passed to `re`'s functions."""
@@ -22,6 +18,11 @@ class _Uncompiled:
         value = getattr(re.compile(*self._arguments), name)
         setattr(self, name, value)
         return value
+
+
+_ENDING = lazy(
+    r"(?:ing(?<=...ing)|ed(?<=...ed)|ions?(?:(?<=...ation)|(?<=...ations))|s(?<![su]s))$"
+)
 
 
 def stem(word: str) -> str:

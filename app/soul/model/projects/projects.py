@@ -15,7 +15,6 @@ from soul.model.projects.clones import Clone
 from soul.model.projects.exclusion import Exclusion, Visits
 from soul.model.projects.project import Project, ProjectChange, ProjectList
 from soul.model.projects.questions import Folder, JoinQuestion, folders_of, question_about
-from soul.model.projects.references import add_reference
 from soul.model.projects.registrar import Registrar
 from soul.model.projects.repositories import RESTRICTIONS
 from soul.model.projects.roots import (
@@ -198,6 +197,8 @@ class Projects:
         return self.get(root)
 
     def add_reference(self, root: Path, path: Path, note: str | None = None) -> Project:
+        from soul.model.projects.references import add_reference  # noqa: PLC0415 - not for hooks
+
         return self.update(root, partial(add_reference, path=path, note=note))
 
     def locate(self, old: Path, new: Path) -> Project:

@@ -22,6 +22,8 @@ STATE_FILE_NAME = "SESSION_STATE.md"
 
 def native(folder: Path) -> Path:
     """Write a folder as this system does, if it can reach the folder at all."""
+    if is_folder(folder) and folder.anchor == os.sep:
+        return folder
     written = _with_slashes(folder)
     if os.name != "nt" and re.fullmatch(IN_WSL, str(folder).replace("\\", "/")):
         folder = Path(written)

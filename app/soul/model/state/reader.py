@@ -10,7 +10,6 @@ from msgspec.structs import asdict
 from soul.model.base.hidden_text import remove_hidden
 from soul.model.base.messages import SoulError
 from soul.model.base.paths import find_file, modified_at, real_path
-from soul.model.base.secrets import mask_json, mask_secrets
 from soul.model.base.text import shortened
 from soul.model.projects.projects import Projects
 from soul.model.projects.roots import STATE_FILE_NAME, checkout_of
@@ -77,6 +76,8 @@ class StateReader:
 
     def for_tool(self, state: State, longest_body: int) -> dict[str, Any]:
         """As `describe`, but fit for a prompt: the file may be a stranger's."""
+        from soul.model.base.secrets import mask_json  # noqa: PLC0415 - see `for_prefix`
+
         whole: dict[str, Any] = mask_json(
             _with_texts(self.describe(state), remove_hidden), keeping={"path"}
         )
@@ -87,7 +88,11 @@ class StateReader:
 
     def for_prefix(self, state: State) -> str:
         """The state as a new session is told it; empty when there is nothing to tell."""
-        told = mask_secrets(remove_hidden(self._told(state)))  # first, as a cut could hide a key
+        if not (told := self._told(state)):
+            return ""
+        from soul.model.base.secrets import mask_secrets  # noqa: PLC0415 - a start may need none
+
+        told = mask_secrets(remove_hidden(told))  # first, as a cut could hide a key
         if len(told) <= PREFIX_CHARACTERS:
             return told
         return f"{shortened(told, PREFIX_CHARACTERS)}\nCut short. session_state_read gives more."

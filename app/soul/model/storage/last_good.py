@@ -1,6 +1,5 @@
 """Recognises a conflict that a sync tool or git has left, and keeps the last good text."""
 
-import glob
 import os
 import re
 import threading
@@ -34,7 +33,7 @@ ORIGIN = "origin"  # the copied folder's device and path
 def namesakes(original: Path) -> dict[Path, str]:
     """The files beside it whose names are its own with something added, and what was added."""
     found = {}
-    for path in sorted(original.parent.glob(f"{glob.escape(original.stem)}?*")):
+    for path in sorted(p for p in original.parent.glob("*") if p.name.startswith(original.stem)):
         rest = path.name[len(original.stem) :]
         if rest.endswith(original.suffix):
             found[path] = rest.removesuffix(original.suffix)

@@ -3,7 +3,9 @@
 import gc
 import json
 import re
-from typing import Any, NamedTuple
+from typing import Any
+
+from msgspec import Struct
 
 NESTING_LIMIT = 100
 
@@ -18,7 +20,7 @@ ESCAPED = {"b": "\b", "f": "\f", "n": "\n", "r": "\r", "t": "\t", "v": "\v", "0"
 CLOSERS = {"{": "}", "[": "]"}
 
 
-class Dialect(NamedTuple):
+class Dialect(Struct, frozen=True):
     """What an agent's own parser accepts. Editing a file that it rejects would connect nothing."""
 
     comments: bool = False
@@ -32,7 +34,7 @@ JSONC = Dialect(comments=True, trailing_commas=True)
 JSON5 = Dialect(comments=True, trailing_commas=True, json5=True)
 
 
-class Child(NamedTuple):
+class Child(Struct, frozen=True):
     """One member of an object or item of an array."""
 
     key: str | int
@@ -43,7 +45,7 @@ class Child(NamedTuple):
     comma: int | None  # the one that follows it
 
 
-class Container(NamedTuple):
+class Container(Struct, frozen=True):
     start: int
     close: int
     children: list[Child]
