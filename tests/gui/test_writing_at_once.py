@@ -24,7 +24,9 @@ def test_window_commands_mcp_and_an_editor_lose_no_line(qtbot, desktop, soul, pr
     qtbot.waitUntil(lambda: edit.text == "- start\n")
 
     def run(*command, **options):
-        return subprocess.run(command, cwd=project, check=True, capture_output=True, **options)
+        done = subprocess.run(command, cwd=project, capture_output=True, **options)
+        assert done.returncode == 0, done.stderr
+        return done
 
     def remember():
         for number in range(ROUNDS):
@@ -48,7 +50,8 @@ def test_window_commands_mcp_and_an_editor_lose_no_line(qtbot, desktop, soul, pr
             if typed % 2:
                 desktop.app.documents.save_all()
             qtbot.wait(40)
-    assert [other.exception() for other in others] == [None] * 3
+    for other in others:
+        other.result()
     desktop.app.documents.save_all()
     settle()
     counts = {"command": ROUNDS, "agent": ROUNDS, "editor": 100, "window": typed}

@@ -81,3 +81,11 @@ def test_an_autostart_entry_that_the_desktop_switched_off_is_off(soul, home, key
     assert not starts_at_login(soul.storage)
     set_start_at_login(soul.storage, True)
     assert starts_at_login(soul.storage)
+
+
+def test_a_version_that_another_process_has_replaced_holds_nothing(soul, project):
+    soul.storage.files.update(project / "AGENTS.md", lambda _: "- Typed.\n", "typed")
+    (version,) = soul.storage.versions.of(project / "AGENTS.md")
+    assert version.holds(b"- Typed.\n")
+    version.stored.unlink()
+    assert not version.holds(b"- Typed.\n")

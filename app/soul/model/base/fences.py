@@ -1,13 +1,14 @@
 """Recognises fenced code, a line at a time."""
 
 import re
-from typing import NamedTuple
+
+from msgspec import Struct
 
 FENCE_MARKS = r"`{3,}|~{3,}"
 _FENCE = re.compile(FENCE_MARKS)
 
 
-class Fence(NamedTuple):
+class Fence(Struct, frozen=True):
     """A line around its first run of fence marks."""
 
     before: str

@@ -26,7 +26,8 @@ NEARBY = 40
 
 def find_hidden(text: str) -> Iterator[tuple[int, int]]:
     """Each run of invisible or direction-changing characters that its neighbours do not explain."""
-    for run in re.finditer(INVISIBLE_RUN, text):
+    is_plain = text.isascii() and text.replace("\n", "").isprintable()
+    for run in () if is_plain else re.finditer(INVISIBLE_RUN, text):
         if not _is_ordinary(text, *run.span()):
             yield run.span()
 

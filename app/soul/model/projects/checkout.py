@@ -6,7 +6,8 @@ import time
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from soul.model.base.git_files import git_folder, small_text
 from soul.model.base.paths import is_folder, real_path
@@ -69,7 +70,7 @@ def is_empty(folder: Path) -> bool:
     return is_folder(folder) and not any(folder.glob("*"))
 
 
-class Checkout(NamedTuple):
+class Checkout(Struct, frozen=True):
     git: Path  # the folder that all of its worktrees share
     created_ns: int  # when that was made; 0 if there is no telling
     copied: int  # when it was copied with its times kept, as by `cp -a`; 0 for the original

@@ -15,6 +15,7 @@ from soul.model.projects.clones import Clone
 from soul.model.projects.exclusion import Exclusion, Visits
 from soul.model.projects.project import Project, ProjectChange, ProjectList
 from soul.model.projects.questions import Folder, JoinQuestion, folders_of, question_about
+from soul.model.projects.references import add_reference
 from soul.model.projects.registrar import Registrar
 from soul.model.projects.repositories import RESTRICTIONS
 from soul.model.projects.roots import (
@@ -197,8 +198,6 @@ class Projects:
         return self.get(root)
 
     def add_reference(self, root: Path, path: Path, note: str | None = None) -> Project:
-        from soul.model.projects.references import add_reference  # noqa: PLC0415 - not for hooks
-
         return self.update(root, partial(add_reference, path=path, note=note))
 
     def locate(self, old: Path, new: Path) -> Project:
@@ -241,7 +240,8 @@ class Projects:
     def is_parting(self, folder: Path) -> bool:
         """Whether its project has lost a clone, whose lines and turns have yet to go along."""
         clones = self.registrar.clones
-        known = clones.by_path.get(self._root_around(folder))
+        shares = len({*map(clones.project_of, clones.by_path.values())}) < len(clones.by_path)
+        known = clones.by_path.get(self._root_around(folder)) if shares else None
         own = clones.in_project(clones.project_of(known)) if known else []
         return self._storage.has_memory_folder and (
             any(clone.has_lines_to_fetch for clone in clones.by_path.values())

@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from msgspec import Struct
+
 from soul.model.base.locations import Locations
 from soul.model.base.messages import Message
 from soul.model.base.paths import real_path
@@ -69,7 +71,7 @@ class Folder(NamedTuple):
     is_missing: bool
 
 
-class JoinQuestion(NamedTuple):
+class JoinQuestion(Struct, frozen=True):
     root: Path
     key: str  # of the project that it resembles
     name: str

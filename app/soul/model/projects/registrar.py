@@ -7,7 +7,7 @@ repositories.json travels in the memory folder.
 
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from functools import partial
+from functools import lru_cache, partial
 from operator import is_
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -46,7 +46,7 @@ class Registrar:
         self.joins = JsonStore(
             locations.config / repositories.JOINS_FILE, Joins, storage.files, storage.notices
         )
-        self._synced: JsonStore[RepositoryList] | None = None
+        self._synced_in = lru_cache(maxsize=1)(self._new_synced)
         self._view: tuple[tuple[CloneList, RepositoryList, Joins], Clones] | None = None
 
     @property
@@ -55,10 +55,11 @@ class Registrar:
 
     @property
     def synced(self) -> JsonStore[RepositoryList]:
-        store, path = self._synced, self.folder / repositories.REPOSITORIES_FILE
-        if store is None or store.path != path:
-            store = self._synced = self._new_store(path, RepositoryList)
-        return store
+        return self._synced_in(self._storage.settings.get().memory_folder)
+
+    def _new_synced(self, setting: str) -> JsonStore[RepositoryList]:
+        folder = self._storage.folder_named(setting) / PRIVATE_FOLDER
+        return self._new_store(folder / repositories.REPOSITORIES_FILE, RepositoryList)
 
     @property
     def clones(self) -> Clones:

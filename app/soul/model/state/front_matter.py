@@ -3,6 +3,8 @@
 import re
 from typing import NamedTuple
 
+from msgspec import Struct
+
 from soul.model.base.messages import Message, SoulError
 from soul.model.state.fields import Value
 
@@ -24,7 +26,7 @@ class BrokenStateError(SoulError):
         self.fault = Fault(line, cause)
 
 
-class FrontMatter(NamedTuple):
+class FrontMatter(Struct, frozen=True):
     """Where the front matter is: `text[start:end]` is the YAML, in whole lines."""
 
     start: int

@@ -10,6 +10,7 @@ from msgspec.structs import asdict
 from soul.model.base.hidden_text import remove_hidden
 from soul.model.base.messages import SoulError
 from soul.model.base.paths import find_file, modified_at, real_path
+from soul.model.base.secrets import mask_json, mask_secrets
 from soul.model.base.text import shortened
 from soul.model.projects.projects import Projects
 from soul.model.projects.roots import STATE_FILE_NAME, checkout_of
@@ -27,13 +28,13 @@ class StateReader:
         self._storage = storage
         self._projects = projects
 
-    def nearest(self, folder: Path) -> Path:
+    def nearest(self, folder: Path, root: Path | None = None) -> Path:
         """The file that applies in `folder`; failing one, where a new one would go.
 
         A worktree with no state of its own shares the project's.
         """
         folder = real_path(folder)
-        root = self._projects.around(folder).path
+        root = root or self._projects.around(folder).path
         upward = [folder, *folder.parents]
         top = checkout_of(folder, root)
         searched = upward[: upward.index(top) + 1] if top in upward else []
@@ -76,8 +77,6 @@ class StateReader:
 
     def for_tool(self, state: State, longest_body: int) -> dict[str, Any]:
         """As `describe`, but fit for a prompt: the file may be a stranger's."""
-        from soul.model.base.secrets import mask_json  # noqa: PLC0415 - see `for_prefix`
-
         whole: dict[str, Any] = mask_json(
             _with_texts(self.describe(state), remove_hidden), keeping={"path"}
         )
@@ -88,11 +87,7 @@ class StateReader:
 
     def for_prefix(self, state: State) -> str:
         """The state as a new session is told it; empty when there is nothing to tell."""
-        if not (told := self._told(state)):
-            return ""
-        from soul.model.base.secrets import mask_secrets  # noqa: PLC0415 - a start may need none
-
-        told = mask_secrets(remove_hidden(told))  # first, as a cut could hide a key
+        told = mask_secrets(remove_hidden(self._told(state)))  # first, as a cut could hide a key
         if len(told) <= PREFIX_CHARACTERS:
             return told
         return f"{shortened(told, PREFIX_CHARACTERS)}\nCut short. session_state_read gives more."

@@ -16,17 +16,14 @@ from soul.model.state.reading import BODY_HEADING, State, parse_state
 from soul.model.storage.files.files import TextEdit
 
 MARKER = "<!-- soul:session-state:begin -->"
+FieldValues = Mapping[str, object]
 
 
 class SessionStates(StateReader):
     """Writes state files. None is deleted, and only `write` and `clear` change one."""
 
     def edit(
-        self,
-        path: Path,
-        changes: Mapping[str, object],
-        body: str | None = None,
-        base: str | None = None,
+        self, path: Path, changes: FieldValues, body: str | None = None, base: str | None = None
     ) -> TextEdit:
         """What `write` does to a text. It stamps `updated` unless that is among the changes."""
         from soul.model.state import editing  # noqa: PLC0415 - reading needs no YAML library
@@ -48,11 +45,7 @@ class SessionStates(StateReader):
         return apply
 
     def write(
-        self,
-        path: Path,
-        changes: Mapping[str, object],
-        body: str | None = None,
-        base: str | None = None,
+        self, path: Path, changes: FieldValues, body: str | None = None, base: str | None = None
     ) -> State:
         """Save fields and body. What others have added since the body's `base` is kept."""
         return self._update(path, self.edit(path, changes, body, base))

@@ -4,7 +4,8 @@ import json
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from soul.model.base.messages import Message
 from soul.model.base.paths import make_private_folder
@@ -12,7 +13,7 @@ from soul.model.base.paths import make_private_folder
 ERROR_LOG = "errors.log"  # in the data folder
 
 
-class Notice(NamedTuple):
+class Notice(Struct, frozen=True):
     topic: str
     message: Message
     posted_at: float

@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 from soul.model.base.words import lazy
 
 MASK = "[redacted]"
+ALNUM = "".join(filter(str.isalnum, map(chr, range(128))))  # `string` is slow to load
 
 Kind = Literal["private-key", "api-key", "token", "password"]
 

@@ -1,11 +1,12 @@
 """Values that are given to a secret's name, in code, settings, headers or prose."""
 
 import re
-import string
 from collections.abc import Iterator
-from typing import Literal, NamedTuple
+from typing import Literal
 
-from soul.model.base.secrets.evidence import MASK, Kind, Sighting, occurrences, verbose
+from msgspec import Struct
+
+from soul.model.base.secrets.evidence import ALNUM, MASK, Kind, Sighting, occurrences, verbose
 from soul.model.base.secrets.values import (
     JUDGED,
     is_code,
@@ -41,7 +42,7 @@ _NAME = verbose(
       | (?P<key>(?i:key)) )
     (?:(?<![A-Za-z])|(?![a-z])(?!(?<=[A-Z])[A-RT-Z])(?P<suffix>(?:[\w-]|\.(?=\w)){{0,40}}+))"""
 )
-_NAME_CHARACTERS = string.ascii_letters + string.digits + "_.-"
+_NAME_CHARACTERS = ALNUM + "_.-"
 _KEY_OF_A_SECRET = verbose(
     r"""(?i)(?:api|access|secret|private|account|signing|encryption|master|auth|app|licen[sc]e
       |subscription|client|shared|service|admin|consumer|session)[ _.-]?\Z"""
@@ -96,7 +97,7 @@ Tie = Literal["given", "implied", "beside"]
 Verdict = Literal["sure", "likely"] | None
 
 
-class _Name(NamedTuple):
+class _Name(Struct, frozen=True):
     kind: Kind
     is_plain: bool  # it surely means a secret, which a bare `key` or `pass` may not
     is_shouted: bool  # as in a .env file

@@ -1,18 +1,17 @@
 """Secrets that stand out by themselves: private keys, known prefixes and random words."""
 
-import string
 from collections.abc import Iterator
 from unicodedata import category
 
 from soul.model.base.secrets import values
-from soul.model.base.secrets.evidence import MASK, Sighting, verbose
+from soul.model.base.secrets.evidence import ALNUM, MASK, Sighting, verbose
 from soul.model.base.secrets.values import is_noise, is_password_like
 
 NEARBY = 64  # characters between a name and the word that it speaks of
 UNNAMED_LENGTHS = range(30, 257)  # ids are shorter, and encoded files longer
 
 _LONG_WORD = b"w" * 16
-_WORD_BYTES = (string.ascii_letters + string.digits + "_-+").encode()
+_WORD_BYTES = (ALNUM + "_-+").encode()
 _WORDS_AS_W = bytes(ord("w") if byte in _WORD_BYTES else ord(" ") for byte in range(256))
 _RUN_BYTES = _WORD_BYTES + b"/."
 _RUNS_AS_W = bytes(ord("w") if byte in _RUN_BYTES else ord(" ") for byte in range(256))

@@ -5,6 +5,8 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
+from msgspec import Struct
+
 from soul.model.agents.formats.markdown import FRONT_MATTER, without_comments
 from soul.model.base.fences import closes_fence, opening_fence
 from soul.model.base.hidden_text import remove_hidden
@@ -38,8 +40,7 @@ class Chunk(NamedTuple):
     @property
     def wording(self) -> str:
         """Its words, without what changes when a line is saved elsewhere or escaped."""
-        is_plain = self.text.isascii() and self.text.isprintable()
-        text = self.text if is_plain else remove_hidden(self.text)
+        text = remove_hidden(self.text)
         marker = LIST_MARKER.match(text) or HEADING.match(text)
         text = text[marker.end() :] if marker else text
         text = text.replace("&lt;", "<")
@@ -66,7 +67,7 @@ Chain = tuple[Chunk, ...]  # a chunk, preceded by all that it stands under
 Place = tuple[str, ...]  # a chain in words: its headings as one, then the rest
 
 
-class Statement(NamedTuple):
+class Statement(Struct, frozen=True):
     chain: Chain
     places: set[Place]  # with and, where it is only the document's title, without the first heading
     is_lead_in: bool

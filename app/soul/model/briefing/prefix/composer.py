@@ -145,7 +145,7 @@ class Composer:
         project = self._project(folder)
         return [
             PrefixSection("reference_directories", _references(project)),
-            self._attempt("session_state", partial(self._state, folder)),
+            self._attempt("session_state", partial(self._state, folder, project)),
             self._attempt("recent_turns", partial(self._recent_turns, project, session)),
         ]
 
@@ -191,9 +191,10 @@ class Composer:
         older = KnownText([source.text]).missing_part(project.extra_prompt)
         return source._replace(text=f"{source.text.rstrip()}\n\n{older}") if older else source
 
-    def _state(self, folder: Path) -> str:
+    def _state(self, folder: Path, project: Project) -> str:
         states = StateReader(self._storage, self._places.projects)
-        return without_silent_comments(states.for_prefix(states.around(folder)))
+        state = states.read(states.nearest(folder, project.path))
+        return without_silent_comments(states.for_prefix(state))
 
     def _recent_turns(self, project: Project, session: str | None) -> str:
         budget = self._storage.settings.get().recent_turns_budget

@@ -2,15 +2,14 @@
 
 import sqlite3
 from contextlib import closing
+from importlib import import_module
 from pathlib import Path
 
 from soul.model.base.messages import SoulError
 from soul.model.base.text import first_id
-from soul.model.storage.database import format_1, format_2, format_3
 
-# Step N turns format N-1 into format N. A released step never changes: add another.
-STEPS = (format_1, format_2, format_3)
-NEWEST_FORMAT = len(STEPS)
+# The module format_N turns format N-1 into N. A released one never changes: add another.
+NEWEST_FORMAT = 3
 COPY_SUFFIX = ".before-upgrade"
 
 
@@ -39,8 +38,8 @@ def upgrade(connection: sqlite3.Connection, path: Path) -> None:
 
 def take_steps(connection: sqlite3.Connection, old: int, new: int) -> None:
     connection.create_function("first_id", 1, first_id)  # for format 3
-    for step in STEPS[old:new]:
-        for statement in step.STATEMENTS:
+    for number in range(old + 1, new + 1):
+        for statement in import_module(f"{__package__}.format_{number}").STATEMENTS:
             connection.execute(statement)
 
 

@@ -4,7 +4,8 @@ import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from soul.model.base.merge import merge
 from soul.model.base.messages import SoulError
@@ -25,7 +26,7 @@ FileEdit = Callable[[str], str | None]
 ByteEdit = Callable[[TextFile], bytes | None]
 
 
-class Written(NamedTuple):
+class Written(Struct, frozen=True):
     before: TextFile
     after: TextFile
 

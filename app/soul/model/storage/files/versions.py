@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Literal
 
@@ -36,6 +37,12 @@ class Version(Struct, frozen=True):
     def origin(self) -> str:
         return self.stored.suffix[1:]
 
+    def holds(self, raw: bytes | None) -> bool:
+        # Without the file's lock, a newer version may have taken this one's place.
+        with suppress(FileNotFoundError):
+            return self.stored.read_bytes() == raw
+        return False
+
     def read(self) -> TextFile:
         return TextFile.decode(self.stored, self.stored.read_bytes())
 
@@ -51,12 +58,11 @@ class Versions:
         return [Version(name) for name in sorted(stored, reverse=True)]
 
     def ends_with(self, path: Path, raw: bytes) -> bool:
-        return any(newest.stored.read_bytes() == raw for newest in self.of(path)[:1])
+        return any(newest.holds(raw) for newest in self.of(path)[:1])
 
     def is_souls(self, file: TextFile) -> bool:
         """Whether Soul wrote what the file holds now, be it the person's typing."""
-        newest = self.of(file.path)[:1]
-        return any(v.origin != "outside" and v.stored.read_bytes() == file.raw for v in newest)
+        return any(v.origin != "outside" and v.holds(file.raw) for v in self.of(file.path)[:1])
 
     def erase(self, path: Path) -> None:
         for version in self.of(path):
