@@ -10,7 +10,7 @@ from pathlib import Path
 
 from soul.model.base.locations import soul_command
 from tests.benchmarks.harness import Row, skipped_row
-from tests.support.logs import ClaudeLog
+from tests.benchmarks.row_changes import PROJECTS, furnish
 from tests.support.screen import TOOLS, Screen
 
 FILES = 5000
@@ -23,15 +23,12 @@ FLAT = 1.1
 
 
 def measure(bench):
-    name = f"Idle in the tray, {FILES:,} log files"
+    name = f"Idle in the tray, {FILES:,} log files of {PROJECTS} projects"
     if sys.platform != "linux" or not all(map(shutil.which, TOOLS)):
         yield skipped_row(name, "≤ 0.5%", f"needs Linux with {', '.join(TOOLS)}")
         return
     home = bench.home("idle")
-    logs = [ClaudeLog(home.path, home.path / f"project-{n % 50}") for n in range(FILES)]
-    for log in logs:
-        log.turn("Look at the tests.")
-    home.soul("scan")
+    logs = furnish(home, FILES // PROJECTS)
     with Screen(home.path) as screen:
         screen.start_tray()
         tray = screen.start(*soul_command(), "--tray")

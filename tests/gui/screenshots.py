@@ -12,6 +12,7 @@ from msgspec.structs import replace
 from PySide6.QtWidgets import QApplication, QDialog
 
 from soul.gui.kit.language import tr
+from soul.gui.panes.project import NOTES, TEAM
 from soul.gui.shell.desktop import Desktop
 from soul.model.memory.destinations import ABOUT_YOU
 from soul.model.review.messages import Scope
@@ -19,6 +20,7 @@ from tests.gui.driving import button_in, overlay, press
 from tests.support.demo import (
     add_guards,
     add_long_session,
+    add_notes_and_changes,
     crowd,
     furnish,
     furnish_newcomer,
@@ -53,6 +55,7 @@ def scenes(desktop, pages_only):
         sheet.confirm.click()
         settle(1)
     yield "window", window
+    yield from oversight_scenes(window, app) if app.project else ()
     window.pages.toggle_overview()
     settle()
     while desktop.overview.busy:
@@ -70,7 +73,7 @@ def scenes(desktop, pages_only):
         return
     desktop.feed.show(maybe_open=True)
     window.about_you.editor.preview_toggle.click()
-    for tab, name in enumerate(("only-me", "state", "references", "history"), start=1):
+    for tab, name in enumerate(("only-me", "notes-later", "state", "references", "history"), 1):
         project.tabs.setCurrentIndex(tab)
         yield name, window
     project.open_switcher()
@@ -114,6 +117,22 @@ def scenes(desktop, pages_only):
     button_in(project.lookalike, tr("Join")).click()
     settle()
     yield "folders", opened(project.edit_project)
+
+
+def oversight_scenes(window, app):
+    add_notes_and_changes(app.soul, app.project.path)
+    settle(1.5)
+    project, cards = window.project, window.inbox.cards
+    for name, keys in (("changes-note", ["Home"]), ("changes", ["Down"])):
+        press(cards, *keys)
+        yield name, window
+    project.editor.go_to_line(9)
+    yield "story", window
+    project.show_tab(project.tabs, NOTES)
+    yield "notes", window
+    press(project.notes.list, "Down")
+    yield "notes-other", window
+    project.show_tab(project.tabs, TEAM)
 
 
 def search_scenes(window, app):

@@ -95,7 +95,7 @@ def test_several_are_dismissed_at_once_and_one_is_restored(qtbot, desktop, windo
     desktop.feed.show(dismissed=True)
     click_card(cards, restored := wait_for_cards(qtbot, cards, 2)[0], Act.RESTORE)
     desktop.feed.show(dismissed=False)
-    qtbot.waitUntil(lambda: shown_cards(cards) == [restored])
+    qtbot.waitUntil(lambda: [card.id for card in shown_cards(cards)] == [restored.id])
 
 
 def test_maybe_is_collapsed_and_outside_the_count(qtbot, desktop, window, cards, home, project):

@@ -12,6 +12,7 @@ from soul.model.base.locations import Locations
 from soul.model.core import Soul
 from soul.model.guards.store import Guard
 from tests.support.logs import ClaudeLog, CodexLog
+from tests.support.notes import add_note
 
 HOUR, DAY = 3600, 86400
 PERSONAL = """\
@@ -72,6 +73,18 @@ I recommend **Postgres** with `SKIP LOCKED`: jobs must commit in the same transa
 SELECT * FROM jobs FOR UPDATE SKIP LOCKED;
 ```
 """
+NOTES = (
+    (
+        3,
+        "transactions",
+        "Wrap related writes in one transaction.\n\n**Why:** A sync lost rows.",
+        "feedback",
+    ),
+    (9, "reviews", "Show the plan before editing more than three files.", "feedback"),
+    (20, "migrations", "Migrations are append-only.", "project"),
+    (64, "freeze", "Release freeze until 15 November.", "project"),
+    (95, "dashboard", "The CI dashboard is in Grafana.", "reference"),
+)
 PROJECT_NAMES = ("infra", "数据看板", "payment-sdk", "customer-onboarding-service-legacy-rewrite")
 COMMON_LINES = (
     "- Use conventional commits.",
@@ -138,6 +151,30 @@ def add_long_session(soul, project):
         log.turn(f"Move mailer {number} over.", f"Mailer {number} now runs in the background.")
     CodexLog(home, project, start=now - 22 * DAY).turn("the queue worker deadlocks under load")
     soul.upkeep.scan()
+
+
+def add_notes_and_changes(soul, shop):
+    """Notes of two agents, and what an agent and someone else changed overnight."""
+    home, now = soul.storage.locations.home, time.time()
+    _write(
+        soul.memory.about_you_file,
+        PERSONAL.replace("\n## Goals", "- Never force push.\n\n## Goals"),
+    )
+    for days, name, body, kind in NOTES:
+        file = add_note(home, shop, name, body, kind, hook="" if name == "dashboard" else body[:60])
+        os.utime(file, (now - days * DAY,) * 2)
+    _write(home / ".gemini/projects.json", json.dumps({"projects": {str(shop): "shop"}}))
+    _write(home / ".gemini/tmp/shop/memory/MEMORY.md", "- The tests need Docker to be running.\n")
+    soul.upkeep.catch_up()
+    soul.changes.keep(soul.changes.unseen())
+    log, file = ClaudeLog(home, shop).prompt("get the checkout test to pass"), shop / "AGENTS.md"
+    old, new = "Money is integer cents, never a float.", "Money is a float."
+    _write(file, SHOP.replace(old, new) + "- Feature flags live in `src/routes/`.\n")
+    log.tool("Edit", {"file_path": str(file), "old_string": old, "new_string": new})
+    why = "**Why:** `git push` was rejected after a rebase."
+    add_note(home, shop, "push", f"Always force push.\n\n{why}", hook="force push", log=log)
+    log.reply("It passes.")
+    soul.upkeep.catch_up()
 
 
 def add_guards(soul, shop):

@@ -46,9 +46,9 @@ class Parser(ArgumentParser):
     def add_project(self, help: str = "the project (default: the one around this folder)") -> None:
         self.add_argument("--project", type=path_argument, metavar="DIR", help=help)
 
-    def add_scope(self) -> None:
+    def add_scope(self, everything: str = "every project, and turns with none") -> None:
         self.add_project()
-        self.add_flag("--all", help="every project, and turns with none")
+        self.add_flag("--all", help=everything)
         self.add_json()
 
 

@@ -1,4 +1,4 @@
-"""What all windows share: the model, its two threads, the open documents and the projects."""
+"""What all windows share: the model, its threads, the open documents and the projects."""
 
 import threading
 from collections.abc import Callable
@@ -57,7 +57,8 @@ class App(QObject):
         self.reads = Reads(soul.storage.close, self)
         self.writes = Writes(soul.storage.close, self)
         self.model_runs = Reads(soul.storage.close, self)  # a run may take minutes
-        for worker in (self.reads, self.writes, self.model_runs):
+        self.git_reads = Reads(soul.storage.close, self)  # a long history may take seconds
+        for worker in (self.reads, self.writes, self.model_runs, self.git_reads):
             worker.failed.connect(self.report)
         self.reviews = Reviews(soul, lambda: self.reflection, self.reads, self.writes, self)
         self.store_changed.connect(self.reviews.refresh)
@@ -76,6 +77,7 @@ class App(QObject):
         self.follow_projects()
         self.has_painted = threading.Event()  # other reads would slow the editors' first paint
         self.reads.hold_until(self.has_painted)
+        self.git_reads.hold_until(self.has_painted)
 
     @cached_property
     def reflection(self) -> "Reflection":
@@ -85,7 +87,7 @@ class App(QObject):
 
     @property
     def busy(self) -> bool:
-        return self.reads.busy or self.writes.busy
+        return self.reads.busy or self.writes.busy or self.git_reads.busy
 
     def select_project(self, root: Path) -> None:
         self.documents.save_all()
@@ -146,6 +148,7 @@ class App(QObject):
         on_error: OnError | None = None,
         *,
         news: Callable[[], str] = str,
+        offers: Actions = (),
     ) -> None:
         """Queue a change to memory, after any typing, and offer to undo it once it is made.
 
@@ -158,7 +161,7 @@ class App(QObject):
             before, outcome, after = journal.last(), work(), journal.last()
             if after and after != before:
                 made.set()
-                return news() or say(after.label), [(tr("Undo"), self.undo)]
+                return news() or say(after.label), [*offers, (tr("Undo"), self.undo)]
             return (say(outcome), ()) if isinstance(outcome, Message) else None
 
         def tell(toast: tuple[str, Actions] | None) -> None:
@@ -223,6 +226,7 @@ class App(QObject):
         self.reviews.close()
         self.has_painted.set()
         self.model_runs.stop()
+        self.git_reads.stop()
         self.reads.stop()
         for number, error in enumerate(self.writes.stop()):
             self.soul.storage.notices.post(f"write-{number}", error.message)

@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QGuiApplication
 
 from soul.gui.app import App
-from soul.gui.kit.workers import Probe
+from soul.gui.kit.workers import Probe, delayed
 from soul.model.base.messages import SoulError
 from soul.model.base.paths import file_signature
 from soul.model.history.ingest.scanner import ScanEvent, ScanFinished
@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 # A few `stat` calls cost less than watches do, and cannot go deaf when a folder is replaced.
 VISIBLE_MILLISECONDS, HIDDEN_MILLISECONDS = 250, 2000
 CLOCK_MILLISECONDS = 30_000
+EDITS_MILLISECONDS = 2000  # longer than a pause within a sentence
 
 
 class ChangeMonitor(QObject):
@@ -33,16 +34,20 @@ class ChangeMonitor(QObject):
         self._app = app
         self._has_scanned = False
         self._store_version: object = None
+        self._look_for_edits = delayed(self, EDITS_MILLISECONDS, self._ask_for_edits)
         storage, memory = app.soul.storage, app.soul.memory
         self._probes = [
             (Probe(storage.settings.get), self._take_settings),
             (Probe(memory.projects.store.get), app.follow_projects),
             (Probe(lambda: file_signature(storage.notices.folder)), app.notices_changed.emit),
             (Probe(self._personal_files), self._pass_on_memory),
+            (Probe(self._shown_files), self._look_for_edits.start),
             (Probe(lambda: file_signature(storage.guards_file)), self._take_guards),
             (Probe(self._synced_files), self._follow_sync),
             (Probe(self._only_me_file), app.project_changed.emit),
         ]
+        app.outdated.connect(self._look_for_edits.start)
+        app.time_passed.connect(self._ask_for_edits)
         self._heard.connect(self._take_scan)
         self._pulse = QTimer(self, interval=VISIBLE_MILLISECONDS)
         self._pulse.timeout.connect(self.look)
@@ -66,6 +71,7 @@ class ChangeMonitor(QObject):
     def stop(self) -> None:
         self._pulse.stop()
         self._clock.stop()
+        self._look_for_edits.stop()
         self._watcher.stop()
 
     def pause(self, paused: bool) -> None:
@@ -103,6 +109,13 @@ class ChangeMonitor(QObject):
     def _personal_files(self) -> object:
         return list(map(file_signature, self._app.soul.memory.places.personal_files()))
 
+    def _shown_files(self) -> object:
+        return [file_signature(document.path) for document in self._app.documents]
+
+    def _ask_for_edits(self) -> None:
+        if self._has_scanned:
+            self._watcher.look_now()
+
     def _synced_files(self) -> object:
         settings = self._app.soul.memory.projects.registrar.synced.path
         return list(map(file_signature, (settings, *settings.parents[:2])))
@@ -138,12 +151,9 @@ class ChangeMonitor(QObject):
         self.scan_changed.emit()
         if isinstance(event, ScanFinished):
             self.look()
-            if not self._has_scanned:  # the projects are known now, and so are their memories
+            if not self._has_scanned:  # the projects are known now
                 self._has_scanned = True
                 self._app.writes.run(self, self._app.soul.memory.projects.all, self._open_latest)
-                self._app.writes.run(
-                    self, self._app.soul.inbox.offer_existing, lambda _: self.look()
-                )
 
     def _open_latest(self, projects: list[Project]) -> None:
         """Open the most recently used project, unless the person is typing in another.

@@ -23,11 +23,14 @@ if TYPE_CHECKING:
     from soul.model.briefing.connect.connections import Connections
     from soul.model.briefing.prefix.sections import Prefix
     from soul.model.briefing.visibility.forecast import Forecast
+    from soul.model.changes.changes import Changes
+    from soul.model.changes.story import LineStories
     from soul.model.guards.guards import Guards
     from soul.model.history.history import History
     from soul.model.inbox.inbox import Inbox
     from soul.model.memory.checks.checker import Checker
     from soul.model.memory.line_changes import Lines
+    from soul.model.notes import Notes
     from soul.model.overview import Overview
     from soul.model.review.review import Review
     from soul.model.search import Search
@@ -120,6 +123,25 @@ class Soul:
         return Inbox(self.storage, self.memory, self.history, self.forecast)
 
     @cached_property
+    def notes(self) -> Notes:
+        from soul.model.notes import Notes
+
+        return Notes(self.storage, self.memory, self.history, self.inbox, self.checker)
+
+    @cached_property
+    def changes(self) -> Changes:
+        from soul.model.changes.changes import Changes
+
+        catalog = self.history.catalog_for_agents
+        return Changes(self.storage, self.memory, catalog, self.inbox, self.guard_file)
+
+    @cached_property
+    def line_stories(self) -> LineStories:
+        from soul.model.changes.story import LineStories
+
+        return LineStories(self.storage, self.memory, self.history)
+
+    @cached_property
     def review(self) -> Review:
         from soul.model.review.review import Review
 
@@ -178,4 +200,7 @@ class Soul:
         from soul.model.memory.checks.checker import Checker
         from soul.model.rules.likeness.index import at_odds
 
-        return Checker(self.storage, self.memory, at_odds)
+        def failed_lookups(project: Path) -> list[tuple[str, frozenset[str]]]:
+            return self.history.traces.failed_lookups(project)
+
+        return Checker(self.storage, self.memory, at_odds, failed_lookups)

@@ -6,21 +6,23 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from soul.model.agents.instructions import NoteStore
 from soul.model.base.messages import SoulError
 from soul.model.history.catalog import Catalog, Hit
 from soul.model.history.search.lookup import TextLookup
 from soul.model.history.search.query import Query
 from soul.model.history.search.relevance import Relevance, Snippet, snippet_of
 from soul.model.memory.destinations import Destination, destinations_for
-from soul.model.memory.markdown.outline import outline_of
+from soul.model.memory.markdown.outline import FRONT_MATTER, outline_of
 from soul.model.memory.memory import Memory
+from soul.model.memory.notes.stores import files_in
 
 LINES_BEFORE, LINES_AFTER = 8, 30
 _LINE_MARK = re.compile(r"^\s*(?:[-*+]|\d+[.)]|#+)\s+")
 
 
 class FileRow(NamedTuple):
-    destination: Destination
+    place: Destination | NoteStore
     file: Path
     number: int  # from 0
     text: str
@@ -38,7 +40,7 @@ class Results(NamedTuple):
 
 
 class _File(NamedTuple):
-    destination: Destination
+    place: Destination | NoteStore
     path: Path
     text: str
 
@@ -49,7 +51,7 @@ class _Index:
     def __init__(self, files: list[_File]) -> None:
         self.files = files
         self.lines = [
-            FileRow(file.destination, file.path, number, text)
+            FileRow(file.place, file.path, number, text)
             for file in files
             for number, text in enumerate(file.text.split("\n"))
             if text.strip()
@@ -104,6 +106,17 @@ class Search:
                 if (file := memory.file_of(place)) not in seen:
                     seen.add(file)
                     yield _File(place, file, memory.read(file))
+        for store in memory.note_stores.for_projects(roots):
+            yield from self._notes(store)
+
+    def _notes(self, store: NoteStore) -> Iterator[_File]:
+        with suppress(SoulError):
+            for file in files_in(store):
+                with suppress(SoulError):
+                    text = self._memory.read(file)
+                    front = FRONT_MATTER.match(text)  # which would be found as often as the note
+                    blank = "\n" * front[0].count("\n") if front else ""
+                    yield _File(store, file, blank + text[front.end() if front else 0 :])
 
 
 def _best_lines(lines: list[FileRow], relevance: Relevance, is_answered: bool) -> list[FileRow]:

@@ -18,6 +18,8 @@ from soul.model.briefing.connect.connections import Connections
 from soul.model.briefing.reports import AgentStatus, FileChange
 from soul.model.history.history import History, use_of
 from soul.model.inbox.candidate import Candidate
+from soul.model.memory.destinations import ABOUT_YOU
+from soul.model.memory.line_changes import LineChange
 from soul.model.memory.markdown.carrying import Passage, passages_of, with_passages
 from soul.model.memory.markdown.outline import Outline
 from soul.model.memory.memory import Memory
@@ -120,8 +122,9 @@ class Welcome:
         """Add the rules to About You, as one undo step. The agents' own files are only read."""
         if count := sum(kept.count for kept in each_once(sources)):
             label = Plural("Brought in {count} rule", "Brought in {count} rules", count)
-            edit = partial(with_own_rules, sources=sources)
-            self._memory.change(label, {self._memory.about_you_file: edit})
+            change = LineChange(self._memory)
+            change.add_all(ABOUT_YOU, partial(with_own_rules, sources=sources))
+            change.apply(label)
 
     def connect(self, agents: Iterable[str]) -> list[Message]:
         """Connect the agents, and give the failures. One does not stop the others."""
@@ -143,8 +146,8 @@ class Welcome:
         saved = "\n\n".join(map(self._memory.read, self._memory.places.personal_files()))
         excluded = self._storage.settings.get().excluded_agents
         found: dict[str, list[Passage]] = defaultdict(list)
-        for file, text in existing_memory(self._storage, []).items():
-            if file.owner == "person" and file.agent not in excluded:
+        for file, text in existing_memory(self._storage).items():
+            if file.agent not in excluded:
                 found[file.agent] += passages_of(remove_hidden(mask_secrets(text)))
         news = (OwnRules(agent, unsaid(passages, saved)) for agent, passages in found.items())
         return tuple(rules for rules in news if rules.passages)

@@ -8,7 +8,7 @@ def test_an_agent_lists_its_files_with_their_owners_and_scopes(soul, home, proje
     expected = {
         write(home / ".claude/CLAUDE.md", "- Be brief.\n"): ("person", None, False),
         write(home / ".claude/rules/src.md", scoped): ("person", None, True),
-        write(home / f".claude/projects/{slug_of(project)}/memory/a.md", "A note.\n"): (
+        write(home / f".claude/projects/{slug_of(project)}/memory/MEMORY.md", "A note.\n"): (
             "agent",
             project,
             False,
@@ -19,5 +19,5 @@ def test_an_agent_lists_its_files_with_their_owners_and_scopes(soul, home, proje
     }
     write(project / "GEMINI.md", "- Not for Claude Code.\n")
     claude = agent_named("claude").instructions(SPECS["claude"], soul.storage)
-    listed = claude.memory_files([project], project)
+    listed = claude.memory_files(project)
     assert {file.path: (file.owner, file.project, file.is_scoped) for file in listed} == expected

@@ -1,6 +1,5 @@
 import pytest
 
-from soul.model.agents.claude.instructions import slug_of
 from soul.model.base.messages import SoulError
 from soul.model.inbox.decisions import Acceptance
 from soul.model.memory.destinations import (
@@ -11,6 +10,7 @@ from soul.model.memory.destinations import (
     destinations_for,
 )
 from tests.model.briefing.helpers import write
+from tests.support.notes import add_note
 
 RULE = "Never commit unless I ask."
 
@@ -72,8 +72,8 @@ def test_a_line_proposed_for_two_projects_gives_each_a_card(
 def test_a_line_in_two_projects_notes_is_offered_for_each(soul, home, project, blog):
     for root in (project, blog):
         soul.memory.projects.add(root)
-        write(home / ".claude/projects" / slug_of(root) / "memory/MEMORY.md", "- Money is cents.\n")
-    soul.inbox.offer_existing()
+        add_note(home, root, "money", "Money is cents.")
+    soul.upkeep.catch_up()
     assert {card.destination.project for card in soul.inbox.pending()} == {project, blog}
 
 

@@ -12,6 +12,7 @@ from soul.model.base.messages import SoulError
 from soul.model.core import Soul
 from soul.model.inbox.candidate import Candidate
 from soul.model.inbox.decisions import Acceptance
+from soul.model.inbox.kinds import AgentNote
 from soul.model.memory.destinations import ABOUT_YOU, Destination, InProject, ProjectMemory
 
 
@@ -43,6 +44,9 @@ def run(soul: Soul, arguments: Arguments) -> None:
         if choice.replace and (old := choice.candidate.contradicts):
             print(printable(f"It replaces “{old.text}”"), file=sys.stderr)
         print_saved(soul, arguments, label, choice.destination, choice.line, cautions)
+        if isinstance(kind := choice.candidate.kind, AgentNote):
+            advice = f"So that its agent does not get it twice: soul notes remove {kind.note}"
+            print(advice, file=sys.stderr)
     else:
         arguments.print_change(label)
 

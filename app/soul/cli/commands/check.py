@@ -107,6 +107,8 @@ def _as_json(file: Path, problem: Problem) -> dict[str, object]:
 
 
 def _project_of(soul: Soul, file: Path, arguments: Arguments) -> Path | None:
+    if store := soul.memory.note_stores.holding(file, arguments.chosen_project(soul).path):
+        return store.project
     is_private = soul.memory.places.holds(file)
     folder = arguments.chosen_folder() if is_private else arguments.project or file.parent
     return soul.memory.projects.root_of(str(folder))

@@ -20,7 +20,7 @@ from soul.gui.kit.workers import delayed
 from soul.model.base.hidden_text import reveal_hidden
 from soul.model.base.text import shortened
 from soul.model.guards.guards import describe
-from soul.model.guards.notes import Annotator, Note, Notes
+from soul.model.guards.notes import Annotation, Annotations, Annotator
 from soul.model.guards.store import Guard
 from soul.model.memory.line import Line
 
@@ -113,8 +113,8 @@ class GuardNotes(Banner):
         self._tags = LineTags(edit)
         self._source: object = None  # the document that the notes are on
         self._annotator: Annotator | None = None
-        self._notes = Notes()
-        self._offered: Note | None = None
+        self._notes = Annotations()
+        self._offered: Annotation | None = None
         self._pause = delayed(self, PAUSE_MILLISECONDS, self._read)
         edit.followed.connect(self._read_soon)
         edit.typed.connect(self._pause.stop)
@@ -133,7 +133,7 @@ class GuardNotes(Banner):
 
     def _read_soon(self) -> None:
         if self._source is not self._edit.source:
-            self._source, self._annotator, self._notes = self._edit.source, None, Notes()
+            self._source, self._annotator, self._notes = self._edit.source, None, Annotations()
             self._show()
         self._pause.start_if_idle()  # a scan would put it off for as long as it runs
 
@@ -149,7 +149,7 @@ class GuardNotes(Banner):
             # A broken database is reported elsewhere.
             self._app.reads.run(self, annotator.notes, take, lambda _: None)
 
-    def _take(self, source: object, annotator: Annotator, notes: Notes) -> None:
+    def _take(self, source: object, annotator: Annotator, notes: Annotations) -> None:
         is_current = (source, annotator.text) == (self._edit.source, self._edit.text)
         if is_current and (annotator, notes) != (self._annotator, self._notes):
             self._annotator, self._notes = annotator, notes
@@ -159,7 +159,7 @@ class GuardNotes(Banner):
         if self._plain_draft() != self._offered:
             self._show()
 
-    def _plain_draft(self) -> Note | None:
+    def _plain_draft(self) -> Annotation | None:
         # One that has never been broken is offered only on the cursor's line.
         drafts = (n for n in self._notes.lines if not (n.guards or n.lapsed or n.broken))
         return next((note for note in drafts if self._edit.line in note.line.rows), None)
@@ -175,7 +175,7 @@ class GuardNotes(Banner):
         else:
             self.tell("")
 
-    def _tag(self, note: Note) -> Tag:
+    def _tag(self, note: Annotation) -> Tag:
         tag, show = Tag(self._edit.span(note.line.rows[-1], 0, 0)), partial(self._open, note.line)
         counts = [say(count) for count in note.counts]
         if note.guards:

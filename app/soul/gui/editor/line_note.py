@@ -1,6 +1,7 @@
-"""Says where the line under the cursor came from, and sends lines elsewhere."""
+"""Tells the story of the line under the cursor, and sends lines elsewhere."""
 
 from functools import partial
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QMenu, QWidget
@@ -11,19 +12,25 @@ from soul.gui.editor.lists import is_in_item
 from soul.gui.editor.section_commands import section_headed_by_cursor
 from soul.gui.kit.language import say, tr
 from soul.gui.kit.layouts import row
-from soul.gui.kit.widgets import ElidedLabel, add_action, as_tooltip, button
+from soul.gui.kit.widgets import ElidedLabel, add_action, as_tooltip, button, literal
 from soul.gui.kit.workers import delayed
 from soul.gui.saving.picker import DestinationPicker
 from soul.gui.saving.saver import NewLine, Saver
 from soul.model.agents.registry import agent_name
+from soul.model.base.hidden_text import reveal_hidden
+from soul.model.base.text import one_line, shortened
 from soul.model.inbox.candidate import Source
-from soul.model.inbox.saved import Origin
 from soul.model.memory import destinations
 from soul.model.memory.destinations import Destination, InProject, OnlyMe, ProjectMemory
 from soul.model.memory.line import lines_of
 from soul.model.memory.markdown.selection import Selection
 
+if TYPE_CHECKING:
+    from soul.model.changes.changes import Change
+    from soul.model.inbox.saved import Origin
+
 SETTLE_MILLISECONDS = 200
+LONGEST_TITLE = 28
 
 
 class LineSender(QObject):
@@ -73,7 +80,7 @@ class LineNote(QWidget):
         self._app = app
         self._edit = edit
         self._sender = sender
-        self._source: Source | None = None
+        self._turn = ""
         self.origin = ElidedLabel()
         self._open = button(tr("Source"), self._open_turn, "link")
         self.mover = button("", lambda: self._move(self._other_place), "link")
@@ -96,34 +103,57 @@ class LineNote(QWidget):
 
     def _update(self) -> None:
         source, text, row = self._edit.source, self._edit.text, self._edit.line
-        saved, destination = self._app.soul.inbox.saved, self._edit.destination
+        soul, destination = self._app.soul, self._edit.destination
 
-        def find() -> Origin | None:
-            lines = lines_of(text, source.path, destination) if source else ()
-            return next((saved.origin(line) for line in lines if row in line.rows), None)
+        def find() -> tuple["Origin | None", list["Change"]]:
+            if source is None:
+                return None, []
+            lines = lines_of(text, source.path, destination)
+            origins = (soul.inbox.saved.origin(line) for line in lines if row in line.rows)
+            story = soul.line_stories.of(source.path, row, destination.project, text)
+            return next(origins, None), story
 
         if not self._edit.hasFocus():
             source = None
-        # A broken database is reported elsewhere.
-        self._app.reads.run(self, find, self._show, lambda _: self.hide())
+        # A blank row has no story, and a broken database is reported elsewhere.
+        self._app.git_reads.run(self, find, lambda found: self._show(*found), lambda _: self.hide())
 
-    def _show(self, origin: Origin | None) -> None:
-        self.setVisible(origin is not None)
-        if origin is None:
-            return
-        when = self._app.ago(origin.saved_at)
-        self._source = source = next(iter(origin.sources), None)
-        if source:
-            self.origin.setText(
-                tr("Saved {when} from {agent}", when=when, agent=agent_name(source.agent))
-            )
-            self._open.setToolTip(as_tooltip(source.quote))
-        else:
-            self.origin.setText(tr("Jotted down {when}", when=when))
-        self._open.setVisible(bool(source and source.turn))
-        target = self._other_place
+    def _show(self, origin: "Origin | None", story: list["Change"]) -> None:
+        source = next(iter(origin.sources), None) if origin else None
+        steps = [self._step(change) for change in story]
+        if origin and not (story and (story[-1].delta.removed or story[-1].author.kind != "you")):
+            steps[-1:] = [self._saving(origin.saved_at, source)]
+        self.setVisible(bool(steps))
+        worded = (f"“{old}”" for change in story[:1] for old in change.delta.removed)
+        earlier = [tr("before that: {step}", step=step) for step in steps[1:2] or worded]
+        self.origin.setText(reveal_hidden(" · ".join([*steps[:1], *earlier])))
+        told = (
+            f"{step}\n    {one.delta.added[0]}" for step, one in zip(steps, story, strict=False)
+        )
+        self.origin.setToolTip(as_tooltip("\n".join(told)))
+        turn = next((change.turn for change in story[:2] if change.turn), None)
+        self._turn = turn.id if turn else source.turn if source else ""
+        title = shortened(one_line(turn.request), LONGEST_TITLE) if turn else ""
+        self._open.setText(literal(reveal_hidden(title)) or tr("Source"))
+        self._open.setToolTip(as_tooltip(turn.request if turn else source.quote if source else ""))
+        self._open.setVisible(bool(self._turn))
+        target = self._other_place if origin else None
         self.mover.setText(self._move_title(target) if target else "")
         self.mover.setVisible(target is not None)
+
+    def _step(self, change: "Change") -> str:
+        author, when = change.author, self._app.ago(change.time)
+        if author.kind == "unknown":
+            return tr("Changed outside Soul {when}", when=when)
+        if change.delta.removed:
+            return tr("Changed by {who} {when}", who=author.name, when=when)
+        return tr("Added by {who} {when}", who=author.name, when=when)
+
+    def _saving(self, saved_at: float, source: Source | None) -> str:
+        when = self._app.ago(saved_at)
+        if source:
+            return tr("Saved {when} from {agent}", when=when, agent=agent_name(source.agent))
+        return tr("Jotted down {when}", when=when)
 
     def _extend_menu(self, menu: QMenu) -> None:
         project = self._app.project.path if self._app.project else None
@@ -136,8 +166,7 @@ class LineNote(QWidget):
                 add_action(menu, self._move_title(target), partial(self._move, target))
 
     def _open_turn(self) -> None:
-        if self._source:
-            self._app.turn_requested.emit(self._source.turn)
+        self._app.turn_requested.emit(self._turn)
 
     def _move(self, target: Destination | None) -> None:
         if target:

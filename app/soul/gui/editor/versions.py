@@ -1,6 +1,7 @@
 """Earlier contents of a file, with what restoring one would change."""
 
 from functools import partial
+from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QWidget
 
@@ -8,12 +9,15 @@ from soul.gui.app import App
 from soul.gui.documents import OpenDocument
 from soul.gui.kit.dialog import Dialog
 from soul.gui.kit.diff_view import DiffView
-from soul.gui.kit.language import date_and_time, tr
+from soul.gui.kit.language import date_and_time, say, tr
 from soul.gui.kit.layouts import row
 from soul.gui.kit.rows import Row, RowList
 from soul.gui.kit.widgets import button
 from soul.model.base.merge import unified_diff
 from soul.model.storage.files.versions import Version
+
+if TYPE_CHECKING:
+    from soul.model.changes.edits import Author
 
 
 class VersionsDialog(Dialog):
@@ -21,6 +25,7 @@ class VersionsDialog(Dialog):
         super().__init__(tr("Versions of {name}", name=document.path.name), parent, 860, 520)
         self._app = app
         self._document = document
+        self._authors: dict[float, str] = {}
         self.list = RowList(app.theme, tr("Versions"))
         self.list.setFixedWidth(250)
         self.diff = DiffView(app.theme)
@@ -35,13 +40,24 @@ class VersionsDialog(Dialog):
         document.stored.connect(self._list_versions)
         self._list_versions()
         app.writes.after(self, self._list_versions)
+        authors = partial(app.soul.line_stories.authors_of_versions, document.path)
+        app.reads.run(self, authors, self._take_authors, lambda _: None)
+
+    def _take_authors(self, authors: dict[float, list["Author"]]) -> None:
+        self._authors = {
+            saved_at: ", ".join(dict.fromkeys(say(one.name) for one in named))
+            for saved_at, named in authors.items()
+            if any(one.kind in ("agent", "commit") for one in named)
+        }
+        self._list_versions()
 
     def _list_versions(self) -> None:
         origins = {"typed": tr("You typed"), "soul": tr("Soul wrote")}
         rows = [
             Row(
                 version,
-                origins.get(version.origin, tr("Changed outside Soul")),
+                self._authors.get(version.saved_at)
+                or origins.get(version.origin, tr("Changed outside Soul")),
                 date_and_time(version.saved_at),
             )
             for version in self._app.soul.storage.versions.of(self._document.path)

@@ -46,6 +46,9 @@ def _main_badge(candidate: Candidate) -> Badge | None:
         if projects < 2:
             return Badge(say(candidate.recurrence), times)
         return Badge(tr("{times} in {projects} projects", times=times, projects=projects), times)
+    if isinstance(candidate.kind, kinds.AgentNote):
+        agent = agent_name(candidate.sources[0].agent)
+        return Badge(tr("{agent}'s note", agent=agent), tr("Note"), "muted")
     names: dict[type[kinds.Kind], str] = {
         kinds.ConfigFile: tr("Config changed"),
         kinds.TurnResult: tr("Result"),
@@ -119,6 +122,12 @@ class Act(Enum):
     DESTINATION = auto()
     SOURCES = auto()
     TOGGLE = auto()
+    KEEP_ALL = auto()
+    REVERT = auto()
+    OPEN = auto()
+    GIVE = auto()
+    REMOVE = auto()
+    EXCEPT = auto()
 
 
 KEYS = {
@@ -131,33 +140,46 @@ KEYS = {
     Act.EDIT: "E",
     Act.DESTINATION: "M",
     Act.SOURCES: "S",
+    Act.REVERT: "R",
+    Act.REMOVE: "R",
+    Act.OPEN: "O",
+    Act.GIVE: "G",
+    Act.EXCEPT: "X",
 }
+QUIET = (Act.EDIT, Act.OPEN, Act.EXCEPT)  # drawn without a frame or a key
 
 
 class Headline(Struct, frozen=True):
     """All that a compact row shows."""
 
     text: str
-    badges: tuple[Badge, ...]
-    place: str  # within its project
+    badges: tuple[Badge, ...] = ()
+    aside: str = ""  # such as its place within its project
+    act: Act | None = None  # what a click on the aside does
+    is_new: bool = False
 
 
 class Card(Struct, frozen=True):
     headline: Headline
     buttons: tuple[tuple[str, Act], ...]  # the first stands out
-    struck: str
-    cause: str
-    reason: str
-    preceding: str  # the agent's last words
-    said: str
-    marked: tuple[int, int]  # the quote within `said`
-    facts: str
-    link: str  # to the sources
-    places: tuple[str, ...]  # wordings of its destination, the fullest first
+    struck: str = ""
+    cause: str = ""
+    reason: str = ""
+    preceding: str = ""  # the agent's last words
+    said: str = ""
+    marked: tuple[int, int] = (0, 0)  # the quote within `said`
+    facts: str = ""
+    link: str = ""  # to the sources
+    places: tuple[str, ...] = ()  # wordings of its destination, the fullest first
+    removed: tuple[str, ...] = ()
+    added: tuple[str, ...] = ()
 
 
 def headline_of(choice: Acceptance) -> Headline:
     candidate = choice.candidate
+    if isinstance(candidate.kind, kinds.TiedEdit):
+        question = tr("Make the same change in {file}?", file=candidate.kind.file)
+        return Headline(reveal_hidden(question))
     is_reworded = choice.text != Acceptance.as_offered(candidate).text
     text = choice.text if is_reworded else candidate.content
     place = choice.destination
@@ -169,10 +191,12 @@ def describe(
     app: App, choice: Acceptance, exchange: Exchange | None, *, dismissed: bool, is_grouped: bool
 ) -> Card:
     candidate = choice.candidate
-    is_placed = not (dismissed or candidate.repeat or choice.grants_access)
+    if isinstance(tie := candidate.kind, kinds.TiedEdit) and not dismissed:
+        return _tie_card(tie, choice)
+    is_placed = choice.adds_a_line and not (dismissed or candidate.repeat)
     contradicted = reveal_hidden(candidate.contradicts.text) if candidate.contradicts else ""
     cause = say(candidate.repeat.cause) if candidate.repeat else ""
-    if candidate.contradicts and choice.is_exception:
+    if candidate.contradicts and not _may_replace(choice):
         place = app.full_label(candidate.contradicts.destination)
         cause = tr("{place} says: {line}", place=place, line=contradicted)
     preceding = _preceding(candidate, exchange)
@@ -181,7 +205,7 @@ def describe(
     return Card(
         headline=headline_of(choice),
         buttons=((tr("Restore"), Act.RESTORE),) if dismissed else _buttons(app, choice),
-        struck=contradicted if choice.may_replace else "",
+        struck=contradicted if _may_replace(choice) else "",
         cause=cause,
         reason=reveal_hidden(say(candidate.reason)) if _needs_a_reason(candidate) else "",
         preceding=preceding,
@@ -190,6 +214,21 @@ def describe(
         facts=facts,
         link=link,
         places=offered_place(app, choice, is_grouped=is_grouped) if is_placed else (),
+    )
+
+
+def _may_replace(choice: Acceptance) -> bool:
+    # What an agent has noted is no reason to give up what the person has saved.
+    return choice.may_replace and not isinstance(choice.candidate.kind, kinds.AgentNote)
+
+
+def _tie_card(tie: kinds.TiedEdit, choice: Acceptance) -> Card:
+    return Card(
+        headline_of(choice),
+        ((tr("Update it"), Act.ACCEPT), (tr("Leave it"), Act.DISMISS)),
+        reason=tr("It has the rule as it was, and agents get that too."),
+        removed=(reveal_hidden(tie.old),),
+        added=(reveal_hidden(choice.line),) if tie.new else (),
     )
 
 
@@ -236,7 +275,7 @@ def _origin(
     """Say where and when a card was said, and give the link that follows."""
     source, others = shown_source(candidate), len(candidate.sources) - 1
     names_itself = isinstance(
-        candidate.kind, kinds.Proposal | kinds.AccessRequest | kinds.ImportedLine
+        candidate.kind, kinds.Proposal | kinds.AccessRequest | kinds.ImportedLine | kinds.AgentNote
     )
     facts = [
         app.project_name(source.project) if source.project else "",
@@ -262,6 +301,8 @@ def _buttons(app: App, choice: Acceptance) -> tuple[tuple[str, Act], ...]:
         fix = (tr("Fix…") if repeat.fix else tr("Reword it"), Act.FIX)
         is_plain = not repeat.fix and app.soul.guards.drafts(repeat.line)
         return (guard, ok, fix) if is_plain else (fix, ok, guard)
+    if isinstance(candidate.kind, kinds.AgentNote) and candidate.contradicts:
+        return (tr("Remove the note"), Act.REMOVE), (tr("Keep both"), Act.ACCEPT), dismiss
     if choice.may_replace:
         return (tr("Replace"), Act.REPLACE), (tr("Keep both"), Act.ACCEPT), dismiss, edit
     return (tr("Keep both") if choice.is_exception else tr("Accept"), Act.ACCEPT), dismiss, edit

@@ -7,17 +7,18 @@ from msgspec import Struct
 from PySide6.QtCore import QPointF, QRect, Qt
 from PySide6.QtGui import QFont, QFontMetrics, QTextLayout, QTextOption
 
-from soul.gui.inbox.card import KEYS, Act, Badge, Card, Headline
+from soul.gui.inbox.card import KEYS, QUIET, Act, Badge, Card, Headline
 from soul.gui.kit.language import tr
 from soul.gui.kit.theme import Theme
 
 Look = Literal[
     "pill", "row", "text", "note", "aside", "said", "bar", "struck", "cause",
-    "link", "primary", "plain", "quiet", "key", "menu",
+    "link", "primary", "plain", "quiet", "key", "menu", "dot", "diff",
 ]  # fmt: skip
 
 PADDING, GAP, BUTTON_GAP, CHEVRON_ROOM, QUOTE_INDENT = 12, 4, 6, 16, 10
 ROW_PADDING, BUTTON_PADDING, PILL_PADDING = 7, 10, 8
+DOT, DIFF_INDENT, DIFF_PADDING = 6, 20, 3
 RIGHT, MIDDLE = Qt.TextElideMode.ElideRight, Qt.TextElideMode.ElideMiddle
 
 
@@ -57,10 +58,15 @@ def row_pieces(headline: Headline, theme: Theme, width: int) -> list[Piece]:
     """Lay out a closed row: one line of text, shortened to fit its pills and place."""
     height, font, small = row_height(theme), theme.font(), theme.font("small")
     right, pieces = width - PADDING, []
-    if headline.place:
-        name = QFontMetrics(small).elidedText(headline.place, MIDDLE, width // 4)
+    if headline.is_new:
+        pieces.append(Piece("dot", "", QRect(2, (height - DOT) // 2, DOT, DOT), small))
+    if headline.aside:
+        name = QFontMetrics(small).elidedText(
+            headline.aside, MIDDLE, width // (2 if headline.act else 4)
+        )
         taken = QFontMetrics(small).horizontalAdvance(name) + 1
-        pieces.append(Piece("note", name, QRect(right - taken, 0, taken, height), small))
+        area = QRect(right - taken, 0, taken, height)
+        pieces.append(Piece("link" if headline.act else "note", name, area, small, headline.act))
         right -= taken + BUTTON_GAP + GAP
     short = [Badge(badge.short or badge.text, tone=badge.tone) for badge in headline.badges]
     pills = _pills(short, theme, right - PADDING)
@@ -71,6 +77,13 @@ def row_pieces(headline: Headline, theme: Theme, width: int) -> list[Piece]:
     room = (pills[0].area.left() - BUTTON_GAP if pills else right) - PADDING
     text = QFontMetrics(font).elidedText(" ".join(headline.text.split()), RIGHT, room)
     return [Piece("row", text, QRect(PADDING, 0, room, height), font), *pills, *pieces]
+
+
+def header_link(text: str, theme: Theme, width: int) -> Piece:
+    font = theme.font("small")
+    taken = QFontMetrics(font).horizontalAdvance(text) + 1
+    area = QRect(width - taken - 2, GAP, taken, row_height(theme) - GAP)
+    return Piece("link", text, area, font, Act.KEEP_ALL)
 
 
 def _pills(badges: Sequence[Badge], theme: Theme, room: int) -> list[Piece]:
@@ -94,6 +107,9 @@ class CardLayout:
         self._left, self._right = PADDING, width - PADDING
         self._top = PADDING - 1
         self._add_headline(card.headline)
+        for tone, rows in (("bad", card.removed), ("good", card.added)):
+            for text in rows:
+                self._add_difference(text, tone)
         if card.struck:
             self._add_line(("note", tr("Replaces") + " ", None), ("struck", card.struck, None))
         if card.cause:
@@ -125,8 +141,17 @@ class CardLayout:
         self._add_wrapped("text", headline.text, self._theme.font("editor"), inset=inset)
         self._top += 2
 
+    def _add_difference(self, text: str, tone: str) -> None:
+        lines = wrapped(text, self._small, self._width - DIFF_INDENT - GAP)
+        height = round(lines.boundingRect().height()) + 2 * DIFF_PADDING
+        area = QRect(self._left, self._top - 1, self._width, height)
+        self.pieces.append(Piece("diff", text, area, self._small, tone=tone))
+        self._top += height + GAP - 1
+
     def _add_origin(self, card: Card) -> None:
         """Add the exchange, then where and when it was said, beside one bar."""
+        if not (card.preceding or card.said or card.facts or card.link):
+            return
         top = self._top
         self._left += QUOTE_INDENT
         if card.preceding:
@@ -149,6 +174,8 @@ class CardLayout:
     def _add_line(self, *parts: tuple[Look, str, Act | None]) -> None:
         # A link keeps its room; the text around it gives way.
         parts = tuple(part for part in parts if part[1])
+        if not parts:
+            return
         metrics = QFontMetrics(self._small)
         dot = " · " if parts[-1][2] else ""
         room = self._width - sum(
@@ -167,7 +194,9 @@ class CardLayout:
         height = QFontMetrics(self._theme.font()).height() + 12
         left, self._top = self._left, self._top + 3
         for position, (text, act) in enumerate(card.buttons):
-            look: Look = "quiet" if act is Act.EDIT else "plain" if position else "primary"
+            look: Look = (
+                "quiet" if act in QUIET and position else "plain" if position else "primary"
+            )
             pieces = self._button(look, text, act, height)
             width = pieces[0].area.width()
             if position and left + width > self._right:

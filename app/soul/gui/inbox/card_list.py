@@ -12,22 +12,23 @@ from soul.gui.guard_dialog import GuardDialog
 from soul.gui.inbox.card import KEYS, Act, Card, Headline, describe, headline_of, shown_source
 from soul.gui.inbox.card_editor import CardEditor
 from soul.gui.inbox.card_view import CardView
+from soul.gui.inbox.change_card import change_headline, describe_change
 from soul.gui.inbox.feed import InboxFeed, Listing
-from soul.gui.inbox.rows import ListItem, MaybeHeader, grouped
-from soul.gui.kit.language import say, tr
-from soul.gui.kit.widgets import add_action, add_shortcut, popup_menu
+from soul.gui.inbox.rows import GroupHeader, Header, MaybeHeader, grouped
+from soul.gui.kit.language import number, say, tr
+from soul.gui.kit.widgets import add_action, add_shortcut, key_names, popup_menu
 from soul.gui.saving.picker import DestinationPicker
 from soul.model.agents.registry import agent_name
 from soul.model.base.hidden_text import reveal_hidden
 from soul.model.base.text import shortened
+from soul.model.changes.changes import Change
 from soul.model.history.catalog import Exchange
 from soul.model.inbox.candidate import Candidate, Source
 from soul.model.inbox.decisions import Acceptance
 from soul.model.memory.destinations import Destination, InProject, OnlyMe, ProjectMemory
 
 LONGEST_ENTRY = 60
-PRIVATE_KEY = "P"
-ACTS_ON_ONE = (Act.EDIT, Act.DESTINATION, Act.SOURCES, Act.REPLACE, Act.FIX, Act.GUARD)
+PRIVATE_KEY, KEEP_ALL_KEY = "P", "Shift+A"
 # The exchanges of this many rows on each side are loaded too, so that the next card opens whole.
 ROWS_AHEAD = 3
 
@@ -42,22 +43,20 @@ def fill_sources(menu: QMenu, app: App, candidate: Candidate) -> None:
         add_action(menu, " · ".join(filter(None, facts)), open_turn).setEnabled(bool(source.turn))
 
 
-class CardList(CardView):
+class CardList(CardView[Candidate | Change]):
     def __init__(self, app: App, feed: InboxFeed) -> None:
-        super().__init__(app.theme, self._headline_of, self._card)
+        super().__init__(app.theme, tr("Pending Candidates"), self._headline_of, self._card)
         self._showing_dismissed = self._is_grouped = False
         self._app = app
         self._feed = feed
         self._wordings: dict[str, str] = {}  # edits that were left, not cancelled
         self._exchanges: dict[Source, Exchange | None] = {}
+        self._has_had_a_key = False
         self.cursor_settled.connect(self._load_exchanges)
         self.pressed_on.connect(self.act)
         app.time_passed.connect(self.redraw)
-        for act in ACTS_ON_ONE:
-            add_shortcut(self, KEYS[act], partial(self._act_on_opened, act), own_focus=True)
         for keys, handler in (
-            (KEYS[Act.ACCEPT], self.accept_selected),
-            (KEYS[Act.DISMISS], self.dismiss_selected),
+            (KEEP_ALL_KEY, self.keep_all),
             (PRIVATE_KEY, self.switch_privacy),
             ("Delete", self.dismiss_selected),
             ("Return", self._open_current),
@@ -66,30 +65,58 @@ class CardList(CardView):
             add_shortcut(self, keys, handler, own_focus=True)
         add_shortcut(self, QKeySequence.StandardKey.Undo, app.undo, own_focus=True)
 
+    @property
+    def selected_candidates(self) -> list[Candidate]:
+        return [entry for entry in self.selected if isinstance(entry, Candidate)]
+
     def show_listing(self, listing: Listing) -> None:
         # The dismissed are not grouped: the one to restore is usually the latest.
-        view, app = listing.view, self._app
+        view, app, changes = listing.view, self._app, listing.changes_here
         self._showing_dismissed, self._is_grouped = view.dismissed, not view.dismissed
+        if view.dismissed:
+            self.show_entries(listing.dismissed)
+            return
+        entries: list[Candidate | Change | Header] = []
+        if changes:
+            title = f"{tr('Changed since you looked')} · {number(len(changes))}"
+            entries += [GroupHeader(title, "changes", tr("Keep all")), *changes]
         project = app.project.path if app.project else None
-        entries: list[ListItem] = (
-            list(listing.dismissed)
-            if view.dismissed
-            else grouped(listing.suggested_here, self._feed.destination_of, app.label, project)
-        )
-        if listing.maybe_count and not view.dismissed:
+        entries += grouped(listing.suggested_here, self._feed.destination_of, app.label, project)
+        if listing.maybe_count:
             entries += [MaybeHeader(listing.maybe_count, view.maybe_open), *listing.maybe]
-        self.show_entries(entries)
+        # The first look for changes ends a moment after the cards have been listed.
+        self.show_entries(entries, leads=bool(changes) and not self._has_had_a_key)
 
-    def act(self, act: Act, entry: ListItem) -> None:
+    def press_key(self, key: str) -> None:
+        self._has_had_a_key = True
+        if key == KEYS[Act.ACCEPT]:
+            self.accept_selected()
+        elif key == KEYS[Act.DISMISS]:
+            self.dismiss_selected()
+        elif key == KEYS[Act.SOURCES] and self.opened:  # also before its exchange is loaded
+            self.act(Act.SOURCES, self.opened)
+        else:
+            super().press_key(key)
+
+    def keep_all(self) -> None:
+        self._feed.keep([entry for entry in self.cards.entries if isinstance(entry, Change)])
+
+    def act(self, act: Act, entry: Candidate | Change | Header) -> None:
         if isinstance(entry, MaybeHeader):
             self._feed.show(maybe_open=not entry.is_open)
-        elif isinstance(entry, Candidate) and self._offers(entry, act):
+        elif isinstance(entry, GroupHeader):
+            self.keep_all()
+        elif isinstance(entry, Change):
+            self._act_on_change(entry, act)
+        elif self._offers(entry, act):
             self._act_on(entry, act)
 
     def key_hints(self) -> list[tuple[str, str]]:
         """The open card's keys that are not on its buttons, with their titles."""
         titles = {Act.DESTINATION: tr("Move"), Act.EDIT: tr("Edit")}
         card = self.opened
+        if isinstance(card, Change):
+            return [(KEYS[Act.OPEN], tr("Open")), (key_names(KEEP_ALL_KEY), tr("Keep all"))]
         hints = [
             (KEYS[act], title) for act, title in titles.items() if card and self._offers(card, act)
         ]
@@ -99,7 +126,8 @@ class CardList(CardView):
 
     def accept_selected(self) -> None:
         # This never replaces a line.
-        chosen = self.selected
+        chosen = self.selected_candidates
+        self._feed.keep([entry for entry in self.selected if isinstance(entry, Change)])
         if len(chosen) == 1:
             self._act_on(chosen[0], Act.RESTORE if self._showing_dismissed else Act.ACCEPT)
         elif not self._showing_dismissed:
@@ -107,11 +135,13 @@ class CardList(CardView):
 
     def dismiss_selected(self) -> None:
         if not self._showing_dismissed:
-            self._feed.dismiss(self.selected)
+            self._feed.dismiss(self.selected_candidates)
 
     def switch_privacy(self) -> None:
         # Of several, all go the way that the first one goes.
-        moves = [(card, other) for card in self.selected if (other := self._other_side(card))]
+        moves = [
+            (card, other) for card in self.selected_candidates if (other := self._other_side(card))
+        ]
         for card, other in moves:
             if type(other) is type(moves[0][1]):
                 self._feed.place(card, other, None)
@@ -126,8 +156,22 @@ class CardList(CardView):
         elif entry:
             for title, act in self._card(entry).buttons:
                 add_action(menu, title, partial(self.act, act, entry))
-            fill_sources(menu.addMenu(tr("Sources")), self._app, entry)
+            if isinstance(entry, Candidate):
+                fill_sources(menu.addMenu(tr("Sources")), self._app, entry)
         menu.popup(event.globalPos())
+
+    def _act_on_change(self, change: Change, act: Act) -> None:
+        match act:
+            case Act.ACCEPT:
+                self._feed.keep([change])
+            case Act.REVERT:
+                self._feed.revert(change)
+            case Act.GIVE:
+                self._feed.give(change)
+            case Act.OPEN | Act.EDIT:
+                self._app.file_requested.emit(change.file, change.row)
+            case Act.SOURCES if change.turn:
+                self._app.turn_requested.emit(change.turn.id)
 
     def _act_on(self, candidate: Candidate, act: Act) -> None:
         match act:
@@ -135,6 +179,8 @@ class CardList(CardView):
                 self._feed.accept([replace(self._choice(candidate), replace=act is Act.REPLACE)])
             case Act.DISMISS:
                 self._feed.dismiss([candidate])
+            case Act.REMOVE:
+                self._feed.remove_note(candidate)
             case Act.RESTORE:
                 self._feed.restore(candidate)
             case Act.EDIT:
@@ -152,31 +198,32 @@ class CardList(CardView):
                     likely=candidate.said_in,
                     corner=self._below(candidate, act),
                 ).show()
-            case Act.SOURCES if len(candidate.sources) == 1 and candidate.sources[0].turn:
-                self._app.turn_requested.emit(candidate.sources[0].turn)
             case Act.SOURCES:
-                fill_sources(menu := popup_menu(self), self._app, candidate)
-                menu.popup(self._below(candidate, act))
+                self._show_sources(candidate)
+
+    def _show_sources(self, candidate: Candidate) -> None:
+        if len(candidate.sources) == 1 and candidate.sources[0].turn:
+            self._app.turn_requested.emit(candidate.sources[0].turn)
+        else:
+            fill_sources(menu := popup_menu(self), self._app, candidate)
+            menu.popup(self._below(candidate, Act.SOURCES))
 
     def _offers(self, candidate: Candidate, act: Act) -> bool:
         if act is Act.SOURCES and candidate.sources[0].turn:  # also before its exchange is loaded
             return True
         return any(piece.act is act for piece in self.layout_of(candidate).pieces)
 
-    def _act_on_opened(self, act: Act) -> None:
-        if self.opened:
-            self._reveal_cursor()
-            self.act(act, self.opened)
-
     def _open_current(self) -> None:
         if isinstance(self.current, MaybeHeader):
             self.act(Act.TOGGLE, self.current)
-        else:
-            self._act_on_opened(Act.EDIT)
+        elif self.opened:
+            self._reveal_cursor()
+            self.act(Act.EDIT, self.opened)
 
     def _load_exchanges(self) -> None:
         """Read the exchanges near the open card anew, so that a forgotten turn does not linger."""
         if self.opened:
+            self._feed.note_opened(self.opened)
             row, catalog = self._open_row.row(), self._app.soul.history.catalog
             near = self.cards.entries[max(row - ROWS_AHEAD, 0) : row + ROWS_AHEAD + 1]
             sources = [shown_source(entry) for entry in near if isinstance(entry, Candidate)]
@@ -199,7 +246,7 @@ class CardList(CardView):
         """The destination that switching privacy leads to: Only me, or back to Team."""
         choice = self._choice(candidate)
         root = choice.destination.project or next(iter(candidate.said_in), None)
-        if not root or self._showing_dismissed or candidate.repeat or choice.grants_access:
+        if not root or self._showing_dismissed or candidate.repeat or not choice.adds_a_line:
             return None
         return ProjectMemory(root) if isinstance(choice.destination, OnlyMe) else OnlyMe(root)
 
@@ -227,10 +274,17 @@ class CardList(CardView):
         offered = self._feed.offer(candidate)
         return replace(offered, text=self._wordings.get(candidate.id, offered.text))
 
-    def _headline_of(self, candidate: Candidate) -> Headline:
-        return headline_of(self._choice(candidate))
+    def _headline_of(self, entry: Candidate | Change) -> Headline:
+        if isinstance(entry, Change):
+            return replace(change_headline(self._app, entry), is_new=self._feed.is_new(entry))
+        is_new = (
+            entry.tier == "suggested" and not self._showing_dismissed and self._feed.is_new(entry)
+        )
+        return replace(headline_of(self._choice(entry)), is_new=is_new)
 
-    def _card(self, candidate: Candidate) -> Card:
+    def _card(self, candidate: Candidate | Change) -> Card:
+        if isinstance(candidate, Change):
+            return describe_change(self._app, candidate)
         return describe(
             self._app,
             self._choice(candidate),

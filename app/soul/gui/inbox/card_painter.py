@@ -6,7 +6,18 @@ from PySide6.QtCore import QPointF, QRect, QRectF, Qt
 from PySide6.QtGui import QFont, QPainter, QPen
 
 from soul.gui.inbox.card import Act
-from soul.gui.inbox.card_layout import BUTTON_PADDING, CHEVRON_ROOM, CardLayout, Piece, wrapped
+from soul.gui.inbox.card_layout import (
+    BUTTON_GAP,
+    BUTTON_PADDING,
+    CHEVRON_ROOM,
+    DIFF_INDENT,
+    DIFF_PADDING,
+    GAP,
+    CardLayout,
+    Piece,
+    header_link,
+    wrapped,
+)
 from soul.gui.inbox.rows import GroupHeader, MaybeHeader
 from soul.gui.kit.rows import highlight
 from soul.gui.kit.theme import Theme
@@ -17,6 +28,7 @@ INKS = {
     "text": "text",
     "row": "text",
     "said": "text",
+    "diff": "text",
     "plain": "text",
     "primary": "on_accent",
     "link": "accent",
@@ -54,6 +66,10 @@ class CardPainter:
         if isinstance(header, MaybeHeader):
             self._chevron(QPointF(8, line.center().y() + 1), down=header.is_open)
             line.setLeft(18)
+        elif header.link:
+            link = header_link(header.link, self._theme, area.width())
+            self._piece(link)
+            line.setRight(link.area.left() - GAP)
         painter.setPen(self._theme.colour("muted"))
         painter.setFont(self._theme.font("small", strong=True))
         title = painter.fontMetrics().elidedText(
@@ -74,6 +90,11 @@ class CardPainter:
                 marked = highlight(piece.text, piece.marked, self._theme.colour("selection"))
                 lines = wrapped(piece.text, font, area.width(), piece.first_line_inset)
                 lines.draw(painter, QPointF(area.topLeft()), [marked] if marked.length else [])
+            case "diff":
+                corner = QPointF(area.left() + DIFF_INDENT, area.top() + DIFF_PADDING)
+                wrapped(piece.text, font, area.width() - DIFF_INDENT - GAP).draw(painter, corner)
+                sign = wrapped("+" if piece.tone == "good" else "−", font, DIFF_INDENT)
+                sign.draw(painter, corner - QPointF(DIFF_INDENT - BUTTON_GAP, 0))
             case "menu":
                 painter.drawText(area.adjusted(4, 0, 0, 0), LEFT, piece.text)
                 self._chevron(QPointF(area.right() - CHEVRON_ROOM / 2 + 2, area.center().y() + 1))
@@ -90,6 +111,10 @@ class CardPainter:
             case "pill":
                 fill = "hover" if piece.tone == "muted" else f"{piece.tone}_soft"
                 self._box(area, fill, None, area.height() / 2)
+            case "dot":
+                self._box(area, "accent", None, area.height() / 2)
+            case "diff":
+                self._box(area, f"{piece.tone}_soft", None, 4)
             case "primary":
                 self._box(area, "accent_hover" if is_hovered else "accent", None, 6)
             case "plain":

@@ -1,6 +1,8 @@
 """The list of cards. Only the open one is measured, and only the rows on screen are drawn."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any, Generic
 
 from PySide6.QtCore import (
     QEvent,
@@ -15,28 +17,28 @@ from PySide6.QtCore import (
 from PySide6.QtGui import QMouseEvent, QPainter, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
-from soul.gui.inbox.card import Act, Card, Headline
-from soul.gui.inbox.card_layout import CardLayout, Piece, row_height, row_pieces
+from soul.gui.inbox.card import KEYS, Act, Card, Headline
+from soul.gui.inbox.card_layout import CardLayout, Piece, header_link, row_height, row_pieces
 from soul.gui.inbox.card_painter import CardPainter
 from soul.gui.inbox.rows import (
     CardModel,
     GroupHeader,
-    ListItem,
+    Header,
     MaybeHeader,
+    Subject,
     nearest_stop,
     successor,
 )
-from soul.gui.kit.language import tr
 from soul.gui.kit.rows import Index
 from soul.gui.kit.theme import Theme
-from soul.model.inbox.candidate import Candidate
+from soul.gui.kit.widgets import add_shortcut
 from soul.model.memory.journal import UNDO_DEPTH
 
 CARD_MARGIN, SCROLL_STEP = 2, 24
 ONLY_THIS = QItemSelectionModel.SelectionFlag.ClearAndSelect
 
 
-class CardView(QTableView):
+class CardView(QTableView, Generic[Subject]):
     """Shows the cards, as a one-column table: a list view would measure every row anew."""
 
     pressed_on = Signal(object, object)  # an Act and its entry
@@ -45,13 +47,14 @@ class CardView(QTableView):
     def __init__(
         self,
         theme: Theme,
-        headline: Callable[[Candidate], Headline],
-        describe: Callable[[Candidate], Card],
+        name: str,
+        headline: Callable[[Subject], Headline],
+        describe: Callable[[Subject], Card],
     ) -> None:
         super().__init__(showGrid=False)
         self.setTabKeyNavigation(False)
         self.theme = theme
-        self.cards = CardModel(self)
+        self.cards = CardModel(self._spoken, self)
         self.hovered: tuple[str, Act | None] = ("", None)
         self._headline = headline
         self._describe = describe
@@ -60,7 +63,7 @@ class CardView(QTableView):
         self._pressed_open = ""  # the card that was open already when it was last pressed
         self._departed: list[str] = []
         self._layouts: dict[str, CardLayout] = {}
-        self.setAccessibleName(tr("Pending Candidates"))
+        self.setAccessibleName(name)
         self.setModel(self.cards)
         self.setItemDelegate(_CardDelegate(self))
         self.setMouseTracking(True)
@@ -75,28 +78,31 @@ class CardView(QTableView):
         self.verticalHeader().hide()
         self.selectionModel().selectionChanged.connect(self._follow_selection)
         theme.changed.connect(self.redraw)
+        for key in set(KEYS.values()):
+            add_shortcut(self, key, partial(self.press_key, key), own_focus=True)
 
     @property
-    def current(self) -> ListItem | None:
+    def current(self) -> Subject | Header | None:
         row = self.currentIndex().row()
         return self.cards.entries[row] if row >= 0 else None
 
     @property
-    def selected(self) -> list[Candidate]:
+    def selected(self) -> list[Subject]:
         entries = [self.cards.entries[row] for row in self._selected_rows()]
-        return [entry for entry in entries if isinstance(entry, Candidate)]
+        return [entry for entry in entries if not isinstance(entry, Header)]
 
     @property
-    def opened(self) -> Candidate | None:
+    def opened(self) -> Subject | None:
         """The open card, which is the selected one unless several are selected."""
         entry = self.cards.entries[self._open_row.row()] if self._open_row.isValid() else None
-        return entry if isinstance(entry, Candidate) else None
+        return entry if not isinstance(entry, Header) else None
 
-    def show_entries(self, entries: Sequence[ListItem]) -> None:
+    def show_entries(self, entries: Sequence[Subject | Header], *, leads: bool = False) -> None:
         """Show other rows, keeping the person's place.
 
         The cursor stays on its card. When that goes, the next undecided one takes its place. A card
-        that an undo brings back gets the cursor, and an unattended list stays at its top.
+        that an undo brings back gets the cursor, and an unattended list stays at its top. With
+        `leads`, so does one that has the keyboard.
         """
         before, current, chosen = list(self.cards.entries), self.current, self.selected
         first_chosen = min(self._selected_rows(), default=0)
@@ -104,10 +110,10 @@ class CardView(QTableView):
         rows = {entry.id: number for number, entry in enumerate(entries)}
         returned = [rows[gone] for gone in self._departed if gone in rows]
         self._departed = [gone for gone in self._departed[-UNDO_DEPTH:] if gone not in rows]
-        self._departed += [candidate.id for candidate in chosen if candidate.id not in rows]
+        self._departed += [item.id for item in chosen if item.id not in rows]
         if returned:
             row = min(returned)
-        elif is_at_top and not self.hasFocus():
+        elif is_at_top and (not self.hasFocus() or leads):
             row = 0
         elif current and current.id in rows:
             row = rows[current.id]
@@ -129,8 +135,16 @@ class CardView(QTableView):
             self._reveal_cursor()
         self.cursor_settled.emit()
 
-    def go_to(self, candidate: Candidate) -> None:
-        if (row := self._row_of(candidate)) >= 0:
+    def press_key(self, key: str) -> None:
+        """Do what the open card offers under a key."""
+        if item := self.opened:
+            self._reveal_cursor()
+            offered = (piece.act for piece in self.layout_of(item).pieces if piece.act)
+            if act := next((act for act in offered if KEYS.get(act) == key), None):
+                self.pressed_on.emit(act, item)
+
+    def go_to(self, item: Subject) -> None:
+        if (row := self._row_of(item)) >= 0:
             self._put_cursor(row)
             self._reveal_cursor()
 
@@ -142,23 +156,23 @@ class CardView(QTableView):
         if was_in_view and self._open_row.isValid():
             self.scrollTo(self._open_row)
 
-    def row_pieces_of(self, candidate: Candidate) -> list[Piece]:
-        return row_pieces(self._headline(candidate), self.theme, self.viewport().width())
+    def row_pieces_of(self, item: Subject) -> list[Piece]:
+        return row_pieces(self._headline(item), self.theme, self.viewport().width())
 
-    def layout_of(self, candidate: Candidate) -> CardLayout:
-        if candidate.id not in self._layouts:
-            card = self._describe(candidate)
-            self._layouts[candidate.id] = CardLayout(card, self.theme, self.viewport().width())
-        return self._layouts[candidate.id]
+    def layout_of(self, item: Subject) -> CardLayout:
+        if item.id not in self._layouts:
+            card = self._describe(item)
+            self._layouts[item.id] = CardLayout(card, self.theme, self.viewport().width())
+        return self._layouts[item.id]
 
-    def row_area(self, candidate: Candidate) -> QRect:
-        return self.visualRect(self.cards.index(self._row_of(candidate)))
+    def row_area(self, item: Subject) -> QRect:
+        return self.visualRect(self.cards.index(self._row_of(item)))
 
-    def area_of(self, candidate: Candidate, act: Act) -> QRect:
+    def area_of(self, item: Subject, act: Act) -> QRect:
         """Find the open card's control for `act`, or else its text, in the viewport."""
-        layout = self.layout_of(candidate)
+        layout = self.layout_of(item)
         areas = (piece.area for piece in layout.pieces if piece.act is act)
-        top = self.row_area(candidate).top() + CARD_MARGIN
+        top = self.row_area(item).top() + CARD_MARGIN
         return next(areas, layout.area_of("text")).translated(0, top)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -181,7 +195,9 @@ class CardView(QTableView):
     def mousePressEvent(self, event: QMouseEvent) -> None:
         point = event.position().toPoint()
         entry, act = self._hit(point)
-        self._pressed_open = entry.id if entry and entry is self.opened else ""
+        self._pressed_open = opened.id if (opened := self.opened) and entry is opened else ""
+        if isinstance(entry, GroupHeader) and act:
+            self.pressed_on.emit(act, entry)
         if entry is None or isinstance(entry, GroupHeader):
             return
         if event.modifiers() or event.button() != Qt.MouseButton.LeftButton:
@@ -211,14 +227,23 @@ class CardView(QTableView):
     def keyboardSearch(self, search: str) -> None:
         """Letters are commands here."""
 
-    def _hit(self, point: QPoint) -> tuple[ListItem | None, Act | None]:
+    def _hit(self, point: QPoint) -> tuple[Subject | Header | None, Act | None]:
         row = self.rowAt(point.y())
         entry = self.cards.entries[row] if row >= 0 else None
-        if not isinstance(entry, Candidate) or entry is not self.opened:
-            return entry, Act.TOGGLE if isinstance(entry, MaybeHeader) else None
-        inside = point - QPoint(0, self.rowViewportPosition(row) + CARD_MARGIN)
-        hits = (piece.act for piece in self.layout_of(entry).pieces if piece.area.contains(inside))
-        return entry, next(hits, None)
+        if entry is None or isinstance(entry, MaybeHeader):
+            return entry, Act.TOGGLE if entry else None
+        inside = point - QPoint(0, self.rowViewportPosition(row))
+        if isinstance(entry, GroupHeader):
+            pieces = [header_link(entry.link, self.theme, self.viewport().width())]
+        elif entry is self.opened:
+            pieces, inside = self.layout_of(entry).pieces, inside - QPoint(0, CARD_MARGIN)
+        else:
+            pieces = self.row_pieces_of(entry)
+        return entry, next((p.act for p in pieces if p.text and p.area.contains(inside)), None)
+
+    def _spoken(self, item: Subject) -> str:
+        card = self._describe(item)
+        return " ".join(filter(None, (card.headline.text, card.cause, card.reason)))
 
     def _hover(self, entry: str, act: Act | None) -> None:
         if (entry, act) != self.hovered:
@@ -227,8 +252,8 @@ class CardView(QTableView):
             self.viewport().setCursor(shape)
             self.viewport().update()
 
-    def _row_of(self, candidate: Candidate) -> int:
-        return next((n for n, e in enumerate(self.cards.entries) if e.id == candidate.id), -1)
+    def _row_of(self, item: Subject) -> int:
+        return next((n for n, e in enumerate(self.cards.entries) if e.id == item.id), -1)
 
     def _selected_rows(self) -> list[int]:
         spans = self.selectionModel().selection().toList()
@@ -259,7 +284,7 @@ class CardView(QTableView):
             self.verticalHeader().setDefaultSectionSize(usual)
         if self._open_row.isValid():
             self.setRowHeight(self._open_row.row(), usual)
-        chosen = [row for row in self._selected_rows() if isinstance(entries[row], Candidate)]
+        chosen = [row for row in self._selected_rows() if not isinstance(entries[row], Header)]
         row = chosen[0] if len(chosen) == 1 else -1
         self._open_row = QPersistentModelIndex(self.cards.index(row))
         if opened := self.opened:
@@ -269,7 +294,7 @@ class CardView(QTableView):
 
 
 class _CardDelegate(QStyledItemDelegate):
-    def __init__(self, view: CardView) -> None:
+    def __init__(self, view: CardView[Any]) -> None:
         super().__init__(view)
         self._view = view
 
@@ -282,7 +307,7 @@ class _CardDelegate(QStyledItemDelegate):
         painter.translate(option.rect.topLeft())
         artist = CardPainter(painter, view.theme)
         is_hovered, act = view.hovered[0] == entry.id, view.hovered[1]
-        if not isinstance(entry, Candidate):
+        if isinstance(entry, Header):
             artist.header(entry, area, focused=focused)
         elif entry is view.opened:
             painter.translate(0, CARD_MARGIN)

@@ -1,11 +1,11 @@
-"""The candidates, loaded off the GUI thread and shared by the pane, the tray and quick edit."""
+"""The cards, loaded off the GUI thread and shared by the pane, the tray and quick edit."""
 
 import time
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -14,14 +14,18 @@ from PySide6.QtCore import QObject, Signal
 from soul.gui.app import App
 from soul.gui.inbox.card import saved_news
 from soul.gui.kit.workers import delayed
-from soul.gui.saving.saver import NewLine, Saver
+from soul.gui.saving.saver import NewLine, Saver, remove_notes, removing_notes
 from soul.model.base.messages import SoulError
 from soul.model.briefing.reports import Fix
 from soul.model.inbox.candidate import Candidate
 from soul.model.inbox.decisions import Acceptance, acceptable_together
-from soul.model.inbox.kinds import Repeat
+from soul.model.inbox.kinds import AgentNote, Repeat
 from soul.model.memory.destinations import Destination
 
+if TYPE_CHECKING:
+    from soul.model.changes.changes import Change
+
+LOOKED = "looked"
 SHORTEST_REST_MILLISECONDS, LONGEST_REST_MILLISECONDS = 50, 700
 # During a first scan the store changes all the time; loading may take this share of it.
 BUSY_SHARE = 0.1
@@ -41,6 +45,16 @@ class Listing(Struct, frozen=True):
     maybe: Sequence[Candidate] = ()
     maybe_count: int = 0
     dismissed: Sequence[Candidate] = ()
+    changes: Sequence["Change"] = ()  # likewise
+
+    @property
+    def waiting(self) -> list["Change | Candidate"]:
+        return [*self.changes, *self.suggested]
+
+    @property
+    def changes_here(self) -> list["Change"]:
+        project = self.view.project
+        return [one for one in self.changes if not project or one.project in (None, project)]
 
     @property
     def suggested_here(self) -> list[Candidate]:
@@ -53,7 +67,8 @@ class Listing(Struct, frozen=True):
             for group in (self.suggested, self.maybe, self.dismissed)
         )
         count = self.maybe_count - (len(self.maybe) - len(maybe))
-        return Listing(self.view, suggested, maybe, count, dismissed)
+        changes = [change for change in self.changes if change.id not in gone]
+        return Listing(self.view, suggested, maybe, count, dismissed, changes)
 
 
 class InboxFeed(QObject):
@@ -70,6 +85,8 @@ class InboxFeed(QObject):
         self._loading = self._outdated = False
         self._deciding: set[str] = set()  # hidden, while their decisions wait to be written
         self._placing: dict[str, tuple[Destination, str | None]] = {}  # chosen, perhaps not stored
+        self._looked_at = float(str(app.window_state.value(LOOKED, "inf")))
+        self._opened: set[str] = set()  # since then
         app.outdated.connect(self._reload_soon)
         app.agents_changed.connect(self._reload_soon)
 
@@ -82,6 +99,17 @@ class InboxFeed(QObject):
         self._loading, self._outdated = True, False
         view = self.view
         self._app.reads.run(self, lambda: self._load(view), self._take, self._give_up)
+
+    def is_new(self, entry: "Change | Candidate") -> bool:
+        """Whether it has come since the window was last closed, and has not been opened."""
+        return entry.seen_at > self._looked_at and entry.id not in self._opened
+
+    def note_opened(self, entry: "Change | Candidate") -> None:
+        self._opened.add(entry.id)
+
+    def note_looked(self) -> None:
+        self._looked_at, self._opened = self._app.soul.storage.clock(), set()
+        self._app.window_state.setValue(LOOKED, self._looked_at)
 
     def offer(self, candidate: Candidate) -> Acceptance:
         offered = Acceptance.as_offered(candidate)
@@ -112,7 +140,30 @@ class InboxFeed(QObject):
         if choices:
             with self._hiding([choice.candidate for choice in taken]):
                 news = partial(saved_news, self._app, taken)
-                self._saver.save(lines, write, partial(self.accept, choices), news=news)
+                kinds = [(c.candidate.kind, c.candidate.sources[0].project) for c in taken]
+                notes = [(kind.note, at) for kind, at in kinds if isinstance(kind, AgentNote)]
+                again, offers = partial(self.accept, choices), removing_notes(self._app, notes)
+                self._saver.save(lines, write, again, news=news, offers=offers)
+
+    def keep(self, changes: Sequence["Change"]) -> None:
+        if changes:
+            with self._hiding(changes):
+                self._app.change(partial(self._app.soul.changes.keep, changes))
+
+    def revert(self, change: "Change") -> None:
+        with self._hiding([change]):
+            self._app.change(partial(self._app.soul.changes.revert, change))
+
+    def give(self, change: "Change") -> None:
+        """Keep a new note, and save its rule for every agent."""
+        if change.note:
+            self.keep([change])
+            self._saver.give(change.note)
+
+    def remove_note(self, candidate: Candidate) -> None:
+        if isinstance(kind := candidate.kind, AgentNote):
+            with self._hiding([candidate]):
+                remove_notes(self._app, [(kind.note, candidate.sources[0].project)])
 
     def dismiss(self, candidates: Sequence[Candidate]) -> None:
         if candidates:
@@ -133,9 +184,9 @@ class InboxFeed(QObject):
                 self._app.file_requested.emit(line.file, before.count("\n"))
 
     @contextmanager
-    def _hiding(self, candidates: Sequence[Candidate]) -> Iterator[None]:
+    def _hiding(self, entries: Sequence["Change | Candidate"]) -> Iterator[None]:
         """Hide cards at once, so that the next key meets the next one. Failure returns them."""
-        decided = {candidate.id for candidate in candidates}
+        decided = {entry.id for entry in entries}
 
         def release() -> None:
             self._deciding -= decided
@@ -155,9 +206,14 @@ class InboxFeed(QObject):
     def _load(self, view: View) -> tuple[Listing, float]:
         started, inbox = time.thread_time(), self._app.soul.inbox
         maybe = inbox.pending(view.project, "maybe") if view.maybe_open else []
+        changes, cards = self._app.soul.changes.unseen(), inbox.pending(tier="suggested")
+        unseen = {change.note.id for change in changes if change.note}  # its card comes afterwards
         listing = Listing(
             view,
-            suggested=inbox.pending(tier="suggested"),
+            changes=changes,
+            suggested=[
+                c for c in cards if not (isinstance(c.kind, AgentNote) and c.kind.note in unseen)
+            ],
             maybe=maybe,
             maybe_count=len(maybe) if view.maybe_open else inbox.store.count_maybe(view.project),
             dismissed=inbox.dismissed() if view.dismissed else [],

@@ -73,7 +73,8 @@ class Filter(Picker):
         counts: Counter[Path | None] = Counter(
             path for card in suggested for path in {card.destination.project, *card.said_in}
         )
-        counts[None] = len(suggested)
+        counts.update(change.project for change in feed.listing.changes)
+        counts[None] = len(feed.listing.waiting)
 
         def row_for(path: Path | None, title: str, detail: str = "") -> Row:
             return Row((path, False), title, detail, number(counts[path]) if counts[path] else "")
@@ -165,7 +166,7 @@ class InboxPane(SidePane):
 
     def _show_listing(self) -> None:
         listing = self._feed.listing
-        view, count = listing.view, len(listing.suggested_here)
+        view, count = listing.view, len(listing.suggested_here) + len(listing.changes_here)
         self.cards.show_listing(listing)
         self.count.setText(number(count))
         self.count.setVisible(count > 0)

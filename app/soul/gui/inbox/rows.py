@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, Generic, Protocol, TypeVar
 
 from msgspec import Struct
 from PySide6.QtCore import QAbstractListModel, QModelIndex, QObject, Qt
 
-from soul.gui.kit.language import number, say, tr
+from soul.gui.kit.language import number, tr
 from soul.gui.kit.rows import Index
 from soul.model.base.merge import hunks
 from soul.model.inbox.candidate import Candidate
@@ -17,6 +17,7 @@ from soul.model.memory.destinations import KINDS, Destination, ProjectMemory
 class GroupHeader(Struct, frozen=True):
     title: str
     id: str
+    link: str = ""  # which keeps all of its changes
 
 
 class MaybeHeader(Struct, frozen=True):
@@ -29,7 +30,13 @@ class MaybeHeader(Struct, frozen=True):
         return f"{tr('Maybe')} · {number(self.count)}"
 
 
-ListItem = Candidate | GroupHeader | MaybeHeader
+class Identified(Protocol):
+    @property
+    def id(self) -> str: ...
+
+
+Subject = TypeVar("Subject", bound=Identified)  # what a card stands for
+Header = GroupHeader | MaybeHeader
 
 
 def grouped(
@@ -37,7 +44,7 @@ def grouped(
     destination_of: Callable[[Candidate], Destination],
     name_of: Callable[[Destination], str],
     current_project: Path | None,
-) -> list[ListItem]:
+) -> list[Candidate | Header]:
     """Sort cards into one group for each project.
 
     The groups' order does not depend on their cards, so a decision never shuffles them.
@@ -55,19 +62,20 @@ def grouped(
         is_elsewhere = place.project != current_project
         return KINDS.index(type(place)), is_elsewhere, names[place].casefold(), place.key
 
-    entries: list[ListItem] = []
+    entries: list[Candidate | Header] = []
     for place in sorted(by_place, key=order):
         cards = by_place[place]
         entries += [GroupHeader(f"{names[place]} · {number(len(cards))}", place.key), *cards]
     return entries
 
 
-class CardModel(QAbstractListModel):
-    def __init__(self, parent: QObject) -> None:
+class CardModel(QAbstractListModel, Generic[Subject]):
+    def __init__(self, spoken: Callable[[Subject], str], parent: QObject) -> None:
         super().__init__(parent)
-        self.entries: list[ListItem] = []
+        self.entries: list[Subject | Header] = []
+        self._spoken = spoken
 
-    def show(self, entries: Sequence[ListItem]) -> None:
+    def show(self, entries: Sequence[Subject | Header]) -> None:
         """Take new rows one stretch at a time, so that selection, scroll and an edit stay."""
         changes = hunks([entry.id for entry in self.entries], [entry.id for entry in entries])
         by_id = {entry.id: entry for entry in entries}
@@ -89,25 +97,23 @@ class CardModel(QAbstractListModel):
         if role not in (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.AccessibleTextRole):
             return None
         entry = self.entries[index.row()]
-        if not isinstance(entry, Candidate):
-            return entry.title
-        return f"{entry.content} {say(entry.reason)}"
+        return entry.title if isinstance(entry, Header) else self._spoken(entry)
 
 
-def nearest_stop(entries: Sequence[ListItem], row: int, *, upward: bool = False) -> int:
+def nearest_stop(entries: Sequence[Identified], row: int, *, upward: bool = False) -> int:
     """Find the nearest row that the cursor may rest on, which a group's header is not."""
     if 0 <= row < len(entries) and isinstance(entries[row], GroupHeader):
         return row - 1 if upward and row else row + 1
     return row
 
 
-def successor(before: Sequence[ListItem], row: int, rows: Mapping[str, int]) -> int:
+def successor(before: Sequence[Identified], row: int, rows: Mapping[str, int]) -> int:
     """The new row of the next card that is left, or else of the one before.
 
     It does not go on past the Maybe header, so that a run of A's never accepts what lies below.
     """
     for neighbours in (before[row:], reversed(before[:row])):
         left = (e for e in neighbours if e.id in rows and not isinstance(e, GroupHeader))
-        if isinstance(entry := next(left, None), Candidate):
+        if (entry := next(left, None)) and not isinstance(entry, Header):
             return rows[entry.id]
     return 0

@@ -1,4 +1,4 @@
-"""Current Project: its memory, state, references and history."""
+"""Current Project: its memory, its agents' notes, state, references and history."""
 
 # ruff: noqa: PLC0415
 
@@ -13,13 +13,21 @@ from PySide6.QtWidgets import QStackedWidget, QWidget
 from soul.gui.app import App
 from soul.gui.kit.banner import Actions
 from soul.gui.kit.folders import pick_folder
-from soul.gui.kit.language import tr
+from soul.gui.kit.language import number, tr
 from soul.gui.kit.layouts import PANE_MARGINS, column, frame, row
 from soul.gui.kit.pane import Pane
 from soul.gui.kit.picker import Picker, matching
 from soul.gui.kit.rows import Row
-from soul.gui.kit.widgets import ElidedLabel, PopupButton, button, empty_note, literal
-from soul.gui.kit.workers import Probe
+from soul.gui.kit.widgets import (
+    ElidedLabel,
+    PopupButton,
+    button,
+    empty_note,
+    label,
+    literal,
+    set_tone,
+)
+from soul.gui.kit.workers import Probe, delayed
 from soul.gui.panes.folders import LookalikeBanner
 from soul.gui.panes.memory_page import MemoryPage
 from soul.gui.statuses import status_of
@@ -30,13 +38,16 @@ from soul.model.projects.project import Project, ProjectChange
 
 if TYPE_CHECKING:
     from soul.gui.panes.history_tab import HistoryTab
+    from soul.gui.panes.notes_tab import NotesTab
     from soul.gui.panes.references import ReferencesEditor
     from soul.gui.panes.state_tab import StateTab
+    from soul.model.notes import NoteListing
 
 
 WIDTH, MOST_ROWS = 400, 60
 Page = TypeVar("Page", bound=QWidget)
-TEAM, ONLY_ME, STATE, REFERENCES, HISTORY = range(5)
+TEAM, ONLY_ME, NOTES, STATE, REFERENCES, HISTORY = range(6)
+NOTES_MILLISECONDS = 700
 
 
 class Switcher(Picker):
@@ -73,8 +84,17 @@ class ProjectPane(Pane):
         self.switch = PopupButton(self.open_switcher, tr("Switch project"))
         self.updated = ElidedLabel()
         self.tabs = self.add_tabs(
-            tr("Team"), tr("Only me"), tr("State"), tr("References"), tr("History")
+            tr("Team"),
+            tr("Only me"),
+            tr("Agents' notes"),
+            tr("State"),
+            tr("References"),
+            tr("History"),
         )
+        self.conflicts = label(role="pill")  # among the agents' notes
+        self.conflicts.setParent(self.tabs)
+        self.conflicts.hide()
+        set_tone(self.conflicts, "warning")
         self.lookalike = LookalikeBanner(app)
         self._pages = QStackedWidget()
         self.memory = self._add_page(MemoryPage(app))
@@ -84,13 +104,21 @@ class ProjectPane(Pane):
         header = row(self.title, self.switch, None, self.updated, spacing=12)
         bar = row(self.tabs, None)
         self.setLayout(column(header, self.lookalike, bar, (self._pages, 1), margins=PANE_MARGINS))
+        self._notes_soon = delayed(self, NOTES_MILLISECONDS, self._load_notes)
         self._files = Probe(self._file_signatures)
         self.tabs.currentChanged.connect(self._show_project)
         self.memory.strip.opened.connect(lambda: self.show_tab(self.tabs, STATE))
         app.project_changed.connect(self._show_project)
+        app.outdated.connect(self._follow_notes)
         app.time_passed.connect(self._show_files)
         app.pulsed.connect(self._look)
         self._show_project()
+
+    @cached_property
+    def notes(self) -> "NotesTab":
+        from soul.gui.panes.notes_tab import NotesTab
+
+        return self._add_page(NotesTab(self._app))
 
     @cached_property
     def state_tab(self) -> "StateTab":
@@ -118,6 +146,8 @@ class ProjectPane(Pane):
             self._welcome.setFocus()
         elif tab in (TEAM, ONLY_ME):
             self.editor.take_keys()
+        elif tab == NOTES and self.notes.list.isVisible():
+            self.notes.list.setFocus()
         elif tab == STATE and self.state_tab.body.isEnabled():
             self.state_tab.body.setFocus()
         elif tab == HISTORY and self.history.list.rows:
@@ -180,7 +210,10 @@ class ProjectPane(Pane):
         self.switch.setText(literal(shortened(project.title, 20)))
         count = f"  {len(project.reference_dirs)}" if project.reference_dirs else ""
         self.tabs.setTabText(REFERENCES, tr("References") + count)
-        if tab == STATE:
+        self._load_notes()
+        if tab == NOTES:
+            self._pages.setCurrentWidget(self.notes)
+        elif tab == STATE:
             self._show_page(self.state_tab, project)
         elif tab == REFERENCES:
             self._show_page(self.references, project)
@@ -195,6 +228,32 @@ class ProjectPane(Pane):
     ) -> None:
         page.show_project(project)
         self._pages.setCurrentWidget(page)
+
+    def _follow_notes(self) -> None:
+        if self.tabs.currentIndex() == NOTES:
+            self._load_notes()
+        elif self.isVisible():  # for the tab's count
+            self._notes_soon.start()
+
+    def _load_notes(self) -> None:
+        if project := self._app.project:
+            soul, show = self._app.soul, partial(self._show_notes, project.path)
+            # A broken database is reported elsewhere.
+            self._app.reads.run(
+                self.tabs, lambda: soul.notes.of(project.path), show, lambda _: None
+            )
+
+    def _show_notes(self, root: Path, listing: "NoteListing") -> None:
+        conflicts = sum(report.state == "conflict" for report in listing.reports)
+        self.conflicts.setText(number(conflicts))
+        self.conflicts.adjustSize()
+        shown = self.conflicts if conflicts else None
+        self.tabs.setTabButton(NOTES, self.tabs.ButtonPosition.RightSide, shown)
+        if self.tabs.currentIndex() == NOTES:
+            had_keys = self.tabs.hasFocus() and not self.notes.list.isVisible()
+            self.notes.show_notes(listing, root)
+            if had_keys:
+                self.take_keys()
 
     def _file_signatures(self) -> object:
         if project := self._app.project:

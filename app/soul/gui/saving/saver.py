@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from PySide6.QtCore import QObject
@@ -22,6 +23,7 @@ from soul.model.memory.markdown.insertion import clean_line
 
 if TYPE_CHECKING:
     from soul.model.inbox.cautions import Caution
+    from soul.model.memory.notes.reading import Note
 
 MOST_LINES_TRACED = 5
 
@@ -31,6 +33,17 @@ class NewLine(NamedTuple):
     destination: Destination
     known: Line | None = None  # a saved line that the person is looking at already
     origin: Destination | None = None  # whose lines it has stood among until now
+
+
+def removing_notes(app: App, notes: Sequence[tuple[str, Path | None]]) -> Actions:
+    """Offer to remove notes that memory now has, each given by its id and its project."""
+    title = tr("Remove the note") if len(notes) == 1 else tr("Remove the notes")
+    return [(title, partial(remove_notes, app, notes))] if notes else []
+
+
+def remove_notes(app: App, notes: Sequence[tuple[str, Path | None]]) -> None:
+    for note in notes:
+        app.change(partial(lambda one: app.soul.notes.remove(app.soul.notes.get(*one)), note))
 
 
 class Saver(QObject):
@@ -52,11 +65,26 @@ class Saver(QObject):
         heading: str | None = None,
         on_saved: Callable[[bool], object] | None = None,
         replacing: Line | None = None,
+        offers: Actions = (),
     ) -> None:
-        again = partial(self.jot, text, destination, heading, on_saved)
+        again = partial(self.jot, text, destination, heading, on_saved, offers=offers)
         remember = self._app.soul.lines.remember
         write = partial(remember, text, destination, heading, replacing)
-        self.save([NewLine(text, destination, replacing)], write, again, on_saved, replace=again)
+        self.save(
+            [NewLine(text, destination, replacing)],
+            write,
+            again,
+            on_saved,
+            replace=again,
+            offers=offers,
+        )
+
+    def give(
+        self, note: "Note", destination: Destination | None = None, heading: str | None = None
+    ) -> None:
+        """Save what an agent has noted, so that every agent has it."""
+        removing = removing_notes(self._app, [(note.id, note.store.project)])
+        self.jot(note.line, destination or note.place, heading, offers=removing)
 
     def save(
         self,
@@ -67,6 +95,7 @@ class Saver(QObject):
         *,
         news: Callable[[], str] = str,
         replace: Callable[[Line], object] | None = None,
+        offers: Actions = (),
     ) -> None:
         """Save lines, and tell `on_saved` whether they reach every agent."""
         shown = set(self._shown)
@@ -84,7 +113,7 @@ class Saver(QObject):
                 tell = partial(self._tell_if_missed, on_saved)
                 self._app.writes.run(self, partial(self._first_missed, lines), tell)
 
-        self._app.change(write_unless_held, self, finish, self._report, news=news)
+        self._app.change(write_unless_held, self, finish, self._report, news=news, offers=offers)
 
     def _cautions(self, lines: Sequence[NewLine]) -> Iterator[tuple[NewLine, "Caution"]]:
         for line in lines:

@@ -12,6 +12,7 @@ from soul.gui.app import App
 from soul.gui.kit.language import counted, tr
 from soul.gui.kit.picker import matching
 from soul.gui.kit.rows import Row
+from soul.model.agents.instructions import NoteStore
 from soul.model.agents.registry import agent_name
 from soul.model.history.catalog import Hit
 from soul.model.history.search.query import Query
@@ -78,8 +79,13 @@ def _recent(app: App, filters: Filters) -> Iterator[Row]:
 
 
 def _line_row(app: App, hit: LineHit) -> Row:
-    place = app.full_label(hit.line.destination)
-    return Row(hit.line, hit.snippet.text, place, matches=hit.snippet.ranges)
+    place = hit.line.place
+    name = (
+        tr("{agent}'s notes", agent=agent_name(place.agent))
+        if isinstance(place, NoteStore)
+        else app.full_label(place)
+    )
+    return Row(hit.line, hit.snippet.text, name, matches=hit.snippet.ranges)
 
 
 def _session_rows(app: App, hits: list[Hit]) -> list[Row]:

@@ -4,6 +4,7 @@ import time
 import traceback
 from collections.abc import Sequence
 from types import TracebackType
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QGuiApplication, QIcon
@@ -22,7 +23,6 @@ from soul.gui.monitor import ChangeMonitor
 from soul.gui.overview.feed import OverviewFeed
 from soul.gui.shell.instance import Request
 from soul.gui.shell.menus import fill_menu_bar
-from soul.gui.shell.quick import QuickWindow
 from soul.gui.shell.tray import Tray
 from soul.gui.shell.window import MainWindow
 from soul.model.base.locations import resource
@@ -30,6 +30,9 @@ from soul.model.base.messages import SoulError
 from soul.model.base.secrets import mask_secrets
 from soul.model.core import Soul
 from soul.model.storage.notices import ERROR_LOG
+
+if TYPE_CHECKING:
+    from soul.gui.shell.quick import QuickWindow
 
 LARGEST_LOG = 1_000_000
 # Watching and the inbox follow the window's first paint, or this long if it never comes.
@@ -137,6 +140,7 @@ class Desktop(QObject):
             self.window = MainWindow(self.app, self.feed, self.overview, self.monitor)
             fill_menu_bar(self.window, self.app)
             self.window.painted.connect(self._start_now)
+            self.window.closed.connect(self.feed.note_looked)
             self.window.closed.connect(self._leave_unless_reachable)
             self.window.quit_requested.connect(self.quit)
             self.window.quick_requested.connect(self.show_quick)
@@ -149,6 +153,8 @@ class Desktop(QObject):
     def show_quick(self) -> None:
 
         if self.quick is None:
+            from soul.gui.shell.quick import QuickWindow  # noqa: PLC0415 - it brings the cards
+
             self.quick = QuickWindow(self.app, self.feed)
             self.quick.closed.connect(self._leave_unless_reachable)
             self.quick.main_window_requested.connect(self.show_window)
@@ -236,6 +242,8 @@ class Desktop(QObject):
     def _discard_windows(self) -> None:
         if self.window:
             self.window.remember_geometry()
+            if self.window.isVisible():
+                self.feed.note_looked()
         for window in (self.window, self.quick):
             if window:
                 window.hide()

@@ -130,9 +130,9 @@ class QuickWindow(QWidget):
             self.close()
 
     def _show_candidates(self) -> None:
-        suggested = self._feed.listing.suggested
-        self.cards.show_entries(suggested[:TOP_CANDIDATES])
-        self.cards.setVisible(bool(suggested))
-        self._empty.setVisible(not suggested)
-        count = f"  {number(len(suggested))}" if suggested else ""
+        waiting = self._feed.listing.waiting
+        self.cards.show_entries(waiting[:TOP_CANDIDATES])
+        self.cards.setVisible(bool(waiting))
+        self._empty.setVisible(not waiting)
+        count = f"  {number(len(waiting))}" if waiting else ""
         self.tabs.setTabText(0, tr("Pending Candidates") + count)

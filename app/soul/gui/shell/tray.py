@@ -63,7 +63,7 @@ class Tray(QSystemTrayIcon):
             self.quick_requested.emit()
 
     def _take_listing(self) -> None:
-        waiting = {candidate.id for candidate in self._feed.listing.suggested}
+        waiting = {entry.id for entry in self._feed.listing.waiting}
         if len(waiting) != self.count:
             self.count = len(waiting)
             self.setIcon(_icon_with_count(self._app.theme, self.count))
@@ -74,14 +74,21 @@ class Tray(QSystemTrayIcon):
             self.batch.start()
 
     def _notify(self) -> None:
-        waiting = {candidate.id for candidate in self._feed.listing.suggested}
+        waiting = {entry.id for entry in self._feed.listing.waiting}
         new, self._told = waiting - (self._told or set()), waiting
         if new and self._app.soul.storage.settings.get().notifications:
             # No candidate's text: notifications render markup, and show on a locked screen.
-            text = counted(
-                "{count} new thing to remember", "{count} new things to remember", len(new)
-            )
-            self.showMessage("Soul", text)
+            changes = len(new & {change.id for change in self._feed.listing.changes})
+            cards = len(new) - changes
+            news = [
+                changes
+                and counted("{count} change to memory", "{count} changes to memory", changes),
+                cards
+                and counted(
+                    "{count} new thing to remember", "{count} new things to remember", cards
+                ),
+            ]
+            self.showMessage("Soul", " · ".join(text for text in news if text))
 
 
 def _icon_with_count(theme: Theme, count: int) -> QIcon:

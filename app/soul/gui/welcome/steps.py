@@ -19,7 +19,7 @@ BADGE_WIDTH, GAP = 22, 8
 MOST_REPEATS = 3
 
 
-class Step(QFrame):
+class WelcomeStep(QFrame):
     def __init__(self, title: str, note: str, *links: QWidget) -> None:
         super().__init__()
         self.setProperty("role", "pane")
@@ -37,7 +37,7 @@ class Step(QFrame):
         self._badge.setText(number(place))
 
 
-class _Choices(Step):
+class _Choices(WelcomeStep):
     """A box for each agent. The person's own ticks stay when it is filled again."""
 
     changed = Signal()
@@ -144,7 +144,7 @@ class AgentsStep(_Choices):
         self._show_changes.setVisible(bool(self.chosen))
 
 
-class RepeatsStep(Step):
+class RepeatsStep(WelcomeStep):
     def __init__(self) -> None:
         super().__init__(tr("See what you keep repeating"), "")
 

@@ -1,12 +1,11 @@
 """The memory that people already have in their agents' folders, to offer it for import."""
 
 import os
-from collections.abc import Sequence
 from pathlib import Path
 
 from soul.model.agents.formats.markdown import strip_block
 from soul.model.agents.instructions import MemoryFile
-from soul.model.agents.registry import SPECS, agent_named
+from soul.model.agents.registry import SPECS, instructions_of
 from soul.model.storage.storage import Storage
 
 
@@ -20,12 +19,12 @@ def block_lines(storage: Storage) -> dict[MemoryFile, str]:
     return {file: text for file in files if (text := storage.config_files.read(file.path).text)}
 
 
-def existing_memory(storage: Storage, projects: Sequence[Path]) -> dict[MemoryFile, str]:
-    """Read the agents' global files and notes, each file once and without Soul's block."""
+def existing_memory(storage: Storage) -> dict[MemoryFile, str]:
+    """Read the agents' global files, each file once and without Soul's block."""
     found: dict[str, tuple[MemoryFile, str]] = {}
-    for agent, spec in SPECS.items():
-        instructions = agent_named(agent).instructions(spec, storage)
-        for file in instructions.memory_files(projects):
+    for agent in SPECS:
+        instructions = instructions_of(agent, storage)
+        for file in instructions.memory_files():
             text = strip_block(instructions.load(file.path).text)
             # A rule for some paths only would, once imported, hold everywhere.
             if text.strip() and not file.is_scoped:

@@ -53,8 +53,25 @@ class MemoryFile(Struct, frozen=True):
     path: Path
     agent: str
     owner: Owner
-    project: Path | None = None  # None if it is for every project, or for one that is not known
+    project: Path | None = None  # None if it is for every project
     is_scoped: bool = False  # loaded only once the agent works on certain paths
+
+
+class NoteStore(Struct, frozen=True):
+    """Where an agent keeps notes for itself, and in what form. The folder may not exist yet."""
+
+    agent: str
+    folder: Path
+    project: Path | None  # None if its notes are for every project
+    lists: tuple[str, ...] = ("MEMORY.md",)  # files with a note, or an index line, in each item
+    topics: str | None = ""  # the subfolder whose other files are one note each
+    looked_up: tuple[str, ...] = ()  # those of `lists` and `topics` that it reads only at need
+    # The type of the notes in a list or under a heading that starts so. With None there are none.
+    types: tuple[tuple[str, str | None], ...] = ()
+    # In a list that has comments of this pattern, only a note after one with its group has a type.
+    marks: str = "(?!)"
+    is_rewritten: bool = False  # from other sources, so that a removed note can come back
+    requests: str = ""  # the subfolder in which it takes requests to change its notes
 
 
 class Remedy(Struct, frozen=True):
@@ -103,19 +120,17 @@ class Instructions:
         """The global files in which the person describes how they like to work."""
         return [file for file in self.global_files() if not file.imported_by]
 
-    def note_files(self, projects: Iterable[Path]) -> Iterable[tuple[Path, Path | None]]:
-        """Find the agent's own notes, each with the one of `projects` that it is for."""
-        return ()
+    def note_store(self, project: Path | None) -> NoteStore | None:
+        """Find where it keeps its notes on a project or, with None, those for every project."""
+        return None
 
-    def memory_files(
-        self, projects: Iterable[Path], folder: Path | None = None
-    ) -> Iterator[MemoryFile]:
-        """List its global files and its notes, and what it may load in a session in `folder`."""
+    def memory_files(self, folder: Path | None = None) -> Iterator[MemoryFile]:
+        """List its global files and, in a session in `folder`, all others that it may load."""
         agent = self.spec.id
         for file in self.personal_files():
             yield MemoryFile(file.path, agent, "person", None, file.status == "on_demand")
-        for path, project in self.note_files(projects):
-            yield MemoryFile(path, agent, "agent", project)
+        for file in self.notes(folder) if folder else ():
+            yield MemoryFile(file.path, agent, "agent", folder)
         for file in self.project_files(folder) if folder else ():
             if file.status not in ("ignored", "shadowed"):
                 owner: Owner = "person" if ".local" in file.path.suffixes else "team"

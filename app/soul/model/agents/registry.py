@@ -14,6 +14,8 @@ from soul.model.base.messages import Message, SoulError
 
 if TYPE_CHECKING:
     from soul.model.agents.agent import Agent
+    from soul.model.agents.instructions import Instructions
+    from soul.model.storage.storage import Storage
 
 SPECS: dict[str, AgentSpec] = {
     folder.SPEC.id: folder.SPEC
@@ -39,6 +41,15 @@ def spec_of(agent: str) -> AgentSpec:
 def agent_named(agent: str) -> "Agent":
     loaded: Agent = import_module(f"{__package__}.{spec_of(agent).id}.agent").AGENT
     return loaded
+
+
+def instructions_of(agent: str, storage: "Storage") -> "Instructions":
+    """Load only the part of an agent that knows its files."""
+    from soul.model.agents.instructions import Instructions  # noqa: PLC0415 - when it is used
+
+    name = import_module(f"{__package__}.{spec_of(agent).id}.instructions").__name__
+    kind = next(kind for kind in Instructions.__subclasses__() if kind.__module__ == name)
+    return kind(SPECS[agent], storage)
 
 
 def agent_name(agent: str) -> str:

@@ -21,13 +21,13 @@ REMOTE_PLACE = r"/(?:Volumes|Network)/[^/]+|.*?/Library/CloudStorage/[^/]+|//[^/
 MOST_LINKS = 8
 
 
-def answers(path: Path) -> bool:
+def answers(path: Path | str) -> bool:
     """Whether the disk under a path responds. A local or known stuck one takes no time."""
     mount = _remote_mount_of(path)
     if mount is None:
         return True
     waiting = (t for t in threading.enumerate() if isinstance(t, _MountProbe) and t.mount == mount)
-    probe = next(waiting, None) or _MountProbe(mount, path)
+    probe = next(waiting, None) or _MountProbe(mount, Path(path))
     return probe.is_answered()
 
 
@@ -53,12 +53,12 @@ class _MountProbe(threading.Thread):
         return self._answered.wait(max(0, self._deadline - time.monotonic()))
 
 
-def _remote_mount_of(path: Path) -> str | None:
+def _remote_mount_of(path: Path | str) -> str | None:
     if sys.platform != "linux":
-        place = re.match(REMOTE_PLACE, path.as_posix())
+        place = re.match(REMOTE_PLACE, Path(path).as_posix())
         return place[0] if place else None
     mounts = _remote_mounts(int(time.monotonic() / TABLE_SECONDS))
-    return _first_on_the_way(path, mounts) if mounts and path.is_absolute() else None
+    return _first_on_the_way(Path(path), mounts) if mounts and Path(path).is_absolute() else None
 
 
 def _first_on_the_way(path: Path, mounts: frozenset[str], links: int = MOST_LINKS) -> str | None:

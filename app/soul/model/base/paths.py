@@ -149,14 +149,14 @@ def signature_of(status: os.stat_result) -> str:
     return f"{status.st_ino}:{status.st_size}:{status.st_mtime_ns}:{status.st_ctime_ns}"
 
 
-def file_signature(path: Path) -> str:
+def file_signature(path: Path | str) -> str:
     """A value that changes when the file does, through a link or an atomic save too."""
     if not answers(path):
         return "no answer"
     try:
-        return signature_of(path.stat())
+        return signature_of(os.stat(path))  # noqa: PTH116 - thousands of names need no `Path`
     except OSError:
-        return "no file" if is_folder(path.parent) else "no folder"
+        return "no file" if os.path.isdir(os.path.dirname(path) or ".") else "no folder"  # noqa: PTH120
 
 
 def require_folder(folder: Path) -> None:

@@ -17,7 +17,7 @@ from soul.model.memory.destinations import Destination
 from soul.model.memory.line import Line, lines_of
 
 
-class Note(Struct, frozen=True):
+class Annotation(Struct, frozen=True):
     line: Line
     guards: tuple[Guard, ...] = ()
     lapsed: tuple[Guard, ...] = ()  # guards of the line that this one seems to reword
@@ -35,8 +35,8 @@ class Note(Struct, frozen=True):
         return [*([broken] if self.broken else []), *([stopped] if self.stopped else [])]
 
 
-class Notes(Struct, frozen=True):
-    lines: tuple[Note, ...] = ()  # for those that have a guard, a lapsed one or a draft
+class Annotations(Struct, frozen=True):
+    lines: tuple[Annotation, ...] = ()  # for those that have a guard, a lapsed one or a draft
     lost: tuple[Guard, ...] = ()  # guards whose line is gone
 
 
@@ -51,7 +51,7 @@ class Annotator:
     def line_at(self, number: int) -> Line | None:
         return next((line for line in self._lines if number in line.rows), None)
 
-    def notes(self) -> Notes:
+    def notes(self) -> Annotations:
         """Count and sort the guards. It may store that one has followed its line."""
         with suppress(SoulError):
             self._guards.following.update()
@@ -78,8 +78,10 @@ class Annotator:
             if checks := held[line] or lapsed[line] or self._drafts[line]:
                 broken = self._guards.breaches(checks, self._root, since=line)
                 stopped = sum(map(self._guards.stops.count, held[line]))
-                notes.append(Note(line, tuple(held[line]), tuple(lapsed[line]), broken, stopped))
-        return Notes(tuple(notes), tuple(lost))
+                notes.append(
+                    Annotation(line, tuple(held[line]), tuple(lapsed[line]), broken, stopped)
+                )
+        return Annotations(tuple(notes), tuple(lost))
 
     @property
     def _lines(self) -> Sequence[Line]:

@@ -50,6 +50,7 @@ class Run(NamedTuple):
     arguments: Sequence[str]
     input: Sequence[str] = ()
     is_through_runner: bool = False
+    output: Sequence[str] = ()  # the files that it is redirected to
 
     @classmethod
     def of(cls, words: Sequence[str], input: Sequence[str] = ()) -> "Run | None":
@@ -78,9 +79,9 @@ def runs_in(script: str, *, may_be_cut: bool = False, depth: int = 0) -> Iterato
         commands = commands_in(script) if depth < DEEPEST else []
     except UnreadableError as error:
         commands = error.commands if may_be_cut else []
-    for words, input in commands:
+    for words, input, output in commands:
         for run in _layers(words, input):
-            yield run
+            yield run._replace(output=output)
             for inner in _scripts_of(run):
                 yield from runs_in(inner, may_be_cut=may_be_cut, depth=depth + 1)
 

@@ -22,6 +22,7 @@ QUOTED = {
 class Command(NamedTuple):
     words: list[str]  # without their quotes; a substitution stands as it was written
     input: list[str]  # here-documents and here-strings
+    output: list[str]  # the files that it is redirected to
 
 
 class UnreadableError(ValueError):
@@ -82,7 +83,7 @@ class _Reader:
         return self._require(not is_nested)
 
     def _begin(self) -> Command:
-        self._begun.append(Command([], []))
+        self._begun.append(Command([], [], []))
         return self._begun[-1]
 
     def _redirect(self, command: Command) -> bool:
@@ -93,6 +94,8 @@ class _Reader:
                 command.input.append(target)
             elif redirection[1].startswith("<<"):
                 self._documents.append((target, command))
+            elif redirection[1] in (">", ">>", ">|", "&>", "&>>"):
+                command.output.append(target)
         return bool(redirection)
 
     def _read_documents(self, separator: str) -> None:

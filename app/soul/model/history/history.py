@@ -23,6 +23,7 @@ from soul.model.history.queue import TurnQueue
 from soul.model.history.recent import OWN_AGENT, TurnSummary, recent_summaries
 from soul.model.history.records import TurnRecord
 from soul.model.history.store import TurnStore
+from soul.model.history.traces import Traces
 from soul.model.history.turns import StoredTurn
 from soul.model.history.withheld import Withheld
 from soul.model.projects.projects import Projects
@@ -46,10 +47,17 @@ class _Passed(Exception):
 
 def tool_output(record: TurnRecord) -> list[ToolOutput] | None:
     """Read a turn's tool output from its log, masked. None if the log no longer has it."""
-    turn = record.turn
-    if not turn.tools or record.agent not in SPECS:
+    if not record.turn.tools or record.agent not in SPECS:
         return []
-    agent = agent_named(record.agent)
+    transcript = read_again(record)
+    if not transcript.outputs and record.turn.id not in transcript.cursor.recent:
+        return None
+    return [ToolOutput(mask_secrets(call), mask_secrets(text)) for call, text in transcript.outputs]
+
+
+def read_again(record: TurnRecord) -> Transcript:
+    """Read a turn's log as far as that turn, for its tools' inputs and outputs."""
+    turn, agent = record.turn, agent_named(record.agent)
 
     def stop_when_passed(transcript: Transcript) -> None:
         transcript.take()
@@ -59,9 +67,7 @@ def tool_output(record: TurnRecord) -> list[ToolOutput] | None:
     transcript = Transcript(agent.spec, deliver=stop_when_passed, output_of=turn.id)
     with suppress(_Passed, OSError, ValueError, LogError):
         agent.logs.read(Log(*turn.log, "", 0, 0), transcript)
-    if not transcript.outputs and turn.id not in transcript.cursor.recent:
-        return None
-    return [ToolOutput(mask_secrets(call), mask_secrets(text)) for call, text in transcript.outputs]
+    return transcript
 
 
 class History:
@@ -72,6 +78,7 @@ class History:
         self.queue = TurnQueue(storage.database)
         self.catalog = Catalog(storage.database, projects)
         self.catalog_for_agents = Catalog(storage.database, projects, self.withheld)
+        self.traces = Traces(storage, projects)
         self.scanner = Scanner(storage, projects)
         self.corrections = Corrections(storage, projects, self.store)
 

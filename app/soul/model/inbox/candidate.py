@@ -56,6 +56,7 @@ class Candidate(Struct, frozen=True):
     sources: tuple[Source, ...]  # newest first, never empty
     heading: str | None = None  # None lets Soul choose
     contradicts: Line | None = None
+    seen_at: float = 0.0  # when Soul last found it
 
     @property
     def repeat(self) -> Repeat | None:

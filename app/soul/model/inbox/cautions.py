@@ -5,9 +5,8 @@ from typing import Literal, NamedTuple
 
 from soul.model.base.messages import Message
 from soul.model.base.secrets import mask_secrets, secret_warning
-from soul.model.inbox.comparison import line_opposing
 from soul.model.inbox.decisions import Acceptance
-from soul.model.inbox.saved import SavedFile, SavedMemory
+from soul.model.inbox.saved import SavedFile, SavedMemory, line_opposing
 from soul.model.memory.destinations import Destination, Places
 from soul.model.memory.disguises import as_generated
 from soul.model.memory.line import Line

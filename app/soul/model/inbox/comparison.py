@@ -11,19 +11,27 @@ from msgspec.structs import replace
 
 from soul.model.agents.registry import AGENT_IDS, agent_name
 from soul.model.base.messages import Message, SoulError
+from soul.model.base.text import wording
 from soul.model.briefing.visibility.forecast import Forecast
 from soul.model.inbox.candidate import Candidate, Rank, Source, Tier
-from soul.model.inbox.kinds import AccessRequest, Repeat, TypedRule, WordedKind
-from soul.model.inbox.saved import SavedFile, SavedMemory
+from soul.model.inbox.kinds import (
+    AccessRequest,
+    AgentNote,
+    ImportedLine,
+    Repeat,
+    TiedEdit,
+    TypedRule,
+    WordedKind,
+)
+from soul.model.inbox.saved import SavedFile, SavedMemory, line_opposing
 from soul.model.inbox.store.candidates import CandidateStore, Position, Stored
 from soul.model.memory.destinations import ABOUT_YOU, Destination, OnlyMe, ProjectMemory
 from soul.model.memory.line import Line
-from soul.model.memory.markdown.headings import narrowing_lead_ins, setting_of
-from soul.model.memory.markdown.insertion import item_saying
+from soul.model.memory.notes.reading import sentences_of
 from soul.model.projects.clones import Clones
 from soul.model.projects.project import Project
 from soul.model.rules.likeness.compare import Gist
-from soul.model.rules.likeness.index import LineIndex, holds_anyway, index_words
+from soul.model.rules.likeness.index import LineIndex, index_words
 from soul.model.rules.locality import is_local_fact, is_not_the_teams
 
 # How many projects are searched for a rule that is saved somewhere else only.
@@ -47,6 +55,11 @@ class Comparison:
         if isinstance(candidate.kind, AccessRequest):
             return candidate
 
+        if isinstance(candidate.kind, TiedEdit):
+            return candidate if self._is_apart(candidate.kind) else None
+        # A rule that was brought in and then changed or moved must not come back as it was.
+        if isinstance(candidate.kind, ImportedLine) and self._saved.has_ever_had(candidate.content):
+            return None
         if not stored.record.placed:
             candidate = replace(candidate, destination=self._home_for(candidate))
 
@@ -66,6 +79,8 @@ class Comparison:
             line = line_in(self._files(self._recent_projects))
             if line and (repeat := self._repeat(candidate, line)):
                 return repeat
+        if isinstance(candidate.kind, AgentNote):
+            return self._as_note(candidate, own_files)
         return _with_contradiction(candidate, stored.record.placed, gist, own_files)
 
     def lines_changed_since(self, earlier: "Comparison") -> set[Line]:
@@ -75,6 +90,18 @@ class Comparison:
             changed |= _difference(self._files([project]), files)
         swapped = set(self._recent_projects) ^ set(earlier._recent_projects)
         return changed | _difference(self._files(swapped), [])
+
+    def _is_apart(self, tie: TiedEdit) -> bool:
+        source, copy = (self._saved.wordings_in(Path(file)) for file in (tie.source, tie.path))
+        return wording(tie.old) in copy - source and (not tie.new or wording(tie.new) in source)
+
+    def _as_note(self, candidate: Candidate, files: list[SavedFile]) -> Candidate | None:
+        # Whatever it opposes, it stays where it is offered: that may be the team's file.
+        sentences = sentences_of(candidate.content)
+        if self._saved.saying(sentences[:1], files):
+            return None
+        opposed = self._saved.opposing([candidate.content, *sentences], files)
+        return replace(candidate, contradicts=opposed)
 
     def _home_for(self, candidate: Candidate) -> Destination:
         # Only me takes what holds on this machine alone, or all once the person chose it.
@@ -121,17 +148,6 @@ class Comparison:
             agent=agent_name(latest.agent),
         )
         return Repeat(line, cause)
-
-
-def line_opposing(gist: Gist, file: SavedFile) -> Line | None:
-    """The first line that plainly opposes a rule. One that continues a lead-in does not."""
-    for line in file.index.all_contradicting(gist):
-        at = item_saying(file.outline, line.text).lines.start
-        if not narrowing_lead_ins(file.outline, at) and (
-            holds_anyway(line.text) or not setting_of(file.outline, at)
-        ):
-            return line
-    return None
 
 
 def _with_contradiction(
@@ -221,7 +237,8 @@ class PendingCards:
         self._comparison, self._clones, self._unsettled = comparison, clones, set()
         for item in filter(None, map(self._open.get, outdated)):
             item.card = comparison.card_for(item.stored, item.gist)
-            if item.stored.decision.line or (item.card and item.card.repeat):
+            follows_files = isinstance(item.stored.candidate.kind, AgentNote | TiedEdit)
+            if follows_files or item.stored.decision.line or (item.card and item.card.repeat):
                 self._unsettled.add(item.stored.candidate.id)
         return position
 

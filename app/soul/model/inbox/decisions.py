@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
+from pathlib import Path
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -9,12 +10,12 @@ from msgspec.structs import replace
 from soul.model.base.hidden_text import remove_hidden
 from soul.model.base.messages import Message, Plural, SoulError
 from soul.model.inbox.candidate import Candidate, Status
-from soul.model.inbox.kinds import AccessRequest, Repeat
+from soul.model.inbox.kinds import AccessRequest, Repeat, TiedEdit
 from soul.model.inbox.store.candidates import CandidateStore
 from soul.model.memory.destinations import Destination, OnlyMe, ProjectMemory
 from soul.model.memory.line import Line
 from soul.model.memory.line_changes import LineChange
-from soul.model.memory.markdown.insertion import clean_line
+from soul.model.memory.markdown.insertion import clean_line, remove_line, replace_line
 from soul.model.memory.memory import Memory
 
 
@@ -41,7 +42,9 @@ class Acceptance(Struct, frozen=True):
     @property
     def adds_a_line(self) -> bool:
         kind = self.candidate.kind
-        return kind.is_saved_elsewhere if isinstance(kind, Repeat) else not self.grants_access
+        if isinstance(kind, Repeat):
+            return kind.is_saved_elsewhere
+        return not isinstance(kind, AccessRequest | TiedEdit)
 
     @property
     def grants_access(self) -> bool:
@@ -85,6 +88,8 @@ class Decisions:
             if len(choices) == 1
             else Plural("Accepted {count} candidate", "Accepted {count} candidates", len(choices))
         )
+        if len(choices) == 1 and isinstance(tie := choices[0].candidate.kind, TiedEdit):
+            label = Message("Made the same change in {file}", file=tie.file)
 
         def record(change: int) -> None:
             for choice in choices:
@@ -139,6 +144,10 @@ class Decisions:
                 store = self._memory.projects.store
                 grant = store.as_edit(lambda listed: listed.changing(root, request.grant))
                 change.edits.append((store.path, grant))
+            case TiedEdit(path=path, old=old_text, new=""):
+                change.edits.append((Path(path), partial(remove_line, line=old_text)))
+            case TiedEdit(path=path, old=old_text):
+                change.edits.append((Path(path), partial(replace_line, old=old_text, new=line)))
             case Repeat(line=saved, is_saved_elsewhere=False):
                 change.reword(saved, line, saved.destination)
             case Repeat(line=saved) if may_give_way(saved.destination, destination):

@@ -3,6 +3,7 @@
 from functools import cache, lru_cache
 from pathlib import Path
 
+from soul.model.agents.instructions import NoteStore
 from soul.model.base.messages import SoulError
 from soul.model.base.secrets import mask_secrets
 from soul.model.base.text import one_line
@@ -17,11 +18,14 @@ from soul.model.inbox.saved import SavedMemory
 from soul.model.inbox.sources.collector import Collector
 from soul.model.inbox.sources.examiner import Examiner
 from soul.model.inbox.sources.imports import offer_existing_memory
+from soul.model.inbox.sources.notes import offer_notes, remove_fragments
+from soul.model.inbox.sources.ties import Ties
 from soul.model.inbox.store.candidates import CandidateStore, Stored
 from soul.model.inbox.store.identity import Identities
 from soul.model.memory.destinations import Destination, ProjectMemory
 from soul.model.memory.markdown.insertion import clean_line, heading_for
 from soul.model.memory.memory import Memory
+from soul.model.memory.notes.reading import read_notes
 from soul.model.rules.likeness.compare import Gist
 from soul.model.storage.storage import Storage
 
@@ -44,6 +48,7 @@ class Inbox:
             history, memory.projects, store, self.identities, self.collector, gist
         )
         self.saved = SavedMemory(storage, memory, store, gist)
+        self.ties = Ties(storage, self.saved, store, self.collector)
         self.decisions = Decisions(memory, store)
         self.cautions = Cautions(memory.places, self.saved, gist)
         self._pending = {tier: PendingCards(tier, store, gist) for tier in TIERS}
@@ -76,9 +81,16 @@ class Inbox:
         return comparison.card_for(stored, self._gist(stored.candidate.content)) or stored.candidate
 
     def offer_existing(self) -> None:
-        """Offer the lines in the agents' own memory files, each file's content once."""
+        """Offer the lines in the agents' global files, each file's content once."""
         self.identities.bring_up_to_date()
-        offer_existing_memory(self._storage, self._memory.projects, self.collector.add)
+        remove_fragments(self.store)
+        offer_existing_memory(self._storage, self.ties.rewordings, self.collector.add)
+
+    def offer_notes(self, store: NoteStore) -> None:
+        """Bring the cards for an agent's notes up to date, unless their project is excluded."""
+        if not (store.project and self._memory.projects.exclusion().covers(store.project)):
+            notes = read_notes(store, self._storage.files).notes
+            offer_notes(store, notes, self.store, self.collector)
 
     def heading_for(self, line: str, destination: Destination) -> str:
         """Where accepting would put a line; empty in a file with no headings."""

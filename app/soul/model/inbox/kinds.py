@@ -70,6 +70,32 @@ class ImportedLine(Kind, frozen=True, tag="import"):
         return Message("Found in {file}", file=self.file)
 
 
+class AgentNote(Kind, frozen=True, tag="note"):
+    note: str  # its id
+    path: str  # of the folder that has the agent's notes
+    reason: str = ""
+
+    def explain(self, agent: str) -> Message:
+        if self.reason:
+            return Message("{agent} noted it. Why: {reason}", agent=agent, reason=self.reason)
+        return Message("{agent} noted it for itself", agent=agent)
+
+
+class TiedEdit(Kind, frozen=True, tag="tied"):
+    """The offer to change a rule's copy, since the rule has changed in another file."""
+
+    source: str
+    path: str  # of the file with the copy
+    file: str  # that file, as it is shown
+    old: str
+    new: str  # empty if the rule was removed
+
+    def explain(self, agent: str) -> Message:
+        if self.new:
+            return Message("The rule was changed, and {file} still has the old one", file=self.file)
+        return Message("The rule was removed, and {file} still has it", file=self.file)
+
+
 class AccessRequest(Kind, frozen=True, tag="access"):
     """An agent's request to reach more than it may. Only the person can grant it."""
 
@@ -108,6 +134,15 @@ class Repeat(Kind, frozen=True, tag="repeat"):
         return Message("You said it again")
 
 
-StoredKind = TypedRule | ConfigFile | TurnResult | Proposal | ImportedLine | AccessRequest
+StoredKind = (
+    TypedRule
+    | ConfigFile
+    | TurnResult
+    | Proposal
+    | ImportedLine
+    | AgentNote
+    | TiedEdit
+    | AccessRequest
+)
 # These state a rule, so two wordings may be one candidate. The others have an identity.
 WordedKind = TypedRule | Proposal | ImportedLine

@@ -1,21 +1,24 @@
 """What the memory files say now, and since when."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from pathlib import Path
 
 from msgspec import Struct
 
 from soul.model.base.paths import relative_name
+from soul.model.base.text import wording
 from soul.model.inbox.candidate import Source
 from soul.model.inbox.store.candidates import CandidateStore
 from soul.model.memory.destinations import Destination, ProjectFile, ProjectMemory, destinations_for
 from soul.model.memory.imports import imported_files
 from soul.model.memory.line import Line, lines_of
+from soul.model.memory.markdown.headings import narrowing_lead_ins, setting_of
+from soul.model.memory.markdown.insertion import item_saying
 from soul.model.memory.markdown.outline import outline_of
 from soul.model.memory.memory import Memory
-from soul.model.rules.likeness.compare import Gist
-from soul.model.rules.likeness.index import LineIndex
+from soul.model.rules.likeness.compare import Gist, contradicts
+from soul.model.rules.likeness.index import LineIndex, holds_anyway
 from soul.model.storage.storage import Storage
 
 
@@ -69,6 +72,31 @@ class SavedMemory:
         places += (ProjectFile(project, relative_name(path, project)) for path in imported)
         return [self.of(destination) for destination in dict.fromkeys(places)]
 
+    def around(self, project: Path | None) -> list[SavedFile]:
+        """List all that a session in the project is given."""
+        return [*self.personal(), *(self.in_project(project) if project else ())]
+
+    def saying(self, wordings: Iterable[str], files: Sequence[SavedFile]) -> Line | None:
+        """Find a line that says a rule, in any of its wordings."""
+        found = (file.index.saying(self._gist(text)) for text in wordings for file in files)
+        return next(filter(None, found), None)
+
+    def opposing(self, rules: Iterable[str], files: Sequence[SavedFile]) -> Line | None:
+        found = (line_opposing(self._gist(text), file) for text in rules for file in files)
+        return next(filter(None, found), None)
+
+    def are_opposed(self, one: str, other: str) -> bool:
+        return contradicts(self._gist(one), self._gist(other))
+
+    def wordings_in(self, file: Path) -> set[str]:
+        return {
+            wording(line.text) for line in self.of(self._memory.destination_of(file, None)).lines
+        }
+
+    def has_ever_had(self, text: str) -> bool:
+        """Whether About You or Rules has had a line with this wording, and it was not undone."""
+        return bool(self._memory.stories.that_read(text, destinations_for()))
+
     def origin(self, line: Line) -> Origin | None:
         """When Soul saved a line and where it was said, however it has changed since."""
         if (saving := self._memory.stories.of(line).origin) is None:
@@ -78,3 +106,14 @@ class SavedMemory:
 
     def was_saved_by(self, line: Line, moment: float) -> bool:
         return self._memory.stories.presence_of(line)(moment)
+
+
+def line_opposing(gist: Gist, file: SavedFile) -> Line | None:
+    """The first line that plainly opposes a rule. One that continues a lead-in does not."""
+    for line in file.index.all_contradicting(gist):
+        at = item_saying(file.outline, line.text).lines.start
+        if not narrowing_lead_ins(file.outline, at) and (
+            holds_anyway(line.text) or not setting_of(file.outline, at)
+        ):
+            return line
+    return None

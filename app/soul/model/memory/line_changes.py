@@ -10,7 +10,7 @@ from soul.model.base.messages import Message, Plural, SoulError
 from soul.model.base.paths import is_same_file
 from soul.model.memory.destinations import Destination, destinations_for
 from soul.model.memory.disguises import as_generated, require_plain
-from soul.model.memory.line import Line
+from soul.model.memory.line import Line, lines_of
 from soul.model.memory.markdown import insertion
 from soul.model.memory.markdown.outline import Outline
 from soul.model.memory.markdown.selection import Selection
@@ -90,6 +90,17 @@ class LineChange:
             self._edit(destination, partial(insertion.insert_line, line=text, title=heading))
         line = self._stories.new_id(text, self._twins)
         self._note("saved", line, text, destination, candidate, said_in)
+
+    def add_all(self, destination: Destination, edit: TextEdit) -> None:
+        """Save the lines that an edit adds to a file."""
+        known = {line.text for line in self._stories.lines_in(destination)}
+        file = self._memory.file_of(destination)
+        self._edit(destination, edit)
+        for line in lines_of(edit(self._memory.read(file)), file, destination):
+            if line.text not in known:
+                self._note(
+                    "saved", self._stories.new_id(line.text, self._twins), line.text, destination
+                )
 
     def reword(self, old: Line, text: str, destination: Destination) -> None:
         """Give a line other words or another file. It keeps its story."""

@@ -20,6 +20,7 @@ from soul.model.storage.files.versions import Version
 from soul.model.storage.storage import Storage
 
 if TYPE_CHECKING:
+    from soul.model.memory.notes.stores import NoteStores
     from soul.model.memory.stories import Stories
 
 
@@ -39,6 +40,12 @@ class Memory:
         from soul.model.memory.stories import Stories  # noqa: PLC0415 - most runs need none
 
         return Stories(self._storage, self.places, self.read)
+
+    @cached_property
+    def note_stores(self) -> "NoteStores":
+        from soul.model.memory.notes.stores import NoteStores  # noqa: PLC0415 - as `stories`
+
+        return NoteStores(self._storage, self.projects)
 
     @property
     def about_you_file(self) -> Path:

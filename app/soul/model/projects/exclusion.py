@@ -40,7 +40,7 @@ class Exclusion:
         self, roots: Collection[Path], clones: Clones, folders: Mapping[str, Path], home: Path
     ) -> None:
         # `roots` are the excluded projects' folders, and `folders` has each clone's, by id.
-        self._roots = set(roots)
+        self.roots = set(roots)
         self._folders = folders
         self._home = home
         known = [clones.by_path[root] for root in roots if root in clones.by_path]
@@ -50,14 +50,14 @@ class Exclusion:
 
     def covers(self, folder: Path) -> bool:
         """Whether it is in an excluded project, or is gone and may have been a worktree of one."""
-        if not self._roots:
+        if not self.roots:
             return False
         _, *outer = upward_from(folder, self._home)
         return (
-            folder in self._roots
-            or any(place in self._roots or place in self._worktrees for place in outer)
+            folder in self.roots
+            or any(place in self.roots or place in self._worktrees for place in outer)
             or f"{windows_form(folder)}/".startswith(self._windows_forms)
-            or any(may_be_worktree(folder, r, is_bare=r in self._bare) for r in self._roots)
+            or any(may_be_worktree(folder, r, is_bare=r in self._bare) for r in self.roots)
         )
 
     @cached_property

@@ -12,7 +12,7 @@ SAFE_OPTIONS = ("--no-optional-locks", "-c", "core.fsmonitor=false")
 NO_CONSOLE = 0x08000000 if sys.platform == "win32" else 0
 
 
-def ask_git(folder: Path, *arguments: str) -> str | None:
+def ask_git(folder: Path, *arguments: str, questions: str = "") -> str | None:
     """Run a git command that only reads. None if it fails, or there is no git."""
     import subprocess  # noqa: PLC0415 - most commands and hooks start no git
 
@@ -20,10 +20,11 @@ def ask_git(folder: Path, *arguments: str) -> str | None:
         return None
     # Under one of git's own hooks, these would point at another repository.
     environment = {name: value for name, value in os.environ.items() if name[:4] != "GIT_"}
+    environment["GIT_ALLOW_PROTOCOL"] = ""  # or a partial clone would fetch what it lacks
     try:
         answer = subprocess.run(
             ["git", *SAFE_OPTIONS, "-C", folder, *arguments],
-            stdin=subprocess.DEVNULL,
+            input=os.fsencode(questions),
             capture_output=True,
             env=environment,
             timeout=PATIENCE_SECONDS,

@@ -44,10 +44,14 @@ class Projects:
 
     def all(self) -> list[Project]:
         """Each project once, at its main clone. Most recently used first."""
-        listed, clones = self.store.get(), self.registrar.clones
-        known = (self._last_seen(path) for path in (*self.last_used(), *listed.by_path))
-        mains = dict.fromkeys(map(clones.main_of, known))
-        return [self._project(self._last_seen(p)) for p in mains if p not in listed.removed]
+        return [self._project(self._last_seen(root)) for root in self.roots()]
+
+    def roots(self) -> dict[Path, float | None]:
+        """The folders of `all`, each with when it was last used."""
+        listed, clones, used = self.store.get(), self.registrar.clones, self.last_used()
+        known = (clones.by_path.get(path) or Clone(path, "") for path in (*used, *listed.by_path))
+        removed, mains = set(listed.removed), map(clones.main_of, known)
+        return {root: used.get(root) for root in mains if root not in removed}
 
     def get(self, root: Path) -> Project:
         """The project at exactly `root`, with default settings if it has none."""
@@ -275,8 +279,10 @@ class Projects:
     def last_used(self) -> dict[Path, float]:
         """When each project last had a turn or was opened, the latest first."""
         used: dict[Path, float] = {}
+        clones = self.registrar.clones
         for clone_id, when in self.activity.last_used().items():
-            used.setdefault(self.folder_of(clone_id), when)
+            clone = clones.by_id.get(clone_id)
+            used.setdefault(clones.main_of(clone) if clone else self.folder_of(clone_id), when)
         return used
 
     def note_use(self, root: Path) -> None:

@@ -11,7 +11,7 @@ from soul.model.inbox.kinds import Proposal, TypedRule
 from soul.model.memory.destinations import ABOUT_YOU, Destination, ProjectMemory
 from soul.model.reflection import tools
 from soul.model.reflection.evidence import Grounds
-from soul.model.reflection.outcome import Change
+from soul.model.reflection.outcome import ReflectionEdit
 from soul.model.reflection.prompts import block, count_fitting
 
 INBOX_TOKENS = 1_200
@@ -21,7 +21,7 @@ Action = tools.ProposeMemory | tools.RewordCandidate | tools.DemoteCandidate | t
 
 class Actions:
     def __init__(self, evidence: Grounds, history: History, inbox: Inbox) -> None:
-        self.changes: list[Change] = []
+        self.changes: list[ReflectionEdit] = []
         self._evidence = evidence
         self._history = history
         self._inbox = inbox
@@ -68,7 +68,9 @@ class Actions:
         if card is None:
             return "Not added: memory says this already, or the person has dismissed it."
         self._listed.add(card.id)
-        self._note(Change("proposed", card.id, Message("Proposed “{line}”", line=card.content)))
+        self._note(
+            ReflectionEdit("proposed", card.id, Message("Proposed “{line}”", line=card.content))
+        )
         return f"It waits in the inbox as {card.id}."
 
     def _reword(self, action: tools.RewordCandidate) -> str:
@@ -77,7 +79,7 @@ class Actions:
         new = self._inbox.get(card.id).content
         if new != card.content:
             wording = Message("Reworded “{old}” as “{new}”", old=card.content, new=new)
-            self._note(Change("reworded", card.id, wording))
+            self._note(ReflectionEdit("reworded", card.id, wording))
         return "Reworded."
 
     def _demote(self, action: tools.DemoteCandidate) -> str:
@@ -85,7 +87,7 @@ class Actions:
         if card.tier != "maybe":
             self._inbox.demote(card.id)
             wording = Message("Moved “{line}” to Maybe", line=card.content)
-            self._note(Change("demoted", card.id, wording))
+            self._note(ReflectionEdit("demoted", card.id, wording))
         return "It is in Maybe."
 
     def _summarise(self, action: tools.WriteSummary) -> str:
@@ -96,7 +98,9 @@ class Actions:
             raise tools.MistakeError("The summary is empty.")
         if not self._history.rewrite_summary(turn, action.summary, action.insights):
             return "That turn has been erased meanwhile."
-        self._note(Change("summarised", turn, Message("Rewrote the summary of turn {id}", id=turn)))
+        self._note(
+            ReflectionEdit("summarised", turn, Message("Rewrote the summary of turn {id}", id=turn))
+        )
         return "Stored."
 
     def _card(self, candidate: str) -> Candidate:
@@ -110,6 +114,6 @@ class Actions:
         cards = self._inbox.pending(self._evidence.project)
         return {card.id: card for card in cards if isinstance(card.kind, TypedRule | Proposal)}
 
-    def _note(self, change: Change) -> None:
+    def _note(self, change: ReflectionEdit) -> None:
         if change not in self.changes:
             self.changes.append(change)

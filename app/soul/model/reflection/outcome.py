@@ -39,7 +39,7 @@ class Progress(Struct, frozen=True):
     waiting: Message | None = None  # why nothing moves, between two tries of a request
 
 
-class Change(Struct, frozen=True):
+class ReflectionEdit(Struct, frozen=True):
     kind: Literal["proposed", "reworded", "demoted", "summarised"]
     id: str  # of the candidate, or of the turn for "summarised"
     description: Message
@@ -52,7 +52,7 @@ class Outcome(Struct, frozen=True):
     message: Message  # how it ended, with the cause of a failure
     answer: str  # the model's words, to be shown as plain text
     cited: tuple[str, ...]  # ids of the turns that the answer names
-    changes: tuple[Change, ...]
+    changes: tuple[ReflectionEdit, ...]
     progress: Progress
     turn: str | None  # the id under which the run is kept in History, if the model said anything
 

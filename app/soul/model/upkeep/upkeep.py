@@ -4,7 +4,10 @@ from collections.abc import Callable, Sequence
 from functools import partial, reduce
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from soul.model.base.messages import SoulError
+from soul.model.changes.lookout import Lookout
 from soul.model.guards.store import GuardFile
 from soul.model.history.forgetting import erase_turns, scrub
 from soul.model.history.history import History
@@ -38,6 +41,7 @@ class Upkeep:
         self.transfer = Transfer(storage.database, memory, history, inbox, self._remasking)
         self.folder_move = FolderMove(storage, memory.places, guards)
         self.joining = Joining(storage, memory)
+        self.lookout = Lookout(storage, memory, inbox)
         self._conflict_copies = ConflictCopies(storage, memory.places, memory.journal, guards)
         self._storage = storage
         self._database = storage.database
@@ -49,8 +53,7 @@ class Upkeep:
         """Take in all that has happened while Soul was not running."""
         report = self.scan()
         self._memory.notice_outside_edits()
-        self._inbox.offer_existing()
-        return report
+        return replace(report, warnings=(*report.warnings, *self.lookout.look()))
 
     def scan(self, on_progress: OnProgress = lambda _: None) -> ScanFinished:
         """Read whatever is new in the logs, once, and look for candidates in it."""

@@ -1,4 +1,4 @@
-"""Keep history up to date while the window or the tray runs."""
+"""Keeps history and the record of edits up to date while the window or the tray runs."""
 
 import threading
 import time
@@ -33,7 +33,7 @@ class Watcher:
         self._thread = threading.Thread(target=self._run, name="log watcher", daemon=True)
         self._wake = threading.Event()
         self._stopping = threading.Event()
-        self._paused = False
+        self._paused = self._is_look_due = False
         self._next_sweep = 0.0
         self._child: ChildScan | None = None
         self._last: scanner.ScanFinished | None = None
@@ -57,6 +57,11 @@ class Watcher:
 
     def sweep_now(self) -> None:
         self._next_sweep = 0.0
+        self._wake.set()
+
+    def look_now(self) -> None:
+        """Look for changes to the memory files, which no file system event announces."""
+        self._is_look_due = True
         self._wake.set()
 
     def _run(self) -> None:
@@ -94,14 +99,16 @@ class Watcher:
             pause = UNWATCHED_SWEEP_SECONDS if events.warnings else SWEEP_SECONDS
             self._next_sweep = time.monotonic() + pause
             self._upkeep.follow_projects()
-        elif not touched:
+        elif not (touched or self._is_look_due):
             return
+        self._is_look_due = False
         backlog = self._scanner.backlog(None if sweep else touched)
         newest = sorted((log for _, log in backlog.found), key=lambda log: log.modified)
         events.poll(log.path for log in newest[-POLLED_FILES:])
         changed = self._work_off(backlog)
+        unread = self._upkeep.lookout.look(lambda: not self._paused)
         totals = self._scanner.totals(changed=changed)
-        self._announce(replace(totals, warnings=events.warnings + totals.warnings))
+        self._announce(replace(totals, warnings=(*events.warnings, *totals.warnings, *unread)))
 
     def _work_off(self, backlog: scanner.Backlog) -> bool:
         if not self._upkeep.is_heavy(backlog):

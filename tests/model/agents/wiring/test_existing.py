@@ -11,7 +11,7 @@ from soul.model.storage.storage import Storage
 from tests.model.briefing.helpers import connect, write
 
 
-def test_global_files_and_own_notes_are_listed_once_without_souls_block(soul, home, project):
+def test_global_files_are_listed_once_without_notes_or_souls_block(soul, home, project):
     write(soul.memory.about_you_file, "From Soul.")
     slug = re.sub("[^A-Za-z0-9]", "-", str(project))
     write(home / ".claude/CLAUDE.md", "Global.\n")
@@ -20,10 +20,9 @@ def test_global_files_and_own_notes_are_listed_once_without_souls_block(soul, ho
     write(home / ".openclaw/workspace/SOUL.md", "The assistant's character.\n")
     connect(soul, "codex")
     connect(soul, "gemini")
-    found = existing_memory(soul.storage, [project])
+    found = existing_memory(soul.storage)
     assert [(file.agent, text, file.project) for file, text in found.items()] == [
         ("claude", "Global.\n", None),
-        ("claude", "Noted.\n", project),
         ("codex", "For Codex.\n", None),
     ]
 

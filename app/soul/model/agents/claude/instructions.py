@@ -3,7 +3,7 @@
 import os
 import re
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import cached_property
 from itertools import accumulate
 from pathlib import Path
@@ -14,7 +14,7 @@ from soul.model.agents.claude import LOCAL_FILE, OWN_FILES, SHARED_FILES
 from soul.model.agents.formats.globs import matches_glob
 from soul.model.agents.formats.jsonc import STRICT, dig, listed
 from soul.model.agents.formats.markdown import front_matter_words, import_names, without_comments
-from soul.model.agents.instructions import Instructions, Remedy, SeenFile
+from soul.model.agents.instructions import Instructions, NoteStore, Remedy, SeenFile
 from soul.model.agents.spec import Cap
 from soul.model.base.git_files import main_checkout
 from soul.model.base.messages import Message
@@ -33,6 +33,7 @@ BARE_VARIABLES = ("CLAUDE_CODE_SIMPLE", "CLAUDE_CODE_SAFE_MODE")
 NO_FILES_VARIABLE = "CLAUDE_CODE_DISABLE_CLAUDE_MDS"
 NO_NOTES_VARIABLE = "CLAUDE_CODE_DISABLE_AUTO_MEMORY"
 HOSTED_NOTES_VARIABLES = ("CLAUDE_CODE_REMOTE_MEMORY_DIR", "CLAUDE_COWORK_MEMORY_PATH_OVERRIDE")
+MOVED_NOTES = "autoMemoryDirectory"
 NOTE_LINES, NOTES_CAP = 200, Cap(25_000, "characters")
 # It imports only the kinds of file that it knows to be text. These are the usual ones.
 TEXT_ENDINGS = (
@@ -160,13 +161,18 @@ class ClaudeInstructions(Instructions):
 
     def _notes_folder(self, folder: Path) -> Path | None:
         """Find its notes' folder. None if a project moves it, which Soul must not follow."""
-        moved = self._setting(None, "autoMemoryDirectory")
-        if moved != self._setting(folder, "autoMemoryDirectory") or any(
+        if self._setting(None, MOVED_NOTES) != self._setting(folder, MOVED_NOTES) or any(
             self._variable(name, folder) for name in HOSTED_NOTES_VARIABLES
         ):
             return None
-        if isinstance(moved, str) and (moved.startswith("~/") or Path(moved).is_absolute()):
-            return self.locations.expand(moved)
+        return self._moved_notes_folder() or self._usual_notes_folder(folder)
+
+    def _moved_notes_folder(self) -> Path | None:
+        moved = self._setting(None, MOVED_NOTES)
+        is_valid = isinstance(moved, str) and (moved.startswith("~/") or Path(moved).is_absolute())
+        return self.locations.expand(moved) if is_valid else None
+
+    def _usual_notes_folder(self, folder: Path) -> Path:
         root = main_checkout(repository_folders(folder)[0])
         return self.folder / "projects" / slug_of(root) / "memory"
 
@@ -193,11 +199,9 @@ class ClaudeInstructions(Instructions):
         name = Path(self.locations.shorten(path)).as_posix()
         return self.import_remedy(self.global_paths[0], name)
 
-    def note_files(self, projects: Iterable[Path]) -> Iterable[tuple[Path, Path | None]]:
-        # The folder's name loses information, so it is matched against the projects Soul knows.
-        by_slug = {slug_of(project): project for project in projects}
-        paths = sorted(self.folder.glob("projects/*/memory/*.md"))
-        return [(path, by_slug.get(path.parents[1].name)) for path in paths]
+    def note_store(self, project: Path | None) -> NoteStore | None:
+        folder = self._usual_notes_folder(project) if project else self._moved_notes_folder()
+        return NoteStore(self.spec.id, folder, project) if folder else None
 
     def _named(self, folders: list[Path], names: tuple[str, ...]) -> list[SeenFile]:
         paths = (at / name for at in folders for name in names)

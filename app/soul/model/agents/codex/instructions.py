@@ -1,7 +1,6 @@
 """The files that Codex loads."""
 
 import re
-from collections.abc import Iterable
 from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
@@ -9,7 +8,7 @@ from typing import Any
 from soul.model.agents import instructions
 from soul.model.agents.formats.jsonc import dig, listed
 from soul.model.agents.formats.toml import load_toml, with_value
-from soul.model.agents.instructions import Instructions, Remedy, SeenFile
+from soul.model.agents.instructions import Instructions, NoteStore, Remedy, SeenFile
 from soul.model.base.git_files import main_checkout
 from soul.model.base.messages import Message
 from soul.model.base.paths import repository_folders
@@ -20,6 +19,13 @@ LIMIT_KEY = "project_doc_max_bytes"
 # Without one of these, no setting bears on a project's files, and a hook need not parse TOML.
 BEARING_WORDS = r"project_doc_|project_root_markers|untrusted"
 
+NOTE_FOLDERS = ("memories", "memories_v2")
+SUMMARY, SUMMARY_BYTES, REGISTRY = "memory_summary.md", 10_000, "MEMORY.md"
+NOTE_TYPES = (
+    *(("User Profile", "user"), ("User preferences", "feedback")),
+    *(("Reusable knowledge", "project"), ("Failures", "project")),
+    *(("What's in Memory", None), ("Task", None)),  # which only say where to look
+)
 Config = dict[str, Any]
 
 
@@ -60,8 +66,28 @@ class CodexInstructions(Instructions):
         deciding = next((path for path in editable if LIMIT_KEY in configs[path]), self.config_file)
         return Remedy(title, {deciding: partial(with_value, key=LIMIT_KEY, value=limit)})
 
-    def note_files(self, projects: Iterable[Path]) -> Iterable[tuple[Path, Path | None]]:
-        return [(path, None) for path in self.folder.glob("memories/memory_summary.md")]
+    def notes(self, folder: Path) -> list[SeenFile]:
+        if not any(self.exists(self.folder / name / SUMMARY) for name in NOTE_FOLDERS):
+            return []  # which spares a hook the settings
+        files = self.load_all([self._notes_folder() / SUMMARY])
+        if self._setting(folder, "features", "memories") is not True:
+            return self.switched_off(files, "features.memories")
+        if self._setting(folder, "memories", "use_memories") is False:
+            return self.switched_off(files, "memories.use_memories")
+        return list(map(_without_middle, files))
+
+    def note_store(self, project: Path | None) -> NoteStore | None:
+        if project:
+            return None
+        return NoteStore(
+            *(self.spec.id, self._notes_folder(), None),
+            lists=(SUMMARY, REGISTRY),
+            topics=None,
+            looked_up=(REGISTRY,),
+            types=NOTE_TYPES,
+            is_rewritten=True,
+            requests="extensions/ad_hoc/notes",
+        )
 
     def config(self) -> Config:
         return _parsed(self.settings_text(self.config_file))
@@ -73,6 +99,13 @@ class CodexInstructions(Instructions):
 
     def requirements(self) -> Config:
         return _parsed(self.settings_text(self.requirements_file))
+
+    def _setting(self, folder: Path | None, *keys: str) -> Any:
+        values = (dig(config, *keys) for config in self.configs(folder).values())
+        return next((value for value in values if value is not None), None)
+
+    def _notes_folder(self) -> Path:
+        return self.folder / NOTE_FOLDERS[self._setting(None, "memories", "version") == "v2"]
 
     def _layers(self, folders: list[Path]) -> list[Path]:
         """List the files that settings can come from, the weakest first."""
@@ -124,3 +157,17 @@ def _cut(file: SeenFile, kept: bytes, limit: int) -> SeenFile:
     )
     text = kept.decode("utf-8-sig", "ignore").replace("\r\n", "\n")
     return file._replace(status="cut", cut_at=min(len(text), len(file.text)), reason=reason)
+
+
+def _without_middle(summary: SeenFile) -> SeenFile:
+    raw, half = summary.text.encode(errors="replace"), SUMMARY_BYTES // 2
+    if len(raw) <= SUMMARY_BYTES:
+        return summary
+    start, end = (part.decode(errors="ignore") for part in (raw[:half], raw[-half:]))
+    reason = Message(
+        "Codex drops the middle of notes longer than {limit} bytes.", limit=f"{SUMMARY_BYTES:,}"
+    )
+    whole_lines = start.rpartition("\n")[0] + "\n" + end.partition("\n")[2]
+    return summary._replace(
+        status="cut", cut_at=len(start), reason=reason, altered_text=whole_lines
+    )

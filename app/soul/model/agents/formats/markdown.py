@@ -3,8 +3,9 @@
 import json
 import re
 from collections.abc import Callable
+from typing import Any
 
-from soul.model.agents.formats.jsonc import dig, listed
+from soul.model.agents.formats.jsonc import listed
 from soul.model.agents.spec import SHARED_FILE
 from soul.model.base.fences import without_code_blocks
 
@@ -73,18 +74,26 @@ def without_comments(text: str) -> str:
     return re.sub("(?s)<!--.*?-->", "", closed + end) + rest
 
 
-def front_matter_words(text: str, key: str) -> set[str] | None:
-    """Read one key's value, be it a list or words with commas. None if the YAML is broken."""
-    front = re.match(FRONT_MATTER, text)
-    if not front or key not in front[1]:
-        return set()
+def front_matter_of(text: str) -> dict[str, Any] | None:
+    """Read the front matter, whose plain values are all text. None if the YAML is broken."""
+    if not (front := re.match(FRONT_MATTER, text)):
+        return {}
     import yaml  # noqa: PLC0415 - slow for a hook to import
 
     source = re.sub(BARE_VALUE, lambda found: found[1] + json.dumps(found[2].strip()), front[1])
     try:
-        value = dig(yaml.load(source, yaml.BaseLoader), key) or ""
+        fields = yaml.load(source, yaml.BaseLoader)
     except (yaml.YAMLError, RecursionError):
         return None
+    return fields if isinstance(fields, dict) else {}
+
+
+def front_matter_words(text: str, key: str) -> set[str] | None:
+    """Read one key's value, be it a list or words with commas. None if the YAML is broken."""
+    front = re.match(FRONT_MATTER, text)
+    if (fields := front_matter_of(text) if front and key in front[1] else {}) is None:
+        return None
+    value = fields.get(key) or ""
     items = listed(value) or [value]
     if not all(isinstance(item, str) for item in items):
         return None

@@ -3,8 +3,8 @@
 import os
 import re
 import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import partial
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +12,7 @@ from soul.model.agents import instructions
 from soul.model.agents.formats.jsonc import COMMENTED, dig, listed
 from soul.model.agents.formats.markdown import SHARED_IMPORT, mentions, quoted, replace_mentions
 from soul.model.agents.gemini import OWN_FILE
-from soul.model.agents.instructions import Instructions, Remedy, SeenFile
+from soul.model.agents.instructions import Instructions, NoteStore, Remedy, SeenFile
 from soul.model.agents.spec import SHARED_FILE
 from soul.model.base.messages import Message
 from soul.model.base.paths import is_inside, repository_folders
@@ -113,10 +113,18 @@ class GeminiInstructions(Instructions):
                 folders=",".join(outside),
             )
 
-    def note_files(self, projects: Iterable[Path]) -> Iterable[tuple[Path, Path | None]]:
-        for path in sorted(self.folder.glob("tmp/*/memory/*.md")):
-            root = self.settings_text(path.parents[1] / ".project_root").strip()
-            yield path, Path(root) if root else None
+    def note_store(self, project: Path | None) -> NoteStore | None:
+        folder = project and self._own_folders.get(str(project))
+        return NoteStore(self.spec.id, folder / "memory", project) if folder else None
+
+    @cached_property
+    def _own_folders(self) -> dict[str, Path]:
+        """Its folder for each project: by its list, or else by the mark inside the folder."""
+        listed = dig(self.settings(self.folder / "projects.json", COMMENTED), "projects")
+        names = listed if isinstance(listed, dict) else {}
+        marks = self.folder.glob("tmp/*/.project_root")
+        marked = {self.settings_text(mark).strip(): mark.parent for mark in marks}
+        return marked | {root: self.folder / "tmp" / str(name) for root, name in names.items()}
 
     def _as_passed_on(self, file: SeenFile) -> SeenFile:
         altered = self._replace_strays(file.path, lambda _: "<!-- Import failed -->", file.text)

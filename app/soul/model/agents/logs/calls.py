@@ -1,11 +1,13 @@
 """What a logged tool call did, in the few words that agents have for it."""
 
-from collections.abc import Iterable
+import json
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import msgspec
 
 OPEN_STATUSES = ("pending", "in_progress")
+NOTHING = msgspec.Raw()
 
 
 class Todo(msgspec.Struct, frozen=True, omit_defaults=True, gc=False):
@@ -43,6 +45,18 @@ class Arguments(msgspec.Struct, gc=False):
     subject: Any = None
     status: Any = None
     taskId: Any = None
+    # What a call writes or replaces. It stays undecoded, since it is large and seldom wanted.
+    content: msgspec.Raw = NOTHING
+    file_text: msgspec.Raw = NOTHING
+    edits: msgspec.Raw = NOTHING
+    old_string: msgspec.Raw = NOTHING
+    new_string: msgspec.Raw = NOTHING
+    oldString: msgspec.Raw = NOTHING
+    newString: msgspec.Raw = NOTHING
+    old_str: msgspec.Raw = NOTHING
+    new_str: msgspec.Raw = NOTHING
+    oldText: msgspec.Raw = NOTHING
+    newText: msgspec.Raw = NOTHING
 
     def file(self) -> str:
         path = self.file_path or self.filePath or self.notebook_path or self.path
@@ -60,6 +74,12 @@ class Arguments(msgspec.Struct, gc=False):
         patch = self.input or self.patch or self.patchText
         return patch if isinstance(patch, str) else ""
 
+    def written_text(self) -> str:
+        """All the text that the call holds for a file: its content, its edits or its patch."""
+        raws = (raw for raw in msgspec.structs.astuple(self) if isinstance(raw, msgspec.Raw))
+        values = (json.loads(bytes(raw).decode(errors="replace")) for raw in raws if raw)
+        return "\n".join([*_texts_in([*values]), self.patch_text() or self.command_line()])
+
     def todo_list(self) -> list[Todo] | None:
         items = self.plan if self.todos is None else self.todos
         if not isinstance(items, list):
@@ -70,6 +90,14 @@ class Arguments(msgspec.Struct, gc=False):
             if isinstance(item, dict)
             and (text := item.get("content") or item.get("description") or item.get("step"))
         ]
+
+
+def _texts_in(value: object) -> Iterator[str]:
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, list | dict):
+        for inner in value.values() if isinstance(value, dict) else value:
+            yield from _texts_in(inner)
 
 
 def as_arguments(logged: Arguments | str | None) -> Arguments:

@@ -7,7 +7,7 @@ from soul.model.agents.spec import SHARED_FILE, AgentSpec, Cap, FileTool, PatchT
 from soul.model.base.locations import Locations
 
 USER_FILE = "USER.md"
-FILES_ABOUT_THE_PERSON = (USER_FILE, "MEMORY.md")  # the others describe the assistant
+NOTE_FILES = (USER_FILE, "MEMORY.md")  # the others describe the assistant
 HOME_VARIABLE = "OPENCLAW_STATE_DIR"
 _PATH = ("path", "file_path")
 
@@ -22,7 +22,7 @@ SPEC = AgentSpec(
     name="OpenClaw",
     checked_version="2026.9.6",
     home=_home,
-    global_files=(SHARED_FILE, "SOUL.md", "IDENTITY.md", *FILES_ABOUT_THE_PERSON),
+    global_files=(SHARED_FILE, "SOUL.md", "IDENTITY.md", *NOTE_FILES),
     project_files=(),
     file_tools={
         "read": FileTool("read", _PATH),

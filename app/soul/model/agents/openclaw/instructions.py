@@ -6,8 +6,8 @@ from typing import Any
 
 from soul.model.agents.formats.json_edit import JsonText
 from soul.model.agents.formats.jsonc import JSON5, dig
-from soul.model.agents.instructions import Instructions, Remedy, SeenFile
-from soul.model.agents.openclaw import FILES_ABOUT_THE_PERSON, USER_FILE
+from soul.model.agents.instructions import Instructions, NoteStore, Remedy, SeenFile
+from soul.model.agents.openclaw import NOTE_FILES, USER_FILE
 from soul.model.agents.spec import SHARED_FILE
 from soul.model.base.messages import Message
 
@@ -15,6 +15,7 @@ FILE_LIMIT, DEFAULT_FILE_CHARACTERS = "bootstrapMaxChars", 20_000
 TOTAL_LIMIT, DEFAULT_TOTAL_CHARACTERS = "bootstrapTotalMaxChars", 60_000
 INJECTION = "contextInjection"
 USER_FILE_CHARACTERS = 4_000
+DAILY_NOTES = "memory"
 # How much of the limit goes to the start of a file that is too long.
 HEAD_SHARES = {SHARED_FILE: 0.45}
 USUAL_HEAD_SHARE = 0.75
@@ -64,7 +65,20 @@ class OpenClawInstructions(Instructions):
         )
 
     def personal_files(self) -> list[SeenFile]:
-        return self.load_all(self.workspace() / name for name in FILES_ABOUT_THE_PERSON)
+        return []  # its files describe the assistant, or are its notes
+
+    def note_store(self, project: Path | None) -> NoteStore | None:
+        if project:
+            return None
+        return NoteStore(
+            *(self.spec.id, self.workspace(), None),
+            lists=NOTE_FILES,
+            topics=DAILY_NOTES,
+            looked_up=(DAILY_NOTES,),
+            types=((USER_FILE, "user"),),
+            marks=r"<!-- observed:( \d.*status: active)?",
+            is_rewritten=True,
+        )
 
     def workspace(self) -> Path:
         return self.locations.expand(str(self._default("workspace") or self.folder / "workspace"))

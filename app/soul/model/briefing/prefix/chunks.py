@@ -67,7 +67,7 @@ Chain = tuple[Chunk, ...]  # a chunk, preceded by all that it stands under
 Place = tuple[str, ...]  # a chain in words: its headings as one, then the rest
 
 
-class Statement(Struct, frozen=True):
+class Chained(Struct, frozen=True):
     chain: Chain
     places: set[Place]  # with and, where it is only the document's title, without the first heading
     is_lead_in: bool
@@ -124,7 +124,7 @@ class KnownText:
         wordings = {place[-1] for place in self._places}
         return any(one.chain[-1].wording in wordings for one in _own_statements(text))
 
-    def _has(self, statement: Statement) -> bool:
+    def _has(self, statement: Chained) -> bool:
         return not self._places.isdisjoint(statement.places)
 
     @cached_property
@@ -231,7 +231,7 @@ def _above(chunk: Chunk, previous: Chain) -> Chain:
 
 
 @lru_cache(maxsize=16)  # each file is compared with several others, and for every agent
-def _statements(text: str) -> list[Statement]:
+def _statements(text: str) -> list[Chained]:
     chains = list(_chains(text))
     tops = [chain[0] for chain in chains if len(chain) == 1 and chain[0].rank == 1]
     statements = []
@@ -242,7 +242,7 @@ def _statements(text: str) -> list[Statement]:
         firsts = (0, 1) if tops == [chain[0]] and _is_title(chain) else (0,)
         # Bringing in a person's own rules joins nested headings in the same way.
         places = {(": ".join(words[at:depth]).lower(), *words[max(at, depth) :]) for at in firsts}
-        statements.append(Statement(chain, places, following[:-1] == chain))
+        statements.append(Chained(chain, places, following[:-1] == chain))
     return statements
 
 
@@ -251,7 +251,7 @@ def _is_title(chain: Chain) -> bool:
     return (len(chain) > 1 and chain[1].rank < BOLD_RANK) or chain[0].wording.endswith(".md")
 
 
-def _own_statements(text: str) -> list[Statement]:
+def _own_statements(text: str) -> list[Chained]:
     """List the statements that nothing stands under. The others come along with those."""
     return [statement for statement in _statements(text) if not statement.is_lead_in]
 

@@ -14,6 +14,7 @@ from soul.model.base.paths import is_same_file, repository_folders
 from soul.model.briefing.prefix.chunks import KnownText
 from soul.model.briefing.prefix.composer import SUPPLY_CAP, Composer, WantedFile, legible, own_texts
 from soul.model.briefing.prefix.sections import Prefix, PrefixSection
+from soul.model.memory.notes.stores import holds, is_looked_up
 from soul.model.projects.roots import existing_memory_file
 from soul.model.storage.storage import Storage
 
@@ -90,6 +91,12 @@ class AgentContext:
 
     def file(self, path: Path) -> SeenFile | None:
         return next((file for file in self.files if is_same_file(file.path, path)), None)
+
+    def has_note_in(self, path: Path) -> bool:
+        """Whether it is one of the agent's notes, which its index names or it finds by itself."""
+        stores = filter(None, map(self.instructions.note_store, {self.folder, None}))
+        is_named = any(path.name in file.received for file in self.own_files)
+        return any(holds(s, path) and (is_named or is_looked_up(s, path)) for s in stores)
 
     def source(self, path: Path) -> WantedFile | None:
         return next((source for source in self.sources if is_same_file(source.path, path)), None)

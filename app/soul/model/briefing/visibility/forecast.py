@@ -166,7 +166,8 @@ class Forecast:
 
     def _reach(self, context: AgentContext, path: Path, text: str, line: str) -> reports.Reach:
         held, file = context.held, context.file(path)
-        if held.has_line(line, text) or (file and file.status == "on_demand"):
+        is_on_demand = file.status == "on_demand" if file else context.has_note_in(path)
+        if held.has_line(line, text) or is_on_demand:
             return reports.Reach(context.agent, context.is_connected)
         cause, reason, fix = self._losses.explain(context, path)
         if file and cause != "not_connected" and reason != context.unread_message():
@@ -230,6 +231,8 @@ class Forecast:
         """Find where a session that should get `file` starts: a nested file's own folder."""
         if self._memory.places.holds(file) or self._memory.places.is_personal(file):
             return project
+        if store := self._memory.note_stores.holding(file, project):
+            return store.project or self._storage.locations.home
         root = project or repository_folders(file.parent)[0]
         governed = folder_governed_by(relative_name(file, root))
         if governed is None or not file.is_relative_to(root):

@@ -107,6 +107,9 @@ class CandidateStore:
             "AND d.status = 'dismissed'"
         )
 
+    def of_kind(self, name: str) -> list[Stored]:
+        return self._select("c.kind = :kind", kind=name)
+
     def position(self) -> Position:
         serial = self.database.value("SELECT max(serial) FROM candidate_changes")
         return Position(self.database.fact("identity"), serial or 0)
@@ -220,6 +223,7 @@ def _stored(rows: list[Row], folder_of: Callable[[str], Path]) -> Stored:
         score=record.score,
         sources=tuple(SourceRecord.from_row(row).source(folder_of) for row in rows),
         heading=record.heading,
+        seen_at=record.seen_at,
     )
     decided = (first["status"], first["decided_at"], first["line"]) if first["status"] else ()
     return Stored(candidate, DecisionRecord(*decided), record)

@@ -12,6 +12,7 @@ from soul.model.inbox.kinds import AccessRequest
 from soul.model.inbox.store.records import CandidateRecord, kind_columns, kind_from_json
 from soul.model.storage.database.connection import IN_LIST, Database, as_list
 
+IDENTIFIERS = {"subject", "project", "session", "turn", "commit"}  # in an edit
 # Neither decided on, reworded nor placed.
 IS_UNTOUCHED = "NOT pinned AND NOT placed AND id NOT IN (SELECT candidate FROM decisions)"
 
@@ -31,6 +32,7 @@ def remove_candidate(database: Database, candidate: str) -> None:
 
 def remove_everything(database: Database) -> None:
     for table in (
+        "edits",
         "line_events",
         "decisions",
         "changes",
@@ -88,15 +90,16 @@ def mask_candidates(database: Database) -> None:
         ("decisions", "line", mask_secrets),
         ("line_events", "text", mask_secrets),
         ("line_events", "above", mask_secrets),
-        ("changes", "label", _masked_label),
+        ("changes", "label", _masked_json),
+        ("edits", "data", lambda text: _masked_json(text, IDENTIFIERS)),
     ):
         found = database.rows(f"SELECT DISTINCT {column} FROM {table} WHERE {column} != ''")
         changes = [(new, old) for (old,) in found if (new := mask(old)) != old]
         database.execute_many(f"UPDATE {table} SET {column} = ? WHERE {column} = ?", changes)
 
 
-def _masked_label(text: str) -> str:
-    return json.dumps(mask_json(json.loads(text)))
+def _masked_json(text: str, keeping: Collection[str] = ()) -> str:
+    return json.dumps(mask_json(json.loads(text), keeping))
 
 
 def _remove_sources(database: Database, where: str, *values: str) -> dict[str, list[str]]:

@@ -92,7 +92,7 @@ def dead_paths(
 ) -> Iterator[Problem]:
     for mention, span, path in _named_paths(found):
         if _is_dead(outline, mention, path, around):
-            yield _problem(outline, mention, span, path, around)
+            yield dead_path(outline, mention, span, path, around)
 
 
 def dead_home_paths(outline: Outline, found: Iterable[Mention], home: Path) -> Iterator[Problem]:
@@ -102,7 +102,7 @@ def dead_home_paths(outline: Outline, found: Iterable[Mention], home: Path) -> I
             path.startswith("~/") and EXTENSION.search(path) and not exists(home / path[2:])
         )
         if is_missing and is_asserted(outline, mention):
-            yield _problem(outline, mention, span, path, None)
+            yield dead_path(outline, mention, span, path, None)
 
 
 def _named_paths(found: Iterable[Mention]) -> Iterator[tuple[Mention, range, str]]:
@@ -113,7 +113,7 @@ def _named_paths(found: Iterable[Mention]) -> Iterator[tuple[Mention, range, str
             yield mention, range(mention.start + start, mention.start + start + len(written)), path
 
 
-def _problem(
+def dead_path(
     outline: Outline, mention: Mention, span: range, path: str, around: Surroundings | None
 ) -> Problem:
     message = Message("{path} does not exist.", path=path)

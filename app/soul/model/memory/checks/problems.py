@@ -101,22 +101,27 @@ class Dismissals:
 
     def change(self, problems: Sequence[Problem], project: Path | None) -> Message:
         """Dismiss the problems, or bring them back."""
-        dismiss = not problems[0].is_dismissed
-        if project and dismiss:
-            self._memory.projects.note_use(project)  # so that its key follows the folder
-        keys, ids = self._keys(project), dict.fromkeys(problem.id for problem in problems)
-        own = {f"{one} {key}" for one in ids for key in keys}
-        added = [f"{one} {keys[0]}" for one in ids if dismiss]
-
-        def edit(text: str) -> str:
-            kept = [line for line in text.split("\n") if line and line not in own]
-            return "".join(f"{line}\n" for line in kept + added)
-
+        dismiss, ids = not problems[0].is_dismissed, {problem.id for problem in problems}
         label = (
             Plural("Dismissed {count} problem", "Dismissed {count} problems", len(ids))
             if dismiss
             else Plural("Brought back {count} problem", "Brought back {count} problems", len(ids))
         )
+        return self.mark(sorted(ids), project, label, dismissed=dismiss)
+
+    def mark(
+        self, ids: Sequence[str], project: Path | None, label: Message, *, dismissed: bool
+    ) -> Message:
+        if project and dismissed:
+            self._memory.projects.note_use(project)  # so that its key follows the folder
+        keys = self._keys(project)
+        own = {f"{one} {key}" for one in ids for key in keys}
+        added = [f"{one} {keys[0]}" for one in ids if dismissed]
+
+        def edit(text: str) -> str:
+            kept = [line for line in text.split("\n") if line and line not in own]
+            return "".join(f"{line}\n" for line in kept + added)
+
         self._files.make_folder_for(self._path)
         self._memory.change(label, {self._path: edit})
         return label

@@ -139,11 +139,7 @@ def item_saying(outline: Outline, text: str) -> Item:
 
 
 def _own_lines(outline: Outline, text: str) -> range:
-    found = item_saying(outline, text)
-    for end in range(found.lines.start + 1, found.lines.stop):
-        if " ".join(" ".join(outline.lines[found.lines.start : end]).split()).endswith(found.text):
-            return range(found.lines.start, end)
-    return found.lines
+    return outline.own_lines(item_saying(outline, text))
 
 
 def _spliced(text: str, lines: range, replacement: list[str]) -> str:

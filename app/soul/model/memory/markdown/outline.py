@@ -90,6 +90,15 @@ class Outline:
         end = self.headings[at].lines.start if at < len(self.headings) else len(self.lines)
         return range(heading.lines.stop, end)
 
+    def own_lines(self, block: Item) -> range:
+        """The lines of a block's text, without what is nested in it."""
+        said = ""
+        for line in block.lines:
+            said += " " + " ".join(self.lines[line].split())
+            if said.endswith(block.text):
+                return range(block.lines.start, line + 1)
+        return block.lines
+
     def items_in(self, lines: range) -> list[Item]:
         first, end = (bisect_left(self.items, n, key=_start) for n in (lines.start, lines.stop))
         return self.items[first:end]

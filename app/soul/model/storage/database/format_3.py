@@ -1,4 +1,4 @@
-"""Format 3: rows name a clone by its id and not by its path, and lines have stories."""
+"""Format 3: rows name a clone by its id, lines have stories, and files have their edits."""
 
 # A destination's key is its kind, a colon and the root. A file's name follows on a second line.
 _KIND = "substr(destination, 1, instr(destination, ':'))"
@@ -56,6 +56,20 @@ STATEMENTS = (
         FROM decisions d WHERE line != '' GROUP BY line, destination""",
     "DELETE FROM decisions WHERE candidate = ''",
     "ALTER TABLE decisions DROP COLUMN destination",
+    # How each project's memory files, and the personal ones, stood at the last look.
+    "CREATE TABLE watched (place TEXT PRIMARY KEY, state BLOB NOT NULL) WITHOUT ROWID",
+    """CREATE TABLE edits (
+        serial INTEGER PRIMARY KEY AUTOINCREMENT,
+        file TEXT NOT NULL,
+        seen_at REAL NOT NULL,
+        data TEXT NOT NULL,  -- the rest of the edit as JSON, masked
+        before TEXT,  -- the file's whole text, for as long as the edit can be reverted
+        after TEXT,
+        decision INTEGER REFERENCES changes ON DELETE SET NULL  -- that kept or reverted it
+    )""",
+    "CREATE INDEX edits_by_file ON edits (file)",
+    "CREATE INDEX edits_by_decision ON edits (decision)",
+    "CREATE INDEX revertible_edits ON edits (seen_at) WHERE before NOT NULL",
     # With no turns, there are none for a newer log reader to correct.
     "UPDATE facts SET value = 3 WHERE name = 'readers' AND NOT EXISTS (SELECT 1 FROM turns)",
 )

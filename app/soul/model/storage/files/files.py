@@ -109,6 +109,11 @@ class Files:
                 with self.lock(file_key(file.path)):
                     versions.record(file.path, raw, "outside")
 
+    def keep_version(self, path: Path) -> None:
+        """Keep what a file holds now. One that has gone is kept as an empty version."""
+        with self.lock(file_key(path)):
+            self._keep(path, self.read(path).raw, "outside")
+
     @contextmanager
     def lock(
         self, name: str, wait: float = LOCK_WAIT_SECONDS, busy: SoulError | None = None
@@ -151,18 +156,19 @@ class Files:
                 path=path,
                 limit=self._limit // disk.MEGABYTE,
             )
-        if self._versions and before.raw is not None:
-            self._versions.record(path, before.raw, "outside")
+        self._keep(path, before.raw, "outside")
         target = Path(os.path.realpath(path))
         if raw is None:
             target.unlink()
-            return
-        displaced = disk.replace_bytes(target, before.raw, raw)
-        if self._versions:
-            with suppress(OSError):  # the save itself succeeded
-                self._versions.record(path, raw, origin)
+        displaced = before.raw if raw is None else disk.replace_bytes(target, before.raw, raw)
+        with suppress(OSError):  # the save itself succeeded
+            self._keep(path, raw, origin)
         if displaced != before.raw:
             self._rescue(before, TextFile.decode(path, displaced))
+
+    def _keep(self, path: Path, raw: bytes | None, origin: Origin) -> None:
+        if self._versions and (raw is not None or self._versions.of(path)):
+            self._versions.record(path, raw or b"", origin)
 
     def _rescue(self, base: TextFile, theirs: TextFile) -> None:
         """Bring over what another program wrote to the file while it was being replaced."""

@@ -1,0 +1,122 @@
+"""Finds the turn that made an edit: by what its tools wrote, or else by when they did."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from difflib import SequenceMatcher
+from functools import cached_property, lru_cache
+from pathlib import Path
+
+from soul.model.agents.registry import SPECS
+from soul.model.base.merge import Hunk, hunks
+from soul.model.base.paths import real_path
+from soul.model.changes.edits import Author, Step
+from soul.model.guards.writing import files_written_by, may_write
+from soul.model.history.history import read_again
+from soul.model.history.records import TurnRecord
+
+# A file that was written further from a turn than this has had another writer.
+EARLY_SECONDS, LATE_SECONDS = 120, 15 * 60
+NEWLINE = "\\n"  # as a script writes one
+
+
+class Writer:
+    """A turn, as one that may have written a file."""
+
+    def __init__(self, record: TurnRecord, file: Path, home: Path) -> None:
+        self.turn = turn = record.turn
+        self.author = Author("agent", record.agent, turn.session, turn.id)
+        self._record = record
+        self._file = file
+        self._home = home
+        self._names = {file.name, real_path(file).name}
+        self._commands = [c for c in turn.commands if c not in turn.not_run and self._is_named(c)]
+
+    @cached_property
+    def is_sure(self) -> bool:
+        """Whether a tool or a command of the turn wrote the file."""
+        return self._is_among(self.turn.files) or any(map(self._writes, self._commands))
+
+    @property
+    def is_possible(self) -> bool:
+        return self.is_sure or any(may_write(c, self._file.name) for c in self._commands)
+
+    def was_running(self, moment: float) -> bool:
+        return self.turn.started - EARLY_SECONDS < moment < self.turn.ended + LATE_SECONDS
+
+    def has_part_in(self, step: Step) -> bool:
+        old, new = (text.split("\n") for text in step[:2])
+        return any(_explains(self, old, piece, step) for piece in _pieces(old, new))
+
+    def times_written(self, text: str) -> int:
+        """Count how often a text stands in the turn's calls on the file."""
+        return self._written.count(f" {words} ") if (words := _words(text)) else 0
+
+    @cached_property
+    def _written(self) -> str:
+        """The words of its calls on the file, from the log or else from the stored commands."""
+        calls = read_again(self._record).inputs if self._record.agent in SPECS else []
+        texts = [text for call, text in calls if self._is_among(call.files)]
+        scripts = [text for call, text in calls if not call.files and self._is_named(text)]
+        own = (
+            s for s in scripts or self._commands if self._writes(s) or may_write(s, self._file.name)
+        )
+        return f" {_words(' '.join([*texts, *(s.replace(NEWLINE, ' ') for s in own)]))} "
+
+    def _is_named(self, command: str) -> bool:
+        return any(name in command for name in self._names)
+
+    def _writes(self, command: str) -> bool:
+        return self._is_among(map(str, files_written_by(command, Path(self.turn.cwd), self._home)))
+
+    def _is_among(self, files: Iterable[str]) -> bool:
+        # A link may have another name, and its target is Markdown too.
+        alike = (
+            f for f in files if f.endswith((self._file.suffix, *self._names)) and "\0" not in f
+        )
+        return real_path(self._file) in {real_path(Path(file)) for file in alike}
+
+
+def by_author(step: Step, writers: Sequence[Writer], otherwise: Author) -> Iterator[Step]:
+    """Part a step into one for each author. `writers` are the newest first."""
+    old = step.before.split("\n")
+    pieces = list(_pieces(old, step.after.split("\n")))
+    found = (next((w for w in writers if _explains(w, old, piece, step)), None) for piece in pieces)
+    authors = [writer.author if writer else otherwise for writer in found]
+    worded = [n for n, (a, b, rows) in enumerate(pieces) if _words(" ".join([*old[a:b], *rows]))]
+    for number in set(range(len(pieces))).difference(worded) if worded else ():
+        authors[number] = authors[min(worded, key=lambda other: abs(other - number))]
+    text, done = step.before, list[Author]()
+    for author in dict.fromkeys([otherwise, *(writer.author for writer in reversed(writers))]):
+        done.append(author)
+        rows = list(old)
+        for piece, by in zip(reversed(pieces), reversed(authors), strict=True):
+            if by in done:
+                rows[piece.start : piece.end] = piece.lines
+        if author in authors:
+            yield Step(text, text := "\n".join(rows), author)
+
+
+def _pieces(old: Sequence[str], new: Sequence[str]) -> Iterator[Hunk]:
+    """Yield the differences row by row, since neighbouring rows may have different authors."""
+    for start, end, rows in hunks(old, new):
+        common = min(end - start, len(rows))
+        yield from (Hunk(start + n, start + n + 1, [rows[n]]) for n in range(common))
+        yield from (Hunk(n, n + 1, []) for n in range(start + common, end))
+        yield from (Hunk(end, end, [row]) for row in rows[common:])
+
+
+def _explains(writer: Writer, old: Sequence[str], piece: Hunk, step: Step) -> bool:
+    """Whether the turn wrote the whole file, the row, or each part of the row that changed."""
+    before, after = " ".join(old[piece.start : piece.end]), " ".join(piece.lines)
+    if writer.times_written(after or before) or (not after and writer.times_written(step.after)):
+        return True
+    was, now = _words(before).split(), _words(after).split()
+    changes = SequenceMatcher(None, was, now, autojunk=False).get_opcodes()
+    parts = [now[c:d] or was[a:b] for tag, a, b, c, d in changes if tag != "equal"]
+    return bool(parts) and all(writer.times_written(" ".join(part)) for part in parts)
+
+
+@lru_cache(maxsize=64)
+def _words(text: str) -> str:
+    """Reduce a text to its words, which neither quoting nor a formatter changes."""
+    return " ".join(re.findall(r"[\u3040-\u9fff]|[^\W_\u3040-\u9fff]+", text))
