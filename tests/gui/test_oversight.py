@@ -150,6 +150,8 @@ def test_a_note_is_edited_excused_and_removed_by_key(qtbot, window, soul, home, 
     soul.lines.remember("Never force push.", ABOUT_YOU)
     file = add_note(home, project, "push", "Always force push.")
     notes = notes_tab(qtbot, window)
+    window.project._app.store_changed.emit()
+    settle()
     assert (window.project.conflicts.isVisible(), window.project.conflicts.text()) == (True, "1")
     press(notes, "X")
     qtbot.waitUntil(window.project.conflicts.isHidden)

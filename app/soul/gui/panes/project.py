@@ -249,6 +249,7 @@ class ProjectPane(Pane):
         self.conflicts.adjustSize()
         shown = self.conflicts if conflicts else None
         self.tabs.setTabButton(NOTES, self.tabs.ButtonPosition.RightSide, shown)
+        self.conflicts.setVisible(bool(conflicts))  # setting it again hides it
         if self.tabs.currentIndex() == NOTES:
             had_keys = self.tabs.hasFocus() and not self.notes.list.isVisible()
             self.notes.show_notes(listing, root)

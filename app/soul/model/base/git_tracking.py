@@ -33,7 +33,7 @@ def ignore_rules(text: str) -> list[str]:
 
 def ignores(rule: str, parts: tuple[str, ...]) -> bool:
     pattern = rule.strip("/").replace("**/", "*")
-    if "/" not in pattern:
+    if "/" not in pattern and not rule.startswith("/"):
         return any(fnmatchcase(part, pattern) for part in parts)
     path = "/".join(parts)
     return fnmatchcase(path, pattern) or fnmatchcase(f"{path}/", f"{pattern.removesuffix('/*')}/*")
