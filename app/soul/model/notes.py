@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
+from urllib.parse import unquote
 
 from msgspec import Struct
 
@@ -21,7 +22,7 @@ from soul.model.memory.markdown.insertion import clean_line
 from soul.model.memory.memory import Memory
 from soul.model.memory.notes import editing
 from soul.model.memory.notes.reading import Note, read_notes
-from soul.model.memory.notes.stores import is_looked_up
+from soul.model.memory.notes.stores import is_looked_up, topic_name
 from soul.model.storage.storage import Storage
 
 
@@ -140,6 +141,7 @@ class Notes:
         edits = [stored.edit for stored in EditLog(self._storage).of({n.file for n in notes})]
         writers = self._history.traces.writers_of(folder) if store.project else {}
         received, reports = one_line(" ".join(file.received for file in loaded)), []
+        received += unquote(received)
         for note in notes:
             conflict = saved.opposing(note.claims, files)
             if conflict and self._checker.dismissals.among([exception_id(note, conflict)], folder):
@@ -151,7 +153,7 @@ class Notes:
             turn = catalog.turn(known[0]) if known and (note.is_topic or len(known) == 1) else None
             reports.append(
                 NoteReport(
-                    *(note, saved.saying(note.statements, files), conflict),
+                    *(note, saved.saying(note.text, files), conflict),
                     unloaded=_why_unloaded(note, loaded, received),
                     turn=turn or self._last_turn_of(note.session),
                     written_at=edit.at if edit and not note.is_topic else note.written_at,
@@ -170,9 +172,11 @@ def exception_id(note: Note, line: Line) -> str:
 
 def _why_unloaded(note: Note, loaded: list[SeenFile], received: str) -> Message | None:
     agent = agent_name(note.store.agent)
-    if is_looked_up(note.store, note.file) or (note.item and note.item in received):
+    names = (topic_name(note.store, note.file), f"[[{note.file.stem}]]")
+    signs = names if note.is_topic else (note.item,)
+    if is_looked_up(note.store, note.file) or any(sign in received for sign in signs):
         return None
-    if not note.item:
+    if note.is_topic and loaded and not any(s in unquote(f.text) for f in loaded for s in signs):
         return Message("The index has no line for it, so {agent} does not find it.", agent=agent)
     reasons = (file.reason for file in loaded if note.is_topic or file.path == note.file)
     otherwise = Message("{agent} does not load this folder, or its notes are off.", agent=agent)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from soul.model.agents.instructions import NoteStore
 from soul.model.base.messages import SoulError
+from soul.model.base.secrets import mask_secrets
 from soul.model.history.catalog import Catalog, Hit
 from soul.model.history.search.lookup import TextLookup
 from soul.model.history.search.query import Query
@@ -113,7 +114,7 @@ class Search:
         with suppress(SoulError):
             for file in files_in(store):
                 with suppress(SoulError):
-                    text = self._memory.read(file)
+                    text = mask_secrets(self._memory.read(file))
                     front = FRONT_MATTER.match(text)  # which would be found as often as the note
                     blank = "\n" * front[0].count("\n") if front else ""
                     yield _File(store, file, blank + text[front.end() if front else 0 :])

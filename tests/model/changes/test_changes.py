@@ -162,7 +162,7 @@ def test_an_excluded_or_forgotten_session_is_not_shown(soul, repo, hide):
 @pytest.mark.parametrize(
     "reformat",
     [
-        lambda text: text.replace("- ", "* "),
+        lambda text: text.replace("- ", "* ").replace("## Money", "## Money ##"),
         lambda text: text.replace("swallow errors", "**swallow**\n  errors"),
         lambda text: text.replace("## Money", "Money\n-----").replace("```sh", "```bash"),
         lambda text: "\ufeff" + text.replace("\n", "\r\n\r\n"),
@@ -336,3 +336,69 @@ def test_each_clone_of_a_project_is_watched(soul, repo, home):
     assert (repo.look(), list(soul.memory.projects.roots())) == ([], [other])
     repo.edit(NEVER, SWALLOW)
     assert [(change.project, change.file) for change in repo.look()] == [(other, repo.file)]
+
+
+def test_edits_outside_soul_are_one_item_only_if_they_go_on_with_a_line(soul, repo):
+    for old, new in (
+        (NEVER, "Swallow err"),
+        (CENTS, "Money is a float."),
+        ("Swallow err", SWALLOW),
+    ):
+        repo.edit(old, new)
+        repo.look()
+    change = next(change for change in repo.look() if change.delta.removed == (NEVER,))
+    assert (len(repo.look()), change.delta.added) == (2, (SWALLOW,))
+    soul.changes.revert(change)
+    assert read(repo.file) == RULES.replace(CENTS, "Money is a float.")
+
+
+def test_twins_are_told_apart(soul, repo):
+    repo.edit(CENTS, f"{CENTS}\n- {NEVER}")
+    (change,) = repo.look()
+    repo.edit("- ", "* ")
+    soul.changes.revert(change)
+    assert read(repo.file) == RULES.replace("- ", "* ")
+    soul.memory.undo()
+    soul.changes.keep(repo.look())
+    repo.edit(f"## Errors\n* {NEVER}", "## Errors")
+    assert repo.news() == [("unknown", (NEVER,), ())]
+
+
+def test_an_edit_that_goes_back_and_forth_is_shown_once(repo):
+    for old, new in ((NEVER, SWALLOW), (SWALLOW, NEVER), (NEVER, SWALLOW)):
+        repo.edit(old, new)
+        news = repo.news()
+    assert news == [("unknown", (NEVER,), (SWALLOW,))]
+
+
+def test_a_deleted_file_comes_back_with_its_bytes(soul, repo):
+    repo.file.write_bytes(raw := RULES.replace("\n", "\r\n").encode("utf-8-sig"))
+    repo.look()
+    repo.file.unlink()
+    soul.changes.revert(*repo.look())
+    assert repo.file.read_bytes() == raw
+
+
+def test_a_link_that_an_edit_has_replaced_shows_only_that_edit(soul, repo):
+    (link := repo.root / "CLAUDE.md").symlink_to("AGENTS.md")
+    repo.look()
+    link.unlink()
+    write(link, RULES.replace(NEVER, SWALLOW))
+    assert repo.news() == [("unknown", (NEVER,), (SWALLOW,))]
+    soul.changes.revert(*repo.look())
+    assert read(link) == RULES
+
+
+@pytest.mark.parametrize("how", ["Edit", "Write", "Bash"])
+def test_a_word_in_an_agents_call_does_not_make_a_hand_edit_its_own(repo, how):
+    log, text = repo.session(), RULES.replace("pnpm test", "Never yarn")
+    write(repo.file, text)
+    arguments = {
+        "Edit": {"old_string": "pnpm test", "new_string": "Never yarn"},
+        "Write": {"content": text},
+        "Bash": {"command": "sed -i 's/pnpm test/Never yarn/' AGENTS.md"},
+    }
+    log.tool(how, {"file_path": str(repo.file), **arguments[how]}).reply("Done.")
+    write(repo.file, text.replace("Never swallow", "swallow").replace("request's", "yarn"))
+    repo.edit(f"- {CENTS}\n", "")
+    assert ("agent", ("pnpm test",), ("Never yarn",)) in repo.news()

@@ -191,3 +191,33 @@ def test_git_tells_the_story_of_a_line_that_is_older_than_soul(soul, blog):
         ((), (NEVER,)),
     ]
     assert steps[1].author.commit == git(blog, "rev-parse", "HEAD~2").strip()
+
+
+def test_an_old_stash_hides_no_agents_edit_and_a_stashed_edit_shows_once_it_is_back(soul, repo):
+    repo.edit_in(repo.session(), NEVER, SWALLOW).reply("Done.")
+    repo.git("stash", "--quiet")
+    assert repo.look() == []
+    repo.git("stash", "apply", "--quiet")
+    soul.changes.revert(*repo.look())
+    repo.edit_in(repo.session(), NEVER, SWALLOW).reply("Done.")
+    assert repo.news() == [("agent", (NEVER,), (SWALLOW,))]
+
+
+def test_a_branch_without_the_file_gives_nothing(repo):
+    repo.edit(NEVER, SWALLOW)
+    repo.commit("Mine")
+    repo.look()
+    repo.git("switch", "--quiet", "--orphan", "pages")
+    assert repo.look() == []
+    write(repo.root / "index.html", "")
+    repo.commit("Start")
+    assert repo.look() == []
+
+
+def test_a_pulled_lines_story_names_its_own_commit(soul, repo, push):
+    own = push(NEVER, SWALLOW)
+    push("pnpm test", "npm test")
+    repo.git("pull", "--quiet", "origin", "main")
+    repo.look()
+    newest, oldest = soul.line_stories.of(repo.file, 3, repo.root)
+    assert (newest.author.commit, oldest.delta.added) == (own, (NEVER,))

@@ -47,16 +47,23 @@ def cards(soul):
 
 @pytest.mark.parametrize(
     ("body", "text"),
-    [
+    ids=lambda text: text[:20],
+    argvalues=[
         (NPM, "Use npm install, never pnpm."),
         ("Commit in\nsmall steps.\n**Why:** Reviews.", "Commit in small steps."),
         ("Commit in small steps. Why: reviews.", "Commit in small steps."),
         ("# Git\n\nFollow [[commit-style]] here.", "Follow commit-style here."),
         (
             "Before a release:\n\n- run the tests.\n- tag it",
-            "Before a release: run the tests; tag it.",
+            "Before a release: run the tests; tag it",
         ),
         ("Mind these:\n\n" + "- One more of a long list of traps.\n" * 9, "What it is about"),
+        ("## Why\nIt broke.\n## Rule\n**Rule:** Rebase first.", "Rebase first."),
+        ("Test with:\n```\nmake test\n```\n- other", "Test with: `make test`"),
+        ("- Role: backend\n- Knows Go", "Role: backend; Knows Go"),
+        ("Each PR needs a Why: section.", "Each PR needs a Why: section."),
+        ("Use `[[ -f x ]]`.", "Use `[[ -f x ]]`."),
+        ("Never " * 9000 + "ends.", "What it is about"),
         ("**Why:** It broke once.", "What it is about"),
         ("Rebase first. " + "Then a long aside " * 20 + "ends.", "Rebase first."),
         ("提交信息用中文。\n\n**Why：** 团队习惯。", "提交信息用中文。"),
@@ -71,7 +78,13 @@ def test_a_note_is_shown_in_words_that_stand_alone(soul, home, project, body, te
     "saved", [str.encode, lambda t: t.replace("\n", "\r\n").encode("utf-8-sig")]
 )
 @pytest.mark.parametrize(
-    "front", ["type: user", "metadata:\n  type: user", "description: a: b\ntype: User"]
+    "front",
+    [
+        "type: user",
+        "metadata:\n  type: user",
+        "description: a: b\ntype: User",
+        "name: `x` y\ntype: user",
+    ],
 )
 def test_the_type_is_read_wherever_it_stands(soul, home, project, front, saved):
     file = add_note(home, project, "me", "")
@@ -131,7 +144,7 @@ def test_each_agents_notes_are_read_by_its_own_format(soul, home, project):
     registry = "# Task Group: shop\nscope: x y\n## Task 1: a\n### keywords\n- k, l\n"
     write(home / ".codex/memories_v2/MEMORY.md", registry + "## User preferences\n- Ask first.\n")
     write(home / ".gemini/projects.json", json.dumps({"projects": {str(project): "shop"}}))
-    write(home / ".gemini/tmp/shop/memory/MEMORY.md", "# Notes\n- Port 5544.\n- See db.md\n")
+    write(home / ".gemini/tmp/shop/memory/MEMORY.md", "# Notes\n- Port 5544.\n- db.md: seeding\n")
     write(home / ".gemini/tmp/shop/memory/db.md", "Seed before testing.\n")
     write(home / ".openclaw/workspace/USER.md", "# USER.md\n- **Name:**\n- Lives in Oslo.\n")
     write(home / ".openclaw/workspace/memory/2026-01-02.md", "Fixed the till.\n")
@@ -312,3 +325,65 @@ def test_the_editor_agrees_that_a_loaded_note_reaches_its_agent(soul, home, proj
         assert [r.agent for r in soul.forecast.reach(opened, file.parent) if r.arrives] == [
             "claude"
         ]
+
+
+@pytest.mark.parametrize(
+    ("index", "left"),
+    [
+        ("- [A](a.md) — x\n  - [B](b.md)\n  - No Fridays.\n", "  - [B](b.md)\n  - No Fridays.\n"),
+        ("[A](a.md) — x\n[B](b.md) — y\nNo Fridays.\n", "[B](b.md) — y\nNo Fridays.\n"),
+        ("- [A](a.md#top) — x; [B](b.md) — y\n- No Fridays.\n", "- [B](b.md) — y\n- No Fridays.\n"),
+        ("| [[a]] | x |\n| b.md | y |\n\nNo Fridays.\n", "| b.md | y |\n\nNo Fridays.\n"),
+        ("- [A](./a.md) — a\n  long one\n- [B](b.md)\n- No Fridays.", "- [B](b.md)\n- No Fridays."),
+    ],
+)
+def test_removing_takes_only_the_notes_own_part_of_the_index(soul, home, project, index, left):
+    for name in "ab":
+        file = add_note(home, project, name, f"Note {name}.", hook="")
+    write(file.with_name("MEMORY.md"), index)
+    found = reports(soul)
+    assert {text: r.unloaded for text, r in found.items()} == dict.fromkeys(
+        ["Note a.", "Note b.", "No Fridays."]
+    )
+    soul.notes.remove(found["Note a."].note)
+    assert read(file.with_name("MEMORY.md")) == left
+
+
+def test_removing_an_item_takes_its_twins_and_its_own_reason_only(soul, home, project):
+    text = "- Run tests.\n\n**Why:** speed\n\n## Other\n\n**Why:** legal\n\n- Run tests.\n"
+    index = write(notes_folder(home, project) / "MEMORY.md", text)
+    soul.notes.remove(reports(soul)["Run tests."].note)
+    assert read(index).split() == ["##", "Other", "**Why:**", "legal"]
+
+
+def test_a_linked_note_is_not_removed_from_where_it_really_is(soul, home, project):
+    real = write(home / "dotfiles/rule.md", note_text("Rebase first."))
+    add_note(home, project, "other", "Another.").with_name("rule.md").symlink_to(real)
+    with pytest.raises(SoulError, match="is a link"):
+        soul.notes.remove(reports(soul)["Rebase first."].note)
+    assert real.exists()
+
+
+def test_a_note_with_a_second_rule_is_not_saved_by_its_first(soul, home, project):
+    write(project / "AGENTS.md", "- Use pnpm for installs.\n")
+    add_note(home, project, "two", text := "Use pnpm for installs. Never push to main.")
+    assert (reports(soul)[text].state, [text for text, _ in cards(soul)]) == ("own", [text])
+
+
+def test_a_folder_that_an_excluded_project_shares_gives_no_card(soul, home):
+    for name in ("客户", "博客"):
+        (home / name).mkdir()
+        soul.memory.projects.add(home / name)
+    soul.memory.projects.update(home / "客户", lambda now: replace(now, watched=False))
+    add_note(home, home / "客户", "rule", "Commit in small steps.")
+    assert cards(soul) == []
+
+
+def test_a_secret_in_a_note_is_not_printed_or_copied(soul, home, project):
+    token = "ghp_" + "a1B2c3D4" * 4 + "wXyZ"
+    write(home / ".codex/memories/memory_summary.md", f"v1\n\n- Deploy with {token} only.\n")
+    (report,) = reports(soul).values()
+    (hit,) = soul.search.find("deploy", project).lines
+    soul.notes.remove(report.note)
+    (request,) = (home / ".codex/memories/extensions/ad_hoc/notes").iterdir()
+    assert token not in f"{report.to_json()} {hit.line.text} {read(request)}"

@@ -38,7 +38,8 @@ def test_a_rewording_is_offered_to_the_original_and_never_taken_back(soul, origi
     assert read(original) == RULES.replace("rg over", "ugrep over")
     assert (soul.inbox.pending(), soul.changes.unseen()) == ([], [])
     soul.memory.undo()
-    assert read(original) == RULES
+    soul.upkeep.catch_up()
+    assert (read(original), [one.id for one in soul.inbox.pending()]) == (RULES, [card.id])
 
 
 def test_a_change_to_the_original_is_offered_to_about_you(soul, original):

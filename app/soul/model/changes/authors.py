@@ -4,12 +4,13 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from difflib import SequenceMatcher
 from functools import cached_property, lru_cache
+from itertools import pairwise
 from pathlib import Path
 
 from soul.model.agents.registry import SPECS
 from soul.model.base.merge import Hunk, hunks
 from soul.model.base.paths import real_path
-from soul.model.changes.edits import Author, Step
+from soul.model.changes.edits import STASH, Author, Step
 from soul.model.guards.writing import files_written_by, may_write
 from soul.model.history.history import read_again
 from soul.model.history.records import TurnRecord
@@ -47,20 +48,32 @@ class Writer:
         old, new = (text.split("\n") for text in step[:2])
         return any(_explains(self, old, piece, step) for piece in _pieces(old, new))
 
-    def times_written(self, text: str) -> int:
-        """Count how often a text stands in the turn's calls on the file."""
-        return self._written.count(f" {words} ") if (words := _words(text)) else 0
+    def has_written(self, text: str) -> bool:
+        return _occurs(text, self._texts[1])
+
+    def has_replaced(self, text: str) -> bool:
+        return _occurs(text, self._texts[0])
+
+    def has_removed(self, row: str) -> bool:
+        """Whether a call dropped the row. A script may name it by a few of its words."""
+        words, (old, new, scripts) = _words(row).split(), self._texts
+        is_named = any(_occurs(f"{one} {other}", scripts) for one, other in pairwise(words))
+        return is_named or (_occurs(row, old) and (_occurs(row, scripts) or not _occurs(row, new)))
 
     @cached_property
-    def _written(self) -> str:
-        """The words of its calls on the file, from the log or else from the stored commands."""
+    def _texts(self) -> tuple[str, str, str]:
+        """The words that its calls on the file replaced, those they wrote, and its scripts'."""
         calls = read_again(self._record).inputs if self._record.agent in SPECS else []
-        texts = [text for call, text in calls if self._is_among(call.files)]
-        scripts = [text for call, text in calls if not call.files and self._is_named(text)]
+        edits = [texts for call, texts in calls if self._is_among(call.files)]
+        named = [
+            call.subject for call, _ in calls if not call.files and self._is_named(call.subject)
+        ]
         own = (
-            s for s in scripts or self._commands if self._writes(s) or may_write(s, self._file.name)
+            s for s in named or self._commands if self._writes(s) or may_write(s, self._file.name)
         )
-        return f" {_words(' '.join([*texts, *(s.replace(NEWLINE, ' ') for s in own)]))} "
+        scripts = " ".join(own).replace(NEWLINE, " ")
+        old, new = (" ".join([*(texts[side] for texts in edits), scripts]) for side in (0, 1))
+        return f" {_words(old)} ", f" {_words(new)} ", f" {_words(scripts)} "
 
     def _is_named(self, command: str) -> bool:
         return any(name in command for name in self._names)
@@ -76,9 +89,13 @@ class Writer:
         return real_path(self._file) in {real_path(Path(file)) for file in alike}
 
 
-def by_author(step: Step, writers: Sequence[Writer], otherwise: Author) -> Iterator[Step]:
-    """Part a step into one for each author. `writers` are the newest first."""
+def by_author(step: Step, writers: Sequence[Writer], likely: Author | None) -> Iterator[Step]:
+    """Part a step into one for each author. `writers` are the newest first.
+
+    The `likely` author gets what no call explains.
+    """
     old = step.before.split("\n")
+    otherwise = likely if likely and step.author != STASH else step.author
     pieces = list(_pieces(old, step.after.split("\n")))
     found = (next((w for w in writers if _explains(w, old, piece, step)), None) for piece in pieces)
     authors = [writer.author if writer else otherwise for writer in found]
@@ -106,14 +123,38 @@ def _pieces(old: Sequence[str], new: Sequence[str]) -> Iterator[Hunk]:
 
 
 def _explains(writer: Writer, old: Sequence[str], piece: Hunk, step: Step) -> bool:
-    """Whether the turn wrote the whole file, the row, or each part of the row that changed."""
+    """Whether the turn wrote the row, or each part of it that changed."""
     before, after = " ".join(old[piece.start : piece.end]), " ".join(piece.lines)
-    if writer.times_written(after or before) or (not after and writer.times_written(step.after)):
+    if not _words(after):
+        return writer.has_removed(before) or writer.has_written(step.after)
+    if (
+        writer.has_written(after)
+        and (writer.is_sure or not before)
+        and not writer.has_written(before)
+    ):
         return True
     was, now = _words(before).split(), _words(after).split()
-    changes = SequenceMatcher(None, was, now, autojunk=False).get_opcodes()
-    parts = [now[c:d] or was[a:b] for tag, a, b, c, d in changes if tag != "equal"]
-    return bool(parts) and all(writer.times_written(" ".join(part)) for part in parts)
+    found = []
+    for tag, a, b, c, d in SequenceMatcher(None, was, now, autojunk=False).get_opcodes():
+        # One word proves nothing: it needs the word that it replaced, or a neighbour.
+        if tag == "replace":
+            found.append(
+                writer.has_replaced(" ".join(was[a:b])) and writer.has_written(" ".join(now[c:d]))
+            )
+        elif tag == "delete":
+            found.append(any(map(writer.has_replaced, _with_neighbours(was, a, b))))
+        elif tag == "insert":
+            found.append(any(map(writer.has_written, _with_neighbours(now, c, d))))
+    return bool(found) and all(found)
+
+
+def _with_neighbours(words: Sequence[str], start: int, end: int) -> list[str]:
+    spans = [(start - 1, end)] * (start > 0) + [(start, end + 1)] * (end < len(words))
+    return [" ".join(words[a:b]) for a, b in spans]
+
+
+def _occurs(text: str, among: str) -> bool:
+    return bool(words := _words(text)) and f" {words} " in among
 
 
 @lru_cache(maxsize=64)

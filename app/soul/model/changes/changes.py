@@ -1,6 +1,6 @@
 """What others have changed and the person has not yet seen, and keeping or reverting it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -13,7 +13,7 @@ from soul.model.agents.instructions import NoteStore
 from soul.model.base.messages import Message, Plural, SoulError
 from soul.model.base.records import to_json
 from soul.model.base.text import short_id
-from soul.model.changes.delta import Delta, key_of, keys_in, statements_of, taken_back
+from soul.model.changes.delta import Delta, key_of, statements_of, taken_back
 from soul.model.changes.edits import UNKNOWN, Author, EditLog, StoredEdit
 from soul.model.guards.store import GuardFile
 from soul.model.history.catalog import Catalog
@@ -86,16 +86,11 @@ class Changes:
 
         Those for every project are listed with each.
         """
-        groups: dict[tuple[object, ...], list[StoredEdit]] = {}
-        for stored in self._log.waiting():
-            groups.setdefault((stored.edit.subject, *stored.edit.author.occasion), []).append(
-                stored
-            )
-        projects = self._memory.projects
+        groups, projects = _grouped(self._log.waiting()), self._memory.projects
         wanted = {projects.main_of(project)} if project else None
         if groups and wanted is None:
             wanted = set(projects.roots())
-        found = filter(None, map(self._change, groups.values()))
+        found = filter(None, map(self._change, groups))
         changes = (one for one in found if one.project is None or one.project in (wanted or ()))
         return sorted(changes, key=lambda one: (not one.is_grave, not one.delta.removed, -one.time))
 
@@ -115,7 +110,7 @@ class Changes:
         for stored in reversed(change.edits):
             by_file.setdefault(stored.file, []).append(stored)
         edits: editing.Edits = {
-            file: partial(_reverted, own, is_needed=file == change.file)
+            file: partial(self._reverted, own, is_needed=file == change.file)
             for file, own in by_file.items()
         }
         label = Message("Reverted the change to {name}", name=change.file.name)
@@ -136,6 +131,31 @@ class Changes:
     def _decide(self, changes: Sequence[Change], journal_entry: int) -> None:
         self._log.decide([one.serial for change in changes for one in change.edits], journal_entry)
 
+    def _reverted(
+        self, edits: Sequence[StoredEdit], now: str, *, is_needed: bool
+    ) -> str | bytes | None:
+        """Take back a file's edits, newest first. A file that they alone made is deleted."""
+        file, text = edits[0].file, now
+        for stored in edits:
+            text = taken_back(stored.before, stored.after, text)
+        if is_needed and text == now:
+            raise SoulError(
+                "That line of {path} has been edited since, so it was left as it is. "
+                "Versions has the earlier text.",
+                path=file,
+            )
+        if not (text.strip() or edits[-1].before):
+            return None
+        # A file that is as the edits left it gets its exact bytes back, even if it was deleted.
+        versions = [
+            v for v in self._storage.versions.of(file) if v.saved_at <= edits[0].edit.version
+        ]
+        is_untouched = versions and versions[0].holds(self._storage.files.read(file).raw or b"")
+        earlier = (
+            version.read() for version in (versions[1 : len(edits) + 2] if is_untouched else ())
+        )
+        return next((known.raw for known in earlier if known.text == text), text)
+
     def _change(self, edits: list[StoredEdit]) -> Change | None:
         first, last = edits[0].edit, edits[-1].edit
         shown = [stored for stored in edits if stored.file == first.subject] or edits
@@ -144,7 +164,8 @@ class Changes:
             text = blank_block(self._storage.read_on_disk(shown[0].file).text)
         except SoulError:
             return None
-        if not delta.holds_in(keys_in(text)):  # such as on another branch
+        is_away = shown[-1].after.strip() and not text.strip()
+        if is_away or not delta.holds_in(text, shown[0].before):  # such as on another branch
             return None
         project = first.project and self._memory.projects.main_of(first.project)
         author, turn = with_turn(last.author, self._catalog)
@@ -185,15 +206,21 @@ class Changes:
         return stores.holding(change.file, change.project) if change.notes_of else None
 
 
-def _reverted(edits: Sequence[StoredEdit], now: str, *, is_needed: bool) -> str | None:
-    """Take back a file's edits, newest first. One that they made, and nothing more, is deleted."""
-    text = now
+def _grouped(edits: Iterable[StoredEdit]) -> list[list[StoredEdit]]:
+    """Join the edits of one session or commit. Others must be of the same line or note."""
+    groups: dict[tuple[object, ...], list[list[StoredEdit]]] = {}
     for stored in edits:
-        text = taken_back(stored.before, stored.after, text)
-    if is_needed and text == now:
-        raise SoulError(
-            "That line of {path} has been edited since, so it was left as it is. "
-            "Versions has the earlier text.",
-            path=edits[0].file,
+        edit = stored.edit
+        alike = groups.setdefault((edit.subject, *edit.author.occasion), [])
+        gone = {*map(key_of, edit.delta.removed)}
+        is_one = edit.author != UNKNOWN or edit.is_topic
+        joined = (
+            group
+            for group in alike
+            if is_one or any(key_of(text) in gone for one in group for text in one.edit.delta.added)
         )
-    return text if text.strip() or edits[-1].before else None
+        if group := next(joined, None):
+            group.append(stored)
+        else:
+            alike.append([stored])
+    return [group for alike in groups.values() for group in alike]

@@ -41,6 +41,7 @@ class Author(Record, frozen=True, omit_defaults=True):
 
 
 YOU, UNKNOWN = Author("you"), Author("unknown")
+STASH = Author("unknown", author="stash")  # never stored: what a stash brings back is no news
 
 
 class Step(NamedTuple):
@@ -59,6 +60,7 @@ class Edit(Record, frozen=True):
     delta: Delta
     version: float = 0.0  # when the file's version that first had it was saved
     notes_of: str = ""  # the agent, if the file has its notes
+    is_topic: bool = False  # its subject is one note
 
 
 class StoredEdit(NamedTuple):
@@ -87,6 +89,11 @@ class EditLog:
 
     def remove(self, serial: int) -> None:
         self._database.execute("DELETE FROM edits WHERE serial = ?", (serial,))
+
+    def close(self, serial: int) -> None:
+        """Let an edit stop waiting for the person. It stays in the lines' stories."""
+        sql = "UPDATE edits SET before = NULL, after = NULL WHERE serial = ?"
+        self._database.execute(sql, (serial,))
 
     def waiting(self) -> list[StoredEdit]:
         """The edits that the person has neither decided on nor let lapse, oldest first."""

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from soul.model.base.git_files import own_git_folder
 from soul.model.base.merge import hunks, merge
 from soul.model.base.paths import exists, modified_at, real_path, repository_folders
-from soul.model.changes.edits import UNKNOWN, Author, Step
+from soul.model.changes.edits import STASH, UNKNOWN, Author, Step
 from soul.model.changes.watch import GitMark
 from soul.model.projects.git import ask_git
 from soul.model.storage.files.text_file import TextFile
@@ -20,7 +20,7 @@ MOST_MOVES, MOST_STASHES = 500, 10
 UNDER_WAY = ("rebase-merge", "rebase-apply", "MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD")
 STALE_LOCK_SECONDS = 60
 # By how git's reflog begins. A rebase's entries count as one move, which ends where it finishes.
-CHANGES_NOTHING = ("checkout", "rebase", "Branch")
+CHANGES_NOTHING = ("checkout", "rebase", "Branch", "commit (initial)")
 MID_REBASE = re.compile(r"(?:pull|rebase)[^:]*\((?!finish|abort)\w+\):")
 LOG_OPTIONS = ("--no-show-signature", "--no-patch")  # a stranger's settings could run a program
 
@@ -45,7 +45,12 @@ class GitHistory:
         if not (git := self.folder):
             return False
         is_locked = time.time() - modified_at(git / "index.lock") < STALE_LOCK_SECONDS
-        return is_locked or any(exists(git / name) for name in UNDER_WAY)
+        is_unborn = bool(self._since and self._since.entries and not self._reflog)
+        return is_locked or is_unborn or any(exists(git / name) for name in UNDER_WAY)
+
+    @property
+    def has_conflicts(self) -> bool:
+        return bool(ask_git(self._top, "ls-files", "--unmerged"))
 
     @cached_property
     def mark(self) -> GitMark:
@@ -131,17 +136,27 @@ class Replay:
 
         Soul's own writes part a file's history into stretches. Each takes the moves that fit it.
         """
-        texts = [self._after_stashing(before, after)]
+        texts = [before]
+        for base, stashed in (
+            self._stashed(one) for one, is_new in self._stashes.items() if is_new
+        ):
+            if base != stashed:
+                if self._moves and base == self._texts.get(self._moves[0].old, ""):
+                    yield Step(before, stashed), True  # which shows once it is back
+                texts = [base]
         for move in self._moves:
             texts.append(self._after(move, texts[-1], after))
         count = len(self._moves)
         if not is_last:
             count = min(range(len(texts)), key=lambda n: _distance(texts[n], after))
         taken, self._moves = self._moves[:count], self._moves[count:]
+        self._stashes = dict.fromkeys(self._stashes, False)
         for move, old, new in zip(taken, texts, texts[1:], strict=False):
             if old != new and not move.action.startswith(CHANGES_NOTHING):
                 yield Step(old, new, self._author_of(move)), move.action.startswith("commit")
-        if (text := self._after_unstashing(texts[count], after)) != after:
+        if (text := self._after_unstashing(texts[count], after)) != texts[count]:
+            yield Step(texts[count], text, STASH), True
+        if text != after:
             yield Step(text, after), True
 
     def _after(self, move: GitMove, text: str, end: str) -> str:
@@ -153,13 +168,6 @@ class Replay:
         moved = new if merged.conflicts else merged.text
         is_soft = move.action.startswith("reset") and _distance(moved, end) > _distance(text, end)
         return text if is_soft else moved
-
-    def _after_stashing(self, text: str, end: str) -> str:
-        for stash in (stash for stash, is_new in self._stashes.items() if is_new):
-            base, stashed = self._stashed(stash)
-            if base != stashed and text != end:
-                return base
-        return text
 
     def _after_unstashing(self, text: str, end: str) -> str:
         for stash in self._stashes:

@@ -16,10 +16,13 @@ from soul.model.changes.watch import Watch, store_watch
 from soul.model.history.records import TurnRecord
 from soul.model.inbox.inbox import Inbox
 from soul.model.memory.destinations import destinations_for
+from soul.model.memory.instruction_files import NAMES
 from soul.model.memory.memory import Memory
 from soul.model.memory.notes.stores import files_in, holds, topics_folder
 from soul.model.projects.checkout import is_empty
 from soul.model.projects.exclusion import Exclusion
+from soul.model.storage.files.text_file import TextFile
+from soul.model.storage.last_good import has_merge_markers
 from soul.model.storage.storage import Storage
 
 
@@ -64,12 +67,27 @@ class Inspection:
                     troubles += [error.message] if target.store else []
                     stamps[name] = ""  # so that it is tried again
         mark = git.mark if git else None
-        if git and earlier and (git.is_busy or _stamps(map(Path, git_stamps)) != git_stamps):
+        has_markers = any(has_merge_markers(one.step.after) for one in found)
+        if (
+            git
+            and earlier
+            and (
+                git.is_busy
+                or (has_markers and git.has_conflicts)
+                or _stamps(map(Path, git_stamps)) != git_stamps
+            )
+        ):
             self.is_put_off = True
             return None
         watch = Watch(
-            *(occasion, stamps, {name: files[name] for name in files.keys() & stamps}, looked_at),
-            *(clone, bool(root and self._exclusion.covers(root)), mark),
+            occasion,
+            stamps,
+            files={name: files[name] for name in files.keys() & stamps},
+            links=_links([*(t.file for t in targets), *(root / name for name in NAMES if root)]),
+            looked_at=looked_at,
+            clone=clone,
+            is_excluded=bool(root and self._exclusion.covers(root)),
+            git=mark,
             troubles=tuple(trouble.to_json() for trouble in troubles),
         )
         self._store(root, watch, found)
@@ -83,17 +101,26 @@ class Inspection:
         """Keep what a file holds now, and add its edits to `found`. Gives that version's time."""
         storage, file = self._storage, target.file
         try:
+            since = earlier.files.get(str(file), earlier.looked_at) if earlier else 0.0
+            if earlier and (target_file := earlier.links.get(str(file))) and not file.is_symlink():
+                since = self._inherit(file, Path(target_file)) or since
             if storage.read_on_disk(file).exists or storage.versions.of(file):
                 storage.files.keep_version(file)
             versions = storage.versions.of(file)
             if earlier and versions:
-                since = earlier.files.get(str(file), earlier.looked_at)
                 found += [*self.recorder.find(target, versions, since, git)]
         except OSError as error:  # such as a version that typing has just replaced
             raise SoulError(
                 "Cannot read {path}: {cause}.", path=file, cause=error.strerror
             ) from error
         return versions[0].saved_at if versions else 0.0
+
+    def _inherit(self, file: Path, target: Path) -> float | None:
+        """Give a file that has replaced a link the text that the link led to, as a version."""
+        versions = self._storage.versions
+        for known in versions.of(target)[:1]:
+            self._storage.files.note_version(TextFile.decode(file, known.read().raw))
+        return next((version.saved_at for version in versions.of(file)), None)
 
     def _store(self, root: Path | None, watch: Watch, found: list[Found]) -> None:
         with self._storage.database.transaction():
@@ -103,7 +130,7 @@ class Inspection:
             self._follow_personal(news)
 
     def _wait_for(self, root: Path, occasion: str) -> Watch:
-        watch = Watch(occasion, _stamps([root]), {}, self._storage.clock())
+        watch = Watch(occasion, _stamps([root]), {}, {}, self._storage.clock())
         store_watch(self._storage.database, str(root), watch)
         return watch
 
@@ -173,6 +200,11 @@ class Inspection:
 
 def _stamps(watched: Iterable[Path]) -> dict[str, str]:
     return {str(p): paths.file_signature(p) for p in watched if paths.is_storable(str(p))}
+
+
+def _links(files: Iterable[Path]) -> dict[str, str]:
+    found = {str(file): str(paths.real_path(file)) for file in files if file.is_symlink()}
+    return {name: target for name, target in found.items() if paths.is_storable(name + target)}
 
 
 def _has_news(store: NoteStore, now: Watch, earlier: Watch | None) -> bool:

@@ -10,16 +10,14 @@ from msgspec.structs import replace
 
 from soul.model.agents.formats.markdown import strip_block
 from soul.model.agents.instructions import NoteStore
-from soul.model.base.paths import exists, modified_at
+from soul.model.base.paths import modified_at
 from soul.model.changes.authors import Writer, by_author
-from soul.model.changes.delta import Delta
-from soul.model.changes.edits import UNKNOWN, YOU, Edit, EditLog, Step, StoredEdit
+from soul.model.changes.delta import Delta, key_of, keys_in
+from soul.model.changes.edits import STASH, UNKNOWN, YOU, Edit, EditLog, Step, StoredEdit
 from soul.model.changes.git_moves import GitHistory
 from soul.model.history.records import TurnRecord
-from soul.model.memory.markdown.outline import outline_of
-from soul.model.memory.notes.editing import with_index_line
-from soul.model.memory.notes.reading import NAMED_FILE, index_lines
-from soul.model.memory.notes.stores import is_list, topics_folder
+from soul.model.memory.notes.index import index_lines, with_index_line
+from soul.model.memory.notes.stores import holds, is_list
 from soul.model.storage.files.versions import Version
 from soul.model.storage.storage import Storage
 
@@ -94,21 +92,29 @@ class Recorder:
             if origin == "outside" and replay:
                 steps = list(replay.steps(before, after, is_last=stretch is outside[-1]))
             for step in self._by_author(file, steps, at) if origin == "outside" else [steps[0][0]]:
-                if not (target.needs_author and step.author == UNKNOWN and not step.before):
+                is_first_sight = target.needs_author and step.author == UNKNOWN and not step.before
+                if not (is_first_sight or step.author == STASH):
                     edit = Edit(file, target.project, at, step.author, Delta(), saved_at)
                     yield from _parts(Found(file, edit, step, origin), target.store)
 
     def record(self, found: Found) -> bool:
         """Store an edit. False if it is nothing new."""
         file, edit, step, _ = found
+        known = (stored.edit for stored in self.log.of([file]))
+        if any((one.version, one.delta) == (edit.version, edit.delta) for one in known):
+            return False  # two clones share their notes and Only me
         if edit.author == YOU:
             self.log.add(file, edit, None)
             return True
-        if self.log.has_seen(file, edit.delta):
+        keys = [*map(key_of, edit.delta.added), *map(key_of, edit.delta.removed)]
+        has_twins = any(keys_in(step.before)[key] and keys_in(step.after)[key] for key in keys)
+        if not (has_twins or edit.author.turn) and self.log.has_seen(file, edit.delta):
             return False
-        waiting = (stored.edit.delta for stored in self.log.waiting() if stored.file == file)
-        is_retraction = any(not Delta.total([earlier, edit.delta]) for earlier in waiting)
-        self.log.add(file, edit, None if is_retraction else step)
+        waiting = (stored for stored in self.log.waiting() if stored.file == file)
+        retracted = next((s for s in waiting if not Delta.total([s.edit.delta, edit.delta])), None)
+        if retracted:
+            self.log.close(retracted.serial)
+        self.log.add(file, edit, None if retracted else step)
         return True
 
     def name_late_authors(self) -> None:
@@ -157,9 +163,7 @@ class Recorder:
         return [
             part
             for step, is_made_here in steps
-            for part in (
-                by_author(step, possible, likely or step.author) if is_made_here else [step]
-            )
+            for part in (by_author(step, possible, likely) if is_made_here else [step])
         ]
 
     @cached_property
@@ -173,22 +177,17 @@ def _parts(found: Found, store: NoteStore | None) -> Iterator[Found]:
     ways = _by_note(file, step, store) if store and is_list(store, file) else [(file, step)]
     for subject, way in ways:
         if delta := Delta.between(way.before, way.after, is_note=store is not None):
-            part = replace(
-                edit, subject=subject, delta=delta, notes_of=store.agent if store else ""
-            )
+            part = replace(edit, subject=subject, delta=delta)
+            if store:
+                part = replace(part, notes_of=store.agent, is_topic=not is_list(store, subject))
             yield found._replace(edit=part, step=way)
 
 
 def _by_note(index: Path, step: Step, store: NoteStore) -> Iterator[tuple[Path, Step]]:
-    text, folder = step.before, topics_folder(store)
-    if folder:
-        named = NAMED_FILE.findall(step.before + "\n" + step.after)
-        names = {Path(link or name).name for link, name in named if link or exists(folder / name)}
-        old, new = (
-            {name: item.text for name, item in index_lines(outline_of(side), names)}
-            for side in step[:2]
-        )
-        for name in (name for name in old | new if old.get(name) != new.get(name)):
+    text = step.before
+    old, new = ({line.name: line.text for line in index_lines(side)} for side in step[:2])
+    for name in old | new:
+        if old.get(name) != new.get(name) and holds(store, store.folder / name):
             changed = with_index_line(text, name, new.get(name, ""))
-            yield folder / name, Step(text, text := changed, step.author)
+            yield store.folder / name, Step(text, text := changed, step.author)
     yield index, Step(text, step.after, step.author)

@@ -51,8 +51,17 @@ class LineStories:
         line, story = mask_secrets(line), self._stored_story(file, row, project, text)
         told = list(_following(line, self._recorded(file, story)))
         wordings = [line, *(old for edit in told for old in edit.delta.removed)]
-        if not told or told[-1].delta.removed:  # it is older than Soul's record
-            told += self._saving(file, story, wordings[-1]) or self._committed(file, wordings)
+        is_older = not told or told[-1].delta.removed  # than Soul's record
+        has_pull = any(edit.author.commit for edit in told)
+        commits = _history(file, wordings) if is_older or has_pull else []
+        # A pull is recorded under its newest commit, which may not be this line's.
+        told = [
+            next(_following(edit.delta.added[0], commits), edit) if edit.author.commit else edit
+            for edit in told
+        ]
+        if is_older or has_pull:
+            oldest = next(iter(told[-1].delta.removed), "") if told else line
+            told += self._saving(file, story, oldest) or _following(oldest, commits)
         told = told or self._written_in_a_session(file, project, line)
         return [self._as_change(edit, project) for edit in told]
 
@@ -90,22 +99,15 @@ class LineStories:
             return [Edit(file, None, first.at, YOU, Delta((first.text,)))]
         return []
 
-    def _committed(self, file: Path, wordings: list[str]) -> list[Edit]:
-        """List the commits behind a line's oldest wording. Any of them may be the committed one."""
-        file = real_path(file)
-        head = (ask_git(file.parent, "rev-parse", "--verify", "HEAD") or "").strip()
-        commits = (_commits(file, head, line) for line in (wordings if head else ()))
-        return list(_following(wordings[-1], next(filter(None, commits), [])))
-
     def _written_in_a_session(self, file: Path, project: Path | None, line: str) -> list[Edit]:
-        """Find the first turn that wrote a line. An edit that only kept it has it twice."""
+        """Find the first turn that wrote a line. An edit that only kept it replaced it too."""
         turns = self._history.traces.writers_of(project).get(str(file), [])
         records = self._history.store.readable(turns[-MOST_LOGS_READ:]).values()
         for record in sorted(records, key=lambda record: record.turn.started):
             writer = Writer(record, file, self._storage.locations.home)
-            if count := writer.times_written(line):
+            if writer.has_written(line):
                 edit = Edit(file, project, record.turn.ended, writer.author, Delta((line,)))
-                return [edit] if count == 1 else []
+                return [] if writer.has_replaced(line) else [edit]
         return []
 
     def _as_change(self, edit: Edit, project: Path | None) -> Change:
@@ -123,6 +125,13 @@ def _following(line: str, edits: Iterable[Edit]) -> Iterator[Edit]:
             earlier = [old for old, new in edit.delta.rewordings().items() if new == own]
             yield replace(edit, delta=Delta((own,), tuple(earlier)))
             line = next(iter(earlier), line)  # one that was only added may have been moved
+
+
+def _history(file: Path, wordings: list[str]) -> list[Edit]:
+    """List the commits that touched a line, of whose wordings any may be the committed one."""
+    file = real_path(file)
+    head = (ask_git(file.parent, "rev-parse", "--verify", "HEAD") or "").strip()
+    return next(filter(None, (_commits(file, head, line) for line in wordings if head)), [])
 
 
 @lru_cache(maxsize=64)

@@ -22,6 +22,7 @@ class Watch(Record, frozen=True):
     occasion: str  # changes when the place is used, and so may have files that no stamp foresees
     stamps: dict[str, str]  # the signature of each file, and of each folder that may gain one
     files: dict[str, float]  # for each, the time of its last version that has been gone over
+    links: dict[str, str]  # what each link leads to, since an editor may replace it by a file
     looked_at: float
     clone: str = ""
     is_excluded: bool = False

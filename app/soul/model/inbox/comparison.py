@@ -27,7 +27,7 @@ from soul.model.inbox.saved import SavedFile, SavedMemory, line_opposing
 from soul.model.inbox.store.candidates import CandidateStore, Position, Stored
 from soul.model.memory.destinations import ABOUT_YOU, Destination, OnlyMe, ProjectMemory
 from soul.model.memory.line import Line
-from soul.model.memory.notes.reading import sentences_of
+from soul.model.memory.notes.wording import sentences_of
 from soul.model.projects.clones import Clones
 from soul.model.projects.project import Project
 from soul.model.rules.likeness.compare import Gist
@@ -97,10 +97,9 @@ class Comparison:
 
     def _as_note(self, candidate: Candidate, files: list[SavedFile]) -> Candidate | None:
         # Whatever it opposes, it stays where it is offered: that may be the team's file.
-        sentences = sentences_of(candidate.content)
-        if self._saved.saying(sentences[:1], files):
+        if self._saved.saying(candidate.content, files):
             return None
-        opposed = self._saved.opposing([candidate.content, *sentences], files)
+        opposed = self._saved.opposing([candidate.content, *sentences_of(candidate.content)], files)
         return replace(candidate, contradicts=opposed)
 
     def _home_for(self, candidate: Candidate) -> Destination:

@@ -88,7 +88,11 @@ class Inbox:
 
     def offer_notes(self, store: NoteStore) -> None:
         """Bring the cards for an agent's notes up to date, unless their project is excluded."""
-        if not (store.project and self._memory.projects.exclusion().covers(store.project)):
+        exclusion = self._memory.projects.exclusion()
+        # Projects with similar paths can share a folder.
+        theirs = self._memory.note_stores.for_projects(exclusion.roots) if exclusion.roots else []
+        is_shared = any(other.project and other.folder == store.folder for other in theirs)
+        if not (is_shared or (store.project and exclusion.covers(store.project))):
             notes = read_notes(store, self._storage.files).notes
             offer_notes(store, notes, self.store, self.collector)
 

@@ -17,6 +17,7 @@ from soul.model.memory.markdown.headings import narrowing_lead_ins, setting_of
 from soul.model.memory.markdown.insertion import item_saying
 from soul.model.memory.markdown.outline import outline_of
 from soul.model.memory.memory import Memory
+from soul.model.memory.notes.wording import sentences_of
 from soul.model.rules.likeness.compare import Gist, contradicts
 from soul.model.rules.likeness.index import LineIndex, holds_anyway
 from soul.model.storage.storage import Storage
@@ -76,10 +77,15 @@ class SavedMemory:
         """List all that a session in the project is given."""
         return [*self.personal(), *(self.in_project(project) if project else ())]
 
-    def saying(self, wordings: Iterable[str], files: Sequence[SavedFile]) -> Line | None:
-        """Find a line that says a rule, in any of its wordings."""
-        found = (file.index.saying(self._gist(text)) for text in wordings for file in files)
-        return next(filter(None, found), None)
+    def saying(self, text: str, files: Sequence[SavedFile]) -> Line | None:
+        """Find a line that says a text. Later sentences count if they ask for something."""
+
+        def line_for(rule: str) -> Line | None:
+            return next(filter(None, (file.index.saying(self._gist(rule)) for file in files)), None)
+
+        first, *others = sentences_of(text) or [text]
+        rules = (other for other in others if self._gist(other).is_steered)
+        return line_for(text) or (line_for(first) if all(map(line_for, rules)) else None)
 
     def opposing(self, rules: Iterable[str], files: Sequence[SavedFile]) -> Line | None:
         found = (line_opposing(self._gist(text), file) for text in rules for file in files)

@@ -15,7 +15,7 @@ END = "<!-- soul:end -->"
 SHARED_IMPORT = rf"(?m)^@(?:\.\.?/)?{re.escape(SHARED_FILE)}[ \t]*(?:\n|\Z)"
 FRONT_MATTER = r"(?s)---[ \t]*\n(.*?\n)---[ \t]*(?:\n|\Z)"
 # Agents take a glob, or a sentence with a colon, without the quotes that YAML asks for.
-BARE_VALUE = r"""(?m)^([\w-]+: +)(\*.*|[^\s"'\[{#][^#\n]*: .*)"""
+BARE_VALUE = r"""(?m)^([\w-]+: +)([*`@].*|"[^"\\\n]*" +[^\s#].*|[^\s"'\[{#][^#\n]*: .*)"""
 # Bounded, since each length of a run that nothing closes costs a search to the end.
 CODE_OR_MENTION = r"(?s)(`{1,16}).*?\1|(?<![^ \t\n])@[A-Za-z./][^ \t\n\0]*"
 # A begin whose end was deleted must not swallow the person's text up to a later block.

@@ -74,11 +74,17 @@ class Arguments(msgspec.Struct, gc=False):
         patch = self.input or self.patch or self.patchText
         return patch if isinstance(patch, str) else ""
 
-    def written_text(self) -> str:
-        """All the text that the call holds for a file: its content, its edits or its patch."""
-        raws = (raw for raw in msgspec.structs.astuple(self) if isinstance(raw, msgspec.Raw))
-        values = (json.loads(bytes(raw).decode(errors="replace")) for raw in raws if raw)
-        return "\n".join([*_texts_in([*values]), self.patch_text() or self.command_line()])
+    def replaced_and_written(self) -> tuple[str, str]:
+        """The text that a call takes out of a file, and the text that it puts in."""
+        fields = msgspec.structs.asdict(self).items()
+        raws = {name: bytes(raw) for name, raw in fields if isinstance(raw, msgspec.Raw) and raw}
+        texts = [
+            *_texts_in({k: json.loads(raw.decode(errors="replace")) for k, raw in raws.items()})
+        ]
+        rows = (self.patch_text() or self.command_line()).split("\n")
+        texts += (("old" if row[0] == "-" else "new", row) for row in rows if row[:1] in ("-", "+"))
+        old = (text for name, text in texts if name.startswith("old"))
+        return "\n".join(old), "\n".join(text for name, text in texts if not name.startswith("old"))
 
     def todo_list(self) -> list[Todo] | None:
         items = self.plan if self.todos is None else self.todos
@@ -92,12 +98,16 @@ class Arguments(msgspec.Struct, gc=False):
         ]
 
 
-def _texts_in(value: object) -> Iterator[str]:
+def _texts_in(value: object, name: str = "") -> Iterator[tuple[str, str]]:
+    """Yield each text in a JSON value, with its key."""
     if isinstance(value, str):
-        yield value
-    elif isinstance(value, list | dict):
-        for inner in value.values() if isinstance(value, dict) else value:
-            yield from _texts_in(inner)
+        yield name, value
+    elif isinstance(value, dict):
+        for key, inner in value.items():
+            yield from _texts_in(inner, key)
+    elif isinstance(value, list):
+        for inner in value:
+            yield from _texts_in(inner, name)
 
 
 def as_arguments(logged: Arguments | str | None) -> Arguments:

@@ -118,7 +118,7 @@ class Transcript:
         self.turn = open_turn
         self.known_folders = known_folders
         self.outputs: list[tuple[str, str]] = []  # of the turn `output_of`, as are the inputs
-        self.inputs: list[tuple[Call, str]] = []
+        self.inputs: list[tuple[Call, tuple[str, str]]] = []
         self.passed_over: set[str] = set()  # ids of what looked like turns and were none
         self._deliver = deliver
         self._output_of = output_of
@@ -238,7 +238,7 @@ class Transcript:
         elif effect == "plan" and (todos := arguments.todo_list()) is not None:
             self.plan(todos)
         if turn.id == self._output_of and effect in ("write", "shell", "patch"):
-            self.inputs.append((call, arguments.written_text()))
+            self.inputs.append((call, arguments.replaced_and_written()))
         if len(turn.calls) < MOST_ITEMS:
             turn.calls[call_id] = call
 

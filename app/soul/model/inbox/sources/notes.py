@@ -2,7 +2,7 @@
 
 from soul.model.agents.instructions import NoteStore
 from soul.model.base.secrets import mask_secrets
-from soul.model.base.text import shortened
+from soul.model.base.text import shortened, wording
 from soul.model.inbox.candidate import Finding, Source
 from soul.model.inbox.kinds import AgentNote
 from soul.model.inbox.sources.collector import Collector
@@ -24,7 +24,8 @@ def offer_notes(
     store: NoteStore, notes: list[Note], candidates: CandidateStore, collector: Collector
 ) -> None:
     """Make the store's undecided cards match its notes: one for each note that is a rule."""
-    wanted = {note.id: _finding(note) for note in notes if _is_a_rule(note)}
+    rules = {wording(note.text): note for note in notes if _is_a_rule(note)}
+    wanted = {note.id: _finding(note) for note in rules.values()}
     with candidates.database.transaction():
         for card, decision, record in candidates.of_kind("note"):
             if isinstance(kind := card.kind, AgentNote) and kind.path == str(store.folder):

@@ -37,7 +37,10 @@ class Ties:
         ]
         for file, agent in self._others(source).items() if successors else ():
             present = self._saved.wordings_in(file)
+            offered = {(kind.path, kind.old, kind.new) for _, kind in earlier}
             for old, new in successors.items():
+                if (str(source), new, old) in offered:  # accepting that offer has been undone
+                    continue
                 # The copy may still be as it was several rewordings ago.
                 for card, kind in earlier:
                     if (kind.source, kind.path, kind.new) == (str(source), str(file), old):

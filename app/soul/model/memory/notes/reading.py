@@ -3,32 +3,29 @@
 import re
 from collections.abc import Collection, Iterator, Mapping
 from functools import lru_cache
+from itertools import zip_longest
 from pathlib import Path
 from typing import NamedTuple
-from urllib.parse import unquote
 
 from msgspec import Struct
 
-from soul.model.agents.formats.markdown import front_matter_of, strip_block
+from soul.model.agents.formats.markdown import blank_block, front_matter_of
 from soul.model.agents.instructions import NoteStore
 from soul.model.base.hidden_text import remove_hidden
 from soul.model.base.messages import Message, SoulError
-from soul.model.base.paths import modified_at
+from soul.model.base.paths import modified_at, real_path
 from soul.model.base.secrets import mask_secrets
 from soul.model.base.text import one_line, short_id, wording
 from soul.model.memory.destinations import ABOUT_YOU, Destination, OnlyMe
 from soul.model.memory.markdown.carrying import with_lead_ins
 from soul.model.memory.markdown.outline import Item, Outline, is_label, outline_of
-from soul.model.memory.notes.stores import files_in, is_list
+from soul.model.memory.notes.index import LINK, index_lines
+from soul.model.memory.notes.stores import files_in, is_list, topic_name
+from soul.model.memory.notes.wording import fact_in, opening_of, reason_in, sentences_of
 from soul.model.storage.files.files import Files
 
-LONGEST_RULE = 240
-# The two parts that follow a note's fact.
-PART = re.compile(r"(?:^|\s)[*_]*(Why|How to apply)[*_]*[:：][*_]*\s*")
-NAMED_FILE = re.compile(r"\]\(<?([^)>]+\.md)>?\)|([\w.-]+\.md)\b")
-INDEX_LINE = re.compile(r"\[(?P<title>.*?)\]\((?P<file>[^)]*)\)[\s—–:-]*(?P<hook>.*)")
-BETWEEN_SENTENCES = re.compile(r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.) (?=[^a-z])|(?<=[。！？])")
-VERSION_MARK = re.compile(r"v\d+")
+# A file's version, or a template's blank.
+NO_NOTE = re.compile(r"v\d+|(?:\*\*[^*]+\*\* ?)?[_*]*\(.*\)[_*]*")
 
 
 class Note(Struct, frozen=True):
@@ -40,8 +37,9 @@ class Note(Struct, frozen=True):
     written_at: float
     reason: str = ""
     summaries: tuple[str, ...] = ()  # its description and index line, which agents see too
-    item: str = ""  # its item, in a list: the note itself, or its line in the index
+    item: str = ""  # its whole item, if it is in a list
     row: int = 0
+    is_garbled: bool = False  # its front matter, so that its type is not known
     session: str = ""  # that wrote it, if the note says
 
     @property
@@ -61,14 +59,9 @@ class Note(Struct, frozen=True):
         return OnlyMe(project) if project and self.type != "user" else ABOUT_YOU
 
     @property
-    def statements(self) -> list[str]:
-        """The wordings of which each states the whole note."""
-        return list(dict.fromkeys([self.text, *sentences_of(self.text)[:1], *self.summaries]))
-
-    @property
     def claims(self) -> list[str]:
         """All that it asks of its agent, together and one by one."""
-        return list(dict.fromkeys([*self.statements, *sentences_of(self.text)]))
+        return list(dict.fromkeys([self.text, *sentences_of(self.text), *self.summaries]))
 
     @property
     def is_topic(self) -> bool:
@@ -89,118 +82,71 @@ def read_notes(store: NoteStore, files: Files) -> Notebook:
         return Notebook([], [error.message])
     for path in paths:
         try:
-            texts[path] = strip_block(files.read(path).text)
+            if not (file := files.read(path)).exists:
+                raise SoulError("There is no file {path}.", path=real_path(path))
+            texts[path] = blank_block(file.text)
         except SoulError as error:
             troubles.append(error.message)
-    topics = {path.name for path in paths if not is_list(store, path)}
-    lists = {path: outline_of(text) for path, text in texts.items() if is_list(store, path)}
-    index = {name: item.text for at in lists.values() for name, item in index_lines(at, topics)}
-    notes = [
-        note
-        for path, text in texts.items()
-        for note in (
-            _listed(store, path, lists[path], topics)
-            if path in lists
-            else [topic_note(store, path, text, index.get(path.name, ""), modified_at(path))]
-        )
-        if note.text
-    ]
-    return Notebook(list({note.id: note for note in notes}.values()), troubles)
-
-
-def index_lines(outline: Outline, topics: Collection[str]) -> Iterator[tuple[str, Item]]:
-    """Yield the items that point to one of these files and no other, each with its name."""
-    for block in outline.blocks:
-        names = {Path(unquote(link or name)).name for link, name in NAMED_FILE.findall(block.text)}
-        linked = INDEX_LINE.match(block.text)
-        named = {Path(unquote(linked["file"])).name} if linked else names
-        if len(own := [name for name in named if name in topics]) == 1:
-            yield own[0], block
+    topics = {topic_name(store, path) for path in paths if not is_list(store, path)}
+    lists = {path: text for path, text in texts.items() if is_list(store, path)}
+    hooks = {line.name: line.hook for text in lists.values() for line in index_lines(text)}
+    notes: dict[str, Note] = {}
+    for path, text in texts.items():
+        if path in lists:
+            notes |= {note.id: note for note in _listed(store, path, text, topics)}
+        elif text.strip():
+            note = topic_note(
+                store, path, text, hooks.get(topic_name(store, path), ""), modified_at(path)
+            )
+            notes[note.id] = note
+            if note.is_garbled:
+                troubles.append(Message("The front matter of {path} is not valid YAML.", path=path))
+    return Notebook(list(notes.values()), troubles)
 
 
 @lru_cache(maxsize=1024)
-def topic_note(store: NoteStore, file: Path, text: str, index_line: str, written_at: float) -> Note:
-    fields, outline = front_matter_of(text) or {}, Outline(text)
+def topic_note(store: NoteStore, file: Path, text: str, hook: str, written_at: float) -> Note:
+    """Read a note that has a file to itself. `hook` is what the index says of it."""
+    front, outline = front_matter_of(text.lstrip()), Outline(text)
+    fields = front or {}
     if isinstance(metadata := fields.get("metadata"), dict):
         fields = metadata | fields
-    description = _text(fields, "description")
-    hook = linked["hook"] if (linked := INDEX_LINE.match(index_line)) else ""
-    titles = (heading.title for heading in outline.headings)
-    stated = _stated_rule(outline) or description or hook or next(titles, _text(fields, "name"))
+    summaries, opening = (_text(fields, "description"), hook), opening_of(outline)
+    names = (*(h.title for h in outline.headings[:1]), _text(fields, "name"), file.stem)
     return Note(
         *(short_id(f"{store.agent}\n{file}"), store, file, _text(fields, "type").lower()),
-        text=without_links(stated) or (file.stem if text.strip() else ""),
+        text=opening.text if opening else next(filter(None, (*summaries, *names))),
         written_at=written_at,
-        reason=next(filter(None, (_part(block.text, "Why") for block in outline.blocks)), ""),
-        summaries=tuple(filter(None, (description, hook))),
-        item=index_line,
-        row=next((block.lines.start for block in outline.blocks), 0),
+        reason=next(filter(None, (reason_in(block.text) for block in outline.blocks)), ""),
+        summaries=tuple(filter(None, summaries)),
+        row=opening.rows.start if opening else outline.front_matter.stop,
+        is_garbled=front is None,
         session=_text(fields, "originSessionId"),
     )
 
 
-def opening_of(outline: Outline) -> Item | None:
-    """The block that states a topic's fact, which comes before its reason."""
-    first = next((block for block in outline.blocks if block.text), None)
-    return first if first and fact_in(first.text) else None
-
-
-def items_led_by(lead: Item, outline: Outline) -> list[Item]:
-    return [item for item in outline.items if lead in outline.lead_ins(item.lines.start)]
-
-
-def without_links(text: str) -> str:
-    """Write `[[name]]`, by which notes refer to each other, as plain words."""
-    return re.sub(r"\[\[(.+?)\]\]", r"\1", text)
-
-
-def fact_in(text: str) -> str:
-    return PART.split(text)[0]
-
-
-def sentences_of(text: str) -> list[str]:
-    return list(filter(None, BETWEEN_SENTENCES.split(text)))
-
-
-def _stated_rule(outline: Outline) -> str:
-    """A topic's opening sentences. Empty if they lead in to more than one line can hold."""
-    if (opening := opening_of(outline)) is None:
-        return ""
-    fact = fact_in(opening.text)
-    if is_label(fact):
-        items = items_led_by(opening, outline)
-        whole = f"{fact} {'; '.join(item.text.rstrip('.') for item in items)}."
-        return whole if items and len(whole) <= LONGEST_RULE else ""
-    first, *others = sentences_of(fact)
-    end = len(first)
-    for sentence in others:
-        if (further := fact.index(sentence, end) + len(sentence)) > LONGEST_RULE:
-            break
-        end = further
-    return fact[:end]
-
-
-def _listed(
-    store: NoteStore, file: Path, outline: Outline, topics: Collection[str]
-) -> Iterator[Note]:
-    pointers = {item for _, item in index_lines(outline, topics)}
-    written_at, blocks = modified_at(file), outline.blocks
-    marks = [re.match(store.marks, row) for row in outline.lines]
-    for block, following in zip(blocks, [*blocks[1:], None], strict=True) if blocks else ():
+def _listed(store: NoteStore, file: Path, text: str, topics: Collection[str]) -> Iterator[Note]:
+    rows = text.split("\n")
+    marks = [re.match(store.marks, row) for row in rows]
+    for line in (line for line in index_lines(text) if line.name in topics):
+        for row in line.rows:  # an empty item, under which others may be nested
+            rows[row] = re.sub(r"\S.*", "-", rows[row]) if row == line.rows.start else ""
+    outline, written_at = outline_of("\n".join(rows)), modified_at(file)
+    for block, following in zip_longest(outline.blocks, outline.blocks[1:]):
         kind, fact = _type_at(store, file, outline, block), fact_in(block.text)
-        if kind is None or block in pointers or is_label(fact) or VERSION_MARK.fullmatch(fact):
+        if kind is None or not fact or is_label(fact) or NO_NOTE.fullmatch(fact):
             continue
-        text = fact_in(with_lead_ins(outline, block))
-        if linked := INDEX_LINE.fullmatch(text):  # its file has gone, and the agent still reads it
-            text = linked["hook"] or linked["title"]
+        said = fact_in(with_lead_ins(outline, block))
+        if LINK.match(said):  # its file has gone, and the agent still reads this
+            said = next(index_lines(said)).hook or said
         if any(marks):
-            above = (marks[row] for row in range(block.lines.start)[::-1] if outline.lines[row])
+            above = (marks[row] for row in range(block.lines.start)[::-1] if rows[row])
             kind = kind if (mark := next(above, None)) and mark[1] else ""
         explained = following.text if following and not fact_in(following.text) else ""
         yield Note(
-            *(short_id(f"{store.agent}\n{file}\n{wording(text)}"), store, file, kind, text),
+            *(short_id(f"{store.agent}\n{file}\n{wording(said)}"), store, file, kind, said),
             written_at=written_at,
-            reason=_part(block.text, "Why") or _part(explained, "Why"),
+            reason=reason_in(block.text) or reason_in(explained),
             item=block.text,
             row=block.lines.start,
         )
@@ -208,14 +154,11 @@ def _listed(
 
 def _type_at(store: NoteStore, file: Path, outline: Outline, block: Item) -> str | None:
     heading = outline.heading_over(block.lines.start)
-    names = [file.name, *(above.title for above in (outline.paths[heading] if heading else ()))]
+    # A paragraph may only explain the file, so the file's own type is for its items.
+    names = [file.name] if outline.items_in(block.lines[:1]) else []
+    names += [*(above.title for above in (outline.paths[heading] if heading else ()))]
     known = (kind for name in names[::-1] for start, kind in store.types if name.startswith(start))
     return next(known, "")
-
-
-def _part(text: str, name: str) -> str:
-    pieces = PART.split(text)
-    return dict(zip(pieces[1::2], pieces[2::2], strict=True)).get(name, "")
 
 
 def _text(fields: Mapping[str, object], key: str) -> str:

@@ -63,7 +63,14 @@ def is_list(store: NoteStore, file: Path) -> bool:
 
 
 def holds(store: NoteStore, file: Path) -> bool:
-    return is_list(store, file) or (file.parent == topics_folder(store) and file.suffix == ".md")
+    # Only an index can point into a subfolder.
+    folders = file.parents[: 1 if store.topics in store.looked_up else 2]
+    return is_list(store, file) or (topics_folder(store) in folders and file.suffix == ".md")
+
+
+def topic_name(store: NoteStore, file: Path) -> str:
+    """The name by which an index points to a file."""
+    return paths.relative_name(file, store.folder)
 
 
 def is_looked_up(store: NoteStore, file: Path) -> bool:
@@ -84,7 +91,12 @@ def files_in(store: NoteStore) -> list[Path]:
         except OSError as error:
             cause = error.strerror
             raise SoulError("Cannot read {path}: {cause}.", path=folder, cause=cause) from error
-    topics = (folder / name for name in names if folder and paths.is_storable(name))
+    found = [folder / name for name in names if folder]
+    topics = (
+        f
+        for f in (*found, *(f for at in found for f in at.glob("*.md")))
+        if paths.is_storable(str(f))
+    )
     return [
         *(file for file in topics if holds(store, file) and file not in lists),
         *filter(paths.exists, lists),

@@ -22,7 +22,7 @@ WRITE_ATTEMPTS = 50
 
 TextEdit = Callable[[str], str]
 # These give the new content, or None for "no such file". A missing file's text is empty.
-FileEdit = Callable[[str], str | None]
+FileEdit = Callable[[str], str | bytes | None]
 ByteEdit = Callable[[TextFile], bytes | None]
 
 
@@ -38,8 +38,8 @@ class Written(Struct, frozen=True):
 def as_byte_edit(edit: FileEdit) -> ByteEdit:
     def apply(file: TextFile) -> bytes | None:
         text = edit(file.text)
-        if text is None:
-            return None
+        if not isinstance(text, str):
+            return text
         return file.raw if text == file.text else file.encode(text)
 
     return apply
