@@ -2,13 +2,12 @@
 
 import subprocess
 import sys
-from statistics import median
 
 from tests.benchmarks.harness import ratio_row
 from tests.support.logs import ClaudeLog
 from tests.support.notes import add_note
 
-PROJECTS, NOTES, ROUNDS = 500, 3, 15
+PROJECTS, NOTES, ROUNDS = 500, 3, 31
 RESCAN = """
 import sys
 from soul.__main__ import main
@@ -28,7 +27,7 @@ def measure(bench):
 
     pairs = [(rescan("with"), rescan("without")) for _ in range(ROUNDS)]
     name = f"Rescan of {PROJECTS} projects, looking for changes, CPU"
-    times = map(median, zip(*pairs, strict=True))
+    times = sorted(pairs, key=lambda pair: pair[0] / pair[1])[ROUNDS // 2]
     yield ratio_row(name, *times, most=1.2, unit="ms", against="without looking")
 
 

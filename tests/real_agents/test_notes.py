@@ -107,7 +107,8 @@ def test_codex_loads_its_notes_when_soul_says_so(
     tips = "".join(f"- Tip {number:03} is about the {'long ' * 9}till.\n" for number in range(200))
     write(home / ".codex" / folder / "memory_summary.md", f"v1\n\n## General Tips\n{tips}")
     requests = agents.run("codex", project, "Open the till").requests  # one rewrites its notes
-    sent = next(one for one in requests if "Open the till" in one).replace("\n", "")
+    sent = next(one for one in requests if "Open the till" in one)
+    sent = sent.replace("\ninput_text\n", "")  # it sends a long text in parts
     reports = soul.notes.of(project).reports
     said = [report.note.text for report in reports if not report.unloaded]
     assert (bool(said), "Tip 000" in sent) == (is_loaded, is_loaded)

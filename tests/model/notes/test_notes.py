@@ -4,6 +4,7 @@ import pytest
 from msgspec.structs import replace
 
 from soul.model.base.messages import SoulError
+from soul.model.changes.watch import stored_watches
 from soul.model.inbox.candidate import Finding, Source
 from soul.model.inbox.decisions import Acceptance
 from soul.model.inbox.kinds import ImportedLine
@@ -304,6 +305,9 @@ def test_what_cannot_be_read_is_named_and_stops_nothing_else(soul, home, project
         assert "odd.md" in warnings
         assert str(notes_folder(home, blog)) in warnings
     assert (len(soul.inbox.pending()), len(soul.notes.of(None).troubles)) == (1, 2)
+    watched = stored_watches(soul.storage.database)
+    soul.upkeep.lookout.look()
+    assert stored_watches(soul.storage.database) == watched  # or each look would cause another
 
 
 def test_notes_are_searched_and_checked(soul, home, project, blog):

@@ -251,7 +251,8 @@ class ProjectPane(Pane):
         self.tabs.setTabButton(NOTES, self.tabs.ButtonPosition.RightSide, shown)
         self.conflicts.setVisible(bool(conflicts))  # setting it again hides it
         if self.tabs.currentIndex() == NOTES:
-            had_keys = self.tabs.hasFocus() and not self.notes.list.isVisible()
+            # Once hidden, the list would pass the keyboard on to the inbox.
+            had_keys = (self.notes.list if self.notes.list.isVisible() else self.tabs).hasFocus()
             self.notes.show_notes(listing, root)
             if had_keys:
                 self.take_keys()

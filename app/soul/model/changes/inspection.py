@@ -5,11 +5,14 @@ from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from soul.model.agents.existing import block_lines_file
 from soul.model.agents.instructions import Instructions, NoteStore
 from soul.model.agents.registry import SPECS, agent_homes
 from soul.model.base import paths
 from soul.model.base.messages import Message, SoulError
+from soul.model.base.mounts import answers
 from soul.model.changes.git_moves import GitHistory
 from soul.model.changes.recorder import Found, Recorder, Target
 from soul.model.changes.watch import Watch, store_watch
@@ -67,16 +70,7 @@ class Inspection:
                     troubles += [error.message] if target.store else []
                     stamps[name] = ""  # so that it is tried again
         mark = git.mark if git else None
-        has_markers = any(has_merge_markers(one.step.after) for one in found)
-        if (
-            git
-            and earlier
-            and (
-                git.is_busy
-                or (has_markers and git.has_conflicts)
-                or _stamps(map(Path, git_stamps)) != git_stamps
-            )
-        ):
+        if git and earlier and _is_at_work(git, git_stamps, found):
             self.is_put_off = True
             return None
         watch = Watch(
@@ -90,9 +84,11 @@ class Inspection:
             git=mark,
             troubles=tuple(trouble.to_json() for trouble in troubles),
         )
-        self._store(root, watch, found)
+        if not found and replace(watch, looked_at=earlier.looked_at if earlier else 0) == earlier:
+            return None  # a file is still unreadable, and a write would call for another look
         for store in (store for store in stores if _has_news(store, watch, earlier)):
             self._inbox.offer_notes(store)
+        self._store(root, watch, found)
         return watch
 
     def _go_over(
@@ -102,7 +98,7 @@ class Inspection:
         storage, file = self._storage, target.file
         try:
             since = earlier.files.get(str(file), earlier.looked_at) if earlier else 0.0
-            if earlier and (target_file := earlier.links.get(str(file))) and not file.is_symlink():
+            if earlier and (target_file := earlier.links.get(str(file))) and not _is_link(file):
                 since = self._inherit(file, Path(target_file)) or since
             if storage.read_on_disk(file).exists or storage.versions.of(file):
                 storage.files.keep_version(file)
@@ -202,9 +198,19 @@ def _stamps(watched: Iterable[Path]) -> dict[str, str]:
     return {str(p): paths.file_signature(p) for p in watched if paths.is_storable(str(p))}
 
 
+def _is_at_work(git: GitHistory, stamps: dict[str, str], found: list[Found]) -> bool:
+    """Whether git is changing the checkout, or has left conflicts in the edited files."""
+    is_torn = any(has_merge_markers(one.step.after) for one in found) and git.has_conflicts
+    return git.is_busy or is_torn or _stamps(map(Path, stamps)) != stamps
+
+
 def _links(files: Iterable[Path]) -> dict[str, str]:
-    found = {str(file): str(paths.real_path(file)) for file in files if file.is_symlink()}
+    found = {str(file): str(paths.real_path(file)) for file in files if _is_link(file)}
     return {name: target for name, target in found.items() if paths.is_storable(name + target)}
+
+
+def _is_link(file: Path) -> bool:
+    return answers(file) and file.is_symlink()
 
 
 def _has_news(store: NoteStore, now: Watch, earlier: Watch | None) -> bool:
