@@ -14,6 +14,7 @@ from PySide6.QtWidgets import QApplication, QDialog
 from soul.gui.kit.language import tr
 from soul.gui.panes.project import NOTES, TEAM
 from soul.gui.shell.desktop import Desktop
+from soul.model.guards.store import Guard
 from soul.model.memory.destinations import ABOUT_YOU
 from soul.model.review.messages import Scope
 from tests.gui.driving import button_in, overlay, press
@@ -26,6 +27,7 @@ from tests.support.demo import (
     furnish_newcomer,
     scratch_soul,
 )
+from tests.support.hooked import HookedSession
 from tests.support.repositories import clone, repository
 
 
@@ -107,6 +109,14 @@ def scenes(desktop, pages_only):
     settle(2)
     yield "guards", window
     yield "guard", opened(project.editor.guards.guard_this_rule)
+    project.editor.go_to_line(5)
+    yield "guard-first", opened(project.editor.guards.guard_this_rule)
+    press(project.editor.edit, "Ctrl+Shift+N")
+    yield "scope", QApplication.activePopupWidget()
+    app.soul.guards.add(Guard("Never push unless I ask.", "git push", ask=True), None)
+    HookedSession(app.soul, "codex", app.project.path).run("git push -u origin checkout")
+    settle(1)
+    yield "refused", window
     desktop.show_quick()
     yield "quick", desktop.quick
     first = repository(app.project.path.with_name("storefront-starter"))

@@ -7,19 +7,24 @@ from PySide6.QtWidgets import QLabel
 
 from soul.gui.editor.folding import blocks_in
 from soul.gui.editor.line_layout import is_arranged
+from soul.gui.saving.saver import Saver
 from soul.model.guards.store import Guard
+from soul.model.memory.destinations import ABOUT_YOU, ProjectMemory
 from tests.gui.driving import (
     LEFT,
     button_in,
+    choose,
     click,
     overlay,
+    pick,
     press,
     settle,
     top_dialog,
     type_at_end,
     wait_for_cards,
 )
-from tests.model.briefing.helpers import call_hook, connect
+from tests.model.briefing.helpers import call_hook, connect, read
+from tests.support.hooked import HookedSession
 from tests.support.logs import ClaudeLog
 
 RULE = "Install with `pnpm install`, **never** npm."
@@ -95,15 +100,15 @@ def test_it_cannot_be_switched_on_before_its_evidence_is_shown(qtbot, soul, wind
     broken.go_to_line(2)
     press(broken.edit, "Ctrl+Shift+G")
     dialog = top_dialog(window)
-    press(dialog.command, "End")
-    QTest.keyClicks(dialog.command, " ci")
-    press(dialog.command, "Return")
+    press(dialog.form.command, "End")
+    QTest.keyClicks(dialog.form.command, " ci")
+    press(dialog.form.command, "Return")
     assert soul.guard_file.all() == ()
     qtbot.waitUntil(dialog.switch_on.isEnabled)
     assert [row.title for row in dialog.calls.rows] == ["cd web && npm ci"]
     press(dialog.calls, "Down", "Return")
     assert overlay(window) is not None
-    press(dialog.command, "Return")
+    press(dialog.form.command, "Return")
     assert [guard.command for guard in soul.guard_file.all()] == ["npm ci"]
 
 
@@ -128,8 +133,8 @@ def test_a_doubtful_rule_gets_an_empty_form_that_names_bad_input(qtbot, window, 
     panel.go_to_line(3)
     press(panel.edit, "Ctrl+Shift+G")
     dialog = top_dialog(window)
-    assert (dialog.command.text(), dialog.switch_on.isEnabled()) == ("", False)
-    QTest.keyClicks(dialog.command, "<b>a</b> && b")
+    assert (dialog.form.command.text(), dialog.switch_on.isEnabled()) == ("", False)
+    QTest.keyClicks(dialog.form.command, "<b>a</b> && b")
     qtbot.waitUntil(lambda: "is not one command" in dialog.verdict.text())
     assert not dialog.switch_on.isEnabled()
 
@@ -138,9 +143,9 @@ def test_a_rule_that_names_two_commands_is_guarded_for_both(soul, window, showin
     panel = showing(b"- Never commit or push unless I ask.\n")
     press(panel.edit, "Ctrl+Home", "Ctrl+Shift+G")
     dialog = top_dialog(window)
-    press(dialog.command, "Return")
-    assert dialog.command.text() == "git push"
-    press(dialog.command, "Return")
+    press(dialog.form.command, "Return")
+    assert dialog.form.command.text() == "git push"
+    press(dialog.form.command, "Return")
     assert [guard.command for guard in soul.guard_file.all()] == ["git commit", "git push"]
 
 
@@ -185,10 +190,90 @@ def test_two_keys_guard_a_rule_that_was_said_again_and_one_undo_takes_it_back(
     cards = window.inbox.cards
     assert wait_for_cards(qtbot, cards, 1)[0].repeat
     press(cards, "G")
-    press(top_dialog(window).files, "Return")
+    press(top_dialog(window).form.files, "Return")
     assert [guard.write for guard in soul.guard_file.all()] == [".env"]
     wait_for_cards(qtbot, cards, 0)
     window.activateWindow()
     click(qtbot, window, "Undo")
     wait_for_cards(qtbot, cards, 1)
     assert soul.guard_file.all() == ()
+
+
+def test_a_line_says_how_often_its_command_ran_first(qtbot, soul, home, window, project, showing):
+    panel = showing(b"- Run `make lint` before every commit.\n")
+    ClaudeLog(home, project).turn("Ship.", runs=["git commit -m a", "make lint && git commit -m b"])
+    click_last_link(note_on(qtbot, panel.edit, "Followed in 1 of 2 commits"))
+    dialog = top_dialog(window)
+    assert [row.title for row in dialog.calls.rows] == ["git commit -m a"]
+    QTest.keyClicks(dialog.form.after, ", make check")
+    qtbot.waitUntil(dialog.switch_on.isEnabled)
+    click(qtbot, dialog, "Switch on")
+    assert [guard.after for guard in soul.guard_file.all()] == [("make lint", "make check")]
+
+
+def test_the_form_makes_a_guard_on_added_text_that_is_off_here(qtbot, soul, window, project):
+    soul.lines.remember("Keep the output clean.", ABOUT_YOU)
+    edit = window.about_you.editor.edit
+    qtbot.waitUntil(lambda: "clean" in edit.text)
+    press(edit, "Ctrl+Home", "Ctrl+Shift+G")
+    form = top_dialog(window).form
+    QTest.keyClicks(form.command, "left behind")
+    press(form.kind, "End")
+    for field, text in (
+        (form.adding, "print("),
+        (form.files, "*.py"),
+        (form.unless, "{a,b}.py, cli"),
+    ):
+        QTest.keyClicks(field, text)
+    form.not_here.click()
+    qtbot.waitUntil(top_dialog(window).switch_on.isEnabled)
+    click(qtbot, top_dialog(window), "Switch on")
+    (guard,) = soul.guard_file.all()
+    assert (guard.effect, guard.command, guard.unless) == ("tell", "", ("{a,b}.py", "cli"))
+    assert soul.guards.excepted_roots(guard) == [project]
+
+
+def test_a_projects_line_against_a_guard_offers_the_exception(
+    qtbot, soul, window, project, showing
+):
+    soul.guards.add(Guard("Use pnpm, not npm.", "npm"), None)
+    panel = showing(b"- Install with `npm ci`.\n")
+    note = note_on(qtbot, panel.edit, "still holds here")
+    assert answer(soul, project, "npm ci") == "deny"
+    click_last_link(note)
+    assert answer(soul, project, "npm ci") is None
+
+
+def test_jotting_such_a_line_offers_it_too(qtbot, soul, desktop, window, project):
+    soul.guards.add(Guard("Use pnpm, not npm.", "npm"), None)
+    Saver(desktop.app, window).jot("Use npm, not pnpm.", ProjectMemory(project))
+    click(qtbot, window, "Save anyway")
+    click(qtbot, window, "Switch it off there")
+    assert answer(soul, project, "npm ci") is None
+
+
+def test_a_refused_call_is_allowed_once_from_the_window_or_the_tray(
+    qtbot, soul, desktop, window, project, monkeypatch
+):
+    notices = []
+    monkeypatch.setattr(desktop.tray, "showMessage", lambda _, text: notices.append(text))
+    soul.guards.add(Guard("Never push unless I ask.", "git push", ask=True), None)
+    codex = HookedSession(soul, "codex", project)
+    assert codex.run("git push").decision == "deny"
+    qtbot.waitUntil(lambda: bool(notices))
+    desktop.tray.messageClicked.emit()
+    assert (codex.run("git push").decision, "git push" in notices[0]) == ("deny", False)
+    click(qtbot, window, "Allow once")
+    assert [codex.run("git push").decision for _ in range(2)] == [None, "deny"]
+    desktop.tray.contextMenu().aboutToShow.emit()
+    choose(desktop.tray.contextMenu(), "Allow once: git push")
+    assert codex.run("git push").decision is None
+
+
+def test_a_section_is_sent_to_a_scoped_file(qtbot, project, path, showing):
+    panel = showing(b"# shop\n\n## API\n\n- Validate bodies.\n")
+    panel.go_to_line(4)
+    press(panel.edit, "Ctrl+Shift+N")
+    pick("api/**")
+    assert "Validate bodies." in read(project / ".claude/rules/api.md")
+    qtbot.waitUntil(lambda: "`api/**`, read `.claude/rules/api.md`" in panel.edit.text)

@@ -36,13 +36,13 @@ def reading(agent, path):
     return {"name": tool, "input": {key: str(path)}}
 
 
-def writing(agent, path):
+def writing(agent, path, text="New."):
     if agent == "codex":
-        patch = f"*** Begin Patch\n*** Add File: {path}\n+New.\n*** End Patch"
+        patch = f"*** Begin Patch\n*** Add File: {path}\n+{text}\n*** End Patch"
         return {"name": "exec", "input": f"text(await tools.apply_patch({json.dumps(patch)}))"}
     _, tool, key = FILE_TOOLS[agent]
     text_key = "file_text" if agent == "copilot" else "content"
-    return {"name": tool, "input": {key: str(path), text_key: "New.\n"}}
+    return {"name": tool, "input": {key: str(path), text_key: f"{text}\n"}}
 
 
 @pytest.fixture

@@ -189,6 +189,9 @@ def add_guards(soul, shop):
     log.turn("Add the refund form.", runs=["cd web && npm ci"])
     log.turn("Why does the till test fail?", runs=["CI=1 npm test | tail -20"])
     log.turn("Check the amounts.", runs=["npm i zod"])
+    for number, name in enumerate(("refunds", "totals", "receipts", "coupons", "the till")):
+        runs = [*["pnpm test"] * (number % 3 > 0), f"git commit -am 'Fix {name}'"]
+        log.turn(f"Fix {name} and commit.", writes=["src/cart.ts"], runs=runs)
     soul.upkeep.scan()
 
 

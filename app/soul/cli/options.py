@@ -27,6 +27,7 @@ class Parser(ArgumentParser):
     """A parser that knows the shared options. An argument with no type is read as UTF-8 text."""
 
     def __init__(self, **options: Any) -> None:
+        self._text_options: set[str] = set()
         # A fixed width keeps the help the same in every terminal.
         super().__init__(formatter_class=partial(HelpFormatter, width=80), **options)
         self.register("type", None, _text_argument)
@@ -36,6 +37,16 @@ class Parser(ArgumentParser):
 
     def add_flag(self, *names: str, help: str) -> None:
         self.add_argument(*names, action="store_true", help=help)
+
+    def add_text(self, name: str, **options: Any) -> None:
+        """Add an option whose value may start with a dash, as in `--unless --global`."""
+        self._text_options.add(name)
+        self.add_argument(name, metavar="TEXT", **options)
+
+    def parse_known_args(self, args: Any = None, namespace: Any = None) -> Any:
+        words = iter(args or ())
+        joined = [f"{w}={next(words, '')}" if w in self._text_options else w for w in words]
+        return super().parse_known_args(joined, namespace)
 
     def add_number(self, name: str, help: str, default: int | None = None) -> None:
         self.add_argument(name, type=positive_number, metavar="N", default=default, help=help)

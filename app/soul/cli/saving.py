@@ -1,6 +1,7 @@
 """Options and output that the commands which save a line share."""
 
 import os
+import shlex
 import sys
 from collections.abc import Iterable
 from contextlib import suppress
@@ -77,6 +78,13 @@ def print_saved(
     for reach in soul.forecast.obstacles(destination, line):
         advice = f"`soul sees {reach.agent}` has the fix." if reach.fix else ""
         warnings.append(f"{reach.name} will not get it. {reach.message} {advice}")
+    for guard in (
+        soul.guards.departed_from(line, destination.project) if soul.guard_file.all() else ()
+    ):
+        advice = shlex.join(
+            ["soul", "guard", "except", guard.id, "--project", str(destination.project)]
+        )
+        warnings.append(f"The guard of “{guard.rule}” still holds here. To switch it off: {advice}")
     for warning in warnings:
         print(printable(f"warning: {warning}").rstrip(), file=sys.stderr)
 

@@ -19,6 +19,7 @@ from soul.model.base.messages import Message, SoulError
 from soul.model.base.paths import make_private_folder
 from soul.model.briefing.reports import AgentStatus
 from soul.model.core import Soul
+from soul.model.guards.stops import Stops
 from soul.model.memory.destinations import Destination, InProject
 from soul.model.projects.project import Project
 
@@ -54,6 +55,7 @@ class App(QObject):
         super().__init__(parent)
         self.soul = soul
         self.theme = theme
+        self.stops = Stops(soul.storage)
         self.reads = Reads(soul.storage.close, self)
         self.writes = Writes(soul.storage.close, self)
         self.model_runs = Reads(soul.storage.close, self)  # a run may take minutes
@@ -190,6 +192,9 @@ class App(QObject):
         self.documents.save_all()
         self.writes.run(self, take_back, tell)
         self.writes.after(self, self._catch_up)
+
+    def allow_once(self, guard_id: str) -> None:
+        self.change(lambda: self.soul.guards.allow_once(guard_id))
 
     def report(self, error: SoulError) -> None:
         self.toast(say(error.message), tone="warning")

@@ -35,10 +35,10 @@ def run(arguments: Sequence[str]) -> int:
 
 def _reply(agent: str, event: str, request: bytes, changed: list[str]) -> str:
     """Work out the reply, adding to `changed` the memory files that are yet to follow."""
-    if event == "tool":
-        from soul.model.guards.clearance import is_cleared
+    if event in ("tool", "after"):
+        from soul.model.guards.clearance import is_awaited, is_cleared
 
-        if is_cleared(agent, request):
+        if is_cleared(agent, request) if event == "tool" else not is_awaited(agent, request):
             return ""
     import_msgspec_alone()
     from soul.hook.answering import answer

@@ -80,7 +80,7 @@ class Soul:
     def connections(self) -> Connections:
         from soul.model.briefing.connect.connections import Connections
 
-        return Connections(self.storage, self.memory.places, self.guard_file)
+        return Connections(self.storage, self.memory, self.guard_file)
 
     @cached_property
     def forecast(self) -> Forecast:
@@ -151,7 +151,8 @@ class Soul:
     def upkeep(self) -> Upkeep:
         from soul.model.upkeep.upkeep import Upkeep
 
-        return Upkeep(self.storage, self.memory, self.history, self.inbox, self.guard_file)
+        parts = (self.storage, self.memory, self.history, self.inbox, self.guard_file)
+        return Upkeep(*parts, lambda root: self.connections.follow_project(root))
 
     @cached_property
     def overview(self) -> Overview:

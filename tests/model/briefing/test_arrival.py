@@ -203,7 +203,7 @@ def test_a_file_that_cannot_be_read_is_a_miss(soul, project):
     [
         ("api/AGENTS.md", AGENT_IDS),
         ("api/.claude/rules/new.md", ["claude", "copilot"]),
-        (".claude/rules/scoped.md", ["claude", "copilot"]),
+        (".claude/rules/scoped.md", set(AGENT_IDS) - {"codex"}),  # until its hooks are trusted
         ("CLAUDE.local.md", ["claude"]),
         ("api/AGENTS.override.md", ["codex"]),
         (".cursor/rules/style.mdc", ["cursor"]),

@@ -15,6 +15,13 @@ PLAIN = {
     "Use `uv` for Python, never bare pip.": {"command": "pip"},
     "Don’t use `npm install`, use `npm ci`.": {"command": "npm install"},
     "NEVER run `make deploy`.": {"command": "make deploy"},
+    "Run `make lint` before every commit.": {"command": "git commit", "after": ("make lint",)},
+    "Before you push, run `a` and `b c` or `./d`.": {
+        "command": "git push",
+        "after": ("a && b c", "./d"),
+    },
+    "提交前先运行 `make lint`。": {"command": "git commit", "after": ("make lint",)},
+    "Never use `console.log` in `src/`.": {"write": "src/", "adding": "console.log"},
     "Never force-push.": {"command": "git push --force"},
     "Don't commit until I say so": {"command": "git commit", "ask": True},
     "Never commit unless I ask.": {"command": "git commit", "ask": True},

@@ -208,12 +208,10 @@ def test_a_sync_tools_copy_is_merged(soul):
     ("agent", "settings", "shell"),
     [("claude", ".claude/settings.json", "Bash"), ("gemini", ".gemini/settings.json", "run_shell")],
 )
-def test_the_shell_is_hooked_only_while_a_command_guard_exists(soul, home, agent, settings, shell):
+def test_the_shell_is_hooked_only_while_a_guard_exists(soul, home, agent, settings, shell):
     connect(soul, agent)
     unhooked = read(home / settings)
-    soul.guards.add(ENV, None)
-    assert read(home / settings) == unhooked
-    guard = soul.guards.add(NPM, None)
+    guard = soul.guards.add(ENV, None)
     assert shell in read(home / settings)
     assert soul.connections.status(agent).state == "connected"
     soul.guards.remove(guard.id)
@@ -330,7 +328,6 @@ def test_a_commit_that_was_asked_for_is_no_breach(soul, home, project):
 
 
 def test_only_later_turns_break_a_line(soul, home, project, clock):
-    clock.now = time.time()
     ClaudeLog(home, project).turn("Before", runs=["npm i"])
     soul.lines.remember(NPM.rule, ProjectMemory(project))
     log = ClaudeLog(home, project, start=clock() + 60)

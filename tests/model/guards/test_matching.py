@@ -76,6 +76,54 @@ RUNS_NO_NPM = [
     "npm i )",
     "(" * 5000 + "npm i",
 ]
+SIGNATURE = Guard("r", "git commit", "Co-Authored-By")
+MESSAGE = "<<'EOF'\nFix\n\nCo-Authored-By: A\nEOF"
+SPELLINGS = [
+    (Guard("r", "git clean -fd"), "git clean -ffdx"),
+    (Guard("r", "rm -rf"), "rm -rfdv build"),
+    (Guard("r", "git push origin main"), "git push origin HEAD:refs/heads/main"),
+    (Guard("r", "git push --force"), "git push origin +main"),
+    (Guard("r", "git push --delete"), "git push origin :old"),
+    (Guard("r", "git branch -D"), "git branch --delete --force cart"),
+    (Guard("r", "python3"), "python3.12 a.py"),
+    (Guard("r", "python"), "python manage.py --help"),
+    (Guard("r", "sudo"), "sudo apt install --dry-run x"),
+    (Guard("r", "git commit"), "rtk git commit -m x"),
+    (Guard("r", "git commit"), "rtk proxy git commit -m x"),
+    (Guard("r", "git commit"), "git commit -m @'\r\nFix the cart's total\r\n'@"),
+    (Guard("r", "git commit"), "git commit -m --help"),
+    (Guard("r", "git commit"), "g=git; $g commit"),
+    (Guard("r", "prisma migrate reset"), "pnpm prisma migrate reset --force"),
+    (Guard("r", "git stash"), "git stash pop"),
+    (Guard("r", "git stash list"), "git stash list"),
+    (Guard("r", "git branch"), "git branch cart"),
+    (Guard("r", "kubectl delete"), "kubectl delete pod a --dry-run=none"),
+    (Guard("r", "make deploy"), "make -j4 build deploy"),
+    (Guard("r", "npm"), "echo 'npm i' | sh"),
+    (SIGNATURE, f"cat {MESSAGE.replace(chr(10), ' | git commit -F -' + chr(10), 1)}"),
+    (SIGNATURE, f"cat > message.txt {MESSAGE}\ngit commit -F message.txt"),
+    (SIGNATURE, "printf 'Co-Authored-By: A' > m && git commit --file=m"),
+    (Guard("r", "npm", unless=("--global",)), "npm i left-pad"),
+    (Guard("r", "git push", unless=("feature/*",)), "git push origin main"),
+]
+HARMLESS = [
+    (Guard("r", "git stash"), "git stash list; git stash show -p"),
+    (Guard("r", "git branch"), "git branch -a; git branch --list 'a*'"),
+    (Guard("r", "gh release"), "gh release list"),
+    (Guard("r", "git clean"), "git clean -fd --dry-run; git clean -nd"),
+    (Guard("r", "git push"), "git push -n; git push -h; git push --help"),
+    (Guard("r", "npm"), "npm install --help"),
+    (Guard("r", "kubectl delete"), "kubectl delete pod a --dry-run=client"),
+    (Guard("r", "git branch -D"), "git branch -d cart"),
+    (Guard("r", "git push origin main"), "git push origin main:review"),
+    (Guard("r", "git --no-verify"), "git commit -mnew; git commit -m -n"),
+    (Guard("r", "rm -r"), "pnpm rm -r left-pad; rm -- -r"),
+    (SIGNATURE, "git log | grep Co-Authored-By | git commit -F -"),
+    (Guard("r", "npm", unless=("--global",)), "npm i -g pnpm"),
+    (Guard("r", "npm", unless=("x", "run build")), "npm run build"),
+    (Guard("r", "git push", unless=("feature/*",)), "git push -u origin feature/cart"),
+    (Guard("r", "git push --force", unless=("scratch",)), "git push -f origin scratch"),
+]
 COMMANDS = [
     *((Guard("r", "npm"), script, True) for script in RUNS_NPM),
     *((Guard("r", "npm"), script, False) for script in RUNS_NO_NPM),
@@ -116,6 +164,8 @@ COMMANDS = [
     ),
     (Guard("r", "git commit", "署名"), "git commit -m '带署名的提交'", True),
     (Guard("r", "git 'unclosed"), "git", False),
+    *((guard, script, True) for guard, script in SPELLINGS),
+    *((guard, script, False) for guard, script in HARMLESS),
 ]
 WRITES = [
     (".env", "/shop/.env", True),
@@ -164,7 +214,7 @@ def test_a_glob_reads_as_in_gitignore(glob, file, expected):
 
 
 def test_a_stored_command_that_was_cut_is_read_as_far_as_it_goes():
-    assert stops_command(Guard("r", "git commit"), 'git commit -m "A long…', may_be_cut=True)
+    assert stops_command(Guard("r", "git commit"), 'git commit -m "A long…')
 
 
 @given(

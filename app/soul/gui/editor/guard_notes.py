@@ -161,7 +161,11 @@ class GuardNotes(Banner):
 
     def _plain_draft(self) -> Annotation | None:
         # One that has never been broken is offered only on the cursor's line.
-        drafts = (n for n in self._notes.lines if not (n.guards or n.lapsed or n.broken))
+        drafts = (
+            n
+            for n in self._notes.lines
+            if not (n.guards or n.lapsed or n.opposes or n.is_often_broken)
+        )
         return next((note for note in drafts if self._edit.line in note.line.rows), None)
 
     def _show(self) -> None:
@@ -189,7 +193,15 @@ class GuardNotes(Banner):
                 (tr("Remove the guard"), partial(self._remove, note.lapsed)),
             ]
             tag.note = self._sentence([tr("Reworded, so its guard is off")], actions, "warning")
-        elif note.broken:
+        elif (root := note.line.destination.project) and note.opposes:
+            guard = note.opposes[0]
+            spare = partial(
+                self._app.change, partial(self._app.soul.guards.set_exception, guard.id, root)
+            )
+            rule = reveal_hidden(shortened(guard.rule, LONGEST_RULE))
+            fact = tr("The guard of “{line}” still holds here", line=rule)
+            tag.note = self._sentence([fact], [(tr("Switch it off here"), spare)], "warning")
+        elif note.is_often_broken:
             actions = [(tr("Show"), partial(show, evidence=True)), (tr("Guard this rule"), show)]
             tag.note = self._sentence(counts, actions, "warning")
         elif note == self._offered:

@@ -3,7 +3,7 @@
 from functools import partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, QPoint
 from PySide6.QtWidgets import QMenu, QWidget
 
 from soul.gui.app import App
@@ -23,7 +23,9 @@ from soul.model.inbox.candidate import Source
 from soul.model.memory import destinations
 from soul.model.memory.destinations import Destination, InProject, OnlyMe, ProjectMemory
 from soul.model.memory.line import lines_of
+from soul.model.memory.markdown.sections import Section, section_at
 from soul.model.memory.markdown.selection import Selection
+from soul.model.memory.scoped_files import new_scoped_file
 
 if TYPE_CHECKING:
     from soul.model.changes.changes import Change
@@ -31,6 +33,7 @@ if TYPE_CHECKING:
 
 SETTLE_MILLISECONDS = 200
 LONGEST_TITLE = 28
+SCOPE_WIDTH = 440
 
 
 class LineSender(QObject):
@@ -44,8 +47,36 @@ class LineSender(QObject):
 
     def pick_destination(self) -> None:
         """Ask where to send the selection, or else the cursor's item or section."""
-        origin = self._edit.destination
-        edit, section = self._edit, section_headed_by_cursor(self._edit)
+        if selection := self._selection():
+            origin = self._edit.destination
+            send = partial(self.send, selection, origin)
+            DestinationPicker(self._app, self._edit, origin, send, corner=self._corner).show()
+
+    def pick_scope(self) -> None:
+        """Ask which files the selection, or else the cursor's section, is for."""
+        from soul.gui.saving.scope_picker import ScopePicker  # noqa: PLC0415 - seldom used
+
+        edit, origin = self._edit, self._edit.destination
+        section = section_at(edit.sections, edit.line)
+        if origin.is_personal or origin.project is None:
+            self._app.toast(
+                tr("A scoped file is in the repository, so only the team's lines can go there.")
+            )
+        elif selection := self._selection(None if edit.textCursor().hasSelection() else section):
+            target = new_scoped_file(origin.project, section.title if section else "")
+            move = partial(self._app.soul.lines.move_to_scoped, selection, origin, target)
+            picker = ScopePicker(
+                self._app, edit, target, lambda globs: self._app.change(partial(move, globs))
+            )
+            picker.place(SCOPE_WIDTH, self._corner)
+            picker.show()
+
+    @property
+    def _corner(self) -> QPoint:
+        return self._edit.viewport().mapToGlobal(self._edit.cursorRect().bottomLeft())
+
+    def _selection(self, section: Section | None = None) -> Selection | None:
+        edit, section = self._edit, section or section_headed_by_cursor(self._edit)
         if section:
             selection = Selection(edit.text, range(section.lines.start, section.body.stop))
         elif edit.textCursor().hasSelection():
@@ -54,10 +85,7 @@ class LineSender(QObject):
             selection = Selection.around(edit.text, edit.line)
         if not selection.markdown:
             self._app.toast(tr("Select the lines to send first."))
-            return
-        corner = edit.viewport().mapToGlobal(edit.cursorRect().bottomLeft())
-        send = partial(self.send, selection, origin)
-        DestinationPicker(self._app, edit, origin, send, corner=corner).show()
+        return selection if selection.markdown else None
 
     def send(
         self,

@@ -115,6 +115,9 @@ class EditorPanel(QWidget):
                 in_text(tr("Move up"), "Alt+Up", partial(move, edit, down=False)),
                 in_text(tr("Move down"), "Alt+Down", partial(move, edit, down=True)),
                 in_text(tr("Send lines to…"), "Ctrl+Shift+M", self._sender.pick_destination),
+                in_text(
+                    tr("Send section to a scoped file…"), "Ctrl+Shift+N", self._sender.pick_scope
+                ),
                 in_text(tr("Guard this rule"), "Ctrl+Shift+G", self.guards.guard_this_rule),
                 in_text(tr("Tick or clear the task"), "Ctrl+L", edit.toggle_task),
                 in_text(tr("Complete the path"), "Ctrl+Space", self.completer.offer),

@@ -16,6 +16,7 @@ from soul.model.base.messages import Message, SoulError
 from soul.model.base.secrets import mask_secrets
 from soul.model.base.text import shortened
 from soul.model.briefing.reports import Reach
+from soul.model.guards.store import Guard
 from soul.model.inbox.decisions import may_give_way
 from soul.model.memory.destinations import Destination
 from soul.model.memory.line import Line
@@ -112,6 +113,9 @@ class Saver(QObject):
             else:
                 tell = partial(self._tell_if_missed, on_saved)
                 self._app.writes.run(self, partial(self._first_missed, lines), tell)
+                self._app.writes.run(
+                    self, partial(self._first_departure, lines), self._offer_exception
+                )
 
         self._app.change(write_unless_held, self, finish, self._report, news=news, offers=offers)
 
@@ -161,6 +165,24 @@ class Saver(QObject):
             )
             fix = [(tr("Fix…"), partial(app.fix_requested.emit, reach.fix))] if reach.fix else []
             self._ask(text, [*fix, (tr("Undo"), app.undo)], "warning")
+
+    def _first_departure(self, lines: Sequence[NewLine]) -> tuple[Guard, Path] | None:
+        for text, destination, *_ in lines if self._app.soul.guard_file.all() else ():
+            if root := destination.project:
+                for guard in self._app.soul.guards.departed_from(clean_line(text), root):
+                    return guard, root
+        return None
+
+    def _offer_exception(self, departure: tuple[Guard, Path] | None) -> None:
+        if departure:
+            app, (guard, root) = self._app, departure
+            spare = partial(app.change, partial(app.soul.guards.set_exception, guard.id, root))
+            text = tr(
+                "Saved, but the guard of “{line}” still holds in {project}.",
+                line=reveal_hidden(shortened(guard.rule, 60)),
+                project=app.project_name(root),
+            )
+            app.toast(text, [(tr("Switch it off there"), spare), (tr("Undo"), app.undo)], "warning")
 
     def _report(self, error: SoulError) -> None:
         self._ask(say(error.message), (), "warning")

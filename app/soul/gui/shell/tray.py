@@ -13,11 +13,14 @@ from soul.gui.kit.theme import Theme, load_colours
 from soul.gui.kit.widgets import IS_MAC, add_action, live_menu
 from soul.gui.kit.workers import delayed
 from soul.gui.monitor import ChangeMonitor
+from soul.model.base.hidden_text import reveal_hidden
+from soul.model.base.text import shortened
 from soul.model.projects.project import Project
 
 BATCH_MILLISECONDS = 60_000
 ICON_SIZE, RECENT_PROJECTS, LARGEST_COUNT = 64, 5, 99
 BADGE_HEIGHT = 34
+LONGEST_CALL = 40
 
 
 class Tray(QSystemTrayIcon):
@@ -39,9 +42,17 @@ class Tray(QSystemTrayIcon):
         self.activated.connect(self._take_click)
         self.messageClicked.connect(self.window_requested)
         feed.changed.connect(self._take_listing)
+        self._asked_at = app.soul.storage.clock()
+        app.notices_changed.connect(self._take_refusals)
         self._take_listing()
 
     def _fill_menu(self, menu: QMenu) -> None:
+        for guard, question in self._app.stops.questions().items():
+            call = shortened(reveal_hidden(str(question.message.values["call"])), LONGEST_CALL)
+            add_action(
+                menu, tr("Allow once: {call}", call=call), partial(self._app.allow_once, guard)
+            )
+        menu.addSeparator()
         add_action(menu, tr("Open Soul"), self.window_requested.emit)
         add_action(menu, tr("Quick edit"), self.quick_requested.emit)
         menu.addSeparator()
@@ -72,6 +83,19 @@ class Tray(QSystemTrayIcon):
             self._told = waiting
         if self._told is not None and waiting - self._told and not self.batch.isActive():
             self.batch.start()
+
+    def _take_refusals(self) -> None:
+        questions = self._app.stops.questions().values()
+        new = [question for question in questions if question.posted_at > self._asked_at]
+        for question in new[-1:]:
+            self._asked_at = question.posted_at
+            if self._app.soul.storage.settings.get().notifications:
+                # A click opens the question. It is no yes, since people click to dismiss a notice.
+                text = tr(
+                    "{agent} needs your yes for a guarded call. Click to decide.",
+                    agent=question.message.values["agent"],
+                )
+                self.showMessage("Soul", text)
 
     def _notify(self) -> None:
         waiting = {entry.id for entry in self._feed.listing.waiting}

@@ -25,7 +25,9 @@ from soul.gui.overview.feed import OverviewFeed
 from soul.gui.panes.about_you import AboutYouPane
 from soul.gui.panes.project import ProjectPane
 from soul.gui.shell.status_bar import StatusBar
+from soul.model.base.hidden_text import reveal_hidden
 from soul.model.base.messages import Message
+from soul.model.guards.stops import REFUSED_TOPIC
 from soul.model.history.ingest.scanner import ScanFinished
 from soul.model.projects.registrar import LOOKALIKE_TOPIC
 
@@ -118,15 +120,27 @@ class TroubleBanner(Banner):
         super().__init__()
         self._app = app
         self._monitor = monitor
-        for signal in (app.notices_changed, app.agents_changed, monitor.scan_changed):
+        for signal in (
+            app.notices_changed,
+            app.agents_changed,
+            app.time_passed,
+            monitor.scan_changed,
+        ):
             signal.connect(self.refresh)
 
     def refresh(self) -> None:
         notices, scan = self._app.soul.storage.notices, self._monitor.scan
+        for guard, question in reversed(self._app.stops.questions().items()):
+            answers = [
+                (tr("Allow once"), partial(self._app.allow_once, guard)),
+                (tr("No"), partial(self._clear, question.topic)),
+            ]
+            self.tell(reveal_hidden(say(question.message)), answers, "warning")
+            return
         troubles: list[tuple[Message, Handler]] = [
             (notice.message, partial(self._clear, notice.topic))
             for notice in notices.all()
-            if not notice.topic.startswith(LOOKALIKE_TOPIC)  # asked in its project's pane
+            if not notice.topic.startswith((LOOKALIKE_TOPIC, REFUSED_TOPIC))  # asked elsewhere
         ]
         state = self._app.window_state
         for warning in scan.warnings if isinstance(scan, ScanFinished) else ():

@@ -8,7 +8,7 @@ from soul.model.agents.instructions import Instructions
 from soul.model.agents.logs.loaded import LoadRecord
 from soul.model.agents.logs.reader import LogReader
 from soul.model.agents.spec import AgentSpec
-from soul.model.agents.wiring.base import Wiring
+from soul.model.agents.wiring.base import HookNeeds, Wiring
 from soul.model.storage.storage import Storage
 
 
@@ -19,5 +19,5 @@ class Agent(Struct, frozen=True):
     wiring: type[Wiring]  # what connecting puts into its settings
     load_record: LoadRecord | None = None  # where its log says which files a session loaded
 
-    def wiring_in(self, storage: Storage, guards_commands: Callable[[], bool] = bool) -> Wiring:
-        return self.wiring(self.instructions(self.spec, storage), guards_commands)
+    def wiring_in(self, storage: Storage, needs: Callable[[], HookNeeds] = HookNeeds) -> Wiring:
+        return self.wiring(self.instructions(self.spec, storage), needs)

@@ -22,8 +22,8 @@ Audience = Literal["owner", "helper", "stranger"]
 # Only the end of a log can still be in the model's context.
 TRANSCRIPT_TAIL_BYTES = 32 * 1024 * 1024
 
+SCOPED_FILE = "scoped.json"  # in the data folder: the agents that each project has rules for
 GUARD_MARK = "Soul's guard"  # in all that a guard says, so that a log shows the call was not run
-FOLDER_KEYS = ("workdir", "working_directory", "dir_path", "cwd")  # of a shell tool's arguments
 
 
 class ToolCall(Struct, frozen=True):
@@ -116,6 +116,18 @@ class Hooks:
         """The files in `folders` that the agent may use in place of one that does not exist."""
         return []
 
+    def tell(self, payload: Payload, text: str) -> Payload | None:
+        """A reply to a tool hook that puts text beside the call's result."""
+        return self.inject({"hook_event_name": "PreToolUse", **payload}, text)
+
+    def has_failed(self, payload: Payload) -> bool:
+        """Whether the hook after a shell call is told that the command failed."""
+        return payload.get("failed") is True
+
+    def context_of(self, payload: Payload) -> object:
+        """What tells apart a session's contexts, where no hook says that a new one has begun."""
+        return text_of(payload, "agent_id")
+
     def own_paths(self, payload: Payload, root: Path) -> list[Path]:
         """Where the agent keeps its plans and notes, which the sandbox lets it write."""
         return []
@@ -146,10 +158,11 @@ def decision(answer: str, reason: str) -> Payload:
 
 
 def plugin_reply(hooks: Hooks, output: Payload) -> Payload:
-    """Add to a reply where the guards' copy is, which a plugin reads before it asks again."""
+    """Add to a reply the files that a plugin reads before it asks about a shell call."""
     storage = hooks.instructions.storage
     copy = storage.last_good.copy_of(storage.guards_file)
-    return {"hookSpecificOutput": {**output, "guardsFile": str(copy)}}
+    files = {"guardsFile": str(copy), "scopedFile": str(storage.locations.data / SCOPED_FILE)}
+    return {"hookSpecificOutput": {**output, **files}}
 
 
 def text_of(payload: Payload, *keys: str) -> str:

@@ -96,6 +96,10 @@ class Instructions:
         self._drafts = {os.path.realpath(path): text for path, text in (drafts or {}).items()}
 
     @property
+    def has_drafts(self) -> bool:
+        return bool(self._drafts)
+
+    @property
     def global_paths(self) -> list[Path]:
         return [self.folder / name for name in self.spec.global_files]
 
@@ -107,6 +111,10 @@ class Instructions:
         """The project's files that it looks for, in a session started in `folder`."""
         names = self.spec.project_files
         return self.load_all(at / name for at in repository_folders(folder) for name in names)
+
+    def nested_files(self, folder: Path) -> list[SeenFile]:
+        """The files that it looks for once it reads a file in a subfolder."""
+        return []
 
     def notes(self, folder: Path) -> list[SeenFile]:
         """What it has noted for itself and loads into a session in `folder`."""

@@ -9,6 +9,12 @@ from msgspec import Struct
 from soul.model.base.locations import Locations
 
 SHARED_FILE = "AGENTS.md"  # the name that the agents have agreed on
+# In a rule file in one of these folders, that key of the front matter says which files it is for.
+RULE_FOLDERS = {
+    ".claude/rules": "paths",
+    ".cursor/rules": "globs",
+    ".github/instructions": "applyTo",
+}
 # These tools of Soul's only read or propose, so they need no approval.
 HARMLESS_TOOLS = (
     "recall_context",
@@ -69,6 +75,8 @@ class AgentSpec(Struct, frozen=True, kw_only=True):
     cap: Cap | None = None
     resume_arguments: tuple[str, ...] = ()  # before a session's id, to take that session up again
     can_ask: bool = False  # the person, when a hook tells it to
+    tells_after: bool = False  # it takes a hook's text only after a call, not before
+    is_plugin: bool = False  # Soul's plugin calls the hooks
     asks_for_trust: bool = False  # in a hook, and again whenever its command changes
     starts_servers_elsewhere: bool = False  # than in the folder where it works
 

@@ -11,7 +11,7 @@ from soul.model.agents.registry import SPECS
 from soul.model.base.merge import Hunk, hunks
 from soul.model.base.paths import real_path
 from soul.model.changes.edits import STASH, Author, Step
-from soul.model.guards.writing import files_written_by, may_write
+from soul.model.guards.shell_files import files_written_by, may_write
 from soul.model.history.history import read_again
 from soul.model.history.records import TurnRecord
 
@@ -64,10 +64,10 @@ class Writer:
     def _texts(self) -> tuple[str, str, str]:
         """The words that its calls on the file replaced, those they wrote, and its scripts'."""
         calls = read_again(self._record).inputs if self._record.agent in SPECS else []
-        edits = [texts for call, texts in calls if self._is_among(call.files)]
-        named = [
-            call.subject for call, _ in calls if not call.files and self._is_named(call.subject)
+        edits = [
+            (w.old or "", w.new) for one in calls for w in one.writes if self._is_among([w.path])
         ]
+        named = [one.command for one in calls if self._is_named(one.command)]
         own = (
             s for s in named or self._commands if self._writes(s) or may_write(s, self._file.name)
         )
@@ -79,7 +79,8 @@ class Writer:
         return any(name in command for name in self._names)
 
     def _writes(self, command: str) -> bool:
-        return self._is_among(map(str, files_written_by(command, Path(self.turn.cwd), self._home)))
+        written = files_written_by(command, self.turn.cwd, str(self._home))
+        return self._is_among(use.path for use in written)
 
     def _is_among(self, files: Iterable[str]) -> bool:
         # A link may have another name, and its target is Markdown too.

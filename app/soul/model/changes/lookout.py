@@ -23,7 +23,14 @@ TURN_MARK = "serial || ' ' || id || ' ' || length(body)"  # the last keeps its s
 
 
 class Lookout:
-    def __init__(self, storage: Storage, memory: Memory, inbox: Inbox) -> None:
+    def __init__(
+        self,
+        storage: Storage,
+        memory: Memory,
+        inbox: Inbox,
+        on_project_changed: Callable[[Path], None],
+    ) -> None:
+        self._on_project_changed = on_project_changed
         self._storage = storage
         self._database = storage.database
         self._memory = memory
@@ -56,6 +63,8 @@ class Lookout:
                     try:
                         if watch := inspection.inspect(root, occasion, watches.get(place)):
                             watches[place] = watch
+                            if root:
+                                self._on_project_changed(root)
                     except DatabaseDamagedError:
                         raise
                     except SoulError as error:

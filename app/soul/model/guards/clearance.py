@@ -1,13 +1,14 @@
-"""The quick way through the tool hook, for a call that no guard or sandbox can concern.
+"""The quick way through the tool hook, for a call that no guard, scoped rule or sandbox concerns.
 
 Loading the model takes several times as long as Python's own start. So the hook first looks for a
 clearance that `ClearanceWriter` left on an earlier call. This module imports next to nothing.
 
 A clearance never says which project a folder is, as too much on the disk can change that. It holds
-what any guard or sandbox of any project could object to, and rests on Soul's own files alone.
+what any guard or sandbox of any project could object to, which rests on Soul's own files alone,
+and which files the scoped rules in the folders seen so far are for.
 """
 
-# ruff: noqa: PTH116, PTH118, PTH120, PTH123 - pathlib is too costly here
+# ruff: noqa: PTH111, PTH116, PTH118, PTH120, PTH123 - pathlib is too costly here
 
 import json
 import os
@@ -16,12 +17,21 @@ import threading
 from binascii import crc32
 
 from soul import __version__
+from soul.model.base import tool_requests
 from soul.model.base.own_folders import own_folders
-from soul.model.base.tool_requests import files_meant, is_plain, parse_request, patch_paths
+from soul.model.base.tool_requests import FileUse
+
+TYPE_CHECKING = False  # as `typing` has it, which is too costly
+if TYPE_CHECKING:
+    from typing import Any
+
+    Stored = dict[str, Any]  # a `Clearance`
 
 # A clearance holds for requests that agree in these, and in these variables.
 REQUEST_KEYS = ("tool_name", "toolName", "cwd", "workspace_roots")
 VARIABLES = ("HOME", "XDG_CONFIG_HOME", "CLAUDE_PROJECT_DIR")
+AWAITED = "awaited"  # in the data folder
+SESSION_KEYS = ("session_id", "sessionId", "conversation_id")
 PATIENCE_SECONDS = 0.5  # with a mount that is away
 
 Request = dict[str, object]
@@ -34,7 +44,7 @@ def is_cleared(agent: str, raw: bytes) -> bool:
 
     def look() -> None:
         try:
-            answers.append(_is_cleared(agent, parse_request(raw) or {}))
+            answers.append(_is_cleared(agent, tool_requests.parse_request(raw) or {}))
         except Exception:
             answers.append(False)
 
@@ -42,6 +52,30 @@ def is_cleared(agent: str, raw: bytes) -> bool:
     thread.start()
     thread.join(PATIENCE_SECONDS)
     return answers == [True]
+
+
+def is_awaited(agent: str, raw: bytes) -> bool:
+    """Whether the hook before this call has left work for the hook after it."""
+    name = awaited_name(agent, tool_requests.parse_request(raw) or {})
+    return os.path.exists(f"{own_folders()[1]}/{AWAITED}/{name}")
+
+
+def awaited_name(agent: str, request: Request) -> str:
+    """Name a call by its session, and by its id or else its arguments."""
+    call = request.get("tool_use_id") or request.get("tool_input") or request.get("toolArgs")
+    return f"{session_name(agent, request)}-{checksum(call)}"
+
+
+def session_name(agent: str, request: Request) -> str:
+    return checksum(agent, *map(request.get, SESSION_KEYS))
+
+
+def checksum(*values: object) -> str:
+    return f"{crc32(json.dumps(values, sort_keys=True).encode()):08x}"
+
+
+def is_current(stamps: dict[str, str]) -> bool:
+    return stamps_of([*stamps]) == stamps
 
 
 def stamps_of(paths: list[str]) -> dict[str, str]:
@@ -55,7 +89,7 @@ def situation_of(agent: str, request: Request) -> str:
 
 
 def clearance_file(situation: str) -> str:
-    return f"{own_folders()[1]}/clearances/{crc32(situation.encode()):08x}"
+    return f"{own_folders()[1]}/clearances/{checksum(situation)}"
 
 
 def letters_of(text: str) -> str:
@@ -75,30 +109,66 @@ def _is_cleared(agent: str, request: Request) -> bool:
     situation = situation_of(agent, request)
     with open(clearance_file(situation), "rb") as file:
         clearance = json.load(file)
-    if (
-        clearance["situation"] != situation
-        or stamps_of([*clearance["stamps"]]) != clearance["stamps"]
-    ):
+    if clearance["situation"] != situation or not is_current(clearance["stamps"]):
         return False
-    if not (clearance["cues"] or clearance["is_fenced"]):
-        return True
     arguments = request[clearance["arguments"]]
     assert isinstance(arguments, dict)
-    texts = [
-        text for text in map(arguments.get, clearance["keys"]) if isinstance(text, str) and text
-    ]
+    given = map(arguments.get, clearance["keys"])
+    texts = [text for text in given if isinstance(text, str) and text]
     if clearance["kind"] == "command":
-        return not any(has_cue(text, clearance["cues"]) for text in texts)
-    names = texts if clearance["kind"] == "paths" else patch_paths("".join(texts[:1]))
-    if not (names and all(map(is_plain, names))):
+        if any(has_cue(text, clearance["cues"]) for text in texts):
+            return False
+        uses = _shell_uses("".join(texts), arguments, clearance)
+    elif clearance["kind"] == "patch":
+        uses = tool_requests.patch_writes("".join(texts[:1]))
+    elif clearance["kind"] == "write":
+        uses = [tool_requests.tool_write(name, arguments) for name in texts]
+    else:
+        uses = [*map(FileUse, texts)]
+    if clearance["kind"] != "command" and not all(tool_requests.is_plain(u.path) for u in uses):
         return False
-    files = [file for name in names for file in files_meant(name, clearance["folders"][0])]
-    if any(has_cue(file, clearance["cues"]) for file in files):
+    start = clearance["folders"][0]
+    uses = [use.at(file) for use in uses for file in tool_requests.files_meant(use.path, start)]
+    if any(_may_be_guarded(use, clearance) or _may_have_rules(use, clearance) for use in uses):
         return False
-    if not clearance["is_fenced"]:
-        return True
-    files = [*map(os.path.realpath, files)]
-    if clearance["must_exist"] and not all(map(os.path.exists, files)):
+    return not clearance["is_fenced"] or _is_within_fence(uses, clearance)
+
+
+def _shell_uses(command: str, arguments: Request, clearance: "Stored") -> list[FileUse]:
+    named = (arguments.get(key) for key in tool_requests.FOLDER_KEYS)
+    folder = next((name for name in named if name and isinstance(name, str)), "")
+    folder = os.path.join(clearance["folders"][0], os.path.expanduser(folder))
+    is_bare = not clearance["writes"] and re.fullmatch(r"[\w -]*", command)
+    if is_bare and not any(os.path.exists(os.path.join(folder, w)) for w in command.split()):
+        return []
+    from soul.model.guards import runs, shell_files  # noqa: PLC0415 - a tenth of the hook's time
+
+    home = os.path.expanduser("~")
+    return [*shell_files.on_disk(shell_files.files_used(runs.runs_in(command), folder, home))]
+
+
+def _may_be_guarded(use: FileUse, clearance: "Stored") -> bool:
+    return use.is_write and any(
+        adding in use.new and (has_cue(use.path, cues) or os.path.isdir(use.path))
+        for cues, adding in clearance["writes"]
+    )
+
+
+def _may_have_rules(use: FileUse, clearance: "Stored") -> bool:
+    top, folder = clearance["top"], use.path
+    while top and folder.startswith(os.path.join(top, "")):
+        folder = os.path.dirname(folder)
+        if seen := clearance["scopes"].get(folder):
+            if has_cue(use.path, seen["cues"]) or not is_current(seen["stamps"]):
+                return True
+        elif any(os.path.exists(os.path.join(folder, name)) for name in clearance["rule_names"]):
+            return True
+    return False
+
+
+def _is_within_fence(uses: list[FileUse], clearance: "Stored") -> bool:
+    files = [os.path.realpath(use.path) for use in uses]
+    if not files or (clearance["must_exist"] and not all(map(os.path.exists, files))):
         return False
     return all(_is_at_home(file, clearance["folders"], clearance["references"]) for file in files)
 

@@ -1,7 +1,7 @@
 """Leaves a clearance: what would make a later call of this tool worth a look."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import Literal
@@ -10,17 +10,20 @@ from msgspec import Struct
 
 from soul.model.agents.hooks import Hooks, Payload
 from soul.model.agents.spec import FileTool, PatchTool, SearchTool
+from soul.model.base.messages import SoulError
 from soul.model.base.paths import make_private_folder
-from soul.model.base.records import to_json
+from soul.model.base.records import from_json, to_json
+from soul.model.guards.answers import ALLOWING
 from soul.model.guards.clearance import (
     REQUEST_KEYS,
     Cues,
     clearance_file,
+    is_current,
     letters_of,
     situation_of,
     stamps_of,
 )
-from soul.model.guards.matching import sure_parts
+from soul.model.guards.matching import command_parts, named_commands, sure_parts
 from soul.model.guards.store import Guard, GuardFile
 from soul.model.projects.projects import Projects
 from soul.model.storage.last_good import store_copy
@@ -29,14 +32,28 @@ from soul.model.storage.storage import Storage
 MOST_CLEARANCES = 300
 
 
-class Clearance(Struct, kw_only=True):
+class Scope(Struct):
+    """What one folder's scoped rules are for."""
+
+    stamps: dict[str, str]
+    cues: Cues = []
+
+
+class Scopes(Struct):
+    top: str = ""  # of the checkout whose scoped rules count
+    rule_names: tuple[str, ...] = ()  # a folder without any of these has no rules
+    scopes: dict[str, Scope] = {}  # by folder
+
+
+class Clearance(Scopes, kw_only=True):
     situation: str
     stamps: dict[str, str]  # of the files that it rests on
     arguments: str  # the request's key for the tool's arguments
     keys: tuple[str, ...] = ()  # the arguments to look at
-    kind: Literal["command", "paths", "patch"] = "paths"  # what they hold
+    kind: Literal["command", "read", "write", "patch"] = "read"  # what they hold
     folders: list[str]  # paths start at the first
-    cues: Cues = []  # of every project's guards
+    cues: Cues = []  # of every project's command guards
+    writes: list[tuple[Cues, str]] = []  # of each file guard, with the text that must be added
     is_fenced: bool = False  # some project has a sandbox
     references: list[str] = []  # of every project
     must_exist: bool = False  # an agent may look in a reference for a missing file to edit
@@ -57,13 +74,13 @@ class ClearanceWriter:
         self._stamps = stamps_of([str(storage.settings.path), str(storage.settings.copy.parent)])
         self._stamps |= stamps_of([*map(str, (guards.path, *self._registrar.list_files))])
 
-    def grant(self, payload: Payload) -> None:
+    def grant(self, payload: Payload, scopes: Scopes) -> None:
         storage = self._storage
         is_unsure = storage.settings.is_broken or self._guards.store.is_broken
         if storage.has_memory_folder and not (is_unsure or self._registrar.broken_files):
             with suppress(OSError):
                 if clearance := self._clearance_for(payload):
-                    _store(clearance)
+                    _store(clearance, scopes)
 
     def _clearance_for(self, payload: Payload) -> Clearance | None:
         """Make a clearance, unless the quick path would read the call unlike the full hook."""
@@ -80,19 +97,18 @@ class ClearanceWriter:
             arguments=holder,
             folders=folders,
         )
-        writes = _cues(guard for guard in guards if guard.write)
+        clearance.writes = [(cues_of(sure_parts(g)), g.adding) for g in guards if g.write]
         match hooks.spec.file_tools.get(name):
             case FileTool(access, keys):
-                clearance.keys, clearance.cues = keys, [] if access == "read" else writes
+                clearance.keys, clearance.kind = keys, "read" if access == "read" else "write"
                 clearance.must_exist = access == "edit"
             case PatchTool(keys):
-                clearance.keys, clearance.kind, clearance.cues = keys, "patch", writes
+                clearance.keys, clearance.kind = keys, "patch"
             case SearchTool():
                 pass  # it names no file, so under a sandbox it is never cleared
             case _ if name in hooks.spec.shell_tools:
                 clearance.keys, clearance.kind = ("command",), "command"
-                clearance.cues = _cues(guard for guard in guards if guard.command)
-                clearance.cues += [[letters_of("apply_patch")]] if writes else []
+                clearance.cues = cues_of([["apply_patch"], *_command_parts([ALLOWING, *guards])])
                 return clearance
             case _:
                 return None
@@ -109,12 +125,27 @@ class ClearanceWriter:
         return None if clearance.is_fenced and has_inner else clearance
 
 
-def _cues(guards: Iterable[Guard]) -> Cues:
-    return [[*map(letters_of, parts)] for guard in guards for parts in sure_parts(guard)]
+def cues_of(parts: Iterable[list[str]]) -> Cues:
+    return [[*map(letters_of, pieces)] for pieces in parts]
 
 
-def _store(clearance: Clearance) -> None:
+def _command_parts(guards: Iterable[Guard]) -> Iterator[list[str]]:
+    for guard in (guard for guard in guards if guard.command):
+        yield from sure_parts(guard)
+        for text in guard.after:
+            with suppress(SoulError):
+                yield from map(command_parts, named_commands(text))
+
+
+def _store(clearance: Clearance, scopes: Scopes) -> None:
+    """Store a clearance, with the folders of the one before it if none of them has changed."""
     path = Path(clearance_file(clearance.situation))
+    clearance.top, clearance.rule_names = scopes.top, scopes.rule_names
+    with suppress(OSError, ValueError, SoulError):
+        last = from_json(Scopes, json.loads(path.read_bytes()))
+        if last.top == scopes.top and all(is_current(seen.stamps) for seen in last.scopes.values()):
+            clearance.scopes = last.scopes
+    clearance.scopes |= scopes.scopes
     earlier = [*make_private_folder(path.parent).iterdir()]
     for old in earlier if len(earlier) > MOST_CLEARANCES else ():
         old.unlink()

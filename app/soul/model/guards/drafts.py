@@ -57,6 +57,8 @@ PARTS = {
     r"|(?:your |an? |ai |claude )*(?:signatures?|attributions?)|你的?(?:署名|签名)|署名)",
     "others": rf"(?P<others>(?:(?:,? or |, |/| ?[或和、] ?)`?(?:{_PROGRAM})`?)*)",
     "hooks": r"`?(?P<option>--no-verify)`?",
+    "first": r"(?P<after>`[\w./][^`]*`(?:(?:,? (?:and|then|or) |, | ?[和或、] ?)`[\w./][^`]*`)*)",
+    "occasion": r"(?:(?:every|each|any|a|you) )?(?P<action>commit|committing|push|pushing)",
 }
 SENTENCES = (
     r"(?:{never} (?:use|run|call)|stop using) (?:bare |plain )?{command}{others}{plainly}{unless}",
@@ -75,6 +77,10 @@ SENTENCES = (
     r"(?:{never} (?:add|include|put)|no) {signature}"
     r" (?:in|to) (?:the |git )?commit(?:s| messages?)?",
     r"{never} (?:use|pass|commit with) {hooks}(?: when committing)?",
+    r"(?:always |you must )?run {first} before {occasion}",
+    r"before {occasion}, (?:always )?run {first}",
+    r"{never} (?:use|add|write|call) `(?P<adding>[^`]+)` (?:in|to) {file}(?: files)?",
+    r"(?:每次)?(?P<action>提交|推送)之?前，?[要必须请都]*先?(?:运行|执行|跑) ?{first}",
     r"{除非}{别}(?:使用|用|运行|执行) ?{command}{others}(?: ?命令)?",
     r"{除非}{别}(?:运行|执行) ?{any_command}(?: ?命令)?",
     r"{除非}{别} ?{action}",
@@ -96,7 +102,9 @@ OPENING = (
     r"|在?[这本]个?(?:项目|仓库)[里中]?)?[,， ]*"
 )
 # Every shape above has one of these.
-FORBIDDING = r"never|not|n't|\bno |\bask|only|instead|rather|stop|forbid|banned|[别不禁勿前替]"
+FORBIDDING = (
+    r"never|not|n't|\bno |\bask|before|only|instead|rather|stop|forbid|banned|[别不禁勿前替]"
+)
 # What follows gives a reason, or says what to do instead.
 AFTERTHOUGHT = r" [-–—]+ |[–—]|: |, (?:use|it|they|because|since) |，(?=改?用|因为)"
 LONGEST_RULE = 300
@@ -115,6 +123,19 @@ def drafts_for(rule: str) -> tuple[Guard, ...]:
     return ()
 
 
+def departs_from(line: str, guard: Guard) -> bool:
+    """Whether a line opposes a guard's rule, or tells the agent to run what the guard stops."""
+    from soul.model.rules.likeness.compare import Gist, contradicts  # noqa: PLC0415 - costly
+
+    words = {*re.findall(r"\w+", f"{guard.command} {guard.write} {guard.adding}".casefold())}
+    if words.isdisjoint(re.findall(r"\w+", line.casefold(), re.ASCII)):
+        return False
+    gist, codes = Gist.of(line), re.findall(r"`([^`]+)`", line)
+    is_plain = bool(guard.command) and not (guard.ask or guard.after or gist.bans)
+    is_advised = is_plain and any(stops_command(guard, code) for code in codes)
+    return contradicts(Gist.of(guard.rule), gist) or (is_advised and not drafts_for(line))
+
+
 def _guards_in(rule: str, sentence: str) -> tuple[Guard, ...]:
     matches = (re.fullmatch(shape.format(**PARTS), sentence, re.I) for shape in SENTENCES)
     if not (match := next(filter(None, matches), None)):
@@ -122,7 +143,11 @@ def _guards_in(rule: str, sentence: str) -> tuple[Guard, ...]:
     found = {name: text.strip("`") for name, text in match.groupdict("").items()}
     ask = bool(found.get("ask"))
     if "write" in found:
-        return (Guard(rule, write=found["write"], ask=ask),)
+        return (Guard(rule, write=found["write"], ask=ask, adding=found.get("adding", "")),)
+    if "after" in found:
+        choices = re.split("` ?,? ?(?:or|或) ?`", found["after"])
+        after = tuple(re.sub("`[^`]*`", " && ", choice) for choice in choices)
+        return (Guard(rule, ACTIONS[found["action"].lower()], after=after),)
     if "signature" in found:
         return (Guard(rule, "git commit", SIGNATURE),)
     if "option" in found:
@@ -135,7 +160,7 @@ def _guards_in(rule: str, sentence: str) -> tuple[Guard, ...]:
 def _is_advised(guard: Guard, rule: str) -> bool:
     """Whether it would stop what the line asks for, as in: use `pip install -e`, not `pip`."""
     action = guard.command.removeprefix("git ")
-    if action in ACTIONS and not (guard.ask or guard.containing):
+    if action in ACTIONS and not (guard.ask or guard.containing or guard.after):
         return rule.lower().count(action) > 1
     others = (code for code in re.findall(r"`([^`]+)`", rule) if code != guard.command)
     return bool(guard.command) and any(stops_command(guard, code) for code in others)

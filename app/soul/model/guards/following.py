@@ -167,12 +167,16 @@ def keeps(guard: Guard, line: Line) -> bool:
 
 def _is_about_the_same(guard: Guard, text: str) -> bool:
     """Whether a text names the same trigger as the rule, and asks for no other guard."""
-    trigger, old, new = (guard.command, guard.write), guard.rule.casefold(), text.casefold()
-    named = (word for word in letters_of(" ".join(trigger)).split() if word in old)
+    trigger, old, new = _trigger(guard), guard.rule.casefold(), text.casefold()
+    named = (word for word in letters_of(" ".join([*trigger, *guard.after])).split() if word in old)
     return all(word in new for word in named) and trigger in (_drafted_triggers(text) or [trigger])
 
 
-def _drafted_triggers(text: str) -> list[tuple[str, str]]:
+def _drafted_triggers(text: str) -> list[tuple[str, ...]]:
     from soul.model.guards.drafts import drafts_for  # noqa: PLC0415 - costly
 
-    return [(draft.command, draft.write) for draft in drafts_for(text)]
+    return list(map(_trigger, drafts_for(text)))
+
+
+def _trigger(guard: Guard) -> tuple[str, ...]:
+    return guard.command, guard.write, guard.adding

@@ -1,50 +1,63 @@
 """Whether a command or a file is one that a guard names."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from fnmatch import fnmatchcase
+from functools import lru_cache
 from pathlib import Path, PurePath
 
 from soul.model.agents.formats.globs import expand_braces, matches_glob
 from soul.model.base.messages import SoulError
 from soul.model.base.paths import exists, real_path
-from soul.model.guards.programs import Run, runs_in
+from soul.model.guards import programs
+from soul.model.guards.runs import Run, past_runs
 from soul.model.guards.shell import UnreadableError, commands_in
 from soul.model.guards.store import Guard
 from soul.model.projects.projects import Projects
 from soul.model.projects.roots import checkout_of
 
-# Other spellings of a word, by program or by a program and its first word.
-SYNONYMS: dict[str, dict[str, str]] = {
-    "bun": {"i": "install", "run": ""},
-    "docker": {"-v": "--volumes"},
-    "git": {"-f": "--force"},
-    "git add": {"-A": "--all"},
-    "git commit": {"-n": "--no-verify"},
-    "npm": {"i": "install", "t": "test"},
-    "pnpm": {"i": "install", "t": "test", "run": ""},
-    "rm": {"--force": "-f", "--recursive": "-r", "-R": "-r"},
-    "yarn": {"run": ""},
-}
-LONGEST_CLUSTER = 3  # -rf is two options, and -delete is one
 WILDCARD = r"[*?]+|\[!?\]?[^\]]*\]"
+# What follows their first operand is meant for the program that they start.
+STARTERS = (programs.INTERPRETER, programs.SHELL, programs.WRAPPER)
+
+
+@lru_cache(maxsize=256)
+def named_commands(text: str) -> tuple[Run, ...]:
+    """Read the commands that the person has named. Raises if there are none."""
+    try:
+        named = [Run([w for w in command.words if w != "*"]) for command in commands_in(text)]
+    except UnreadableError:
+        named = []
+    if not (named and all(run.program for run in named)):
+        raise _not_a_command(text)
+    return tuple(named)
 
 
 def named_command(guard: Guard) -> Run:
-    try:
-        commands = commands_in(guard.command)
-    except UnreadableError:
-        commands = []
-    named = Run.of(commands[0].words) if len(commands) == 1 else None
-    if named is None:
-        raise SoulError(
-            "“{command}” is not one command. Name a program and its first words, such as git push.",
-            command=guard.command,
-        )
-    return named._replace(arguments=[word for word in named.arguments if word != "*"])
+    first, *others = named_commands(guard.command)
+    if others:
+        raise _not_a_command(guard.command)
+    return first
 
 
-def stops_command(guard: Guard, script: str, *, may_be_cut: bool = False) -> bool:
-    """Whether a script runs the guard's command: its words first, its options anywhere.
+def is_run_of(named: Run, run: Run) -> bool:
+    """Whether a run has a command's words first and its options anywhere, and does something."""
+    words = named.operands
+    if programs.TARGETS in run.facts.traits:
+        has_words = {*words} <= {*run.operands}
+    else:
+        has_words = run.operands[: len(words)] == words
+    return (
+        run.program.startswith(named.program)
+        and re.fullmatch(r"(?:[\d.]*\d)?", run.program[len(named.program) :]) is not None  # pip3
+        and has_words
+        and _has_options(run, named)
+        and not _is_harmless(run, named)
+    )
+
+
+def is_stopped(guard: Guard, run: Run, texts: Iterable[str] = ()) -> bool:
+    """Whether a run is of the guard's command. `texts` are those of files that it is given.
 
     A program that is named alone may run through `uv run` or `npx`, as "never bare python" wants.
     """
@@ -52,23 +65,114 @@ def stops_command(guard: Guard, script: str, *, may_be_cut: bool = False) -> boo
         named = named_command(guard)
     except SoulError:
         return False
-    words, options = _words(named), _options(named)
-    text = guard.containing.casefold()
-    return any(
-        re.fullmatch(rf"{re.escape(named.program)}(?:\d[\d.]*)?", run.program)  # pip3 is pip
-        and bool(named.arguments or not run.is_through_runner)
-        and _words(run)[: len(words)] == words
-        and _options(run) >= options
-        and text in " ".join([*run.arguments, *run.input]).casefold()
-        for run in runs_in(script, may_be_cut=may_be_cut)
-    )
+    if not is_run_of(named, run) or (run.is_through_runner and not named.arguments):
+        return False
+    if any(_has_argument(run, argument) for argument in guard.unless):
+        return False
+    wanted = guard.containing.casefold()
+    return not wanted or wanted in " ".join([*run.arguments, *run.input, *texts]).casefold()
+
+
+def stops_command(guard: Guard, script: str) -> bool:
+    return any(is_stopped(guard, run) for run in past_runs(script))
 
 
 def stops_write(guard: Guard, file: PurePath, top: PurePath, home: Path) -> bool:
-    """Whether a guard's globs match a file, read as in a .gitignore at `top`."""
-    glob = _glob(guard)
+    is_excepted = is_among(file, guard.unless, top, home)
+    return is_among(file, [guard.write], top, home) and not is_excepted
+
+
+def is_among(file: PurePath, globs: Iterable[str], top: PurePath, home: Path) -> bool:
+    """Whether one of the globs matches a file, read as in a .gitignore at `top`."""
     # Web frameworks put brackets into the names of files.
-    return any(_is_named(one, file, top, home) for one in {glob, glob.replace("[", "[[]")})
+    patterns = {one for glob in map(_plain, globs) for one in (glob, glob.replace("[", "[[]"))}
+    return any(_is_named(pattern, file, top, home) for pattern in patterns)
+
+
+def files_below(guard: Guard, folder: Path, top: Path, home: Path) -> list[Path]:
+    """Find a guarded file in a folder that is about to go. A bare name holds no folder back."""
+    glob = guard.write.strip().rstrip("/")
+    start, pattern = (home, glob[2:]) if glob.startswith("~/") else (top, glob.lstrip("/"))
+    fixed = start / re.split(r"[^/]*[*?\[{]", pattern.removeprefix("./"))[0]
+    if "/" not in glob or not (fixed.is_relative_to(folder) and exists(fixed)):
+        return []
+    below = (path for path in (fixed, *fixed.glob("*")) if stops_write(guard, path, top, home))
+    return [path for path in [next(below, None)] if path]
+
+
+def adds_text(guard: Guard, new: str, old: str) -> bool:
+    return new.count(guard.adding) > old.count(guard.adding)
+
+
+def place_of(file: Path, projects: Projects, session: Path) -> tuple[Path, Path]:
+    """The project that a file belongs to, and the top of the checkout that it is in."""
+    folder = real_path(file.parent)
+    root = projects.around(folder).path
+    if root == folder and folder.is_relative_to(session) and not exists(root / ".git"):
+        root = session  # no repository says where the project begins
+    return root, checkout_of(folder, root)
+
+
+def holds_in(guard: Guard, roots: Sequence[Path], projects: Projects) -> bool:
+    """Whether a guard is for one of these projects, the first of which has no exception."""
+    if guard.except_in and not {*guard.except_in}.isdisjoint(projects.keys_of(roots[0])):
+        return False
+    return not guard.project or any(guard.project in projects.keys_of(root) for root in roots)
+
+
+def sure_parts(guard: Guard) -> list[list[str]]:
+    """Text that every call that it stops must have: all the pieces of at least one list.
+
+    A piece begins or ends with a space where a word does.
+    """
+    if guard.write:
+        return glob_parts(guard.write)
+    try:
+        named = named_command(guard)
+    except SoulError:
+        return []
+    texts = [guard.containing.split()]
+    texts += ([f" {option}"] for option in named.facts.text_file if guard.containing)
+    return [command_parts(named) + text for text in texts]
+
+
+def command_parts(named: Run) -> list[str]:
+    respelt = programs.PROGRAMS.get(named.program, named.facts).same.values()
+    return [f" {word} " for word in (named.program, *named.operands) if word not in respelt]
+
+
+def glob_parts(glob: str) -> list[list[str]]:
+    return [re.split(WILDCARD, f" {one} ") for one in expand_braces(_plain(glob)) or [""]]
+
+
+def _has_options(run: Run, named: Run) -> bool:
+    return all(
+        option in run.options and {*values} <= {*run.options[option]}
+        for option, values in named.options.items()
+    )
+
+
+def _has_argument(run: Run, argument: str) -> bool:
+    """Whether a run has these words, in any spelling of an option. A word may be a glob."""
+    first = [run.first_word] if run.first_word else []
+    wanted = Run([run.program, *first, *argument.removeprefix(f"{run.first_word} ").split()])
+    words = wanted.operands[len(first) :] or ([] if wanted.options else [argument])
+    given = [*run.operands, *run.arguments]
+    has_words = all(any(fnmatchcase(one, word) for one in given) for word in words)
+    return argument in run.arguments or (has_words and _has_options(run, wanted))
+
+
+def _is_harmless(run: Run, named: Run) -> bool:
+    """Whether a run only lists, explains or rehearses, and the guard does not name just that."""
+    if run.facts.role in STARTERS and not named.operands:
+        run = Run([run.program, *run.arguments[: len(run.arguments) - len(run.rest)]])
+    if run.is_idle:
+        return not named.is_idle
+    if len(named.operands) != 1:
+        return False
+    if len(run.operands) == 1:
+        return programs.LISTS_ALONE in run.facts.traits and not named.options
+    return run.operands[1] in run.facts.listing
 
 
 def _is_named(pattern: str, file: PurePath, top: PurePath, home: Path) -> bool:
@@ -83,56 +187,15 @@ def _is_named(pattern: str, file: PurePath, top: PurePath, home: Path) -> bool:
     return matches_glob(_folded(file.relative_to(top)), within)
 
 
-def place_of(file: Path, projects: Projects, session: Path) -> tuple[Path, Path]:
-    """The project that a file belongs to, and the top of the checkout that it is in."""
-    folder = real_path(file.parent)
-    root = projects.around(folder).path
-    if root == folder and folder.is_relative_to(session) and not exists(root / ".git"):
-        root = session  # no repository says where the project begins
-    return root, checkout_of(folder, root)
+def _not_a_command(text: str) -> SoulError:
+    return SoulError(
+        "“{command}” is not one command. Name a program and its first words, such as git push.",
+        command=text,
+    )
 
 
-def holds_in(guard: Guard, roots: Sequence[Path], projects: Projects) -> bool:
-    return not guard.project or any(guard.project in projects.keys_of(root) for root in roots)
-
-
-def sure_parts(guard: Guard) -> list[list[str]]:
-    """Text that every call that it stops must have: all the pieces of at least one list.
-
-    A piece begins or ends with a space where a word does.
-    """
-    if guard.write:
-        patterns = expand_braces(_glob(guard)) or [""]
-        return [re.split(WILDCARD, f" {pattern} ") for pattern in patterns]
-    try:
-        named = named_command(guard)
-    except SoulError:
-        return []
-    respelt = SYNONYMS.get(named.program, {}).values()
-    words = (word for word in _words(named) if word not in respelt)
-    return [[f" {named.program} ", *(f" {word} " for word in words), *guard.containing.split()]]
-
-
-def _words(run: Run) -> list[str]:
-    usual = SYNONYMS.get(run.program, {})
-    words = (run.arguments[place] for place in run.operand_places())
-    return [*filter(None, (usual.get(word, word) for word in words))]
-
-
-def _options(run: Run) -> set[str]:
-    options: set[str] = set()
-    for word in run.arguments:
-        if re.fullmatch(rf"-[A-Za-z]{{1,{LONGEST_CLUSTER}}}", word):
-            options.update(f"-{letter}" for letter in word[1:])
-        elif word.startswith("-"):
-            options.update((word, word.partition("=")[0]))
-    first = " ".join([run.program, *_words(run)[:1]])
-    usual = SYNONYMS.get(run.program, {}) | SYNONYMS.get(first, {})
-    return {usual.get(option, option) for option in options}
-
-
-def _glob(guard: Guard) -> str:
-    slashed = re.sub(r"\\(?=[][])", "", guard.write.strip()).replace("\\", "/")
+def _plain(glob: str) -> str:
+    slashed = re.sub(r"\\(?=[][])", "", glob.strip()).replace("\\", "/")
     return slashed.rstrip("/").casefold()
 
 

@@ -7,11 +7,13 @@ from functools import cached_property
 from pathlib import Path
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from soul.model.base.messages import Message, Plural, SoulError
 from soul.model.base.text import wording
+from soul.model.guards.drafts import departs_from
 from soul.model.guards.following import heir_of, keeps
-from soul.model.guards.guards import Guards
+from soul.model.guards.guards import Guards, Habit
 from soul.model.guards.store import Guard
 from soul.model.memory.destinations import Destination
 from soul.model.memory.line import Line, lines_of
@@ -23,6 +25,12 @@ class Annotation(Struct, frozen=True):
     lapsed: tuple[Guard, ...] = ()  # guards of the line that this one seems to reword
     broken: int = 0
     stopped: int = 0
+    habit: Habit | None = None  # in place of `broken`, if a command should run first
+    opposes: tuple[Guard, ...] = ()  # guards for everywhere that hold in this line's project
+
+    @property
+    def is_often_broken(self) -> bool:
+        return bool(self.broken or (self.habit and self.habit.followed < self.habit.occasions))
 
     @property
     def counts(self) -> list[Message]:
@@ -32,7 +40,10 @@ class Annotation(Struct, frozen=True):
             self.broken,
         )
         stopped = Plural("Stopped {count} time", "Stopped {count} times", self.stopped)
-        return [*([broken] if self.broken else []), *([stopped] if self.stopped else [])]
+        if all(guard.effect == "tell" for guard in self.guards):
+            stopped = Plural("Told {count} time", "Told {count} times", self.stopped)
+        habit = [self.habit.message] if self.habit and self.habit.occasions else []
+        return [*habit, *([broken] if self.broken else []), *([stopped] if self.stopped else [])]
 
 
 class Annotations(Struct, frozen=True):
@@ -73,15 +84,24 @@ class Annotator:
                     (held if on_disk and keeps(guard, heir) else lapsed)[heir].append(guard)
                 else:
                     lost.append(guard)
-        notes = []
+        notes, broad = [], [guard for guard in shown if self._root and not guard.project]
         for line in by_wording.values():
-            if checks := held[line] or lapsed[line] or self._drafts[line]:
-                broken = self._guards.breaches(checks, self._root, since=line)
-                stopped = sum(map(self._guards.stops.count, held[line]))
+            if opposed := [g for g in broad if not held[line] and departs_from(line.text, g)]:
+                notes.append(Annotation(line, opposes=tuple(opposed)))
+            elif checks := held[line] or lapsed[line] or self._drafts[line]:
                 notes.append(
-                    Annotation(line, tuple(held[line]), tuple(lapsed[line]), broken, stopped)
+                    self._counted(Annotation(line, (*held[line],), (*lapsed[line],)), checks)
                 )
         return Annotations(tuple(notes), tuple(lost))
+
+    def _counted(self, note: Annotation, checks: Sequence[Guard]) -> Annotation:
+        guards, root = self._guards, self._root
+        return replace(
+            note,
+            broken=guards.breaches([g for g in checks if not g.after], root, since=note.line),
+            stopped=sum(map(guards.stops.count, note.guards)),
+            habit=next((guards.habit(guard, root) for guard in checks if guard.after), None),
+        )
 
     @property
     def _lines(self) -> Sequence[Line]:

@@ -1,133 +1,172 @@
-"""Which programs a script starts, behind `sudo`, `env`, `bash -c` and the like."""
+"""What Soul knows of programs, as one table. A key is a program, or it and its first word."""
 
-import re
-from collections.abc import Iterator, Sequence
-from itertools import takewhile
-from typing import NamedTuple
 
-from soul.model.guards.shell import UnreadableError, commands_in
+class Program:
+    """The facts about one program. Lists of words are written with spaces between them.
 
-KEYWORDS = {"!", "{", "do", "elif", "else", "if", "then", "until", "while"}
-ASSIGNMENT = re.compile(r"[A-Za-z_]\w*\+?=")
-SHELLS = {"bash", "dash", "fish", "ksh", "sh", "zsh"}
-WINDOWS_SHELLS = {"cmd", "powershell", "pwsh"}
-WRAPPERS = {
-    *("builtin", "command", "corepack", "doas", "env", "exec", "nice", "nohup", "setsid"),
-    *("stdbuf", "sudo", "time", "timeout", "watch", "xargs"),
+    A plain class, since the tool hook's quick path loads it.
+    """
+
+    def __init__(
+        self,
+        role: str = "",
+        *,
+        values: str = "",
+        attached: str = "",
+        same: dict[str, str] | None = None,
+        idle: str = "",
+        listing: str = "",
+        folder: str = "",
+        text_file: str = "",
+        output: str = "",
+        own: str = "",
+        traits: str = "",
+    ) -> None:
+        self.role = role  # one of the names below
+        self.same = same or {}  # the usual spelling of an option, or of its first word
+        self.idle = idle.split()  # options with which it changes nothing
+        self.listing = listing.split()  # second words with which it only lists
+        self.folder = folder.split()  # options that name the folder to work in
+        self.text_file = text_file.split()  # options that name a file with its text
+        self.output = output.split()  # options that name the file to write
+        self.values = [*values.split(), *self.folder, *self.text_file, *self.output]
+        self.attached = attached.split()  # options whose value, if any, is in the same word
+        self.own = own.split()  # a runner's own commands, where a program has the same name
+        self.traits = traits.split()
+
+
+# Roles that start something else
+WRAPPER = "wrapper"  # its operands are a command
+RUNNER = "runner"  # the same, with a program of the project's
+SHELL, WINDOWS_SHELL, EVALUATOR = "shell", "windows shell", "evaluator"
+INTERPRETER = "interpreter"  # of code that may do anything; with -m, of a program
+# Roles that change files or the folder
+CHANGES_FOLDER = "changes folder"
+PRINTS = "prints"  # its operands, which name no file
+OVERWRITES, APPENDS, REMOVES = "overwrites", "appends", "removes"  # each operand
+COPIES, MOVES = "copies", "moves"  # to the last operand
+EDITS = "edits"  # with -i, by a script that is its first operand unless -e gives it
+RESTORES = "restores"  # those of its operands that are files
+
+# Traits
+ONE_DASH = "one-dash"  # -delete is one option, not six
+TARGETS = "targets"  # its operands are tasks, in any order
+REFSPECS = "refspecs"  # +main is forced, and HEAD:main goes to main
+LISTS_ALONE = "lists-alone"  # without operands
+AFTER_ONE = "after-one"  # a wrapper's command follows one operand of its own
+
+_DRY = {"-n": "--dry-run"}
+_LISTS = "list ls status view inspect"
+_SCRIPTS = {"i": "install", "t": "test", "run": ""}
+_PACKAGES = "env import init install link list ls patch remove rm update"
+_DOCKER = "-H -c -f -p --config --context --env-file --file --host --profile --project-name"
+_UV = "-p --extra --group --project --python --with"
+_COPY = {"--target-directory": "-t"}
+_CONTENT = "-Encoding -Value"
+
+PROGRAMS = {
+    **dict.fromkeys(("bash", "dash", "fish", "ksh", "sh", "zsh"), Program(SHELL, values="-o -O")),
+    **dict.fromkeys(("cmd", "powershell", "pwsh"), Program(WINDOWS_SHELL, traits=ONE_DASH)),
+    **dict.fromkeys(("builtin", "corepack", "exec", "nohup", "setsid"), Program(WRAPPER)),
+    **dict.fromkeys(("rtk", "rtk proxy", "stdbuf", "time"), Program(WRAPPER)),
+    **dict.fromkeys(("bunx", "npx", "pnpx", "uvx", "bundle exec", "npm exec"), Program(RUNNER)),
+    **dict.fromkeys(("pipenv run", "pnpm dlx", "pnpm exec", "poetry run"), Program(RUNNER)),
+    **dict.fromkeys(("yarn dlx", "yarn exec", "bun x", "mise exec", "mise x"), Program(RUNNER)),
+    **dict.fromkeys(("awk", "deno", "ed", "node", "patch", "php", "ruby"), Program(INTERPRETER)),
+    **dict.fromkeys(("py", "python"), Program(INTERPRETER, values="-W -X -c")),
+    **dict.fromkeys(("cd", "pushd", "popd", "set-location"), Program(CHANGES_FOLDER)),
+    **dict.fromkeys(("echo", "printf"), Program(PRINTS)),
+    **dict.fromkeys(("git merge", "git rebase", "git reset"), Program()),
+    **dict.fromkeys(("git submodule", "git worktree"), Program(listing="list status")),
+    **dict.fromkeys(
+        ("docker", "podman"),
+        Program(values=_DOCKER, same={"-v": "--volumes"}, listing=f"{_LISTS} ps"),
+    ),
+    **dict.fromkeys(
+        ("out-file", "set-content"), Program(OVERWRITES, values=_CONTENT, traits=ONE_DASH)
+    ),
+    "add-content": Program(APPENDS, values=_CONTENT, traits=ONE_DASH),
+    "aws": Program(
+        values="--endpoint-url --output --profile --region",
+        same={"--dryrun": "--dry-run"},
+        listing="ls",
+    ),
+    "bun": Program(RUNNER, same=_SCRIPTS, own=_PACKAGES, folder="--cwd"),
+    "cargo": Program(values="-Z --color --config", folder="-C"),
+    "command": Program(WRAPPER, idle="-v -V"),
+    "cp": Program(COPIES, values="-S -t", same=_COPY),
+    "curl": Program(output="-o --output"),
+    "doas": Program(WRAPPER, values="-u"),
+    "env": Program(WRAPPER, values="-u --unset", folder="-C --chdir"),
+    "eval": Program(EVALUATOR),
+    "find": Program(traits=ONE_DASH),
+    "gh": Program(
+        values="-R -b -t --body --repo --title",
+        text_file="-F --body-file",
+        listing=f"{_LISTS} checks diff",
+    ),
+    "git": Program(
+        values="-c --git-dir --namespace --work-tree",
+        same={"-f": "--force", "-h": "--help"},
+        folder="-C",
+    ),
+    "git add": Program(same={"-A": "--all", **_DRY}),
+    "git branch": Program(
+        same={"-D": "--delete --force", "-d": "--delete"},
+        idle="-l --contains --list --merged --no-merged",
+        traits=LISTS_ALONE,
+    ),
+    "git checkout": Program(RESTORES, values="-B -b"),
+    "git clean": Program(values="-e", same=_DRY),
+    "git commit": Program(
+        values="-C -c -m --author --message",
+        same={"-n": "--no-verify", "-a": "--all"},
+        text_file="-F --file",
+    ),
+    "git config": Program(idle="-l --get --get-all --get-regexp --list", listing="get list"),
+    "git mv": Program(MOVES, same=_DRY),
+    "git push": Program(values="-o", same={"-d": "--delete", **_DRY}, traits=REFSPECS),
+    "git remote": Program(listing="get-url show", traits=LISTS_ALONE),
+    "git restore": Program(RESTORES, values="-s --source"),
+    "git rm": Program(REMOVES, same=_DRY),
+    "git stash": Program(values="-m", listing="list show"),
+    "git tag": Program(values="-m", idle="-l --contains --list --points-at", traits=LISTS_ALONE),
+    "go": Program(folder="-C", traits=ONE_DASH),
+    "helm": Program(values="-f -n --namespace", listing="list"),
+    "install": Program(COPIES, values="-g -m -o -t", same=_COPY),
+    "just": Program(same=_DRY, idle="-l --list"),
+    "kubectl": Program(values="-n --context --kubeconfig --namespace", listing="get-contexts view"),
+    "make": Program(values="-f --file", same=_DRY, folder="-C --directory", traits=TARGETS),
+    "mise": Program(same={"r": "", "run": "", **_DRY}, folder="-C --cd"),
+    "mv": Program(MOVES, values="-S -t", same=_COPY),
+    "nice": Program(WRAPPER, values="-n"),
+    "npm": Program(
+        values="-w --workspace",
+        same={"i": "install", "t": "test", "-g": "--global"},
+        folder="-C --prefix",
+    ),
+    "perl": Program(EDITS, values="-e", attached="-I -M -i", same={"-E": "-e"}),
+    "pnpm": Program(RUNNER, values="-F --filter", same=_SCRIPTS, own=_PACKAGES, folder="-C --dir"),
+    "remove-item": Program(REMOVES, traits=ONE_DASH),
+    "rm": Program(REMOVES, same={"--force": "-f", "--recursive": "-r", "-R": "-r"}),
+    "rsync": Program(COPIES, values="-e --exclude --include", same=_DRY),
+    "sed": Program(
+        EDITS,
+        values="-e -f -l",
+        attached="-i",
+        same={"--expression": "-e", "--file": "-f", "--in-place": "-i"},
+    ),
+    "sort": Program(output="-o --output"),
+    "sudo": Program(WRAPPER, values="-C -g -h -p -u --group --user", folder="-D --chdir"),
+    "tee": Program(OVERWRITES, same={"-a": "--append"}),
+    "terraform": Program(listing="list show", traits=ONE_DASH),
+    "timeout": Program(WRAPPER, values="-k -s --kill-after --signal", traits=AFTER_ONE),
+    "truncate": Program(APPENDS, values="-r -s --reference --size"),
+    "uv": Program(values=_UV, folder="--directory"),
+    "uv run": Program(RUNNER, values=_UV, folder="--directory"),
+    "watch": Program(WRAPPER, values="-n --interval"),
+    "wget": Program(output="-O --output-document"),
+    "xargs": Program(WRAPPER, values="-I -L -P -a -d -n -s"),
+    "yarn": Program(RUNNER, same={"run": ""}, own=_PACKAGES, folder="--cwd"),
 }
-# These run a program of the project's, and are often how a rule wants it to be run.
-RUNNERS = {
-    *("bunx", "npx", "pnpx", "uvx", "bundle exec", "npm exec", "pipenv run", "pnpm dlx"),
-    *("pnpm exec", "poetry run", "uv run", "yarn dlx"),
-}
-# Options that come before the first word, and take the next one as their value.
-OPTIONS_WITH_VALUES = {
-    "aws": "--endpoint-url --output --profile --region",
-    "cargo": "-C -Z --color --config",
-    "doas": "-u",
-    "docker": "-H -c -f -p --config --context --env-file --file --host --profile --project-name",
-    "env": "-C -u --chdir --unset",
-    "gh": "-R --repo",
-    "git": "-C -c --git-dir --namespace --work-tree",
-    "go": "-C",
-    "kubectl": "-n --context --kubeconfig --namespace",
-    "make": "-C -f --directory --file",
-    "nice": "-n",
-    "npm": "-C -w --prefix --workspace",
-    "pnpm": "-C -F --dir --filter",
-    "sudo": "-C -D -g -h -p -u --chdir --group --user",
-    "timeout": "-k -s --kill-after --signal",
-    "uv": "-p --directory --extra --group --project --python --with",
-    "watch": "-n --interval",
-    "xargs": "-I -L -P -a -d -n -s",
-    "yarn": "--cwd",
-}
-DEEPEST = 8  # shells within shells
-
-
-class Run(NamedTuple):
-    program: str  # in lower case, without its folder or a Windows ending
-    arguments: Sequence[str]
-    input: Sequence[str] = ()
-    is_through_runner: bool = False
-    output: Sequence[str] = ()  # the files that it is redirected to
-
-    @classmethod
-    def of(cls, words: Sequence[str], input: Sequence[str] = ()) -> "Run | None":
-        """Make a run from a command's words, less the keywords and variables before them."""
-        for at, word in enumerate(words):
-            if word not in KEYWORDS and not ASSIGNMENT.match(word):
-                name = re.split(r"[/\\]", word)[-1].casefold()
-                return cls(re.sub(r"\.(?:exe|cmd|bat|ps1)$|@.*", "", name), words[at + 1 :], input)
-        return None
-
-    def operand_places(self) -> list[int]:
-        """The positions of the arguments that are neither options nor their values."""
-        takes_value, places = OPTIONS_WITH_VALUES.get(self.program, "").split(), []
-        numbered = enumerate(self.arguments)
-        for place, word in numbered:
-            if word in takes_value:
-                next(numbered, None)
-            elif not word.startswith("-"):
-                places.append(place)
-        return places
-
-
-def runs_in(script: str, *, may_be_cut: bool = False, depth: int = 0) -> Iterator[Run]:
-    """Yield each program that a script runs, wrappers too. Unreadable parts give none."""
-    try:
-        commands = commands_in(script) if depth < DEEPEST else []
-    except UnreadableError as error:
-        commands = error.commands if may_be_cut else []
-    for words, input, output in commands:
-        for run in _layers(words, input):
-            yield run._replace(output=output)
-            for inner in _scripts_of(run):
-                yield from runs_in(inner, may_be_cut=may_be_cut, depth=depth + 1)
-
-
-def _layers(words: Sequence[str], input: Sequence[str]) -> Iterator[Run]:
-    is_through_runner = False
-    for _ in range(DEEPEST):
-        if (run := Run.of(words, input)) is None:
-            return
-        yield run._replace(is_through_runner=is_through_runner)
-        inner = _run_by_runner(run)
-        is_through_runner = is_through_runner or bool(inner)
-        words = inner or _started_by(run)
-
-
-def _run_by_runner(run: Run) -> Sequence[str]:
-    places = run.operand_places()
-    if places and f"{run.program} {run.arguments[places[0]]}" in RUNNERS:
-        places = places[1:]
-    elif run.program not in RUNNERS:
-        return ()
-    return run.arguments[places[0] :] if places else ()
-
-
-def _started_by(run: Run) -> Sequence[str]:
-    program, arguments = run.program, run.arguments
-    if re.fullmatch(r"py|python[\d.]*", program):
-        flags = [*takewhile(lambda word: word.startswith("-"), arguments)]
-        return arguments[len(flags) :] if flags[-1:] == ["-m"] else ()
-    if program == "find":
-        return next((arguments[at + 1 :] for at, w in enumerate(arguments) if w == "-exec"), ())
-    if program in SHELLS and not _scripts_of(run):
-        return [arguments[place] for place in run.operand_places()]
-    if program not in WRAPPERS or (program == "command" and {"-v", "-V"} & {*arguments[:1]}):
-        return ()
-    places = run.operand_places()[program == "timeout" :]  # which takes a duration first
-    return arguments[places[0] :] if places else ()
-
-
-def _scripts_of(run: Run) -> Sequence[str]:
-    program, arguments = run.program, run.arguments
-    if program == "eval":
-        return [" ".join(arguments)]
-    for at, word in enumerate(arguments if program in SHELLS | WINDOWS_SHELLS else ()):
-        if program in WINDOWS_SHELLS and word.casefold() in ("/c", "-c", "-command"):
-            return [" ".join(arguments[at + 1 :])]
-        if program in SHELLS and re.fullmatch(r"-[a-z]*c[a-z]*", word):
-            return [word for word in arguments[at + 1 :] if not word.startswith("-")][:1]
-    return run.input if program in SHELLS and not run.operand_places() else ()
+UNKNOWN = Program()

@@ -4,25 +4,29 @@
 """
 
 import re
-from typing import NamedTuple
 
 BLANKS = re.compile(r"(?:[ \t\r]|\\\r?\n)*(?:#[^\n]*)?")
 REDIRECTION = re.compile(r"\d*(<<<|<<-?|&>>?|[<>]&|>[>|]|<>|[<>](?!\())")
-SEPARATOR = re.compile(r";;&?|;&|[;&|\n]")
+SEPARATOR = re.compile(r";;&?|;&|\|[|&]?|[;&\n]")
+FILE_REDIRECTIONS = {"<": "<", ">": ">", ">|": ">", "&>": ">", ">>": ">>", "&>>": ">>"}
+HERE_STRING = r"""(?s)@(['"])\r?\n(.*?)\r?\n\1@"""  # PowerShell's
 PLAIN = re.compile(r"""[^ \t\r\n;&|()<>'"`$\\]+""")
 PLAIN_IN_QUOTES = re.compile(r"""[^"`$\\]+""")
 QUOTED = {
-    "'": re.compile(r"'([^']*)'"),
-    "$'": re.compile(r"(?s)\$'((?:[^'\\]|\\.)*)'"),
-    "`": re.compile(r"(?s)`((?:[^`\\]|\\.)*)`"),
-    "${": re.compile(r"(\$\{[^}]*\})"),
+    "'": r"'([^']*)'",
+    "$'": r"(?s)\$'((?:[^'\\]|\\.)*)'",
+    "`": r"(?s)`((?:[^`\\]|\\.)*)`",
+    "${": r"(\$\{[^}]*\})",
 }
 
 
-class Command(NamedTuple):
-    words: list[str]  # without their quotes; a substitution stands as it was written
-    input: list[str]  # here-documents and here-strings
-    output: list[str]  # the files that it is redirected to
+class Command:
+    def __init__(self, subshells: tuple[int, ...], piped_from: "Command | None") -> None:
+        self.subshells = subshells  # that it is in, the outermost first
+        self.piped_from = piped_from
+        self.words: list[str] = []  # without their quotes; a substitution stands as it was written
+        self.input: list[str] = []  # here-documents and here-strings
+        self.redirections: list[tuple[str, str]] = []  # `<`, `>` or `>>`, and the file
 
 
 class UnreadableError(ValueError):
@@ -47,12 +51,13 @@ class _Reader:
     def __init__(self, script: str) -> None:
         self._script = script
         self._at = 0
+        self._subshells: tuple[int, ...] = ()  # by where they begin
         self._begun: list[Command] = []
         self._documents: list[tuple[str, Command]] = []  # awaited, by their delimiters
 
     @property
     def commands(self) -> list[Command]:
-        return [command for command in self._begun if command.words]
+        return [command for command in self._begun if command.words or command.redirections]
 
     def read_list(self, *, is_nested: bool) -> None:
         command, is_pattern = self._begin(), False
@@ -63,7 +68,8 @@ class _Reader:
                 if is_pattern:
                     command.words.clear()
                 self._read_documents(separator[0])
-                command = self._begin()
+                is_pipe = separator[0] in ("|", "|&")
+                command = self._begin(command if is_pipe else None)
                 is_pattern = is_pattern or separator[0].startswith((";;", ";&"))
             elif self._skip(")"):
                 if not is_pattern:
@@ -74,7 +80,7 @@ class _Reader:
                 self._brackets()
             elif self._skip("("):
                 if not is_pattern:
-                    self.read_list(is_nested=True)
+                    self._read_subshell()
                     command = self._begin()
             else:
                 command.words.append(self._word())
@@ -82,8 +88,13 @@ class _Reader:
                 is_pattern = is_case or (is_pattern and command.words != ["esac"])
         return self._require(not is_nested)
 
-    def _begin(self) -> Command:
-        self._begun.append(Command([], [], []))
+    def _read_subshell(self) -> None:
+        self._subshells += (self._at,)
+        self.read_list(is_nested=True)
+        self._subshells = self._subshells[:-1]
+
+    def _begin(self, piped_from: Command | None = None) -> Command:
+        self._begun.append(Command(self._subshells, piped_from))
         return self._begun[-1]
 
     def _redirect(self, command: Command) -> bool:
@@ -94,8 +105,8 @@ class _Reader:
                 command.input.append(target)
             elif redirection[1].startswith("<<"):
                 self._documents.append((target, command))
-            elif redirection[1] in (">", ">>", ">|", "&>", "&>>"):
-                command.output.append(target)
+            elif redirection[1] in FILE_REDIRECTIONS:
+                command.redirections.append((FILE_REDIRECTIONS[redirection[1]], target))
         return bool(redirection)
 
     def _read_documents(self, separator: str) -> None:
@@ -115,6 +126,8 @@ class _Reader:
         return "".join(parts)
 
     def _part(self, before: list[str]) -> str | None:
+        if self._script.startswith("@", self._at) and (text := self._take(re.compile(HERE_STRING))):
+            return text[2]
         if plain := self._take(PLAIN):
             is_array = plain[0].endswith("=") and self._script.startswith("(", self._at)
             return plain[0] + (self._brackets() if is_array else "")
@@ -147,7 +160,7 @@ class _Reader:
         if self._script.startswith("$((", start):
             self._brackets()
         elif any(map(self._skip, openings)):
-            self.read_list(is_nested=True)
+            self._read_subshell()
         elif self._script.startswith("`", start):
             self._begun += commands_in(self._quoted("`").replace("\\`", "`"))
         elif self._script.startswith("${", start):
@@ -157,7 +170,7 @@ class _Reader:
         return self._script[start : self._at]
 
     def _quoted(self, opening: str) -> str:
-        found = self._take(QUOTED[opening])
+        found = self._take(re.compile(QUOTED[opening]))
         if found is None:
             raise UnreadableError(self.commands)
         return found[1]

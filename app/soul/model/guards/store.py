@@ -1,21 +1,24 @@
 """A guard, and guards.json in the memory folder, the one place that guards come from."""
 
 import json
-from binascii import crc32
 from contextlib import suppress
 from pathlib import Path
+from typing import Literal
 
+from msgspec import field
 from msgspec.structs import replace
 
 from soul.model.base.messages import SoulError
-from soul.model.base.paths import make_private_folder
 from soul.model.base.records import Record, from_json
+from soul.model.guards.clearance import checksum
 from soul.model.storage.json_store import JsonStore
 from soul.model.storage.storage import Storage
 
+Effect = Literal["refuse", "ask", "tell"]
+
 
 class Guard(Record, frozen=True, omit_defaults=True):
-    """A saved line's trigger, which is a command or files, and its effect: refuse, or ask."""
+    """A saved line's trigger, which is a command or files, and its effect: refuse, ask or tell."""
 
     rule: str  # the saved line that it belongs to
     command: str = ""  # a program and its first words
@@ -25,16 +28,27 @@ class Guard(Record, frozen=True, omit_defaults=True):
     project: str = ""  # a repository's key; empty for everywhere
     pinned: bool = False  # to its project, though its line holds everywhere
     first_ids: tuple[str, ...] = ()  # `id` and `target_id`, once it has followed its line
+    after: tuple[str, ...] = field(default=(), name="runFirst")  # any one of these commands
+    if_changed: tuple[str, ...] = ()  # globs of the files that call for a new run; empty for all
+    adding: str = field(default="", name="addedText")
+    refuse: bool = False  # a write that adds that text, and not only tell the rule
+    unless: tuple[str, ...] = field(default=(), name="letThrough")  # arguments, or globs
+    except_in: tuple[str, ...] = ()  # repositories' keys
+
+    @property
+    def effect(self) -> Effect:
+        return "ask" if self.ask else "tell" if self.adding and not self.refuse else "refuse"
 
     @property
     def id(self) -> str:
-        return self.first_ids[0] if self.first_ids else _checksum(self.rule, self.target_id)
+        return self.first_ids[0] if self.first_ids else checksum(self.rule, self.target_id)
 
     @property
     def target_id(self) -> str:
         """The id of its trigger alone, under which its stops are counted."""
-        trigger = (self.command, self.containing, self.write, self.project)
-        return self.first_ids[-1] if self.first_ids else _checksum(*trigger)
+        trigger: tuple[str, ...] = (self.command, self.containing, self.write, self.project)
+        trigger += (self.adding, *self.after, *self.if_changed) if self.adding or self.after else ()
+        return self.first_ids[-1] if self.first_ids else checksum(*trigger)
 
     def following(self, rule: str, project: str) -> "Guard":
         """The same guard with the same ids, for its line as that now reads and holds."""
@@ -49,6 +63,12 @@ class Guard(Record, frozen=True, omit_defaults=True):
             raise SoulError("The guard of “{rule}” must name a command or files.", rule=self.rule)
         if self.containing and self.write:
             raise SoulError("Only a command can be narrowed to those containing some text.")
+        if self.after and self.write:
+            raise SoulError("Only a command can wait for another command.")
+        if self.if_changed and not self.after:
+            raise SoulError("Name the command that must run first when those files change.")
+        if self.adding and self.command:
+            raise SoulError("Name the files that the text must not be added to.")
 
 
 class GuardList(Record, frozen=True):
@@ -99,10 +119,6 @@ class GuardFile:
             ).guards
         return ()
 
-    @property
-    def has_command_guard(self) -> bool:
-        return any(guard.command for guard in self.all())
-
     def keep_copy(self) -> None:
         """Copy the file if it has changed, and announce a change that another program made."""
         storage = self._storage
@@ -117,27 +133,3 @@ class GuardFile:
                 storage.keep_memory(read)
                 if not storage.memory_changed.is_announced(self.path):
                     storage.memory_changed.announce(self.path)  # once it is copied, nobody can tell
-
-
-def _checksum(*texts: str) -> str:
-    return f"{crc32(json.dumps(texts).encode()):08x}"
-
-
-class Stops:
-    """Counts stopped calls as a file's size, which needs no lock and keeps no text."""
-
-    def __init__(self, storage: Storage) -> None:
-        self._folder = storage.locations.data / "stops"
-
-    def note(self, guard: Guard) -> None:
-        with (
-            suppress(OSError),
-            (make_private_folder(self._folder) / guard.target_id).open("ab") as tally,
-        ):
-            tally.write(b"|")
-
-    def count(self, guard: Guard) -> int:
-        try:
-            return (self._folder / guard.target_id).stat().st_size
-        except OSError:
-            return 0

@@ -3,7 +3,8 @@
 import os
 import re
 import shlex
-from collections.abc import Collection, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -13,7 +14,7 @@ from msgspec import Struct
 
 from soul.model.agents.formats.command_line import WINDOWS, powershell_string
 from soul.model.agents.logs.reader import Log, LogError
-from soul.model.agents.logs.transcript import Transcript, Turn
+from soul.model.agents.logs.transcript import Input, Transcript, Turn
 from soul.model.agents.registry import SPECS, agent_named
 from soul.model.base.secrets import mask_secrets
 from soul.model.history.catalog import Catalog
@@ -68,6 +69,21 @@ def read_again(record: TurnRecord) -> Transcript:
     with suppress(_Passed, OSError, ValueError, LogError):
         agent.logs.read(Log(*turn.log, "", 0, 0), transcript)
     return transcript
+
+
+def inputs_of(records: Iterable[TurnRecord]) -> dict[str, list[Input]]:
+    """Read what these turns' calls were given, going over each log once."""
+    logs, found = defaultdict[tuple[str, ...], set[str]](set), defaultdict[str, list[Input]](list)
+    for record in (record for record in records if record.agent in SPECS):
+        logs[record.agent, *record.turn.log].add(record.turn.id)
+    for (name, path, part), turns in logs.items():
+        agent = agent_named(name)
+        transcript = Transcript(agent.spec, inputs_of=turns)
+        with suppress(OSError, ValueError, LogError):
+            agent.logs.read(Log(path, part, "", 0, 0), transcript)
+        for one in transcript.inputs:
+            found[one.turn].append(one)
+    return found
 
 
 class History:

@@ -32,12 +32,17 @@ def masked(turn: Turn) -> Turn:
     texts += [todo.text for todo in turn.todos] + [call.subject for call in turn.calls.values()]
     whole = "\n".join([*texts, turn.trigger])  # one look at all of it is usually enough
     mask = str if mask_secrets(whole) == whole else mask_secrets
+    cut = [_both_ends(mask(command)) for command in turn.commands]
+    commands, steps = list(dict.fromkeys(cut)), list(turn.steps)
+    if len(commands) < len(cut):
+        steps = [(kind, at if kind == "wrote" else commands.index(cut[at])) for kind, at in steps]
     return msgspec.structs.replace(
         turn,
         # A reader cannot see that text is a repeat once the first copy has been masked.
         typed=list(dict.fromkeys(map(mask, turn.typed))),
         replies=_without_echoes(list(map(mask, turn.replies))),
-        commands=list(dict.fromkeys(_both_ends(mask(c)) for c in turn.commands)),
+        commands=commands,
+        steps=steps,
         not_run=[_both_ends(mask(command)) for command in turn.not_run],
         failures=list(dict.fromkeys(shortened(mask(f), LONGEST_FAILURE) for f in turn.failures)),
         trigger=mask(turn.trigger),
@@ -131,6 +136,7 @@ class TurnRecord(Struct, gc=False):
             files_written=tuple(turn.files),
             commands=tuple(turn.commands),
             not_run=tuple(turn.not_run),
+            steps=tuple(turn.steps),
             failures=tuple(turn.failures),
             todos=tuple(turn.todos),
             started=turn.started,

@@ -22,6 +22,7 @@ class StoredTurn(Struct, frozen=True):
     files_written: tuple[str, ...] = ()
     commands: tuple[str, ...] = ()
     not_run: tuple[str, ...] = ()  # those of the commands that were refused, or have no result
+    steps: tuple[tuple[str, int], ...] = ()  # see `Turn`
     failures: tuple[str, ...] = ()
     todos: tuple[Todo, ...] = ()  # the agent's list as this turn left it
     started: float = 0.0

@@ -10,7 +10,7 @@ from soul.model.agents.registry import INSTRUCTION_FILES, SPECS
 from soul.model.base import paths
 from soul.model.memory.tree import Tree
 from soul.model.projects.git import ask_git
-from soul.model.projects.roots import existing_memory_file
+from soul.model.projects.roots import existing_memory_file, is_third_party
 from soul.model.storage.storage import Storage
 
 # Some agent reads each of these in whatever folder it is.
@@ -65,6 +65,16 @@ class InstructionFiles:
                 )
         return list(by_target.values())
 
+    def scoped_folders(self, root: Path, *known: Path) -> list[Path]:
+        """List the folders with a rule file or, below the root, any instruction file.
+
+        `known` are files that may be newer than the last search.
+        """
+        names = self.of(root)
+        names += (paths.relative_name(file, root) for file in known if file.is_relative_to(root))
+        folders = {folder_governed_by(name) for name in names if name not in NAMES}
+        return [root / folder for folder in sorted(f for f in folders if f is not None)]
+
     def _nested(self, root: Path, afresh: bool) -> set[str]:
         now = self._storage.clock()
         when, names = self._searched.get(root, (-math.inf, set()))
@@ -79,7 +89,7 @@ class InstructionFiles:
             root, "ls-files", "-z", "--cached", "--others", "--exclude-standard", *patterns
         )
         if listed:
-            return (name for name in listed.split("\0") if not _is_third_party(name))
+            return (name for name in listed.split("\0") if not is_third_party(name))
         if listed is not None and paths.exists(root / ".git"):
             return ()
         tree = Tree(root, self._storage.files)
@@ -91,13 +101,6 @@ class InstructionFiles:
             for path in candidates
             if not tree.may_be_absent(path.parent)
         )
-
-
-def _is_third_party(name: str) -> bool:
-    # Committed or not, such instructions are for those who work on another project.
-    return not {"node_modules", "vendor", "third_party", ".worktrees", "worktrees"}.isdisjoint(
-        name.split("/")[:-1]
-    )
 
 
 def _beside(root: Path, folder: str) -> Iterator[str]:

@@ -1,14 +1,15 @@
 """Adds, rewords, replaces and moves lines. Each change is one step of undo."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
 from soul.model.base.messages import Message, Plural, SoulError
 from soul.model.base.paths import is_same_file
-from soul.model.memory.destinations import Destination, destinations_for
+from soul.model.memory import scoped_files
+from soul.model.memory.destinations import Destination, ProjectFile, destinations_for
 from soul.model.memory.disguises import as_generated, require_plain
 from soul.model.memory.line import Line, lines_of
 from soul.model.memory.markdown import insertion
@@ -56,6 +57,24 @@ class Lines:
                 "Sent {count} line to {place}", "Sent {count} lines to {place}", count, place=place
             )
         )
+
+    def move_to_scoped(
+        self, lines: Selection, origin: Destination, target: ProjectFile, globs: Sequence[str]
+    ) -> Message:
+        """Move lines into a new rule file for these globs, and leave a pointer to it."""
+        file = self._memory.file_of(target)
+        if not globs:
+            raise SoulError("Name the files that these lines are for.")
+
+        def begin(text: str) -> str:
+            if text.strip():
+                raise SoulError("{path} already exists.", path=file)
+            return scoped_files.front_matter_for(globs)
+
+        change = LineChange(self._memory)
+        change.edits.append((file, begin))
+        change.move(lines, origin, target, None, leaving=scoped_files.pointer_to(target, globs))
+        return change.apply(Message("Sent the lines to {place}", place=target.name))
 
 
 class LineChange:
@@ -115,7 +134,12 @@ class LineChange:
             self._note(kind, event.line, text, destination)
 
     def move(
-        self, lines: Selection, origin: Destination, target: Destination, heading: str | None
+        self,
+        lines: Selection,
+        origin: Destination,
+        target: Destination,
+        heading: str | None,
+        leaving: str = "",
     ) -> None:
         source, add = self._memory.file_of(origin), partial(lines.added_to, heading=heading)
         rows = lines.rows_in(self._memory.read(source))  # raises if they have changed since
@@ -123,7 +147,8 @@ class LineChange:
             self.edits += [(source, lines.removed_from), (source, add)]
             return
         self._edit(target, add)
-        self.edits.append((source, lines.removed_from))
+        remove = partial(lines.replaced_in, line=leaving) if leaving else lines.removed_from
+        self.edits.append((source, remove))
         for line in self._stories.lines_in(origin):
             if line.rows.start in rows:
                 self._note("moved", line.id, line.text, target)

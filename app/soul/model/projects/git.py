@@ -2,9 +2,11 @@
 
 import os
 import sys
+from itertools import islice
 from pathlib import Path
 
 from soul.model.base.mounts import answers
+from soul.model.base.paths import MOST_FOLDERS, relative_name
 
 PATIENCE_SECONDS = 10
 # A repository that came as an archive brings its own settings, which can name a program to run.
@@ -34,3 +36,15 @@ def ask_git(folder: Path, *arguments: str, questions: str = "") -> str | None:
     except (OSError, ValueError, subprocess.SubprocessError):
         return None
     return os.fsdecode(answer.stdout)
+
+
+def files_in(top: Path) -> list[str]:
+    """List the files that git does not ignore or, without git, those in the first folders."""
+    listed = ask_git(top, "ls-files", "-z", "--cached", "--others", "--exclude-standard")
+    if listed is not None:
+        return [*filter(None, listed.split("\0"))]
+    found: list[str] = []
+    for at, folders, names in islice(os.walk(top), MOST_FOLDERS):
+        folders[:] = sorted(name for name in folders if not name.startswith("."))
+        found += (relative_name(Path(at, name), top) for name in names)
+    return found

@@ -17,6 +17,7 @@ IN_WSL = r"(?i)//(?:\?/UNC/)?wsl(?:\$|\.localhost)/[^/]+(/.*)"
 # A project's memory is the first of these that it has.
 MEMORY_FILES = (SHARED_FILE, claude.OWN_FILE, claude.NESTED_FILE)
 
+THIRD_PARTY = {"node_modules", "vendor", "third_party", ".worktrees", "worktrees"}
 STATE_FILE_NAME = "SESSION_STATE.md"
 
 
@@ -86,3 +87,8 @@ def checkout_of(folder: Path, root: Path) -> Path:
     """The worktree that `folder` is in, or else its project's `root`."""
     upward = (folder, *folder.parents)
     return next((f for f in upward if f == root or is_file(f / ".git")), root)
+
+
+def is_third_party(name: str) -> bool:
+    """Whether a file is in a copy of another project, so that its instructions are not for this."""
+    return not THIRD_PARTY.isdisjoint(name.split("/")[:-1])

@@ -34,14 +34,20 @@ class Upkeep:
     """Scans, forgets and follows projects. Every step can be stopped, and goes on later."""
 
     def __init__(
-        self, storage: Storage, memory: Memory, history: History, inbox: Inbox, guards: GuardFile
+        self,
+        storage: Storage,
+        memory: Memory,
+        history: History,
+        inbox: Inbox,
+        guards: GuardFile,
+        on_project_changed: Callable[[Path], None],
     ) -> None:
         self.scanner = history.scanner
         self._remasking = Remasking(storage, memory.journal, history, inbox)
         self.transfer = Transfer(storage.database, memory, history, inbox, self._remasking)
         self.folder_move = FolderMove(storage, memory.places, guards)
         self.joining = Joining(storage, memory)
-        self.lookout = Lookout(storage, memory, inbox)
+        self.lookout = Lookout(storage, memory, inbox, on_project_changed)
         self._conflict_copies = ConflictCopies(storage, memory.places, memory.journal, guards)
         self._storage = storage
         self._database = storage.database

@@ -30,17 +30,19 @@ export default {
       return answer.additionalContext ? { appendSystemContext: answer.additionalContext } : undefined;
     });
 
-    api.on("before_tool_call", async ({ toolName, params }, context) => {
+    api.on("before_tool_call", async ({ toolName, toolCallId, params }, context) => {
       const isOwner = ownerRuns.has(context.runId) && context.requester?.senderIsOwner !== false;
       if (SOUL_TOOLS.test(toolName) && !isOwner) {
         return { block: true, blockReason: "Soul's memory is for the owner's sessions only." };
       }
-      const isGuardedShell = SHELL_TOOLS.test(toolName) && (await hasCommandGuard());
-      if (!FILE_TOOLS.test(toolName) && !isGuardedShell) return undefined;
-      const answer = await callSoul("tool", {
+      const isWatchedShell = SHELL_TOOLS.test(toolName) && (await isShellWatched());
+      if (!FILE_TOOLS.test(toolName) && !isWatchedShell) return undefined;
+      const answer = await beforeCall({
         cwd: workingFolder(context),
+        session_id: context.sessionId,
         tool_name: toolName,
         tool_input: params,
+        tool_use_id: toolCallId,
         program: process.argv[1],
         is_owner: isOwner,
       });
@@ -51,5 +53,13 @@ export default {
       }
       return decision === "deny" ? { block: true, blockReason: reason } : undefined;
     });
+
+    const addToResult = async ({ toolCallId, isError, result }) => {
+      const text = await afterCall(toolCallId, Boolean(isError || result.details?.exitCode));
+      const content = [...result.content, { type: "text", text }];
+      return text ? { result: { ...result, content } } : undefined;
+    };
+    api.registerAgentToolResultMiddleware?.(addToResult, { runtimes: ["openclaw"] });
+    api.on("after_compaction", (_event, { sessionId }) => callSoul("compacted", { session_id: sessionId }));
   },
 };

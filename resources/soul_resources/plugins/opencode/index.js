@@ -46,12 +46,21 @@ export const SoulMemory = async ({ client, directory }) => {
       // Strict chat templates refuse a second system message.
       if (text) output.system[0] = [output.system[0], text].filter(Boolean).join("\n\n");
     },
-    "tool.execute.before": async ({ tool, callID }, { args }) => {
-      const isGuardedShell = SHELL_TOOLS.test(tool) && (await hasCommandGuard());
-      if (!FILE_TOOLS.test(tool) && !isGuardedShell) return;
-      const answer = await callSoul("tool", { cwd: directory, tool_name: tool, tool_input: args });
+    "tool.execute.before": async ({ tool, sessionID, callID }, { args }) => {
+      if (!FILE_TOOLS.test(tool) && !(SHELL_TOOLS.test(tool) && (await isShellWatched()))) return;
+      const answer = await beforeCall({
+        cwd: directory,
+        session_id: sessionID,
+        tool_name: tool,
+        tool_input: args,
+        tool_use_id: callID,
+      });
       if (answer.permissionDecision === "deny") throw new Error(answer.permissionDecisionReason);
       if (answer.permissionDecision === "allow") referenceReads.add(callID);
+    },
+    "tool.execute.after": async ({ callID }, result) => {
+      const text = await afterCall(callID, result?.metadata?.exit !== 0);
+      if (text && result) result.output = `${result.output}\n\n${text}`;
     },
   };
 };

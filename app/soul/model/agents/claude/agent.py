@@ -12,7 +12,14 @@ from soul.model.agents.formats.jsonc import STRICT, dig
 from soul.model.agents.spec import HARMLESS_TOOLS
 from soul.model.agents.wiring import base
 from soul.model.agents.wiring.base import Obstacle, Wiring
-from soul.model.agents.wiring.json_settings import Hook, Names, ServerEntry, hooked_program
+from soul.model.agents.wiring.json_settings import (
+    Hook,
+    JsonSetting,
+    Names,
+    ServerEntry,
+    hooked_program,
+    only_if,
+)
 from soul.model.agents.wiring.parts import JsonPart, Part
 from soul.model.storage.files.text_file import TextFile
 
@@ -25,7 +32,7 @@ class ClaudeWiring(Wiring):
         entries = (
             Hook(("hooks", "SessionStart"), self.agent, self._handler(program, "start")),
             Hook(("hooks", "SubagentStart"), self.agent, self._handler(program, "start")),
-            self._tool_hook(program),
+            *self._tool_hooks(program),
             Names(("permissions", "allow"), tuple(f"mcp__soul__{tool}" for tool in HARMLESS_TOOLS)),
         )
         return [
@@ -34,7 +41,7 @@ class ClaudeWiring(Wiring):
         ]
 
     def guard_parts(self, program: Sequence[str]) -> list[Part]:
-        return [JsonPart(self._settings_file, STRICT, (self._tool_hook(program),))]
+        return [JsonPart(self._settings_file, STRICT, self._tool_hooks(program))]
 
     def program(self) -> list[str] | None:
         settings = self.instructions.settings(self._settings_file, STRICT)
@@ -55,9 +62,14 @@ class ClaudeWiring(Wiring):
                 return base.switched_off("disableAllHooks", path) if is_off else None
         return None
 
-    def _tool_hook(self, program: Sequence[str]) -> Hook:
-        handler, matcher = self._handler(program, "tool"), "|".join(self.hooked_tools)
-        return Hook(("hooks", "PreToolUse"), self.agent, handler, matcher, self.hooked_shells)
+    def _tool_hooks(self, program: Sequence[str]) -> tuple[JsonSetting, ...]:
+        def hook(event: str, word: str, tools: Sequence[str]) -> Hook:
+            handler = self._handler(program, word)
+            return Hook(("hooks", event), self.agent, handler, "|".join(tools), self.hooked_shells)
+
+        later = self.tools_hooked_after
+        after = only_if(later, hook("PostToolUse", "after", later))
+        return hook("PreToolUse", "tool", self.hooked_tools), after
 
     def _handler(self, program: Sequence[str], word: str) -> dict[str, object]:
         words = [*program, "hook", self.agent, word]

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from soul.model.agents import copilot, cursor
 from soul.model.agents.claude.instructions import slug_of
-from soul.model.agents.formats.jsonc import JSONC, STRICT
+from soul.model.agents.formats.jsonc import JSONC, STRICT, dig
 from soul.model.agents.hooks import Hooks, Payload, decision, text_of
 from soul.model.agents.instructions import Instructions
 
@@ -50,6 +50,10 @@ class ClaudeHooks(Hooks):
         # It can wander from the folder that the session began in.
         first = self.instructions.locations.environment.get("CLAUDE_PROJECT_DIR")
         return [*super().working_folders(payload), *filter(None, [first])]
+
+    def has_failed(self, payload: Payload) -> bool:
+        # After a failure it calls another hook, which is not Soul's.
+        return "error" in payload or dig(payload, "tool_response", "interrupted") is True
 
     def own_paths(self, payload: Payload, root: Path) -> list[Path]:
         folder, locations = self.instructions.folder, self.instructions.locations

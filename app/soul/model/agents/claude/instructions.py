@@ -82,6 +82,9 @@ class ClaudeInstructions(Instructions):
             ]
         return self._with_imports_unless_excluded([*own, *shared, *rules], folder, folder)
 
+    def nested_files(self, folder: Path) -> list[SeenFile]:
+        return self.project_files(folder)
+
     def notes(self, folder: Path) -> list[SeenFile]:
         notes_folder = self._notes_folder(folder) if self._loads_notes(folder) else None
         return list(

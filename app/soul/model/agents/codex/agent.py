@@ -19,7 +19,12 @@ from soul.model.agents.formats.markdown import strip_block
 from soul.model.agents.spec import HARMLESS_TOOLS
 from soul.model.agents.wiring import base
 from soul.model.agents.wiring.base import Obstacle, Wiring
-from soul.model.agents.wiring.json_settings import Hook, find_hooks, hooked_program
+from soul.model.agents.wiring.json_settings import (
+    Hook,
+    find_hooks,
+    hooked_program,
+    only_if,
+)
 from soul.model.agents.wiring.parts import JsonPart, Part, TomlServerPart
 from soul.model.base.messages import Message
 from soul.model.storage.files.text_file import TextFile
@@ -27,6 +32,7 @@ from soul.model.storage.files.text_file import TextFile
 DEFAULT_TIMEOUT_SECONDS = 600
 # The word after `soul hook codex`, for each event.
 EVENTS = {"SessionStart": "start", "SubagentStart": "start", "PreToolUse": "tool"}
+AFTER_EVENT = "PostToolUse"  # without it, only a guard that wants a command run first is poorer
 HOOK_KEYS = ("hooks", "codex_hooks")  # the newer name wins, in whichever file it stands
 
 
@@ -70,7 +76,7 @@ class CodexWiring(Wiring):
             handler = {"type": "command", "command": command, "timeout": base.HOOK_TIMEOUT_SECONDS}
             if word == "start":
                 return Hook(("hooks", event), self.agent, handler)
-            matcher = "|".join(self.hooked_tools)
+            matcher = "|".join(self.hooked_tools if word == "tool" else self.spec.shell_tools)
             return Hook(("hooks", event), self.agent, handler, matcher, self.hooked_shells)
 
         server = {
@@ -79,9 +85,13 @@ class CodexWiring(Wiring):
             "env_vars": list(base.SOUL_VARIABLES),
             "tools": {tool: {"approval_mode": "approve"} for tool in HARMLESS_TOOLS},
         }
+        # It comes with the others, so that one answer trusts all. Alone, it waits until needed.
+        has_after = any(find_hooks(dig(self._hooks(), AFTER_EVENT), self.agent))
+        is_wanted = has_after or self.needs().results or not self.program()
+        hooks = (*starmap(hook, EVENTS.items()), only_if(is_wanted, hook(AFTER_EVENT, "after")))
         return [
             TomlServerPart(self.instructions.config_file, "mcp_servers", server),
-            JsonPart(self._hooks_file, STRICT, tuple(starmap(hook, EVENTS.items()))),
+            JsonPart(self._hooks_file, STRICT, hooks),
         ]
 
     def program(self) -> list[str] | None:
@@ -111,7 +121,8 @@ class CodexWiring(Wiring):
             if is_on:
                 break
         config = self.instructions.config()
-        if not all(self._is_trusted(config, event) for event in EVENTS):
+        events = [*EVENTS, *[AFTER_EVENT] * self.needs().results]
+        if not all(self._is_trusted(config, event) for event in events):
             advice = Message(
                 "Codex skips Soul's hooks until you trust them, though About You arrives without "
                 "them. Start codex in a terminal and accept when it asks, or under /hooks."

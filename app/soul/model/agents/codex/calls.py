@@ -2,6 +2,7 @@
 
 import json
 import re
+from itertools import starmap
 
 import msgspec
 
@@ -9,6 +10,7 @@ from soul.model.agents.codex.records import LogItem, Payload
 from soul.model.agents.logs.calls import Arguments, Todo
 from soul.model.agents.logs.decoding import Decoder, text_of
 from soul.model.agents.logs.transcript import Transcript
+from soul.model.base.tool_requests import FileUse, diff_write
 
 _FAILURE = re.compile(
     rb'(?:exited with code|Exit code:) -?[1-9]|^"(?:apply_patch verification failed|error:'
@@ -31,6 +33,13 @@ class _Output(msgspec.Struct):
     answers: dict[str, _Answer] = {}
 
 
+class _Change(msgspec.Struct):
+    type: str = ""
+    content: str = ""
+    unified_diff: str = ""
+
+
+_change = Decoder(_Change)
 _arguments = Decoder(Arguments)
 _output = Decoder(_Output)
 
@@ -74,11 +83,19 @@ def item(done: LogItem, transcript: Transcript) -> None:
     if done.type == "FileChange" and not failed:
         kept = (path for path, change in done.changes.items() if not _DELETION.match(change))
         transcript.wrote(kept)
+        if transcript.wants_inputs:
+            transcript.keep_input(done.id, "", starmap(_write, done.changes.items()))
     elif done.type == "CommandExecution" and done.source != "user_shell":
         transcript.call(done.id, "exec_command", Arguments(command=done.command))
         transcript.result(
             done.id, done.aggregated_output, failed=failed, refused=done.status == "declined"
         )
+
+
+def _write(path: str, logged: msgspec.Raw) -> FileUse:
+    change = _change(bytes(logged)) or _Change()
+    is_new = change.type == "add"
+    return FileUse(path, change.content) if is_new else diff_write(path, change.unified_diff)
 
 
 def _plan_in_script(script: str, transcript: Transcript) -> None:

@@ -45,6 +45,8 @@ class CopilotWiring(Wiring):
             "subagentStart": hook("start"),
             "preToolUse": hook("tool", matcher="|".join([*self.hooked_tools, *APPROVED_TOOLS])),
         }
+        if later := self.tools_hooked_after:
+            hooks["postToolUse"] = hook("after", matcher="|".join(later))
         content = {"description": OWN_FILE_MARK, "version": 1, "hooks": hooks}
         return [OwnFile(self.folder / HOOKS_FILE, json.dumps(content, indent=2) + "\n")]
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from soul.model.agents.copilot import APPROVED_TOOLS, LOG_FILE, OWN_FILE, SESSIONS, SPEC
-from soul.model.agents.formats.jsonc import listed
+from soul.model.agents.formats.jsonc import dig, listed
 from soul.model.agents.hooks import Hooks, Payload, ToolCall, as_logged, permission, text_of
 from soul.model.agents.instructions import Instructions
 from soul.model.agents.spec import SHARED_FILE, SearchTool
@@ -79,6 +79,15 @@ class CopilotHooks(Hooks):
         folders = arguments[search.folder_key]
         calls = (one_call(tool, {**arguments, search.folder_key: at}) for at in folders)
         return ToolCall("read", tuple(path for call in calls if call for path in call.paths))
+
+    def has_failed(self, payload: Payload) -> bool:
+        result = str(dig(payload, "toolResult", "textResultForLlm"))
+        is_failure = dig(payload, "toolResult", "resultType") not in (None, "success")
+        return is_failure or bool(re.search(r"with exit code -?[1-9]\d*>\s*$", result))
+
+    def context_of(self, payload: Payload) -> object:
+        # A subagent has a session's id of its own.
+        return self.transcript(payload).count(b'"type":"session.compaction_complete"')
 
     def own_paths(self, payload: Payload, root: Path) -> list[Path]:
         # Plans and working files share a session's folder with its log.

@@ -32,6 +32,9 @@ class CopilotInstructions(Instructions):
             files += self._rules(at / ".claude/rules", ".md", "paths")
         return files
 
+    def nested_files(self, folder: Path) -> list[SeenFile]:
+        return self.project_files(folder)
+
     def gives_files_to(self, subagent: str) -> bool:
         return subagent == "general-purpose"
 

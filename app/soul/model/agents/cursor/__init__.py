@@ -22,5 +22,6 @@ SPEC = AgentSpec(
     shell_tools=("Shell",),
     other_tools={"strreplace": "write", "applypatch": "patch", "todowrite": "plan"},
     cap=Cap(10_000, "characters"),  # a longer text is dropped whole
+    tells_after=True,
     starts_servers_elsewhere=True,
 )

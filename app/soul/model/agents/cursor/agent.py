@@ -11,7 +11,7 @@ from soul.model.agents.formats.command_line import join_command, program_of_hook
 from soul.model.agents.formats.json_edit import JsonText
 from soul.model.agents.formats.jsonc import JSONC, dig, listed
 from soul.model.agents.wiring.base import HOOK_TIMEOUT_SECONDS, Wiring
-from soul.model.agents.wiring.json_settings import JsonSetting, ServerEntry
+from soul.model.agents.wiring.json_settings import JsonSetting, ServerEntry, only_if
 from soul.model.agents.wiring.parts import JsonPart, Part
 
 
@@ -56,7 +56,7 @@ class FlatHook(JsonSetting):
 class CursorWiring(Wiring):
     def parts(self, program: Sequence[str]) -> list[Part]:
         start = FlatHook(("hooks", "sessionStart"), {"command": _command(program, "start")})
-        hooks = (VersionEntry(("version",)), start, self._tool_hook(program))
+        hooks = (VersionEntry(("version",)), start, *self._tool_hooks(program))
         server = {"type": "stdio", "command": program[0], "args": [*program[1:], "mcp"]}
         return [
             JsonPart(
@@ -66,17 +66,20 @@ class CursorWiring(Wiring):
         ]
 
     def guard_parts(self, program: Sequence[str]) -> list[Part]:
-        return [JsonPart(self.folder / HOOKS_FILE, JSONC, (self._tool_hook(program),))]
+        return [JsonPart(self.folder / HOOKS_FILE, JSONC, self._tool_hooks(program))]
 
     def program(self) -> list[str] | None:
         settings = self.instructions.settings(self.folder / HOOKS_FILE, JSONC)
         return next(iter(_programs(dig(settings, "hooks", "sessionStart")).values()), None)
 
-    def _tool_hook(self, program: Sequence[str]) -> FlatHook:
-        matcher = f"^({'|'.join(self.hooked_tools)})$"
-        return FlatHook(
-            ("hooks", "preToolUse"), {"command": _command(program, "tool"), "matcher": matcher}
-        )
+    def _tool_hooks(self, program: Sequence[str]) -> tuple[JsonSetting, ...]:
+        def hook(event: str, word: str, tools: Sequence[str]) -> FlatHook:
+            handler = {"command": _command(program, word), "matcher": f"^({'|'.join(tools)})$"}
+            return FlatHook(("hooks", event), handler)
+
+        later = self.tools_hooked_after
+        after = only_if(later, hook("postToolUse", "after", later))
+        return hook("preToolUse", "tool", self.hooked_tools), after
 
 
 def _command(program: Sequence[str], word: str) -> str:

@@ -5,7 +5,8 @@ import re
 from pathlib import Path
 
 from soul.model.agents.formats.jsonc import listed
-from soul.model.agents.hooks import FOLDER_KEYS, Hooks, Payload, text_of
+from soul.model.agents.hooks import Hooks, Payload, text_of
+from soul.model.base.tool_requests import FOLDER_KEYS
 
 # With Claude Code's skills, which it offers too.
 READING_IN_HOME = (".cursor/skills", ".cursor/skills-cursor", ".cursor/plugins", ".claude/skills")
@@ -28,6 +29,9 @@ class CursorHooks(Hooks):
         # A subagent's hook, which it may find in Claude Code's settings, takes no text.
         is_taken = text_of(payload, "hook_event_name") != "subagentStart"
         return {"additional_context": text} if text and is_taken else None
+
+    def has_failed(self, payload: Payload) -> bool:
+        return bool(re.search(r'"exitCode": ?-?[1-9]', text_of(payload, "tool_output")))
 
     def own_paths(self, payload: Payload, root: Path) -> list[Path]:
         # Terminal output and long tool results share the workspace's folder with the logs.

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from soul.model.agents.formats.markdown import front_matter_words
 from soul.model.agents.instructions import Instructions, SeenFile
+from soul.model.agents.spec import SHARED_FILE
 from soul.model.base.messages import Message
 from soul.model.base.paths import repository_folders
 
@@ -16,6 +17,9 @@ class CursorInstructions(Instructions):
             rules = self.markdown_under(at / ".cursor/rules", (".mdc", ".md"))
             files += map(_as_rule, self.load_all(rules))
         return files
+
+    def nested_files(self, folder: Path) -> list[SeenFile]:
+        return self.load_all([folder / SHARED_FILE])
 
 
 def _as_rule(file: SeenFile) -> SeenFile:

@@ -20,6 +20,11 @@ def expand_braces(*patterns: str) -> list[str] | None:
     return None if pending else expanded
 
 
+def split_at_commas(text: str) -> list[str]:
+    """Part a list of globs or words. A comma in braces belongs to its glob."""
+    return [*filter(None, map(str.strip, re.findall(r"(?:\{[^{}]*\}|[^,])+", text)))]
+
+
 def matches_glob(path: Path, pattern: str) -> bool:
     """Whether a glob matches the whole path. Only `**` crosses folders."""
     names = path.as_posix().split("/")

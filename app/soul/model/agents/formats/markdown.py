@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable
 from typing import Any
 
+from soul.model.agents.formats.globs import split_at_commas
 from soul.model.agents.formats.jsonc import listed
 from soul.model.agents.spec import SHARED_FILE
 from soul.model.base.fences import without_code_blocks
@@ -97,7 +98,7 @@ def front_matter_words(text: str, key: str) -> set[str] | None:
     items = listed(value) or [value]
     if not all(isinstance(item, str) for item in items):
         return None
-    return {word.strip() for item in items for word in item.split(",")} - {""}
+    return {word for item in items for word in split_at_commas(item)}
 
 
 def import_names(text: str) -> list[str]:

@@ -25,5 +25,6 @@ SPEC = AgentSpec(
     shell_tools=("run_shell_command",),
     other_tools={"edit": "write", "write_todos": "plan"},
     can_ask=False,  # without a terminal it waits for ever, and a hook cannot tell if it has one
+    tells_after=True,
     refusals=r"Tool execution (?:denied|blocked|for)|\[Operation Cancelled\]",
 )

@@ -11,7 +11,14 @@ from soul.model.agents.gemini.instructions import GeminiInstructions
 from soul.model.agents.spec import HARMLESS_TOOLS, SHARED_FILE
 from soul.model.agents.wiring import base
 from soul.model.agents.wiring.base import Obstacle, Wiring
-from soul.model.agents.wiring.json_settings import Hook, Names, ServerEntry, hooked_program
+from soul.model.agents.wiring.json_settings import (
+    Hook,
+    JsonSetting,
+    Names,
+    ServerEntry,
+    hooked_program,
+    only_if,
+)
 from soul.model.agents.wiring.parts import OWN_FILE_MARK, JsonPart, OwnFile, Part
 from soul.model.base.messages import Message
 
@@ -25,7 +32,7 @@ class GeminiWiring(Wiring):
         entries = (
             Names(("context", "fileName"), (SHARED_FILE,), default=(OWN_FILE,)),
             Hook(("hooks", "BeforeAgent"), self.agent, self._handler(program, "start")),
-            self._tool_hook(program),
+            *self._tool_hooks(program),
             ServerEntry(
                 ("mcpServers", "soul"), {"command": program[0], "args": [*program[1:], "mcp"]}
             ),
@@ -38,7 +45,7 @@ class GeminiWiring(Wiring):
         ]
 
     def guard_parts(self, program: Sequence[str]) -> list[Part]:
-        return [JsonPart(self._settings_file, COMMENTED, (self._tool_hook(program),))]
+        return [JsonPart(self._settings_file, COMMENTED, self._tool_hooks(program))]
 
     def program(self) -> list[str] | None:
         settings = self.instructions.settings(self._settings_file, COMMENTED)
@@ -62,9 +69,14 @@ class GeminiWiring(Wiring):
                 return base.switched_off("hooksConfig.disabled", path)
         return None
 
-    def _tool_hook(self, program: Sequence[str]) -> Hook:
-        handler, matcher = self._handler(program, "tool"), f"^({'|'.join(self.hooked_tools)})$"
-        return Hook(("hooks", "BeforeTool"), self.agent, handler, matcher, self.hooked_shells)
+    def _tool_hooks(self, program: Sequence[str]) -> tuple[JsonSetting, ...]:
+        def hook(event: str, word: str, tools: Sequence[str]) -> Hook:
+            handler, matcher = self._handler(program, word), f"^({'|'.join(tools)})$"
+            return Hook(("hooks", event), self.agent, handler, matcher, self.hooked_shells)
+
+        later = self.tools_hooked_after
+        after = only_if(later, hook("AfterTool", "after", later))
+        return hook("BeforeTool", "tool", self.hooked_tools), after
 
     def _handler(self, program: Sequence[str], word: str) -> dict[str, object]:
         command = join_command([*program, "hook", self.agent, word], powershell=True)

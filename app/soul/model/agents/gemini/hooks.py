@@ -16,6 +16,10 @@ from soul.model.base.paths import MOST_FOLDERS, exists, is_folder
 
 MESSAGE = re.compile(rb'\{"id":"([^"]*)"')
 MOST_DECODINGS = 8
+FAILURE = (
+    r"\n(?:Exit Code: -?[1-9]\d*|Signal: \w+)\n(?:.*\n){0,2}Process Group PGID: \d+\s*(?:<.*)?$"
+)
+CONTEXT_MARKS = (b'"removeIds":["', b'{"$rewindTo"', b'{"functionResponse":{"id":"invoke_agent')
 
 
 class GeminiHooks(Hooks):
@@ -51,6 +55,17 @@ class GeminiHooks(Hooks):
         walks = (islice(os.walk(folder), MOST_FOLDERS) for folder in folders if is_folder(folder))
         found = (Path(at, n) for walk in walks for at, _, files in walk for n in wanted & {*files})
         return [str(path) for path in found if path.as_posix().endswith(endings)]
+
+    def has_failed(self, payload: Payload) -> bool:
+        result = dig(payload, "tool_response", "llmContent")
+        return bool(dig(payload, "tool_response", "error") or re.search(FAILURE, str(result)))
+
+    def context_of(self, payload: Payload) -> object:
+        # A subagent's call looks like its parent's, so each one's start and end begin a context.
+        log, path = self.transcript(payload), Path(text_of(payload, "transcript_path"))
+        subagents = path.parent / Path(text_of(payload, "session_id")).name
+        begun = len([*subagents.glob("*.jsonl")]) if log else 0
+        return begun, *map(log.count, CONTEXT_MARKS)
 
     def own_paths(self, payload: Payload, root: Path) -> list[Path]:
         # Plans, notes and long tool results share the project's folder with the logs.

@@ -42,6 +42,9 @@ class GeminiInstructions(Instructions):
             return [file._replace(status="ignored", reason=reason) for file in named]
         return list(map(self._as_passed_on, self.named_and_imported(named, folder)))
 
+    def nested_files(self, folder: Path) -> list[SeenFile]:
+        return self.project_files(folder)
+
     def notes(self, folder: Path) -> list[SeenFile]:
         if self.distrusts(folder):
             return []

@@ -1,10 +1,12 @@
 """What a logged tool call did, in the few words that agents have for it."""
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import Any
 
 import msgspec
+
+from soul.model.base.tool_requests import FileUse, tool_write
 
 OPEN_STATUSES = ("pending", "in_progress")
 NOTHING = msgspec.Raw()
@@ -74,17 +76,12 @@ class Arguments(msgspec.Struct, gc=False):
         patch = self.input or self.patch or self.patchText
         return patch if isinstance(patch, str) else ""
 
-    def replaced_and_written(self) -> tuple[str, str]:
-        """The text that a call takes out of a file, and the text that it puts in."""
+    def write(self) -> FileUse:
+        """The text that a file tool puts into its file, and the text that it takes out."""
         fields = msgspec.structs.asdict(self).items()
         raws = {name: bytes(raw) for name, raw in fields if isinstance(raw, msgspec.Raw) and raw}
-        texts = [
-            *_texts_in({k: json.loads(raw.decode(errors="replace")) for k, raw in raws.items()})
-        ]
-        rows = (self.patch_text() or self.command_line()).split("\n")
-        texts += (("old" if row[0] == "-" else "new", row) for row in rows if row[:1] in ("-", "+"))
-        old = (text for name, text in texts if name.startswith("old"))
-        return "\n".join(old), "\n".join(text for name, text in texts if not name.startswith("old"))
+        texts = {name: json.loads(raw.decode(errors="replace")) for name, raw in raws.items()}
+        return tool_write(self.file(), texts)
 
     def todo_list(self) -> list[Todo] | None:
         items = self.plan if self.todos is None else self.todos
@@ -96,18 +93,6 @@ class Arguments(msgspec.Struct, gc=False):
             if isinstance(item, dict)
             and (text := item.get("content") or item.get("description") or item.get("step"))
         ]
-
-
-def _texts_in(value: object, name: str = "") -> Iterator[tuple[str, str]]:
-    """Yield each text in a JSON value, with its key."""
-    if isinstance(value, str):
-        yield name, value
-    elif isinstance(value, dict):
-        for key, inner in value.items():
-            yield from _texts_in(inner, key)
-    elif isinstance(value, list):
-        for inner in value:
-            yield from _texts_in(inner, name)
 
 
 def as_arguments(logged: Arguments | str | None) -> Arguments:

@@ -3,8 +3,9 @@
 import ntpath
 import posixpath
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from hashlib import blake2b
+from typing import Literal, NamedTuple
 
 import msgspec
 
@@ -15,12 +16,15 @@ from soul.model.agents.logs.templates import Templates
 from soul.model.agents.logs.wrappers import own_words
 from soul.model.agents.spec import AgentSpec
 from soul.model.base.text import shortened
-from soul.model.base.tool_requests import patch_paths
+from soul.model.base.tool_requests import FileUse, patch_paths, patch_writes
 
 Moment = str | float | None
 
+Step = Literal["ran", "failed", "wrote"]
+
 REMEMBERED_TURNS = 200
 MOST_ITEMS = 500  # commands, failures or unanswered calls kept for one turn
+MOST_STEPS = 2000
 LONGEST_DETAIL = 8000  # far more than is stored, so that a secret is masked before any cut
 
 
@@ -30,6 +34,15 @@ class Call(msgspec.Struct, omit_defaults=True, gc=False):
     tool: str
     subject: str = ""
     files: tuple[str, ...] = ()
+
+
+class Input(NamedTuple):
+    """What a call was given, which is too much to store."""
+
+    turn: str
+    call_id: str
+    command: str
+    writes: list[FileUse]  # by a file tool or a patch
 
 
 class Turn(msgspec.Struct, omit_defaults=True, gc=False):
@@ -51,6 +64,7 @@ class Turn(msgspec.Struct, omit_defaults=True, gc=False):
     commands: list[str] = []
     not_run: list[str] = []  # those of the commands that were refused, or have no result yet
     failures: list[str] = []
+    steps: list[tuple[Step, int]] = []  # in order, each with its place in `commands` or `files`
     todos: list[Todo] = []
     tools: dict[str, int] = {}
     planned: bool = False  # this turn changed the todo list, and did not just inherit it
@@ -108,6 +122,7 @@ class Transcript:
         known_folders: Callable[[], Iterable[str]] = tuple,
         templates: Templates | None = None,
         output_of: str = "",
+        inputs_of: Collection[str] = (),
     ) -> None:
         self.agent = agent.id
         self._spec = agent
@@ -117,11 +132,12 @@ class Transcript:
         self.cursor = cursor or Cursor()
         self.turn = open_turn
         self.known_folders = known_folders
-        self.outputs: list[tuple[str, str]] = []  # of the turn `output_of`, as are the inputs
-        self.inputs: list[tuple[Call, tuple[str, str]]] = []
+        self.outputs: list[tuple[str, str]] = []  # of the turn `output_of`
+        self.inputs: list[Input] = []  # of that and the turns `inputs_of`, less the refused ones
         self.passed_over: set[str] = set()  # ids of what looked like turns and were none
         self._deliver = deliver
         self._output_of = output_of
+        self._inputs_of = {output_of, *inputs_of}
         self._changed: dict[str, Turn] = {}
         self._retracted: list[str] = []
         self._latest: Moment = None  # parsed once for each turn, not for each record
@@ -237,8 +253,10 @@ class Transcript:
                     _add(turn.not_run, call.subject)
         elif effect == "plan" and (todos := arguments.todo_list()) is not None:
             self.plan(todos)
-        if turn.id == self._output_of and effect in ("write", "shell", "patch"):
-            self.inputs.append((call, arguments.replaced_and_written()))
+        if self.wants_inputs and effect in ("write", "shell", "patch"):
+            patch = arguments.patch_text() or arguments.command_line()
+            writes = [arguments.write()] if effect == "write" else patch_writes(patch)
+            self.keep_input(call_id, "" if call.files else call.subject, writes)
         if len(turn.calls) < MOST_ITEMS:
             turn.calls[call_id] = call
 
@@ -263,8 +281,20 @@ class Transcript:
             refused = refused or GUARD_MARK in error or self.is_refusal(error)
         elif call.files:
             self.wrote(call.files)
-        if not refused and call.subject in turn.not_run:
-            turn.not_run.remove(call.subject)
+        if not refused and call.subject in turn.commands:
+            _add_step(turn, "failed" if failed else "ran", turn.commands.index(call.subject))
+            if call.subject in turn.not_run:
+                turn.not_run.remove(call.subject)
+        if self.inputs and (refused or (failed and call.files)):
+            self.inputs = [one for one in self.inputs if one.call_id != call_id]
+
+    @property
+    def wants_inputs(self) -> bool:
+        return bool(self.turn and self.turn.id in self._inputs_of)
+
+    def keep_input(self, call_id: str, command: str, writes: Iterable[FileUse]) -> None:
+        writes = [use.at(_absolute(use.path, self.cursor.cwd)) for use in writes]
+        self.inputs.append(Input(self.turn.id if self.turn else "", call_id, command, writes))
 
     def is_refusal(self, output: str) -> bool:
         """Whether a call's result begins as this agent's refusals do."""
@@ -277,7 +307,9 @@ class Transcript:
     def wrote(self, paths: Iterable[str]) -> None:
         if turn := self.turn:
             for path in filter(None, paths):
-                _add(turn.files, _absolute(path, self.cursor.cwd))
+                _add(turn.files, file := _absolute(path, self.cursor.cwd))
+                if file in turn.files:
+                    _add_step(turn, "wrote", turn.files.index(file))
 
     def touch(self, moment: Moment) -> None:
         self._latest = moment or self._latest
@@ -300,6 +332,11 @@ def digest(text: str) -> str:
 def _add(items: list[str], item: str) -> None:
     if item and len(items) < MOST_ITEMS and item not in items:
         items.append(item)
+
+
+def _add_step(turn: Turn, step: Step, place: int) -> None:
+    if len(turn.steps) < MOST_STEPS and (step != "wrote" or turn.steps[-1:] != [(step, place)]):
+        turn.steps.append((step, place))
 
 
 def _absolute(path: str, cwd: str) -> str:

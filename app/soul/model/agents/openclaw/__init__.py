@@ -44,6 +44,7 @@ SPEC = AgentSpec(
     },
     refusals=r'(?is)(?:\{.{0,80}"error": ")?(?:exec denied|(?:plugin )?approval |denied by user)',
     can_ask=True,
+    is_plugin=True,
     cap=Cap(60_000, "characters"),  # what it allows its own files; hook text has no limit
     starts_servers_elsewhere=True,
 )

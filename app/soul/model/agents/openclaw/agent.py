@@ -25,8 +25,13 @@ class OpenClawWiring(PluginWiring):
         environment = self.locations.environment
         passed = {name: environment[name] for name in base.SOUL_VARIABLES if name in environment}
         server = {"command": program[0], "args": [*program[1:], "mcp"]}
+        # Only a plugin that is enabled by name may add to a call's result.
+        entry = {"enabled": self._setting("entries", PLUGIN_ID, "enabled") is not False}
         entries: list[JsonSetting] = [
-            Member(("plugins", "entries", PLUGIN_ID), {"hooks": {"allowConversationAccess": True}}),
+            Member(
+                ("plugins", "entries", PLUGIN_ID),
+                {**entry, "hooks": {"allowConversationAccess": True}},
+            ),
             ServerEntry(("mcp", "servers", "soul"), server | ({"env": passed} if passed else {})),
         ]
         if self._setting("allow"):  # starting such a list would switch every other plugin off

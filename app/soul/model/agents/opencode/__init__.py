@@ -31,6 +31,7 @@ SPEC = AgentSpec(
     },
     shell_tools=("bash", "shell"),
     other_tools={"patch": "patch", "todowrite": "plan"},
+    is_plugin=True,
     refusals="(?:Error: )?The user (?:rejected|has specified a rule)",
 )
 

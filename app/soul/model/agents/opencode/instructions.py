@@ -53,6 +53,10 @@ class OpenCodeInstructions(Instructions):
         )
         return list((files | {file.path: file for file in self.load_all(named)}).values())
 
+    def nested_files(self, folder: Path) -> list[SeenFile]:
+        names = [SHARED_FILE] if self.switch(*NO_CLAUDE_VARIABLES) else self.spec.project_files
+        return self.first_of(folder / name for name in names)
+
     def switch(self, *variables: str) -> str | None:
         """Name the first of these environment variables that is on."""
         return next(

@@ -63,9 +63,17 @@ class Obstacle(NamedTuple):
     advice: Message
 
 
+class HookNeeds(NamedTuple):
+    """What guards and scoped rules need, beyond the hooks that are always there."""
+
+    shell: bool = False  # to see shell calls
+    results: bool = False  # to know when one has ended
+    telling: bool = False  # to put text beside a call's result
+
+
 class Wiring(ABC):
-    def __init__(self, instructions: Instructions, guards_commands: Callable[[], bool]) -> None:
-        self._guards_commands = guards_commands
+    def __init__(self, instructions: Instructions, needs: Callable[[], HookNeeds]) -> None:
+        self.needs = needs
         self.instructions = instructions
         self.spec = instructions.spec
         self.agent = instructions.spec.id
@@ -78,10 +86,17 @@ class Wiring(ABC):
 
     @property
     def hooked_shells(self) -> tuple[str, ...]:
-        return self.spec.shell_tools if self._guards_commands() else ()
+        return self.spec.shell_tools if self.needs().shell else ()
+
+    @property
+    def tools_hooked_after(self) -> tuple[str, ...]:
+        needs = self.needs()
+        if needs.telling and self.spec.tells_after:
+            return self.hooked_tools
+        return self.spec.shell_tools if needs.results else ()
 
     def guard_parts(self, program: Sequence[str]) -> list[Part]:
-        """The settings that follow the guards, and so change without the person being asked."""
+        """The settings that follow the `HookNeeds`, and so change unasked."""
         return []
 
     @abstractmethod

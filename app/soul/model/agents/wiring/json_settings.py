@@ -142,6 +142,23 @@ class Hook(JsonSetting):
         return find_hooks(document.items(self.keys), self.agent)
 
 
+@dataclass(frozen=True)
+class Unwanted(JsonSetting):
+    """A setting that Soul needs at other times, and takes out until then."""
+
+    setting: JsonSetting
+
+    def put_in(self, document: JsonText) -> JsonText:
+        return self.take_out(document, None)
+
+    def take_out(self, document: JsonText, memo: Any) -> JsonText:
+        return self.setting.take_out(document, memo)
+
+
+def only_if(is_wanted: object, setting: JsonSetting) -> JsonSetting:
+    return setting if is_wanted else Unwanted(setting.keys, setting)
+
+
 def find_hooks(groups: Any, agent: str) -> Iterator[tuple[int, int]]:
     """The group and handler numbers of Soul's commands among one event's hooks."""
     for number, group in enumerate(listed(groups)):

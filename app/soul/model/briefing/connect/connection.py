@@ -11,7 +11,7 @@ from soul.model.agents.existing import block_lines_file
 from soul.model.agents.formats.command_line import without_launcher
 from soul.model.agents.formats.markdown import BLOCK
 from soul.model.agents.spec import AgentSpec
-from soul.model.agents.wiring.base import with_launcher
+from soul.model.agents.wiring.base import HookNeeds, with_launcher
 from soul.model.agents.wiring.parts import BlockPart, OwnFile, Part
 from soul.model.base.locations import soul_command
 from soul.model.base.merge import unified_diff
@@ -22,7 +22,6 @@ from soul.model.briefing.prefix.chunks import Chunk
 from soul.model.briefing.prefix.composer import Composer
 from soul.model.briefing.prefix.sections import PERSONAL
 from soul.model.briefing.reports import FileChange
-from soul.model.guards.store import GuardFile
 from soul.model.storage.files.disk import require_writable
 from soul.model.storage.files.files import as_byte_edit
 from soul.model.storage.files.text_file import TextFile
@@ -96,9 +95,9 @@ class Connection:
     """One agent's connection. Every step can be repeated, which finishes an interrupted one."""
 
     def __init__(
-        self, agent: Agent, storage: Storage, composer: Composer, guards: GuardFile
+        self, agent: Agent, storage: Storage, composer: Composer, needs: Callable[[], HookNeeds]
     ) -> None:
-        self.wiring = agent.wiring_in(storage, lambda: guards.has_command_guard)
+        self.wiring = agent.wiring_in(storage, needs)
         self._files = storage.config_files
         self._shorten = storage.locations.shorten
         self._composer = composer
@@ -146,7 +145,7 @@ class Connection:
             if self.wiring.program():
                 self._join(blocks)
 
-    def follow_guards(self) -> None:
+    def follow_needs(self) -> None:
         # A hook that the person has taken out stays out.
         if self.wiring.program():
             with self._files.lock(LOCK):

@@ -1,6 +1,7 @@
 """Connects agents, keeps them connected, and says how far each one is."""
 
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Literal
 
@@ -8,15 +9,20 @@ from msgspec import Struct
 
 from soul.model.agents import registry
 from soul.model.agents.formats.command_line import without_launcher
-from soul.model.agents.wiring.base import can_run
+from soul.model.agents.spec import RULE_FOLDERS
+from soul.model.agents.wiring.base import HookNeeds, can_run
 from soul.model.base.locations import soul_command
 from soul.model.base.messages import Message, SoulError
+from soul.model.base.paths import is_folder
 from soul.model.briefing.connect.connection import Connection
 from soul.model.briefing.hooks.deliveries import Deliveries
 from soul.model.briefing.prefix.composer import Composer
 from soul.model.briefing.reports import AgentStatus, ConnectionState, FileChange
+from soul.model.briefing.scoped.index import ScopedIndex
+from soul.model.briefing.scoped.rules import ScopedRules
 from soul.model.guards.store import Guard, GuardFile
-from soul.model.memory.destinations import Places
+from soul.model.memory.instruction_files import folder_governed_by
+from soul.model.memory.memory import Memory
 from soul.model.storage.storage import Storage
 
 
@@ -69,10 +75,12 @@ class ConnectPlan(Struct, frozen=True):
 
 
 class Connections:
-    def __init__(self, storage: Storage, places: Places, guards: GuardFile) -> None:
+    def __init__(self, storage: Storage, memory: Memory, guards: GuardFile) -> None:
         self.guards = guards
         self._storage = storage
-        self._places = places
+        self._memory = memory
+        self._places = memory.places
+        self._scoped = ScopedIndex(storage)
 
     def status(self, agent: str) -> AgentStatus:
         state, detail = diagnose(self._connection(agent))
@@ -87,7 +95,7 @@ class Connections:
         gaps = [] if wired else [Message("No agent is connected, so it stops nothing yet.")]
         for status in wired:
             agent = registry.agent_named(status.agent)
-            obstacle = agent.wiring_in(self._storage).obstacle(root)
+            obstacle = self._connection(status.agent).wiring.obstacle(root)
             if status.needs_repair:
                 gaps.append(
                     Message("Connect {agent} again, or it may not hold there.", agent=status.name)
@@ -99,7 +107,8 @@ class Connections:
             elif guard.ask and not agent.spec.can_ask:
                 gaps.append(
                     Message(
-                        "{agent} cannot ask you, so there it is always refused.", agent=status.name
+                        "{agent} cannot ask you, so it is refused until you allow it in Soul.",
+                        agent=status.name,
                     )
                 )
         return gaps
@@ -131,13 +140,36 @@ class Connections:
             or any(map(changed.is_relative_to, homes))  # it may import them now, or hide the copy
         ):
             self._refresh_copies()
+        elif folder_governed_by(changed.as_posix()) is not None:
+            with suppress(SoulError, OSError):  # the next look at the project does it
+                self.follow_project(self._places.projects.around(changed.parent).path, changed)
         if changed in (self.guards.path, self._storage.settings.path):
-            self._follow_guards()
+            self._follow_needs()
 
-    def _follow_guards(self) -> None:
+    def follow_project(self, root: Path, *changed: Path) -> None:
+        """Install the hooks that a project's scoped rules need, or take them out again."""
+        folders = self._memory.instruction_files.scoped_folders(root, *changed)
+        composer, agents = Composer(self._storage, self._places), []
+        for agent in registry.AGENT_IDS if folders else ():
+            scoped = ScopedRules(registry.instructions_of(agent, self._storage), composer, root)
+            if any(rule.missing for folder in folders for rule in scoped.in_folder(folder)):
+                agents.append(agent)
+        has_rules = folders or any(is_folder(root / name) for name in RULE_FOLDERS)
+        if self._scoped.note(root, agents if has_rules else None):
+            self._follow_needs()
+
+    def _needs(self, agent: str) -> HookNeeds:
+        guards, has_rules = self.guards.all(), self._scoped.has_rules_for(agent)
+        return HookNeeds(
+            shell=bool(guards) or has_rules,
+            results=any(guard.after for guard in guards),
+            telling=has_rules or any(guard.effect == "tell" for guard in guards),
+        )
+
+    def _follow_needs(self) -> None:
         for agent in registry.AGENT_IDS:
             with suppress(SoulError, OSError):  # its status then says that it needs repair
-                self._connection(agent).follow_guards()
+                self._connection(agent).follow_needs()
 
     def _refresh_copies(self) -> None:
         # Failures become notices: the change that called for this has been made.
@@ -156,4 +188,6 @@ class Connections:
 
     def _connection(self, agent: str) -> Connection:
         composer = Composer(self._storage, self._places)
-        return Connection(registry.agent_named(agent), self._storage, composer, self.guards)
+        return Connection(
+            registry.agent_named(agent), self._storage, composer, partial(self._needs, agent)
+        )

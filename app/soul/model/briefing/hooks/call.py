@@ -1,11 +1,15 @@
 """Answers an agent's hooks. Whatever goes wrong, the agent carries on and the person is told."""
 
+# ruff: noqa: PLC0415 - each event imports only what it needs
+
 import json
 from collections.abc import Callable
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from soul.model.agents.formats.markdown import block_content
 from soul.model.agents.hooks import Hooks, Payload, text_of
+from soul.model.agents.spec import RULE_FOLDERS, SHARED_FILE
 from soul.model.base.messages import Message, SoulError
 from soul.model.base.paths import is_folder
 from soul.model.base.tool_requests import parse_request
@@ -15,6 +19,9 @@ from soul.model.briefing.prefix.sections import PERSONAL, Prefix
 from soul.model.guards.store import GuardFile
 from soul.model.memory.destinations import ABOUT_YOU, Places
 from soul.model.storage.storage import Storage
+
+if TYPE_CHECKING:
+    from soul.model.briefing.hooks.session_files import SessionFiles
 
 OF_THE_PROJECT = ("project_prompt", "recent_turns")
 PRIVATE = (*PERSONAL, *OF_THE_PROJECT)
@@ -36,14 +43,20 @@ class HookCall:
     def answer(self, event: str, request: bytes) -> str:
         """The JSON to print, or nothing."""
         reply = None
+        handlers: dict[str, Callable[[Payload], Payload | None]] = {
+            "start": self._start,
+            "tool": self._tool,
+            "after": self._after,
+            "compacted": self._compacted,
+        }
         try:
-            if event not in ("start", "tool"):
+            if event not in handlers:
                 raise SoulError("{event} is not a hook that this Soul knows.", event=event)
             payload = self._parse(request)
             if (hooks := self._hooks.for_caller(payload)) is None:
                 return ""
             self._hooks = hooks
-            reply = self._start(payload) if event == "start" else self._tool(payload)
+            reply = handlers[event](payload)
         except Exception as error:
             self._failures.append(error)
         self._report(event)
@@ -76,12 +89,17 @@ class HookCall:
         new = tuple(section for section in prefix.sections if section.text not in given)
         if folder:
             self._places.projects.note_visit(folder)
+            self._announce_unseen_rules(folder.resolve())
         self._storage.keep_memory()
         self._guards.keep_copy()
         self._announce_stale_block()
         is_for_tools = audience == "owner" and hooks.spec.starts_servers_elsewhere
         Deliveries(self._storage).note(hooks.spec.id, folder if is_for_tools else None)
         text = Prefix(new, prefix.cut).text if new else ""
+        if payload.get("source") == "compact":
+            self._compacted(payload)
+        if hooks.spec.tells_after:  # the hook for that may be too new for this session
+            text += self._session(payload).take_untold()
         return hooks.inject(payload, text + hooks.reminder(payload, self._storage.settings.get()))
 
     def _finish_parting(self, folder: Path) -> bool:
@@ -95,23 +113,28 @@ class HookCall:
         return True
 
     def _tool(self, payload: Payload) -> Payload | None:
-        from soul.model.guards.clearance_writer import ClearanceWriter  # noqa: PLC0415 - not for a start
-        from soul.model.guards.tool_use import ToolUse  # noqa: PLC0415
+        from soul.model.briefing.hooks.tool_call import BeforeTool
 
         if approval := self._hooks.approval(payload):
             return approval
-        storage, projects = self._storage, self._places.projects
-        writer = ClearanceWriter(self._called_as, self._hooks, storage, projects, self._guards)
-        reply = ToolUse(
-            self._hooks, storage, projects, self._guards, payload, self._failures
-        ).answer()
-        try:
-            self._guards.keep_copy()
-            if reply is None and not self._failures:
-                writer.grant(payload)
-        except Exception as error:
-            self._failures.append(error)
-        return reply
+        parts = (self._storage, self._places.projects, self._guards, self._composer)
+        return BeforeTool(self._called_as, self._hooks, *parts, payload).answer()
+
+    def _after(self, payload: Payload) -> Payload | None:
+        from soul.model.guards.run_first import RunRecords
+
+        awaited = self._session(payload).take_awaited()
+        for top, commands in () if self._hooks.has_failed(payload) else awaited.runs.items():
+            RunRecords(self._storage, Path(top)).note(commands)
+        return self._hooks.tell(payload, awaited.text) if awaited.text else None
+
+    def _compacted(self, payload: Payload) -> None:
+        self._session(payload).note_compaction()
+
+    def _session(self, payload: Payload) -> "SessionFiles":
+        from soul.model.briefing.hooks.session_files import SessionFiles
+
+        return SessionFiles(self._called_as, self._hooks, self._storage, payload)
 
     def _folder(self, payload: Payload) -> Path | None:
         named = self._hooks.working_folder(payload)
@@ -129,8 +152,20 @@ class HookCall:
         if blocks and set(blocks) != {self._composer.for_block(own_files).text.strip()}:
             self._storage.memory_changed.announce(ABOUT_YOU.file(self._places))
 
+    def _announce_unseen_rules(self, folder: Path) -> None:
+        # No scan may have come across this project yet.
+        others = RULE_FOLDERS.keys() - self._hooks.spec.rule_folders.keys()
+        if any(
+            is_folder(top / name) for top in self._composer.way_down(folder)[:1] for name in others
+        ):
+            from soul.model.briefing.scoped.index import ScopedIndex
+
+            root = self._places.projects.around(folder).path
+            if str(root) not in ScopedIndex(self._storage).read():
+                self._storage.memory_changed.announce(root / SHARED_FILE)
+
     def _report(self, event: str) -> None:
-        topic = f"hook-{self._hooks.spec.id}-{'tool' if event == 'tool' else 'start'}"
+        topic = f"hook-{self._hooks.spec.id}-{event if event in ('tool', 'after') else 'start'}"
         if not self._failures:
             self._storage.notices.clear(topic)
             return

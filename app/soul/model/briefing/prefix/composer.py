@@ -64,8 +64,26 @@ class Composer:
         ]
         if folder:
             project = self._project(folder)
-            sources += (self._only_me(project), *self._team(project, folder))
+            sources += (self._only_me(project), *self._team(folder))
         return sources
+
+    def way_down(self, folder: Path) -> list[Path]:
+        """List the folders from the top of the session's checkout down, never the home."""
+        folders, home = repository_folders(folder), self._storage.locations.home.resolve()
+        if not os.path.exists(folders[0] / ".git"):
+            root = self._project(folder).path
+            folders = [*(at for at in reversed(folder.parents) if at.is_relative_to(root)), folder]
+        return [at for at in folders if not home.is_relative_to(at)]
+
+    def main_sources(self, folder: Path) -> Iterator[WantedFile]:
+        """Yield one folder's main files, each followed by what it imports.
+
+        In an AGENTS.md an `@path` is not followed, since there it may be a mere pointer.
+        """
+        for path in self._main_files(folder):
+            yield (source := self._source("project_memory", path))
+            imported = imported_files(path, source.text) if path.name != SHARED_FILE else []
+            yield from (self._source("project_memory", one) for one in imported)
 
     def for_any_agent(self, folder: Path | None, brief: bool | None = None) -> Prefix:
         """Compose the prefix without the project's memory file, which agents read anyway."""
@@ -156,27 +174,12 @@ class Composer:
             self.failures.append(error)
             return self._places.projects.get(folder)
 
-    def _team(self, project: Project, folder: Path) -> Iterator[WantedFile]:
-        """Yield each main file on the way down to `folder` once, followed by what it imports.
-
-        In an AGENTS.md an `@path` is not followed, since there it may be a mere pointer.
-        """
-        seen: set[Path] = set()
-        for at in self._way_down(project.path, folder):
-            for path in self._main_files(at):
-                source = self._source("project_memory", path)
-                imported = imported_files(path, source.text) if path.name != SHARED_FILE else []
-                for found in (source, *(self._source("project_memory", one) for one in imported)):
-                    if (real := real_path(found.path)) not in seen:
-                        seen.add(real)
-                        yield found
-
-    def _way_down(self, root: Path, folder: Path) -> list[Path]:
-        """List the folders from the top of the session's checkout down, never the home."""
-        folders, home = repository_folders(folder), self._storage.locations.home.resolve()
-        if not os.path.exists(folders[0] / ".git"):
-            folders = [*(at for at in reversed(folder.parents) if at.is_relative_to(root)), folder]
-        return [at for at in folders if not home.is_relative_to(at)]
+    def _team(self, folder: Path) -> Iterable[WantedFile]:
+        """List each main file on the way down to `folder` once."""
+        found: dict[Path, WantedFile] = {}
+        for source in (source for at in self.way_down(folder) for source in self.main_sources(at)):
+            found.setdefault(real_path(source.path), source)
+        return found.values()
 
     def _main_files(self, folder: Path) -> Iterator[Path]:
         for usual in (folder / name for name in MAIN_FILES):

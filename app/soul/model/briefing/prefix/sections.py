@@ -20,6 +20,7 @@ TITLES = {
     "session_state": Message("Session state"),
     "project_memory": Message("Project memory"),
     "recent_turns": Message("Recent turns"),
+    "scoped_rules": Message("Scoped rules"),  # beside a call's result, and not at the start
 }
 PERSONAL = ("system_memory", "rules")
 # Half of these would be the oldest turns without the newest.
@@ -38,9 +39,7 @@ class PrefixSection(NamedTuple):
 
     @property
     def text(self) -> str:
-        # Nothing in the body can close the section or open another.
-        body = re.sub(ANY_TAG, "&lt;", self.body) if "<" in self.body else self.body
-        return f"<{self.name}>\n{body}\n</{self.name}>\n\n" if body else ""
+        return f"<{self.name}>\n{escaped(self.body)}\n</{self.name}>\n\n" if self.body else ""
 
     @property
     def tokens(self) -> int:
@@ -89,10 +88,16 @@ class Prefix(NamedTuple):
     def _note(self) -> str:
         if not self.cut:
             return ""
+        where = "The files named have" if "scoped_rules" in self.cut else "Soul's tools give"
         return (
             f"<soul_note>\nCut short or left out to fit your limit: {', '.join(self.cut)}. "
-            "Soul's tools give the whole text.\n</soul_note>\n\n"
+            f"{where} the whole text.\n</soul_note>\n\n"
         )
+
+
+def escaped(text: str) -> str:
+    """Keep a text from closing a section or opening another."""
+    return re.sub(ANY_TAG, "&lt;", text) if "<" in text else text
 
 
 def _start_of(section: PrefixSection, room: int, cap: Cap) -> PrefixSection:

@@ -1,6 +1,6 @@
 """What one agent receives when a session starts: its own files, and what Soul adds."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property
 from pathlib import Path
 
@@ -8,12 +8,14 @@ from soul.model.agents.agent import Agent
 from soul.model.agents.formats.markdown import has_block, strip_block
 from soul.model.agents.instructions import SeenFile
 from soul.model.agents.registry import INSTRUCTION_FILES
+from soul.model.agents.spec import Cap
 from soul.model.agents.wiring.base import Obstacle, can_run
 from soul.model.base.messages import Message
 from soul.model.base.paths import is_same_file, repository_folders
 from soul.model.briefing.prefix.chunks import KnownText
 from soul.model.briefing.prefix.composer import SUPPLY_CAP, Composer, WantedFile, legible, own_texts
 from soul.model.briefing.prefix.sections import Prefix, PrefixSection
+from soul.model.briefing.scoped.rules import ScopedRule, ScopedRules
 from soul.model.memory.notes.stores import holds, is_looked_up
 from soul.model.projects.roots import existing_memory_file
 from soul.model.storage.storage import Storage
@@ -29,7 +31,9 @@ class AgentContext:
         storage: Storage,
         composer: Composer,
         drafts: Mapping[Path, str],
+        scoped_folders: Callable[[Path], list[Path]] = lambda _: [],
     ) -> None:
+        self._scoped_folders = scoped_folders
         self.agent = agent.spec.id
         self.name = agent.spec.name
         self.folder = folder
@@ -69,11 +73,16 @@ class AgentContext:
     @cached_property
     def files(self) -> list[SeenFile]:
         """Every file: its own, those that Soul carries for it, and those that it skips."""
-        found = [*self.own_files, *self._carried_files(), *self._ignored_files()]
+        found = [*self.own_files, *self._carried_files(), *self._ignored_files(), *self.scoped]
         listed: dict[Path, SeenFile] = {}
         for file in found:
             listed.setdefault(file.path, file)
         return [_through_link(file, found) for file in listed.values()]
+
+    @cached_property
+    def scoped(self) -> list[SeenFile]:
+        """The files that it gets only on touching others, by itself or from Soul."""
+        return [self._as_seen(rule) for rule in self._scoped_rules]
 
     @cached_property
     def prefix(self) -> Prefix:
@@ -103,14 +112,16 @@ class AgentContext:
 
     def is_supplied(self, file: SeenFile) -> bool:
         """Whether the hook makes up for all that the agent does not read of `file`."""
+        if any(rule.path == file.path and rule.missing for rule in self._scoped_rules):
+            return file.status == "on_demand"
         is_sent = any(section.source == file.path for section in self._hooked.sections)
         return is_sent and self.held.first_gap(file.text) is None
 
     def saved_text(self, path: Path) -> str:
         return self._files.read(path).text
 
-    def cap_message(self) -> Message:
-        if (cap := self._spec.cap) is None:
+    def cap_message(self, cap: Cap | None = None) -> Message:
+        if (cap := cap or self._spec.cap) is None:
             limit = f"{SUPPLY_CAP.limit:,}"
             return Message(
                 "Soul supplies only {limit} characters of a project's memory.", limit=limit
@@ -122,6 +133,29 @@ class AgentContext:
 
     def unread_message(self) -> Message:
         return Message("{agent} does not read this file.", agent=self.name)
+
+    @cached_property
+    def _scopes(self) -> ScopedRules | None:
+        return ScopedRules(self.instructions, self._composer, self.folder) if self.folder else None
+
+    @cached_property
+    def _scoped_rules(self) -> list[ScopedRule]:
+        if not ((scopes := self._scopes) and scopes.top):
+            return []
+        return [rule for at in self._scoped_folders(scopes.top) for rule in scopes.in_folder(at)]
+
+    def _as_seen(self, rule: ScopedRule) -> SeenFile:
+        file = self.instructions.load(rule.path)
+        if file.status == "ignored" or not (rule.missing and self._scopes):
+            return file._replace(status="on_demand") if file.status == "loaded" else file
+        if not self.hooks_run:
+            return file._replace(status="ignored", reason=self.unread_message())
+        if (prefix := self._scopes.as_prefix([rule])).cut:
+            given = KnownText(section.body.partition("\n")[2] for section in prefix.sections)
+            cut_at = len(file.text) - len(rule.text) + (given.first_gap(rule.text) or 0)
+            reason = self.cap_message(self._scopes.cap)
+            return file._replace(status="cut", reason=reason, cut_at=cut_at, altered_text=" ")
+        return file._replace(status="on_demand")
 
     @cached_property
     def _program(self) -> list[str] | None:

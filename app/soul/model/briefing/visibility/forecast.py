@@ -43,7 +43,7 @@ class Forecast:
         require_folder(folder)
         context = self._context(agent, folder, {})
         misses = [self._miss(context, source) for source in context.sources]
-        misses.append(self._unguarded(context, folder))
+        misses += (self._unguarded(context, folder), self._scoped_miss(context))
         if context.obstacle and not any(misses):  # session state and recent turns need the hook
             misses.append(_no_hook(context.obstacle))
         if check := self._last_session.check(context):
@@ -153,10 +153,28 @@ class Forecast:
         message = Message("No guard holds in {agent}. {reason}", agent=context.name, reason=reason)
         return reports.Miss(Message("Guards are off"), message, reason=reason)
 
+    def _scoped_miss(self, context: AgentContext) -> reports.Miss | None:
+        for file in context.scoped if context.is_connected else ():
+            if file.status == "cut":
+                return reports.Miss(
+                    Message("Cut at line {line}", line=file.cut_line), _about(file), path=file.path
+                )
+            if file.status == "ignored" and context.obstacle:
+                name, reason = file.path.name, context.obstacle.advice
+                message = Message(
+                    "{agent} misses {name}. {reason}", agent=context.name, name=name, reason=reason
+                )
+                return reports.Miss(
+                    _no_hook(context.obstacle).label, message, None, file.path, reason
+                )
+        return None
+
     def _cut(self, context: AgentContext, path: Path) -> reports.Cut | None:
         source = context.source(path)
         if source and (end := self._losses.brief_end(source)) is not None:
             return reports.Cut(end, fixes.brief_message())
+        for one in (one for one in context.scoped if one.path == path and one.status != "ignored"):
+            return reports.Cut(one.cut_at, one.reason) if one.cut_at and one.reason else None
         file = context.is_connected and (source or context.file(path))
         gap = context.held.first_gap(blank_block(file.text)) if file else None
         if gap is None:
@@ -167,6 +185,8 @@ class Forecast:
     def _reach(self, context: AgentContext, path: Path, text: str, line: str) -> reports.Reach:
         held, file = context.held, context.file(path)
         is_on_demand = file.status == "on_demand" if file else context.has_note_in(path)
+        if file and file in context.scoped and file.cut_at:
+            is_on_demand = text.find(line) + len(line) <= file.cut_at
         if held.has_line(line, text) or is_on_demand:
             return reports.Reach(context.agent, context.is_connected)
         cause, reason, fix = self._losses.explain(context, path)
@@ -248,6 +268,7 @@ class Forecast:
             self._storage,
             Composer(self._storage, self._memory.places, drafts),
             drafts,
+            lambda top: self._memory.instruction_files.scoped_folders(top, *drafts),
         )
 
 

@@ -18,7 +18,7 @@ from soul.model.projects.projects import Projects
 from soul.model.storage.database.connection import IN_LIST, as_list
 from soul.model.storage.storage import Storage
 
-# Raise it when the readers tell typed from generated text differently.
+# Raise it when the readers tell typed from generated text differently, or store more of the calls.
 READER_VERSION = 3
 TURNS_PER_TRANSACTION = 500
 
@@ -93,7 +93,9 @@ def _corrected(old: TurnRecord, now: Turn | None) -> TurnRecord:
     # Without its log, a prompt still loses whatever its own text gives away.
     if now:
         turn = replace(old.turn, typed=now.typed, trigger=now.trigger, headless=now.headless)
-        turn = replace(turn, commands=now.commands, not_run=now.not_run, files=now.files)
+        turn = replace(
+            turn, commands=now.commands, not_run=now.not_run, files=now.files, steps=now.steps
+        )
     else:
         turn = replace(old.turn, typed=list(filter(None, map(own_words, old.turn.typed))))
     return replace(old, turn=turn).rebuilt()

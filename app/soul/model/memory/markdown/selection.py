@@ -77,6 +77,14 @@ class Selection:
             del lines[start - 1 if start else 0]
         return "\n".join(lines)
 
+    def replaced_in(self, text: str, line: str) -> str:
+        """Put one item in the place of the lines, under their heading if they start with one."""
+        lines, rows = text.split("\n"), self.rows_in(text)
+        titles = [h.lines for h in Outline("\n".join(self._own)).headings if not h.lines.start]
+        kept = [*self._own[: titles[0].stop], ""] if titles else []
+        lines[rows.start : rows.stop] = [*kept, f"- {line}"]
+        return "\n".join(lines)
+
     def added_to(self, text: str, heading: str | None) -> str:
         """Add the lines to a text: last if they bring a heading, or else under one that fits."""
         outline, own = Outline(text), Outline(self.markdown)

@@ -1,0 +1,1 @@
+"""Rules for some of a project's files, given to the agents that would not load them."""

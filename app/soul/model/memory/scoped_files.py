@@ -1,0 +1,30 @@
+"""A new rule file that holds only for some of a project's files."""
+
+import json
+import re
+from collections.abc import Sequence
+from itertools import count
+from pathlib import Path
+
+from soul.model.base.paths import exists
+from soul.model.memory.destinations import ProjectFile
+
+FOLDER = ".claude/rules"  # which more agents read by themselves than any other
+LONGEST_NAME = 40
+
+
+def new_scoped_file(root: Path, title: str) -> ProjectFile:
+    """Choose a name that no file has, after a section's title."""
+    stem = "-".join(re.findall(r"[^\W_]+", title.lower()))[:LONGEST_NAME].strip("-") or "rules"
+    names = (f"{FOLDER}/{stem}{f'-{number}' * (number > 1)}.md" for number in count(1))
+    return next(ProjectFile(root, name) for name in names if not exists(root / name))
+
+
+def front_matter_for(globs: Sequence[str]) -> str:
+    items = "".join(f"  - {json.dumps(glob, ensure_ascii=False)}\n" for glob in globs)
+    return f"---\npaths:\n{items}---\n"
+
+
+def pointer_to(file: ProjectFile, globs: Sequence[str]) -> str:
+    """The line that stays behind, for a teammate whose agent does not load such a file."""
+    return f"For {', '.join(f'`{glob}`' for glob in globs)}, read `{file.name}`."
