@@ -37,6 +37,8 @@ def test_a_guard_is_tried_added_listed_and_removed(cli, soul, home, project):
         ((*ADD, "--write", ".env", "--after", "make"), "Only a command can wait"),
         ((*ADD, "--command", "npm", "--if-changed", "*.js"), "must run first"),
         ((*ADD, "--command", "npm", "--adding", "x"), "Name the files"),
+        ((*ADD, "--command", "npm", "--after", " "), "must run first"),
+        ((*ADD, "--write", "*.py", "--adding", ""), "Name the text"),
         (("guard", "allow", "nothing"), "There is no guard nothing."),
         (("guard", "add", "--rule", " ", "--write", ".env"), "needs the rule"),
         (("guard", "remove", "nothing"), "There is no guard nothing."),

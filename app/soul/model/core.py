@@ -152,7 +152,7 @@ class Soul:
         from soul.model.upkeep.upkeep import Upkeep
 
         parts = (self.storage, self.memory, self.history, self.inbox, self.guard_file)
-        return Upkeep(*parts, lambda root: self.connections.follow_project(root))
+        return Upkeep(*parts, lambda roots: self.connections.follow_projects(roots))
 
     @cached_property
     def overview(self) -> Overview:

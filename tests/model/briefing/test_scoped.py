@@ -1,13 +1,16 @@
 import json
+import shutil
 
 import pytest
 
 from soul.model.agents.registry import AGENT_IDS
+from soul.model.base.messages import SoulError
 from soul.model.memory.destinations import ProjectMemory
 from soul.model.memory.markdown.selection import Selection
 from soul.model.memory.scoped_files import new_scoped_file
 from tests.model.briefing.helpers import connect, read, write
 from tests.support.hooked import HookedSession
+from tests.support.repositories import git, repository
 
 RULE = "Validate every request body."
 FILES = {
@@ -53,7 +56,10 @@ def test_it_comes_once_on_the_first_touch_unless_the_agent_loads_it(soul, projec
     touches = [session.read(project / at) for at in ("web/cart.ts", *["api/v1/orders.ts"] * 2)]
     assert [one.said.count(RULE) for one in touches] == [0, agent not in LOADED_BY[name], 0]
     assert session.read(project / "web/cart.ts").was_quick
-    assert session.read(project / "api/v1/orders.ts").was_quick is (agent in LOADED_BY[name])
+    needs_log = agent in ("gemini", "copilot")  # to tell whether the context is still the same
+    assert session.read(project / "api/v1/orders.ts").was_quick is (
+        agent in LOADED_BY[name] or not needs_log
+    )
 
 
 @pytest.mark.parametrize("name", [".claude/rules/api.md", "api/AGENTS.md"])
@@ -118,15 +124,56 @@ def test_it_is_cleaned_and_capped_and_what_does_not_fit_comes_next(codex, projec
 
 
 def test_nothing_comes_from_outside_the_projects_own_files(soul, codex, home, project, blog):
-    write(project / ".gitignore", ".venv/\n")
-    for folder in (project / "node_modules/x", project / ".venv/lib", blog / "api"):
+    write(repository(project) / ".gitignore", ".venv/\n")
+    inner = repository(project / "clone")
+    for folder in (project / "node_modules/x", project / ".venv/lib", inner, blog / "api"):
         write(folder / "AGENTS.md", RULE)
         assert RULE not in codex.run(f"cat {folder}/AGENTS.md").said
     (project / "api/AGENTS.md").symlink_to(write(home / "private.md", RULE))
+    git(project, "add", "api")
     assert RULE not in codex.run("cat api/v1/orders.ts").said
     add_rule(project)
     stranger = HookedSession(soul, "openclaw", project, is_owner=False)
     assert RULE not in stranger.read(project / "api/v1/orders.ts").said
+
+
+@pytest.mark.parametrize(
+    "front",
+    [
+        "paths: {api,lib}/**/*.ts, tests/**",
+        'paths: "*.sql", "**/*.ts"',
+        "paths:\n- **/*.ts\n- *.sql",
+        "paths: [**/*.ts, **/*.tsx]",
+        "paths: *.ts # the code",
+        "description: [API] Use for:\npaths: api/**",
+    ],
+)
+def test_globs_are_read_as_people_write_them(codex, project, front):
+    write(project / ".claude/rules/api.md", f"---\n{front}\n---\n{RULE}")
+    touches = (
+        codex.run(f"cat {file}") for file in (write(project / "a.py", ""), "api/v1/orders.ts")
+    )
+    assert [RULE in one.said for one in touches] == [False, True]
+
+
+def test_the_quick_way_notices_what_has_changed(codex, project):
+    def is_given(text):
+        return [text in codex.run("cat api/v1/orders.ts").said for _ in range(3)] == [
+            True,
+            False,
+            False,
+        ]
+
+    write(repository(project) / ".gitignore", "api/\n")
+    add_rule(project, "api/AGENTS.md")
+    (project / ".claude/rules/deep/er").mkdir(parents=True)
+    assert not is_given(RULE)
+    write(project / ".gitignore", "/*\n!/api\n")
+    assert is_given(RULE)
+    write(project / ".claude/rules/deep/a.md", "---\npaths: '*.ts'\n---\nDeep.")
+    write(project / ".claude/rules/shop.md", "---\npaths: shop/**\n---\nNot for the top.")
+    assert is_given("Deep.")
+    assert codex.run("cat api/v1/orders.ts").was_quick
 
 
 def test_hooks_follow_the_projects_that_need_them(soul, home, project):
@@ -146,6 +193,9 @@ def test_hooks_follow_the_projects_that_need_them(soul, home, project):
     add_rule(project, ".cursor/rules/api.mdc")
     soul.upkeep.catch_up()
     assert "Bash" in hooks("claude")["PreToolUse"][0]["matcher"]
+    shutil.rmtree(project)
+    soul.upkeep.catch_up()
+    assert (hooks("claude"), hooks("gemini")) == before
 
 
 def test_gemini_gets_it_with_the_next_prompt_while_its_new_hook_does_not_run(soul, home, project):
@@ -198,3 +248,33 @@ def test_a_section_goes_to_a_new_scoped_file_in_one_step(soul, codex, project):
     assert RULE in codex.run("cat api/v1/orders.ts").said
     soul.memory.undo()
     assert (read(main), file.exists(), read(taken)) == (text, False, "Mine.")
+
+
+def send(soul, project, name, text):
+    origin = soul.memory.destination_of(write(project / name, text), project)
+    section = Selection(text, range(2, text.count("\n")))
+    soul.lines.move_to_scoped(section, origin, new_scoped_file(project, "API"), ["api/**"])
+
+
+def test_a_section_takes_the_heading_that_reverses_it(soul, project):
+    send(soul, project, "AGENTS.md", "## Never do these\n\n### API\n- Return raw errors.\n")
+    assert "### Never do these: API\n- Return raw" in read(project / ".claude/rules/api.md")
+
+
+@pytest.mark.parametrize(
+    ("name", "ignored", "body", "cause"),
+    [
+        ("AGENTS.md", ".claude/", RULE, "your team would lose"),
+        ("CLAUDE.local.md", "", RULE, "only for you"),
+        ("CLAUDE.md", "CLAUDE.md", RULE, "only for you"),
+        ("CLAUDE.md", "", "@notes.md", "imports notes.md"),
+    ],
+)
+def test_a_section_stays_where_a_move_would_lose_or_share_it(
+    soul, project, name, ignored, body, cause
+):
+    write(repository(project) / ".gitignore", ignored)
+    write(project / "notes.md", "")
+    with pytest.raises(SoulError, match=cause):
+        send(soul, project, name, text := f"# shop\n\n## API\n{body}\n")
+    assert (read(project / name), (project / ".claude").exists()) == (text, False)

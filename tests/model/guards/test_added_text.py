@@ -41,6 +41,7 @@ def test_only_added_text_counts(session, project):
         session.write(project / "src/old.ts", f"a();\n{CALL}"),
         session.run("grep console.log src/old.ts > src/found.ts"),
         session.run("sed -i '/console.log/d; s/console.log/log/' src/old.ts"),
+        session.run("sed -i '/a console.log/d' src/old.ts"),
     ]
     added = [
         edit("a();", CALL),
@@ -49,7 +50,7 @@ def test_only_added_text_counts(session, project):
         session.run("echo 'console.log(1)' | tee src/b.ts"),
         session.run(r"sed -i 's/log(/console\.log(/' src/old.ts"),
     ]
-    assert [LOG.rule in one.said for one in kept + added] == [False] * 5 + [True] * 5
+    assert [LOG.rule in one.said for one in kept + added] == [False] * 6 + [True] * 5
 
 
 def test_a_patch_is_read_file_by_file(soul, session, project):

@@ -54,7 +54,7 @@ def test_a_projects_line_may_depart_from_a_guarded_one(soul, project, line, depa
 
 def test_a_yes_lets_one_call_through_and_the_agent_is_not_told_how(soul, project):
     guard, codex = soul.guards.add(PUSH, None), HookedSession(soul, "codex", project)
-    refusal = codex.run("git push https://dev:hunter2hunter2@example.com/shop")
+    refusal = codex.run(f"git push -o {'a' * 85} https://dev:hunter2hunter2@example.com/shop")
     assert (refusal.decision, guard.id in refusal.said, "allow" in refusal.said) == (
         "deny",
         False,

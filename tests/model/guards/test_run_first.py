@@ -74,7 +74,13 @@ def test_staging_stashing_building_and_a_first_commit_change_nothing(soul, sessi
     write(project / "new.go", "")
     session.run("make lint")
     write(project / "build/out", "")
-    for words in ("add -A", "stash -q", "stash pop -q", "commit -qm a a.go"):
+    for words in (
+        "add -A",
+        "stash -q",
+        "stash pop -q",
+        "commit -qm a a.go",
+        "rm -q --cached README.md",
+    ):
         git(project, *words.split())
     assert may_commit(HookedSession(soul, "codex", project))
 
@@ -85,7 +91,9 @@ def test_staging_stashing_building_and_a_first_commit_change_nothing(soul, sessi
         ("make lint && git add -A && git commit", True),
         ("make lint 2>&1 | tee out.txt; echo done > a.log; git commit", True),
         ("make lint && echo Fix > m.txt && git commit -F m.txt", True),
+        ("make lint && rm -rf gone.tmp && find . -name x -exec rm {} + && git commit", True),
         ("git commit --dry-run", True),
+        ("make lint && echo a | tee a.go && git commit", False),
         ("git commit && make lint", False),
         ("make lint && sed -i s/a/b/ a.go && git commit", False),
         ("make -C ../blog lint && git commit", False),
@@ -114,6 +122,38 @@ def test_it_can_be_limited_to_some_files_and_take_one_of_several_commands(soul, 
     session.run("go vet ./...")
     write(project / "README.md", "More words.")
     assert may_commit(session)
+
+
+@pytest.mark.parametrize(
+    ("wanted", "script", "counts"),
+    [
+        ("go test ./...", "go test -timeout 60s ./...", True),
+        ("npm test", "npm run test", True),
+        ("cargo fmt --check", "cargo fmt -- --check", True),
+        ("cd web && pnpm build", "pnpm -C web build", True),
+        ("make lint || make check", 'cd "$(git rev-parse --show-toplevel)" && make check', True),
+        ("go test ./...", "go test ./cart", False),
+        ("make lint", "make lint && sed -i s/a/b/ a.go", False),
+    ],
+)
+def test_the_first_command_has_many_spellings(soul, project, wanted, script, counts):
+    soul.guards.add(replace(LINT, after=(wanted,)), None)
+    session = HookedSession(soul, "claude", project)
+    session.run(script)
+    write(project / "message.txt", "Fix.")
+    assert may_commit(session, "git commit -F message.txt") is counts
+
+
+def test_only_the_files_in_the_commit_call_for_it(soul, project):
+    soul.guards.add(replace(LINT, if_changed=("*.mod, *.go",)), None)
+    session = HookedSession(soul, "claude", project)
+    write(project / "scratch.go", "")
+    git(project, "add", write(project / "README.md", "Words."))
+    assert may_commit(session)
+    write(project / "a.go", "changed")
+    passing = ("git commit", "git add README.md && git commit")
+    refused = (COMMIT, "git commit a.go", "git add -A; git commit", "git add . && git commit")
+    assert [may_commit(session, script) for script in passing + refused] == [True] * 2 + [False] * 4
 
 
 def test_it_works_in_a_folder_without_git(soul, home):

@@ -21,7 +21,9 @@ WRITES_IT = [
     "cp .env.example .env",
     "cp -t . web/.env",
     "cp web/.env .",
-    "mv .env .env.old",
+    "mv .env{,.old}",
+    'echo a > "$PWD/.env"',
+    'for f in .env; do sed -i s/a/b/ "$f"; done',
     "rm -f .e*",
     "git restore .env",
     "curl -so .env localhost",
@@ -50,6 +52,8 @@ LEAVES_IT = [
     "git rm --cached .env; git restore --staged .env; git diff .env",
     "git rm -n .env; rm --help .env",
     "pnpm rm .env",
+    "cp -n a .env; git restore -S .env; rsync .env host:app/",
+    'top=$PWD; cd web; echo a > "$top/../web/.env"',
     "rm .env 'unclosed",
 ]
 
@@ -76,7 +80,7 @@ def test_removing_a_folder_meets_the_guard_of_a_path_in_it(soul, session, projec
     soul.guards.add(Guard("Never edit migrations.", write="db/migrations/*.sql"), project)
     soul.guards.add(Guard("Never edit a lock.", write="*.lock"), project)
     write(project / "build/yarn.lock", "")
-    scripts = ("rm -rf db", "mv db/migrations old", "rm -rf build", "cp a.txt db")
+    scripts = ("rm -rf db", "mv db/migrations old", "rm -rf build", "cp -r web/. .")
     assert [session.run(script).decision for script in scripts] == ["deny", "deny", None, None]
 
 

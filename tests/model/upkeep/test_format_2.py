@@ -66,7 +66,7 @@ def assert_reads_as_it_did(sample, cli):
             assert cli(*command.split()).out == printed
         elif command == "project list":
             assert released_keys(cli(*command.split(), "--json").json) == printed
-        elif command == "guard list":
+        elif command.startswith("guard list"):
             guards = cli(*command.split(), "--json").json
             assert [{key: guard[key] for key in printed[0]} for guard in guards] == printed
         else:

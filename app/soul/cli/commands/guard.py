@@ -39,7 +39,6 @@ def configure(parser: Parser) -> None:
     add.add_text(
         "--adding",
         help="only writes that add this text; the agent is told the rule, and not refused",
-        default="",
     )
     add.add_text(
         "--unless", action="append", help="an argument, or a glob of files, to let through"
@@ -92,11 +91,13 @@ def _change(soul: Soul, arguments: Arguments) -> Message:
 
 
 def _add(soul: Soul, arguments: Arguments, root: Path | None) -> None:
+    if arguments.adding == "":
+        raise SoulError("Name the text that must not be added.")
     guard = Guard(
         *(arguments.rule, arguments.command, arguments.containing, arguments.write, arguments.ask),
         after=tuple(arguments.after or ()),
         if_changed=tuple(arguments.if_changed or ()),
-        adding=arguments.adding,
+        adding=arguments.adding or "",
         refuse=arguments.refuse and bool(arguments.adding),
         unless=tuple(arguments.unless or ()),
     )

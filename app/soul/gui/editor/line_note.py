@@ -53,7 +53,7 @@ class LineSender(QObject):
             DestinationPicker(self._app, self._edit, origin, send, corner=self._corner).show()
 
     def pick_scope(self) -> None:
-        """Ask which files the selection, or else the cursor's section, is for."""
+        """Ask which files the cursor's section is for."""
         from soul.gui.saving.scope_picker import ScopePicker  # noqa: PLC0415 - seldom used
 
         edit, origin = self._edit, self._edit.destination
@@ -62,11 +62,17 @@ class LineSender(QObject):
             self._app.toast(
                 tr("A scoped file is in the repository, so only the team's lines can go there.")
             )
-        elif selection := self._selection(None if edit.textCursor().hasSelection() else section):
-            target = new_scoped_file(origin.project, section.title if section else "")
+        elif not (section and section.body):
+            self._app.toast(tr("Put the cursor in a section first."))
+        elif selection := self._selection(section):
+            target = new_scoped_file(origin.project, section.title)
             move = partial(self._app.soul.lines.move_to_scoped, selection, origin, target)
             picker = ScopePicker(
-                self._app, edit, target, lambda globs: self._app.change(partial(move, globs))
+                self._app,
+                edit,
+                section.title,
+                target,
+                lambda globs: self._app.change(partial(move, globs)),
             )
             picker.place(SCOPE_WIDTH, self._corner)
             picker.show()

@@ -9,8 +9,11 @@ from soul.gui.kit.language import counted, tr
 from soul.gui.kit.picker import Picker
 from soul.gui.kit.rows import Row
 from soul.model.agents.formats.globs import split_at_commas
+from soul.model.base.text import shortened
 from soul.model.briefing.scoped.choosing import ProjectFiles
 from soul.model.memory.destinations import ProjectFile
+
+LONGEST_TITLE = 22
 
 
 class ScopePicker(Picker):
@@ -18,13 +21,19 @@ class ScopePicker(Picker):
         self,
         app: App,
         anchor: QWidget,
+        title: str,
         target: ProjectFile,
         choose: Callable[[Sequence[str]], object],
     ) -> None:
         self._target = target
         self._files: ProjectFiles | None = None
         super().__init__(app.theme, anchor, self._rows, choose, name=tr("For these files"))
-        self.query.setPlaceholderText(tr("For which files? Such as web/**, *.sql"))
+        self.query.setPlaceholderText(
+            tr(
+                "Which files is “{title}” for? Such as web/**",
+                title=shortened(title, LONGEST_TITLE),
+            )
+        )
         app.git_reads.run(self, lambda: ProjectFiles(target.root), self._take)
 
     def _take(self, files: ProjectFiles) -> None:

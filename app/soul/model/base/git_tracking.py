@@ -32,6 +32,7 @@ def ignore_rules(text: str) -> list[str]:
 
 
 def ignores(rule: str, parts: tuple[str, ...]) -> bool:
+    rule = re.sub(r"^\*\*/(?=[^/]*/?$)", "", rule)
     pattern = rule.strip("/").replace("**/", "*")
     if "/" not in pattern and not rule.startswith("/"):
         return any(fnmatchcase(part, pattern) for part in parts)

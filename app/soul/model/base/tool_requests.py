@@ -15,14 +15,17 @@ PLAIN_PATH = r"(?!(?i:file):)[\w./\\][\w ./\\:@$+=,()\[\]-]*(?<! )"
 class FileUse:
     """What a call does with one file. Without a `new` text it only reads."""
 
-    def __init__(self, path: str, new: str | None = None, old: str | None = "") -> None:
+    def __init__(
+        self, path: str, new: str | None = None, old: str | None = "", *, removes: bool = False
+    ) -> None:
+        self.removes = removes
         self.path = path
         self.is_write = new is not None
         self.new = new or ""  # the text that it puts in, as far as the call shows it
         self.old = old  # the text that it takes out; None for all that the file holds
 
     def at(self, path: str) -> "FileUse":
-        return FileUse(path, self.new if self.is_write else None, self.old)
+        return FileUse(path, self.new if self.is_write else None, self.old, removes=self.removes)
 
 
 def parse_request(raw: bytes) -> dict[str, object] | None:
@@ -63,7 +66,10 @@ def patch_paths(patch: str) -> list[str]:
 def patch_writes(patch: str) -> list[FileUse]:
     """What an `apply_patch` text puts into each file, and takes out."""
     _, *parts = re.split(PATCH_HEADER, patch)
-    return list(map(diff_write, map(str.strip, parts[::2]), parts[1::2]))
+    writes = list(map(diff_write, map(str.strip, parts[::2]), parts[1::2]))
+    for write in writes:
+        write.old = None if f"Add File: {write.path}" in patch else write.old
+    return writes
 
 
 def diff_write(path: str, diff: str) -> FileUse:

@@ -28,9 +28,9 @@ class Lookout:
         storage: Storage,
         memory: Memory,
         inbox: Inbox,
-        on_project_changed: Callable[[Path], None],
+        on_looked: Callable[[list[Path]], None],
     ) -> None:
-        self._on_project_changed = on_project_changed
+        self._on_looked = on_looked
         self._storage = storage
         self._database = storage.database
         self._memory = memory
@@ -41,7 +41,7 @@ class Lookout:
 
         The logs should have been read just before, since they name the authors.
         """
-        failures: list[Message] = []
+        failures, changed = list[Message](), list[Path]()
         with self._storage.files.lock(LOCK):
             watches, occasions = stored_watches(self._database), self._occasions()
             stale = {
@@ -63,14 +63,17 @@ class Lookout:
                     try:
                         if watch := inspection.inspect(root, occasion, watches.get(place)):
                             watches[place] = watch
-                            if root:
-                                self._on_project_changed(root)
+                            changed += [root] if root else []
                     except DatabaseDamagedError:
                         raise
                     except SoulError as error:
                         failures.append(error.message)
                 if since != last_turn and is_wanted() and not inspection.is_put_off:
                     self._database.set_fact(LAST_TURN, last_turn)
+        try:
+            self._on_looked(changed)
+        except SoulError as error:
+            failures.append(error.message)
         troubles = (t for place in occasions if place in watches for t in watches[place].troubles)
         return list(dict.fromkeys([*failures, *map(Message.from_json, troubles)]))
 

@@ -1,9 +1,9 @@
 """Finds the guards that one tool call meets."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from soul.model.base.messages import SoulError
 from soul.model.base.paths import is_folder, real_path, relative_name
@@ -14,6 +14,9 @@ from soul.model.guards.store import Guard, GuardFile
 from soul.model.guards.tool_use import ToolUse
 from soul.model.projects.projects import Projects
 from soul.model.storage.storage import Storage
+
+if TYPE_CHECKING:
+    from soul.model.guards.preparation import Preparation
 
 
 class Breach(NamedTuple):
@@ -49,24 +52,20 @@ class Breaches:
         """List the commands in this call that some guard wants first, for each checkout."""
         awaited: dict[str, list[str]] = {}
         for guard in (guard for guard in self._guards.all() if guard.after):
-            from soul.model.guards.run_first import wanted_in  # noqa: PLC0415 - few have one
-
-            for run in self._use.runs:
-                if (wanted := wanted_in(guard, run)) and (place := self._use.place_of_run(run)):
-                    awaited.setdefault(str(place[1]), []).extend(wanted)
+            for top, commands in self._preparation(guard).awaited():
+                awaited.setdefault(str(top), []).extend(commands)
         return awaited
 
     def _commands(self, guard: Guard) -> Iterator[tuple[str, list[Path]]]:
         use = self._use
-        for at, run in enumerate(use.runs):
+        for run in use.runs:
             if not matching.is_stopped(guard, run, self._texts_given(run)):
                 continue
             roots = use.roots
-            with suppress(SoulError):
-                if (use.cwd != use.session_folder or run.folder) and (own := use.place_of_run(run)):
-                    # What must run first is a matter of that checkout alone.
-                    roots = [own[0], *(own[0].parents if guard.after else roots)]
-            if not (guard.after and self._is_prepared(guard, run, use.runs[:at])):
+            if (use.cwd != use.session_folder or run.folder) and (own := use.place_of_run(run)):
+                # What must run first is a matter of that checkout alone.
+                roots = [own[0], *(own[0].parents if guard.after else roots)]
+            if not (guard.after and self._preparation(guard).is_done_for(run)):
                 yield " ".join([run.program, *run.arguments]), roots
 
     def _texts_given(self, run: Run) -> Iterator[str]:
@@ -75,36 +74,17 @@ class Breaches:
         for name in run.values(*run.facts.text_file) if folder and not run.input else ():
             yield self._text_of(Path(folder or "", name))
 
-    def _is_prepared(self, guard: Guard, run: Run, earlier: Sequence[Run]) -> bool:
-        """Whether what must come first has run, in this call or before, since the last change."""
-        from soul.model.guards import run_first  # noqa: PLC0415 - few have such a guard
+    def _preparation(self, guard: Guard) -> "Preparation":
+        from soul.model.guards.preparation import Preparation  # noqa: PLC0415 - few guards need it
 
-        use = self._use
-        if (place := use.place_of_run(run)) is None:
-            return True
-        top, done, changed = place[1], set[str](), False
-        records = run_first.RunRecords(self._storage, top)
-        message = run_first.text_files([run])
-        for other in earlier:
-            if (wanted := run_first.wanted_in(guard, other)) and use.place_of_run(other) == place:
-                done.update(wanted)
-            elif not other.is_piped:  # as a copy of the command's output is
-                written = (real_path(Path(f.path)) for f in use.files_of([other]) if f.is_write)
-                files = (f for f in written if run_first.concerns(guard, f, top, self._home))
-                if records.unignored([file for file in files if file.name not in message]):
-                    done, changed = set(), True
-        if not (changed or records.has_changes(guard, run)):
-            return True
-        return run_first.is_satisfied(
-            guard, lambda one: one in done or (not changed and records.is_fresh(guard, one))
-        )
+        return Preparation(guard, self._use, self._storage)
 
     def _writes(self, guard: Guard) -> Iterator[tuple[str, list[Path]]]:
         for use in (use for use in self._use.files if use.is_write and guard.adding in use.new):
             file = Path(use.path)
             root, top = self._use.place_of(file)
             files = [file] if matching.stops_write(guard, file, top, self._home) else []
-            if not files and is_folder(file) and not file.is_symlink():
+            if not files and use.removes and is_folder(file) and not file.is_symlink():
                 root, top = self._use.place_of(file / "any")
                 files = matching.files_below(guard, file, top, self._home)
             if files and (not guard.adding or self._adds(guard, use)):

@@ -30,7 +30,7 @@ if TYPE_CHECKING:
 # A clearance holds for requests that agree in these, and in these variables.
 REQUEST_KEYS = ("tool_name", "toolName", "cwd", "workspace_roots")
 VARIABLES = ("HOME", "XDG_CONFIG_HOME", "CLAUDE_PROJECT_DIR")
-AWAITED = "awaited"  # in the data folder
+AWAITED, GIVEN = "awaited", "given"  # in the data folder
 SESSION_KEYS = ("session_id", "sessionId", "conversation_id")
 PATIENCE_SECONDS = 0.5  # with a mount that is away
 
@@ -64,6 +64,11 @@ def awaited_name(agent: str, request: Request) -> str:
     """Name a call by its session, and by its id or else its arguments."""
     call = request.get("tool_use_id") or request.get("tool_input") or request.get("toolArgs")
     return f"{session_name(agent, request)}-{checksum(call)}"
+
+
+def given_mark(agent: str, request: Request, context: object) -> str:
+    """How the path begins of a file that says that a context has had some scoped rule."""
+    return f"{own_folders()[1]}/{GIVEN}/{session_name(agent, request)}-{checksum(context)}-"
 
 
 def session_name(agent: str, request: Request) -> str:
@@ -113,8 +118,8 @@ def _is_cleared(agent: str, request: Request) -> bool:
         return False
     arguments = request[clearance["arguments"]]
     assert isinstance(arguments, dict)
-    given = map(arguments.get, clearance["keys"])
-    texts = [text for text in given if isinstance(text, str) and text]
+    values = map(arguments.get, clearance["keys"])
+    texts = [text for text in values if isinstance(text, str) and text]
     if clearance["kind"] == "command":
         if any(has_cue(text, clearance["cues"]) for text in texts):
             return False
@@ -129,7 +134,14 @@ def _is_cleared(agent: str, request: Request) -> bool:
         return False
     start = clearance["folders"][0]
     uses = [use.at(file) for use in uses for file in tool_requests.files_meant(use.path, start)]
-    if any(_may_be_guarded(use, clearance) or _may_have_rules(use, clearance) for use in uses):
+    given = (
+        given_mark(agent, request, request.get("agent_id") or "")
+        if clearance["knows_context"]
+        else ""
+    )
+    if any(
+        _may_be_guarded(use, clearance) or _may_have_rules(use, clearance, given) for use in uses
+    ):
         return False
     return not clearance["is_fenced"] or _is_within_fence(uses, clearance)
 
@@ -149,17 +161,22 @@ def _shell_uses(command: str, arguments: Request, clearance: "Stored") -> list[F
 
 def _may_be_guarded(use: FileUse, clearance: "Stored") -> bool:
     return use.is_write and any(
-        adding in use.new and (has_cue(use.path, cues) or os.path.isdir(use.path))
+        adding in use.new and (has_cue(use.path, cues) or (use.removes and os.path.isdir(use.path)))
         for cues, adding in clearance["writes"]
     )
 
 
-def _may_have_rules(use: FileUse, clearance: "Stored") -> bool:
+def _may_have_rules(use: FileUse, clearance: "Stored", given: str) -> bool:
+    """`given` is how the marks begin of the rules that this context has had, if that is known."""
     top, folder = clearance["top"], use.path
     while top and folder.startswith(os.path.join(top, "")):
         folder = os.path.dirname(folder)
         if seen := clearance["scopes"].get(folder):
-            if has_cue(use.path, seen["cues"]) or not is_current(seen["stamps"]):
+            names = (name for name, cues in seen["rules"] if has_cue(use.path[len(folder) :], cues))
+            if not (
+                all(given and os.path.exists(given + n) for n in names)
+                and is_current(seen["stamps"])
+            ):
                 return True
         elif any(os.path.exists(os.path.join(folder, name)) for name in clearance["rule_names"]):
             return True

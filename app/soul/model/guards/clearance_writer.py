@@ -36,13 +36,14 @@ class Scope(Struct):
     """What one folder's scoped rules are for."""
 
     stamps: dict[str, str]
-    cues: Cues = []
+    rules: list[tuple[str, Cues]] = []  # by name, those that the agent lacks
 
 
 class Scopes(Struct):
     top: str = ""  # of the checkout whose scoped rules count
     rule_names: tuple[str, ...] = ()  # a folder without any of these has no rules
     scopes: dict[str, Scope] = {}  # by folder
+    absent: tuple[str, ...] = ()  # files that would change `top`
 
 
 class Clearance(Scopes, kw_only=True):
@@ -54,6 +55,7 @@ class Clearance(Scopes, kw_only=True):
     folders: list[str]  # paths start at the first
     cues: Cues = []  # of every project's command guards
     writes: list[tuple[Cues, str]] = []  # of each file guard, with the text that must be added
+    knows_context: bool = False  # from the request alone, without the agent's log
     is_fenced: bool = False  # some project has a sandbox
     references: list[str] = []  # of every project
     must_exist: bool = False  # an agent may look in a reference for a missing file to edit
@@ -96,6 +98,7 @@ class ClearanceWriter:
             stamps=self._stamps,
             arguments=holder,
             folders=folders,
+            knows_context=type(hooks).context_of is Hooks.context_of,
         )
         clearance.writes = [(cues_of(sure_parts(g)), g.adding) for g in guards if g.write]
         match hooks.spec.file_tools.get(name):
@@ -141,6 +144,7 @@ def _store(clearance: Clearance, scopes: Scopes) -> None:
     """Store a clearance, with the folders of the one before it if none of them has changed."""
     path = Path(clearance_file(clearance.situation))
     clearance.top, clearance.rule_names = scopes.top, scopes.rule_names
+    clearance.stamps |= stamps_of([*scopes.absent])
     with suppress(OSError, ValueError, SoulError):
         last = from_json(Scopes, json.loads(path.read_bytes()))
         if last.top == scopes.top and all(is_current(seen.stamps) for seen in last.scopes.values()):

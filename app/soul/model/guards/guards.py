@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from msgspec import Struct
 from msgspec.structs import replace
 
+from soul.model.agents.formats.globs import split_at_commas
 from soul.model.base.messages import Message, Plural, SoulError
 from soul.model.base.text import wording
 from soul.model.guards.drafts import departs_from, drafts_for
@@ -125,6 +126,10 @@ class Guards:
             named_command(guard)
         lists = (guard.after, guard.if_changed, guard.unless)
         after, if_changed, unless = (tuple(filter(None, map(str.strip, texts))) for texts in lists)
+        after = tuple(choice.strip() for text in after for choice in text.split("||"))
+        if_changed = tuple(split_at_commas(",".join(if_changed)))
+        if guard.after and not after:
+            raise SoulError("Name the command that must run first.")
         for first in (one for text in after for one in named_commands(text)):
             if is_stopped(guard, first):
                 raise SoulError("“{command}” cannot wait for itself.", command=command)

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from fnmatch import fnmatchcase
 from functools import lru_cache
 from pathlib import Path, PurePath
+from posixpath import normpath
 
 from soul.model.agents.formats.globs import expand_braces, matches_glob
 from soul.model.base.messages import SoulError
@@ -25,7 +26,8 @@ STARTERS = (programs.INTERPRETER, programs.SHELL, programs.WRAPPER)
 def named_commands(text: str) -> tuple[Run, ...]:
     """Read the commands that the person has named. Raises if there are none."""
     try:
-        named = [Run([w for w in command.words if w != "*"]) for command in commands_in(text)]
+        runs = (Run([w for w in command.words if w != "*"]) for command in commands_in(text))
+        named = [run for run in runs if run.facts.role != programs.CHANGES_FOLDER]
     except UnreadableError:
         named = []
     if not (named and all(run.program for run in named)):
@@ -47,13 +49,13 @@ def is_run_of(named: Run, run: Run) -> bool:
         has_words = {*words} <= {*run.operands}
     else:
         has_words = run.operands[: len(words)] == words
-    return (
-        run.program.startswith(named.program)
-        and re.fullmatch(r"(?:[\d.]*\d)?", run.program[len(named.program) :]) is not None  # pip3
-        and has_words
-        and _has_options(run, named)
-        and not _is_harmless(run, named)
-    )
+    return has_words and _has_options(run, named) and _does_something(run, named)
+
+
+def stands_for(named: Run, run: Run) -> bool:
+    """Whether a run has all of a command's words somewhere, as `npm run test` has `npm test`'s."""
+    has_options = _has_options(run, named) or {*named.arguments} <= {*run.arguments}
+    return {*named.operands} <= {*run.operands} and has_options and _does_something(run, named)
 
 
 def is_stopped(guard: Guard, run: Run, texts: Iterable[str] = ()) -> bool:
@@ -78,7 +80,8 @@ def stops_command(guard: Guard, script: str) -> bool:
 
 
 def stops_write(guard: Guard, file: PurePath, top: PurePath, home: Path) -> bool:
-    is_excepted = is_among(file, guard.unless, top, home)
+    is_gits_own = ".git" in file.parts and ".git" not in guard.write  # such as index.lock
+    is_excepted = is_gits_own or is_among(file, guard.unless, top, home)
     return is_among(file, [guard.write], top, home) and not is_excepted
 
 
@@ -145,6 +148,12 @@ def glob_parts(glob: str) -> list[list[str]]:
     return [re.split(WILDCARD, f" {one} ") for one in expand_braces(_plain(glob)) or [""]]
 
 
+def _does_something(run: Run, named: Run) -> bool:
+    """Whether a run is of that program, as pip3 is of pip, and not a harmless one."""
+    name = rf"{re.escape(named.program)}(?:[\d.]*\d)?"
+    return bool(re.fullmatch(name, run.program)) and not _is_harmless(run, named)
+
+
 def _has_options(run: Run, named: Run) -> bool:
     return all(
         option in run.options and {*values} <= {*run.options[option]}
@@ -157,8 +166,8 @@ def _has_argument(run: Run, argument: str) -> bool:
     first = [run.first_word] if run.first_word else []
     wanted = Run([run.program, *first, *argument.removeprefix(f"{run.first_word} ").split()])
     words = wanted.operands[len(first) :] or ([] if wanted.options else [argument])
-    given = [*run.operands, *run.arguments]
-    has_words = all(any(fnmatchcase(one, word) for one in given) for word in words)
+    given = [*map(normpath, (*run.operands, *run.values(*run.options)))]
+    has_words = all(any(fnmatchcase(one, normpath(word)) for one in given) for word in words)
     return argument in run.arguments or (has_words and _has_options(run, wanted))
 
 
@@ -170,9 +179,12 @@ def _is_harmless(run: Run, named: Run) -> bool:
         return not named.is_idle
     if len(named.operands) != 1:
         return False
-    if len(run.operands) == 1:
-        return programs.LISTS_ALONE in run.facts.traits and not named.options
-    return run.operands[1] in run.facts.listing
+    facts, operands = run.facts, run.operands[1:]
+    if programs.LISTS_ALONE in facts.traits and len(operands) <= (
+        programs.AFTER_ONE in facts.traits
+    ):
+        return not named.options and {*run.options} <= {*facts.listing}
+    return any(word in facts.listing for word in operands[:1])
 
 
 def _is_named(pattern: str, file: PurePath, top: PurePath, home: Path) -> bool:

@@ -25,7 +25,7 @@ class Program:
         self.role = role  # one of the names below
         self.same = same or {}  # the usual spelling of an option, or of its first word
         self.idle = idle.split()  # options with which it changes nothing
-        self.listing = listing.split()  # second words with which it only lists
+        self.listing = listing.split()  # second words, or options, with which it only lists
         self.folder = folder.split()  # options that name the folder to work in
         self.text_file = text_file.split()  # options that name a file with its text
         self.output = output.split()  # options that name the file to write
@@ -52,12 +52,15 @@ RESTORES = "restores"  # those of its operands that are files
 ONE_DASH = "one-dash"  # -delete is one option, not six
 TARGETS = "targets"  # its operands are tasks, in any order
 REFSPECS = "refspecs"  # +main is forced, and HEAD:main goes to main
-LISTS_ALONE = "lists-alone"  # without operands
-AFTER_ONE = "after-one"  # a wrapper's command follows one operand of its own
+LISTS_ALONE = "lists-alone"  # without operands, or other options than those for listing
+AFTER_ONE = "after-one"  # one more operand comes first: a wrapper's own, or a key to show
 
 _DRY = {"-n": "--dry-run"}
 _LISTS = "list ls status view inspect"
-_SCRIPTS = {"i": "install", "t": "test", "run": ""}
+_HELP = {"-h": "--help", "-help": "--help"}
+_REFS = "-a -n -r -v --all --format --remotes --show-current --sort"
+_FILTERS = "-l --contains --list --merged --no-merged --points-at"
+_SCRIPTS = {"i": "install", "t": "test", "run": "", **_HELP}
 _PACKAGES = "env import init install link list ls patch remove rm update"
 _DOCKER = "-H -c -f -p --config --context --env-file --file --host --profile --project-name"
 _UV = "-p --extra --group --project --python --with"
@@ -77,7 +80,9 @@ PROGRAMS = {
     **dict.fromkeys(("cd", "pushd", "popd", "set-location"), Program(CHANGES_FOLDER)),
     **dict.fromkeys(("echo", "printf"), Program(PRINTS)),
     **dict.fromkeys(("git merge", "git rebase", "git reset"), Program()),
-    **dict.fromkeys(("git submodule", "git worktree"), Program(listing="list status")),
+    **dict.fromkeys(
+        ("git submodule", "git worktree"), Program(listing="list status", traits=LISTS_ALONE)
+    ),
     **dict.fromkeys(
         ("docker", "podman"),
         Program(values=_DOCKER, same={"-v": "--volumes"}, listing=f"{_LISTS} ps"),
@@ -94,7 +99,7 @@ PROGRAMS = {
     "bun": Program(RUNNER, same=_SCRIPTS, own=_PACKAGES, folder="--cwd"),
     "cargo": Program(values="-Z --color --config", folder="-C"),
     "command": Program(WRAPPER, idle="-v -V"),
-    "cp": Program(COPIES, values="-S -t", same=_COPY),
+    "cp": Program(COPIES, values="-S -t", same=_COPY, idle="-n --no-clobber"),
     "curl": Program(output="-o --output"),
     "doas": Program(WRAPPER, values="-u"),
     "env": Program(WRAPPER, values="-u --unset", folder="-C --chdir"),
@@ -102,18 +107,21 @@ PROGRAMS = {
     "find": Program(traits=ONE_DASH),
     "gh": Program(
         values="-R -b -t --body --repo --title",
+        same=_HELP,
         text_file="-F --body-file",
         listing=f"{_LISTS} checks diff",
     ),
     "git": Program(
         values="-c --git-dir --namespace --work-tree",
-        same={"-f": "--force", "-h": "--help"},
+        same={"-f": "--force", **_HELP},
         folder="-C",
     ),
     "git add": Program(same={"-A": "--all", **_DRY}),
     "git branch": Program(
+        values="--format --sort",
         same={"-D": "--delete --force", "-d": "--delete"},
-        idle="-l --contains --list --merged --no-merged",
+        idle=_FILTERS,
+        listing=_REFS,
         traits=LISTS_ALONE,
     ),
     "git checkout": Program(RESTORES, values="-B -b"),
@@ -123,33 +131,42 @@ PROGRAMS = {
         same={"-n": "--no-verify", "-a": "--all"},
         text_file="-F --file",
     ),
-    "git config": Program(idle="-l --get --get-all --get-regexp --list", listing="get list"),
+    "git config": Program(
+        idle="-l --get --get-all --get-regexp --list",
+        listing="get list --global --local",
+        traits=f"{LISTS_ALONE} {AFTER_ONE}",
+    ),
     "git mv": Program(MOVES, same=_DRY),
     "git push": Program(values="-o", same={"-d": "--delete", **_DRY}, traits=REFSPECS),
-    "git remote": Program(listing="get-url show", traits=LISTS_ALONE),
-    "git restore": Program(RESTORES, values="-s --source"),
+    "git remote": Program(listing="get-url show -v", traits=LISTS_ALONE),
+    "git restore": Program(
+        RESTORES, values="-s --source", same={"-S": "--staged", "-W": "--worktree"}
+    ),
     "git rm": Program(REMOVES, same=_DRY),
     "git stash": Program(values="-m", listing="list show"),
-    "git tag": Program(values="-m", idle="-l --contains --list --points-at", traits=LISTS_ALONE),
+    "git tag": Program(
+        values="-m --format --sort", idle=_FILTERS, listing=_REFS, traits=LISTS_ALONE
+    ),
     "go": Program(folder="-C", traits=ONE_DASH),
-    "helm": Program(values="-f -n --namespace", listing="list"),
+    "helm": Program(values="-f -n --namespace", same=_HELP, listing="list"),
     "install": Program(COPIES, values="-g -m -o -t", same=_COPY),
     "just": Program(same=_DRY, idle="-l --list"),
-    "kubectl": Program(values="-n --context --kubeconfig --namespace", listing="get-contexts view"),
+    "kubectl": Program(
+        values="-n --context --kubeconfig --namespace", same=_HELP, listing="get-contexts view"
+    ),
     "make": Program(values="-f --file", same=_DRY, folder="-C --directory", traits=TARGETS),
     "mise": Program(same={"r": "", "run": "", **_DRY}, folder="-C --cd"),
     "mv": Program(MOVES, values="-S -t", same=_COPY),
     "nice": Program(WRAPPER, values="-n"),
     "npm": Program(
         values="-w --workspace",
-        same={"i": "install", "t": "test", "-g": "--global"},
+        same={"i": "install", "t": "test", "-g": "--global", **_HELP},
         folder="-C --prefix",
     ),
     "perl": Program(EDITS, values="-e", attached="-I -M -i", same={"-E": "-e"}),
     "pnpm": Program(RUNNER, values="-F --filter", same=_SCRIPTS, own=_PACKAGES, folder="-C --dir"),
     "remove-item": Program(REMOVES, traits=ONE_DASH),
     "rm": Program(REMOVES, same={"--force": "-f", "--recursive": "-r", "-R": "-r"}),
-    "rsync": Program(COPIES, values="-e --exclude --include", same=_DRY),
     "sed": Program(
         EDITS,
         values="-e -f -l",
@@ -159,7 +176,7 @@ PROGRAMS = {
     "sort": Program(output="-o --output"),
     "sudo": Program(WRAPPER, values="-C -g -h -p -u --group --user", folder="-D --chdir"),
     "tee": Program(OVERWRITES, same={"-a": "--append"}),
-    "terraform": Program(listing="list show", traits=ONE_DASH),
+    "terraform": Program(same=_HELP, listing="list show", traits=ONE_DASH),
     "timeout": Program(WRAPPER, values="-k -s --kill-after --signal", traits=AFTER_ONE),
     "truncate": Program(APPENDS, values="-r -s --reference --size"),
     "uv": Program(values=_UV, folder="--directory"),

@@ -1,7 +1,7 @@
 """Whether the command that a guard wants first has run since the files last changed."""
 
 import json
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
 from zlib import crc32
@@ -9,7 +9,7 @@ from zlib import crc32
 from soul.model.base.messages import SoulError
 from soul.model.base.paths import relative_name
 from soul.model.guards.clearance import checksum
-from soul.model.guards.matching import is_among, is_run_of, named_commands
+from soul.model.guards.matching import is_among, named_commands, stands_for
 from soul.model.guards.runs import Run
 from soul.model.guards.store import Guard
 from soul.model.projects.git import ask_git, files_in
@@ -31,7 +31,7 @@ def choices_of(guard: Guard) -> list[list[Run]]:
 
 def wanted_in(guard: Guard, run: Run) -> list[str]:
     """Name those of a guard's first commands that this is a run of."""
-    return [key_of(one) for choice in choices_of(guard) for one in choice if is_run_of(one, run)]
+    return [key_of(one) for choice in choices_of(guard) for one in choice if stands_for(one, run)]
 
 
 def key_of(named: Run) -> str:
@@ -77,22 +77,33 @@ class RunRecords:
                 if self._clock() - old.stat().st_mtime > KEPT_SECONDS:
                     old.unlink()
 
-    def is_fresh(self, guard: Guard, command: str) -> bool:
+    def is_fresh(self, guard: Guard, command: str, apart_from: Collection[str]) -> bool:
+        """Whether the guard's files are as the command left them, but for those of some names."""
         try:
             head, then = json.loads(self._file(command).read_bytes())
+            noted_at = self._file(command).stat().st_mtime
         except (OSError, ValueError):
             return False
         if (differing := self._differing(head)) is None:
             return False
-        now = self._checksums({*differing, *then})
+        # A file can come to differ by the index alone, as after `git reset`.
+        touched = (name for name in differing if not _is_older(self._top / name, noted_at))
+        now = self._checksums(n for n in {*touched, *then} if Path(n).name not in apart_from)
         return not self._any_concerns(guard, (n for n in now if now[n] != then.get(n)))
 
-    def has_changes(self, guard: Guard, run: Run) -> bool:
-        """Whether the run may carry a change to the guard's files. A commit holds only new ones."""
+    def carries_changes(self, guard: Guard, run: Run, staging: Sequence[Path]) -> bool:
+        """Whether a run may carry a change to the guard's files. A commit has only what is staged.
+
+        `staging` are the files and folders that the same call stages.
+        """
         if not guard.if_changed:
             return True
-        names = self._differing("HEAD") if run.first_word == "commit" else None
-        return self._any_concerns(guard, files_in(self._top) if names is None else names)
+        differing = self._differing("HEAD") if run.first_word == "commit" else None
+        if differing is None:
+            return self._any_concerns(guard, files_in(self._top))
+        staged = self._diff("HEAD" if "--all" in run.options else "--cached") or []
+        named = (n for n in differing if any(map((self._top / n).is_relative_to, staging)))
+        return self._any_concerns(guard, (*staged, *named))
 
     def unignored(self, files: Sequence[Path]) -> list[Path]:
         names = "\0".join(relative_name(file, self._top) for file in files)
@@ -106,10 +117,14 @@ class RunRecords:
         """List the files that differ from a commit; without one, all. None if it is gone."""
         if not commit:
             return files_in(self._top)
-        options = ("-z", "--name-only", "--relative", "--no-renames", "--ignore-submodules")
-        changed = ask_git(self._top, "diff", *options, commit, "--")
+        changed = self._diff(commit)
         new = ask_git(self._top, "ls-files", "-z", "--others", "--exclude-standard") or ""
-        return None if changed is None else [*filter(None, (new + changed).split("\0"))]
+        return None if changed is None else [*changed, *filter(None, new.split("\0"))]
+
+    def _diff(self, against: str) -> list[str] | None:
+        options = ("-z", "--name-only", "--relative", "--no-renames", "--ignore-submodules")
+        names = ask_git(self._top, "diff", *options, against, "--")
+        return None if names is None else [*filter(None, names.split("\0"))]
 
     def _checksums(self, names: Iterable[str]) -> dict[str, str]:
         found, left = dict.fromkeys(sorted(names), ""), MOST_BYTES
@@ -125,3 +140,10 @@ class RunRecords:
 
     def _file(self, command: str) -> Path:
         return self._folder / checksum(str(self._top), command)
+
+
+def _is_older(file: Path, moment: float) -> bool:
+    with suppress(OSError):
+        status = file.lstat()
+        return max(status.st_mtime, status.st_ctime) < moment
+    return False

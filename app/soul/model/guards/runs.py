@@ -114,16 +114,21 @@ class _Shell:
     def expand(self, word: str) -> str:
         if "$" not in word:
             return word
+        word = word.replace("$(pwd)", "$PWD")
         return re.sub(VARIABLE, lambda name: self.variables.get(name[1] or name[2], name[0]), word)
 
     def follow(self, words: Sequence[str], run: Run) -> None:
         if not run.program:
             assignments = filter(None, (re.match(ASSIGNMENT, word) for word in words))
             self.variables |= {one[1]: one[2] for one in assignments if len(one[2]) < LONGEST_VALUE}
+        elif run.program == "for" and len(run.arguments) == 3:  # over one word, such as a glob
+            self.variables[run.arguments[0]] = run.arguments[2]
         elif run.program == "popd" or (run.program == "cd" and run.operands == ["-"]):
             self.folder = self._earlier.pop() if self._earlier else None
         elif run.facts.role == programs.CHANGES_FOLDER:
             self._earlier.append(self.folder)
+            # What was a path from here is one no longer.
+            self.variables = {k: v for k, v in self.variables.items() if k == "PWD" or v[:1] != "."}
             self.folder = _within(self.folder, next(iter(run.operands), "~"))
 
 
@@ -142,7 +147,7 @@ def _runs_in(script: str, folder: str | None, may_be_cut: bool, depth: int) -> I
         commands = commands_in(script) if depth < DEEPEST else []
     except UnreadableError as error:
         commands = error.commands if may_be_cut else []
-    shells: dict[tuple[int, ...], _Shell] = {(): _Shell(folder, {"HOME": "~"})}
+    shells: dict[tuple[int, ...], _Shell] = {(): _Shell(folder, {"HOME": "~", "PWD": "."})}
     printed: dict[Command | str | None, str] = {}  # by a command, or into a file
     for command in commands:
         shell = _shell_of(command.subshells, shells)
@@ -184,7 +189,8 @@ def _started_by(run: Run) -> Sequence[str]:
     role, rest, arguments = run.facts.role, run.rest, run.arguments
     own_options = arguments[: len(arguments) - len(rest)]
     if run.program == "find":
-        return next((arguments[at + 1 :] for at, w in enumerate(arguments) if w == "-exec"), ())
+        after = arguments[arguments.index("-exec") + 1 :] if "-exec" in arguments else []
+        return after[: next((at for at, word in enumerate(after) if word in (";", "+")), None)]
     if role == programs.WRAPPER and {*run.facts.idle}.isdisjoint(own_options):
         return rest[programs.AFTER_ONE in run.facts.traits :]
     if role == programs.RUNNER:

@@ -11,7 +11,8 @@ from soul.model.guards import programs
 from soul.model.guards.runs import Run, past_runs
 
 SUBSTITUTION = r"(?s)(?<![a-zA-Z\\])s([/|#,:@!])((?:\\.|(?!\1).)*+)\1((?:\\.|(?!\1).)*+)\1"
-INSERTION = r"(?s)(?:^|(?<=[\d/$]))\s*[aic](?:\\|\s)(.*)"
+INSERTION = r"(?s)^\s*(?:\d+|\$|/(?:\\.|[^/])*+/)?\s*[aic](?:\\|\s)(.*)"
+BRACES = r"(?s)([^{]*)\{([^{}]*,[^{}]*)\}(.*)"
 MOST_MATCHES = 1000  # of one wildcard
 
 
@@ -24,7 +25,7 @@ def files_used(runs: Iterable[Run], start: str, home: str) -> Iterator[FileUse]:
         folder = folder_of(run, start, home)
         for use in _uses(run, folder or start):
             name = _from_home(use.path, home)
-            is_known = (folder or os.path.isabs(name)) and not name.startswith("$")
+            is_known = (folder or os.path.isabs(name)) and not name.startswith(("$", "{}"))
             if is_known and not name.startswith("/dev/") and "\0" not in name:
                 use.path = os.path.normpath(os.path.join(folder or "", name))
                 yield use
@@ -65,7 +66,8 @@ def folder_of(run: Run, start: str, home: str) -> str | None:
 def _uses(run: Run, folder: str) -> Iterator[FileUse]:
     for how, name in run.redirections:
         yield FileUse(name) if how == "<" else _write(name, run, is_whole=how == ">")
-    operands, role = run.operands[bool(run.first_word) :], run.facts.role
+    operands = [name for word in run.operands[bool(run.first_word) :] for name in _spread(word)]
+    role = run.facts.role
     if role in (programs.PRINTS, programs.CHANGES_FOLDER):
         return
     yield from map(FileUse, operands)
@@ -82,12 +84,12 @@ def _writes(run: Run, operands: list[str], folder: str) -> Iterator[FileUse]:
             is_whole = run.facts.role == programs.OVERWRITES and "--append" not in options
             yield from (_write(name, run, is_whole=is_whole) for name in operands)
         case programs.REMOVES if not is_index_only:
-            yield from (FileUse(name, "", None) for name in operands)
+            yield from (FileUse(name, "", None, removes=True) for name in operands)
         case programs.RESTORES if not is_index_only:
-            files = (name for name in operands if os.path.isfile(os.path.join(folder, name)))
+            files = (name for name in operands if os.path.exists(os.path.join(folder, name)))
             yield from (FileUse(name, "", None) for name in files)
         case programs.COPIES | programs.MOVES:
-            yield from (FileUse(name, "", None) for name in _moved(run, operands, folder))
+            yield from _moved(run, operands, folder)
         case programs.EDITS if "-i" in options:
             has_script = "-e" in options or "-f" in options
             new, old = _changes("\n".join(run.values("-e") if has_script else operands[:1]))
@@ -99,7 +101,7 @@ def _write(name: str, run: Run, *, is_whole: bool) -> FileUse:
     return FileUse(name, run.text if is_passed_on else "", None if is_whole else "")
 
 
-def _moved(run: Run, operands: list[str], folder: str) -> list[str]:
+def _moved(run: Run, operands: list[str], folder: str) -> list[FileUse]:
     """List the files that a copy or a move makes, and those that a move takes away."""
     *sources, target = [*operands, *run.values("-t")] or [""]
     is_folder = len(sources) > 1 or "-t" in run.options or target.endswith("/")
@@ -107,7 +109,13 @@ def _moved(run: Run, operands: list[str], folder: str) -> list[str]:
         made = [os.path.join(target, os.path.basename(name.rstrip("/"))) for name in sources]
     else:
         made = [target] * len(sources)
-    return made + sources if run.facts.role == programs.MOVES else made
+    gone = sources if run.facts.role == programs.MOVES else []
+    return [FileUse(name, "", None, removes=name in gone) for name in (*made, *gone)]
+
+
+def _spread(word: str) -> list[str]:
+    braces = re.fullmatch(BRACES, word) if "{" in word else None
+    return [braces[1] + one + braces[3] for one in braces[2].split(",")] if braces else [word]
 
 
 def _changes(script: str) -> tuple[str, str]:

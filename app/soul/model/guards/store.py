@@ -66,7 +66,7 @@ class Guard(Record, frozen=True, omit_defaults=True):
         if self.after and self.write:
             raise SoulError("Only a command can wait for another command.")
         if self.if_changed and not self.after:
-            raise SoulError("Name the command that must run first when those files change.")
+            raise SoulError("Name the command that must run first.")
         if self.adding and self.command:
             raise SoulError("Name the files that the text must not be added to.")
 

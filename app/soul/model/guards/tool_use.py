@@ -8,6 +8,7 @@ from pathlib import Path
 
 from soul.model.agents.hooks import Hooks, Payload, text_of
 from soul.model.base import tool_requests
+from soul.model.base.messages import SoulError
 from soul.model.base.paths import is_folder, real_path
 from soul.model.base.tool_requests import FileUse
 from soul.model.guards import shell_files
@@ -80,8 +81,9 @@ class ToolUse:
         return self._places[file.parent]
 
     def place_of_run(self, run: Run) -> tuple[Path, Path] | None:
-        folder = self.folder_of(run)
-        return self.place_of(folder / run.program) if folder else None
+        with suppress(SoulError, ValueError):  # a name that the disk cannot have
+            return self.place_of(folder / run.program) if (folder := self.folder_of(run)) else None
+        return None
 
     def ask_sandbox(self) -> Verdict | None:
         hooks, call = self.hooks, self._call

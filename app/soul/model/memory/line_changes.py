@@ -61,10 +61,9 @@ class Lines:
     def move_to_scoped(
         self, lines: Selection, origin: Destination, target: ProjectFile, globs: Sequence[str]
     ) -> Message:
-        """Move lines into a new rule file for these globs, and leave a pointer to it."""
+        """Move a section into a new rule file for these globs, and leave a pointer to it."""
         file = self._memory.file_of(target)
-        if not globs:
-            raise SoulError("Name the files that these lines are for.")
+        scoped_files.require_movable(lines.markdown, self._memory.file_of(origin), file)
 
         def begin(text: str) -> str:
             if text.strip():

@@ -6,8 +6,11 @@ from collections.abc import Sequence
 from itertools import count
 from pathlib import Path
 
+from soul.model.base.messages import SoulError
 from soul.model.base.paths import exists
 from soul.model.memory.destinations import ProjectFile
+from soul.model.memory.imports import imported_files
+from soul.model.memory.sharing import sharing_of
 
 FOLDER = ".claude/rules"  # which more agents read by themselves than any other
 LONGEST_NAME = 40
@@ -18,6 +21,21 @@ def new_scoped_file(root: Path, title: str) -> ProjectFile:
     stem = "-".join(re.findall(r"[^\W_]+", title.lower()))[:LONGEST_NAME].strip("-") or "rules"
     names = (f"{FOLDER}/{stem}{f'-{number}' * (number > 1)}.md" for number in count(1))
     return next(ProjectFile(root, name) for name in names if not exists(root / name))
+
+
+def require_movable(section: str, source: Path, file: Path) -> None:
+    """Raise if the move would give the section to other people, or cost it an import."""
+    if imported := imported_files(source, section):
+        raise SoulError(
+            "The section imports {name}, which only works where it is.", name=imported[0].name
+        )
+    was_kept, is_kept = (sharing_of(path) == "ignored" for path in (source, file))
+    if is_kept and not was_kept:
+        raise SoulError("Git ignores {path}, so your team would lose the section.", path=file)
+    if (was_kept or ".local" in source.suffixes) and not is_kept:
+        raise SoulError(
+            "{name} is only for you, and a scoped file would be shared.", name=source.name
+        )
 
 
 def front_matter_for(globs: Sequence[str]) -> str:

@@ -40,14 +40,14 @@ class Upkeep:
         history: History,
         inbox: Inbox,
         guards: GuardFile,
-        on_project_changed: Callable[[Path], None],
+        on_looked: Callable[[list[Path]], None],
     ) -> None:
         self.scanner = history.scanner
         self._remasking = Remasking(storage, memory.journal, history, inbox)
         self.transfer = Transfer(storage.database, memory, history, inbox, self._remasking)
         self.folder_move = FolderMove(storage, memory.places, guards)
         self.joining = Joining(storage, memory)
-        self.lookout = Lookout(storage, memory, inbox, on_project_changed)
+        self.lookout = Lookout(storage, memory, inbox, on_looked)
         self._conflict_copies = ConflictCopies(storage, memory.places, memory.journal, guards)
         self._storage = storage
         self._database = storage.database

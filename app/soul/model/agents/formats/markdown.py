@@ -136,3 +136,14 @@ def with_paragraph(text: str, paragraph: str) -> str:
         return f"{text}{paragraph}\n"
     gap = "" if text.endswith("\n\n") else "\n" if text.endswith("\n") else "\n\n"
     return f"{text}{gap}{paragraph}\n"
+
+
+def globs_named(text: str, key: str) -> set[str]:
+    """Read a rule file's globs. Agents take them as written, where YAML would not."""
+    front = re.match(FRONT_MATTER, text)
+    if not (value := front and re.search(rf"(?m)^{key}:(.*(?:\n[ \t-].*)*)", front[1])):
+        return set()
+    if (globs := front_matter_words(f"---\n{value[0]}\n---\n", key)) is None:
+        rows = (re.sub(r"^\s*- |^\s*\[|\]\s*$", "", row) for row in value[1].split("\n"))
+        globs = {*split_at_commas(",".join(rows))}
+    return {re.sub(r"\s+#.*", "", glob).strip("'\"") for glob in globs} - {""}

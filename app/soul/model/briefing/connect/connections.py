@@ -1,5 +1,6 @@
 """Connects agents, keeps them connected, and says how far each one is."""
 
+from collections.abc import Iterable
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -142,21 +143,27 @@ class Connections:
             self._refresh_copies()
         elif folder_governed_by(changed.as_posix()) is not None:
             with suppress(SoulError, OSError):  # the next look at the project does it
-                self.follow_project(self._places.projects.around(changed.parent).path, changed)
+                self.follow_projects([self._places.projects.around(changed.parent).path], changed)
         if changed in (self.guards.path, self._storage.settings.path):
             self._follow_needs()
 
-    def follow_project(self, root: Path, *changed: Path) -> None:
-        """Install the hooks that a project's scoped rules need, or take them out again."""
-        folders = self._memory.instruction_files.scoped_folders(root, *changed)
-        composer, agents = Composer(self._storage, self._places), []
-        for agent in registry.AGENT_IDS if folders else ():
-            scoped = ScopedRules(registry.instructions_of(agent, self._storage), composer, root)
-            if any(rule.missing for folder in folders for rule in scoped.in_folder(folder)):
-                agents.append(agent)
-        has_rules = folders or any(is_folder(root / name) for name in RULE_FOLDERS)
-        if self._scoped.note(root, agents if has_rules else None):
+    def follow_projects(self, roots: Iterable[Path], *changed: Path) -> None:
+        """Install the hooks that these projects' scoped rules need, or take them out again."""
+        if self._scoped.update({str(root): self._lacking_in(root, changed) for root in roots}):
             self._follow_needs()
+
+    def _lacking_in(self, root: Path, changed: Iterable[Path]) -> list[str] | None:
+        """List the agents that would miss a scoped rule. None if the project has no rule files."""
+        folders = self._memory.instruction_files.scoped_folders(root, *changed)
+        if not folders:
+            return [] if any(is_folder(root / name) for name in RULE_FOLDERS) else None
+
+        def lacks_one(agent: str) -> bool:
+            instructions = registry.instructions_of(agent, self._storage)
+            scoped = ScopedRules(instructions, Composer(self._storage, self._places), root)
+            return any(rule.missing for folder in folders for rule in scoped.in_folder(folder))
+
+        return list(filter(lacks_one, registry.AGENT_IDS))
 
     def _needs(self, agent: str) -> HookNeeds:
         guards, has_rules = self.guards.all(), self._scoped.has_rules_for(agent)

@@ -8,7 +8,13 @@ import msgspec
 
 from soul.model.agents.hooks import Hooks, Payload
 from soul.model.base.paths import make_private_folder, modified_at
-from soul.model.guards.clearance import AWAITED, awaited_name, checksum, session_name
+from soul.model.guards.clearance import (
+    AWAITED,
+    GIVEN,
+    awaited_name,
+    given_mark,
+    session_name,
+)
 from soul.model.storage.last_good import store_copy
 from soul.model.storage.storage import Storage
 
@@ -28,18 +34,18 @@ class SessionFiles:
         self._hooks = hooks
         self._payload = dict(payload)
         self._session = session_name(called_as, self._payload)
-        self._given = storage.locations.data / "given"
+        self._given = storage.locations.data / GIVEN
         self._awaited = storage.locations.data / AWAITED
         self._clock = storage.clock
 
-    def has_given(self, texts: Iterable[str]) -> list[bool]:
-        """For each text, whether this context has had it."""
-        return [mark.exists() for mark in self._marks(texts)]
+    def has_given(self, names: Iterable[str]) -> list[bool]:
+        """For each scoped rule, whether this context has had it."""
+        return [mark.exists() for mark in self._marks(names)]
 
-    def give(self, texts: Iterable[str]) -> list[bool]:
-        """For each text, whether it is this call's to give. Calls may run side by side."""
+    def give(self, names: Iterable[str]) -> list[bool]:
+        """For each, whether it is this call's to give. Calls may run side by side."""
         self._tidy(self._given, GIVEN_SECONDS)
-        return list(map(_create, self._marks(texts)))
+        return list(map(_create, self._marks(names)))
 
     def note_compaction(self) -> None:
         for mark in self._given.glob(f"{self._session}-*"):
@@ -60,9 +66,9 @@ class SessionFiles:
     def _call_file(self) -> Path:
         return self._awaited / awaited_name(self._called_as, self._payload)
 
-    def _marks(self, texts: Iterable[str]) -> list[Path]:
-        context = self._hooks.context_of(self._payload)
-        return [self._given / f"{self._session}-{checksum(context, text)}" for text in texts]
+    def _marks(self, names: Iterable[str]) -> list[Path]:
+        start = given_mark(self._called_as, self._payload, self._hooks.context_of(self._payload))
+        return [self._given / (Path(start).name + name) for name in names]
 
     def _tidy(self, folder: Path, seconds: float) -> None:
         for file in make_private_folder(folder).iterdir():

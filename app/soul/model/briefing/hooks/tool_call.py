@@ -89,7 +89,9 @@ class BeforeTool:
         from soul.model.briefing.scoped.rules import ScopedRules  # noqa: PLC0415 - not for a refusal
 
         use, hooks = self._use, self._hooks
-        scoped = ScopedRules(hooks.instructions, self._composer, real_path(use.session_folder))
+        scoped = ScopedRules(
+            hooks.instructions, self._composer, real_path(use.session_folder), asks_git=True
+        )
         rules = scoped.lacking_for(Path(file.path) for file in use.files)
         self._scopes = scoped.seen
         if not rules or hooks.audience(self._payload) == "stranger":

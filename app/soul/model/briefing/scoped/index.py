@@ -1,7 +1,7 @@
 """Which agents each project has scoped rules for. Those agents need more of Soul's hooks."""
 
 import json
-from collections.abc import Collection
+from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 
@@ -26,15 +26,15 @@ class ScopedIndex:
     def has_rules_for(self, agent: str) -> bool:
         return any(agent in agents for agents in self.read().values())
 
-    def note(self, root: Path, agents: Collection[str] | None) -> bool:
-        """Store a project's agents, or None if it has no rule file. Says whether that is news."""
-        entry = None if agents is None else sorted(agents)
-        if self.read().get(str(root)) == entry:
+    def update(self, entries: Mapping[str, list[str] | None]) -> bool:
+        """Store projects' agents, or None for one without rule files. Says whether that is news."""
+
+        def merged() -> dict[str, list[str]]:
+            listed = {**self.read(), **entries}.items()
+            return {at: its for at, its in listed if its is not None and is_folder(Path(at))}
+
+        if merged() == self.read():
             return False
         with self._files.lock("scoped"):
-            listed = self.read() | {str(root): entry}
-            kept = {
-                at: its for at, its in listed.items() if its is not None and is_folder(Path(at))
-            }
-            store_copy(self._path, json.dumps(kept))
+            store_copy(self._path, json.dumps(merged()))
         return True

@@ -8,19 +8,19 @@ from itertools import accumulate
 from pathlib import Path
 from typing import NamedTuple
 
-from soul.model.agents.formats.markdown import FRONT_MATTER, front_matter_words
+from soul.model.agents.formats.markdown import FRONT_MATTER, front_matter_words, globs_named
 from soul.model.agents.instructions import Instructions, SeenFile
 from soul.model.agents.spec import RULE_FOLDERS, Cap
-from soul.model.base.git_tracking import is_ignored
 from soul.model.base.hidden_text import remove_hidden
-from soul.model.base.paths import is_same_file, relative_name
+from soul.model.base.paths import exists, is_same_file, real_path, relative_name
 from soul.model.base.text import one_line
 from soul.model.briefing.prefix.chunks import KnownText, without_silent_comments
 from soul.model.briefing.prefix.composer import MAIN_FILES, Composer, own_texts
 from soul.model.briefing.prefix.sections import Prefix, PrefixSection
-from soul.model.guards.clearance import stamps_of
+from soul.model.guards.clearance import checksum, stamps_of
 from soul.model.guards.clearance_writer import Scope, Scopes, cues_of
 from soul.model.guards.matching import glob_parts, is_among
+from soul.model.projects.git import ask_git
 from soul.model.projects.roots import is_third_party
 
 SECTION = "scoped_rules"
@@ -39,7 +39,7 @@ class ScopedRule(NamedTuple):
     @property
     def name(self) -> str:
         """What it goes by in a session. A rule that has changed is another."""
-        return f"{self.path}\n{self.missing}"
+        return checksum(str(real_path(self.path)), self.missing)
 
     def is_for(self, file: Path) -> bool:
         def matches(globs: Iterable[str]) -> bool:
@@ -51,9 +51,20 @@ class ScopedRule(NamedTuple):
 
 
 class ScopedRules:
-    """The scoped rules of a session that has started in `folder`."""
+    """The scoped rules of a session that has started in `folder`.
 
-    def __init__(self, instructions: Instructions, composer: Composer, folder: Path) -> None:
+    With `asks_git`, the folders to look in are not yet known to be the project's own.
+    """
+
+    def __init__(
+        self,
+        instructions: Instructions,
+        composer: Composer,
+        folder: Path,
+        *,
+        asks_git: bool = False,
+    ) -> None:
+        self._asks_git = asks_git
         self._instructions = instructions
         self._composer = composer
         self._folder = folder
@@ -61,6 +72,8 @@ class ScopedRules:
         self.top = self._given[0] if self._given else None
         self.cap = instructions.spec.cap or USUAL_CAP
         self.seen = Scopes(str(self.top or ""), (*MAIN_FILES, *RULE_FOLDERS), {})
+        if self.top and not exists(self.top / ".git"):
+            self.seen.absent = tuple(str(at / ".git") for at in self.top.parents)
         self._found: dict[Path, list[ScopedRule]] = {}
 
     def lacking_for(self, files: Iterable[Path]) -> list[ScopedRule]:
@@ -76,16 +89,11 @@ class ScopedRules:
 
     def in_folder(self, folder: Path) -> list[ScopedRule]:
         if folder not in self._found:
-            scope = Scope(stamps_of([str(folder / name) for name in self.seen.rule_names]))
-            is_there = any(map(os.path.exists, scope.stamps)) or self._instructions.has_drafts
-            rules = self._with_missing([*self._read(folder, scope)]) if is_there else []
-            globs = (glob for rule in rules if rule.missing for glob in rule.globs or "*")
-            scope.cues = cues_of(parts for glob in globs for parts in glob_parts(glob))
-            scope.stamps |= stamps_of(
-                [*map(str, self._instructions.settings_read)] if rules else []
+            entries = [str(folder / name) for name in self.seen.rule_names]
+            is_there = any(map(os.path.exists, entries)) or self._instructions.has_drafts
+            self._found[folder] = (
+                self._look_in(folder, Scope(stamps_of(entries))) if is_there else []
             )
-            self.seen.scopes |= {str(folder): scope} if is_there else {}
-            self._found[folder] = rules
         return self._found[folder]
 
     def fitting(self, rules: Sequence[ScopedRule], beside: str) -> Sequence[ScopedRule]:
@@ -105,26 +113,43 @@ class ScopedRules:
         head = one_line(remove_hidden(f"From {name}, for {', '.join(globs)}:"))
         return PrefixSection(SECTION, f"{head}\n{rule.missing}", rule.path)
 
-    def _read(self, folder: Path, scope: Scope) -> Iterator[ScopedRule]:
+    def _look_in(self, folder: Path, scope: Scope) -> list[ScopedRule]:
+        """Find a folder's rules, and note for the quick path what the answer rests on."""
         top = self.top or folder
-        if is_third_party(f"{relative_name(folder, top)}/") or (
-            folder != top and is_ignored(folder, top, [top / ".git/info/exclude"])
-        ):
-            return
+        way = [at for at in (folder, *folder.parents) if at.is_relative_to(top)]
+        scope.stamps |= stamps_of([str(at / ".gitignore") for at in way])
+        is_foreign = is_third_party(f"{relative_name(folder, top)}/") or any(
+            exists(at / ".git") for at in way[:-1]
+        )
+        rules = [] if is_foreign else self._with_missing([*self._read(folder, scope)])
+        if self._asks_git and folder != top and any(rule.missing for rule in rules):
+            names = "\0".join(relative_name(rule.path, top) for rule in rules)
+            ignored = ask_git(top, "check-ignore", "-z", "--stdin", questions=names) or ""
+            rules = [
+                rule for rule in rules if relative_name(rule.path, top) not in ignored.split("\0")
+            ]
+        for rule in (rule for rule in rules if rule.missing):
+            parts = (parts for glob in rule.globs or ["*"] for parts in glob_parts(glob))
+            scope.rules.append((rule.name, cues_of(parts)))
+        scope.stamps |= stamps_of([*map(str, self._instructions.settings_read)])
+        self.seen.scopes[str(folder)] = scope
+        return rules
+
+    def _read(self, folder: Path, scope: Scope) -> Iterator[ScopedRule]:
         for source in () if folder in self._given else self._composer.main_sources(folder):
             scope.stamps |= stamps_of([str(source.path)])
             yield ScopedRule(source.path, folder, frozenset(), source.text)
         for name, key in RULE_FOLDERS.items():
+            scope.stamps |= stamps_of([at for at, _, _ in os.walk(folder / name)])
             paths = self._instructions.markdown_under(folder / name, (".md", ".mdc"))
             scope.stamps |= stamps_of([str(at) for path in paths for at in (path, path.parent)])
-            for file in self._instructions.load_all(paths):
-                if globs := front_matter_words(file.text, key):
-                    body = (
-                        file.text[len(front[0]) :]
-                        if (front := re.match(FRONT_MATTER, file.text))
-                        else ""
+            for file in self._instructions.load_all(p for p in paths if ".local" not in p.suffixes):
+                if globs := globs_named(file.text, key):
+                    is_always = front_matter_words(file.text, "alwaysApply") == {"true"}
+                    body = re.sub(FRONT_MATTER, "", file.text, count=1)
+                    yield ScopedRule(
+                        file.path, folder, frozenset({"**"} if is_always else globs), body
                     )
-                    yield ScopedRule(file.path, folder, frozenset(globs), body)
 
     def _with_missing(self, rules: list[ScopedRule]) -> list[ScopedRule]:
         """Work out what the agent lacks. What two files say for the same files is given once."""

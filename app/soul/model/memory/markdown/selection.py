@@ -34,7 +34,7 @@ class Selection:
             is_parent = self._first in lead.lines
             marker = is_parent and LIST_MARKER.match(self._outline.lines[lead.lines.start])
             lines += [marker[0] + lead.text] if marker else [lead.text, ""]
-        return dedent("\n".join([*lines, *self._own])).strip("\n")
+        return dedent("\n".join([*lines, *self._titled])).strip("\n")
 
     @property
     def heading(self) -> str | None:
@@ -78,11 +78,10 @@ class Selection:
         return "\n".join(lines)
 
     def replaced_in(self, text: str, line: str) -> str:
-        """Put one item in the place of the lines, under their heading if they start with one."""
+        """Put one item in the place of a section's body."""
         lines, rows = text.split("\n"), self.rows_in(text)
-        titles = [h.lines for h in Outline("\n".join(self._own)).headings if not h.lines.start]
-        kept = [*self._own[: titles[0].stop], ""] if titles else []
-        lines[rows.start : rows.stop] = [*kept, f"- {line}"]
+        title = Outline("\n".join(self._own)).headings[0].lines
+        lines[rows.start + title.stop : rows.stop] = ["", f"- {line}"]
         return "\n".join(lines)
 
     def added_to(self, text: str, heading: str | None) -> str:
@@ -114,6 +113,16 @@ class Selection:
         # All of them if one matters, since the inner ones hang on the outer.
         matters = narrowing_lead_ins(self._outline, self._first)
         return self._outline.lead_ins(self._first) if matters else []
+
+    @property
+    def _titled(self) -> list[str]:
+        """The lines. If they begin with a heading, it takes in those above that may limit it."""
+        own, over = self._own, self._outline.heading_over(self._first)
+        if over and over.lines.start == self._first:
+            titles = [h.title for h in narrowing_headings(self._outline, over) if h is not over]
+            at = self._first - self.lines.start
+            own[at] = own[at].replace(over.title, ": ".join([*titles, over.title]), 1)
+        return own
 
     @property
     def _own(self) -> list[str]:
