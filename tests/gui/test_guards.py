@@ -231,6 +231,7 @@ def test_the_form_makes_a_guard_on_added_text_that_is_off_here(qtbot, soul, wind
     (guard,) = soul.guard_file.all()
     assert (guard.effect, guard.command, guard.unless) == ("tell", "", ("{a,b}.py", "cli"))
     assert soul.guards.excepted_roots(guard) == [project]
+    note_on(qtbot, edit, "Except in shop")
 
 
 def test_a_projects_line_against_a_guard_offers_the_exception(

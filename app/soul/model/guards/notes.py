@@ -26,6 +26,7 @@ class Annotation(Struct, frozen=True):
     broken: int = 0
     stopped: int = 0
     habit: Habit | None = None  # in place of `broken`, if a command should run first
+    excepted: tuple[str, ...] = ()  # the names of the projects in which its guards are off
     opposes: tuple[Guard, ...] = ()  # guards for everywhere that hold in this line's project
 
     @property
@@ -43,7 +44,9 @@ class Annotation(Struct, frozen=True):
         if all(guard.effect == "tell" for guard in self.guards):
             stopped = Plural("Told {count} time", "Told {count} times", self.stopped)
         habit = [self.habit.message] if self.habit and self.habit.occasions else []
-        return [*habit, *([broken] if self.broken else []), *([stopped] if self.stopped else [])]
+        counts = [*habit, *([broken] if self.broken else []), *([stopped] if self.stopped else [])]
+        spared = Message("Except in {projects}", projects=", ".join(self.excepted))
+        return [*counts, spared] if self.excepted else counts
 
 
 class Annotations(Struct, frozen=True):
@@ -99,6 +102,7 @@ class Annotator:
         return replace(
             note,
             broken=guards.breaches([g for g in checks if not g.after], root, since=note.line),
+            excepted=tuple({r.name: r for g in note.guards for r in guards.excepted_roots(g)}),
             stopped=sum(map(guards.stops.count, note.guards)),
             habit=next((guards.habit(guard, root) for guard in checks if guard.after), None),
         )
