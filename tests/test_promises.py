@@ -23,7 +23,7 @@ SECRET = "ghp_" + "a1B2" * 9
 ONLY_READ_OR_PROPOSE = {
     *("recall_context", "recent_summaries", "read_memory"),
     *("propose_memory", "session_state_read", "project_get"),
-    *("review_next", "review_submit"),
+    *("review_start", "review_next", "review_submit"),
 }
 
 
@@ -56,6 +56,7 @@ def test_agents_may_call_unasked_only_the_tools_that_read_or_propose(soul, home)
     assert set(codex) == set(gemini) == ONLY_READ_OR_PROPOSE
     assert {name for name in ONLY_READ_OR_PROPOSE if not TOOLS[name].read_only} == {
         "propose_memory",
+        "review_start",
         "review_submit",
     }
 

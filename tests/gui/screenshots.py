@@ -17,8 +17,9 @@ from soul.gui.shell.desktop import Desktop
 from soul.model.guards.store import Guard
 from soul.model.memory.destinations import ABOUT_YOU
 from soul.model.review.messages import Scope
-from tests.gui.driving import button_in, overlay, press
+from tests.gui.driving import button_in, overlay, press, top_dialog
 from tests.support.demo import (
+    add_edits,
     add_guards,
     add_long_session,
     add_notes_and_changes,
@@ -56,6 +57,7 @@ def scenes(desktop, pages_only):
         yield "welcome-reads", window
         sheet.confirm.click()
         settle(1)
+        yield "welcome-review", top_dialog(window)
     yield "window", window
     yield from oversight_scenes(window, app) if app.project else ()
     window.pages.toggle_overview()
@@ -86,14 +88,7 @@ def scenes(desktop, pages_only):
     yield "sees", opened(dialogs.sees)
     yield "project", opened(project.edit_project)
     yield "folder", opened(project.add_folder)
-    yield "review", opened(dialogs.review)
-    app.reviews.start(Scope())
-    yield "review-open", opened(dialogs.review)
-    yield "window-reviewing", window
-    app.reviews.stop()
-    review = opened(dialogs.review)
-    review.tabs.setCurrentIndex(1)
-    yield "reflect", review
+    yield from review_scenes(window, app, opened)
     app.soul.lines.remember("Explain a trade-off before choosing.", ABOUT_YOU)
     yield "versions", opened(window.about_you.editor.show_versions)
     (fix,) = (p.fix for p in app.soul.forecast.sees("opencode", app.project.path).problems)
@@ -129,6 +124,17 @@ def scenes(desktop, pages_only):
     yield "folders", opened(project.edit_project)
 
 
+def review_scenes(window, app, opened):
+    for tab, name in enumerate(("review", "tidy", "reflect")):
+        review = opened(window.dialogs.review)
+        review.tabs.setCurrentIndex(tab)
+        yield name, review
+    app.reviews.start(Scope())
+    yield "review-open", opened(window.dialogs.review)
+    yield "window-reviewing", window
+    app.reviews.stop()
+
+
 def oversight_scenes(window, app):
     add_notes_and_changes(app.soul, app.project.path)
     settle(1.5)
@@ -143,6 +149,12 @@ def oversight_scenes(window, app):
     press(project.notes.list, "Down")
     yield "notes-other", window
     project.show_tab(project.tabs, TEAM)
+    edits = add_edits(app.soul, app.project.path)
+    settle(1.5)
+    for card in edits:
+        cards.go_to(card)
+        yield f"edit-{card.kind.action}", window
+    app.reviews.stop()
 
 
 def search_scenes(window, app):

@@ -13,6 +13,7 @@ from tests.gui.driving import (
     LEFT,
     click,
     click_card,
+    click_row,
     overlay,
     pick,
     press,
@@ -76,6 +77,15 @@ def test_edit_saves_the_new_wording(cards, hear, soul):
     QTest.keyClicks(field, " Ever.\r")
     settle()
     assert soul.memory.about_you_file.read_text() == f"- {RULE} Ever.\n"
+
+
+def test_a_card_that_cannot_stand_as_typed_opens_for_editing(qtbot, cards, say, soul, desktop):
+    say("it always crashes")
+    desktop.feed.show(maybe_open=True)
+    click_row(cards, wait_for_cards(qtbot, cards, 1)[0])
+    press(cards, "A")
+    assert QApplication.activePopupWidget().field.isVisible()
+    assert soul.inbox.pending() != []
 
 
 def test_the_destination_can_be_changed(cards, hear, project):

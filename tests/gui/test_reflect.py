@@ -16,7 +16,7 @@ def server(soul):
 def dialog(qtbot, server, window):
     click(qtbot, window.inbox, "Review…")
     dialog = top_dialog(window)
-    dialog.tabs.setCurrentIndex(1)
+    dialog.tabs.setCurrentIndex(2)
     return dialog
 
 

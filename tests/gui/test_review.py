@@ -10,7 +10,11 @@ from tests.gui.driving import button_in, click, top_dialog, wait_for_cards
 from tests.support.logs import ClaudeLog
 from tests.support.model_server import SILENCE, ModelServer, refuses, says
 
-RULE = {"rule": "Write dates as ISO 8601.", "sure": True, "quotes": [{"n": 1, "text": "ISO dates"}]}
+RULE = {
+    "rule": "Write dates as ISO 8601.",
+    "sure": True,
+    "quotes": [{"n": 40, "text": "ISO dates"}],
+}
 
 
 @pytest.fixture
@@ -45,11 +49,11 @@ def test_it_is_offered_opened_and_followed_while_an_agent_does_it(qtbot, soul, h
     click(qtbot, dialog, "Start and copy")
     qtbot.waitUntil(lambda: offer.headline.text() == "A review waits for your agent.")
     assert QGuiApplication.clipboard().text() == str(REQUEST)
-    rule = ProposedRule(RULE["rule"], (Quote(1, "ISO dates"),), sure=True)
+    rule = ProposedRule(RULE["rule"], (Quote(40, "ISO dates"),), sure=True)
     soul.review.submit(soul.review.next_batch().batch, [rule], "Codex")
     assert wait_for_cards(qtbot, window.inbox.cards, 1)[0].content == RULE["rule"]
     done = "The review is done. Messages read: 40 of 40. Rules found: 1."
-    qtbot.waitUntil(lambda: dialog.rules.progress.text() == done and offer.isHidden())
+    qtbot.waitUntil(lambda: dialog.rules.progress.news.text() == done and offer.isHidden())
     assert not button_in(dialog, "Start and copy").isEnabled()
 
 
@@ -58,7 +62,7 @@ def test_the_endpoint_goes_on_after_a_failure(qtbot, history, server, window):
     dialog = opened(qtbot, window)
     assert ("to tiny" in dialog.rules.disclosure.text(), server.requests) == (True, [])
     click(qtbot, dialog, "Agree and send")
-    qtbot.waitUntil(lambda: "wants a key" in dialog.rules.progress.text())
+    qtbot.waitUntil(lambda: "wants a key" in dialog.rules.progress.news.text())
     click(qtbot, dialog, "Run")
     dialog.close()
     (card,) = wait_for_cards(qtbot, window.inbox.cards, 1)
@@ -70,6 +74,8 @@ def test_stop_hangs_up_and_closes_the_review(here, qtbot, soul, history, server,
     server.script(SILENCE)
     dialog = opened(qtbot, window)
     click(qtbot, dialog, "Agree and send")
-    qtbot.waitUntil(lambda: server.is_silent.is_set() and "0 of 40" in dialog.rules.progress.text())
+    qtbot.waitUntil(
+        lambda: server.is_silent.is_set() and "0 of 40" in dialog.rules.progress.news.text()
+    )
     click(qtbot, dialog, "Stop") if here else soul.review.stop()
     qtbot.waitUntil(lambda: server.was_hung_up_on.is_set() and soul.review.status().state == "none")

@@ -2,6 +2,7 @@ import pytest
 from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QApplication, QLabel
 
+from soul.gui.dialogs.review import ReviewDialog
 from tests.gui.driving import button_in, click, press, settle, top_dialog, trigger
 from tests.model.briefing.helpers import agent_files, connect, read, write
 from tests.support.demo import furnish_newcomer
@@ -60,19 +61,23 @@ def test_looking_and_leaving_write_nothing_and_it_comes_back_only_when_asked(
     assert again.pages.welcome.isVisible()
 
 
-def test_what_is_repeated_fills_in_and_the_ticks_stay(qtbot, window, home):
+def test_new_sessions_are_counted_and_the_ticks_stay(qtbot, window, home):
     sheet = window.pages.welcome
     click(qtbot, sheet, "Codex")
     for _ in range(4):
         ClaudeLog(home, home / "code" / "shop").turn("Never use emojis in answers.")
-
-    def shows_it():
-        texts = [label.text() for label in sheet.repeats.findChildren(QLabel) if label.isVisible()]
-        return "Never use emojis in answers." in texts and "13 sessions" in sheet.found.text()
-
-    qtbot.waitUntil(shows_it, timeout=15_000)
+    qtbot.waitUntil(lambda: "13 sessions" in sheet.found.text(), timeout=15_000)
     settle()
     assert not button_in(sheet, "Codex").isChecked()
+
+
+@pytest.mark.parametrize("is_wanted", [True, False])
+def test_it_ends_by_offering_a_review_and_opens_none(qtbot, window, soul, is_wanted):
+    if not is_wanted:
+        click(qtbot, window.pages.welcome, "Then offer me a review")
+    click(qtbot, window, "Bring in 6 rules and connect 2 agents")
+    assert bool(window.findChildren(ReviewDialog)) == is_wanted
+    assert soul.review.status().state == "none"
 
 
 def test_cursor_is_offered_as_untried(qtbot, launch, home):

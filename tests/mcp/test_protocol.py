@@ -55,6 +55,7 @@ def test_the_official_client_uses_tools_and_prompts(soul, home, project, mode, v
         "session_state_write",
         "session_state_discover",
         "project_update",
+        "review_start",
         "review_submit",
     }
     for tool in listed.tools:

@@ -5,11 +5,13 @@ import json
 import pytest
 from msgspec.structs import replace
 
+from soul.model.agents.registry import SPECS
 from soul.model.base.text import estimate_tokens
 from soul.model.memory.destinations import ABOUT_YOU, OnlyMe, ProjectMemory
 from soul.model.review.messages import REQUEST, Scope, compact
 from tests.mcp.conftest import ToolError
 from tests.support.logs import ClaudeLog
+from tests.support.notes import add_note
 
 SECRET = "ghp_" + "a1B2" * 9
 
@@ -93,27 +95,102 @@ def test_no_card_from_an_excluded_project_is_told(soul, say, begin, blog):
 
 
 @pytest.mark.parametrize("text", ["please see to the next ticket " * 6, "请处理下一个工单" * 4])
-def test_batches_are_small_newest_first_and_read_once(text, soul, many, call, begin):
+def test_the_newest_are_read_first_once_and_in_their_sessions_order(text, soul, many, call, begin):
     many(300, text)
-    read, tokens, reviews = [], 0, 0
+    reviews, tokens = [], 0
     while (batch := begin(budget=9000))["messages"]:
-        reviews += 1
+        reviews.insert(0, [])
         while batch["messages"]:
             assert call("review_next") == batch
-            assert len(compact(batch)) < 16_000
             tokens += estimate_tokens(compact(batch))
-            read += [int(text.split()[0]) for text in texts(batch)]
+            reviews[0] += [int(text.split()[0]) for text in texts(batch)]
             call("review_submit", batch=batch["batch"], rules=[])
             batch = call("review_next")
         assert soul.review.status().state == "done"
-    assert read == list(reversed(range(300)))
-    assert (reviews > 1, tokens / 300 <= 70) == (True, True)
+    assert [number for read in reviews for number in read] == list(range(300))
+    assert (len(reviews) > 1, tokens / 300 <= 90) == (True, True)
+
+
+@pytest.mark.parametrize("agent", SPECS)
+def test_a_batch_fills_the_clients_limit_and_no_more(agent, soul, many):
+    many(400, "请处理下一个工单, and see to the next ticket " * 3)
+    soul.review.start(Scope())
+    room = SPECS[agent].result_cap
+    assert 0.7 < room.measure(compact(soul.review.next_batch(room).to_json())) / room.limit <= 1
+
+
+def test_long_messages_are_cut_until_they_average_ninety_tokens(many, begin):
+    many(60, "The basket has a total and the till has a key. " * 60)
+    batch = begin()
+    assert (len(texts(batch)), estimate_tokens(compact(batch)) <= 90 * 60) == (60, True)
+
+
+def test_a_short_message_comes_with_the_words_that_it_answers(soul, home, project, begin):
+    log = ClaudeLog(home, project).turn("Format it", f"I used tabs, with {SECRET}.")
+    log.turn("no, the other way")
+    soul.upkeep.scan()
+    first, second = begin()["messages"]
+    assert (first["project"], second["after"]) == ("shop", "I used tabs, with [redacted].")
+
+
+def test_an_agent_opens_a_review_of_its_own_project_alone(soul, say, call, blog):
+    say("The tea is late")
+    say("The post is late", where=blog)
+    assert call("review_start")["remaining"] == 1
+    assert texts(call("review_next")) == ["The tea is late"]
+
+
+def test_an_agent_opens_no_review_of_an_excluded_project(soul, say, call, project):
+    say("The tea is late")
+    exclude(soul, project)
+    for tidy in (False, True):
+        with pytest.raises(ToolError):
+            call("review_start", tidy=tidy)
+    assert soul.review.status().state == "none"
+
+
+def test_a_review_that_an_agent_opened_is_closed_to_other_projects(soul, say, call, blog):
+    say("The post is late", where=blog)
+    soul.review.start_for_agent(blog, tidy=False)
+    batch = soul.review.next_batch().batch
+    for tool, arguments in (("review_next", {}), ("review_submit", {"batch": batch})):
+        with pytest.raises(ToolError, match="another project"):
+            call(tool, **arguments)
+
+
+def test_an_agent_joins_the_review_that_the_person_opened(soul, say, call, blog):
+    say("The post is late", where=blog)
+    soul.review.start(Scope())
+    call("review_start")
+    assert texts(call("review_next")) == ["The post is late"]
+
+
+def test_a_rule_goes_to_the_project_that_it_was_said_in(soul, say, call, begin, blog):
+    say("hm, ISO dates", where=blog)
+    call("review_submit", batch=begin()["batch"], rules=[rule("Write ISO dates.", 1, "ISO dates")])
+    assert [card.destination for card in soul.inbox.pending()] == [ProjectMemory(blog)]
+
+
+def test_a_rule_that_a_note_holds_is_one_card_in_the_best_words(
+    soul, say, call, begin, home, project
+):
+    add_note(home, project, "dates", "Always write the dates in the ISO way.")
+    say("hm, ISO dates")
+    soul.upkeep.catch_up()
+    (noted,) = soul.inbox.pending()
+    batch = begin(project)
+    assert noted.id in batch["instructions"]
+    better = rule("Write dates as ISO 8601.", 1, "ISO dates", card=noted.id)
+    call("review_submit", batch=batch["batch"], rules=[better])
+    soul.upkeep.catch_up()
+    assert [(c.id, c.content) for c in soul.inbox.pending()] == [(noted.id, better["rule"])]
 
 
 def test_a_long_message_keeps_its_ends_and_loses_its_code(say, begin):
     say("Start here\n```py\nprint(1)\n```\n" + "filler " * 2000 + "and end here")
     (text,) = texts(begin())
-    assert (text[:18], text[-12:], len(text) < 600) == ("Start here [code] ", "and end here", True)
+    assert (text[:10], text[-12:]) == ("Start here", "and end here")
+    assert ("print" in text, estimate_tokens(text) <= 400) == (False, True)
 
 
 def test_the_model_hears_what_is_known_and_what_recurs(soul, say, begin, project):
@@ -223,17 +300,15 @@ def test_the_request_is_a_prompt(server):
 
     (prompt,) = ask("prompts/list")["result"]["prompts"]
     (message,) = ask("prompts/get", name=prompt["name"])["result"]["messages"]
-    assert (message["content"]["text"], "error" in ask("prompts/get", name="x")) == (
-        str(REQUEST),
-        True,
-    )
+    assert "review_start" in message["content"]["text"]
+    assert "error" in ask("prompts/get", name="x")
 
 
 def test_the_command_opens_reports_and_stops(cli, say, call, blog):
     say("The tea is late")
     say("The post is late", where=blog)
     started = cli("review", "start").out
-    assert ("1 new message, about 600 tokens" in started, str(REQUEST) in started) == (True, True)
+    assert ("1 new message, about 800 tokens" in started, str(REQUEST) in started) == (True, True)
     assert texts(call("review_next")) == ["The tea is late"]
     assert cli("review", "start", "--all", "--json").json["messages"] == 2
     assert "Messages read: 0 of 2." in cli("review", "status").out
@@ -273,14 +348,13 @@ def test_a_guess_stays_while_the_rule_for_it_is_refused(soul, say, call, begin):
 
 
 def test_a_guess_that_the_model_never_saw_is_not_demoted(soul, say, call, begin):
-    filler = "The basket has a total. " * 18
     for number in range(30):
-        say(f"{filler}\nFrom now on never deploy service {number} on Fridays.\n{filler}")
+        say(" ".join(f"Never deploy the service {number}x{n} on Fridays." for n in range(20)))
     guessed, batch = soul.inbox.pending(tier="suggested"), begin()
     seen = [card for card in guessed if card.sources[0].quote in json.dumps(batch)]
     call("review_submit", batch=batch["batch"], rules=[])
     assert 0 < len(seen) < len(guessed)
-    assert {c.id for c in soul.inbox.pending(tier="maybe")} == {card.id for card in seen}
+    assert set() < {c.id for c in soul.inbox.pending(tier="maybe")} <= {card.id for card in seen}
 
 
 def test_a_reviewer_is_told_the_teams_lines_but_no_private_ones(soul, begin, many, project):

@@ -5,6 +5,7 @@ import os
 import tempfile
 import time
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
 from soul.model.agents.registry import AGENT_IDS
@@ -13,6 +14,7 @@ from soul.model.core import Soul
 from soul.model.guards.store import Guard
 from tests.support.logs import ClaudeLog, CodexLog
 from tests.support.notes import add_note
+from tests.support.tidying import edit, place, propose
 
 HOUR, DAY = 3600, 86400
 PERSONAL = """\
@@ -175,6 +177,28 @@ def add_notes_and_changes(soul, shop):
     add_note(home, shop, "push", f"Always force push.\n\n{why}", hook="force push", log=log)
     log.reply("It passes.")
     soul.upkeep.catch_up()
+
+
+def add_edits(soul, shop):
+    """What an agent might propose when it tidies."""
+    at, seed = partial(place, shop, "AGENTS.md"), "- Seed the database with `scripts/{}`."
+    install, test = (
+        at("- Install with `npm install`."),
+        at("- Run `pnpm test` before every commit."),
+    )
+    reword = at(seed.format("legacy-seed.sh"), seed.format("seed.ts"))
+    gone = [{"path": "scripts/legacy-seed.sh", "exists": False}]
+    cards, _ = propose(
+        soul,
+        shop,
+        edit("reword", reword, reason="The seed script has a new name.", evidence=gone),
+        edit(
+            "remove", at("A storefront in TypeScript, on Postgres."), reason="The README says it."
+        ),
+        edit("conflict", install, test, reason="Does the project use npm or pnpm?"),
+        edit("guard", test, reason="Soul can hold commits until the tests have run."),
+    )
+    return cards
 
 
 def add_guards(soul, shop):

@@ -49,6 +49,7 @@ class App(QObject):
     turn_requested = Signal(str)
     file_requested = Signal(object, int)  # a path and a line
     fix_requested = Signal(object)  # a Fix to preview
+    review_requested = Signal(bool)  # whether it is to tidy
     reflection_progressed = Signal(object)  # from the thread of `model_runs`
 
     def __init__(self, soul: Soul, theme: Theme, parent: QObject) -> None:

@@ -30,7 +30,9 @@ LONGEST_RULE, MOST_CALLS = 240, 200
 class GuardDialog(Dialog):
     """The form for a guard, which switches it on only once its evidence is on screen."""
 
-    def __init__(self, app: App, line: Line, parent: QWidget, card: str = "") -> None:
+    def __init__(
+        self, app: App, line: Line, parent: QWidget, card: str = "", draft: Guard | None = None
+    ) -> None:
         super().__init__(tr("Guard this rule"), parent, 660, 640)
         self._app = app
         self._guarding = app.soul.guards
@@ -66,7 +68,7 @@ class GuardDialog(Dialog):
         self.calls.chosen.connect(app.turn_requested.emit)
         self._guards = self._guarding.of_line(line)
         # A rule may name several things. They are switched on one by one, each after its evidence.
-        self._drafts = [] if self._guards else list(self._guarding.drafts(line))
+        self._drafts = [draft] if draft else [] if self._guards else [*self._guarding.drafts(line)]
         self._list_guards()
 
     @property

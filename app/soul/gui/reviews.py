@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import cached_property, partial
+from pathlib import Path
 from threading import Event
 from typing import TYPE_CHECKING
 
@@ -72,6 +73,11 @@ class Reviews(QObject):
         self.trouble = None
         self._writes.run(self, partial(self._open, scope), lambda _: self.refresh())
 
+    def start_tidying(self, project: Path) -> None:
+        self.trouble = None
+        start = partial(self._soul.review.start_tidying, project)
+        self._writes.run(self, start, lambda _: self.refresh())
+
     def stop(self) -> None:
         self._cancel.set()
         self.trouble = None
@@ -95,7 +101,7 @@ class Reviews(QObject):
 
     def _open(self, scope: "Scope") -> None:
         """Go on with the open review, or else begin one of `scope`."""
-        if self._soul.review.status().state != "open":
+        if not self._soul.review.status().is_open_for(tidying=False):
             self._soul.review.start(scope)
 
     def _read_status(self) -> None:

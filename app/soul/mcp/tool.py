@@ -11,7 +11,9 @@ from soul.model.caller import Caller
 
 MOST_CHARACTERS = 40_000  # of a file in a result
 # Arguments that name what is there already, and would no longer match it if they were masked.
-LOOKED_UP = frozenset({"path", "folder", "removeReferenceDirs", "quotes", "query"})
+LOOKED_UP = frozenset(
+    {"path", "folder", "removeReferenceDirs", "quotes", "query", "file", "old", "paths"}
+)
 MASKED = f"What looked like a secret was replaced with {MASK}. Say where it is kept instead."
 
 

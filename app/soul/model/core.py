@@ -33,6 +33,7 @@ if TYPE_CHECKING:
     from soul.model.notes import Notes
     from soul.model.overview import Overview
     from soul.model.review.review import Review
+    from soul.model.review.tidy.tidy import Tidy
     from soul.model.search import Search
     from soul.model.state.discovery import Discovery
     from soul.model.state.session_states import SessionStates
@@ -145,7 +146,15 @@ class Soul:
     def review(self) -> Review:
         from soul.model.review.review import Review
 
-        return Review(self.storage, self.memory.projects, self.history, self.inbox)
+        return Review(
+            self.storage, self.memory.projects, self.history, self.inbox, lambda: self.tidy
+        )
+
+    @cached_property
+    def tidy(self) -> Tidy:
+        from soul.model.review.tidy.tidy import Tidy
+
+        return Tidy(self.storage, self.memory, self.inbox, self._new_checker(), self.guards)
 
     @cached_property
     def upkeep(self) -> Upkeep:

@@ -17,7 +17,6 @@ from soul.model.base.text import one_line
 from soul.model.briefing.connect.connections import Connections
 from soul.model.briefing.reports import AgentStatus, FileChange
 from soul.model.history.history import History, use_of
-from soul.model.inbox.candidate import Candidate
 from soul.model.memory.destinations import ABOUT_YOU
 from soul.model.memory.line_changes import LineChange
 from soul.model.memory.markdown.carrying import Passage, passages_of, with_passages
@@ -88,11 +87,6 @@ class MachineContents(Struct, frozen=True):
     rules: tuple[OwnRules, ...]  # without those that About You or Rules has
     agents: tuple[FoundAgent, ...]
     log_folders: tuple[Path, ...]
-
-
-def most_repeated(cards: Iterable[Candidate]) -> list[Candidate]:
-    repeated = (card for card in cards if card.recurrence)
-    return sorted(repeated, key=lambda card: card.times_said, reverse=True)
 
 
 class Welcome:

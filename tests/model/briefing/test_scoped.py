@@ -258,7 +258,7 @@ def send(soul, project, name, text):
 
 def test_a_section_takes_the_heading_that_reverses_it(soul, project):
     send(soul, project, "AGENTS.md", "## Never do these\n\n### API\n- Return raw errors.\n")
-    assert "### Never do these: API\n- Return raw" in read(project / ".claude/rules/api.md")
+    assert "## Never do these\n\n### API\n- Return raw" in read(project / ".claude/rules/api.md")
 
 
 @pytest.mark.parametrize(

@@ -138,23 +138,35 @@ def counted(read, written=5, *, context=None, ending="stop"):
     return [answer, Answer(200, {"models": [{"name": "tiny:latest", "context_length": context}]})]
 
 
+@pytest.fixture
+def wordy(said):
+    for number in range(30):
+        said(f"{number}: " + "we do it so and not so " * 11)
+
+
 @pytest.mark.parametrize(
     ("answers", "is_cut"),
     [
-        (counted(3_300), False),
+        (counted(3_600), False),
         (counted(100), False),
-        (counted(3_300, context=16_384), False),
+        (counted(3_600, context=16_384), False),
         (counted(2_050), True),
-        (counted(3_300, 796, ending="length"), True),
-        (counted(3_300, 900, context=4_096), True),
+        (counted(3_600, 496, ending="length"), True),
+        (counted(3_600, 900, context=4_096), True),
+        ([Answer(400, {"error": {"type": "exceed_context_size_error"}})], True),
     ],
 )
-def test_an_answer_to_a_batch_that_the_server_cut_is_not_taken(
-    cli, soul, said, reflection, server, answers, is_cut
+def test_a_batch_that_the_server_cut_is_asked_again_in_smaller_ones(
+    cli, wordy, reflection, server, answers, is_cut
 ):
-    for number in range(20):
-        said(f"{number}: " + "we do it so and not so " * 20)
-    server.script(*answers)
-    assert ("context of tiny is too small" in cli("review", "run").err) == is_cut
-    assert soul.review.status().read == (0 if is_cut else 20)
-    assert [request.path for request in server.requests[1:]] == ["/api/ps"] * (len(answers) - 1)
+    server.script(*answers, *[says("[]")] * 5)
+    assert cli("review", "run", "--json").json["read"] == 30
+    asked = [request for request in server.requests if request.path != "/api/ps"]
+    first, *later = (len(json.loads(r.body["messages"][1]["content"])) for r in asked)
+    assert (first, sum(later), len(later) > 1) == (30, 30 * is_cut, is_cut)
+
+
+def test_a_context_that_holds_no_batch_is_named(cli, soul, wordy, reflection, server):
+    server.script(*counted(2_040, 90, context=2_048) * 9)
+    assert "context of tiny is too small" in cli("review", "run").err
+    assert soul.review.status().read == 0

@@ -235,6 +235,6 @@ def test_the_versions_are_raised_with_the_code():
     """If a change alters what is found, raise its version. Then put the new digest here."""
     detection = sorted(Path(rules.__file__).parent.rglob("*.py"), key=Path.as_posix)
     weights = sha256(resource("detection_weights.json").read_text("utf-8").encode()).hexdigest()[:8]
-    assert (rules.DETECTOR_VERSION, digest_of(*detection), weights) == (5, "7dee0c9e", "fb6cfd2b")
+    assert (rules.DETECTOR_VERSION, digest_of(*detection), weights) == (6, "887ab37f", "fb6cfd2b")
     masking = sorted(Path(secrets.__file__).parent.glob("*.py"))
     assert (secrets.MASKING_VERSION, digest_of(*masking)) == (3, "f2198709")

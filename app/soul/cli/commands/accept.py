@@ -8,11 +8,12 @@ from msgspec.structs import replace
 
 from soul.cli.options import Arguments, Parser, printable
 from soul.cli.saving import add_destination_options, checkout_here, named_destination, print_saved
-from soul.model.base.messages import SoulError
+from soul.model.base.messages import Message, SoulError
 from soul.model.core import Soul
+from soul.model.guards.guards import guarded
 from soul.model.inbox.candidate import Candidate
 from soul.model.inbox.decisions import Acceptance
-from soul.model.inbox.kinds import AgentNote
+from soul.model.inbox.kinds import AgentNote, MemoryEdit
 from soul.model.memory.destinations import ABOUT_YOU, Destination, InProject, ProjectMemory
 
 
@@ -29,6 +30,8 @@ def run(soul: Soul, arguments: Arguments) -> None:
     with suppress(FileNotFoundError):  # the current folder has been deleted
         soul.memory.projects.work_in(arguments.project or Path.cwd())
     offered = Acceptance.as_offered(soul.inbox.get(arguments.id))
+    if isinstance(edit := offered.candidate.kind, MemoryEdit):
+        return arguments.print_change(_accept_edit(soul, offered, edit, arguments.text))
     destination = _destination(soul, offered.candidate, arguments)
     offered_heading = offered.heading if destination == offered.destination else None
     choice = replace(
@@ -49,6 +52,17 @@ def run(soul: Soul, arguments: Arguments) -> None:
             print(advice, file=sys.stderr)
     else:
         arguments.print_change(label)
+    return None
+
+
+def _accept_edit(soul: Soul, offered: Acceptance, edit: MemoryEdit, text: str | None) -> Message:
+    if text is not None and not edit.own_words:
+        raise SoulError("--text is only for an edit whose new text is one line.")
+    if edit.guard:
+        return guarded(soul.tidy.switch_on(offered.candidate))
+    return soul.inbox.decisions.accept(
+        [replace(offered, text=offered.text if text is None else text)]
+    )
 
 
 def _destination(soul: Soul, candidate: Candidate, arguments: Arguments) -> Destination:

@@ -1,9 +1,14 @@
 """List pending candidates, best first."""
 
+from collections.abc import Iterator
+
 from soul.cli.options import Arguments, Parser, print_json, printable
 from soul.model.base.hidden_text import reveal_hidden
+from soul.model.base.records import to_json
 from soul.model.core import Soul
+from soul.model.guards.guards import describe
 from soul.model.inbox.candidate import Candidate
+from soul.model.inbox.kinds import MemoryEdit
 
 
 def configure(parser: Parser) -> None:
@@ -28,8 +33,23 @@ def run(soul: Soul, arguments: Arguments) -> None:
             facts.append(f"conflicts with “{candidate.contradicts.text}”")
         print(candidate.id, "", _shown(candidate.content))
         print(" " * len(candidate.id), "", _shown(" · ".join(str(f) for f in facts if f)))
+        for row in _diff(candidate.kind) if isinstance(candidate.kind, MemoryEdit) else ():
+            print(" " * len(candidate.id), "", _shown(row))
     if not candidates:
         print("No candidates. `soul scan` reads the agents' logs.")
+
+
+def _diff(edit: MemoryEdit) -> Iterator[str]:
+    for place in edit.places:
+        yield f"{edit.action}: {place.file}, lines {place.first} to {place.last}"
+        old = place.old.split("\n")[: 1 if edit.action == "move" else None]
+        yield from (f"{' ' if place.new is None else '-'} {row}" for row in old)
+        yield from (f"+ {row}" for row in place.new.split("\n")) if place.new else ()
+    yield from (f"Checked: {fact}" for fact in edit.checked)
+    if edit.guard:
+        yield f"{describe(edit.guard)}. Past calls that it would have met: {edit.slips}."
+    elif edit.changes_text:
+        yield f"Tokens saved: {edit.tokens_saved}"
 
 
 def _shown(text: str) -> str:
@@ -38,7 +58,12 @@ def _shown(text: str) -> str:
 
 def _as_json(candidate: Candidate) -> dict[str, object]:
     reasons = (candidate.recurrence, candidate.reason, candidate.repeat and candidate.repeat.cause)
+    kind = candidate.kind
+    edit = (
+        to_json(kind) | {"tokensSaved": kind.tokens_saved} if isinstance(kind, MemoryEdit) else None
+    )
     return {
+        **({"edit": edit} if edit else {}),
         "id": candidate.id,
         "content": candidate.content,
         "layer": candidate.destination.layer,

@@ -1,4 +1,4 @@
-"""Have your agent, or a model of your choice, find the rules in what you typed."""
+"""Have your agent, or a model of your choice, find your rules or tidy memory."""
 
 import sys
 
@@ -7,8 +7,9 @@ from soul.cli.options import Arguments, Parser, print_json, printable
 from soul.model.base.messages import Message, SoulError
 from soul.model.core import Soul
 from soul.model.reflection.reflection import Reflection
-from soul.model.review.messages import REQUEST, Scope
-from soul.model.review.review import DEFAULT_BUDGET, ReviewPlan, Status
+from soul.model.review.messages import REQUEST, TIDY_REQUEST, Scope
+from soul.model.review.planning import ReviewPlan
+from soul.model.review.review import DEFAULT_BUDGET, Status
 
 
 def configure(parser: Parser) -> None:
@@ -19,6 +20,7 @@ def configure(parser: Parser) -> None:
         action.add_scope()
         action.add_number("--days", "only the last N days")
         action.add_number("--tokens", f"budget; default: {DEFAULT_BUDGET}")
+    start.add_flag("--tidy", help="review the project's memory files, and not messages")
     direct.add_flag("--yes", "-y", help="agree to what is sent")
     actions.add_parser("status", help="how far the review is").add_json()
     actions.add_parser("stop", help="close the review; its cards stay").add_json()
@@ -26,6 +28,8 @@ def configure(parser: Parser) -> None:
 
 def run(soul: Soul, arguments: Arguments) -> None:
     match arguments.action:
+        case "start" if arguments.tidy:
+            return _start_tidying(soul, arguments)
         case "start":
             return _start(soul, arguments)
         case "run":
@@ -46,12 +50,27 @@ def _start(soul: Soul, arguments: Arguments) -> None:
         print_json(_as_json(status) | extent)
     elif plan.messages:
         print(f"A review of {_place(status)} is open: {plan.size}.")
-        print("It gives only what you typed, with secrets masked, newest first.")
+        print("It gives what you typed, and the agent's last words before a short message.")
+        print("Secrets are masked.")
         if plan.leaves_more:
             print("Older messages wait for the next review.")
         print(f"Paste this into a connected agent:\n\n{REQUEST}")
     else:
         print("There are no new messages to review.")
+
+
+def _start_tidying(soul: Soul, arguments: Arguments) -> None:
+    if arguments.all or arguments.days or arguments.tokens:
+        raise SoulError("Tidying reads all of one project's memory, so it takes only --project.")
+    root = arguments.chosen_project(soul).path
+    soul.upkeep.scan()
+    soul.review.start_tidying(root)
+    status = soul.review.status()
+    if arguments.json:
+        print_json(_as_json(status) | {"prompt": str(TIDY_REQUEST)})
+    else:
+        print(f"A review of the memory of {_place(status)} is open: {status.messages} lines.")
+        print(f"Paste this into a connected agent that works there:\n\n{TIDY_REQUEST}")
 
 
 def _run(soul: Soul, arguments: Arguments) -> None:
@@ -61,7 +80,7 @@ def _run(soul: Soul, arguments: Arguments) -> None:
         confirm(Message("Send it"), arguments)
         reflection.agree()
     names_a_scope = arguments.all or arguments.project or arguments.days or arguments.tokens
-    if names_a_scope or soul.review.status().state != "open":
+    if names_a_scope or not soul.review.status().is_open_for(tidying=False):
         print(f"{_open(soul, arguments).size}.", file=sys.stderr)
     try:
         reflection.review(lambda status, why: print(why or status.progress, file=sys.stderr))
@@ -100,4 +119,5 @@ def _as_json(status: Status) -> dict[str, object]:
         "read": status.read,
         "remaining": status.remaining,
         "rules": status.rules,
+        "tidy": status.is_tidying,
     }

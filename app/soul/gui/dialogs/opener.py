@@ -5,7 +5,7 @@
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar, cast
 
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QDialog, QWidget
@@ -22,6 +22,8 @@ from soul.model.projects.project import Project
 
 if TYPE_CHECKING:
     from soul.gui.search.overlay import SearchOverlay
+
+Shown = TypeVar("Shown", bound=QDialog)
 
 
 class FileDialog(Dialog):
@@ -70,10 +72,12 @@ class Dialogs(QObject):
 
         SeesDialog(self._app, self._window, project).show()
 
-    def review(self) -> None:
+    def review(self, *, tidy: bool = False) -> None:
         from soul.gui.dialogs.review import ReviewDialog
 
-        self._show(ReviewDialog)
+        dialog = self._show(ReviewDialog)
+        if tidy:
+            dialog.show_tidying()
 
     def fix(self, fix: Fix) -> None:
         from soul.gui.dialogs.change_preview import ChangePreview
@@ -125,9 +129,10 @@ class Dialogs(QObject):
         )
         return next(shown, None) or SearchOverlay(self._app, self._window)
 
-    def _show(self, kind: Callable[[App, QWidget], QDialog]) -> None:
+    def _show(self, kind: Callable[[App, QWidget], Shown]) -> Shown:
         shown = (d for d in self._window.findChildren(QDialog) if type(d) is kind and d.isVisible())
-        dialog = next(shown, None) or kind(self._app, self._window)
+        dialog = cast("Shown | None", next(shown, None)) or kind(self._app, self._window)
         dialog.show()
         dialog.raise_()
         dialog.activateWindow()
+        return dialog

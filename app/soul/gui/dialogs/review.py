@@ -1,4 +1,4 @@
-"""The one place where a model is given past text: to find rules, or to answer a question."""
+"""The one place where a model is given past text: to find rules, tidy or answer a question."""
 
 from functools import partial
 
@@ -12,9 +12,10 @@ from soul.gui.kit.dialog import Dialog
 from soul.gui.kit.language import counted, say, tr
 from soul.gui.kit.layouts import Part, column, frame, row
 from soul.gui.kit.widgets import Handler, button, choice, label, set_tone, tabs
-from soul.model.base.messages import SoulError
-from soul.model.review.messages import REQUEST, Scope
-from soul.model.review.review import ReviewPlan
+from soul.gui.reviews import Reviews
+from soul.model.base.messages import Message, SoulError
+from soul.model.review.messages import REQUEST, TIDY_REQUEST, Scope
+from soul.model.review.planning import ReviewPlan
 
 PERIODS = (7, 30, 90)  # days
 
@@ -24,18 +25,94 @@ class ReviewDialog(Dialog):
         super().__init__(tr("Review"), parent, 680, 530)
         self._app = app
         self.rules = RulesPage(app, self._choose_model)
+        self.tidy = TidyPage(app)
         self.reflect = ReflectPage(app, self, self._choose_model)
-        self.tabs = tabs(tr("Review"), (tr("Find rules"), tr("Ask about past work")))
+        self.tabs = tabs(
+            tr("Review"), (tr("Find rules"), tr("Tidy memory"), tr("Ask about past work"))
+        )
         pages = QStackedWidget()
-        pages.addWidget(self.rules)
-        pages.addWidget(self.reflect)
+        for page in (self.rules, self.tidy, self.reflect):
+            pages.addWidget(page)
         self.tabs.currentChanged.connect(pages.setCurrentIndex)
         self.arrange(self.tabs, (pages, 1))
+        if app.reviews.status.is_tidying and app.reviews.status.state == "open":
+            self.show_tidying()
+
+    def show_tidying(self) -> None:
+        self.tabs.setCurrentIndex(1)
 
     def _choose_model(self) -> None:
         settings = SettingsDialog(self._app, self)
         settings.tabs.setCurrentIndex(settings.tabs.count() - 1)
         settings.show()
+
+
+class Progress(QWidget):
+    """How far the review is, if it is of this page's kind."""
+
+    def __init__(self, reviews: Reviews, *, tidying: bool) -> None:
+        super().__init__()
+        self._reviews = reviews
+        self._tidying = tidying
+        self.news = label(wrap=True)
+        self._bar = QProgressBar(textVisible=False)
+        self._bar.setAccessibleName(tr("Review"))
+        self._stop = button(tr("Stop"), reviews.stop)
+        self.setLayout(column(row((self.news, 1), self._stop), self._bar, spacing=14))
+        reviews.changed.connect(self._show)
+        self._show()
+
+    @property
+    def is_open(self) -> bool:
+        return self._reviews.status.is_open_for(tidying=self._tidying)
+
+    def _show(self) -> None:
+        status, trouble = self._reviews.status, self._reviews.trouble
+        news = [tr("The review is done.")] if status.state == "done" else []
+        news += [say(status.progress), *([say(trouble)] if trouble else [])]
+        self.news.setText(" ".join(news))
+        set_tone(self.news, "warning" if trouble else "")
+        self.setHidden(status.state == "none" or status.is_tidying != self._tidying)
+        self._bar.setRange(0, max(status.messages, 1))
+        self._bar.setValue(status.read)
+        self._bar.setVisible(self.is_open)
+        self._stop.setVisible(self.is_open)
+
+
+class TidyPage(QWidget):
+    def __init__(self, app: App) -> None:
+        super().__init__()
+        self._app = app
+        watched = [(project.title, project.path) for project in app.projects if project.watched]
+        self.project = choice(tr("Project"), watched, app.project and app.project.path)
+        self.progress = Progress(app.reviews, tidying=True)
+        self._copy = button("", self._open_and_copy, "primary")
+        what = tr(
+            "Your agent reads this project's memory files, your own and the agents' notes, and "
+            "proposes small edits. Soul checks each one, and you accept them one at a time."
+        )
+        how = tr("Paste this line into an agent in that project, or just ask it to tidy with Soul.")
+        next_step = row((label(how, "note", wrap=True), 1), self._copy)
+        agent = _section(tr("With your agent"), _banner(TIDY_REQUEST), next_step)
+        parts = (label(what, "empty", wrap=True), row(self.project, None), self.progress, agent)
+        self.setLayout(column(*parts, None, spacing=14))
+        app.reviews.changed.connect(self._show)
+        self._show()
+
+    def _show(self) -> None:
+        is_open = self.progress.is_open
+        if is_open:
+            root = self._app.reviews.status.scope.project
+            self.project.setCurrentIndex(self.project.findData(root))
+        self.project.setEnabled(not is_open)
+        self._copy.setText(tr("Copy") if is_open else tr("Start and copy"))
+        self._copy.setEnabled(bool(self.project.count()) and not self._app.reviews.is_running)
+
+    def _open_and_copy(self) -> None:
+        if not self.progress.is_open:
+            self._app.documents.save_all()
+            self._app.reviews.start_tidying(self.project.currentData())
+        QGuiApplication.clipboard().setText(say(TIDY_REQUEST))
 
 
 class RulesPage(QWidget):
@@ -50,10 +127,7 @@ class RulesPage(QWidget):
         periods = [(counted("Last {count} day", "Last {count} days", n), n) for n in PERIODS]
         self.period = choice(tr("Period"), [(tr("Any time"), 0), *periods], 0)
         self.extent = label(wrap=True)
-        self.progress = label(wrap=True)
-        self._bar = QProgressBar(textVisible=False)
-        self._bar.setAccessibleName(tr("Review"))
-        self._stop = button(tr("Stop"), reviews.stop)
+        self.progress = Progress(reviews, tidying=False)
         self._copy = button("", self._open_and_copy, "primary")
         self._next_step = label(role="note", wrap=True)
         self.disclosure = label(role="note", wrap=True)
@@ -63,11 +137,10 @@ class RulesPage(QWidget):
             "A capable model reads the messages that you typed, newest first and with secrets "
             "masked, and proposes the rules in them. Nothing is saved until you accept it."
         )
-        request = frame(row(label(say(REQUEST), wrap=True), margins=(12, 8, 12, 8)), "banner")
+        request = _banner(REQUEST)
         self.setLayout(
             column(
-                *(label(what, "empty", wrap=True), self._choices),
-                *(row((self.progress, 1), self._stop), self._bar),
+                *(label(what, "empty", wrap=True), self._choices, self.progress),
                 _section(tr("With your agent"), request, row((self._next_step, 1), self._copy)),
                 _section(tr("With your own endpoint"), row((self.disclosure, 1), self._send)),
                 None,
@@ -87,7 +160,7 @@ class RulesPage(QWidget):
 
     def _follow_review(self) -> None:
         self._show()
-        if self._reviews.status.state != "open":
+        if not self.progress.is_open:
             self._count()
 
     def _count(self) -> None:
@@ -107,23 +180,16 @@ class RulesPage(QWidget):
         self._show()
 
     def _show(self) -> None:
-        reviews, status = self._reviews, self._reviews.status
-        is_open = status.state == "open"
+        reviews, is_open = self._reviews, self.progress.is_open
         self._choices.setVisible(not is_open)
-        news = [tr("The review is done.")] if status.state == "done" else []
-        news += [say(status.progress), *([say(reviews.trouble)] if reviews.trouble else [])]
-        self.progress.setText(" ".join(news))
-        set_tone(self.progress, "warning" if reviews.trouble else "")
-        self.progress.setVisible(status.state != "none")
-        self._bar.setRange(0, max(status.messages, 1))
-        self._bar.setValue(status.read)
-        self._bar.setVisible(is_open)
-        self._stop.setVisible(is_open)
         can_begin = bool(is_open or self._unread) and not reviews.is_running
         self._copy.setEnabled(can_begin)
         self._copy.setText(tr("Copy") if is_open else tr("Start and copy"))
         self._next_step.setText(
-            tr("Paste this line into any connected agent. Soul does not start one itself.")
+            tr(
+                "Paste this line into any connected agent. "
+                "For one project, it is enough to say there: “review this project with Soul”."
+            )
             if any(agent.wired for agent in self._app.agents)
             else tr("No agent is connected yet. Connect one under Agents, then paste this line.")
         )
@@ -148,6 +214,10 @@ class RulesPage(QWidget):
             self._reviews.agree_and_run(self._scope)
         else:
             self._choose_model()
+
+
+def _banner(request: Message) -> QWidget:
+    return frame(row(label(say(request), wrap=True), margins=(12, 8, 12, 8)), "banner")
 
 
 def _section(title: str, *parts: Part) -> QVBoxLayout:

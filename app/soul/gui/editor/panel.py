@@ -48,7 +48,7 @@ class EditorAction(NamedTuple):
 class EditorPanel(QWidget):
     arranged = Signal()  # the outline may have come or gone
 
-    def __init__(self, app: App, name: str) -> None:
+    def __init__(self, app: App, name: str, *tools: QWidget) -> None:
         super().__init__()
         self._app = app
         self.edit = BoundEdit(app.theme, name)
@@ -67,7 +67,7 @@ class EditorPanel(QWidget):
         self._views = QStackedWidget()
         self._views.addWidget(self.edit)
         versions = button(tr("Versions"), self.show_versions, "quiet")
-        footer = row((self.cost, 1), self.preview_toggle, versions, spacing=0)
+        footer = row((self.cost, 1), *tools, self.preview_toggle, versions, spacing=0)
         self.setLayout(
             column(
                 *(self.banner, self.guards, self.find_bar),

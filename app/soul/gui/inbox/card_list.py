@@ -13,6 +13,7 @@ from soul.gui.inbox.card import KEYS, Act, Card, Headline, describe, headline_of
 from soul.gui.inbox.card_editor import CardEditor
 from soul.gui.inbox.card_view import CardView
 from soul.gui.inbox.change_card import change_headline, describe_change
+from soul.gui.inbox.edit_card import describe_edit, edit_headline
 from soul.gui.inbox.feed import InboxFeed, Listing
 from soul.gui.inbox.rows import GroupHeader, Header, MaybeHeader, grouped
 from soul.gui.kit.language import number, say, tr
@@ -25,7 +26,9 @@ from soul.model.changes.changes import Change
 from soul.model.history.catalog import Exchange
 from soul.model.inbox.candidate import Candidate, Source
 from soul.model.inbox.decisions import Acceptance
+from soul.model.inbox.kinds import MemoryEdit
 from soul.model.memory.destinations import Destination, InProject, OnlyMe, ProjectMemory
+from soul.model.memory.line import Line
 
 LONGEST_ENTRY = 60
 PRIVATE_KEY, KEEP_ALL_KEY = "P", "Shift+A"
@@ -109,7 +112,7 @@ class CardList(CardView[Candidate | Change]):
         elif isinstance(entry, Change):
             self._act_on_change(entry, act)
         elif self._offers(entry, act):
-            self._act_on(entry, act)
+            self._decide(entry, act)
 
     def key_hints(self) -> list[tuple[str, str]]:
         """The open card's keys that are not on its buttons, with their titles."""
@@ -129,9 +132,9 @@ class CardList(CardView[Candidate | Change]):
         chosen = self.selected_candidates
         self._feed.keep([entry for entry in self.selected if isinstance(entry, Change)])
         if len(chosen) == 1:
-            self._act_on(chosen[0], Act.RESTORE if self._showing_dismissed else Act.ACCEPT)
+            self._decide(chosen[0], Act.RESTORE if self._showing_dismissed else Act.ACCEPT)
         elif not self._showing_dismissed:
-            self._feed.accept([self._choice(candidate) for candidate in chosen])
+            self._accept_together(chosen)
 
     def dismiss_selected(self) -> None:
         if not self._showing_dismissed:
@@ -175,16 +178,16 @@ class CardList(CardView[Candidate | Change]):
 
     def _act_on(self, candidate: Candidate, act: Act) -> None:
         match act:
-            case Act.ACCEPT | Act.REPLACE:
-                self._feed.accept([replace(self._choice(candidate), replace=act is Act.REPLACE)])
+            case Act.ACCEPT | Act.REPLACE if not self._needs_rewording(candidate):
+                self._accept(candidate, act)
+            case Act.ACCEPT | Act.REPLACE | Act.EDIT:
+                self._edit(candidate)
             case Act.DISMISS:
                 self._feed.dismiss([candidate])
             case Act.REMOVE:
                 self._feed.remove_note(candidate)
             case Act.RESTORE:
                 self._feed.restore(candidate)
-            case Act.EDIT:
-                self._edit(candidate)
             case Act.FIX:
                 self._feed.fix(candidate)
             case Act.GUARD if candidate.repeat:
@@ -200,6 +203,39 @@ class CardList(CardView[Candidate | Change]):
                 ).show()
             case Act.SOURCES:
                 self._show_sources(candidate)
+
+    def _act_on_edit(self, card: Candidate, edit: MemoryEdit, act: Act) -> None:
+        def offer_guard(line: Line) -> None:
+            GuardDialog(self._app, line, self.window(), card.id, edit.guard).show()
+
+        if edit.guard and act in (Act.ACCEPT, Act.GUARD):
+            line = partial(self._app.soul.inbox.edits.line_of, card)
+            self._app.writes.run(self, line, offer_guard)
+        elif act in (Act.OPEN, Act.SOURCES) or (act is Act.ACCEPT and not edit.changes_text):
+            place = edit.main_place
+            self._app.file_requested.emit(place.path(card.said_in[0]), place.first - 1)
+        else:
+            self._act_on(card, act)
+
+    def _decide(self, candidate: Candidate, act: Act) -> None:
+        if isinstance(candidate.kind, MemoryEdit):
+            self._act_on_edit(candidate, candidate.kind, act)
+        else:
+            self._act_on(candidate, act)
+
+    def _accept(self, candidate: Candidate, act: Act) -> None:
+        self._feed.accept([replace(self._choice(candidate), replace=act is Act.REPLACE)])
+
+    def _accept_together(self, candidates: list[Candidate]) -> None:
+        """Accept those that can stand as they are. The others stay, to be reworded one by one."""
+        ready = [self._choice(c) for c in candidates if not self._needs_rewording(c)]
+        self._feed.accept(ready)
+        if candidates and not ready:
+            self.go_to(candidates[0])
+            self._edit(candidates[0])
+
+    def _needs_rewording(self, candidate: Candidate) -> bool:
+        return self._choice(candidate).needs_rewording
 
     def _show_sources(self, candidate: Candidate) -> None:
         if len(candidate.sources) == 1 and candidate.sources[0].turn:
@@ -252,7 +288,7 @@ class CardList(CardView[Candidate | Change]):
 
     def _edit(self, candidate: Candidate) -> None:
         offers = [
-            (title, partial(self._act_on, candidate, act))
+            (title, partial(self._accept, candidate, act))
             for title, act in self._card(candidate).buttons
             if act in (Act.ACCEPT, Act.REPLACE)
         ]
@@ -280,11 +316,15 @@ class CardList(CardView[Candidate | Change]):
         is_new = (
             entry.tier == "suggested" and not self._showing_dismissed and self._feed.is_new(entry)
         )
+        if isinstance(entry.kind, MemoryEdit):
+            return replace(edit_headline(entry.content, entry.kind), is_new=is_new)
         return replace(headline_of(self._choice(entry)), is_new=is_new)
 
     def _card(self, candidate: Candidate | Change) -> Card:
         if isinstance(candidate, Change):
             return describe_change(self._app, candidate)
+        if isinstance(edit := candidate.kind, MemoryEdit):
+            return describe_edit(self._choice(candidate), edit, dismissed=self._showing_dismissed)
         return describe(
             self._app,
             self._choice(candidate),

@@ -50,9 +50,10 @@ class ReviewOffer(QFrame):
         is_open = status.state == "open"
         if is_open:
             is_begun = status.read or reviews.is_running
-            doing = (
-                tr("Reviewing your messages…") if is_begun else tr("A review waits for your agent.")
+            work = (
+                tr("Tidying your memory…") if status.is_tidying else tr("Reviewing your messages…")
             )
+            doing = work if is_begun else tr("A review waits for your agent.")
             self.headline.setText(say(reviews.trouble) if reviews.trouble else doing)
             self.detail.setText(say(status.progress))
         elif reviews.unread_size:

@@ -7,10 +7,12 @@ from typing import Any, Generic, Protocol, TypeVar
 from msgspec import Struct
 from PySide6.QtCore import QAbstractListModel, QModelIndex, QObject, Qt
 
+from soul.gui.inbox.edit_card import as_saving
 from soul.gui.kit.language import number, tr
 from soul.gui.kit.rows import Index
 from soul.model.base.merge import hunks
 from soul.model.inbox.candidate import Candidate
+from soul.model.inbox.kinds import MemoryEdit, tokens_saved_by
 from soul.model.memory.destinations import KINDS, Destination, ProjectMemory
 
 
@@ -45,14 +47,20 @@ def grouped(
     name_of: Callable[[Destination], str],
     current_project: Path | None,
 ) -> list[Candidate | Header]:
-    """Sort cards into one group for each project.
+    """Sort cards into one group for each file that is tidied, and one for each project.
 
     The groups' order does not depend on their cards, so a decision never shuffles them.
     """
     groups: dict[Path | Destination, list[Candidate]] = {}
+    tidied: dict[tuple[bool, str, str, str], list[Candidate]] = {}
     for candidate in candidates:
         place = destination_of(candidate)
-        groups.setdefault(place.project or place, []).append(candidate)
+        if isinstance(edit := candidate.kind, MemoryEdit):
+            is_elsewhere = place.project != current_project
+            key = (is_elsewhere, name_of(place), place.key, edit.places[0].file)
+            tidied.setdefault(key, []).append(candidate)
+        else:
+            groups.setdefault(place.project or place, []).append(candidate)
     by_place = {
         ProjectMemory(k) if isinstance(k, Path) else k: cards for k, cards in groups.items()
     }
@@ -63,10 +71,19 @@ def grouped(
         return KINDS.index(type(place)), is_elsewhere, names[place].casefold(), place.key
 
     entries: list[Candidate | Header] = []
+    for (is_elsewhere, project, place_key, file), cards in sorted(tidied.items()):
+        name = f"{project} › " * is_elsewhere + Path(file).name
+        entries += [GroupHeader(_tidy_title(name, cards), f"{place_key}\n{file}"), *cards]
     for place in sorted(by_place, key=order):
         cards = by_place[place]
         entries += [GroupHeader(f"{names[place]} · {number(len(cards))}", place.key), *cards]
     return entries
+
+
+def _tidy_title(name: str, cards: Sequence[Candidate]) -> str:
+    saved = tokens_saved_by([card.kind for card in cards if isinstance(card.kind, MemoryEdit)])
+    title = f"{tr('Tidy {file}', file=name)} · {number(len(cards))}"
+    return f"{title} · {tr('{saving} tokens', saving=as_saving(saved))}" if saved > 0 else title
 
 
 class CardModel(QAbstractListModel, Generic[Subject]):

@@ -15,7 +15,7 @@ from soul.gui.kit.language import say, tr
 from soul.gui.kit.layouts import CARD_MARGINS, column, row
 from soul.gui.kit.picker import Picker
 from soul.gui.kit.rows import Row
-from soul.gui.kit.widgets import ElidedLabel, PopupButton
+from soul.gui.kit.widgets import ElidedLabel, PopupButton, button
 from soul.gui.statuses import status_of
 from soul.model.base.paths import is_file, relative_name
 from soul.model.base.text import short_id, shortened
@@ -77,7 +77,8 @@ class MemoryPage(QWidget):
         self._team_files: list[InProject] = []
         self.strip = StateStrip(app)
         self.offer = Banner()
-        self.editor = EditorPanel(app, tr("Current Project"))
+        tidy = button(tr("Tidy…"), partial(app.review_requested.emit, True), "quiet")
+        self.editor = EditorPanel(app, tr("Current Project"), tidy)
         self.chooser = PopupButton(self.pick_file, tr("Instruction files"))
         self.setLayout(column(self.strip, self.offer, row(self.chooser, None), (self.editor, 1)))
         self.editor.outline.file_chosen.connect(self.open)

@@ -115,6 +115,7 @@ class Desktop(QObject):
         self.monitor = ChangeMonitor(self.app)
         self.app.settings_changed.connect(self._take_settings)
         self.app.turn_requested.connect(lambda turn: self._host().dialogs.turn(turn))
+        self.app.review_requested.connect(lambda tidy: self._host().dialogs.review(tidy=tidy))
         self.app.fix_requested.connect(lambda fix: self._host().dialogs.fix(fix))
         self.app.file_requested.connect(lambda path, line: self._host().reveal(path, line))
         self._start = delayed(self, START_PATIENCE_MILLISECONDS, self._start_working)

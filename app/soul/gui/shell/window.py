@@ -53,7 +53,6 @@ class PageStack(QStackedWidget):
         self,
         app: App,
         panes: QWidget,
-        feed: InboxFeed,
         monitor: ChangeMonitor,
         projects: OverviewFeed,
         dialogs: Dialogs,
@@ -64,7 +63,7 @@ class PageStack(QStackedWidget):
         self._app = app
         self._panes = panes
         self._overview_parts = (app, projects, dialogs.sees_in)
-        self._welcome_parts = (app, feed, monitor)
+        self._welcome_parts = (app, monitor)
         self.addWidget(panes)
 
     @property
@@ -193,7 +192,7 @@ class MainWindow(QWidget):
             self._panes.addWidget(pane)
             self._panes.setStretchFactor(place, 1)
         panes = frame(row(self.about_you.rail, (self._panes, 1), self.inbox.rail, spacing=12))
-        self.pages = PageStack(app, panes, feed, monitor, projects, self.dialogs)
+        self.pages = PageStack(app, panes, monitor, projects, self.dialogs)
         self._all_projects = button(tr("All projects"), self.pages.toggle_overview)
         self._all_projects.setCheckable(True)
         self.pages.currentChanged.connect(self._mark_page)

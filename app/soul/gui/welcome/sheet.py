@@ -9,17 +9,15 @@ from PySide6.QtWidgets import QWidget
 
 from soul.gui.app import App
 from soul.gui.dialogs.change_preview import ChangesDialog
-from soul.gui.inbox.feed import InboxFeed
 from soul.gui.kit.banner import Banner
 from soul.gui.kit.language import counted, say, tr
 from soul.gui.kit.layouts import centred, column, row, scrolling, tab_in_reading_order
 from soul.gui.kit.widgets import FlowingLabel, add_shortcut, button, label
 from soul.gui.monitor import ChangeMonitor
-from soul.gui.welcome.steps import AgentsStep, RepeatsStep, RulesStep
+from soul.gui.welcome.steps import AgentsStep, ReviewStep, RulesStep
 from soul.model.base.messages import Message, SoulError
 from soul.model.briefing.reports import FileChange
 from soul.model.history.ingest.scanner import ScanFinished
-from soul.model.inbox.kinds import ImportedLine
 from soul.model.welcome import MachineContents
 
 WIDTH = 720
@@ -28,18 +26,17 @@ WIDTH = 720
 class WelcomeSheet(QWidget):
     finished = Signal()
 
-    def __init__(self, app: App, feed: InboxFeed, monitor: ChangeMonitor) -> None:
+    def __init__(self, app: App, monitor: ChangeMonitor) -> None:
         super().__init__()
         self._app = app
         self._welcome = app.soul.welcome
-        self._feed = feed
         self._monitor = monitor
         self._sessions: int | None = None  # once the first scan has ended
         self.found = FlowingLabel(role="empty")
         self.folders = Banner()
         self.rules = RulesStep(self._show_rules)
         self.agents = AgentsStep(self._show_changes)
-        self.repeats = RepeatsStep()
+        self.review = ReviewStep()
         self.trouble = Banner()
         self.confirm = button("", self._confirm, "primary")
         self.confirm.setProperty("large", True)
@@ -48,7 +45,7 @@ class WelcomeSheet(QWidget):
         add_shortcut(self, "Esc", self.finished.emit)
         for step in (self.rules, self.agents):
             step.changed.connect(self._name_the_step)
-        for signal in (feed.changed, monitor.scan_changed, app.projects_listed):
+        for signal in (monitor.scan_changed, app.projects_listed):
             signal.connect(self._follow_scan)
         app.agents_changed.connect(self._survey)
 
@@ -66,7 +63,7 @@ class WelcomeSheet(QWidget):
         reads = button(tr("What it reads"), self._toggle_folders, "link")
         heading = label(tr("Say it once, and every agent knows it."), "headline", wrap=True)
         top = column(heading, row(self.found, reads, None, spacing=0), spacing=4)
-        parts = (top, self.folders, self.rules, self.agents, self.repeats)
+        parts = (top, self.folders, self.rules, self.agents, self.review)
         steps = scrolling(centred(column(*parts, spacing=10), WIDTH), snug=True)
         steps.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         buttons = row(button(tr("Skip"), self.finished.emit, "quiet"), None, self.confirm)
@@ -81,7 +78,7 @@ class WelcomeSheet(QWidget):
         self._log_folders = ", ".join(map(self._app.short_path, survey.log_folders))
         self.rules.offer(survey.rules)
         self.agents.offer(survey.agents, self._app.soul.storage.clock())
-        shown = (step for step in (self.rules, self.agents, self.repeats) if not step.isHidden())
+        shown = (step for step in (self.rules, self.agents, self.review) if not step.isHidden())
         for place, step in enumerate(shown, start=1):
             step.set_number(place)
         self._name_the_step()
@@ -94,11 +91,10 @@ class WelcomeSheet(QWidget):
         scan = self._monitor.scan
         if isinstance(scan, ScanFinished) and scan.sessions != self._sessions:
             self._sessions = scan.sessions
+            self._app.reads.run(self.review, self._app.soul.review.plan, self.review.offer)
             self._survey()
         keeps = tr("Its copy stays on this machine, with secrets masked.")
         self.found.setText(f"{self._findings()} {keeps}")
-        said = [c for c in self._feed.listing.suggested if not isinstance(c.kind, ImportedLine)]
-        self.repeats.offer(said, is_scanning=self._sessions is None)
 
     def _findings(self) -> str:
         if self._sessions is None:
@@ -167,6 +163,8 @@ class WelcomeSheet(QWidget):
             self._survey()
         else:
             self.finished.emit()
+            if self.review.is_wanted:
+                self._app.review_requested.emit(False)
 
     def _report(self, error: SoulError) -> None:
         self.trouble.tell(say(error.message), tone="warning")

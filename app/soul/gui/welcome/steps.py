@@ -6,17 +6,14 @@ from functools import partial
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFrame, QWidget
 
-from soul.gui.inbox.card import badges_of
 from soul.gui.kit.language import counted, number, roughly_ago, say, tr
 from soul.gui.kit.layouts import column, frame, refill, row
 from soul.gui.kit.widgets import ElidedLabel, FlowingLabel, Handler, button, label, switch
 from soul.model.agents.registry import agent_name, untried_note
-from soul.model.base.hidden_text import reveal_hidden
-from soul.model.inbox.candidate import Candidate
-from soul.model.welcome import FoundAgent, OwnRules, each_once, most_repeated
+from soul.model.review.planning import ReviewPlan
+from soul.model.welcome import FoundAgent, OwnRules, each_once
 
 BADGE_WIDTH, GAP = 22, 8
-MOST_REPEATS = 3
 
 
 class WelcomeStep(QFrame):
@@ -144,22 +141,26 @@ class AgentsStep(_Choices):
         self._show_changes.setVisible(bool(self.chosen))
 
 
-class RepeatsStep(WelcomeStep):
+class ReviewStep(WelcomeStep):
     def __init__(self) -> None:
-        super().__init__(tr("See what you keep repeating"), "")
+        super().__init__(
+            tr("Find what you keep repeating"),
+            tr("Your agent reads what you typed. Nothing is saved until you accept it."),
+        )
+        self._has_messages = False
+        self._box = switch(tr("Then offer me a review"), True)
+        self.extent = ElidedLabel(tr("Reading logs…"))
+        self._rows.addWidget(frame(row(self._box, (self.extent, 1))))
 
-    def offer(self, cards: Sequence[Candidate], *, is_scanning: bool) -> None:
-        shown = most_repeated(cards)[:MOST_REPEATS]
-        refill(self._rows, *map(_repeat, shown))
-        if is_scanning:
-            note = tr("Reading logs…")
-        elif not shown:
-            note = tr("Nothing so far. When you say something lasting to an agent, it gets a card.")
-        elif more := len(cards) - len(shown):
-            note = tr("And {count} more. Nothing is saved until you accept it.", count=more)
-        else:
-            note = tr("Nothing is saved until you accept it.")
-        self.note.setText(note)
+    @property
+    def is_wanted(self) -> bool:
+        return self._has_messages and self._box.isChecked()
+
+    def offer(self, plan: ReviewPlan) -> None:
+        self._has_messages = bool(plan.messages)
+        self._box.setEnabled(self._has_messages)
+        nothing = tr("There are no new messages to review.")
+        self.extent.setText(say(plan.size) if plan.messages else nothing)
 
 
 def _remark(found: FoundAgent, now: float) -> str:
@@ -172,10 +173,3 @@ def _remark(found: FoundAgent, now: float) -> str:
     if not found.is_suggested:
         return tr("last used {when}", when=roughly_ago(found.last_used, now))
     return tr("asks you once to trust it") if found.asks_for_trust else ""
-
-
-def _repeat(card: Candidate) -> QWidget:
-    pills = (label(badge.text, "pill", tone=badge.tone) for badge in badges_of(card))
-    return frame(
-        row(ElidedLabel(reveal_hidden(card.content), ""), *pills, None, margins=(0, 0, 0, 3))
-    )

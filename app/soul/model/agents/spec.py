@@ -23,6 +23,7 @@ HARMLESS_TOOLS = (
     "propose_memory",
     "session_state_read",
     "project_get",
+    "review_start",
     "review_next",
     "review_submit",
 )
@@ -46,7 +47,7 @@ class PatchTool(Struct, frozen=True):
 
 
 class Cap(Struct, frozen=True):
-    """The most that an agent takes from a hook."""
+    """The most that an agent takes from a hook or a tool."""
 
     limit: int
     unit: Literal["characters", "bytes"]
@@ -55,6 +56,9 @@ class Cap(Struct, frozen=True):
         if self.unit == "bytes":
             return len(text.encode("utf-8", "replace"))
         return len(text.encode("utf-16-le", "replace")) // 2  # as JavaScript counts
+
+
+USUAL_RESULT_CAP = Cap(16_000, "bytes")
 
 
 class AgentSpec(Struct, frozen=True, kw_only=True):
@@ -73,6 +77,7 @@ class AgentSpec(Struct, frozen=True, kw_only=True):
     other_tools: Mapping[str, Effect]  # only met in logs; in lower case, former names included
     refusals: str = ""  # an expression for how a call's result begins when it was not let run
     cap: Cap | None = None
+    result_cap: Cap = USUAL_RESULT_CAP  # the longest result of an MCP tool that it shows whole
     resume_arguments: tuple[str, ...] = ()  # before a session's id, to take that session up again
     can_ask: bool = False  # the person, when a hook tells it to
     tells_after: bool = False  # it takes a hook's text only after a call, not before

@@ -14,10 +14,12 @@ from soul.model.base.messages import Message, SoulError
 from soul.model.base.text import wording
 from soul.model.briefing.visibility.forecast import Forecast
 from soul.model.inbox.candidate import Candidate, Rank, Source, Tier
+from soul.model.inbox.edits import Edits
 from soul.model.inbox.kinds import (
     AccessRequest,
     AgentNote,
     ImportedLine,
+    MemoryEdit,
     Repeat,
     TiedEdit,
     TypedRule,
@@ -41,7 +43,10 @@ RECENT_PROJECTS = 12
 class Comparison:
     """Compares candidates with the memory files as they are, for one listing."""
 
-    def __init__(self, saved: SavedMemory, forecast: Forecast, projects: Sequence[Project]) -> None:
+    def __init__(
+        self, saved: SavedMemory, forecast: Forecast, projects: Sequence[Project], edits: Edits
+    ) -> None:
+        self._edits = edits
         self._saved = saved
         self._forecast = forecast
         self._recent_projects = [project.path for project in projects[:RECENT_PROJECTS]]
@@ -54,12 +59,17 @@ class Comparison:
         candidate = stored.candidate
         if isinstance(candidate.kind, AccessRequest):
             return candidate
-
+        if isinstance(candidate.kind, MemoryEdit):
+            return self._edits.current(candidate)
         if isinstance(candidate.kind, TiedEdit):
             return candidate if self._is_apart(candidate.kind) else None
         # A rule that was brought in and then changed or moved must not come back as it was.
         if isinstance(candidate.kind, ImportedLine) and self._saved.has_ever_had(candidate.content):
             return None
+        return self._held_against_memory(stored, gist)
+
+    def _held_against_memory(self, stored: Stored, gist: Gist) -> Candidate | None:
+        candidate = stored.candidate
         if not stored.record.placed:
             candidate = replace(candidate, destination=self._home_for(candidate))
 
@@ -236,7 +246,9 @@ class PendingCards:
         self._comparison, self._clones, self._unsettled = comparison, clones, set()
         for item in filter(None, map(self._open.get, outdated)):
             item.card = comparison.card_for(item.stored, item.gist)
-            follows_files = isinstance(item.stored.candidate.kind, AgentNote | TiedEdit)
+            follows_files = isinstance(
+                item.stored.candidate.kind, AgentNote | TiedEdit | MemoryEdit
+            )
             if follows_files or item.stored.decision.line or (item.card and item.card.repeat):
                 self._unsettled.add(item.stored.candidate.id)
         return position

@@ -10,13 +10,15 @@ from msgspec.structs import replace
 from soul.model.base.hidden_text import remove_hidden
 from soul.model.base.messages import Message, Plural, SoulError
 from soul.model.inbox.candidate import Candidate, Status
-from soul.model.inbox.kinds import AccessRequest, Repeat, TiedEdit
+from soul.model.inbox.edits import Edits
+from soul.model.inbox.kinds import AccessRequest, MemoryEdit, Repeat, TiedEdit, TypedRule
 from soul.model.inbox.store.candidates import CandidateStore
 from soul.model.memory.destinations import Destination, OnlyMe, ProjectMemory
 from soul.model.memory.line import Line
 from soul.model.memory.line_changes import LineChange
 from soul.model.memory.markdown.insertion import clean_line, remove_line, replace_line
 from soul.model.memory.memory import Memory
+from soul.model.rules.detection.wording import can_stand
 
 
 class Acceptance(Struct, frozen=True):
@@ -31,20 +33,35 @@ class Acceptance(Struct, frozen=True):
     @classmethod
     def as_offered(cls, candidate: Candidate) -> "Acceptance":
         text = candidate.repeat.line.text if candidate.repeat else remove_hidden(candidate.content)
+        if isinstance(candidate.kind, MemoryEdit) and (place := candidate.kind.own_words):
+            text = str(place.new)
         return cls(candidate, text, candidate.destination, candidate.heading)
 
     @property
     def line(self) -> str:
         """The line as it will stand in the file."""
         repeat = self.candidate.repeat
-        return self.text if repeat and self.text == repeat.line.text else clean_line(self.text)
+        is_raw = self.is_an_edit or (repeat and self.text == repeat.line.text)
+        return self.text if is_raw else clean_line(self.text)
+
+    @property
+    def is_an_edit(self) -> bool:
+        return isinstance(self.candidate.kind, MemoryEdit)
+
+    @property
+    def needs_rewording(self) -> bool:
+        """Whether it is still typed words that would make a poor line as they stand."""
+        kind = self.candidate.kind
+        is_as_typed = isinstance(kind, TypedRule) and not kind.reviewer
+        is_doubtful = kind == TypedRule("keyword") or not can_stand(self.text)
+        return is_as_typed and is_doubtful and self.text == remove_hidden(self.candidate.content)
 
     @property
     def adds_a_line(self) -> bool:
         kind = self.candidate.kind
         if isinstance(kind, Repeat):
             return kind.is_saved_elsewhere
-        return not isinstance(kind, AccessRequest | TiedEdit)
+        return not isinstance(kind, AccessRequest | TiedEdit | MemoryEdit)
 
     @property
     def grants_access(self) -> bool:
@@ -62,8 +79,9 @@ class Acceptance(Struct, frozen=True):
 
 
 def acceptable_together(choices: Sequence[Acceptance]) -> Sequence[Acceptance]:
-    """Keep the choices that may be accepted at once. Access is granted only by itself."""
-    return choices if len(choices) == 1 else [c for c in choices if not c.grants_access]
+    """Keep the choices that may be accepted at once. Access and edits go only one by one."""
+    together = [choice for choice in choices if not (choice.grants_access or choice.is_an_edit)]
+    return choices if len(choices) == 1 else together
 
 
 def may_give_way(old: Destination, new: Destination) -> bool:
@@ -72,14 +90,25 @@ def may_give_way(old: Destination, new: Destination) -> bool:
 
 
 class Decisions:
-    def __init__(self, memory: Memory, store: CandidateStore) -> None:
+    def __init__(self, memory: Memory, store: CandidateStore, edits: Edits) -> None:
+        self._edits = edits
         self._memory = memory
         self._store = store
 
     def accept(self, choices: Sequence[Acceptance]) -> Message:
         choices = acceptable_together(choices)
         if not choices:
-            return Message("Requests for access are allowed one at a time.")
+            return Message("Requests for access and edits are accepted one at a time.")
+
+        def record(change: int) -> None:
+            for choice in choices:
+                if stored := self._store.get(choice.candidate.id):
+                    stored.require_unsettled()  # another window or command may have been quicker
+                self._store.decide(choice.candidate.id, "accepted", change, choice.line)
+
+        if choices[0].is_an_edit:  # as it is stored, since a card shows where its lines are by now
+            stored = self._store.get(choices[0].candidate.id)
+            return self._edits.accept((stored or choices[0]).candidate, choices[0].line, record)
         lines = LineChange(self._memory)
         for choice in choices:
             self._plan(choice, lines)
@@ -90,13 +119,6 @@ class Decisions:
         )
         if len(choices) == 1 and isinstance(tie := choices[0].candidate.kind, TiedEdit):
             label = Message("Made the same change in {file}", file=tie.file)
-
-        def record(change: int) -> None:
-            for choice in choices:
-                if stored := self._store.get(choice.candidate.id):
-                    stored.require_unsettled()  # another window or command may have been quicker
-                self._store.decide(choice.candidate.id, "accepted", change, choice.line)
-
         lines.apply(label, record)
         for choice in choices:
             self._follow_choice(choice)

@@ -13,7 +13,8 @@ from soul.model.inbox.candidate import Candidate, Finding, Source, Tier
 from soul.model.inbox.cautions import Cautions
 from soul.model.inbox.comparison import Comparison, PendingCards
 from soul.model.inbox.decisions import Decisions
-from soul.model.inbox.kinds import AccessRequest, Proposal
+from soul.model.inbox.edits import Edits
+from soul.model.inbox.kinds import AccessRequest, MemoryEdit, Proposal
 from soul.model.inbox.saved import SavedMemory
 from soul.model.inbox.sources.collector import Collector
 from soul.model.inbox.sources.examiner import Examiner
@@ -49,7 +50,8 @@ class Inbox:
         )
         self.saved = SavedMemory(storage, memory, store, gist)
         self.ties = Ties(storage, self.saved, store, self.collector)
-        self.decisions = Decisions(memory, store)
+        self.edits = Edits(storage, memory, store)
+        self.decisions = Decisions(memory, store, self.edits)
         self.cautions = Cautions(memory.places, self.saved, gist)
         self._pending = {tier: PendingCards(tier, store, gist) for tier in TIERS}
 
@@ -62,7 +64,7 @@ class Inbox:
             card
             for wanted in ([tier] if tier else TIERS)
             for card in self._pending[wanted].cards(
-                Comparison(self.saved, self._forecast, projects), excluded
+                Comparison(self.saved, self._forecast, projects, self.edits), excluded
             )
         ]
         concerning = concerning and self._memory.projects.main_of(concerning)
@@ -77,7 +79,7 @@ class Inbox:
         self._memory.journal.recover()
         stored = self._stored(candidate)
         stored.require_unsettled()
-        comparison = Comparison(self.saved, self._forecast, self._memory.projects.all())
+        comparison = Comparison(self.saved, self._forecast, self._memory.projects.all(), self.edits)
         return comparison.card_for(stored, self._gist(stored.candidate.content)) or stored.candidate
 
     def offer_existing(self) -> None:
@@ -140,8 +142,8 @@ class Inbox:
 
     def reword(self, candidate: str, text: str) -> None:
         known = self._stored(candidate).candidate
-        if isinstance(known.kind, AccessRequest):
-            raise SoulError("A request for access cannot be reworded.")
+        if isinstance(known.kind, AccessRequest | MemoryEdit):
+            raise SoulError("A request for access or an edit cannot be reworded.")
         self.store.reword(known.id, _tidy(clean_line(text)), pin=True)
 
     def demote(self, candidate: str) -> None:
@@ -152,7 +154,7 @@ class Inbox:
     def place(self, candidate: str, destination: Destination, heading: str | None = None) -> None:
         """Remember where the person wants it, until they decide on it."""
         known = self._stored(candidate).candidate
-        if not isinstance(known.kind, AccessRequest):
+        if not isinstance(known.kind, AccessRequest | MemoryEdit):
             self.store.place(known.id, destination, heading)
 
     def _stored(self, candidate: str) -> Stored:

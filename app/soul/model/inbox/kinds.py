@@ -1,13 +1,18 @@
 """The kinds of candidate, each with its own data and its reason for being in the inbox."""
 
 import json
+from collections.abc import Sequence
+from typing import Literal
 
 from msgspec.structs import replace
 
 from soul.model.base.messages import Message
 from soul.model.base.records import Record, to_json
+from soul.model.base.text import estimate_tokens
 from soul.model.briefing.reports import Fix
+from soul.model.guards.store import Guard
 from soul.model.memory.line import Line
+from soul.model.memory.passages import Passage
 from soul.model.projects.project import Project, Reference
 from soul.model.projects.references import with_reference
 
@@ -96,6 +101,56 @@ class TiedEdit(Kind, frozen=True, tag="tied"):
         return Message("The rule was removed, and {file} still has it", file=self.file)
 
 
+EditAction = Literal["remove", "reword", "merge", "move", "conflict", "guard"]
+
+
+class MemoryEdit(Kind, frozen=True, tag="edit"):
+    """One itemised edit that a model has proposed in tidying. Its card's text is the reason."""
+
+    action: EditAction
+    places: tuple[Passage, ...]
+    reviewer: str
+    checked: tuple[str, ...] = ()  # the evidence that Soul has found true
+    paths: tuple[str, ...] = ()  # the globs of a move
+    target: str = ""  # and its new file
+    guard: Guard | None = None
+    slips: int = 0  # the past calls that the guard would have stopped
+
+    def explain(self, agent: str) -> Message:
+        return Message("Proposed by {reviewer} in a review", reviewer=self.reviewer)
+
+    @property
+    def changes_text(self) -> bool:
+        return self.action not in ("conflict", "guard")
+
+    @property
+    def tokens_saved(self) -> int:
+        """The tokens that no longer load in every session."""
+        changed = (p for p in self.places if p.new is not None)
+        return sum(estimate_tokens(p.old) - estimate_tokens(p.new or "") for p in changed)
+
+    @property
+    def main_place(self) -> Passage:
+        """The first passage that changes, or else the first."""
+        return min(self.places, key=lambda place: place.new is None)
+
+    @property
+    def own_words(self) -> Passage | None:
+        """The one passage whose new text the person may reword."""
+        worded = [place for place in self.places if place.new and self.action != "move"]
+        return worded[0] if len(worded) == 1 and "\n" not in str(worded[0].new) else None
+
+
+def tokens_saved_by(edits: Sequence[MemoryEdit]) -> int:
+    """Add up what edits save. One inside a moved section saves nothing more."""
+    moved = [edit.places[0] for edit in edits if edit.action == "move"]
+    return sum(
+        edit.tokens_saved
+        for edit in edits
+        if edit.action == "move" or not any(map(edit.places[0].lies_in, moved))
+    )
+
+
 class AccessRequest(Kind, frozen=True, tag="access"):
     """An agent's request to reach more than it may. Only the person can grant it."""
 
@@ -142,6 +197,7 @@ StoredKind = (
     | ImportedLine
     | AgentNote
     | TiedEdit
+    | MemoryEdit
     | AccessRequest
 )
 # These state a rule, so two wordings may be one candidate. The others have an identity.

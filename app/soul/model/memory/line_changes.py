@@ -59,7 +59,12 @@ class Lines:
         )
 
     def move_to_scoped(
-        self, lines: Selection, origin: Destination, target: ProjectFile, globs: Sequence[str]
+        self,
+        lines: Selection,
+        origin: Destination,
+        target: ProjectFile,
+        globs: Sequence[str],
+        record: Callable[[int], None] | None = None,
     ) -> Message:
         """Move a section into a new rule file for these globs, and leave a pointer to it."""
         file = self._memory.file_of(target)
@@ -73,7 +78,7 @@ class Lines:
         change = LineChange(self._memory)
         change.edits.append((file, begin))
         change.move(lines, origin, target, None, leaving=scoped_files.pointer_to(target, globs))
-        return change.apply(Message("Sent the lines to {place}", place=target.name))
+        return change.apply(Message("Sent the lines to {place}", place=target.name), record)
 
 
 class LineChange:

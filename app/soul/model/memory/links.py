@@ -56,6 +56,11 @@ def link_at(line: str, column: int) -> Link | None:
     return nearest and Link(nearest[nearest.lastindex or 0])
 
 
+def anchors_in(text: str) -> set[str]:
+    """The headings of the same file that a text links to."""
+    return {Link(found[1]).anchor for found in LINK.finditer(text) if found[1]} - {""}
+
+
 def is_markdown(path: Path) -> bool:
     """Whether a path leads to a Markdown file. A symlink may have any name."""
     return real_path(path).suffix.lower() in SAFE_TO_OPEN

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from itertools import count
 from pathlib import Path
 
@@ -16,11 +16,13 @@ FOLDER = ".claude/rules"  # which more agents read by themselves than any other
 LONGEST_NAME = 40
 
 
-def new_scoped_file(root: Path, title: str) -> ProjectFile:
+def new_scoped_file(root: Path, title: str, taken: Container[str] = ()) -> ProjectFile:
     """Choose a name that no file has, after a section's title."""
     stem = "-".join(re.findall(r"[^\W_]+", title.lower()))[:LONGEST_NAME].strip("-") or "rules"
     names = (f"{FOLDER}/{stem}{f'-{number}' * (number > 1)}.md" for number in count(1))
-    return next(ProjectFile(root, name) for name in names if not exists(root / name))
+    return next(
+        ProjectFile(root, name) for name in names if not (name in taken or exists(root / name))
+    )
 
 
 def require_movable(section: str, source: Path, file: Path) -> None:

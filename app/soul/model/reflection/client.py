@@ -35,6 +35,7 @@ LONGEST_PAUSE = 60.0
 LONGEST_TIMEOUT = 86_400.0
 ROOM_TO_REASON = 14_000  # tokens, added once a model has used up a reply on reasoning
 
+_TOO_LONG = re.compile(rb"exceed_context_size_error|context_length_exceeded|maximum context length")
 _NO_TOOLS = re.compile(
     r"(?i)(not support|unsupported|unrecognized|unknown).{0,40}(tool|function)"
     r"|(tool|function).{0,60}(not support|unsupported|not enabled|requires)"
@@ -86,6 +87,10 @@ def ollama_context(body: bytes, model: str) -> int | None:
         if is_it and isinstance(size := dig(running, "context_length"), int):
             return size
     return None
+
+
+class ContextError(SoulError):
+    """The request did not fit the model's context."""
 
 
 class _PassingError(Exception):
@@ -173,7 +178,7 @@ class Client:
             running = self._send(replace(self._endpoint, url=listing), None)
             context = ollama_context(running.body, self._settings.model)
         if usage.overran(context) or (reply.is_cut_short and usage.stopped_before(allowed)):
-            raise SoulError(
+            raise ContextError(
                 "The context of {model} is too small for this request, so Soul did not use its "
                 "answer. Give it {tokens} tokens or more; in Ollama, set OLLAMA_CONTEXT_LENGTH.",
                 model=self._settings.model,
@@ -218,6 +223,10 @@ class Client:
                 "{server} wants a key. Store one, or put it in the variable {variable}.",
                 server=server,
                 variable=self._settings.key_variable,
+            )
+        if _TOO_LONG.search(response.body[:2000]):
+            return ContextError(
+                "{server} has no room for this request: {said}", server=server, said=said
             )
         if status == 429:
             limited = Message("{server} is limiting requests ({said}).", server=server, said=said)

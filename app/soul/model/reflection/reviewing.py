@@ -5,16 +5,18 @@ import re
 from collections.abc import Callable
 from contextlib import suppress
 
+from soul.model.agents.spec import USUAL_RESULT_CAP, Cap
 from soul.model.base.arguments import parse_arguments
 from soul.model.base.fences import FENCE_MARKS
 from soul.model.base.messages import Message, SoulError
-from soul.model.reflection.client import Client
+from soul.model.reflection.client import Client, ContextError
 from soul.model.reflection.replies import ChatMessage
 from soul.model.review.messages import compact
 from soul.model.review.review import Batch, Review, Status
 from soul.model.review.verdicts import ProposedRule
 
 LONGEST_ANSWER = 4_096  # tokens
+SMALLEST_ROOM = 3_500  # bytes of a batch, with its instructions
 TRIES = 3
 FORMAT = "Answer with a JSON array of such rules and nothing else."
 
@@ -34,13 +36,21 @@ class Reviewer:
         self._client = client
         self._model = model
         self._on_progress = on_progress
+        self._room = USUAL_RESULT_CAP
 
     def answer_all(self) -> None:
         """Answer every batch. A failure leaves the review open at the batch that failed."""
-        while (batch := self._review.next_batch()).batch:
+        while (
+            not self._review.status().is_tidying
+            and (batch := self._review.next_batch(self._room)).batch
+        ):
             self._report(None)
             try:
                 self._answer(batch.batch, batch)
+            except ContextError:  # few servers say how large theirs is before they are asked
+                if self._room.limit <= SMALLEST_ROOM:
+                    raise
+                self._room = Cap(max(SMALLEST_ROOM, self._room.limit * 2 // 3), self._room.unit)
             except _OutdatedError:
                 if self._review.allowance(batch.batch) is None:  # a newer review is not this run's
                     return
@@ -56,8 +66,9 @@ class Reviewer:
             {"role": "system", "content": f"{batch.instructions}\n{FORMAT}"},
             {"role": "user", "content": compact(batch.messages)},
         ]
+        longest = LONGEST_ANSWER * self._room.limit // USUAL_RESULT_CAP.limit
         for _ in range(TRIES):
-            reply = self._client.ask(chat, [], LONGEST_ANSWER, self._report, require_current)
+            reply = self._client.ask(chat, [], longest, self._report, require_current)
             require_current()
             try:
                 rules = rules_in(reply.text)

@@ -12,7 +12,7 @@ from soul.model.base.secrets import mask_secrets
 from soul.model.base.text import one_line
 from soul.model.inbox.candidate import Finding, Source
 from soul.model.inbox.inbox import Inbox
-from soul.model.inbox.kinds import TypedRule
+from soul.model.inbox.kinds import AgentNote, TypedRule
 from soul.model.inbox.sources.turns import source_in
 from soul.model.inbox.store.records import CandidateRecord
 from soul.model.memory.destinations import ABOUT_YOU, Layer, ProjectMemory
@@ -39,7 +39,10 @@ class ProposedRule(ToolArguments, frozen=True):
     rule: Annotated[str, Meta(description="One short line that is clear without context.")]
     quotes: tuple[Quote, ...] = ()
     layer: Layer = "project"
-    sure: bool = False
+    sure: Annotated[bool, Meta(description="True to suggest it; false for a weak sighting.")] = (
+        False
+    )
+    card: Annotated[str, Meta(description="The card that it says again, if one was listed.")] = ""
 
 
 class Taken(NamedTuple):
@@ -82,9 +85,14 @@ def check(
     return findings, refused
 
 
-def make_cards(inbox: Inbox, rules: Sequence[Sequence[Finding]]) -> list[Taken]:
-    """Store rules as cards. Each takes over one that has its wording, words or meaning."""
-    by_wording = [inbox.collector.known_by_wording(findings[0]) for findings in rules]
+def make_cards(
+    inbox: Inbox, rules: Sequence[Sequence[Finding]], named: Sequence[str]
+) -> list[Taken]:
+    """Store rules as cards. Each takes over the `named` one, or one with its words or meaning."""
+    by_wording = [
+        card or inbox.collector.known_by_wording(findings[0])
+        for findings, card in zip(rules, named, strict=True)
+    ]
     claimed = set(filter(None, by_wording))
     taken = []
     for findings, known in zip(rules, by_wording, strict=True):
@@ -93,8 +101,16 @@ def make_cards(inbox: Inbox, rules: Sequence[Sequence[Finding]]) -> list[Taken]:
         for finding in findings[1:]:
             inbox.collector.add(finding, candidate)
         claimed.add(candidate)
+        if candidate in named and findings[0].tier == "suggested":
+            inbox.store.reword(candidate, findings[0].content, pin=_is_pinned(inbox, candidate))
         taken.append(_grade(inbox, candidate, findings[0]))
     return taken
+
+
+def _is_pinned(inbox: Inbox, candidate: str) -> bool:
+    """Whether a new wording must be pinned to last, as on a note's card."""
+    record = inbox.store.record(candidate)
+    return bool(record and (record.pinned or isinstance(record.kind, AgentNote)))
 
 
 def _wording(rule: ProposedRule) -> str:
@@ -110,9 +126,9 @@ def _source(quote: Quote, batch: Mapping[int, Typed]) -> Source:
     if quote.n not in batch:
         raise SoulError("This batch has no message {n}.", n=quote.n)
     message, words = batch[quote.n], one_line(quote.text)
-    if words not in message.text and words in message.shown:
+    if words not in message.text:
         words = max(words.replace(CODE, CUT).split(CUT), key=len).strip()
-    wanted = re.escape(words.translate(_PLAIN_MARKS))
+    wanted = " ?".join(map(re.escape, words.translate(_PLAIN_MARKS).replace(" ", "")))
     found = re.search(wanted, message.text.translate(_PLAIN_MARKS), re.IGNORECASE)
     if not found:
         raise SoulError("The quote is not in message {n}. Copy its exact words.", n=quote.n)
@@ -155,6 +171,8 @@ def _grade(inbox: Inbox, candidate: str, finding: Finding) -> Taken:
     if stored is None or status in ("accepted", "dismissed"):
         return Taken(candidate, finding.content, str(status))
     is_sure = finding.tier == "suggested"
+    if isinstance(stored.record.kind, AgentNote):  # which stays the note's card
+        return Taken(candidate, stored.record.content, stored.record.tier)
     if not stored.record.pinned:
         is_widespread = len(stored.candidate.said_in) > 1
         store.regrade(candidate, finding, DETECTOR_VERSION)

@@ -155,7 +155,7 @@ def test_a_hard_wrapped_rule_is_whole(width, first, later):
         "docs, and never push commits that leave warnings behind in other files."
     )
     wrapped = textwrap.fill(rule, width, initial_indent=first, subsequent_indent=later)
-    assert suggested(wrapped) == [rule]
+    assert (offered(wrapped), suggested(wrapped)) == ([rule], [])  # too long to save as it is
 
 
 def test_lines_without_full_stops_are_not_run_together():

@@ -14,6 +14,7 @@ SPEC = AgentSpec(
     id="claude",
     name="Claude Code",
     checked_version="2.1.358",
+    result_cap=Cap(45_000, "bytes"),
     resume_arguments=("--resume",),
     home=lambda locations: locations.folder(HOME_VARIABLE, ".claude"),
     global_files=(OWN_FILE,),

@@ -8,6 +8,7 @@ SPEC = AgentSpec(
     id="codex",
     name="Codex",
     checked_version="0.177.3",
+    result_cap=Cap(30_000, "bytes"),
     resume_arguments=("resume",),
     home=lambda locations: locations.folder("CODEX_HOME", ".codex"),
     command_folders=("prompts",),

@@ -1,7 +1,7 @@
 """GitHub Copilot CLI."""
 
 from soul.model.agents import spec
-from soul.model.agents.spec import AgentSpec, FileTool, PatchTool, SearchTool
+from soul.model.agents.spec import AgentSpec, Cap, FileTool, PatchTool, SearchTool
 
 OWN_FILE = "copilot-instructions.md"
 USUAL_HOME = ".copilot"
@@ -14,6 +14,7 @@ SPEC = AgentSpec(
     id="copilot",
     name="Copilot CLI",
     checked_version="1.0.102",
+    result_cap=Cap(19_000, "bytes"),
     resume_arguments=("--resume",),
     home=lambda locations: locations.folder("COPILOT_HOME", USUAL_HOME),
     global_files=(OWN_FILE,),

@@ -1,6 +1,6 @@
 """Gemini CLI."""
 
-from soul.model.agents.spec import AgentSpec, FileTool, SearchTool
+from soul.model.agents.spec import AgentSpec, Cap, FileTool, SearchTool
 
 OWN_FILE = "GEMINI.md"
 _PATH = ("file_path", "dir_path")
@@ -9,6 +9,7 @@ SPEC = AgentSpec(
     id="gemini",
     name="Gemini CLI",
     checked_version="0.72.0",
+    result_cap=Cap(36_000, "bytes"),
     resume_arguments=("--resume",),
     home=lambda locations: locations.folder("GEMINI_CLI_HOME", "~") / ".gemini",
     global_files=(OWN_FILE,),

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from soul.model.agents import claude
-from soul.model.agents.spec import SHARED_FILE, AgentSpec, FileTool, PatchTool, SearchTool
+from soul.model.agents.spec import SHARED_FILE, AgentSpec, Cap, FileTool, PatchTool, SearchTool
 from soul.model.base.locations import Locations
 
 _PATH = ("filePath", "path")
@@ -12,6 +12,7 @@ SPEC = AgentSpec(
     id="opencode",
     name="OpenCode",
     checked_version="1.19.5",
+    result_cap=Cap(45_000, "bytes"),
     resume_arguments=("--session",),
     home=lambda locations: locations.xdg_config / "opencode",
     global_files=(SHARED_FILE,),

@@ -10,12 +10,13 @@ from itertools import chain
 from soul.model.base.text import short_id
 from soul.model.history.recent import OWN_AGENT
 from soul.model.inbox.candidate import Finding
-from soul.model.inbox.kinds import TypedRule
+from soul.model.inbox.kinds import AgentNote, TypedRule
 from soul.model.inbox.store.candidates import CandidateStore
 from soul.model.inbox.store.identity import Identities, wording_digest
 from soul.model.inbox.store.records import CandidateRecord
 from soul.model.memory.destinations import ABOUT_YOU
 from soul.model.rules.detection.rules import DETECTOR_VERSION
+from soul.model.rules.detection.wording import can_stand
 
 SESSIONS = "SELECT {}(session) FROM sources WHERE candidate = :id AND turn != '' AND NOT headless"
 NEXT_CLONE = "SELECT min(project) FROM sources WHERE candidate = ? AND project > ?"
@@ -54,6 +55,28 @@ class Collector:
 
     def known_by_wording(self, finding: Finding) -> str | None:
         return self._fitting(finding, self._identities.by_digest(wording_digest(finding.content)))
+
+    def add_note(self, finding: Finding) -> None:
+        """Offer an agent's note, on the card of the typed rule that says the same if there is one.
+
+        A model has worded the note, so its words replace the detector's, but not a review's.
+        """
+        known = self.known_by_wording(finding)
+        if known and self._store.status(known) == "dismissed":
+            return
+        self._identities.bring_up_to_date()
+        alike = known or self._fitting(finding, self._identities.by_meaning(finding.content))
+        record = self._store.record(alike) if alike else None
+        if not (
+            record and isinstance(record.kind, TypedRule) and not self._store.status(record.id)
+        ):
+            self._identities.index(self.add(finding), finding.content)
+            return
+        self.add(finding, record.id)
+        self._store.set_tier(record.id, "suggested")
+        if not record.kind.reviewer:
+            self._store.regrade(record.id, finding, DETECTOR_VERSION)
+            self._store.suggest_destination(record.id, finding.destination)
 
     def is_reviewed(self, turn: str) -> bool:
         """Whether a model has judged the turn. Its verdict stands against the detector's."""
@@ -112,10 +135,14 @@ class Collector:
         is_outdated = known.detector < DETECTOR_VERSION and self._is_the_detectors_own(known)
         if is_outdated:
             tier, destination = finding.tier, finding.destination
-        if is_outdated or not isinstance(kind, TypedRule) or finding.score > known.score:
+        is_better = not isinstance(kind, TypedRule) or finding.score > known.score
+        if (is_outdated or is_better) and not isinstance(kind, AgentNote):
             store.regrade(known.id, finding, DETECTOR_VERSION)
             kind = finding.kind
         is_liftable = tier == "maybe" and kind != TypedRule("keyword") and not finding.is_aside
+        is_liftable = is_liftable and can_stand(
+            finding.content if kind is finding.kind else known.content
+        )
         if finding.tier == "suggested" or (is_liftable and self._has_two_sessions(known.id)):
             tier = "suggested"
         if destination.project and self._has_two_projects(known.id):

@@ -36,9 +36,7 @@ def offer_notes(
                 else:
                     remove_candidate(candidates.database, card.id)
         for finding in wanted.values():
-            known = collector.known_by_wording(finding)
-            if not (known and candidates.status(known) == "dismissed"):
-                collector.add(finding)
+            collector.add_note(finding)
 
 
 def remove_fragments(candidates: CandidateStore) -> None:

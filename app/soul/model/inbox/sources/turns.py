@@ -14,7 +14,7 @@ from soul.model.projects.projects import Projects
 from soul.model.rules.detection.claims import Claim
 from soul.model.rules.detection.layers import Layer, layer_of
 from soul.model.rules.detection.rules import find_rules
-from soul.model.rules.detection.wording import as_rule_line
+from soul.model.rules.detection.wording import as_rule_line, can_stand
 
 CONFIG_ENDINGS = (".json", ".toml", ".yaml", ".yml")
 GENERATED = re.compile(
@@ -39,6 +39,7 @@ LONGEST_QUOTE = 300
 LONGEST_RESULT = 240
 # A wording that the grammar has any faith in is better than a bare clause.
 REPEATED_SCORE = 0.1
+LIKELY = 0.5
 FIRST_SENTENCE = re.compile(r".{20,}?(?:[.!?](?=\s)|[。！？])|.+")
 
 
@@ -65,7 +66,7 @@ def rules_in(turn: StoredTurn, *, after_interruption: bool) -> Iterator[Finding]
             tier="suggested" if rule.suggested and not turn.headless else "maybe",
             source=source,
             score=rule.score,
-            is_aside=2 * len(rule.quote) < len(turn.prompt),
+            is_aside=rule.score < LIKELY and 2 * len(rule.quote) < len(turn.prompt),
         )
 
 
@@ -75,7 +76,7 @@ def repeated_rule(source: Source) -> Finding:
         kind=TypedRule("recurring"),
         content=as_rule_line(source.quote),
         destination=_destination(source, layer_of(Claim.of(source.quote))),
-        tier="suggested",
+        tier="suggested" if can_stand(as_rule_line(source.quote)) else "maybe",
         source=source,
         score=REPEATED_SCORE,
     )

@@ -61,7 +61,8 @@ class Identities:
 
     def index_all(self) -> None:
         rows = self._database.rows(
-            "SELECT id, content FROM candidates WHERE kind IN ('rule', 'proposal', 'import')"
+            "SELECT id, content FROM candidates "
+            "WHERE kind IN ('rule', 'proposal', 'import', 'note')"
         )
         for start in range(0, len(rows), INDEXED_PER_TRANSACTION):
             batch = rows[start : start + INDEXED_PER_TRANSACTION]

@@ -78,10 +78,11 @@ class Selection:
         return "\n".join(lines)
 
     def replaced_in(self, text: str, line: str) -> str:
-        """Put one item in the place of a section's body."""
+        """Put one item in the place of the lines, under their heading if they begin with one."""
         lines, rows = text.split("\n"), self.rows_in(text)
-        title = Outline("\n".join(self._own)).headings[0].lines
-        lines[rows.start + title.stop : rows.stop] = ["", f"- {line}"]
+        titles = [h.lines for h in Outline("\n".join(self._own)).headings if not h.lines.start]
+        kept = [*self._own[: titles[0].stop], ""] if titles else []
+        lines[rows.start : rows.stop] = [*kept, f"- {line}"]
         return "\n".join(lines)
 
     def added_to(self, text: str, heading: str | None) -> str:
@@ -116,13 +117,12 @@ class Selection:
 
     @property
     def _titled(self) -> list[str]:
-        """The lines. If they begin with a heading, it takes in those above that may limit it."""
-        own, over = self._own, self._outline.heading_over(self._first)
-        if over and over.lines.start == self._first:
-            titles = [h.title for h in narrowing_headings(self._outline, over) if h is not over]
-            at = self._first - self.lines.start
-            own[at] = own[at].replace(over.title, ": ".join([*titles, over.title]), 1)
-        return own
+        """The lines. If they begin with a heading, those above it that may limit it come first."""
+        over = self._outline.heading_over(self._first)
+        if not (over and over.lines.start == self._first):
+            return self._own
+        above = (h for h in narrowing_headings(self._outline, over) if h is not over)
+        return [*(f"{'#' * h.level} {h.title}\n" for h in above), *self._own]
 
     @property
     def _own(self) -> list[str]:

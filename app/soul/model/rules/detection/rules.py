@@ -10,10 +10,17 @@ from soul.model.base.locations import resource
 from soul.model.rules.detection.claims import Claim, claims_in
 from soul.model.rules.detection.grammar import Cue
 from soul.model.rules.detection.layers import Layer, layer_of
+from soul.model.rules.detection.patterns import pattern
 from soul.model.rules.detection.prefilter import may_hold_a_rule
 from soul.model.rules.detection.reading import UNFRAMED, is_brief, pushes_back, size_of
 from soul.model.rules.detection.skeleton import MARKS, Skeleton
-from soul.model.rules.detection.wording import as_rule_line, is_a_fragment, lacks_its_point
+from soul.model.rules.detection.wording import (
+    LONGEST_PLAIN,
+    as_rule_line,
+    can_stand,
+    is_a_fragment,
+    lacks_its_point,
+)
 
 # In log-odds. Rules are far rarer in real prompts than in the training sentences.
 RARITY = 1.0
@@ -22,7 +29,7 @@ RARITY = 1.0
 _SPELLINGS = MARKS | {"START": "^", "END": "$"}
 _NAMES = {mark: name for name, mark in _SPELLINGS.items()}
 # Raise it when this folder or the weights change what is found: stored turns are then read again.
-DETECTOR_VERSION = 5
+DETECTOR_VERSION = 6
 
 # All of these are in log-odds, where 0 is the line between Maybe and Suggested.
 _MAYBE = -1.4
@@ -39,6 +46,8 @@ _MOST_DOUBT = 0.8
 _SHORT_PROMPT = 200
 _MOST_FROM_A_BRIEF = 3
 _GRAMMAR_SHARE = 0.7
+# Without such a word, a rule is plainly one only if it is about all that the message says.
+_LASTING = pattern("[ALWAYS NEVER HENCE FUTURE LATER EACH REMEMBER]")
 
 
 def features(skeleton: Skeleton) -> set[str]:
@@ -90,7 +99,7 @@ def find_rules(prompt: str, *, after_interruption: bool = False) -> list[FoundRu
     best: dict[str, FoundRule] = {}
     with_keyword = set()
     for claim in claims_in(prompt):
-        rule = _judge(claim, doubt, is_pushback)
+        rule = _judge(claim, doubt, is_pushback, size_of(prompt) <= LONGEST_PLAIN)
         if rule and rule.score >= best.get(rule.text, rule).score:
             best[rule.text] = rule
             if claim.has_keyword:
@@ -109,7 +118,7 @@ def _few_of(rules: list[FoundRule], with_keyword: set[str]) -> list[FoundRule]:
     ]
 
 
-def _judge(claim: Claim, doubt: float, is_pushback: bool) -> FoundRule | None:
+def _judge(claim: Claim, doubt: float, is_pushback: bool, is_short: bool) -> FoundRule | None:
     reading, cue = claim.reading, claim.cue
     if not cue and not claim.has_keyword:
         return None
@@ -131,13 +140,14 @@ def _judge(claim: Claim, doubt: float, is_pushback: bool) -> FoundRule | None:
         cue = "keyword"
     elif odds < (_MAYBE_A_CORRECTION if cue == "correction" and not doubt else _MAYBE):
         return None
+    marks = reading.marks + (claim.announcement.marks if claim.announcement else "")
     return FoundRule(
         text=text,
         quote=claim.quote,
         layer=layer_of(claim),
         cue=cue or "fact",
         score=1 / (1 + math.exp(-odds)),
-        suggested=odds >= 0,
+        suggested=odds >= 0 and can_stand(text) and (is_short or bool(_LASTING.search(marks))),
     )
 
 

@@ -5,6 +5,9 @@ from operator import itemgetter
 
 from soul.model.base.secrets.evidence import MASK
 from soul.model.base.words import lazy
+from soul.model.rules.detection.reading import size_of
+
+LONGEST_PLAIN = 120  # of a line, or of a message that is little more than one
 
 _FILLER = r"""ok(?:ay)?|also|and|but|so|please|pls|plz|hey|btw|oh|well|actually|just|by\ the\ way
     |(?:no|nope|yes|yeah|again|great|good|thanks|important|note|rule|new\ rule|fyi|reminder)
@@ -90,3 +93,8 @@ def as_rule_line(sentence: str) -> str:
     if len(line.strip(".!?。！？")) < 2:
         return whole
     return line[0].upper() + line[1:] if line != whole and whole[0].isupper() else line
+
+
+def can_stand(line: str) -> bool:
+    """Whether typed words are short and whole enough to be saved as they are."""
+    return size_of(line) <= LONGEST_PLAIN and not (is_a_fragment(line) or lacks_its_point(line))

@@ -1,0 +1,1 @@
+"""A review of memory files, in which a model proposes itemised edits."""
