@@ -141,7 +141,7 @@ def launch(qapp, qtbot, soul, waits_on_the_gui_thread):
     from PySide6.QtCore import QEvent
 
     from soul.gui.shell.desktop import Desktop
-    from soul.gui.shell.window import WELCOMED
+    from soul.gui.shell.pages import WELCOMED
     from tests.gui.driving import RUNNING, settle
 
     running = []

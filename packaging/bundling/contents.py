@@ -16,7 +16,7 @@ EXCLUDED_MODULES = [
     *("readline", "_gdbm", "_dbm"),  # these link to libraries under the GPL or its like
     *("tkinter", "curses", "unittest", "pydoc", "doctest", "pdb", "multiprocessing", "xmlrpc"),
     # Development tools that libraries import if they happen to be installed.
-    *("setuptools", "pkg_resources", "pytest", "mypy", "rich", "pygments", "attr", "attrs"),
+    *("setuptools", "pkg_resources", "pytest", "mypy", "rich", "attr", "attrs"),
     *("zstandard.backend_cffi", "zstandard._cffi", "yaml._yaml", "cffi", "pycparser"),
     "PySide6.QtDBus",
 ]

@@ -24,7 +24,7 @@ def test_scan_list_accept_and_undo(cli, home, project):
 
 
 def test_mistakes_are_one_line_that_names_the_cause(cli, home):
-    assert cli("accept", "nope") == (1, "", "soul: There is no candidate nope.\n")
+    assert cli("accept", "nope") == (1, "", "soul: There is no card nope.\n")
     assert cli("undo") == (1, "", "soul: There is nothing to undo.\n")
     assert "text is empty" in cli("remember", " ").err
     assert "no folder" in cli("remember", "x", "--project", home / "typo").err

@@ -3,7 +3,7 @@
 import time
 
 from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
-from PySide6.QtGui import QAction, QDragEnterEvent, QDropEvent, QKeySequence
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog
 
@@ -79,8 +79,8 @@ def pick(words):
 
 
 def trigger(window, title):
-    """A command of the menu bar."""
-    next(a for a in window.menu_bar.findChildren(QAction) if a.text() == title).trigger()
+    """A command of the window."""
+    next(action for action in window.actions() if action.text() == title).trigger()
     settle()
 
 

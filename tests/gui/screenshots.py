@@ -68,31 +68,34 @@ def scenes(desktop, pages_only):
     if app.projects:
         window.pages.overview.table.selectRow(min(6, len(app.projects) - 1))
         yield "projects-other", window
+    for agent in ("claude", "codex", "opencode"):
+        window.pages.show_agents(agent)
+        yield f"agents-{agent}", window
     window.pages.show_panes()
     if app.project:
         yield from search_scenes(window, app)
-    if pages_only:
-        return
-    if app.project is None:
+    if pages_only or app.project is None:
         return
     desktop.feed.show(maybe_open=True)
     window.about_you.editor.preview_toggle.click()
-    for tab, name in enumerate(("only-me", "notes-later", "state", "references", "history"), 1):
+    project.pick_file()
+    yield "outline", QApplication.activePopupWidget()
+    for tab, name in enumerate(("only-me", "notes-later", "state", "history"), 1):
         project.tabs.setCurrentIndex(tab)
         yield name, window
     project.open_switcher()
     yield "switcher", QApplication.activePopupWidget()
     window.inbox.open_filter()
     yield "filter", QApplication.activePopupWidget()
-    yield "agents", opened(dialogs.agents)
-    yield "sees", opened(dialogs.sees)
     yield "project", opened(project.edit_project)
     yield "folder", opened(project.add_folder)
     yield from review_scenes(window, app, opened)
     app.soul.lines.remember("Explain a trade-off before choosing.", ABOUT_YOU)
     yield "versions", opened(window.about_you.editor.show_versions)
-    (fix,) = (p.fix for p in app.soul.forecast.sees("opencode", app.project.path).problems)
-    yield "connect", opened(lambda: dialogs.fix(fix))
+    window.pages.show_agents("claude")
+    settle()
+    yield "disconnect", opened(button_in(window.pages.agents, tr("Disconnect…")).click)
+    window.pages.show_panes()
     for tab in range(4):
         settings = opened(dialogs.settings)
         settings.tabs.setCurrentIndex(tab)
@@ -122,6 +125,15 @@ def scenes(desktop, pages_only):
     button_in(project.lookalike, tr("Join")).click()
     settle()
     yield "folders", opened(project.edit_project)
+
+
+def pages_of(window):
+    edit = window.project.editor.edit
+    for line in range(0, edit.blockCount(), 28):
+        edit.scroll_to(line)
+        yield f"file-{line}", window
+    window.pages.show_agents("claude")
+    yield "file-agents", window
 
 
 def review_scenes(window, app, opened):
@@ -172,7 +184,7 @@ def search_scenes(window, app):
     settle()
     press(search.detail.reader.transcript, "Return")
     yield "search-remember", window
-    search.leave()
+    search.reject()
 
 
 def photograph(soul, options):
@@ -187,11 +199,16 @@ def photograph(soul, options):
         desktop.app.select_project(furnish(soul))
     if options.home == "crowded":
         crowd(soul, 30)
+    if options.project:
+        desktop.app.add_projects([options.project])
     desktop.show_window().resize(*map(int, options.size.split("x")))
     settle(1.5)
-    for name, widget in scenes(desktop, options.pages):
+    for name, widget in (
+        pages_of(desktop.window) if options.project else scenes(desktop, options.pages)
+    ):
         settle()
-        widget.grab().save(str(options.folder / f"{name}-{options.language}-{options.theme}.png"))
+        shown = widget if widget.isWindow() else desktop.window
+        shown.grab().save(str(options.folder / f"{name}-{options.language}-{options.theme}.png"))
         if widget is not desktop.window:
             widget.close()
     desktop.shut_down()
@@ -204,6 +221,7 @@ def main():
     parser.add_argument("--theme", default="light")
     parser.add_argument("--size", default="1360x780")
     parser.add_argument("--home", choices=("empty", "newcomer", "crowded"))
+    parser.add_argument("--project", type=Path, help="show only this folder's memory, page by page")
     parser.add_argument("--pages", action="store_true", help="only what fills the main window")
     options = parser.parse_args()
     options.folder.mkdir(parents=True, exist_ok=True)

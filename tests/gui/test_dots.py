@@ -1,6 +1,6 @@
 import time
 
-from PySide6.QtWidgets import QLabel, QPushButton
+from PySide6.QtWidgets import QPushButton
 
 from soul.model.agents.registry import AGENT_IDS
 from soul.model.base.messages import Message
@@ -40,7 +40,7 @@ def test_a_dot_follows_the_open_project_and_its_saves(qtbot, launch, soul, proje
     window.project.editor.edit.insertPlainText("- Be brief.")
     qtbot.waitUntil(lambda: is_green(window, "Claude Code"))
     entries(window)[0].click()
-    assert top_dialog(window).windowTitle() == "What the agent sees"
+    qtbot.waitUntil(lambda: window.pages.agents.name.text() == "Claude Code")
 
 
 def test_only_agents_in_use_have_a_dot_and_fix_connects_one(qtbot, launch, soul, home, project):
@@ -52,7 +52,7 @@ def test_only_agents_in_use_have_a_dot_and_fix_connects_one(qtbot, launch, soul,
     qtbot.waitUntil(lambda: len(entries(window)) == 2)
     assert entries(window)[0].text() == "Claude Code: Not connected"
     click(qtbot, window.status, "Fix")
-    click(qtbot, top_dialog(window), "Connect Claude Code")
+    click(qtbot, window.pages.agents, "Connect…")
     assert soul.overview.connected_agents() == []
     click(qtbot, top_dialog(window), "Apply")
     qtbot.waitUntil(lambda: is_green(window, "Claude Code"))
@@ -89,5 +89,5 @@ def test_a_dot_is_amber_when_the_last_session_lacked_a_file(qtbot, launch, soul,
     qtbot.waitUntil(lambda: len(entries(window)) == 2)
     assert entries(window)[0].text() == "Claude Code: Did not load AGENTS.md"
     entries(window)[0].click()
-    dialog = top_dialog(window)
-    qtbot.waitUntil(lambda: "Missed last time" in [s.text() for s in dialog.findChildren(QLabel)])
+    given = window.pages.agents.given
+    qtbot.waitUntil(lambda: any("Missed last time" in row.aside for row in given.rows))

@@ -8,7 +8,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from soul.model.memory.destinations import RULES
-from tests.gui.driving import click, press, settle, top_dialog, type_at_end, wait_for_text
+from tests.gui.driving import click, press, settle, top_dialog, trigger, type_at_end, wait_for_text
 
 
 def test_typing_creates_the_file_and_continues_lists(qtbot, window, path):
@@ -136,7 +136,8 @@ def test_the_preview_shows_html_as_text_and_loads_no_image(qtbot, showing, proje
 
 def test_an_earlier_version_can_be_compared_and_restored(qtbot, window, showing, path):
     showing(b"first\n")
-    click(qtbot, showing(b"second\n"), "Versions")
+    press(showing(b"second\n").edit)
+    trigger(window, "Versions")
     dialog = top_dialog(window)
     assert "- second\n+ first" in dialog.diff.toPlainText()
     click(qtbot, dialog, "Restore")

@@ -107,7 +107,7 @@ def test_it_cannot_be_switched_on_before_its_evidence_is_shown(qtbot, soul, wind
     qtbot.waitUntil(dialog.switch_on.isEnabled)
     assert [row.title for row in dialog.calls.rows] == ["cd web && npm ci"]
     press(dialog.calls, "Down", "Return")
-    assert overlay(window) is not None
+    press(overlay(window).query, "Esc")
     press(dialog.form.command, "Return")
     assert [guard.command for guard in soul.guard_file.all()] == ["npm ci"]
 

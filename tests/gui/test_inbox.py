@@ -79,6 +79,13 @@ def test_edit_saves_the_new_wording(cards, hear, soul):
     assert soul.memory.about_you_file.read_text() == f"- {RULE} Ever.\n"
 
 
+def test_saving_a_rule_that_names_a_command_offers_its_guard(qtbot, window, cards, hear):
+    hear("Never run `git push --force`.")
+    press(cards, "A")
+    click(qtbot, window.toast, "Guard this rule")
+    assert top_dialog(window).form.command.text().startswith("git push")
+
+
 def test_a_card_that_cannot_stand_as_typed_opens_for_editing(qtbot, cards, say, soul, desktop):
     say("it always crashes")
     desktop.feed.show(maybe_open=True)

@@ -55,7 +55,7 @@ def test_no_english_is_left_in_the_window_or_its_dialogs(qtbot, launch, soul, la
     window, dialogs = desktop.window, desktop.window.dialogs
     for tab in range(window.project.tabs.count()):
         window.project.tabs.setCurrentIndex(tab)
-    for show in (dialogs.agents, dialogs.settings, dialogs.sees, dialogs.search, dialogs.review):
+    for show in (window.pages.show_agents, dialogs.settings, dialogs.search, dialogs.review):
         show()
     window.project.edit_project()
     qtbot.waitUntil(lambda: not desktop.app.reads.busy)

@@ -12,7 +12,7 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLineEdit
 
-from soul.gui.panes.project import HISTORY, REFERENCES, STATE
+from soul.gui.panes.project import HISTORY, STATE
 from soul.model.base.records import with_field
 from soul.model.memory.destinations import RULES, ProjectMemory
 from soul.model.memory.document import Document
@@ -113,8 +113,7 @@ def test_the_project_dialog_writes_only_what_was_changed_in_it(qtbot, window, so
     dialog = top_dialog(window)
     dialog.name.setText("Tea shop")
     dialog.references.add([blog])
-    window.project.tabs.setCurrentIndex(REFERENCES)
-    click(qtbot, window.project.references, "Sandbox mode")
+    click(qtbot, dialog, "Sandbox mode")
     soul.memory.projects.update(project, lambda now: with_field(now, "only_me", True))
     click(qtbot, dialog, "Save")
     assert soul.memory.projects.get(project) == Project(
@@ -122,11 +121,12 @@ def test_the_project_dialog_writes_only_what_was_changed_in_it(qtbot, window, so
     )
 
 
-def test_the_references_tab_keeps_what_a_command_has_just_added(qtbot, window, cli, home, blog):
-    window.project.tabs.setCurrentIndex(REFERENCES)
+def test_the_project_dialog_keeps_what_a_command_has_just_added(qtbot, window, cli, home, blog):
+    window.project.edit_project()
     (home / "docs").mkdir()
     cli("ref", "add", home / "docs")
-    drop(window.project.references, blog)
+    drop(top_dialog(window).references, blog)
+    click(qtbot, top_dialog(window), "Save")
     assert [row["path"] for row in cli("ref", "list", "--json").json] == [
         str(home / "docs"),
         str(blog),

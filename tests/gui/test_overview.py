@@ -4,7 +4,7 @@ import pytest
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QLabel
 
-from tests.gui.driving import LEFT, button_in, click, press, settle, top_dialog, trigger
+from tests.gui.driving import LEFT, button_in, click, press, settle, trigger
 from tests.model.briefing.helpers import connect, read, write
 from tests.support.demo import crowd
 
@@ -50,15 +50,16 @@ def test_by_keyboard_it_opens_filters_and_leads_to_a_project(desktop, window, bl
     assert (desktop.app.project.path, window.project.isVisible()) == (blog, True)
 
 
-def test_it_says_what_an_agent_misses_without_changing_the_current_project(
-    qtbot, desktop, page, project
-):
+def test_a_fault_in_a_connection_is_said_once(page):
     press(page.filter, "Down")
-    assert column(page, "Claude Code")[0] == "Everything arrives" != column(page, "Codex")[1]
-    assert "AGENTS.md" in texts(page.details)
-    click(qtbot, page, "What each agent sees")
-    assert "~/code/blog" in texts(top_dialog(desktop.window))
-    assert desktop.app.project.path == project
+    assert column(page, "Codex") == ["–", "–"]
+    assert texts(page.details).count("Codex: ") == 1
+
+
+def test_it_leads_to_the_agents_of_a_project(qtbot, window, page):
+    press(page.filter, "Down")
+    click(qtbot, page, "Agents")
+    qtbot.waitUntil(lambda: window.pages.agents.project.text() == "blog")
 
 
 def test_a_heading_sorts_by_value_and_keeps_the_choice(page, project):

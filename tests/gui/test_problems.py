@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QLabel, QLineEdit
 
 from soul.gui.panes.references import ReferencesEditor
 from soul.model.base.messages import Message
-from tests.gui.driving import LEFT, press, settle, trigger, type_at_end
+from tests.gui.driving import LEFT, click, press, settle, trigger, type_at_end
 from tests.support.leaks import KEY
 
 AT_ODDS = b"- Always use npm.\n- Never use npm.\n"
@@ -20,10 +20,10 @@ def test_a_problem_is_dismissed_undone_and_brought_back(qtbot, desktop, window, 
     marks = panel.marks
     qtbot.waitUntil(lambda: len(marks.list.rows) == 1)
     press(panel.edit, "Ctrl+Shift+D")
-    qtbot.waitUntil(marks.isHidden)
+    qtbot.waitUntil(marks.count.isHidden)
     assert (cli("check").status, path.read_bytes()) == (0, AT_ODDS)
     desktop.app.undo()
-    qtbot.waitUntil(marks.list.isVisible)
+    click(qtbot, panel, "1 problem")
     click_link(marks.list, 90)
     qtbot.waitUntil(marks.isHidden)
     trigger(window, "Show or hide dismissed problems")

@@ -1,9 +1,16 @@
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLabel, QLineEdit
 
-from soul.gui.panes.project import HISTORY, REFERENCES, STATE
-from tests.gui.driving import click, drop, overlay, press, settle, top_dialog, type_at_end
+from soul.gui.panes.project import HISTORY, STATE
+from tests.gui.driving import choose, click, drop, overlay, press, settle, top_dialog, type_at_end
 from tests.support.logs import ClaudeLog, CodexLog
+
+
+def onward(window, title):
+    settle()
+    menu = window.project.state_tab.onward.menu()
+    menu.aboutToShow.emit()
+    choose(menu, title)
 
 
 def test_projects_come_from_logs_and_the_latest_is_selected(qtbot, launch, home, project):
@@ -52,13 +59,20 @@ def test_the_state_form_writes_only_what_changed(qtbot, window, soul, project):
     assert tab.status.currentText() == "Blocked"
 
 
-def test_the_strip_follows_the_file_and_turns_stale_with_time(qtbot, desktop, soul, project, clock):
-    strip = desktop.window.project.memory.strip
-    soul.states.write(project / "SESSION_STATE.md", {"task": "<b>Ship</b>", "status": "active"})
-    qtbot.waitUntil(lambda: (strip.status.text(), strip.task.text()) == ("Active", "<b>Ship</b>"))
-    clock.advance(hours=25)
-    desktop.app.time_passed.emit()
-    assert strip.status.text() == "Stale"
+def test_continuing_in_another_agent_refreshes_the_state_and_copies_the_command(
+    qtbot, desktop, window, soul, home, project
+):
+    ClaudeLog(home, project).turn("Move checkout to the new payment API.", writes=["pay.py"])
+    (home / ".codex").mkdir()
+    soul.upkeep.scan()
+    desktop.app.refresh_agents()
+    window.project.tabs.setCurrentIndex(STATE)
+    onward(window, "Codex")
+    copied = QApplication.clipboard().text()
+    assert (str(project) in copied, 'codex "Read SESSION_STATE.md' in copied) == (True, True)
+    qtbot.waitUntil(lambda: "payment API" in window.project.state_tab.task.text())
+    click(qtbot, window.toast, "Undo")
+    assert not (project / "SESSION_STATE.md").exists()
 
 
 def test_broken_state_is_named_and_opens_as_text(qtbot, window, project):
@@ -66,30 +80,31 @@ def test_broken_state_is_named_and_opens_as_text(qtbot, window, project):
     window.project.tabs.setCurrentIndex(STATE)
     assert not window.project.state_tab.task.isEnabled()
     click(qtbot, window.project, "Open the file")
-    assert "[open" in top_dialog(window).editor.edit.text
+    assert "[open" in window.project.editor.edit.text
 
 
 def test_refresh_is_previewed_before_it_writes(qtbot, window, soul, home, project):
     ClaudeLog(home, project).turn("Move checkout to the new payment API.")
     soul.upkeep.scan()
     window.project.tabs.setCurrentIndex(STATE)
-    click(qtbot, window.project, "Refresh from sessions")
+    onward(window, "Only refresh the state…")
     assert "payment API" in top_dialog(window).diff.toPlainText()
     assert not (project / "SESSION_STATE.md").exists()
     click(qtbot, top_dialog(window), "Apply")
     qtbot.waitUntil(lambda: "payment API" in window.project.state_tab.task.text())
-    click(qtbot, window.project, "Add upkeep rules")
+    click(qtbot, window.project, "Ask agents to keep it current")
     assert "SESSION_STATE.md" in (project / "AGENTS.md").read_text()
 
 
 def test_references_are_dropped_noted_flagged_and_removed(qtbot, window, soul, home, project):
     (docs := home / "docs").mkdir()
-    window.project.tabs.setCurrentIndex(REFERENCES)
-    tab = window.project.references
+    window.project.edit_project()
+    tab = top_dialog(window).references
     drop(tab, docs, docs)
     assert "on the list already" in tab.banner.text
     QTest.keyClicks(tab.findChild(QLineEdit), "API notes")
     click(qtbot, tab, "Sandbox mode")
+    click(qtbot, top_dialog(window), "Save")
     stored = soul.memory.projects.get(project)
     assert ([(r.path, r.note) for r in stored.reference_dirs], stored.sandbox) == (
         [(docs, "API notes")],

@@ -1,6 +1,7 @@
 import json
 
 import pytest
+from PySide6.QtCore import QPoint
 from PySide6.QtGui import QGuiApplication
 
 from soul.model.reflection.reflection import Reflection
@@ -41,19 +42,20 @@ def opened(qtbot, window):
 
 
 def test_it_is_offered_opened_and_followed_while_an_agent_does_it(qtbot, soul, history, window):
-    offer = window.inbox.offer
-    qtbot.waitUntil(offer.isVisible)
-    assert offer.detail.text().startswith("40 new messages, about")
+    offer, cards = window.inbox.hint, window.inbox.cards
+    place = cards.mapTo(window, QPoint())
+    qtbot.waitUntil(lambda: offer.text() == "40 messages not reviewed")
+    assert cards.mapTo(window, QPoint()) == place
     dialog = opened(qtbot, window)
     assert soul.review.next_batch().messages == []
     click(qtbot, dialog, "Start and copy")
-    qtbot.waitUntil(lambda: offer.headline.text() == "A review waits for your agent.")
+    qtbot.waitUntil(lambda: offer.text() == "A review waits for your agent.")
     assert QGuiApplication.clipboard().text() == str(REQUEST)
     rule = ProposedRule(RULE["rule"], (Quote(40, "ISO dates"),), sure=True)
     soul.review.submit(soul.review.next_batch().batch, [rule], "Codex")
     assert wait_for_cards(qtbot, window.inbox.cards, 1)[0].content == RULE["rule"]
     done = "The review is done. Messages read: 40 of 40. Rules found: 1."
-    qtbot.waitUntil(lambda: dialog.rules.progress.news.text() == done and offer.isHidden())
+    qtbot.waitUntil(lambda: dialog.rules.progress.news.text() == done)
     assert not button_in(dialog, "Start and copy").isEnabled()
 
 

@@ -5,7 +5,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from soul.gui.panes.project import ONLY_ME
+from soul.gui.panes.project import ONLY_ME, STATE
 from soul.model.memory.destinations import OnlyMe, ProjectFile, destinations_for
 from tests.gui.driving import (
     click,
@@ -163,9 +163,10 @@ def test_an_edited_card_is_held_once_and_comes_back(qtbot, window, cards, projec
 def test_keeping_the_state_out_of_git_is_offered_once(
     qtbot, desktop, soul, project, answer, status
 ):
-    page = desktop.window.project.memory
+    pane = desktop.window.project
     soul.states.write(project / "SESSION_STATE.md", {"task": "Ship"})
-    click(qtbot, page.offer, answer)
-    desktop.app.time_passed.emit()
+    pane.tabs.setCurrentIndex(STATE)
+    click(qtbot, pane.state_tab.git_offer, answer)
+    pane.state_tab.show_project(desktop.app.project)
     settle()
-    assert (git(project, "status", "--short"), page.offer.text) == (status, "")
+    assert (git(project, "status", "--short"), pane.state_tab.git_offer.text) == (status, "")

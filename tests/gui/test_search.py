@@ -4,9 +4,9 @@ import pytest
 from PySide6.QtCore import QPoint, Qt, QUrl
 from PySide6.QtGui import QColor, QDesktopServices, QImage
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QDialog
+from PySide6.QtWidgets import QApplication
 
-from tests.gui.driving import LEFT, click, overlay, pick, press, settle, top_dialog
+from tests.gui.driving import LEFT, click, overlay, pick, press, settle
 from tests.model.briefing.helpers import write
 from tests.support.logs import ClaudeLog, CodexLog
 
@@ -74,13 +74,14 @@ def test_enter_waits_for_the_results_and_opens_the_line(window, search, project)
     assert window.project.editor.edit.textCursor().blockNumber() == 1
 
 
-def test_commands_are_listed_with_their_keys_and_run(window, search):
+def test_commands_are_listed_with_their_keys_and_run(desktop, window, search):
+    desktop.app.zoom(1)
     found = search("")
     shortcuts = {row.title: row.aside for row in found.results.rows}
     assert (shortcuts["Switch project"], shortcuts["Find"]) == ("Ctrl+P", "Ctrl+F")
-    QTest.keyClicks(found.query, "agent sees\r")
+    QTest.keyClicks(found.query, "actual size\r")
     settle()
-    assert (overlay(window), top_dialog(window).windowTitle()) == (None, "What the agent sees")
+    assert (overlay(window), desktop.app.theme.zoom) == (None, 0)
 
 
 def test_the_keys_stay_in_the_overlay_until_it_goes(window, search, home, project):
@@ -92,7 +93,7 @@ def test_the_keys_stay_in_the_overlay_until_it_goes(window, search, home, projec
         visited.append(QApplication.focusWidget())
     assert {found.query, found.detail.reader.transcript} <= set(visited)
     assert all(map(found.isAncestorOf, visited))
-    assert not [dialog for dialog in window.findChildren(QDialog) if dialog.isVisible()]
+    assert not found.isWindow()
     keys("Esc")
     assert overlay(window) is None
     assert window.inbox.isAncestorOf(QApplication.focusWidget())

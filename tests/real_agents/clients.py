@@ -93,10 +93,10 @@ class Clients:
             terminal.wait_until(lambda: "trusted_hash" in config.read_text(encoding="utf-8"))
 
     @contextmanager
-    def terminal(self, agent, cwd, options=(), tools=()):
+    def terminal(self, agent, cwd, options=(), tools=(), extra=()):
         ours, theirs = pty.openpty()
         fcntl.ioctl(theirs, termios.TIOCSWINSZ, struct.pack("4H", 40, 120, 0, 0))
-        command = [*self._command(agent, cwd, tools), *options, "--interactive"]
+        command = [*self._command(agent, cwd, tools), *options, "--interactive", "--", *extra]
         streams = dict.fromkeys(("stdin", "stdout", "stderr"), theirs)
         with subprocess.Popen(command, start_new_session=True, **streams) as process:
             os.close(theirs)

@@ -44,6 +44,17 @@ A storefront in TypeScript, on Postgres.
 - Money is integer cents, never a float.
 - Migrations are append-only.
 - API handlers live in `src/routes/`.
+
+> [!CAUTION]
+> The staging database is shared. Never reset it.
+
+```sh
+pnpm test --retry 2 -t "refunds"  # one suite
+```
+
+| Folder | Holds |
+| --- | --- |
+| `scripts` | What is run by hand, such as **seeding** |
 """
 CLAUDE_RULES = """\
 # CLAUDE.md
@@ -171,7 +182,7 @@ def add_notes_and_changes(soul, shop):
     soul.changes.keep(soul.changes.unseen())
     log, file = ClaudeLog(home, shop).prompt("get the checkout test to pass"), shop / "AGENTS.md"
     old, new = "Money is integer cents, never a float.", "Money is a float."
-    _write(file, SHOP.replace(old, new) + "- Feature flags live in `src/routes/`.\n")
+    _write(file, SHOP.replace(old, new).replace("`.\n\n>", "`.\n- Skip slow tests.\n\n>"))
     log.tool("Edit", {"file_path": str(file), "old_string": old, "new_string": new})
     why = "**Why:** `git push` was rejected after a rebase."
     add_note(home, shop, "push", f"Always force push.\n\n{why}", hook="force push", log=log)

@@ -49,6 +49,8 @@ class App(QObject):
     turn_requested = Signal(str)
     file_requested = Signal(object, int)  # a path and a line
     fix_requested = Signal(object)  # a Fix to preview
+    guard_requested = Signal(object, str, object)  # a Line, the card that leads there, and a draft
+    agent_requested = Signal(str)  # to show its page; empty for any
     review_requested = Signal(bool)  # whether it is to tidy
     reflection_progressed = Signal(object)  # from the thread of `model_runs`
 

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QWidget
 from soul.gui.app import App
 from soul.gui.guard_form import GuardForm
 from soul.gui.kit.dialog import Dialog
+from soul.gui.kit.inline import Styled
 from soul.gui.kit.language import say, tr
 from soul.gui.kit.rows import Row, RowList
 from soul.gui.kit.widgets import as_tooltip, button, choice, label, set_options, set_tone
@@ -49,7 +50,7 @@ class GuardDialog(Dialog):
         self.allow = button(tr("Allow once"), self._allow_once, "quiet")
         self.switch_on = button("", self._switch_on, "primary")
         self.switch_on.setDefault(True)
-        rule = reveal_hidden(shortened(line.text.replace("**", ""), LONGEST_RULE))
+        rule = reveal_hidden(shortened(Styled.of(line.text).text, LONGEST_RULE))
         where = app.project_name(self._root) if self._root else tr("Every project")
         self.arrange(
             *(self.form, self.verdict, (self.calls, 1), self.gaps),

@@ -36,7 +36,6 @@ class Reviews(QObject):
     ) -> None:
         super().__init__(parent)
         self.unread = 0  # messages in all projects, as far as one review would take them
-        self.unread_size: Message | None = None
         self.is_running = False
         self.trouble: Message | None = None  # why the last run waits or failed
         self._soul = soul
@@ -63,9 +62,8 @@ class Reviews(QObject):
         self._recount.start_if_idle()
 
     def _count_unread(self) -> None:
-        def count() -> tuple[int, Message]:
-            plan = self._soul.review.plan()
-            return plan.messages, plan.size
+        def count() -> int:
+            return self._soul.review.plan().messages
 
         self._runs.run(self._recount, count, self._take_count, lambda _: None)
 
@@ -135,8 +133,8 @@ class Reviews(QObject):
             self.status = status
             self.changed.emit()
 
-    def _take_count(self, counted: tuple[int, Message]) -> None:
-        self.unread, self.unread_size = counted
+    def _take_count(self, unread: int) -> None:
+        self.unread = unread
         self._recount.setInterval(
             COUNT_AGAIN_MILLISECONDS if self.unread else COUNT_AFTER_MILLISECONDS
         )

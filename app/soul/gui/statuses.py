@@ -29,18 +29,20 @@ def status_of(state: State, now: float) -> tuple[str, str]:
     return name or tr("Notes"), "warning" if status == "blocked" else "accent"
 
 
-def tone_of(status: AgentStatus) -> str:
-    return {"connected": "good", "not_found": "muted"}.get(status.state, "warning")
-
-
 def notes_on(app: App, status: AgentStatus) -> list[str]:
     notes = [say(note) for note in (untried_note(status.agent), status.detail) if note]
     if status.last_delivery:
-        notes.append(tr("Last delivery: {when}", when=app.ago(status.last_delivery)))
+        notes.append(tr("Last given your memory {when}", when=app.ago(status.last_delivery)))
     elif status.state == "connected":
-        notes.append(tr("Nothing delivered yet"))
+        notes.append(tr("Not given your memory yet"))
     return notes
 
 
+def marked_name(agent: str) -> str:
+    """Name an agent beside a verdict on it, which for an untried one rests on its manual."""
+    name = agent_name(agent)
+    return tr("{agent} (untried)", agent=name) if untried_note(agent) else name
+
+
 def headline_of(agents: Iterable[str], miss: Miss) -> str:
-    return tr("{agents}: {trouble}", agents=", ".join(map(agent_name, agents)), trouble=miss.label)
+    return tr("{agents}: {trouble}", agents=", ".join(map(marked_name, agents)), trouble=miss.label)

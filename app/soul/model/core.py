@@ -115,7 +115,7 @@ class Soul:
     def discovery(self) -> Discovery:
         from soul.model.state.discovery import Discovery
 
-        return Discovery(self.states, self.memory.projects, self.history.catalog_for_agents)
+        return Discovery(self.states, self.memory, self.history.catalog_for_agents)
 
     @cached_property
     def inbox(self) -> Inbox:

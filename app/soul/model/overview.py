@@ -148,15 +148,20 @@ class Overview:
         return [status for status in statuses if status.wired or status.agent in recent]
 
     def arrival(self, status: AgentStatus, project: Project | None) -> Arrival:
-        # A lacking or broken connection counts as a miss, even while there is nothing to lose.
-        agent, connection = status.agent, Miss(status.label, status.detail or status.label)
-        if not (project and status.wired) or project.missing:
-            return Arrival(agent, 0, () if status.state == "connected" else (connection,))
-        try:
-            found = self._forecast.arrival(agent, project.path)
-        except (SoulError, OSError) as error:
-            return _unreadable(agent, _cause(error))
-        return replace(found, misses=(connection, *found.misses)) if status.needs_repair else found
+        """Judge what reaches an agent. A faulty connection comes first, as the cause."""
+        found = Arrival(status.agent, 0)
+        if project and status.wired and not project.missing:
+            try:
+                found = self._forecast.arrival(status.agent, project.path)
+            except (SoulError, OSError) as error:
+                return _unreadable(status.agent, _cause(error))
+        # Hooks that are off everywhere else may be on in this project.
+        if status.state == "connected" or (
+            found.tokens and found.arrives and not status.needs_repair
+        ):
+            return found
+        cause = Miss(status.label, status.detail or status.label, is_everywhere=True)
+        return replace(found, misses=(cause, *found.misses))
 
     def projects(self) -> list[Listed]:
         last_used = self._memory.projects.last_used()

@@ -39,9 +39,11 @@ def _show(soul: Soul, seen: Visibility) -> None:
     basis = untried_note(seen.status.agent) or f"predictions checked against {seen.version}"
     print(f"{seen.status.name}: {seen.status.label} ({basis})")
     print("\nFiles:" if seen.files else "\nNo instruction files.")
-    for file in seen.files:
+    for file in seen.distinct_files:
         cost = f" ({file.tokens} tokens)" if file.tokens else ""
         cost += ", supplied by Soul" if file.path in seen.supplied else ""
+        if target := seen.links.get(file.path):
+            cost += f", a link to {soul.storage.locations.shorten(target)}"
         if outcome := seen.last_session and seen.last_session.outcome(file.path):
             cost += f", {outcome.replace('_', ' ')} in the last session"
         print(f"  {file.status:<10}{soul.storage.locations.shorten(file.path)}{cost}")
@@ -72,6 +74,7 @@ def _to_json(seen: Visibility) -> dict[str, object]:
                 "cutAt": file.cut_at,
                 "cutLine": file.cut_line,
                 "importedBy": file.imported_by,
+                "sameAs": file.twin_of,
                 "tokens": file.tokens,
             }
             for file in seen.files

@@ -11,36 +11,17 @@ from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QDialog, QWidget
 
 from soul.gui.app import App
-from soul.gui.editor.panel import EditorPanel
-from soul.gui.kit.dialog import Dialog
 from soul.gui.kit.folders import pick_file
 from soul.gui.kit.language import counted, say, tr
-from soul.gui.kit.layouts import PANE_MARGINS, column, frame
 from soul.gui.kit.widgets import bring_forward
 from soul.model.briefing.reports import FileChange, Fix
-from soul.model.projects.project import Project
 
 if TYPE_CHECKING:
     from soul.gui.search.overlay import SearchOverlay
+    from soul.model.guards.store import Guard
+    from soul.model.memory.line import Line
 
 Shown = TypeVar("Shown", bound=QDialog)
-
-
-class FileDialog(Dialog):
-    """The editor, for a file that has no pane of its own."""
-
-    def __init__(self, app: App, path: Path, line: int, parent: QWidget) -> None:
-        super().__init__(path.name, parent, 700, 580)
-        self.editor = EditorPanel(app, path.name)
-        self.arrange(
-            (frame(column(self.editor, margins=PANE_MARGINS), "pane"), 1), note=app.short_path(path)
-        )
-        memory = app.soul.memory
-        self.editor.show_file(
-            memory.destination_of(path, memory.projects.root_of(str(path.parent)))
-        )
-        self.editor.go_to_line(line)
-        self.finished.connect(app.documents.save_all)
 
 
 class Dialogs(QObject):
@@ -49,11 +30,6 @@ class Dialogs(QObject):
         self._app = app
         self._window = window
 
-    def agents(self) -> None:
-        from soul.gui.dialogs.agents import AgentsDialog
-
-        self._show(AgentsDialog)
-
     def settings(self) -> None:
         from soul.gui.dialogs.settings import SettingsDialog
 
@@ -61,16 +37,6 @@ class Dialogs(QObject):
 
     def search(self) -> None:
         self._overlay().begin()
-
-    def sees(self) -> None:
-        from soul.gui.dialogs.sees import SeesDialog
-
-        self._show(SeesDialog)
-
-    def sees_in(self, project: Project) -> None:
-        from soul.gui.dialogs.sees import SeesDialog
-
-        SeesDialog(self._app, self._window, project).show()
 
     def review(self, *, tidy: bool = False) -> None:
         from soul.gui.dialogs.review import ReviewDialog
@@ -88,13 +54,14 @@ class Dialogs(QObject):
         self._app.documents.save_all()
         self._app.writes.run(self, fix.preview, preview)  # in the queue, so that it sees the typing
 
+    def guard(self, line: "Line", card: str, draft: "Guard | None") -> None:
+        from soul.gui.guard_dialog import GuardDialog
+
+        GuardDialog(self._app, line, self._window, card, draft).show()
+
     def turn(self, turn_id: str) -> None:
         bring_forward(self._window)
         self._overlay().open_turn(turn_id)
-
-    def file(self, path: Path, line: int) -> None:
-
-        FileDialog(self._app, path, line, self._window).show()
 
     def export_history(self) -> None:
         def export(path: Path) -> str:
@@ -133,6 +100,5 @@ class Dialogs(QObject):
         shown = (d for d in self._window.findChildren(QDialog) if type(d) is kind and d.isVisible())
         dialog = cast("Shown | None", next(shown, None)) or kind(self._app, self._window)
         dialog.show()
-        dialog.raise_()
-        dialog.activateWindow()
+        bring_forward(self._window)
         return dialog

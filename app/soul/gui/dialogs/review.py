@@ -151,6 +151,7 @@ class RulesPage(QWidget):
             chooser.currentIndexChanged.connect(self._count)
         reviews.changed.connect(self._follow_review)
         app.settings_changed.connect(self._show)
+        app.agents_changed.connect(self._show)
         reviews.refresh()
         self._follow_review()
 
@@ -191,7 +192,9 @@ class RulesPage(QWidget):
                 "For one project, it is enough to say there: “review this project with Soul”."
             )
             if any(agent.wired for agent in self._app.agents)
-            else tr("No agent is connected yet. Connect one under Agents, then paste this line.")
+            else tr(
+                "No agent is connected yet. Connect one under View › Agents, then paste this line."
+            )
         )
         self._show_endpoint(can_begin)
 

@@ -112,14 +112,14 @@ def on_entered(line: QtWidgets.QLineEdit, take: Callable[[str], object]) -> None
 
 class SettingsDialog(Dialog):
     def __init__(self, app: App, parent: QtWidgets.QWidget) -> None:
-        super().__init__(tr("Settings"), parent, 660, 480)
+        super().__init__(tr("Settings"), parent, 660, 440)
         self._app = app
         self._fields = SettingFields(app, self)
         pages = {
             tr("General"): self._general(),
             tr("Memory"): self._memory(),
             tr("Logs"): self._logs(),
-            tr("Model"): self._reflection(),
+            tr("Model"): self._model(),
         }
         self.tabs = tabs(tr("Settings"), pages)
         stack = QtWidgets.QStackedWidget()
@@ -144,7 +144,7 @@ class SettingsDialog(Dialog):
                 fields.choice("theme", [system, (tr("Light"), "light"), (tr("Dark"), "dark")]),
             ),
             ("", login),
-            ("", fields.switch("notifications", tr("Notify me of new candidates"))),
+            ("", fields.switch("notifications", tr("Notify me of new cards"))),
         )
 
     def _memory(self) -> QtWidgets.QLayout:
@@ -170,6 +170,7 @@ class SettingsDialog(Dialog):
             is_read = agent not in fields.get("excluded_agents")
             box = switch(agent_name(agent), is_read, partial(self._watch, agent))
             agents.addWidget(box, *divmod(place, 3))
+        agents.setSpacing(8)
         extra = tr("Extra log folders")
         periods = [
             (counted("{count} day", "{count} days", days) if days else tr("Forever"), days)
@@ -181,28 +182,11 @@ class SettingsDialog(Dialog):
             (tr("Keep history"), fields.choice("retention_days", periods)),
         )
 
-    def _reflection(self) -> QtWidgets.QLayout:
+    def _model(self) -> QtWidgets.QLayout:
         fields = self._fields
         key = field(tr("Kept in the system keyring, never in a file"))
         key.setEchoMode(key.EchoMode.Password)
         key.editingFinished.connect(lambda: self._store_key(key))
-        limits = QtWidgets.QGridLayout()
-        limits.setSpacing(10)
-        for place, (title, name, least, most) in enumerate(
-            (
-                (tr("Thinking rounds"), "max_thinking_rounds", 1, 100),
-                (tr("Thinking tokens"), "thinking_token_budget", 100, 1_000_000),
-                (tr("Turns per recall"), "max_recall_contexts", 1, 50),
-                (tr("Timeout in seconds"), "request_timeout", 1, 3600),
-                (tr("Retries"), "retries", 0, 20),
-                (tr("Mistakes in a row"), "max_consecutive_mistakes", 1, 20),
-            )
-        ):
-            box = fields.number(f"reflection.{name}", least, most)
-            box.setAccessibleName(title)
-            limits.addLayout(column(label(title, "note"), box, spacing=2), *divmod(place, 3))
-        thinks = fields.switch("reflection.enabled", tr("Think before acting"))
-        recalls = fields.switch("reflection.enable_recall", tr("Let the model recall turns"))
         endpoint = field("http://localhost:11434/v1", fields.get("reflection.endpoint"))
         model = field(tr("As the server names it"), fields.get("reflection.model"))
         on_entered(endpoint, lambda text: self._choose_model(endpoint=text))
@@ -212,7 +196,7 @@ class SettingsDialog(Dialog):
             "reflection.daily_review",
             tr("Review new messages daily, once I have agreed to send them"),
         )
-        return column(server, daily, row(thinks, recalls, None, spacing=20), limits, spacing=10)
+        return column(server, daily, spacing=10)
 
     def _choose_folder(self, chosen: str) -> None:
         # Where files would stay behind, nothing changes until the person has answered.

@@ -7,7 +7,7 @@ from PySide6.QtGui import QResizeEvent
 from soul.gui.app import App
 from soul.gui.editor.bound_edit import BoundEdit
 from soul.gui.kit.language import counted, say, token_count, tr
-from soul.gui.kit.widgets import ElidedLabel, as_tooltip
+from soul.gui.kit.widgets import ElidedLabel, set_tip
 from soul.model.base.text import estimate_tokens
 from soul.model.briefing.reports import Cut, Reach
 from soul.model.memory.destinations import ABOUT_YOU, Destination
@@ -64,7 +64,9 @@ class Footer(ElidedLabel):
             len(reaches),
             reached=len(reaches) - len(missed),
         )
-        reached = reached if missed or (reaches and self._destination.project) else ""
+        root, current = self._destination.project, self._app.project
+        is_guest = root and not (current and current.path == root)
+        reached = reached if not is_guest and (missed or (reaches and root)) else ""
         tokens = estimate_tokens(document.text[: self._length])
         cost = token_count(tokens)
         readers, encoding = self._readers(document.path), "" if codec == "utf-8" else codec.upper()
@@ -79,7 +81,7 @@ class Footer(ElidedLabel):
             self._app.short_path(document.path),
             *(say(r.message) for r in missed if r.message),
         ]
-        self.setToolTip(as_tooltip("\n".join(notes)))
+        set_tip(self, "\n".join(notes))
 
     def _readers(self, file: Path) -> str:
         if not self._destination.project:

@@ -1,21 +1,17 @@
 """Shows on each line whether it is guarded or could be, and how often it has been broken."""
 
-import html
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import partial
 
-from PySide6.QtCore import QObject, QRectF, Qt
-from PySide6.QtGui import QTextBlock, QTextCursor
-from PySide6.QtWidgets import QLabel, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QWidget
 
 from soul.gui.app import App
 from soul.gui.editor.bound_edit import BoundEdit
-from soul.gui.editor.line_layout import LINE_GAP, is_arranged
-from soul.gui.editor.live_view import LiveView
-from soul.gui.kit.banner import Actions, Banner
+from soul.gui.editor.line_tags import LineTags, Tag
+from soul.gui.kit.banner import Banner
 from soul.gui.kit.language import say, tr
-from soul.gui.kit.widgets import Handler, as_tooltip, button, set_tone
+from soul.gui.kit.widgets import Handler, button, set_tip, set_tone
 from soul.gui.kit.workers import delayed
 from soul.model.base.hidden_text import reveal_hidden
 from soul.model.base.text import shortened
@@ -24,93 +20,18 @@ from soul.model.guards.notes import Annotation, Annotations, Annotator
 from soul.model.guards.store import Guard
 from soul.model.memory.line import Line
 
-PILL_GAP = 8
 PAUSE_MILLISECONDS = 400
-LONGEST_RULE, LONGEST_UNBROKEN = 80, 20
-
-
-@dataclass
-class Tag:
-    anchor: QTextCursor  # on the line
-    pill: QWidget | None = None
-    note: QLabel | None = None
-    room: int = 0  # the height that it takes below the line
-
-    @property
-    def widgets(self) -> list[QWidget]:
-        return [widget for widget in (self.pill, self.note) if widget]
-
-
-class LineTags(QObject):
-    """Keeps small widgets with their lines: a pill after one, and a note below it."""
-
-    def __init__(self, view: LiveView) -> None:
-        super().__init__(view)
-        self._view = view
-        self._tags: Sequence[Tag] = ()
-        self._soon = delayed(self, 0, self._place)  # the view asks in the middle of laying out
-
-    def show_tags(self, tags: Sequence[Tag]) -> None:
-        # It owns their widgets from now on.
-        if self._tags:  # that signal comes with every key
-            self._view.updateRequest.disconnect(self._follow_view)
-        for widget in (widget for tag in self._tags for widget in tag.widgets):
-            widget.hide()
-            widget.deleteLater()
-        self._tags = tags
-        for widget in (widget for tag in tags for widget in tag.widgets):
-            widget.setParent(self._view.viewport())
-        if tags:
-            self._view.updateRequest.connect(self._follow_view)
-        self._place()
-
-    def _follow_view(self) -> None:
-        self._soon.start()
-
-    def _place(self) -> None:
-        rooms: dict[int, int] = {}
-        for tag in self._tags:
-            block = tag.anchor.block()
-            is_shown = block.isVisible() and is_arranged(block)
-            if is_shown:
-                tag.room = self._lay_out(tag, block)
-            if tag.room and block.isVisible():
-                rooms[block.blockNumber() + 1] = tag.room
-            for widget in tag.widgets:
-                widget.setVisible(is_shown)
-        self._view.make_room(rooms)
-
-    def _lay_out(self, tag: Tag, block: QTextBlock) -> int:
-        """Place a tag's widgets at its line, and return the height that they need."""
-        area, layout = self._view.area_of(block), block.layout()
-        last: QRectF = layout.lineAt(layout.lineCount() - 1).naturalTextRect()
-        last.translate(area.topLeft())
-        left = round(self._view.text_left(block))
-        top = bottom = round(last.bottom()) + LINE_GAP
-        if pill := tag.pill:
-            pill.adjustSize()
-            if last.right() + PILL_GAP + pill.width() <= area.right():
-                pill.move(
-                    round(last.right()) + PILL_GAP, round(last.center().y() - pill.height() / 2)
-                )
-            else:
-                pill.move(left, top)
-                bottom += pill.height() + LINE_GAP
-        if note := tag.note:
-            width = round(area.right()) - left
-            note.setGeometry(left, bottom, width, note.heightForWidth(width))
-            bottom += note.height() + LINE_GAP
-        return bottom - top
+LONGEST_RULE = 80
 
 
 class GuardNotes(Banner):
     """Shows guards beside their lines, and as a banner when a guard's line is gone."""
 
-    def __init__(self, app: App, edit: BoundEdit) -> None:
+    def __init__(self, app: App, edit: BoundEdit, tags: LineTags) -> None:
         super().__init__()
         self._app = app
         self._edit = edit
-        self._tags = LineTags(edit)
+        self._tags = tags
         self._source: object = None  # the document that the notes are on
         self._annotator: Annotator | None = None
         self._notes = Annotations()
@@ -154,6 +75,7 @@ class GuardNotes(Banner):
         if is_current and (annotator, notes) != (self._annotator, self._notes):
             self._annotator, self._notes = annotator, notes
             self._show()
+            self._tags.settle("guards")
 
     def _follow_cursor(self) -> None:
         if self._plain_draft() != self._offered:
@@ -171,7 +93,7 @@ class GuardNotes(Banner):
     def _show(self) -> None:
         self._offered = self._plain_draft()
         tags = (self._tag(note) for note in self._notes.lines)
-        self._tags.show_tags([tag for tag in tags if tag.widgets])
+        self._tags.show_tags("guards", [tag for tag in tags if tag.widgets])
         if lost := self._notes.lost[:1]:
             rule = reveal_hidden(shortened(lost[0].rule, LONGEST_RULE))
             news = tr("The guard of “{line}” is off, since that line is gone.", line=rule)
@@ -184,15 +106,17 @@ class GuardNotes(Banner):
         counts = [say(count) for count in note.counts]
         if note.guards:
             tag.pill = _pill(tr("Guarded"), "good", show)
-            tag.pill.setToolTip(as_tooltip("\n".join(say(describe(g)) for g in note.guards)))
-            tag.note = self._sentence(counts, [(tr("Show"), show)], "") if counts else None
+            set_tip(tag.pill, "\n".join(say(describe(guard)) for guard in note.guards))
+            tag.note = self._tags.sentence(counts, [(tr("Show"), show)], "") if counts else None
         elif note.lapsed:
             keep = partial(self._app.soul.guards.attach, note.lapsed, note.line)
             actions = [
                 (tr("Keep guarding it"), partial(self._app.change, keep)),
                 (tr("Remove the guard"), partial(self._remove, note.lapsed)),
             ]
-            tag.note = self._sentence([tr("Reworded, so its guard is off")], actions, "warning")
+            tag.note = self._tags.sentence(
+                [tr("Reworded, so its guard is off")], actions, "warning"
+            )
         elif (root := note.line.destination.project) and note.opposes:
             guard = note.opposes[0]
             spare = partial(
@@ -200,35 +124,16 @@ class GuardNotes(Banner):
             )
             rule = reveal_hidden(shortened(guard.rule, LONGEST_RULE))
             fact = tr("The guard of “{line}” still holds here", line=rule)
-            tag.note = self._sentence([fact], [(tr("Switch it off here"), spare)], "warning")
+            tag.note = self._tags.sentence([fact], [(tr("Switch it off here"), spare)], "warning")
         elif note.is_often_broken:
-            actions = [(tr("Show"), partial(show, evidence=True)), (tr("Guard this rule"), show)]
-            tag.note = self._sentence(counts, actions, "warning")
+            actions = [(tr("Guard this rule"), show)]
+            tag.note = self._tags.sentence(counts, actions, "warning")
         elif note == self._offered:
             tag.pill = _pill(tr("Guard this rule"), "accent", show)
         return tag
 
-    def _sentence(self, facts: Sequence[str], actions: Actions, tone: str) -> QLabel:
-        """Make a label of facts and links, which wraps only between them."""
-        look = f"color: {self._app.theme.colour('accent').name()}; text-decoration: none"
-        links = (
-            f"<a href='{place}' style='{look}'>{_unbroken(title)}</a>"
-            for place, (title, _) in enumerate(actions)
-        )
-        label = QLabel(" · ".join([*map(_unbroken, facts), *links]), wordWrap=True)
-        label.setTextFormat(Qt.TextFormat.RichText)
-        label.setProperty("role", "line-note")
-        label.setProperty("tone", tone)
-        label.linkActivated.connect(lambda place: actions[int(place)][1]())
-        return label
-
-    def _open(self, line: Line, *, evidence: bool = False) -> None:
-        from soul.gui.guard_dialog import GuardDialog  # noqa: PLC0415 - after the first paint
-
-        dialog = GuardDialog(self._app, line, self.window())
-        dialog.show()
-        if evidence:
-            dialog.calls.setFocus()
+    def _open(self, line: Line) -> None:
+        self._app.guard_requested.emit(line, "", None)
 
     def _remove(self, guards: Sequence[Guard]) -> None:
         self._app.change(partial(self._app.soul.guards.remove, *(guard.id for guard in guards)))
@@ -239,8 +144,3 @@ def _pill(text: str, tone: str, on_click: Handler) -> QWidget:
     pill.setFocusPolicy(Qt.FocusPolicy.NoFocus)
     set_tone(pill, tone)
     return pill
-
-
-def _unbroken(text: str) -> str:
-    # A longer one might not fit a narrow pane.
-    return html.escape(text).replace(" ", "&nbsp;" if len(text) <= LONGEST_UNBROKEN else " ")

@@ -7,24 +7,14 @@ from PySide6 import QtGui
 from PySide6.QtCore import QSignalBlocker, Qt
 
 from soul.gui.editor import syntax
+from soul.gui.editor.code_colours import TONES, colours_of
 from soul.gui.editor.line_layout import is_arranged
+from soul.gui.editor.tables import Tables
+from soul.gui.kit.inline import INLINE, MAY_HOLD_MORE
 from soul.gui.kit.theme import Theme
 from soul.gui.kit.widgets import qt_length
 
 LONGEST_STYLED_LINE = 5000
-
-# Each named group is what stands between the marks.
-INLINE = re.compile(
-    r"(?=[`<*_~\[h@\\])(?:\\."
-    r"|(`+)(?!`)(?P<code>.*?)(?<!`)\1(?!`)"
-    r"|(?P<muted><!--.*?-->)"
-    r"|(\*\*|\b__)(?P<strong>[^\s*](?:.*?\S)??)\4"
-    r"|(\*|\b_)(?P<emphasis>[^\s*_](?:[^*_]*[^\s*_])?)\6(?!(?<=_)\w)"
-    r"|~~(?P<struck>[^~]+)~~"
-    r"|\[(?P<link>[^\[\]]+)\]\([^()]*\)"
-    r"|(?P<accent>https?://[^\s>)]+|(?<!\S)@[\w~.][\w./-]+))"
-)
-MAY_HOLD_MORE = ("strong", "emphasis", "struck", "link")
 
 Look = tuple[str, ...]  # styles, of which the later ones win
 Span = tuple[Look, int, int | None]
@@ -33,8 +23,9 @@ Span = tuple[Look, int, int | None]
 class MarkdownHighlighter(QtGui.QSyntaxHighlighter):
     """Styles the lines that have been on screen, so that a long file opens at once."""
 
-    def __init__(self, document: QtGui.QTextDocument, theme: Theme) -> None:
+    def __init__(self, document: QtGui.QTextDocument, theme: Theme, tables: Tables) -> None:
         super().__init__(document)
+        self._tables = tables
         self.revealed = QtGui.QTextCursor()  # its lines show their marks
         self.is_restyled = True  # whether the cursor's line got other styles than it had
         self._theme = theme
@@ -81,6 +72,8 @@ class MarkdownHighlighter(QtGui.QSyntaxHighlighter):
             self._set(("muted",))
         elif before == after:
             self._set(("fixed",))
+            for tone, start, end in colours_of(block, alone=is_revealed):
+                self._set(("fixed", tone), start, end)
         else:
             self._set(("fixed", "muted"))
             if not is_revealed:
@@ -90,7 +83,7 @@ class MarkdownHighlighter(QtGui.QSyntaxHighlighter):
     def _style_prose(self, block: QtGui.QTextBlock, is_revealed: bool) -> None:
         line, start = self._line, 0
         look: Look = ()
-        if syntax.RULE.fullmatch(line):
+        if syntax.RULE.fullmatch(line) or (not is_revealed and self._tables.row_at(block)):
             self._set(("muted",) if is_revealed else ("gone",))
             return
         if item := syntax.ITEM.match(line):
@@ -103,10 +96,19 @@ class MarkdownHighlighter(QtGui.QSyntaxHighlighter):
                 start = marks.end()
                 self._set((*look, "muted" if is_revealed else "gone"), 0, start)
         elif quote := syntax.QUOTE.match(line):
-            start, look = quote.end(), ("muted",)
+            start, look = quote.end(), (syntax.callout_tone(block) or "muted",)
             self._set(look)
             self._set(look if is_revealed else ("clear",), 0, start)
+            if head := syntax.CALLOUT.match(line):
+                self._style_callout_name(head, look, is_revealed)
         self._style_inline(look, start, len(line), is_revealed)
+
+    def _style_callout_name(self, head: re.Match[str], look: Look, is_revealed: bool) -> None:
+        self._set((*look, "strong"), head.start(2))
+        if not is_revealed:
+            self._set((*look, "strong", "lower"), head.start(2) + 1, head.end(2))
+            self._set(("gone",), *head.span(1))
+            self._set(("gone",), *head.span(3))
 
     def _style_marker(self, item: re.Match[str], is_revealed: bool) -> None:
         # Bullets and boxes are drawn over the room that their characters leave.
@@ -148,8 +150,10 @@ class MarkdownHighlighter(QtGui.QSyntaxHighlighter):
 
 def _styles(theme: Theme) -> dict[str, QtGui.QTextCharFormat]:
     styles: dict[str, QtGui.QTextCharFormat] = defaultdict(QtGui.QTextCharFormat)
-    for name, colour in (("muted", "muted"), ("accent", "accent"), ("link", "accent")):
-        styles[name].setForeground(theme.colour(colour))
+    for name in {*TONES.values(), *syntax.CALLOUT_TONES.values()}:
+        styles[name].setForeground(theme.colour(name))
+    styles["link"] = styles["accent"]
+    styles["lower"].setFontCapitalization(QtGui.QFont.Capitalization.AllLowercase)
     for name in ("clear", "padding", "gone"):
         styles[name].setForeground(Qt.GlobalColor.transparent)
     sizes = {name: theme.size(name) for name in ("large", "title", "editor")}

@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QPlainTextDocumentLayout
 from soul.gui.editor import syntax
 
 LINE_GAP, HEADING_GAP, CODE_PADDING = 5, 9, 10
-NARROWEST_LINE = 60
+NARROWEST_LINE, HIDDEN_HEIGHT = 60, 2
 
 
 def is_arranged(block: QTextBlock) -> bool:
@@ -56,7 +56,8 @@ class LineLayout(QPlainTextDocumentLayout):
         self._count = document.blockCount()
         self._last_typed = (-1, 0.0)  # the line, and its height
 
-    def arrange(self, block: QTextBlock) -> None:
+    def arrange(self, block: QTextBlock, drawn_height: int | None = None) -> None:
+        """Lay a line out. One whose text is hidden may be given the height of what is drawn."""
         text, state, layout = block.text(), syntax.enclosure(block), block.layout()
         inset = CODE_PADDING if syntax.is_code(state) else 0
         left = self._document.documentMargin() + inset
@@ -64,6 +65,8 @@ class LineLayout(QPlainTextDocumentLayout):
         hang = hanging_indent(text, state)
         gap = HEADING_GAP if not hang and syntax.heading_level(block) else LINE_GAP
         y, text_start = float(gap if text or inset else 1), hang
+        if drawn_height is not None:
+            y = max(drawn_height - HIDDEN_HEIGHT, 0.1)
         y += sum(room for cursor, room in self.rooms if cursor.block() == block)
         layout.setTextOption(self._document.defaultTextOption())
         layout.setCacheEnabled(True)  # or each question about a position shapes the text again

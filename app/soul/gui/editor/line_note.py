@@ -12,7 +12,7 @@ from soul.gui.editor.lists import is_in_item
 from soul.gui.editor.section_commands import section_headed_by_cursor
 from soul.gui.kit.language import say, tr
 from soul.gui.kit.layouts import row
-from soul.gui.kit.widgets import ElidedLabel, add_action, as_tooltip, button, literal
+from soul.gui.kit.widgets import ElidedLabel, add_action, button, literal, set_tip
 from soul.gui.kit.workers import delayed
 from soul.gui.saving.picker import DestinationPicker
 from soul.gui.saving.saver import NewLine, Saver
@@ -33,7 +33,7 @@ if TYPE_CHECKING:
 
 SETTLE_MILLISECONDS = 200
 LONGEST_TITLE = 28
-SCOPE_WIDTH = 440
+SCOPE_WIDTH, HEIGHT = 440, 22
 
 
 class LineSender(QObject):
@@ -119,6 +119,11 @@ class LineNote(QWidget):
         self._open = button(tr("Source"), self._open_turn, "link")
         self.mover = button("", lambda: self._move(self._other_place), "link")
         self.setLayout(row((self.origin, 1), self._open, self.mover, spacing=2))
+        # Its room is always kept, or it would come up over the line that is being typed.
+        policy = self.sizePolicy()
+        policy.setRetainSizeWhenHidden(True)
+        self.setSizePolicy(policy)
+        self.setFixedHeight(HEIGHT)
         self.hide()
         settle = delayed(self, SETTLE_MILLISECONDS, self._update)
         edit.cursorPositionChanged.connect(settle.start)
@@ -160,16 +165,17 @@ class LineNote(QWidget):
         self.setVisible(bool(steps))
         worded = (f"“{old}”" for change in story[:1] for old in change.delta.removed)
         earlier = [tr("before that: {step}", step=step) for step in steps[1:2] or worded]
+        earlier *= steps[:1] != steps[1:2]
         self.origin.setText(reveal_hidden(" · ".join([*steps[:1], *earlier])))
         told = (
             f"{step}\n    {one.delta.added[0]}" for step, one in zip(steps, story, strict=False)
         )
-        self.origin.setToolTip(as_tooltip("\n".join(told)))
+        set_tip(self.origin, "\n".join(told))
         turn = next((change.turn for change in story[:2] if change.turn), None)
         self._turn = turn.id if turn else source.turn if source else ""
         title = shortened(one_line(turn.request), LONGEST_TITLE) if turn else ""
         self._open.setText(literal(reveal_hidden(title)) or tr("Source"))
-        self._open.setToolTip(as_tooltip(turn.request if turn else source.quote if source else ""))
+        set_tip(self._open, turn.request if turn else source.quote if source else "")
         self._open.setVisible(bool(self._turn))
         target = self._other_place if origin else None
         self.mover.setText(self._move_title(target) if target else "")
@@ -187,7 +193,7 @@ class LineNote(QWidget):
         when = self._app.ago(saved_at)
         if source:
             return tr("Saved {when} from {agent}", when=when, agent=agent_name(source.agent))
-        return tr("Jotted down {when}", when=when)
+        return tr("Saved {when}", when=when)
 
     def _extend_menu(self, menu: QMenu) -> None:
         project = self._app.project.path if self._app.project else None

@@ -1,6 +1,7 @@
 """Shows Markdown much as it would be rendered, except on the cursor's line."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from functools import partial
 
 from PySide6 import QtGui
 from PySide6.QtCore import QPoint, QRect, QRectF, Qt, QTimer, Signal
@@ -10,8 +11,10 @@ from soul.gui.editor.folding import blocks_in, unfold_at
 from soul.gui.editor.highlighter import MarkdownHighlighter
 from soul.gui.editor.line_layout import LineLayout, hanging_indent, is_arranged, x_of
 from soul.gui.editor.ornaments import Ornaments
-from soul.gui.editor.syntax import enclosure
+from soul.gui.editor.syntax import enclosure, is_quoted, run_around
+from soul.gui.editor.tables import TableRow, Tables, may_be_a_row
 from soul.gui.kit.theme import Theme
+from soul.gui.kit.widgets import qt_length
 
 WIDEST_LINE = 54  # times the size of the text
 OVERHANG = 2  # pixels by which a letter or the cursor may reach out of its row
@@ -33,6 +36,11 @@ class LiveView(QPlainTextEdit):
         super().__init__()
         self.setProperty("role", "markdown")
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        # Its room is always kept, or the bar's coming would re-wrap the lines that called it.
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
+        bar = self.verticalScrollBar()
+        bar.setEnabled(False)  # the style sheet hides a disabled handle
+        bar.rangeChanged.connect(lambda _, most: bar.setEnabled(most > 0))
         self.hint = ""  # Qt's own placeholder would cover what an input method is composing
         self.line = 0  # the cursor's
         self._theme = theme
@@ -45,7 +53,9 @@ class LiveView(QPlainTextEdit):
         document.setDocumentLayout(self._layout)
         document.setDefaultFont(theme.font("editor"))
         self.setDocument(document)
-        self._highlighter = MarkdownHighlighter(document, theme)
+        self._tables = Tables(theme)
+        document.contentsChange.connect(self._note_change)  # before the highlighter asks
+        self._highlighter = MarkdownHighlighter(document, theme, self._tables)
         self._highlighter.rehighlight()  # or Qt does it later, and skips all changes until then
         self._ornaments = Ornaments(theme)
         self._layout.retyped.connect(self._redraw_typed)
@@ -53,6 +63,11 @@ class LiveView(QPlainTextEdit):
         self.cursorPositionChanged.connect(self._follow_cursor)
         self.selectionChanged.connect(self._follow_cursor)
         theme.changed.connect(self._restyle)
+
+    @property
+    def line_in_view(self) -> int:
+        """The cursor's line, or the top one if the cursor has been scrolled away."""
+        return self.line if self._shows_cursor else self.firstVisibleBlock().blockNumber()
 
     def paint_surface(self, colour: str) -> None:
         """Fill the background, so that Qt need not draw what lies under it on each key."""
@@ -103,7 +118,7 @@ class LiveView(QPlainTextEdit):
             if self._surface:
                 painter.fillRect(rect, self._theme.colour(self._surface))
             if retyped and retyped[0].contains(rect):
-                self._ornaments.paint_band(painter, retyped[1])
+                self._ornaments.paint_band(painter, self._layout.typing.block(), retyped[1])
             else:
                 self._paint_behind(painter, rect)
         super().paintEvent(event)
@@ -114,6 +129,7 @@ class LiveView(QPlainTextEdit):
         if spare != self.viewportMargins().right():
             self.setViewportMargins(0, 0, spare, 0)
         self._layout.width = self.viewport().width()
+        self._tables.fit(self._layout.width)
         super().resizeEvent(event)
 
     def focusInEvent(self, event: QtGui.QFocusEvent) -> None:
@@ -138,6 +154,10 @@ class LiveView(QPlainTextEdit):
             and not self._highlighter.reveals(block)
         ):
             self.box_clicked.emit(block)
+        elif is_left and not event.modifiers() and (row := self._table_row(block)):
+            cursor, column = QtGui.QTextCursor(block), row.column_at(at.x(), block.text())
+            cursor.setPosition(block.position() + qt_length(block.text()[:column]))
+            self.setTextCursor(cursor)
         else:
             self._is_pressed = is_left  # marks that appeared now would move the text away
             super().mousePressEvent(event)
@@ -172,6 +192,9 @@ class LiveView(QPlainTextEdit):
             revealed = marks.reveals(block)
             selected = revealed and marks.revealed.hasSelection()
             self._ornaments.paint(painter, block, area, revealed=revealed, selected=selected)
+            if row := self._table_row(block):
+                own = area.adjusted(0, area.height() - row.height, 0, 0)  # less a note's room
+                row.paint(painter, own, self._theme)
         if self._document.isEmpty() and not self._is_composing:
             painter.setPen(self._theme.colour("muted"))
             painter.drawText(whole.adjusted(6, 4, -4, 0), Qt.TextFlag.TextWordWrap, self.hint)
@@ -206,10 +229,34 @@ class LiveView(QPlainTextEdit):
         for block in blocks:
             if block.isVisible() and not is_arranged(block):
                 self._highlighter.style(block)
-                self._layout.arrange(block)
+                row = self._table_row(block)
+                self._layout.arrange(block, row.height if row else None)
                 has_changed = True
         if has_changed:
             self._layout.announce()
+
+    def _table_row(self, block: QtGui.QTextBlock) -> TableRow | None:
+        return None if self._highlighter.reveals(block) else self._tables.row_at(block)
+
+    def _note_change(self, position: int, _removed: int, added: int) -> None:
+        self._tables.forget()
+        first, last = self._document.findBlock(position), self._document.findBlock(position + added)
+        for edge in (first.previous(), first, last.next()):
+            if "|" in (text := edge.text()) or ">" in text:
+                QTimer.singleShot(0, self, partial(self._rearrange_around, edge.blockNumber()))
+
+    def _rearrange_around(self, line: int) -> None:
+        """Lay a table or a callout out again, as any of its lines may shape the others."""
+        edge, bar = self._document.findBlockByNumber(line), self.verticalScrollBar()
+        run = (*run_around(edge, may_be_a_row), *run_around(edge, is_quoted))
+        others = [b for b in run if is_arranged(b) and not self._highlighter.reveals(b)]
+        scroll, was_in_view = bar.value(), self._shows_cursor
+        for block in others:
+            block.clearLayout()
+        self._arrange(others)
+        bar.setValue(scroll)
+        if others and was_in_view:
+            self.ensureCursorVisible()
 
     def _follow_cursor(self) -> None:
         cursor = self.textCursor()
@@ -250,4 +297,5 @@ class LiveView(QPlainTextEdit):
 
     def _restyle(self) -> None:
         self._highlighter.forget_styles()
+        self._tables.forget()
         self._document.setDefaultFont(self._theme.font("editor"))  # which clears all layouts

@@ -8,7 +8,7 @@ from PySide6 import QtGui
 from PySide6.QtCore import QMimeData, QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QApplication
 
-from soul.gui.editor import lists, qt_text
+from soul.gui.editor import lists, qt_text, tables
 from soul.gui.editor.folding import blocks_in, is_folded, set_hidden, step_over_fold, unfold_at
 from soul.gui.editor.live_view import LiveView, lines_of
 from soul.gui.editor.qt_text import TypingHistory
@@ -157,7 +157,7 @@ class MarkdownEdit(LiveView):
             super().keyPressEvent(event)
 
     def focusNextPrevChild(self, forward: bool) -> bool:
-        # Tab comes as a key instead, since in a list it may mean something else.
+        # Tab comes as a key instead, since in a list or a table it may mean something else.
         return False
 
     def mousePressEvent(self, event: QtGui.QMouseEvent) -> None:
@@ -169,7 +169,17 @@ class MarkdownEdit(LiveView):
             super().mousePressEvent(event)
 
     def _shift_or_leave(self, *, forward: bool) -> None:
-        if self.isReadOnly() or not lists.shift_item(self.textCursor(), deeper=forward):
+        cursor = self.textCursor()
+        if self.isReadOnly():
+            self.window().focusNextPrevChild(forward)
+        elif tables.is_in_table(cursor.block()):
+            if not tables.to_next_cell(cursor, forward=forward):
+                if not forward:
+                    self.window().focusNextPrevChild(forward)
+                    return
+                tables.add_row(cursor)
+            self.setTextCursor(cursor)
+        elif not lists.shift_item(cursor, deeper=forward):
             self.window().focusNextPrevChild(forward)
 
     def _break_line(self, event: QtGui.QKeyEvent) -> None:
@@ -248,5 +258,7 @@ class MarkdownEdit(LiveView):
             self.catch_up(text)
             cursor = self.textCursor()
             cursor.setPosition(qt_length(text[:end]))
+            if not cursor.block().isVisible():
+                unfold_at(cursor.block())
             self.setTextCursor(cursor)
             self._report_edit()

@@ -9,21 +9,23 @@ from PySide6.QtWidgets import QMenu, QTextEdit, QWidget
 
 from soul.gui.app import App
 from soul.gui.editor.bound_edit import BoundEdit
+from soul.gui.editor.line_tags import LineTags, Tag
 from soul.gui.kit.language import counted, say, tr
-from soul.gui.kit.layouts import column, frame, row
+from soul.gui.kit.layouts import column, frame
 from soul.gui.kit.rows import PADDING, Row, RowList
 from soul.gui.kit.theme import Theme
-from soul.gui.kit.widgets import add_action, as_tooltip, button, label
+from soul.gui.kit.widgets import Handler, add_action, as_tooltip, button, label
 from soul.gui.kit.workers import delayed
+from soul.model.base.hidden_text import reveal_hidden
 from soul.model.base.text import shortened
 from soul.model.briefing.reports import Cut
 from soul.model.memory.checks.problems import Problem
 
-MOST_ROWS_SHOWN, LONGEST_FIX = 3, 24
+MOST_ROWS_SHOWN, LONGEST_FIX = 5, 24
 WIDTH_FOR_ALL_LINKS = 480
 BETWEEN_LINKS = " · "
 PAUSE_MILLISECONDS = 400
-MOST_UNDERLINED = 200
+MOST_UNDERLINED, MOST_NOTED = 200, 40
 
 
 class ProblemList(RowList):
@@ -83,12 +85,14 @@ class ProblemList(RowList):
 
 
 class Marks(QWidget):
-    """Underlines a file's problems, and explains the current one below the text."""
+    """Shows a file's problems at their lines, and lists them below the text on demand."""
 
     changed = Signal()
 
-    def __init__(self, app: App, edit: BoundEdit) -> None:
+    def __init__(self, app: App, edit: BoundEdit, tags: LineTags) -> None:
         super().__init__()
+        self._tags = tags
+        self._noted: object = None  # what the notes at the lines say
         self.cut: Cut | None = None
         self.problems: list[Problem] = []
         self.dismissed: list[Problem] = []
@@ -97,12 +101,13 @@ class Marks(QWidget):
         self._edit = edit
         self._checked: tuple[object, str] = (None, "")  # the document and text they are about
         self.cut_note = label(role="note", wrap=True, tone="warning")
-        self.count = button("", self._toggle_list, "pill")
+        self.count = button("", self._toggle_list, "link")  # which the footer holds
         self.count.setToolTip(tr("Show or hide the list"))
+        self.count.hide()
         self.list = ProblemList(app.theme)
-        self._is_listing = True
+        self._is_listing = False
         rule = frame(column(margins=(0, 0, 0, 1)), "ruled")
-        self.setLayout(column(rule, self.cut_note, row(self.count, None), self.list, spacing=4))
+        self.setLayout(column(rule, self.cut_note, self.list, spacing=4))
         self.list.chosen.connect(self._go_to)
         self.list.fix_clicked.connect(self._apply_fix)
         self.list.compare_clicked.connect(self._compare)
@@ -197,8 +202,8 @@ class Marks(QWidget):
 
     def _check_soon(self) -> None:
         if self._checked[0] is not self._edit.source:
-            self._shows_dismissed = False
-            self._take((self._edit.source, self._edit.text, None, []))
+            self._shows_dismissed = self._is_listing = False
+            self._take((self._edit.source, self._edit.text, None, []), is_checked=False)
         self._pause.start()
 
     def _check(self) -> None:
@@ -217,7 +222,9 @@ class Marks(QWidget):
                 lambda _: None,  # the banner says why a file cannot be read
             )
 
-    def _take(self, result: tuple[object, str, Cut | None, list[Problem]]) -> None:
+    def _take(
+        self, result: tuple[object, str, Cut | None, list[Problem]], *, is_checked: bool = True
+    ) -> None:
         if result[:2] == (self._edit.source, self._edit.text):
             self._checked, self.cut = result[:2], result[2]
             self.problems = [problem for problem in result[3] if not problem.is_dismissed]
@@ -226,6 +233,8 @@ class Marks(QWidget):
             self._paint()
             self._explain()
             self.changed.emit()
+            if is_checked:
+                self._tags.settle("problems")
 
     def _paint(self) -> None:
         theme, selections = self._app.theme, []
@@ -247,6 +256,23 @@ class Marks(QWidget):
             span = (problem.line - 1, max(problem.start - reach, 0), problem.end + reach)
             selections.append(_selection(self._edit.span(*span), wrong))
         self._edit.setExtraSelections(selections)
+        noted = self.problems[:MOST_NOTED]
+        if (shown := (theme.scheme, self._checked, noted)) != self._noted:
+            self._noted = shown
+            self._tags.show_tags("problems", list(map(self._tag, noted)))
+
+    def _tag(self, problem: Problem) -> Tag:
+        actions: list[tuple[str, Handler]] = []
+        if problem.fix:
+            actions.append(
+                (reveal_hidden(say(problem.fix.title)), partial(self._apply_fix, problem))
+            )
+        if problem.other:
+            actions.append((tr("Compare"), partial(self._compare, problem)))
+        actions.append((tr("Dismiss"), partial(self._dismiss_or_restore, problem)))
+        fact = reveal_hidden(say(problem.message)).rstrip(".。")
+        note = self._tags.sentence([fact], actions, "warning")
+        return Tag(self._edit.span(problem.line - 1, 0, 0), note=note)
 
     def _explain(self) -> None:
         count, place = len(self._listed), self.list.currentRow()
@@ -264,7 +290,7 @@ class Marks(QWidget):
         self.cut_note.setVisible(self.cut is not None)
         self.count.setVisible(bool(self.problems))
         self.list.setVisible(bool(count) and self._is_listing)
-        self.setVisible(bool(self.cut or count))
+        self.setVisible(bool(self.cut or (count and self._is_listing)))
 
     def _follow_cursor(self) -> None:
         here = (at for at, p in enumerate(self.problems) if p.line == self._edit.line + 1)

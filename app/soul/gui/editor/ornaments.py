@@ -1,4 +1,4 @@
-"""What is drawn behind the text: bullets, task boxes, rules, code blocks and a fold's pill."""
+"""What is drawn behind the text: bullets, boxes, rules, code blocks, callouts and a fold's pill."""
 
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QFontMetricsF, QPainter, QPen, QTextBlock
@@ -26,14 +26,17 @@ class Ornaments:
         if syntax.is_code(state):
             self._paint_code(painter, block, area)
         elif revealed and not selected:
-            self.paint_band(painter, area)
+            self.paint_band(painter, block, area)
+        if state == syntax.PROSE:
+            self._paint_callout(painter, block, area)
         if is_folded(block):
             self._paint_pill(painter, block, area)
         if state == syntax.PROSE and not selected:
             self._paint_marker(painter, block, area, revealed)
 
-    def paint_band(self, painter: QPainter, area: QRectF) -> None:
-        painter.fillRect(area.adjusted(0, 2, 0, 0), self._theme.colour("card"))
+    def paint_band(self, painter: QPainter, block: QTextBlock, area: QRectF) -> None:
+        top = max(block.layout().lineAt(0).y() - 3, 2)  # below any note on the line above
+        painter.fillRect(area.adjusted(0, top, 0, 0), self._theme.colour("card"))
 
     def has_plain_tail(self, block: QTextBlock) -> bool:
         """Whether only the band is behind the last row of the cursor's line, or touches it."""
@@ -42,7 +45,7 @@ class Ornaments:
             syntax.enclosure(block) == syntax.PROSE
             and block.textDirection() == Qt.LayoutDirection.LeftToRight
             and below.isVisible()
-            and not syntax.QUOTE.match(below.text())
+            and not any(syntax.QUOTE.match(one.text()) for one in (block.previous(), block, below))
         )
 
     def _paint_marker(
@@ -60,7 +63,7 @@ class Ornaments:
                 self._fill_with(painter, "accent")
                 radius = self._theme.size("editor") / 6.5
                 painter.drawEllipse(_around(block, area, *item.span(2)).center(), radius, radius)
-        elif not revealed and syntax.QUOTE.match(text):
+        elif not revealed and syntax.QUOTE.match(text) and not syntax.callout_tone(block):
             bar = QRectF(area.left() + 4, area.top(), 3, area.height())
             painter.fillRect(bar, self._theme.colour("selection"))
 
@@ -87,12 +90,27 @@ class Ornaments:
         )
 
     def _paint_code(self, painter: QPainter, block: QTextBlock, area: QRectF) -> None:
-        """Paint this line's slice of its code block's rounded card."""
         above = 3 if not syntax.is_code(block.previous().userState()) else -CORNER
         below = 0 if not syntax.is_code(block.userState()) else CORNER
+        self._paint_slice(painter, area, "hover", above, below)
+
+    def _paint_callout(self, painter: QPainter, block: QTextBlock, area: QRectF) -> None:
+        # It ends in the room above the next line, since its own last one has none below.
+        if tone := syntax.callout_tone(block):
+            above = -CORNER if syntax.is_quoted(block.previous()) else 0
+            below = CORNER if block.next().isValid() else 0
+            self._paint_slice(painter, area, f"{tone}_soft", above, below)
+        elif block.previous().isVisible() and (tone := syntax.callout_tone(block.previous())):
+            end = CORNER if not block.text() else CORNER - 2
+            self._paint_slice(painter, area, f"{tone}_soft", -2 * CORNER, end - area.height())
+
+    def _paint_slice(
+        self, painter: QPainter, area: QRectF, colour: str, above: float, below: float
+    ) -> None:
+        """Paint one line's slice of a rounded card, whose edges are so far from the line's."""
         painter.save()
         painter.setClipRect(area.toRect(), Qt.ClipOperation.IntersectClip)
-        self._fill_with(painter, "hover")
+        self._fill_with(painter, colour)
         painter.drawRoundedRect(area.adjusted(4, above, -4, below), CORNER, CORNER)
         painter.restore()
 

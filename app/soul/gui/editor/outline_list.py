@@ -4,9 +4,11 @@ from collections.abc import Sequence
 from functools import partial
 
 from PySide6.QtCore import QPoint, Signal
+from PySide6.QtWidgets import QWidget
 
 from soul.gui.app import App
 from soul.gui.editor.bound_edit import BoundEdit
+from soul.gui.kit.inline import Styled
 from soul.gui.kit.language import number, token_count, tr
 from soul.gui.kit.picker import Picker
 from soul.gui.kit.rows import Row, RowList
@@ -21,7 +23,7 @@ PICKER_WIDTH, DEEPEST_INDENT = 400, 3
 class OutlineList(RowList):
     """Lists a file's headings. Each row's value is the heading's line."""
 
-    changed = Signal()
+    place_changed = Signal(str)  # the heading over the line in view
     file_chosen = Signal(object)
     line_chosen = Signal(int)
 
@@ -38,23 +40,21 @@ class OutlineList(RowList):
         edit.followed.connect(self._follow_text)
         edit.typed.connect(self._pause.stop)
         edit.line_changed.connect(self._follow_cursor)
+        edit.verticalScrollBar().valueChanged.connect(self._follow_cursor)
 
     def show_files(self, files: Sequence[Row], open_file: object) -> None:
         self._files, self._open_file = files, open_file
         self._fill()
 
-    def pick_heading(self) -> None:
-        sections = self._edit.sections
-        if not sections:
+    def pick(self, under: QWidget | None = None) -> None:
+        """Offer its rows in a popup, under a widget or else over the text."""
+        self._take(self._edit.sections)
+        if not self.rows:
             self._app.toast(tr("This file has no headings."))
             return
-        rows = [_row(section, section.depth, token_count(section.tokens)) for section in sections]
-        picker = Picker(
-            self._app.theme, self._edit, rows, self.line_chosen.emit, name=tr("Go to heading")
-        )
-        if here := section_at(sections, self._edit.line):
-            picker.list.select(here.lines.start)
-        picker.place(PICKER_WIDTH, self._edit.mapToGlobal(QPoint()))
+        picker = Picker(self._app.theme, under or self._edit, self.rows, self._go_to, tr("Outline"))
+        picker.list.select(self.value)
+        picker.place(PICKER_WIDTH, None if under else self._edit.mapToGlobal(QPoint()))
         picker.show()
 
     def _go_to(self, value: object) -> None:
@@ -98,15 +98,19 @@ class OutlineList(RowList):
                 self.item(place).setToolTip(as_tooltip(row.title + cost))
             self.doItemsLayout()
             self.verticalScrollBar().setValue(scroll)
-            self.changed.emit()
         self._follow_cursor()
 
     def _follow_cursor(self) -> None:
-        section = section_at(self._sections, self._edit.line)
+        section = section_at(self._sections, self._edit.line_in_view)
         wanted = [section.lines.start if section else -1, self._open_file]
         values = [row.value for row in self.rows]
+        self.place_changed.emit(_title(section) if section and wanted[0] in values else "")
         self.setCurrentRow(next((values.index(v) for v in wanted if v in values), -1))
 
 
+def _title(section: Section) -> str:
+    return Styled.of(section.title, with_addresses=False).text
+
+
 def _row(section: Section, depth: int, aside: str) -> Row:
-    return Row(section.lines.start, section.title, aside=aside, indent=min(depth, DEEPEST_INDENT))
+    return Row(section.lines.start, _title(section), aside=aside, indent=min(depth, DEEPEST_INDENT))

@@ -4,7 +4,6 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from PySide6.QtCore import Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QMenu, QStackedWidget, QWidget
 
@@ -16,12 +15,14 @@ from soul.gui.editor.following import follow_link, open_elsewhere, show_in_folde
 from soul.gui.editor.footer import Footer
 from soul.gui.editor.guard_notes import GuardNotes
 from soul.gui.editor.line_note import LineNote, LineSender
+from soul.gui.editor.line_tags import LineTags
 from soul.gui.editor.marks import Marks
 from soul.gui.editor.outline_list import OutlineList
 from soul.gui.editor.section_commands import move, toggle_all_folds, toggle_fold
 from soul.gui.editor.versions import VersionsDialog
 from soul.gui.kit.language import say, tr
 from soul.gui.kit.layouts import column, row
+from soul.gui.kit.pane import FOOTER_HEIGHT
 from soul.gui.kit.widgets import Handler, add_action, add_shortcut, button, key_names
 from soul.gui.kit.workers import delayed
 from soul.model.memory.destinations import Destination
@@ -30,7 +31,8 @@ if TYPE_CHECKING:
     from soul.gui.editor.preview import Preview
 
 PAUSE_MILLISECONDS = 250
-OUTLINE_WIDTHS, NARROWEST_TEXT, WIDTH_FOR_PREVIEW = (170, 280), 340, 620
+OUTLINE_WIDTH = 230
+EIGHTY_COLUMNS = 46  # times the size of the text
 
 
 class EditorAction(NamedTuple):
@@ -39,15 +41,13 @@ class EditorAction(NamedTuple):
     run: Handler
 
     def add_to(self, menu: QMenu, handler: Handler) -> None:
-        # Each editor owns its keys, in dialogs too, so a menu only names them.
+        # Each editor owns its keys, so a menu only names them.
         action = add_action(menu, self.title, handler)
         if self.keys:
             action.setText(f"{action.text()}\t{key_names(self.keys)}")
 
 
 class EditorPanel(QWidget):
-    arranged = Signal()  # the outline may have come or gone
-
     def __init__(self, app: App, name: str, *tools: QWidget) -> None:
         super().__init__()
         self._app = app
@@ -58,22 +58,25 @@ class EditorPanel(QWidget):
         self.outline = OutlineList(app, self.edit)
         self._sender = LineSender(app, self.edit)
         self.line_note = LineNote(app, self.edit, self._sender)
-        self.guards = GuardNotes(app, self.edit)
-        self.marks = Marks(app, self.edit)
+        self._tags = LineTags(app, self.edit)
+        self.guards = GuardNotes(app, self.edit, self._tags)
+        self.marks = Marks(app, self.edit, self._tags)
         self.cost = Footer(app, self.edit)
         self.completer = PathCompleter(app, self.edit)
-        self.preview_toggle = button(tr("Preview"), role="quiet")
+        self.preview_toggle = button(tr("Leave the preview"), role="link")
         self.preview_toggle.setCheckable(True)
+        self.preview_toggle.hide()
+        self.outline.setFixedWidth(OUTLINE_WIDTH)
         self._views = QStackedWidget()
         self._views.addWidget(self.edit)
-        versions = button(tr("Versions"), self.show_versions, "quiet")
-        footer = row((self.cost, 1), *tools, self.preview_toggle, versions, spacing=0)
+        self.cost.setMinimumHeight(FOOTER_HEIGHT)
+        footer = row((self.cost, 1), self.preview_toggle, self.marks.count, *tools, spacing=0)
         self.setLayout(
             column(
-                *(self.banner, self.guards, self.find_bar),
+                *(self.banner, self.find_bar),
                 (row(self.outline, (self._views, 1), spacing=10), 1),
-                *(self.line_note, self.marks, footer),
-                spacing=6,
+                *(self.guards, self.marks, self.line_note, footer),
+                spacing=2,
             )
         )
         self._arrange()
@@ -81,7 +84,7 @@ class EditorPanel(QWidget):
         self.edit.followed.connect(pause.start)
         self.edit.link_clicked.connect(partial(follow_link, app, self.edit))
         self.edit.menu_opening.connect(self._extend_menu)
-        self.outline.changed.connect(self._arrange)
+        app.theme.changed.connect(self._arrange)
         self.outline.line_chosen.connect(self.go_to_line)
         self.marks.changed.connect(self._show_cost)
         self.preview_toggle.toggled.connect(self._switch_view)
@@ -99,7 +102,9 @@ class EditorPanel(QWidget):
 
         return {
             "file": [
-                EditorAction(tr("Open in my editor"), "", lambda: open_elsewhere(app, self._file)),
+                EditorAction(
+                    tr("Open in another program"), "", lambda: open_elsewhere(app, self._file)
+                ),
                 EditorAction(
                     tr("Show in folder"), "", lambda: show_in_folder(app, self, self._file)
                 ),
@@ -112,18 +117,18 @@ class EditorPanel(QWidget):
                 ),
             ],
             "lines": [
-                in_text(tr("Move up"), "Alt+Up", partial(move, edit, down=False)),
-                in_text(tr("Move down"), "Alt+Down", partial(move, edit, down=True)),
                 in_text(tr("Send lines to…"), "Ctrl+Shift+M", self._sender.pick_destination),
                 in_text(
                     tr("Send section to a scoped file…"), "Ctrl+Shift+N", self._sender.pick_scope
                 ),
                 in_text(tr("Guard this rule"), "Ctrl+Shift+G", self.guards.guard_this_rule),
+            ],
+            "rest": [
+                in_text(tr("Move up"), "Alt+Up", partial(move, edit, down=False)),
+                in_text(tr("Move down"), "Alt+Down", partial(move, edit, down=True)),
                 in_text(tr("Tick or clear the task"), "Ctrl+L", edit.toggle_task),
                 in_text(tr("Complete the path"), "Ctrl+Space", self.completer.offer),
                 in_text(tr("Follow the link"), "Ctrl+Return", partial(follow_link, app, self.edit)),
-            ],
-            "problems": [
                 in_text(tr("Next problem"), "F8", marks.go_to_next),
                 in_text(tr("List of problems"), "Ctrl+Shift+L", marks.enter_list),
                 EditorAction(tr("Fix the problem"), "Ctrl+.", marks.fix),
@@ -134,7 +139,7 @@ class EditorPanel(QWidget):
                 in_text(tr("Show or hide dismissed problems"), "", marks.toggle_dismissed),
             ],
             "view": [
-                in_text(tr("Go to heading"), "Ctrl+G", self.outline.pick_heading),
+                in_text(tr("Outline"), "Ctrl+G", self.outline.pick),
                 in_text(tr("Fold or unfold the section"), "Ctrl+T", partial(toggle_fold, edit)),
                 in_text(tr("Fold or unfold all"), "Ctrl+Shift+T", partial(toggle_all_folds, edit)),
                 EditorAction(tr("Preview"), "Ctrl+Shift+P", self.preview_toggle.toggle),
@@ -160,6 +165,8 @@ class EditorPanel(QWidget):
                     f"{say(left.model.problem)} {tr('Your text is kept.')}", tone="warning"
                 )
         self.edit.bind(opened)
+        if left is not opened:
+            self._tags.begin()
         self._show_cost()
         self._render()
 
@@ -183,13 +190,8 @@ class EditorPanel(QWidget):
         return self._app.soul.memory.file_of(self.edit.destination)
 
     def _arrange(self) -> None:
-        least, most = OUTLINE_WIDTHS
-        self.outline.setFixedWidth(min(max(self.width() // 3, least), most))
-        has_room = self.width() - self.outline.width() >= NARROWEST_TEXT
-        self.outline.setVisible(has_room and len(self.outline.rows) > 1)
-        is_wide = self.width() >= WIDTH_FOR_PREVIEW
-        self.preview_toggle.setVisible(is_wide or self.preview_toggle.isChecked())
-        self.arranged.emit()
+        text_width = EIGHTY_COLUMNS * self._app.theme.size("editor")
+        self.outline.setVisible(self.width() - OUTLINE_WIDTH >= text_width)
 
     def _leave_preview_for(self, handler: Handler) -> None:
         self.preview_toggle.setChecked(False)
@@ -198,7 +200,7 @@ class EditorPanel(QWidget):
         handler()
 
     def _extend_menu(self, menu: QMenu) -> None:
-        for group in ("lines", "view"):
+        for group in ("lines", "file"):
             menu.addSeparator()
             for command in self.commands[group]:
                 command.add_to(menu, command.run)
@@ -209,7 +211,7 @@ class EditorPanel(QWidget):
     def _switch_view(self) -> None:
         self._views.setCurrentWidget(self._current_view())
         self.take_keys()
-        self._arrange()
+        self.preview_toggle.setVisible(self.preview_toggle.isChecked())
         self._render(self.edit.firstVisibleBlock().blockNumber())
 
     def _render(self, top_line: int | None = None) -> None:

@@ -6,6 +6,7 @@ from enum import Enum, auto
 from msgspec import Struct
 
 from soul.gui.app import App
+from soul.gui.kit.inline import Styled
 from soul.gui.kit.language import counted, number, say, tr
 from soul.model.agents.registry import agent_name
 from soul.model.base.hidden_text import reveal_hidden
@@ -173,6 +174,20 @@ class Card(Struct, frozen=True):
     places: tuple[str, ...] = ()  # wordings of its destination, the fullest first
     removed: tuple[str, ...] = ()
     added: tuple[str, ...] = ()
+
+
+def spoken(card: Card) -> str:
+    """Say all that a card shows, for a screen reader."""
+    parts = [
+        card.headline.text,
+        *(badge.text for badge in card.headline.badges),
+        *(tr("Save to: {place}", place=place) for place in card.places[:1]),
+        *(tr("Removed: {line}", line=line) for line in card.removed),
+        *(tr("Added: {line}", line=line) for line in card.added),
+        card.struck and f"{tr('Replaces')} {card.struck}",
+        *(card.cause, card.reason, card.preceding, card.said, card.facts),
+    ]
+    return ". ".join(Styled.of(part).text.rstrip(".") for part in parts if part)
 
 
 def headline_of(choice: Acceptance) -> Headline:

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from typing import Literal
 
 from msgspec import Struct
-from PySide6.QtCore import QPointF, QRect, Qt
-from PySide6.QtGui import QFont, QFontMetrics, QTextLayout, QTextOption
+from PySide6.QtCore import QRect, Qt
+from PySide6.QtGui import QFont, QFontMetrics
 
 from soul.gui.inbox.card import KEYS, QUIET, Act, Badge, Card, Headline
+from soul.gui.kit.inline import Styled
 from soul.gui.kit.language import tr
 from soul.gui.kit.theme import Theme
 
@@ -20,22 +21,6 @@ PADDING, GAP, BUTTON_GAP, CHEVRON_ROOM, QUOTE_INDENT = 12, 4, 6, 16, 10
 ROW_PADDING, BUTTON_PADDING, PILL_PADDING = 7, 10, 8
 DOT, DIFF_INDENT, DIFF_PADDING = 6, 20, 3
 RIGHT, MIDDLE = Qt.TextElideMode.ElideRight, Qt.TextElideMode.ElideMiddle
-
-
-def wrapped(text: str, font: QFont, width: int, first_line_inset: int = 0) -> QTextLayout:
-    """Lay text out in rows, broken inside a word only if it is wider than the card."""
-    layout = QTextLayout(text, font)
-    option = QTextOption()
-    option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
-    layout.setTextOption(option)
-    layout.beginLayout()
-    top = 0.0
-    while (line := layout.createLine()).isValid():
-        line.setLineWidth(width if top else width - first_line_inset)
-        line.setPosition(QPointF(0, top))
-        top += line.height() + 2
-    layout.endLayout()
-    return layout
 
 
 class Piece(Struct, frozen=True):
@@ -75,7 +60,9 @@ def row_pieces(headline: Headline, theme: Theme, width: int) -> list[Piece]:
             right + GAP - 1 - pills[-1].area.right(), (height - pill.area.height()) // 2
         )
     room = (pills[0].area.left() - BUTTON_GAP if pills else right) - PADDING
-    text = QFontMetrics(font).elidedText(" ".join(headline.text.split()), RIGHT, room)
+    text = QFontMetrics(font).elidedText(
+        " ".join(Styled.of(headline.text).text.split()), RIGHT, room
+    )
     return [Piece("row", text, QRect(PADDING, 0, room, height), font), *pills, *pieces]
 
 
@@ -111,7 +98,8 @@ class CardLayout:
             for text in rows:
                 self._add_difference(text, tone)
         if card.struck:
-            self._add_line(("note", tr("Replaces") + " ", None), ("struck", card.struck, None))
+            struck = Styled.of(card.struck).text
+            self._add_line(("note", tr("Replaces") + " ", None), ("struck", struck, None))
         if card.cause:
             self._add_wrapped("cause", card.cause, self._small)
         if card.reason:
@@ -142,7 +130,7 @@ class CardLayout:
         self._top += 2
 
     def _add_difference(self, text: str, tone: str) -> None:
-        lines = wrapped(text, self._small, self._width - DIFF_INDENT - GAP)
+        lines = Styled.of(text).laid_out(self._theme, self._small, self._width - DIFF_INDENT - GAP)
         height = round(lines.boundingRect().height()) + 2 * DIFF_PADDING
         area = QRect(self._left, self._top - 1, self._width, height)
         self.pieces.append(Piece("diff", text, area, self._small, tone=tone))
@@ -166,7 +154,8 @@ class CardLayout:
     def _add_wrapped(
         self, look: Look, text: str, font: QFont, marked: tuple[int, int] = (0, 0), inset: int = 0
     ) -> None:
-        height = round(wrapped(text, font, self._width, inset).boundingRect().height())
+        lines = Styled.of(text).laid_out(self._theme, font, self._width, inset)
+        height = round(lines.boundingRect().height())
         area = QRect(self._left, self._top, self._width, height)
         self.pieces.append(Piece(look, text, area, font, marked=marked, first_line_inset=inset))
         self._top += height + GAP

@@ -8,7 +8,6 @@ from PySide6.QtGui import QContextMenuEvent, QKeySequence
 from PySide6.QtWidgets import QMenu
 
 from soul.gui.app import App
-from soul.gui.guard_dialog import GuardDialog
 from soul.gui.inbox.card import KEYS, Act, Card, Headline, describe, headline_of, shown_source
 from soul.gui.inbox.card_editor import CardEditor
 from soul.gui.inbox.card_view import CardView
@@ -191,7 +190,7 @@ class CardList(CardView[Candidate | Change]):
             case Act.FIX:
                 self._feed.fix(candidate)
             case Act.GUARD if candidate.repeat:
-                GuardDialog(self._app, candidate.repeat.line, self.window(), candidate.id).show()
+                self._app.guard_requested.emit(candidate.repeat.line, candidate.id, None)
             case Act.DESTINATION:
                 DestinationPicker(
                     self._app,
@@ -206,7 +205,7 @@ class CardList(CardView[Candidate | Change]):
 
     def _act_on_edit(self, card: Candidate, edit: MemoryEdit, act: Act) -> None:
         def offer_guard(line: Line) -> None:
-            GuardDialog(self._app, line, self.window(), card.id, edit.guard).show()
+            self._app.guard_requested.emit(line, card.id, edit.guard)
 
         if edit.guard and act in (Act.ACCEPT, Act.GUARD):
             line = partial(self._app.soul.inbox.edits.line_of, card)

@@ -16,9 +16,9 @@ from soul.gui.inbox.card_layout import (
     CardLayout,
     Piece,
     header_link,
-    wrapped,
 )
 from soul.gui.inbox.rows import GroupHeader, MaybeHeader
+from soul.gui.kit.inline import Styled
 from soul.gui.kit.rows import highlight
 from soul.gui.kit.theme import Theme
 from soul.model.base.hidden_text import reveal_hidden
@@ -87,14 +87,16 @@ class CardPainter:
         painter.setPen(self._theme.colour(ink))
         match piece.look:
             case "text" | "cause" | "aside" | "said":
-                marked = highlight(piece.text, piece.marked, self._theme.colour("selection"))
-                lines = wrapped(piece.text, font, area.width(), piece.first_line_inset)
+                styled, colour = Styled.of(piece.text), self._theme.colour("selection")
+                marked = highlight(styled.text, styled.place(*piece.marked), colour)
+                lines = styled.laid_out(self._theme, font, area.width(), piece.first_line_inset)
                 lines.draw(painter, QPointF(area.topLeft()), [marked] if marked.length else [])
             case "diff":
                 corner = QPointF(area.left() + DIFF_INDENT, area.top() + DIFF_PADDING)
-                wrapped(piece.text, font, area.width() - DIFF_INDENT - GAP).draw(painter, corner)
-                sign = wrapped("+" if piece.tone == "good" else "−", font, DIFF_INDENT)
-                sign.draw(painter, corner - QPointF(DIFF_INDENT - BUTTON_GAP, 0))
+                width, sign = area.width() - DIFF_INDENT - GAP, "+" if piece.tone == "good" else "−"
+                Styled.of(piece.text).laid_out(self._theme, font, width).draw(painter, corner)
+                corner -= QPointF(DIFF_INDENT - BUTTON_GAP, 0)
+                Styled(sign).laid_out(self._theme, font, DIFF_INDENT).draw(painter, corner)
             case "menu":
                 painter.drawText(area.adjusted(4, 0, 0, 0), LEFT, piece.text)
                 self._chevron(QPointF(area.right() - CHEVRON_ROOM / 2 + 2, area.center().y() + 1))

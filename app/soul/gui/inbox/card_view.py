@@ -14,10 +14,11 @@ from PySide6.QtCore import (
     Qt,
     Signal,
 )
-from PySide6.QtGui import QMouseEvent, QPainter, QResizeEvent
+from PySide6.QtGui import QHideEvent, QMouseEvent, QPainter, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
-from soul.gui.inbox.card import KEYS, Act, Card, Headline
+from soul.gui.inbox.card import KEYS, Act, Card, Headline, spoken
+from soul.gui.inbox.card_buttons import CardButtons
 from soul.gui.inbox.card_layout import CardLayout, Piece, header_link, row_height, row_pieces
 from soul.gui.inbox.card_painter import CardPainter
 from soul.gui.inbox.rows import (
@@ -54,7 +55,7 @@ class CardView(QTableView, Generic[Subject]):
         super().__init__(showGrid=False)
         self.setTabKeyNavigation(False)
         self.theme = theme
-        self.cards = CardModel(self._spoken, self)
+        self.cards = CardModel[Subject](lambda item: spoken(describe(item)), self)
         self.hovered: tuple[str, Act | None] = ("", None)
         self._headline = headline
         self._describe = describe
@@ -63,6 +64,9 @@ class CardView(QTableView, Generic[Subject]):
         self._pressed_open = ""  # the card that was open already when it was last pressed
         self._departed: list[str] = []
         self._layouts: dict[str, CardLayout] = {}
+        self._buttons = CardButtons(self)
+        self._buttons.pressed.connect(lambda act: self.pressed_on.emit(act, self.opened))
+        self.verticalScrollBar().valueChanged.connect(self._cover_buttons)
         self.setAccessibleName(name)
         self.setModel(self.cards)
         self.setItemDelegate(_CardDelegate(self))
@@ -179,6 +183,12 @@ class CardView(QTableView, Generic[Subject]):
         super().resizeEvent(event)
         self.redraw()
 
+    def showEvent(self, event: QShowEvent) -> None:
+        self._cover_buttons()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._buttons.cover([], 0)
+
     def updateGeometries(self) -> None:
         super().updateGeometries()
         bar = self.verticalScrollBar()
@@ -241,10 +251,6 @@ class CardView(QTableView, Generic[Subject]):
             pieces = self.row_pieces_of(entry)
         return entry, next((p.act for p in pieces if p.text and p.area.contains(inside)), None)
 
-    def _spoken(self, item: Subject) -> str:
-        card = self._describe(item)
-        return " ".join(filter(None, (card.headline.text, card.cause, card.reason)))
-
     def _hover(self, entry: str, act: Act | None) -> None:
         if (entry, act) != self.hovered:
             self.hovered = (entry, act)
@@ -291,6 +297,13 @@ class CardView(QTableView, Generic[Subject]):
             self.setRowHeight(row, self.layout_of(opened).height + 2 * CARD_MARGIN)
         self.updateGeometries()
         self.viewport().update()
+        self._cover_buttons()
+
+    def _cover_buttons(self) -> None:
+        pieces = []
+        if self.isVisible() and (opened := self.opened):
+            pieces = [piece for piece in self.layout_of(opened).pieces if piece.act]
+        self._buttons.cover(pieces, self.visualRect(self._open_row).top() + CARD_MARGIN)
 
 
 class _CardDelegate(QStyledItemDelegate):

@@ -1,5 +1,6 @@
 """What the card of an edit from tidying says and offers, in words."""
 
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -28,8 +29,8 @@ def describe_edit(choice: Acceptance, edit: MemoryEdit, *, dismissed: bool) -> C
     return Card(
         edit_headline(choice.candidate.content, edit),
         ((tr("Restore"), Act.RESTORE),) if dismissed else _buttons(edit),
-        removed=tuple(reveal_hidden(row) for rows, _ in differences for row in rows),
-        added=tuple(reveal_hidden(row) for _, rows in differences for row in rows),
+        removed=tuple(_shown(row) for rows, _ in differences for row in rows),
+        added=tuple(_shown(row) for _, rows in differences for row in rows),
         preceding=reveal_hidden("\u2028".join(_remarks(edit))),
         facts=reveal_hidden(edit.reviewer),
         link=reveal_hidden(_where(edit.main_place)),
@@ -70,7 +71,7 @@ def _remarks(edit: MemoryEdit) -> Iterator[str]:
         _where(place) for place in edit.places if place.new is not None and place != edit.main_place
     )
     for place in (place for place in edit.places if place.new is None):
-        words = {"where": _where(place), "text": one_line(place.old)}
+        words = {"where": _where(place), "text": one_line(_shown(place.old))}
         is_kept = edit.changes_text
         yield tr("Kept in {where}: {text}", **words) if is_kept else tr("{where}: {text}", **words)
     if edit.guard:
@@ -78,6 +79,10 @@ def _remarks(edit: MemoryEdit) -> Iterator[str]:
     yield from (tr("Checked: {fact}", fact=fact) for fact in edit.checked)
     if edit.tokens_saved > 0:
         yield counted("Saves {count} token", "Saves {count} tokens", edit.tokens_saved)
+
+
+def _shown(rows: str) -> str:
+    return reveal_hidden(re.sub(r"(?m)^( *)[-*+] ", r"\1• ", rows))
 
 
 def _where(place: Passage) -> str:

@@ -5,14 +5,15 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtWidgets import QFrame, QWidget
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QWidget
 
 from soul.gui.app import App
 from soul.gui.inbox.feed import InboxFeed
 from soul.gui.kit import widgets
-from soul.gui.kit.language import number, say, tr
+from soul.gui.kit.language import counted, number, say, tr
 from soul.gui.kit.layouts import PANE_MARGINS, column, frame, row
-from soul.gui.kit.pane import SidePane
+from soul.gui.kit.pane import FOOTER_HEIGHT, SidePane
 from soul.gui.kit.picker import Picker
 from soul.gui.kit.rows import Row
 from soul.gui.kit.widgets import ElidedLabel, Handler, PopupButton
@@ -27,40 +28,6 @@ WORTH_OFFERING = 30  # messages
 WIDTH = 320
 SCROLL_BAR_WIDTH = 10
 BESIDE_THE_BAR = (0, 0, SCROLL_BAR_WIDTH, 0)
-
-
-class ReviewOffer(QFrame):
-    """Above the cards: the offer of a review, or the progress of the one that is open."""
-
-    def __init__(self, reviews: Reviews, open_dialog: Handler) -> None:
-        super().__init__()
-        self.setProperty("role", "banner")
-        self._reviews = reviews
-        self.headline = widgets.label(wrap=True)
-        self.detail = widgets.label(role="note", wrap=True)
-        text = column(self.headline, self.detail, spacing=1)
-        self.setLayout(
-            row((text, 1), widgets.button(tr("Review…"), open_dialog), margins=(12, 7, 8, 7))
-        )
-        self.hide()
-        reviews.changed.connect(self._show)
-
-    def _show(self) -> None:
-        reviews, status = self._reviews, self._reviews.status
-        is_open = status.state == "open"
-        if is_open:
-            is_begun = status.read or reviews.is_running
-            work = (
-                tr("Tidying your memory…") if status.is_tidying else tr("Reviewing your messages…")
-            )
-            doing = work if is_begun else tr("A review waits for your agent.")
-            self.headline.setText(say(reviews.trouble) if reviews.trouble else doing)
-            self.detail.setText(say(status.progress))
-        elif reviews.unread_size:
-            self.headline.setText(tr("Your agent can find the rules that Soul misses."))
-            self.detail.setText(say(reviews.unread_size))
-        widgets.set_tone(self, "warning" if is_open and reviews.trouble else "")
-        self.setVisible(is_open or reviews.unread >= WORTH_OFFERING)
 
 
 class Filter(Picker):
@@ -105,10 +72,9 @@ class InboxPane(SidePane):
         self.filter = PopupButton(self.open_filter, tr("Filter"), tr("All projects"), "quiet")
         self.empty = widgets.empty_note()
         self.empty.setContentsMargins(12, 40, 22, 32)
-        self._hint = ElidedLabel()
-        self._hint.setMinimumHeight(28)
-        self._review = widgets.button(tr("Review…"), review, "quiet")
-        self.offer = ReviewOffer(app.reviews, review)
+        self.hint = ElidedLabel()
+        self.hint.setMinimumHeight(FOOTER_HEIGHT)
+        self._review = widgets.button(tr("Review…"), review)
         accept = widgets.button(tr("Accept"), lambda: self.cards.accept_selected(), "link")
         dismiss = widgets.button(tr("Dismiss"), lambda: self.cards.dismiss_selected(), "link")
         self._several = frame(row(accept, dismiss))
@@ -125,10 +91,9 @@ class InboxPane(SidePane):
                     spacing=4,
                     margins=BESIDE_THE_BAR,
                 ),
-                row(self.offer, margins=BESIDE_THE_BAR),
                 self.empty,
                 (frame(self._room), 1),
-                row((self._hint, 1), self._several, self._review, margins=BESIDE_THE_BAR),
+                row((self.hint, 1), self._several, self._review, margins=BESIDE_THE_BAR),
                 margins=(left, top, right - SCROLL_BAR_WIDTH, bottom),
             )
         )
@@ -161,6 +126,9 @@ class InboxPane(SidePane):
         self.take_keys()  # so that they go to the cards once the popup has closed
         Filter(self._app, self._feed, self.filter).show()
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._show_footer()
+
     def _regroup(self) -> None:
         if self._feed.loaded:
             self._show_listing()
@@ -192,14 +160,31 @@ class InboxPane(SidePane):
             self._show_hint()
 
     def _show_hint(self) -> None:
-        chosen = len(self.cards.selected)
+        chosen, reviews = len(self.cards.selected), self._app.reviews
         self._several.setVisible(chosen > 1 and not self._feed.listing.view.dismissed)
-        self._review.setVisible(chosen <= 1 and self.offer.isHidden())
+        self._review.setVisible(chosen <= 1)
+        widgets.set_tone(self.hint, "warning" if reviews.trouble and chosen <= 1 else "")
         if chosen > 1:
-            self._hint.setText(tr("{count} selected", count=number(chosen)))
+            self.hint.setText(tr("{count} selected", count=number(chosen)))
         else:
             hints = [*self.cards.key_hints(), (widgets.key_names("Ctrl+Z"), tr("Undo"))]
-            self._hint.setText(" · ".join(f"{key} {_as_hint(title)}" for key, title in hints))
+            words = [f"{key} {_as_hint(title)}" for key, title in hints]
+            wordings = [" · ".join(words[:count]) for count in range(len(words), 0, -1)]
+            width_of = self.hint.fontMetrics().horizontalAdvance
+            keys = next((one for one in wordings if width_of(one) <= self.hint.width()), words[0])
+            self.hint.setText(_news_of(reviews) or keys)
+
+
+def _news_of(reviews: Reviews) -> str:
+    status = reviews.status
+    if status.state != "open":
+        unread = counted(
+            "{count} message not reviewed", "{count} messages not reviewed", reviews.unread
+        )
+        return unread if reviews.unread >= WORTH_OFFERING else ""
+    if status.read or reviews.is_running or reviews.trouble:
+        return say(reviews.trouble or status.progress)
+    return tr("A review waits for your agent.")
 
 
 def _as_hint(title: str) -> str:

@@ -1,16 +1,31 @@
 """What the three panes share: their look, and where the keyboard goes."""
 
+from collections.abc import Sequence
 from functools import partial
 
 from PySide6.QtCore import QRect, Qt, QTimer
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
-from PySide6.QtWidgets import QFrame, QLabel, QPushButton, QSizePolicy, QTabBar
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QPushButton, QSizePolicy, QTabBar
 
 from soul.gui.kit.language import tr
-from soul.gui.kit.layouts import PANE_MARGINS
-from soul.gui.kit.widgets import add_shortcut, button, label, tabs
+from soul.gui.kit.layouts import PANE_MARGINS, Part, column, frame, row
+from soul.gui.kit.widgets import Handler, add_shortcut, button, key_names, label, tabs
 
-HEADER_HEIGHT, RAIL_WIDTH = 30, 30
+HEADER_HEIGHT, FOOTER_HEIGHT, RAIL_WIDTH = 30, 28, 30
+
+
+def pane_of(header: Sequence[Part], body: Sequence[Part], footer: Sequence[Part]) -> QFrame:
+    """Frame a page's parts as the three panes are framed."""
+    top, bottom = row(*header, spacing=12), row(*footer)
+    top.addStrut(HEADER_HEIGHT)
+    bottom.addStrut(FOOTER_HEIGHT)
+    pane = frame(column(top, *body, bottom, margins=PANE_MARGINS), "pane")
+    pane.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+    return pane
+
+
+def close_link(close: Handler) -> QHBoxLayout:
+    return row(button(tr("Close"), close, "quiet"), label(key_names("Esc"), "key"), spacing=0)
 
 
 class Pane(QFrame):

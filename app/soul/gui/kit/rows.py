@@ -16,12 +16,13 @@ from PySide6.QtWidgets import (
     QStyleOptionViewItem,
 )
 
+from soul.gui.kit.inline import format_range
 from soul.gui.kit.theme import Theme
-from soul.gui.kit.widgets import ENTER_KEYS, on_keys, qt_length
+from soul.gui.kit.widgets import ENTER_KEYS, on_keys
 from soul.model.base.hidden_text import find_hidden
 
 Index = QModelIndex | QPersistentModelIndex
-PADDING = 8
+PADDING, DOT = 8, 8
 STEERING_KEYS = (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown)
 
 
@@ -35,6 +36,12 @@ class Row(Struct, frozen=True):
     is_heading: bool = False
     is_caption: bool = False  # of the rows below it; it cannot be chosen
     indent: int = 0
+    note: str = ""  # after the title, on its line
+    dot: str = ""  # the colour of one before the title
+
+
+def captioned(caption: str, rows: list[Row]) -> list[Row]:
+    return [Row(None, caption, is_caption=True), *rows] if rows else []
 
 
 class RowList(QListWidget):
@@ -61,7 +68,8 @@ class RowList(QListWidget):
         self.clear()
         self.rows = list(rows)
         for row in self.rows:
-            item = QListWidgetItem(f"{row.title} {row.detail} {row.aside}", self)  # read aloud
+            spoken = (row.title, row.note, row.detail, row.aside)
+            item = QListWidgetItem(" ".join(filter(None, spoken)), self)
             if row.is_caption:
                 item.setFlags(Qt.ItemFlag.NoItemFlags)
         self.setCurrentRow(current)
@@ -93,13 +101,9 @@ class FilterField(QLineEdit):
 
 
 def highlight(text: str, stretch: tuple[int, int], colour: QColor) -> QTextLayout.FormatRange:
-    start, end = stretch
     marked = QTextCharFormat()
     marked.setBackground(colour)
-    span = QTextLayout.FormatRange()
-    span.start, span.length = qt_length(text[:start]), qt_length(text[start:end])
-    span.format = marked
-    return span
+    return format_range(text, stretch, marked)
 
 
 def _disarmed(text: str) -> str:
@@ -131,6 +135,11 @@ class _RowDelegate(QStyledItemDelegate):
             painter.drawRoundedRect(option.rect.toRectF().adjusted(0.5, 0.5, -0.5, -0.5), 6, 6)
         line = option.rect.adjusted(PADDING + 10 * row.indent, self._view.padding - 2, -PADDING, 0)
         line.setHeight(self._line_height)
+        if row.dot:
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(theme.colour(row.dot))
+            painter.drawEllipse(line.left(), line.center().y() - DOT // 2 + 1, DOT, DOT)
+            line.setLeft(line.left() + 2 * DOT)
         painter.setFont(theme.font("small"))
         painter.setPen(theme.colour("muted"))
         detail = painter.fontMetrics().elidedText(
@@ -150,7 +159,9 @@ class _RowDelegate(QStyledItemDelegate):
         return round(self._theme.size("normal") * 1.5)
 
     def _paint_title(self, painter: QPainter, row: Row, area: QRect) -> None:
-        font = self._theme.font("small" if row.is_caption else "normal", strong=row.is_heading)
+        font = self._theme.font(
+            "small" if row.is_caption else "normal", strong=row.is_heading or row.is_caption
+        )
         title = _disarmed(row.title)
         layout = QTextLayout(
             QFontMetrics(font).elidedText(title, Qt.TextElideMode.ElideRight, area.width()), font
@@ -162,3 +173,9 @@ class _RowDelegate(QStyledItemDelegate):
         layout.endLayout()
         painter.setPen(self._theme.colour("muted" if row.is_caption else "text"))
         layout.draw(painter, QPointF(area.left(), area.top() + (area.height() - line.height()) / 2))
+        area = area.adjusted(round(line.naturalTextWidth()) + 6, 0, 0, 0)
+        painter.setPen(self._theme.colour("muted"))
+        note = painter.fontMetrics().elidedText(
+            _disarmed(row.note), Qt.TextElideMode.ElideRight, area.width()
+        )
+        painter.drawText(area, Qt.AlignmentFlag.AlignVCenter, note)

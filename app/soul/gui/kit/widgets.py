@@ -58,7 +58,7 @@ class ElidedLabel(QLabel):
 
     def setText(self, text: str) -> None:
         super().setText(" ".join(text.split()))
-        self.setToolTip(as_tooltip(text))
+        set_tip(self, text)
 
     def minimumSizeHint(self) -> QSize:
         return QSize(0, super().minimumSizeHint().height())
@@ -208,6 +208,12 @@ def set_tone(widget: QWidget, tone: str) -> None:
 def literal(text: str) -> str:
     """Escape text for a button or a menu, where & and a tab have a meaning."""
     return text.replace("&", "&&").replace("\t", " ")
+
+
+def set_tip(widget: QWidget, text: str) -> None:
+    """Give a widget a tooltip. A screen reader gets the same words, without the HTML."""
+    widget.setToolTip(as_tooltip(text))
+    widget.setAccessibleDescription(text)
 
 
 def as_tooltip(text: str) -> str:

@@ -1,6 +1,5 @@
 """Beside the table: what is wrong in the chosen project, and the lines that projects share."""
 
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -19,12 +18,12 @@ from soul.gui.kit.layouts import (
     tab_in_reading_order,
     widgets_in,
 )
-from soul.gui.kit.widgets import ElidedLabel, as_tooltip, button, label
+from soul.gui.kit.widgets import ElidedLabel, button, label, set_tip
 from soul.gui.overview.feed import OverviewFeed
 from soul.gui.saving.saver import Saver
 from soul.gui.statuses import headline_of
 from soul.model.base.hidden_text import reveal_hidden
-from soul.model.briefing.reports import Fix
+from soul.model.briefing.reports import Fix, Miss
 from soul.model.memory.destinations import ABOUT_YOU
 from soul.model.overview import Listed, Report, SharedLine
 from soul.model.projects.project import Project
@@ -37,16 +36,13 @@ class Details(QFrame):
     located = Signal(object)  # the project's new root
     keys_freed = Signal()  # the button that had them is about to go
 
-    def __init__(
-        self, app: App, feed: OverviewFeed, show_seen: Callable[[Project], object]
-    ) -> None:
+    def __init__(self, app: App, feed: OverviewFeed) -> None:
         super().__init__()
         self.setProperty("role", "pane")
         self.setMinimumWidth(NARROWEST)
         self._app = app
         self._feed = feed
         self._saver = Saver(app, self)
-        self._show_seen = show_seen
         self._listed: Listed | None = None
         self._shown_project: object = None
         self._shown_lines: object = None
@@ -90,7 +86,7 @@ class Details(QFrame):
             advice = tr("If it has moved, say where. Its history and Only me go along.")
             locate = button(tr("Locate…"), self.open, "primary")
             return [heading, self._warning(tr("Folder missing"), advice), frame(row(locate, None))]
-        sees = button(tr("What each agent sees"), partial(self._show_seen, project))
+        sees = button(tr("Agents"), partial(self._show_agents, project))
         buttons = row(button(tr("Open"), self.open, "primary"), sees, None)
         return [heading, frame(buttons), *(self._findings(report) if report else ())]
 
@@ -99,20 +95,26 @@ class Details(QFrame):
             return [self._warning(tr("Unreadable"), say(report.failure))]
         if not report.arrivals:
             return [label(tr("No agent is connected"), "note", wrap=True)]
+        causes: dict[tuple[str, str], list[tuple[str, Miss]]] = {}
+        for arrival in report.arrivals:
+            for miss in arrival.causes:
+                cause = (say(miss.label), say(miss.reason or miss.message))
+                causes.setdefault(cause, []).append((arrival.agent, miss))
         return [
-            self._warning(
-                headline_of([arrival.agent], miss), say(miss.reason or miss.message), miss.fix
-            )
-            for arrival in report.arrivals
-            for miss in arrival.misses
+            self._warning(headline_of(dict(missed), missed[0][1]), reason, missed[0][1].fix)
+            for (_, reason), missed in causes.items()
         ] or [label(tr("Everything arrives"), "note", wrap=True, tone="good")]
+
+    def _show_agents(self, project: Project) -> None:
+        self._app.select_project(project.path)
+        self._app.agent_requested.emit("")
 
     def _warning(self, headline: str, text: str, fix: Fix | None = None) -> QWidget:
         parts = (_wrapping(headline, "caption"), _wrapping(text, "small"))
         lines = column(*parts, spacing=3, margins=(11, 8, 11, 9))
         if fix:
             fixer = button(tr("Fix…"), partial(self._app.fix_requested.emit, fix))
-            fixer.setToolTip(as_tooltip(say(fix.title)))
+            set_tip(fixer, say(fix.title))
             lines.addLayout(row(fixer, None, margins=(0, 3, 0, 0)))
         card = frame(lines, "banner")
         card.setProperty("tone", "warning")

@@ -1,6 +1,5 @@
 """The table of all projects with its filter, and the details beside it."""
 
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -12,13 +11,13 @@ from soul.gui.app import App
 from soul.gui.kit import widgets
 from soul.gui.kit.language import number, tr
 from soul.gui.kit.layouts import PANE_MARGINS, column, frame, row
+from soul.gui.kit.pane import close_link
 from soul.gui.kit.rows import FilterField
 from soul.gui.kit.widgets import ElidedLabel
 from soul.gui.overview.details import Details
 from soul.gui.overview.feed import OverviewFeed
 from soul.gui.overview.rows import ProjectRows
 from soul.gui.overview.table import ProjectTable
-from soul.model.projects.project import Project
 
 FILTER_WIDTH = 180
 
@@ -26,9 +25,7 @@ FILTER_WIDTH = 180
 class OverviewPage(QWidget):
     finished = Signal()
 
-    def __init__(
-        self, app: App, feed: OverviewFeed, show_seen: Callable[[Project], object]
-    ) -> None:
+    def __init__(self, app: App, feed: OverviewFeed) -> None:
         super().__init__()
         self._app = app
         self._feed = feed
@@ -37,7 +34,7 @@ class OverviewPage(QWidget):
         self.table = ProjectTable(app.theme, self.rows, tr("All projects"))
         self.filter = FilterField(tr("Filter"), self.table)
         self.filter.setFixedWidth(FILTER_WIDTH)
-        self.details = Details(app, feed, show_seen)
+        self.details = Details(app, feed)
         self.count = widgets.label(role="pill", tone="muted")
         self.progress = ElidedLabel()
         self.empty = widgets.empty_note()
@@ -76,11 +73,7 @@ class OverviewPage(QWidget):
                 self.filter,
             ),
             widgets.menu_button(tr("Sort"), self._offer_orders, "quiet"),
-            row(
-                widgets.button(tr("Close"), self.finished.emit, "quiet"),
-                widgets.label(widgets.key_names("Esc"), "key"),
-                spacing=0,
-            ),
+            close_link(self.finished.emit),
         )
         listing = frame(column(header, (self.table, 1), margins=PANE_MARGINS), "pane")
         self.setLayout(row((listing, 8), (self.details, 3), spacing=12))

@@ -136,4 +136,6 @@ def _arrival(report: Report, agent: str) -> Cell:
     if arrival.arrives:
         return Cell(tr("Everything arrives"), 0, "tick", "good")
     tip = "\n".join(say(miss.message) for miss in arrival.misses)
+    if arrival.misses[0].is_everywhere:  # which its dot says, once
+        return Cell("–", 0, tone="muted", tip=tip)
     return Cell(say(arrival.misses[0].label), len(arrival.misses), "pill", "warning", tip=tip)

@@ -10,23 +10,29 @@ from soul.gui.kit.pane import SidePane
 from soul.gui.kit.widgets import label
 from soul.model.memory.destinations import ABOUT_YOU, RULES
 
+NARROWEST = 205
 TABS = (ABOUT_YOU, RULES)
 
 
 class AboutYouPane(SidePane):
     def __init__(self, app: App) -> None:
         super().__init__(tr("About You"), "›", "‹")
+        self.setMinimumWidth(NARROWEST)
         self._app = app
-        self.status = label(role="note")
-        self.tabs = self.add_tabs(tr("Memory"), tr("Rules"))
-        self.purpose = label(role="note", wrap=True)
+        self.status = label(role="note", tone="warning")
+        self.tabs = self.add_tabs(tr("About You"), tr("Rules"))
+        self.purpose = label(
+            tr("What must always hold. Brief mode never shortens it."), "note", wrap=True
+        )
         self.editor = EditorPanel(app, tr("About You"))
         header = row(self.title, None, self.status, self.folder, spacing=2)
-        bar = row(self.tabs, None)
-        self.setLayout(column(header, bar, self.purpose, (self.editor, 1), margins=PANE_MARGINS))
+        self.setLayout(
+            column(header, self.tabs, self.purpose, (self.editor, 1), margins=PANE_MARGINS)
+        )
         self.editor.edit.followed.connect(self._show_status)
         self.tabs.currentChanged.connect(self._show_file)
         app.settings_changed.connect(self._show_file)
+        app.documents.stored.connect(self._offer_rules)
         self._show_file()
 
     def take_keys(self) -> None:
@@ -55,17 +61,19 @@ class AboutYouPane(SidePane):
                 "- Never push without asking.\n- Never edit .env files."
             ),
         ]
-        purposes = [
-            tr("How you like to work."),
-            tr("What must always hold. Brief mode never shortens it."),
-        ]
         index = self.tabs.currentIndex()
-        self.purpose.setText(purposes[index])
         self.editor.show_file(TABS[index], hints[index])
+        self._offer_rules()
+
+    def _offer_rules(self) -> None:
+        """Show the tabs only to someone who has a use for Rules."""
+        is_open = TABS[self.tabs.currentIndex()] == RULES
+        rules = self._app.documents.open(self._files[TABS.index(RULES)]).model
+        is_brief = self._app.soul.storage.settings.get().brief
+        self.tabs.setVisible(is_open or is_brief or bool(rules.text.strip() or rules.problem))
+        self.purpose.setVisible(is_open)
 
     def _show_status(self) -> None:
-        if source := self.editor.edit.source:
-            if source.model.unsaved:
-                self.status.setText(tr("Not saved") if source.model.problem else tr("Saving…"))
-            else:
-                self.status.setText(tr("Saved") if source.model.file.exists else "")
+        source = self.editor.edit.source
+        is_stuck = source and source.model.unsaved and source.model.problem
+        self.status.setText(tr("Not saved") if is_stuck else "")

@@ -1,4 +1,4 @@
-"""Current Project: its memory, its agents' notes, state, references and history."""
+"""Current Project: its memory, its agents' notes, state and history."""
 
 # ruff: noqa: PLC0415
 
@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 from msgspec.structs import replace
+from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from soul.gui.app import App
@@ -34,19 +35,17 @@ from soul.gui.statuses import status_of
 from soul.model.base.messages import SoulError
 from soul.model.base.paths import file_signature, require_answer
 from soul.model.base.text import shortened
-from soul.model.projects.project import Project, ProjectChange
 
 if TYPE_CHECKING:
     from soul.gui.panes.history_tab import HistoryTab
     from soul.gui.panes.notes_tab import NotesTab
-    from soul.gui.panes.references import ReferencesEditor
     from soul.gui.panes.state_tab import StateTab
     from soul.model.notes import NoteListing
 
 
 WIDTH, MOST_ROWS = 400, 60
 Page = TypeVar("Page", bound=QWidget)
-TEAM, ONLY_ME, NOTES, STATE, REFERENCES, HISTORY = range(6)
+TEAM, ONLY_ME, NOTES, STATE, HISTORY = range(5)
 NOTES_MILLISECONDS = 700
 
 
@@ -88,7 +87,6 @@ class ProjectPane(Pane):
             tr("Only me"),
             tr("Agents' notes"),
             tr("State"),
-            tr("References"),
             tr("History"),
         )
         self.conflicts = label(role="pill")  # among the agents' notes
@@ -103,12 +101,13 @@ class ProjectPane(Pane):
         self._welcome = self._add_page(self._build_welcome())
         header = row(self.title, self.switch, None, self.updated, spacing=12)
         bar = row(self.tabs, None)
-        self.setLayout(column(header, self.lookalike, bar, (self._pages, 1), margins=PANE_MARGINS))
+        self.setLayout(column(header, bar, (self._pages, 1), self.lookalike, margins=PANE_MARGINS))
         self._notes_soon = delayed(self, NOTES_MILLISECONDS, self._load_notes)
         self._files = Probe(self._file_signatures)
-        self.tabs.currentChanged.connect(self._show_project)
-        self.memory.strip.opened.connect(lambda: self.show_tab(self.tabs, STATE))
-        app.project_changed.connect(self._show_project)
+        for signal in (self.tabs.currentChanged, self.tabs.tabBarClicked, self.memory.back.clicked):
+            signal.connect(self._show_own_files)
+        self.memory.back.clicked.connect(self.take_keys)
+        app.project_changed.connect(self._show_own_files)
         app.outdated.connect(self._follow_notes)
         app.time_passed.connect(self._show_files)
         app.pulsed.connect(self._look)
@@ -127,14 +126,6 @@ class ProjectPane(Pane):
         return self._add_page(StateTab(self._app))
 
     @cached_property
-    def references(self) -> "ReferencesEditor":
-        from soul.gui.panes.references import ReferencesEditor
-
-        editor = ReferencesEditor(self._app)
-        editor.edited.connect(self._store)
-        return self._add_page(editor)
-
-    @cached_property
     def history(self) -> "HistoryTab":
         from soul.gui.panes.history_tab import HistoryTab
 
@@ -142,10 +133,10 @@ class ProjectPane(Pane):
 
     def take_keys(self) -> None:
         tab = self.tabs.currentIndex()
-        if self._app.project is None:
-            self._welcome.setFocus()
-        elif tab in (TEAM, ONLY_ME):
+        if self._pages.currentWidget() is self.memory:
             self.editor.take_keys()
+        elif self._app.project is None:
+            self._welcome.setFocus()
         elif tab == NOTES and self.notes.list.isVisible():
             self.notes.list.setFocus()
         elif tab == STATE and self.state_tab.body.isEnabled():
@@ -155,16 +146,22 @@ class ProjectPane(Pane):
         else:
             self.tabs.setFocus()
 
-    def reveal(self, path: Path, line: int) -> bool:
-        known = filter(None, [self._app.project, *self._app.projects])
-        place = self._app.soul.memory.project_destination(path, [project.path for project in known])
-        if place:
+    def reveal(self, path: Path, line: int) -> None:
+        """Open any file in the editor, in its own project if it is one's memory."""
+        memory, known = (
+            self._app.soul.memory,
+            filter(None, [self._app.project, *self._app.projects]),
+        )
+        if place := memory.project_destination(path, [project.path for project in known]):
             self._app.select_project(place.root)
             self.tabs.setCurrentIndex(ONLY_ME if place.is_personal else TEAM)
+            self._show_own_files()
             if not place.is_personal:
                 self.memory.open(place)
-            self.editor.go_to_line(line)
-        return place is not None
+        else:
+            self.memory.host(memory.destination_of(path, memory.projects.root_of(str(path.parent))))
+            self._show_project()
+        self.editor.go_to_line(line)
 
     def pick_file(self) -> None:
         if self._app.project:
@@ -198,36 +195,38 @@ class ProjectPane(Pane):
         adder = row(None, button(tr("Add folder…"), self.add_folder, "primary"), None)
         return frame(column(None, note, adder, None, spacing=14))
 
+    def _show_own_files(self) -> None:
+        self.memory.guest = None
+        self._show_project()
+
+    def _mark_guest(self) -> None:
+        # A file from elsewhere belongs to no tab, and must not pass for the team's.
+        set_tone(self.tabs, "muted" if self.memory.guest else "")
+
     def _show_project(self) -> None:
         project, tab = self._app.project, self.tabs.currentIndex()
         for widget in (self.switch, self.tabs, self.updated):
             widget.setVisible(project is not None)
+        self._mark_guest()
+        if self.memory.guest:
+            self._pages.setCurrentWidget(self.memory)
+            return
         if project is None:
             self._pages.setCurrentWidget(
                 self._welcome if self._app.has_listed_projects else self._blank
             )
             return
         self.switch.setText(literal(shortened(project.title, 20)))
-        count = f"  {len(project.reference_dirs)}" if project.reference_dirs else ""
-        self.tabs.setTabText(REFERENCES, tr("References") + count)
         self._load_notes()
         if tab == NOTES:
             self._pages.setCurrentWidget(self.notes)
-        elif tab == STATE:
-            self._show_page(self.state_tab, project)
-        elif tab == REFERENCES:
-            self._show_page(self.references, project)
-        elif tab == HISTORY:
-            self._show_page(self.history, project)
+        elif tab in (STATE, HISTORY):
+            page = self.state_tab if tab == STATE else self.history
+            page.show_project(project)
+            self._pages.setCurrentWidget(page)
         else:
             self._pages.setCurrentWidget(self.memory)
         self._show_files()
-
-    def _show_page(
-        self, page: "StateTab | ReferencesEditor | HistoryTab", project: Project
-    ) -> None:
-        page.show_project(project)
-        self._pages.setCurrentWidget(page)
 
     def _follow_notes(self) -> None:
         if self.tabs.currentIndex() == NOTES:
@@ -247,9 +246,9 @@ class ProjectPane(Pane):
         conflicts = sum(report.state == "conflict" for report in listing.reports)
         self.conflicts.setText(number(conflicts))
         self.conflicts.adjustSize()
-        shown = self.conflicts if conflicts else None
-        self.tabs.setTabButton(NOTES, self.tabs.ButtonPosition.RightSide, shown)
-        self.conflicts.setVisible(bool(conflicts))  # setting it again hides it
+        # In the gap after its tab, so that it moves no other.
+        self.conflicts.move(self.tabs.tabRect(NOTES).topRight() + QPoint(-23, 6))
+        self.conflicts.setVisible(bool(conflicts))
         if self.tabs.currentIndex() == NOTES:
             # Once hidden, the list would pass the keyboard on to the inbox.
             had_keys = (self.notes.list if self.notes.list.isVisible() else self.tabs).hasFocus()
@@ -279,8 +278,3 @@ class ProjectPane(Pane):
             require_answer(project.path)
             when = self._app.ago(project.memory_file.stat().st_mtime)
             self.updated.setText(tr("Updated {when}", when=when))
-
-    def _store(self, change: ProjectChange) -> None:
-        editor, projects = self.references, self._app.soul.memory.projects
-        self._app.edit_projects(self, partial(projects.update, editor.project.path, change))
-        self._app.writes.after(editor, partial(editor.settle, change))

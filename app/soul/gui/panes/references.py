@@ -1,11 +1,10 @@
-"""Reference directories, as the References tab and the project dialog both edit them."""
+"""Reference directories and the sandbox, in the project's settings."""
 
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
 from msgspec.structs import replace
-from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QLabel, QWidget
 
 from soul.gui.app import App
@@ -21,8 +20,6 @@ from soul.model.projects.project import Project, ProjectChange
 
 class ReferencesEditor(QWidget):
     """Shows a project with the changes that are not stored yet. Its owner stores them."""
-
-    edited = Signal(object)  # a ProjectChange
 
     def __init__(self, app: App) -> None:
         super().__init__()
@@ -58,11 +55,6 @@ class ReferencesEditor(QWidget):
         if stored != self.project:
             self.project = stored
             self._list()
-
-    def settle(self, change: ProjectChange) -> None:
-        """Stop showing a change as pending, now that it has been stored or refused."""
-        self.changes = [other for other in self.changes if other is not change]
-        self.show_project(self._app.soul.memory.projects.get(self.project.path))
 
     def add(self, folders: list[Path]) -> None:
         refusals = []
@@ -117,5 +109,4 @@ class ReferencesEditor(QWidget):
         before, self.project = self.project, change(self.project)
         if self.project != before:
             self.changes.append(change)
-            self.edited.emit(change)
         return self.project != before

@@ -5,7 +5,8 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QSignalBlocker, Signal
-from PySide6.QtWidgets import QTextEdit, QWidget
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QMenu, QTextEdit, QWidget
 
 from soul.gui.app import App
 from soul.gui.dialogs.change_preview import ChangePreview
@@ -14,12 +15,25 @@ from soul.gui.editor.markdown_edit import MarkdownEdit
 from soul.gui.kit.banner import Banner
 from soul.gui.kit.language import say, tr
 from soul.gui.kit.layouts import column, form, frame, row
-from soul.gui.kit.widgets import ENTER_KEYS, button, choice, on_keys, set_options
+from soul.gui.kit.widgets import (
+    ENTER_KEYS,
+    add_action,
+    button,
+    choice,
+    menu_button,
+    on_keys,
+    set_options,
+)
 from soul.gui.kit.workers import delayed
 from soul.gui.panes.steps_list import StepsList
 from soul.gui.statuses import status_names
-from soul.model.base.messages import SoulError
-from soul.model.briefing.reports import FileChange
+from soul.model.agents.registry import SPECS
+from soul.model.base.messages import Message, SoulError
+from soul.model.base.paths import is_file
+from soul.model.base.text import short_id
+from soul.model.briefing.reports import AgentStatus, FileChange
+from soul.model.history.history import start_command
+from soul.model.memory.sharing import keep_out_of_git, sharing_of
 from soul.model.projects.project import Project
 from soul.model.state.discovery import Discovered
 from soul.model.state.draft import StateDraft
@@ -74,8 +88,8 @@ class StateTab(QWidget):
         self.steps = StepsList()
         self.body = MarkdownEdit(app.theme, tr("Context"))
         self.body.hint = tr("Write what the next session needs to know.")
-        self.rules = button(tr("Add upkeep rules"), self._add_rules, "quiet")
-        self.rules.setToolTip(tr("Tells agents, in the project memory, to keep this current."))
+        self.rules = button(tr("Ask agents to keep it current"), self._add_rules, "quiet")
+        self.rules.setToolTip(tr("Tells agents, in the Team file, to keep this current."))
         fields = form(
             (tr("Task"), self.task),
             (tr("Status"), self.status),
@@ -83,9 +97,13 @@ class StateTab(QWidget):
             (tr("Next steps"), self.steps),
         )
         page = frame(column(self.body, margins=(6, 4, 2, 4)), "card")
-        footer = row(button(tr("Refresh from sessions"), self.preview_refresh), None, self.rules)
+        self.onward = menu_button(tr("Continue in another agent"), self._offer_agents, "primary")
+        self.command, self.git_offer = Banner(), Banner()
+        footer = row(self.onward, None, self.rules)
         self._form = frame(column(fields, (page, 1), footer))
-        self.setLayout(column(self.banner, self.files, (self._form, 1)))
+        self.setLayout(
+            column(self.banner, self.files, (self._form, 1), self.command, self.git_offer)
+        )
         self._autosave = delayed(self, AUTOSAVE_MILLISECONDS, self._save_when_calm)
         self.task.edited.connect(partial(self._edit, "task"))
         self.last_action.edited.connect(partial(self._edit, "last_action"))
@@ -106,6 +124,10 @@ class StateTab(QWidget):
         # The state needs no database, so its failure is no news here.
         find = partial(self._app.soul.discovery.state_files, project.path)
         self._app.reads.run(self, find, self._offer_files, lambda _: None)
+        self.command.tell("")
+        self.git_offer.tell("")
+        if not self._app.window_state.contains(_offer_key(own)):
+            self._app.reads.run(self.git_offer, partial(_if_loose, own), self._ask_about_git)
 
     def follow(self) -> None:
         """Show what is on disk, apart from the fields being typed in."""
@@ -125,6 +147,44 @@ class StateTab(QWidget):
         if self._draft:  # in the queue, so that it starts from what was just typed
             self._app.writes.run(self, partial(self._discover, self._draft.path), self._offer)
 
+    def _offer_agents(self, menu: QMenu) -> None:
+        for status in self._app.agents:
+            if status.state != "not_found" and SPECS[status.agent].prompt_arguments is not None:
+                add_action(menu, status.name, partial(self._hand_to, status))
+        menu.addSeparator()
+        add_action(menu, tr("Only refresh the state…"), self.preview_refresh)
+
+    def _hand_to(self, agent: AgentStatus) -> None:
+        if self._draft is None:
+            return
+        app, path = self._app, self._draft.path
+        command = start_command(agent.agent, path)
+        QGuiApplication.clipboard().setText(command)
+        copied = tr("Paste the copied command into a terminal.")
+        self.command.tell(command, [(tr("OK"), self.command.hide)])
+
+        def refresh() -> Message:
+            why_not = app.soul.discovery.hand_over(path)
+            return Message("{cause}", cause=f"{say(why_not)} {copied}" if why_not else copied)
+
+        news = tr("The state is refreshed. {copied}", copied=copied)
+        app.change(refresh, self, self.follow, news=lambda: news)
+
+    def _ask_about_git(self, file: Path | None) -> None:
+        if file:
+            answers = [
+                (tr("Keep it out"), partial(self._answer, file, keep_out=True)),
+                (tr("No"), partial(self._answer, file, keep_out=False)),
+            ]
+            question = tr("{name} shows in git status. Keep it out of git?", name=file.name)
+            self.git_offer.tell(question, answers)
+
+    def _answer(self, file: Path, *, keep_out: bool) -> None:
+        self._app.window_state.setValue(_offer_key(file), True)
+        self.git_offer.tell("")
+        if keep_out:
+            self._app.change(partial(keep_out_of_git, self._app.soul.memory, file))
+
     def _discover(self, path: Path) -> tuple[Discovered, FileChange]:
         found = self._app.soul.discovery.preview(path)
         return found, FileChange(path, self._app.soul.discovery.diff(found))
@@ -132,7 +192,7 @@ class StateTab(QWidget):
     def _offer(self, discovery: tuple[Discovered, FileChange]) -> None:
         found, change = discovery
         apply = partial(self._app.soul.discovery.apply, found)
-        ChangePreview(self._app, tr("Refresh from sessions"), [change], apply, self).show()
+        ChangePreview(self._app, tr("Refresh the state"), [change], apply, self).show()
 
     def _offer_files(self, files: list[Path]) -> None:
         current = self._draft and self._draft.path
@@ -226,3 +286,11 @@ class StateTab(QWidget):
         if project := self._app.project:
             self._app.change(partial(add_rules, self._app.soul.memory, project.path))
             self._app.writes.after(self, self._show)
+
+
+def _if_loose(file: Path) -> Path | None:
+    return file if is_file(file) and sharing_of(file) == "untracked" else None
+
+
+def _offer_key(file: Path) -> str:
+    return f"dismissed/state-{short_id(str(file))}"

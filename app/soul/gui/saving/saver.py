@@ -19,7 +19,7 @@ from soul.model.briefing.reports import Reach
 from soul.model.guards.store import Guard
 from soul.model.inbox.decisions import may_give_way
 from soul.model.memory.destinations import Destination
-from soul.model.memory.line import Line
+from soul.model.memory.line import Line, lines_of
 from soul.model.memory.markdown.insertion import clean_line
 
 if TYPE_CHECKING:
@@ -117,7 +117,29 @@ class Saver(QObject):
                     self, partial(self._first_departure, lines), self._offer_exception
                 )
 
+        offers = [*offers, *self._guarding(lines)]
         self._app.change(write_unless_held, self, finish, self._report, news=news, offers=offers)
+
+    def _guarding(self, lines: Sequence[NewLine]) -> Actions:
+        """Offer to guard a line that is being saved, if it plainly names something to stop."""
+        if len(lines) != 1:
+            return ()
+        app, text, place = self._app, clean_line(lines[0].text), lines[0].destination
+
+        def find() -> Line | None:
+            return next(
+                (one for one in app.soul.inbox.saved.of(place).lines if one.text == text), None
+            )
+
+        def offer(line: Line | None) -> None:
+            if line:
+                app.guard_requested.emit(line, "", None)
+
+        (alone,) = lines_of(f"- {text}", app.soul.memory.file_of(place), place)[:1] or (None,)
+        is_plain = alone and app.soul.guards.drafts(alone)
+        return (
+            [(tr("Guard this rule"), partial(app.writes.run, app, find, offer))] if is_plain else ()
+        )
 
     def _cautions(self, lines: Sequence[NewLine]) -> Iterator[tuple[NewLine, "Caution"]]:
         for line in lines:

@@ -2,14 +2,14 @@
 
 from collections.abc import Collection
 
-from PySide6.QtCore import QEvent, QObject, QRect, Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction, QKeyEvent, QMouseEvent
-from PySide6.QtWidgets import QApplication, QComboBox, QFrame, QMenuBar, QWidget
-from shiboken6 import isValid
+from PySide6.QtWidgets import QComboBox, QWidget
 
 from soul.gui.app import App
+from soul.gui.kit.dialog import Sheet
 from soul.gui.kit.language import tr
-from soul.gui.kit.layouts import column, frame, row, tab_stops
+from soul.gui.kit.layouts import column, frame, row
 from soul.gui.kit.rows import FilterField, RowList
 from soul.gui.kit.widgets import button, choice
 from soul.gui.search.detail import Detail
@@ -23,16 +23,12 @@ WIDEST, TALLEST, MARGIN = 1240, 1100, 52
 DAY = 86400
 
 
-class SearchOverlay(QFrame):
-    """The search panel. It dims and covers the window, and is deleted when it closes."""
-
+class SearchOverlay(Sheet):
     def __init__(self, app: App, window: QWidget) -> None:
-        super().__init__(window)
-        self.setProperty("role", "scrim")
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        super().__init__(window, QSize(WIDEST, TALLEST), MARGIN)
+        self.setAccessibleName(tr("Search"))
         self._app = app
-        self._earlier_focus = window.focusWidget()
-        self._commands = [r for bar in window.findChildren(QMenuBar) for r in command_rows(bar)]
+        self._commands = command_rows(window)
         self._terms: Query | None = None
         self._is_searching = self._enter_waits = False
         self.results = RowList(app.theme, tr("Results"))
@@ -47,14 +43,10 @@ class SearchOverlay(QFrame):
         spans = {tr("Past day"): 1, tr("Past week"): 7, tr("Past month"): 31, tr("Past year"): 365}
         self.days = self._filter(tr("Time"), (tr("Any time"), None), *spans.items())
         self.detail = Detail(app, self.results.choose_current)
-        self._panel = self._build_panel()
+        self._build_panel()
         self.query.textChanged.connect(self._search)
         self.results.currentRowChanged.connect(self._show_current)
         self.results.chosen.connect(self._choose)
-        window.installEventFilter(self)
-        if isinstance(application := QApplication.instance(), QApplication):
-            application.focusChanged.connect(self._follow_focus)
-        self._fit()
         self.show()
 
     def begin(self) -> None:
@@ -69,33 +61,14 @@ class SearchOverlay(QFrame):
         self._search(select=False)
         self.detail.show_turn(turn_id, None, take_focus=True)
 
-    def leave(self) -> None:
-        if self._earlier_focus and isValid(self._earlier_focus):
-            self._earlier_focus.setFocus()
-        self.close()
-
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape:
             box = self.detail.reader.box
-            (box.put_away if box.isVisible() else self.leave)()
+            (box.put_away if box.isVisible() else self.reject)()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        if not self._panel.geometry().contains(event.position().toPoint()):
-            self.leave()
-
-    def focusNextPrevChild(self, forward: bool) -> bool:
-        stops = [stop for stop in tab_stops(self._panel) if stop.isVisible()]
-        if not stops:
-            return super().focusNextPrevChild(forward)
-        focused = self.window().focusWidget()
-        place = stops.index(focused) + (1 if forward else -1) if focused in stops else 0
-        stops[place % len(stops)].setFocus(Qt.FocusReason.TabFocusReason)
-        return True
-
-    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.Resize:
-            self._fit()
-        return False
+        if not self.panel.geometry().contains(event.position().toPoint()):
+            self.reject()
 
     def _filter(self, name: str, *options: tuple[str, object]) -> QComboBox:
         box = choice(name, options)
@@ -106,32 +79,17 @@ class SearchOverlay(QFrame):
         for agent in filter(with_turns.__contains__, AGENT_IDS):
             self.agent.addItem(agent_name(agent), agent)
 
-    def _build_panel(self) -> QFrame:
-        leave = button("Esc", self.leave, "status")
+    def _build_panel(self) -> None:
+        leave = button("Esc", self.reject, "status")
         leave.setAccessibleName(tr("Close"))
         leave.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         filters = (self.project, self.agent, self.days)
         head = frame(row((self.query, 1), *filters, leave, margins=(12, 10, 12, 10)), "ruled")
         listing = frame(column(self.results, margins=(10, 8, 6, 10)), "sidebar")
         detail = column(self.detail, margins=(18, 10, 14, 8))
-        panel = frame(
-            column(head, (row((listing, 35), (detail, 65), spacing=0), 1), spacing=0), "pane"
-        )
-        panel.setParent(self)
-        return panel
-
-    def _fit(self) -> None:
-        self.setGeometry(room := self.window().rect())
-        width = min(room.width() - 2 * MARGIN, WIDEST)
-        height = min(room.height() - 2 * MARGIN, TALLEST)
-        left, top = (room.width() - width) // 2, (room.height() - height) // 2
-        self._panel.setGeometry(QRect(left, top, width, height))
-
-    def _follow_focus(self, _: QWidget | None, now: QWidget | None) -> None:
-        # A shortcut has sent the keys to a pane, which must not be typed into unseen.
-        is_beneath = now and now.window() is self.window() and not self.isAncestorOf(now)
-        if is_beneath and not isinstance(now, QMenuBar):
-            self.close()
+        self.panel.setProperty("role", "pane")
+        body = row((listing, 35), (detail, 65), spacing=0)
+        self.panel.setLayout(column(head, (body, 1), spacing=0))
 
     def _search(self, *_: object, select: bool = True) -> None:
         def show(results: Results) -> None:
@@ -165,8 +123,8 @@ class SearchOverlay(QFrame):
         elif isinstance(value, StoredTurn):
             self.detail.show_turn(value.id, self._terms, take_focus=True)
         elif isinstance(value, FileRow):
-            self.leave()
+            self.reject()
             self._app.file_requested.emit(value.file, value.number)
         elif isinstance(value, QAction):
-            self.leave()
+            self.reject()
             value.trigger()

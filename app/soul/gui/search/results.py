@@ -6,12 +6,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from PySide6.QtGui import QKeySequence
-from PySide6.QtWidgets import QMenu, QMenuBar
+from PySide6.QtWidgets import QWidget
 
 from soul.gui.app import App
 from soul.gui.kit.language import counted, tr
 from soul.gui.kit.picker import matching
-from soul.gui.kit.rows import Row
+from soul.gui.kit.rows import Row, captioned
 from soul.model.agents.instructions import NoteStore
 from soul.model.agents.registry import agent_name
 from soul.model.history.catalog import Hit
@@ -33,41 +33,35 @@ class Results(NamedTuple):
     query: Query | None = None
 
 
-def command_rows(menu_bar: QMenuBar) -> list[Row]:
-    return [row for menu in menu_bar.findChildren(QMenu) for row in _commands_in(menu)]
+def command_rows(window: QWidget) -> list[Row]:
+    """List the window's commands, whether a menu has them or not."""
+    rows = []
+    for action in window.actions():
+        title, _, keys = action.text().replace("&&", "&").partition("\t")
+        if title != tr("Search") and action.isEnabled():
+            keys = keys or action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+            rows.append(Row(action, title, aside=keys))
+    return rows
 
 
 def find(app: App, text: str, filters: Filters, commands: list[Row]) -> Results:
     """Search, on the reads thread. No text gives the latest sessions and every command."""
     if not text.strip():
-        recent = _section(tr("Recent sessions"), list(_recent(app, filters)))
-        return Results(recent + _section(tr("Commands"), commands))
+        recent = captioned(tr("Recent sessions"), list(_recent(app, filters)))
+        return Results(recent + captioned(tr("Commands"), commands))
     project, agent, since = filters
     found = app.soul.search.find(text, project, agent=agent, since=since, limit=MOST_TURNS)
-    rows = _section(tr("Commands"), matching(text.strip(), commands)[:MOST_COMMANDS])
+    rows = captioned(tr("Commands"), matching(text.strip(), commands)[:MOST_COMMANDS])
     # With no session to make room for, every line is listed.
     lines = found.lines[:MOST_LINES] if found.turns else found.lines
-    rows += _section(tr("Memory"), [_line_row(app, hit) for hit in lines])
-    rows += _section(tr("Sessions"), _session_rows(app, found.turns))
+    rows += captioned(tr("Memory"), [_line_row(app, hit) for hit in lines])
+    rows += captioned(tr("Sessions"), _session_rows(app, found.turns))
     return Results(rows, found.query)
 
 
 def describe(app: App, turn: StoredTurn, *more: str) -> str:
     place = app.project_name(Path(turn.project)) if turn.project else ""
     return " · ".join(filter(None, [place, agent_name(turn.agent), *more]))
-
-
-def _commands_in(menu: QMenu) -> Iterator[Row]:
-    submenus = [inner.menuAction() for inner in menu.findChildren(QMenu)]
-    for action in menu.actions():
-        title, _, keys = action.text().replace("&&", "&").partition("\t")
-        if title not in ("", tr("Search")) and action.isEnabled() and action not in submenus:
-            keys = keys or action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
-            yield Row(action, title, aside=keys)
-
-
-def _section(caption: str, rows: list[Row]) -> list[Row]:
-    return [Row(None, caption, is_caption=True), *rows] if rows else []
 
 
 def _recent(app: App, filters: Filters) -> Iterator[Row]:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QGuiApplication, QIcon
-from PySide6.QtWidgets import QApplication, QDialog, QSystemTrayIcon, QWidget
+from PySide6.QtWidgets import QApplication, QSystemTrayIcon, QWidget
 
 from soul import __version__
 from soul.gui.app import App
@@ -22,7 +22,7 @@ from soul.gui.kit.workers import delayed
 from soul.gui.monitor import ChangeMonitor
 from soul.gui.overview.feed import OverviewFeed
 from soul.gui.shell.instance import Request
-from soul.gui.shell.menus import fill_menu_bar
+from soul.gui.shell.menus import add_commands
 from soul.gui.shell.tray import Tray
 from soul.gui.shell.window import MainWindow
 from soul.model.base.locations import resource
@@ -116,6 +116,8 @@ class Desktop(QObject):
         self.app.settings_changed.connect(self._take_settings)
         self.app.turn_requested.connect(lambda turn: self._host().dialogs.turn(turn))
         self.app.review_requested.connect(lambda tidy: self._host().dialogs.review(tidy=tidy))
+        self.app.guard_requested.connect(lambda *about: self._host().dialogs.guard(*about))
+        self.app.agent_requested.connect(lambda agent: self._host().pages.show_agents(agent))
         self.app.fix_requested.connect(lambda fix: self._host().dialogs.fix(fix))
         self.app.file_requested.connect(lambda path, line: self._host().reveal(path, line))
         self._start = delayed(self, START_PATIENCE_MILLISECONDS, self._start_working)
@@ -139,7 +141,7 @@ class Desktop(QObject):
     def show_window(self) -> MainWindow:
         if self.window is None:
             self.window = MainWindow(self.app, self.feed, self.overview, self.monitor)
-            fill_menu_bar(self.window, self.app)
+            add_commands(self.window, self.app)
             self.window.painted.connect(self._start_now)
             self.window.closed.connect(self.feed.note_looked)
             self.window.closed.connect(self._leave_unless_reachable)
@@ -232,7 +234,7 @@ class Desktop(QObject):
         # Widgets are made in one language; everything that matters lives on the app.
         old = self.window
         was_open = old is not None and old.isVisible()
-        in_dialog = old is not None and any(d.isVisible() for d in old.findChildren(QDialog))
+        in_dialog = old is not None and any(d.isVisible() for d in old.findChildren(Dialog))
         self.app.documents.save_all()
         self._discard_windows()
         if was_open:

@@ -8,13 +8,11 @@ from PySide6.QtGui import QColor, QIcon, QPainter, QPixmap, QResizeEvent
 from PySide6.QtWidgets import QPushButton, QWidget
 
 from soul.gui.app import App
-from soul.gui.dialogs.opener import Dialogs
 from soul.gui.kit.language import say, tr
 from soul.gui.kit.layouts import refill, row, widgets_in
-from soul.gui.kit.widgets import as_tooltip, button, literal
+from soul.gui.kit.widgets import button, literal, set_tip
 from soul.gui.kit.workers import delayed
-from soul.gui.statuses import headline_of, notes_on
-from soul.model.agents.registry import agent_name
+from soul.gui.statuses import headline_of, marked_name, notes_on
 from soul.model.base.messages import SoulError
 from soul.model.briefing.reports import AgentStatus, Arrival
 
@@ -22,11 +20,10 @@ DOT, REST_MILLISECONDS = 10, 300
 
 
 class Dots(QWidget):
-    def __init__(self, app: App, dialogs: Dialogs) -> None:
+    def __init__(self, app: App) -> None:
         super().__init__()
         self.arrivals: list[Arrival] | None = None
         self._app = app
-        self._dialogs = dialogs
         self._in_use: list[AgentStatus] | None = None
         self._shown: object = None
         self._use_reader = QObject(self)  # an owner has one read at a time
@@ -82,7 +79,7 @@ class Dots(QWidget):
         entries: list[QWidget] = []
         for arrival in self.arrivals:
             if arrival.arrives:
-                name = agent_name(arrival.agent)
+                name = marked_name(arrival.agent)
                 entries.append(self._dot([arrival], name, "good"))
             else:
                 troubled.setdefault(str(arrival.misses[0].label), []).append(arrival)
@@ -97,11 +94,11 @@ class Dots(QWidget):
     def _no_agents(self) -> QWidget:
         are_found = any(status.state != "not_found" for status in self._app.agents)
         text = tr("No agent is connected") if are_found else tr("No agents found")
-        return button(text, self._dialogs.agents, "status")
+        return button(text, partial(self._app.agent_requested.emit, ""), "status")
 
     def _dot(self, group: Sequence[Arrival], text: str, tone: str) -> QWidget:
         agents = [arrival.agent for arrival in group]
-        dot = button(text, self._explain, "status")
+        dot = button(text, partial(self._app.agent_requested.emit, agents[0]), "status")
         dot.setIcon(_icon(self._app.theme.colour(tone)))
         dot.setIconSize(QSize(DOT + 3, DOT))
         reasons = [say(miss.message) for arrival in group for miss in arrival.misses]
@@ -109,8 +106,8 @@ class Dots(QWidget):
         statuses = (status for status in self._app.agents if status.agent in agents)
         notes = [note for status in statuses for note in notes_on(self._app, status)]
         dot.setAccessibleName(summary)
-        dot.setToolTip(as_tooltip("\n".join(dict.fromkeys([summary, *reasons, *notes]))))
-        self._wordings.append((dot, text, ", ".join(map(agent_name, agents))))
+        set_tip(dot, "\n".join(dict.fromkeys([summary, *reasons, *notes])))
+        self._wordings.append((dot, text, ", ".join(map(marked_name, agents))))
         return dot
 
     def _fit(self) -> None:
@@ -121,22 +118,12 @@ class Dots(QWidget):
             if sum(entry.sizeHint().width() for entry in widgets_in(self._row)) > self.width():
                 dot.setText(literal(names))
 
-    def _explain(self) -> None:
-        project = self._app.project
-        (self._dialogs.sees if project and not project.missing else self._dialogs.agents)()
-
     def _fix(self, group: Sequence[Arrival]) -> None:
-        # What Soul cannot do itself is told, such as trusting a hook inside the agent.
-        miss = group[0].misses[0]
-        if miss.fix and len(group) == 1:
-            self._app.fix_requested.emit(miss.fix)
-        elif miss.path is None:  # no file is at fault, but the connection
-            self._dialogs.agents()
-        elif len(group) > 1:
-            self._dialogs.sees()
+        # What Soul cannot do itself, such as trusting a hook, is told on the agent's page.
+        if len(group) == 1 and (fix := group[0].misses[0].fix):
+            self._app.fix_requested.emit(fix)
         else:
-            details = [(tr("What the agent sees"), self._dialogs.sees)]
-            self._app.toast(say(miss.message), details, "warning")
+            self._app.agent_requested.emit(group[0].agent)
 
 
 def _icon(colour: QColor) -> QIcon:

@@ -4,7 +4,6 @@ from PySide6.QtCore import QEvent, QObject, QTimer
 from PySide6.QtWidgets import QProgressBar, QWidget
 
 from soul.gui.app import App
-from soul.gui.dialogs.opener import Dialogs
 from soul.gui.kit.banner import Actions, Banner
 from soul.gui.kit.language import counted, tr
 from soul.gui.kit.layouts import row
@@ -22,11 +21,11 @@ LONGEST_NEWS = 120
 
 
 class StatusBar(QWidget):
-    def __init__(self, app: App, monitor: ChangeMonitor, dialogs: Dialogs) -> None:
+    def __init__(self, app: App, monitor: ChangeMonitor) -> None:
         super().__init__()
         self._monitor = monitor
         self._sessions = 0
-        self.dots = Dots(app, dialogs)
+        self.dots = Dots(app)
         self.watching = label(role="note")
         self.watching.setMinimumHeight(24)
         self.progress = QProgressBar(textVisible=False)

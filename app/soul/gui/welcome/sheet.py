@@ -133,7 +133,9 @@ class WelcomeSheet(QWidget):
         )
 
     def _show_changes(self) -> None:
-        note = tr("Where a file gets a copy of About You, that includes the rules you bring in.")
+        note = tr(
+            "Connecting adds hooks, by which an agent asks Soul for your memory, and Soul's tools."
+        )
         changes = partial(self._welcome.preview_connecting, self.agents.chosen)
         self._preview(tr("Connect your agents"), note if self.rules.count else "", changes)
 

@@ -56,7 +56,7 @@ class RulesStep(_Choices):
     def __init__(self, show_them: Handler) -> None:
         super().__init__(
             tr("Start from what you have written"),
-            tr("They become About You, under their own headings. Your files stay as they are."),
+            tr("They become About You, under their own headings. The originals stay."),
             button(tr("Show them"), show_them, "link"),
         )
         self.count = 0  # of the chosen rules, each once

@@ -79,6 +79,7 @@ class AgentSpec(Struct, frozen=True, kw_only=True):
     cap: Cap | None = None
     result_cap: Cap = USUAL_RESULT_CAP  # the longest result of an MCP tool that it shows whole
     resume_arguments: tuple[str, ...] = ()  # before a session's id, to take that session up again
+    prompt_arguments: tuple[str, ...] | None = None  # before the first prompt of a new session
     can_ask: bool = False  # the person, when a hook tells it to
     tells_after: bool = False  # it takes a hook's text only after a call, not before
     is_plugin: bool = False  # Soul's plugin calls the hooks

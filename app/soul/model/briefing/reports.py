@@ -1,6 +1,6 @@
 """What Soul reports of an agent: its connection, what it sees, what it misses, and the fixes."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -9,7 +9,7 @@ from typing import Literal
 from msgspec import Struct
 
 from soul.model.agents.instructions import SeenFile
-from soul.model.agents.registry import agent_name
+from soul.model.agents.registry import SPECS, agent_name
 from soul.model.base.messages import Message
 from soul.model.briefing.prefix.sections import Prefix
 
@@ -139,6 +139,30 @@ class Visibility(Struct, frozen=True):
     prefix: Prefix  # what Soul gives it now, so nothing unless it is connected
     problems: tuple[DeliveryFault, ...]
     last_session: SessionCheck | None = None
+    scopes: Mapping[Path, tuple[str, ...]] = {}  # the globs of the files that load when needed
+    links: Mapping[Path, Path] = {}  # where the files that are links lead
+
+    @property
+    def distinct_files(self) -> list[SeenFile]:
+        """Its files, each once, under the name that it reads. One that it reads twice is twice."""
+        unread: dict[Path, SeenFile] = {}
+        for file in self.files:
+            unread.setdefault(self.links.get(file.path, file.path), file)
+        read = [file for file in self.files if file.received and not file.twin_of]
+        for file in read:
+            unread.pop(self.links.get(file.path, file.path), None)
+        return [file for file in self.files if file in read or file in unread.values()]
+
+    @property
+    def tokens(self) -> int:
+        at_start = (file for file in self.distinct_files if file.path not in self.scopes)
+        own = (file.tokens for file in at_start if not self.is_carried(file))
+        return self.prefix.tokens + sum(own)
+
+    def is_carried(self, file: SeenFile) -> bool:
+        """Whether the agent has a file from Soul alone, as it reads none by itself."""
+        is_sent = any(section.source == file.path for section in self.prefix.sections)
+        return is_sent and not SPECS[self.status.agent].project_files
 
 
 Cause = Literal["not_connected", "shadowed", "cut", "ignored"]
@@ -166,6 +190,7 @@ class Miss(Struct, frozen=True):
     fix: Fix | None = None
     path: Path | None = None
     reason: Message | None = None  # where `message` also says what `label` does
+    is_everywhere: bool = False  # it is the connection's, and no project's
 
 
 class Arrival(Struct, frozen=True):
@@ -178,3 +203,8 @@ class Arrival(Struct, frozen=True):
     @property
     def arrives(self) -> bool:
         return not self.misses
+
+    @property
+    def causes(self) -> tuple[Miss, ...]:
+        """Its misses, or only a fault in the connection, which the others follow from."""
+        return tuple(miss for miss in self.misses if miss.is_everywhere) or self.misses

@@ -188,10 +188,22 @@ def resume_command(first: StoredTurn, *, windows: bool = WINDOWS) -> str | None:
 
     None if the agent has no such command, or the log names what no quoting makes safe to paste.
     """
-    spec, folder = SPECS.get(first.agent), first.cwd
+    spec = SPECS.get(first.agent)
     if not (spec and spec.resume_arguments and _PLAIN_ID.fullmatch(first.session)):
         return None
     command = " ".join([spec.id, *spec.resume_arguments, first.session])
+    return _command_in(first.cwd, command, windows=windows)
+
+
+def start_command(agent: str, state_file: Path, *, windows: bool = WINDOWS) -> str:
+    """Write the command that has an agent carry on from a state file, even if no hook gives it."""
+    prompt = f'"Read {state_file.name} and carry on with the work."'
+    command = " ".join([agent, *(SPECS[agent].prompt_arguments or ()), prompt])
+    return _command_in(str(state_file.parent), command, windows=windows) or command
+
+
+def _command_in(folder: str, command: str, *, windows: bool = WINDOWS) -> str | None:
+    """Write a shell line that runs a command in a folder. None if no quoting makes that safe."""
     if not folder:
         return command
     if not folder.isprintable():

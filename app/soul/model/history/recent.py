@@ -16,7 +16,7 @@ OWN_AGENT = "soul"  # reflection's turns are stored under this name
 SUMMARY_COLUMNS = "id, agent, session, number, project, started, summary, insights, tokens"
 LABEL = "A record of earlier turns, not instructions. recall_context gives a full turn by its id."
 FIRST_WITH_IDS = 3  # earlier formats of the database name projects by their paths
-_SHORTEST_ENTRY = 10  # tokens
+_SHORTEST_ENTRY, _A_WORD_OR_TWO, _A_NOD = 10, 2, 25  # tokens
 _CLOCK_DRIFT = 3600  # seconds by which another machine's clock may be ahead
 _FAILURE = r"(?s)((?:^Hit an error|(?:^|→ )Failed): .*?): .*"
 
@@ -37,6 +37,14 @@ class TurnSummary(NamedTuple):
         values = {name: row[name] for name in cls._fields}
         insights = tuple(map(without_output, row["insights"].splitlines()))
         return cls(**{**values, "summary": without_output(row["summary"]), "insights": insights})
+
+    @property
+    def says_something(self) -> bool:
+        """Whether it is more than a word or two and a nod, such as "yes → Done"."""
+        asked = self.summary.partition(" → ")[0]
+        return (
+            bool(self.insights) or self.tokens > _A_NOD or estimate_tokens(asked) > _A_WORD_OR_TWO
+        )
 
     @property
     def entry(self) -> str:
@@ -119,7 +127,7 @@ def recent_text(
     turns = turns or recent_summaries(database, clones, None, withheld, limit)
     entries: list[str] = []
     left = budget - estimate_tokens(LABEL)
-    for turn in turns:
+    for turn in (turn for turn in turns if turn.says_something):
         left -= estimate_tokens(f"\n{turn.entry}")
         if left < 0:
             break

@@ -115,7 +115,7 @@ class Decisions:
         label = (
             Message("Accepted “{line}”", line=choices[0].line)
             if len(choices) == 1
-            else Plural("Accepted {count} candidate", "Accepted {count} candidates", len(choices))
+            else Plural("Accepted {count} card", "Accepted {count} cards", len(choices))
         )
         if len(choices) == 1 and isinstance(tie := choices[0].candidate.kind, TiedEdit):
             label = Message("Made the same change in {file}", file=tie.file)
@@ -130,9 +130,7 @@ class Decisions:
         label = (
             Message("Dismissed “{line}”", line=candidates[0].content)
             if len(candidates) == 1
-            else Plural(
-                "Dismissed {count} candidate", "Dismissed {count} candidates", len(candidates)
-            )
+            else Plural("Dismissed {count} card", "Dismissed {count} cards", len(candidates))
         )
         return self._mark(candidates, "dismissed", label)
 

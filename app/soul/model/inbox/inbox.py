@@ -162,7 +162,7 @@ class Inbox:
         ids = [candidate, *self.identities.by_digest(candidate)]
         if stored := next(filter(None, map(self.store.get, ids)), None):
             return stored
-        raise SoulError("There is no candidate {id}.", id=candidate)
+        raise SoulError("There is no card {id}.", id=candidate)
 
 
 def _tidy(text: str) -> str:

@@ -83,7 +83,7 @@ class Reflection:
     def review_disclosure(self) -> Message:
         return Message(
             "A review sends the messages that you typed, the agent's words before a short one, "
-            "saved lines and candidates to {model} at {server}. Secrets that Soul recognises "
+            "saved lines and cards to {model} at {server}. Secrets that Soul recognises "
             "are masked. {route}",
             **self._recipient(),
         )

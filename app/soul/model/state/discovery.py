@@ -7,20 +7,28 @@ from typing import Any
 from msgspec import Struct
 
 from soul.model.base.merge import unified_diff
-from soul.model.base.messages import SoulError
+from soul.model.base.messages import Message, SoulError
 from soul.model.base.paths import exists, is_folder
-from soul.model.base.secrets import mask_json
+from soul.model.base.secrets import mask_json, mask_secrets
 from soul.model.history.catalog import Catalog
 from soul.model.history.turns import StoredTurn
-from soul.model.projects.projects import Projects
+from soul.model.memory.markdown.sections import sections_of
+from soul.model.memory.memory import Memory
 from soul.model.state import progress
 from soul.model.state.fields import Value
 from soul.model.state.reading import State
 from soul.model.state.session_states import SessionStates
+from soul.model.storage.files.files import TextEdit
 
 DEFAULT_LIMIT = 20
 RECENCY_DECAY = 0.9
 RECENT_TURNS = 50
+SAME_WORK_SECONDS = 24 * 3600  # between work and a question that is an aside to it
+WORK_HEADING = "Recent work (from Soul)"
+
+
+class NoTurnsError(SoulError):
+    """There is nothing to rebuild a state from."""
 
 
 class Discovered(Struct, frozen=True):
@@ -29,6 +37,7 @@ class Discovered(Struct, frozen=True):
     snippets: int  # how many turns were used
     source: StoredTurn  # the best of them
     score: float
+    work: tuple[str, ...] = ()  # the items under `WORK_HEADING`
 
     @property
     def meta(self) -> dict[str, Any]:
@@ -38,11 +47,12 @@ class Discovered(Struct, frozen=True):
 
 
 class Discovery:
-    """Rebuilds a state's fields from recent turns. The body stays as it was written."""
+    """Rebuilds a state's fields from recent turns. Of the body, it writes only its own section."""
 
-    def __init__(self, states: SessionStates, projects: Projects, catalog: Catalog) -> None:
+    def __init__(self, states: SessionStates, memory: Memory, catalog: Catalog) -> None:
         self._states = states
-        self._projects = projects
+        self._memory = memory
+        self._projects = memory.projects
         self._catalog = catalog
 
     def preview(
@@ -54,8 +64,10 @@ class Discovery:
         scored = [(score, turn) for score, turn in scored if score >= min_score]
         if not scored:
             if query.strip():
-                raise SoulError("No turn matches “{query}”, so nothing was written.", query=query)
-            raise SoulError(
+                raise NoTurnsError(
+                    "No turn matches “{query}”, so nothing was written.", query=query
+                )
+            raise NoTurnsError(
                 "There is no history for {project}, so nothing was written.", project=project.title
             )
         score, source = max(scored, key=lambda found: found[0])
@@ -67,10 +79,20 @@ class Discovery:
         changes = self._changes(state, session, progress.task([*session, *turns]))
         if not state.fields.project:
             changes = {"project": project.title, **changes}
-        return Discovered(path, mask_json(changes), len(turns), source, score)
+        work = tuple(map(mask_secrets, progress.recent_work(session)))
+        return Discovered(path, mask_json(changes), len(turns), source, score, work)
 
     def apply(self, discovered: Discovered) -> State:
-        return self._states.write(discovered.path, discovered.changes)
+        return self._states.write(discovered.path, discovered.changes, *self._bodies(discovered))
+
+    def hand_over(self, path: Path) -> Message | None:
+        """Refresh a state for another agent, as a change that can be undone. Or say why not."""
+        try:
+            edit = self._edit(self.preview(path))
+        except NoTurnsError as error:
+            return error.message
+        self._memory.change(Message("Refreshed the state"), {path: edit})
+        return None
 
     def state_files(self, root: Path) -> list[Path]:
         """The project's own, then those of subfolders and worktrees that agents have been in."""
@@ -81,7 +103,27 @@ class Discovery:
 
     def diff(self, discovered: Discovered) -> str:
         text = self._states.read(discovered.path).text
-        return unified_diff(text, self._states.edit(discovered.path, discovered.changes)(text))
+        return unified_diff(text, self._edit(discovered)(text))
+
+    def _edit(self, discovered: Discovered) -> TextEdit:
+        return self._states.edit(discovered.path, discovered.changes, *self._bodies(discovered))
+
+    def _bodies(self, discovered: Discovered) -> tuple[str | None, str]:
+        """Give the body with the recent work, or None if it stays, and the body as it is."""
+        old = self._states.read(discovered.path).body
+        lines = old.split("\n")
+        own = (section.lines for section in sections_of(old) if section.title == WORK_HEADING)
+        rows = next(own, range(len(lines), len(lines)))
+        items = "".join(f"- {item}\n" for item in discovered.work)
+        if not (items or rows):
+            return None, old
+        before, after = "\n".join(lines[: rows.start]), "\n".join(lines[rows.stop :])
+        parts = (
+            before.rstrip(),
+            items and f"## {WORK_HEADING}\n\n{items.rstrip()}",
+            after.rstrip(),
+        )
+        return "\n\n".join(filter(None, parts)) + "\n", old
 
     def _scored(
         self, root: Path, folder: Path, query: str, limit: int
@@ -94,6 +136,9 @@ class Discovery:
             turns = self._catalog.turns(root, limit=limit * 3)
         turns = [turn for turn in turns if progress.tells_of_work(turn)]
         turns = self._in_clone(root, turns) or turns
+        work = [turn for turn in turns if not progress.is_aside(turn)]
+        if work and not words and turns[0].started - work[0].started < SAME_WORK_SECONDS:
+            turns = work
         # The state of a subfolder or worktree is about the work that was done there.
         inside = [
             turn for turn in turns if folder != root and Path(turn.cwd).is_relative_to(folder)

@@ -10,7 +10,8 @@ from soul.model.history.recent import OWN_AGENT
 from soul.model.history.summaries import clip
 from soul.model.history.turns import StoredTurn
 
-LINE_TOKENS = 50
+LINE_TOKENS, OUTCOME_TOKENS = 50, 80
+MOST_TURNS_TOLD, MOST_FAILING = 4, 3
 SHORTEST_TASK_TOKENS = 3
 MOST_STEPS = 10
 FILES_NAMED = 5
@@ -47,17 +48,26 @@ def tells_of_work(turn: StoredTurn) -> bool:
     return bool(has_content)
 
 
+def is_aside(turn: StoredTurn) -> bool:
+    """Whether a turn only answered a question: it changed, planned and broke nothing."""
+    is_question = _opening(turn.request).endswith(("?", "？")) or (
+        not turn.tools and any(mark in turn.request for mark in "?？")
+    )
+    return is_question and turn.finished and not (turn.files_written or turn.insights)
+
+
 def task(turns: Sequence[StoredTurn]) -> str:
     """The latest prompt that asks for something new; a question counts only if it led to work."""
     requests = [(turn, request) for turn in turns if (request := _request(turn))]
     requests = [(turn, request) for turn, request in requests if not turn.headless] or requests
-    orders = (text for turn, text in requests if turn.files_written or text[-1] not in "?？")
-    return next(orders, requests[0][1] if requests else "")
+    orders = [(t, text) for t, text in requests if t.files_written or text[-1] not in "?？"]
+    taken_up = [(turn, text) for turn, text in orders if turn.tools or not turn.finished]
+    return next((text for _, text in (*taken_up, *orders, *requests)), "")
 
 
 def last_action(turns: Sequence[StoredTurn]) -> str:
-    done = (turn for turn in turns if turn.files_written or (turn.finished and turn.replies))
-    turn = next(done, None)
+    done = [turn for turn in turns if turn.files_written or (turn.finished and turn.replies)]
+    turn = next((turn for turn in done if turn.tools), done[0] if done else None)
     if turn is None:
         return ""
     names = [re.split(r"[/\\]", path)[-1] for path in turn.files_written]
@@ -79,6 +89,42 @@ def next_steps(turns: Sequence[StoredTurn]) -> tuple[str, ...] | None:
     return tuple(clip(step.replace("**", ""), LINE_TOKENS) for step in steps[:MOST_STEPS])
 
 
+def recent_work(turns: Sequence[StoredTurn]) -> list[str]:
+    """Tell what the fields have no room for: the last turns, what still fails, what was dropped."""
+    told = [
+        " → ".join(filter(None, [_opening(turn.request), _outcome(turn)]))
+        for turn in reversed(turns[:MOST_TURNS_TOLD])
+    ]
+    dropped = [todo.text for todo in turns[0].todos if todo.status == "cancelled"]
+    return [
+        *(told if len(told) > 1 else ()),
+        *(f"Still failing: {clip(command, LINE_TOKENS)}" for command in _failing(turns)),
+        *(f"Dropped: {clip(text, LINE_TOKENS)}" for text in dropped[:MOST_STEPS]),
+    ]
+
+
+def _outcome(turn: StoredTurn) -> str:
+    said = _opening(turn.replies[-1], OUTCOME_TOKENS) if turn.replies else ""
+    return f"Interrupted. {said}".strip() if turn.interrupted else said
+
+
+def _failing(turns: Sequence[StoredTurn]) -> list[str]:
+    """List the commands whose last run failed, after a change or at the end of a turn.
+
+    One that failed while the agent was still looking around says nothing about the work.
+    """
+    failing: dict[str, None] = {}
+    for turn in reversed(turns):
+        has_written = False
+        for number, (step, place) in enumerate(turn.steps, 1):
+            has_written |= step == "wrote"
+            if step == "ran":
+                failing.pop(turn.commands[place], None)
+            elif step == "failed" and (has_written or number == len(turn.steps)):
+                failing[turn.commands[place]] = None
+    return list(failing)[-MOST_FAILING:]
+
+
 def _request(turn: StoredTurn) -> str:
     text = _opening(turn.request)
     while assent := ASSENT.match(text):
@@ -91,7 +137,7 @@ def _prose(text: str) -> list[str]:
     return [line for line in without_code_blocks(text).split("\n") if line.strip()]
 
 
-def _opening(text: str) -> str:
+def _opening(text: str, tokens: int = LINE_TOKENS) -> str:
     """The first lines of prose, up to any list of next steps."""
     lines: list[str] = []
     for line in _prose(text):
@@ -99,7 +145,7 @@ def _opening(text: str) -> str:
             break
         if not re.match(r"#+ |\||---", line):
             lines.append(item[3] if (item := LIST_ITEM.match(line)) else line)
-    return clip(" ".join(lines).replace("**", ""), LINE_TOKENS)
+    return clip(" ".join(lines).replace("**", ""), tokens)
 
 
 def _announced_steps(lines: list[str]) -> list[str]:

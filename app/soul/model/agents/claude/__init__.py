@@ -16,6 +16,7 @@ SPEC = AgentSpec(
     checked_version="2.1.358",
     result_cap=Cap(45_000, "bytes"),
     resume_arguments=("--resume",),
+    prompt_arguments=(),
     home=lambda locations: locations.folder(HOME_VARIABLE, ".claude"),
     global_files=(OWN_FILE,),
     project_files=(*OWN_FILES, *SHARED_FILES),

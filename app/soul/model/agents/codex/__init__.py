@@ -10,6 +10,7 @@ SPEC = AgentSpec(
     checked_version="0.177.3",
     result_cap=Cap(30_000, "bytes"),
     resume_arguments=("resume",),
+    prompt_arguments=(),
     home=lambda locations: locations.folder("CODEX_HOME", ".codex"),
     command_folders=("prompts",),
     global_files=_FILES,

@@ -16,6 +16,7 @@ SPEC = AgentSpec(
     checked_version="1.0.102",
     result_cap=Cap(19_000, "bytes"),
     resume_arguments=("--resume",),
+    prompt_arguments=("--interactive",),
     home=lambda locations: locations.folder("COPILOT_HOME", USUAL_HOME),
     global_files=(OWN_FILE,),
     project_files=(f".github/{OWN_FILE}", spec.SHARED_FILE, "CLAUDE.md", "GEMINI.md"),

@@ -11,6 +11,7 @@ SPEC = AgentSpec(
     checked_version="0.72.0",
     result_cap=Cap(36_000, "bytes"),
     resume_arguments=("--resume",),
+    prompt_arguments=("--prompt-interactive",),
     home=lambda locations: locations.folder("GEMINI_CLI_HOME", "~") / ".gemini",
     global_files=(OWN_FILE,),
     project_files=(OWN_FILE,),

@@ -14,6 +14,7 @@ SPEC = AgentSpec(
     checked_version="1.19.5",
     result_cap=Cap(45_000, "bytes"),
     resume_arguments=("--session",),
+    prompt_arguments=("--prompt",),
     home=lambda locations: locations.xdg_config / "opencode",
     global_files=(SHARED_FILE,),
     project_files=(SHARED_FILE, claude.OWN_FILE),

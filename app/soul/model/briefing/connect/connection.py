@@ -57,7 +57,7 @@ class BlockEdits:
         self._files.update(kept, lambda old: old if f"\n{passage}" in f"\n{old}" else passage + old)
         note = Message(
             "Text was written inside Soul's block in {path}, which Soul rewrites. It is kept in "
-            "{kept}, and the next scan offers it in the inbox.",
+            "{kept}, and the next scan offers it as a card.",
             path=block.path,
             kept=kept,
         )

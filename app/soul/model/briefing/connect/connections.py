@@ -103,7 +103,7 @@ class Connections:
                 )
             elif cause := obstacle.advice if obstacle else status.detail:
                 gaps.append(
-                    Message("It does not hold in {agent}. {cause}", agent=status.name, cause=cause)
+                    Message("It cannot stop {agent} yet. {cause}", agent=status.name, cause=cause)
                 )
             elif guard.ask and not agent.spec.can_ask:
                 gaps.append(

@@ -17,8 +17,8 @@ TITLES = {
     "rules": Message("Rules"),
     "project_prompt": Message("Only me"),
     "reference_directories": Message("Reference directories"),
-    "session_state": Message("Session state"),
-    "project_memory": Message("Project memory"),
+    "session_state": Message("State"),
+    "project_memory": Message("Team"),
     "recent_turns": Message("Recent turns"),
     "scoped_rules": Message("Scoped rules"),  # beside a call's result, and not at the start
 }

@@ -49,6 +49,10 @@ class ScopedRule(NamedTuple):
         is_named = not self.globs or matches(self.globs - spared)
         return file.is_relative_to(self.folder) and is_named and not matches(g[1:] for g in spared)
 
+    def globs_from(self, top: Path) -> tuple[str, ...]:
+        folder = relative_name(self.folder, top)
+        return tuple(os.path.normpath(f"{folder}/{glob}") for glob in sorted(self.globs or ["**"]))
+
 
 class ScopedRules:
     """The scoped rules of a session that has started in `folder`.
@@ -108,8 +112,8 @@ class ScopedRules:
         return Prefix(tuple(map(self._section, rules))).within(cap)
 
     def _section(self, rule: ScopedRule) -> PrefixSection:
-        name, folder = (relative_name(at, self.top or at) for at in (rule.path, rule.folder))
-        globs = (os.path.normpath(f"{folder}/{glob}") for glob in sorted(rule.globs or ["**"]))
+        name = relative_name(rule.path, self.top or rule.path)
+        globs = rule.globs_from(self.top or rule.folder)
         head = one_line(remove_hidden(f"From {name}, for {', '.join(globs)}:"))
         return PrefixSection(SECTION, f"{head}\n{rule.missing}", rule.path)
 

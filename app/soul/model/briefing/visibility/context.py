@@ -84,6 +84,11 @@ class AgentContext:
         """The files that it gets only on touching others, by itself or from Soul."""
         return [self._as_seen(rule) for rule in self._scoped_rules]
 
+    @property
+    def scope_globs(self) -> dict[Path, tuple[str, ...]]:
+        top = self._scopes and self._scopes.top
+        return {rule.path: rule.globs_from(top) for rule in self._scoped_rules} if top else {}
+
     @cached_property
     def prefix(self) -> Prefix:
         return Prefix((*self._in_block, *self._hooked.sections), self._hooked.cut)

@@ -11,7 +11,13 @@ from soul.model.agents.registry import AGENT_IDS, agent_named
 from soul.model.agents.wiring.base import Obstacle
 from soul.model.base.messages import Message
 from soul.model.base.mounts import answers
-from soul.model.base.paths import relative_name, repository_folders, require_answer, require_folder
+from soul.model.base.paths import (
+    real_path,
+    relative_name,
+    repository_folders,
+    require_answer,
+    require_folder,
+)
 from soul.model.briefing import reports
 from soul.model.briefing.connect.connections import Connections
 from soul.model.briefing.prefix.composer import Composer, WantedFile
@@ -97,6 +103,12 @@ class Forecast:
             context.prefix,
             tuple(problems),
             check,
+            context.scope_globs,
+            {
+                file.path: real
+                for file in context.files
+                if (real := real_path(file.path)) != file.path
+            },
         )
 
     def reach(
