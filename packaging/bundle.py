@@ -4,21 +4,24 @@ import shutil
 import subprocess
 import sys
 
-from bundling import icons, installers, linux, trial
+from bundling import installers, linux, trial
 from bundling.layout import BUILD, DIST, FROZEN, PACKAGING, program_folder, size_of
 
 
-def main() -> None:
-    if sys.platform == "linux":
-        linux.require_tools()
+def freeze() -> None:
     shutil.rmtree(FROZEN, ignore_errors=True)
-    DIST.mkdir(exist_ok=True)
-    icons.render_all()
     options = ["--noconfirm", "--log-level=WARN", f"--distpath={FROZEN}", f"--workpath={BUILD}"]
     subprocess.run(
         [sys.executable, "-m", "PyInstaller", *options, PACKAGING / "soul.spec"], check=True
     )
     trial.start_everything(program_folder())
+
+
+def main() -> None:
+    if sys.platform == "linux":
+        linux.require_tools()
+    freeze()
+    DIST.mkdir(exist_ok=True)
     if sys.platform == "darwin":
         packages = [installers.disk_image()]
     elif sys.platform == "win32":
@@ -32,4 +35,4 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    freeze() if sys.argv[1:] == ["--unpacked"] else main()

@@ -1,14 +1,16 @@
 #!/usr/bin/env python3
-"""Set up a checkout and work in it. Needs only Python 3.11 or newer.
+"""Set up a checkout and work in it. An older Python finds a newer one, or says how to.
 
 run [ARGUMENTS]    start Soul
 test [ARGUMENTS]   run the tests on all cores; arguments go to pytest
-wine [ARGUMENTS]   run the tests that need no window with Windows Python, under Wine
+wine [ARGUMENTS]   under Wine: the tests, or with `installer` the bundle and installer
 lint               ruff, mypy and the import check
 bench [ARGUMENTS]  measure speed against baselines
 bundle             build the self-contained app for this platform
 setup              only make the virtual environment
 """
+
+from __future__ import annotations  # so that an old Python gets as far as `main`
 
 import ctypes
 import hashlib
@@ -24,6 +26,7 @@ ROOT = Path(__file__).resolve().parent.parent
 VENV = ROOT / ".venv"
 SCRIPTS = VENV / ("Scripts" if os.name == "nt" else "bin")
 CONSTRAINTS = ROOT / "packaging" / "constraints.txt"
+HOMEBREW_FOLDERS = ("/opt/homebrew/bin", "/usr/local/bin")
 DESKTOP_TEST_TOOLS = {
     "Xvfb": "xvfb",
     "openbox": "openbox",
@@ -78,6 +81,21 @@ def set_up_system(*, for_tests: bool) -> None:
         print(f"Some system packages are missing. Install them with:\n  sudo {shlex.join(command)}")
 
 
+def newer_python() -> list[str]:
+    """Find a Python that Soul runs on, as the one that comes with macOS is too old."""
+    folders = os.pathsep.join([os.environ.get("PATH", ""), *HOMEBREW_FOLDERS])
+    for name in (f"python3.{minor}" for minor in range(11, 20)):
+        found = shutil.which(name, path=folders)
+        if found and not subprocess.call([found, "-c", ""], stderr=subprocess.DEVNULL):
+            return [found]  # and so no shim of a version that is not switched on
+    if uv := shutil.which("uv", path=folders):
+        return [uv, "run", "--no-project", "--python", ">=3.11", "python"]
+    sys.exit(
+        f"Soul needs Python 3.11 or newer, and this is {sys.version.split()[0]}. Install uv, which "
+        "fetches one, or a newer Python (on macOS: brew install uv). Then run this again."
+    )
+
+
 def lint() -> None:
     call("ruff", "check", ".")
     call("ruff", "format", "--check", ".")
@@ -87,7 +105,7 @@ def lint() -> None:
 
 def main(task: str = "", *arguments: str) -> None:
     if sys.version_info < (3, 11):  # noqa: UP036 - this script meets whatever Python is there
-        sys.exit("Soul needs Python 3.11 or newer.")
+        sys.exit(subprocess.call([*newer_python(), __file__, task, *arguments]))
     if task not in ("run", "test", "wine", "lint", "bench", "bundle", "setup"):
         sys.exit(__doc__)
     set_up_python(for_development=task != "run")

@@ -17,5 +17,9 @@ def restore_environment() -> None:
 
 if __name__ == "__main__":
     restore_environment()
+    if sys.platform == "win32" and sys.argv[1:] == ["--make-way"]:  # for the installer
+        from making_way import end_the_others
+
+        sys.exit(end_the_others())
     is_session_state = sys.argv[0].removesuffix(".exe").endswith("session-state")
     sys.exit(session_state() if is_session_state else main())

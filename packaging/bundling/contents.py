@@ -21,8 +21,8 @@ EXCLUDED_MODULES = [
     "PySide6.QtDBus",
 ]
 # Every agent's hook would wait for these start-up hooks. The first only mends the paths that
-# `inspect` reports. The second loads Qt, which on Linux finds its plugins without it.
-SKIPPED_HOOKS = ("pyi_rth_inspect", *(["pyi_rth_pyside6"] if sys.platform == "linux" else []))
+# `inspect` reports. The second loads Qt, which finds its plugins without it but on macOS.
+SKIPPED_HOOKS = ("pyi_rth_inspect", *(["pyi_rth_pyside6"] if sys.platform != "darwin" else []))
 
 QT_LIBRARIES = "Core|Gui|Widgets|Network|Svg|DBus|XcbQpa|WaylandClient"
 QT_PLUGINS = re.compile(
@@ -62,7 +62,8 @@ def _is_wanted(entry: Entry) -> bool:
         return name.endswith(QT_TRANSLATIONS)
     if library := re.search(r"(?:^|/)(?:lib)?Qt6?([A-Z]\w+)(?:\.|$)", name):
         return re.fullmatch(QT_LIBRARIES, library[1]) is not None
-    return not name.endswith("opengl32sw.dll")
+    # Qt uses Windows' own ICU, and another that happens to be on PATH would shadow it.
+    return not re.search(r"(?:^|/)(?:opengl32sw|icu\w*|mscms)\.dll$", name)
 
 
 def _without_symbols(entry: Entry) -> Entry:

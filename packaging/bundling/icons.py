@@ -1,4 +1,4 @@
-"""Renders the icon in each platform's format."""
+"""Renders the icon. After changing it, run `python -m bundling.icons` in packaging/."""
 
 import struct
 
@@ -10,14 +10,18 @@ from bundling.layout import ICON_SOURCE, ICONS
 
 LINUX_SIZES = (16, 24, 32, 48, 64, 128, 256, 512)
 WINDOWS_SIZES = (16, 24, 32, 48, 64, 256)
-MACOS_TYPES = {b"ic11": 32, b"ic12": 64, b"ic07": 128, b"ic08": 256, b"ic09": 512, b"ic10": 1024}
+MACOS_TYPES = {b"ic11": 32, b"ic12": 64, b"ic07": 128, b"ic08": 256, b"ic09": 512}
 
 
-def render_all() -> None:
-    ICONS.mkdir(parents=True, exist_ok=True)
-    pngs = {size: _png(size) for size in {*LINUX_SIZES, *WINDOWS_SIZES, *MACOS_TYPES.values()}}
-    (ICONS / "soul.ico").write_bytes(_ico(pngs))
-    (ICONS / "soul.icns").write_bytes(_icns(pngs))
+def render_for_linux() -> None:
+    for size in LINUX_SIZES:
+        _png(size)
+
+
+def render_resources() -> None:
+    pngs = {size: _png(size) for size in {*WINDOWS_SIZES, *MACOS_TYPES.values()}}
+    ICON_SOURCE.with_suffix(".ico").write_bytes(_ico(pngs))
+    ICON_SOURCE.with_suffix(".icns").write_bytes(_icns(pngs))
 
 
 def _png(size: int) -> bytes:
@@ -25,6 +29,7 @@ def _png(size: int) -> bytes:
     image.fill(Qt.GlobalColor.transparent)
     with QPainter(image) as painter:
         QSvgRenderer(str(ICON_SOURCE)).render(painter)
+    ICONS.mkdir(parents=True, exist_ok=True)
     path = ICONS / f"{size}.png"
     image.save(str(path))
     return path.read_bytes()
@@ -47,3 +52,7 @@ def _icns(pngs: dict[int, bytes]) -> bytes:
         return kind + struct.pack(">I", 8 + len(content)) + content
 
     return chunk(b"icns", b"".join(chunk(kind, pngs[size]) for kind, size in MACOS_TYPES.items()))
+
+
+if __name__ == "__main__":
+    render_resources()

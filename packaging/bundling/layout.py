@@ -6,7 +6,6 @@ from pathlib import Path
 from soul import __version__
 
 NAME = "soul-memory"
-BUNDLE_ID = "app.soul-memory.Soul"
 VERSION = __version__
 
 PACKAGING = Path(__file__).resolve().parent.parent

@@ -7,7 +7,7 @@ import sys
 import tarfile
 from pathlib import Path
 
-from bundling.icons import LINUX_SIZES
+from bundling.icons import LINUX_SIZES, render_for_linux
 from bundling.layout import (
     BUILD,
     DIST,
@@ -20,6 +20,7 @@ from bundling.layout import (
     size_of,
 )
 from bundling.notices import NOTICES
+from soul.model.base.locations import resource
 
 SOURCES = PACKAGING / "linux"
 METAINFO = "app.soul_memory.Soul.metainfo.xml"
@@ -42,8 +43,6 @@ def portable_archive() -> Path:
     with tarfile.open(archive, "w:gz", compresslevel=6) as tar:
         tar.add(FROZEN / "soul", NAME, filter=_unowned)
         tar.add(BUILD / NOTICES, f"{NAME}/{NOTICES}", filter=_unowned)
-        tar.add(SOURCES / "add-to-menu", f"{NAME}/add-to-menu", filter=_unowned)
-        tar.add(SOURCES / f"{NAME}.desktop", f"{NAME}/_internal/{NAME}.desktop", filter=_unowned)
     return archive
 
 
@@ -79,8 +78,9 @@ def debian_package() -> Path:
 def _add_desktop_files(share: Path) -> None:
     entry, metainfo = share / "applications" / f"{NAME}.desktop", share / "metainfo" / METAINFO
     theme = share / "icons" / "hicolor"
+    render_for_linux()
     copies = {
-        entry: SOURCES / entry.name,
+        entry: resource(f"templates/{entry.name}"),
         metainfo: SOURCES / METAINFO,
         share / "doc" / NAME / "copyright": BUILD / NOTICES,
         theme / "scalable" / "apps" / f"{NAME}.svg": ICON_SOURCE,

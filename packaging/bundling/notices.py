@@ -60,7 +60,11 @@ def _license(package: Distribution) -> str:
 
 def _python_license() -> str:
     places = (Path(sysconfig.get_path("stdlib")), Path(sys.base_prefix))
-    return _read(next(file for place in places if (file := place / "LICENSE.txt").exists()))
+    names = ("LICENSE.txt", "LICENSE_PYTHON.txt")  # the second is conda's
+    for file in (place / name for place in places for name in names):
+        if file.exists():
+            return _read(file)
+    sys.exit("This Python brings no licence text, so it cannot be bundled.")
 
 
 def _system_libraries(binaries: list[Entry]) -> Iterator[tuple[str, str]]:

@@ -2,6 +2,7 @@
 
 import json
 import os
+import shlex
 import subprocess
 import sys
 import time
@@ -11,7 +12,7 @@ from tempfile import TemporaryDirectory
 from soul.cli.main import all_commands, command_name
 from soul.model.agents.registry import AGENT_IDS
 
-WINDOW_SECONDS = 5
+WINDOW_SECONDS = 90
 PROMPT = "From now on, always use pnpm instead of npm."
 
 
@@ -30,7 +31,7 @@ class Trial:
             "QT_QPA_PLATFORM": "offscreen",
         }
 
-    def expect(self, wanted: str, program: str, *arguments: str, given: str = "") -> None:
+    def expect(self, wanted: str, program: str, *arguments: str, given: str = "") -> str:
         run = subprocess.run(
             [self.programs / program, *arguments],
             input=given,
@@ -42,6 +43,7 @@ class Trial:
         )
         if run.returncode or wanted not in run.stdout:
             sys.exit(f"`{program} {' '.join(arguments)}` failed:\n{run.stdout}{run.stderr}")
+        return run.stdout
 
     def write_log(self) -> None:
         log = self.home / ".claude" / "projects" / "shop" / "session.jsonl"
@@ -56,25 +58,36 @@ class Trial:
         }
         log.write_text(json.dumps(record) + "\n", encoding="utf-8")
 
-    def open_window(self) -> None:
-        """It must stay up without a complaint."""
+    def do_the_main_job(self) -> None:
+        """The window must find the rule in a log, and once it is accepted a hook must give it."""
         command = [self.programs / "soul-app", self.project]
         with subprocess.Popen(command, env=self.environment, stderr=subprocess.PIPE) as window:
-            time.sleep(WINDOW_SECONDS)
-            stayed_up = window.poll() is None
-            window.kill()
+            try:
+                self.write_log()
+                deadline, cards = time.monotonic() + WINDOW_SECONDS, list[dict[str, str]]()
+                while not cards and window.poll() is None and time.monotonic() < deadline:
+                    time.sleep(1)
+                    cards = json.loads(self.expect("[", "soul", "candidates", "--json"))
+                stayed_up = window.poll() is None
+            finally:
+                window.kill()
             errors = window.communicate()[1].decode(errors="replace")
-        if not stayed_up or "Traceback" in errors:
-            sys.exit(f"The window did not start:\n{errors}")
+        if not (stayed_up and cards) or "Traceback" in errors:
+            sys.exit(f"The window did not find the rule:\n{errors}")
+        self.expect("pnpm", "soul", "accept", cards[0]["id"])
+        self.expect("Connected", "soul", "connect", "claude", "--yes")
+        settings = json.loads((self.home / ".claude" / "settings.json").read_bytes())
+        hook = shlex.split(settings["hooks"]["SessionStart"][0]["hooks"][0]["command"])
+        start = {"hook_event_name": "SessionStart", "source": "startup", "cwd": str(self.project)}
+        self.expect("<system_memory>", *hook, given=json.dumps(start))
 
 
 def start_everything(programs: Path) -> None:
     with TemporaryDirectory(ignore_cleanup_errors=True) as home:
         trial = Trial(programs, Path(home).resolve())
         trial.expect(f"  {command_name(all_commands()[-1])} ", "soul", "--help")
-        trial.write_log()
+        trial.do_the_main_job()
         trial.expect('"turns": 1', "soul", "scan", "--json")
-        trial.expect("pnpm", "soul", "candidates")
         trial.expect("AGENTS.md", "soul", "state", "rules")
         trial.expect("task: 结账", "session-state", "set", "task", "结账")
         trial.expect("结账", "soul", "prefix")
@@ -84,4 +97,3 @@ def start_everything(programs: Path) -> None:
         recall = {"name": "recall_context", "arguments": {"keywords": ["pnpm"]}}
         request = {"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": recall}
         trial.expect(PROMPT, "soul", "mcp", given=json.dumps(request))
-        trial.open_window()

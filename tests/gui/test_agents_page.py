@@ -1,7 +1,9 @@
+from pathlib import Path
+
 from PySide6.QtWidgets import QLabel
 
 from soul.model.guards.store import Guard
-from tests.gui.driving import button_in, click, press, settle, top_dialog
+from tests.gui.driving import button_in, choose, click, press, settle, top_dialog
 from tests.model.briefing.helpers import connect, write
 
 
@@ -95,3 +97,16 @@ def test_an_agent_that_is_not_found_connects_and_cursor_is_untried(qtbot, window
     qtbot.waitUntil(lambda: page.agents.rows[0].dot == "good")
     assert page.agents.rows[0].title == "Cursor (untried)"
     qtbot.waitUntil(lambda: button_in(window.status, "Cursor (untried)") is not None)
+
+
+def test_a_home_is_added_and_dropped(qtbot, window, soul, home):
+    (work := home / "work").mkdir()
+    page = page_of(qtbot, window, "codex")
+    page.homes.menu().aboutToShow.emit()
+    choose(page.homes.menu(), "Add a home…")
+    top_dialog(window).fileSelected.emit(str(work))
+    top_dialog(window).close()
+    qtbot.waitUntil(lambda: page.homes.text() == "2 homes")
+    page.homes.menu().aboutToShow.emit()
+    choose(page.homes.menu(), f"Drop {Path('~/.codex')}")
+    assert soul.homes.folders("codex") == [work]

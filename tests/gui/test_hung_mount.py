@@ -121,6 +121,7 @@ def test_the_window_goes_on_and_the_project_comes_back(qtbot, nas, launch, proje
     qtbot.waitUntil(lambda: len(desktop.overview.reports) >= 2)
     nas.back.set()
     desktop.app.select_project(remote)
+    desktop.window.pages.show_panes()
     qtbot.waitUntil(lambda: (editor.edit.text, editor.banner.text) == ("- Remote.\n", ""))
 
 

@@ -79,6 +79,15 @@ def test_edit_saves_the_new_wording(cards, hear, soul):
     assert soul.memory.about_you_file.read_text() == f"- {RULE} Ever.\n"
 
 
+def test_the_first_card_gets_the_key_though_a_maybe_came_before_it(qtbot, cards, say, hear, soul):
+    say("it always crashes")
+    qtbot.waitUntil(lambda: len(cards.cards.entries) == 1)
+    press(cards)
+    hear(RULE)
+    press(cards, "A")
+    assert soul.memory.about_you_file.read_text() == f"- {RULE}\n"
+
+
 def test_saving_a_rule_that_names_a_command_offers_its_guard(qtbot, window, cards, hear):
     hear("Never run `git push --force`.")
     press(cards, "A")

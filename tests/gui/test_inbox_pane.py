@@ -13,7 +13,6 @@ from soul.model.memory.destinations import ABOUT_YOU, ProjectMemory
 from tests.gui.driving import (
     LEFT,
     button_in,
-    click,
     click_row,
     pick,
     press,
@@ -159,7 +158,7 @@ def test_a_models_wording_is_marked_and_has_the_quote_though_its_turn_is_gone(ca
 
 def test_the_filter_is_searched_by_typing(qtbot, window, cards, two_groups):
     def search(text):
-        click(qtbot, window.inbox, "Filter")
+        window.inbox.filter.click()
         popup = QApplication.activePopupWidget()
         QTest.keyClicks(popup.query, text)
         settle()

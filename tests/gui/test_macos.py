@@ -1,8 +1,16 @@
 """What Soul does differently on macOS, as far as any system can show it."""
 
+import sys
+import threading
+
 import pytest
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QKeySequence, QShortcut
 from PySide6.QtWidgets import QSystemTrayIcon
+
+from tests.gui.driving import click, settle
+from tests.model.briefing.helpers import write
+from tests.support.demo import furnish_newcomer
 
 # In Qt's spelling, where Ctrl is Command and Meta is Control.
 KEPT_BY_MACOS = """
@@ -14,7 +22,7 @@ KEPT_BY_MACOS = """
 
 @pytest.fixture(autouse=True)
 def on_a_mac(monkeypatch):
-    for module in ("kit.widgets", "shell.tray"):
+    for module in ("kit.widgets", "shell.tray", "shell.desktop"):
         monkeypatch.setattr(f"soul.gui.{module}.IS_MAC", True)
 
 
@@ -33,3 +41,46 @@ def test_no_shortcut_is_one_that_the_system_keeps(desktop, window):
 def test_a_click_on_the_tray_opens_only_its_menu(desktop):
     desktop.tray.activated.emit(QSystemTrayIcon.ActivationReason.Trigger)
     assert desktop.quick is None
+
+
+def test_a_closed_window_comes_back_from_the_dock(qapp, window, monkeypatch):
+    monkeypatch.setattr(QSystemTrayIcon, "isSystemTrayAvailable", lambda: True)
+    window.close()
+    qapp.applicationStateChanged.emit(Qt.ApplicationState.ApplicationActive)
+    assert window.isVisible()
+
+
+def test_only_three_commands_move_to_the_application_menu(window):
+    moved = [one.text() for one in window.actions() if one.menuRole() != QAction.MenuRole.NoRole]
+    assert moved == ["Settings", "About Soul", "Quit"]
+
+
+def test_the_tray_icon_is_a_template(desktop):
+    icon = desktop.tray.icon()
+    assert (icon.isMask(), icon.pixmap(22).isNull()) == (True, False)
+
+
+def test_the_first_launch_opens_no_project_file_on_the_windows_thread(qtbot, launch, soul, home):
+    """macOS stops the thread that does, until the person has answered its question."""
+    opened, is_watching = [], threading.Event()
+
+    def note(event, arguments):
+        if is_watching.is_set() and event in ("open", "os.listdir", "os.scandir"):
+            is_ours = threading.current_thread() is threading.main_thread()
+            opened.extend([arguments[0]] * (is_ours and str(home / "code") in str(arguments[0])))
+
+    furnish_newcomer(soul)
+    write(home / "code" / "shop" / "AGENTS.md", "- Be brief.\n")
+    sys.addaudithook(note)
+    is_watching.set()
+    try:
+        desktop = launch(welcomed=False)
+        window = desktop.window
+        qtbot.waitUntil(lambda: "9 sessions" in window.pages.welcome.found.text())
+        qtbot.waitUntil(lambda: desktop.app.project is not None)
+        settle()
+    finally:
+        is_watching.clear()
+    assert opened == []
+    click(qtbot, window, "Skip")
+    assert window.project.editor.edit.isVisible()

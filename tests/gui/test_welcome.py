@@ -3,6 +3,7 @@ from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QApplication, QLabel
 
 from soul.gui.dialogs.review import ReviewDialog
+from soul.gui.shell.window import MainWindow
 from tests.gui.driving import button_in, click, press, settle, top_dialog, trigger
 from tests.model.briefing.helpers import agent_files, connect, read, write
 from tests.support.demo import furnish_newcomer
@@ -105,3 +106,13 @@ def test_it_is_only_for_a_newcomer_with_agents(launch, soul, home, who):
         file = soul.storage.locations.config / "window.ini"
         QSettings(str(file), QSettings.Format.IniFormat).setValue(f"dismissed/{who}", True)
     assert launch(welcomed=False).window.pages.welcome is None
+
+
+def test_it_is_there_from_the_first_paint_and_so_takes_no_key_from_the_panes(
+    launch, soul, monkeypatch
+):
+    furnish_newcomer(soul)
+    at_first, show = [], MainWindow.show
+    monkeypatch.setattr(MainWindow, "show", lambda w: (at_first.append(w.pages.welcome), show(w)))
+    window = launch(welcomed=False).window
+    assert at_first[0] is window.pages.welcome is not None

@@ -12,7 +12,6 @@ from types import ModuleType
 from soul import __version__
 from soul.cli import commands
 from soul.cli.options import HOW_TO_ANSWER, INTERRUPTED, Arguments, Parser
-from soul.model.base.locations import Locations
 from soul.model.base.messages import SoulError
 from soul.model.core import Soul
 from soul.model.projects.registrar import LOOKALIKE_TOPICS
@@ -41,7 +40,7 @@ def run_command(arguments: list[str]) -> int:
         return 0
     options = command_parser(command).parse_args(arguments[1:], Arguments())
     try:
-        with Soul(Locations.detect()) as soul:
+        with Soul.as_started() as soul:
             status: int | None = command.run(soul, options)
         sys.stdout.flush()
         for topic, notice in soul.storage.notices.posted.items():

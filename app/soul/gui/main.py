@@ -14,7 +14,6 @@ from pathlib import Path
 
 from soul import __version__
 from soul.gui.system_libraries import missing_packages
-from soul.model.base.locations import Locations
 from soul.model.base.messages import SoulError
 from soul.model.base.own_folders import APP_NAME
 from soul.model.core import Soul
@@ -38,7 +37,7 @@ def variables_for_fcitx(environment: Mapping[str, str]) -> dict[str, str]:
 def open_window(folders: Sequence[Path], *, tray: bool, quick: bool) -> int:
     try:
         _require_desktop()
-        with Soul(Locations.detect()) as soul:
+        with Soul.as_started() as soul:
             return _run(soul, tuple(folder.absolute() for folder in folders), tray, quick)
     except (SoulError, OSError) as error:
         print(f"soul: {error}", file=sys.stderr)

@@ -14,7 +14,6 @@ from soul import __version__
 from soul.mcp.tool import Tool
 from soul.mcp.tools import history, memory, project, review, state
 from soul.model.base.arguments import Json
-from soul.model.base.locations import Locations
 from soul.model.base.messages import SoulError
 from soul.model.caller import Caller
 from soul.model.core import Soul
@@ -205,7 +204,7 @@ def serve(folder: Path | None = None) -> int:
     """Answer until the agent closes standard input. It works in `folder`, or else in this one."""
     output = sys.stdout.buffer
     with (
-        Soul(Locations.detect()) as soul,
+        Soul.as_started() as soul,
         redirect_stdout(sys.stderr),  # a stray print would break the protocol
         suppress(BrokenPipeError, KeyboardInterrupt),
     ):

@@ -11,7 +11,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
-from soul.model.agents.registry import agent_homes
+from soul.model.agents.registry import AGENT_IDS
 from soul.model.base.locations import Locations
 from soul.model.base.messages import SoulError
 from soul.model.base.paths import require_folder
@@ -20,6 +20,7 @@ from soul.model.memory.memory import Memory
 from soul.model.storage.storage import Storage
 
 if TYPE_CHECKING:
+    from soul.model.agents.homes import Homes
     from soul.model.briefing.connect.connections import Connections
     from soul.model.briefing.prefix.sections import Prefix
     from soul.model.briefing.visibility.forecast import Forecast
@@ -49,10 +50,19 @@ class Soul:
     """
 
     def __init__(self, locations: Locations, clock: Callable[[], float] = time.time) -> None:
-        self.storage = Storage(locations, clock, agent_homes)
+        self.storage = Storage(locations, clock, self._agent_folders)
         self.memory = Memory(self.storage, self._merge_copies)
         self.guard_file = GuardFile(self.storage)
         self.storage.memory_changed.subscribe(self._follow_memory)
+
+    @classmethod
+    def as_started(cls) -> Self:
+        """Build it for a window, a command or a server, which all get the same folders."""
+        from soul.model.surroundings import settle_in, tell_of_two_databases
+
+        soul = cls(settle_in(Locations.detect()))
+        tell_of_two_databases(soul.storage)
+        return soul
 
     def __enter__(self) -> Self:
         return self
@@ -70,6 +80,12 @@ class Soul:
                 self.upkeep.follow_projects()
         composer = Composer(self.storage, self.memory.places)
         return composer.for_any_agent(folder, brief)._replace(failure=composer.cause)
+
+    @cached_property
+    def homes(self) -> Homes:
+        from soul.model.agents.homes import Homes
+
+        return Homes(self.storage)
 
     @cached_property
     def lines(self) -> Lines:
@@ -214,3 +230,6 @@ class Soul:
             return self.history.traces.failed_lookups(project)
 
         return Checker(self.storage, self.memory, at_odds, failed_lookups)
+
+    def _agent_folders(self, _: Locations) -> list[Path]:
+        return [folder for agent in AGENT_IDS for folder in self.homes.folders(agent)]

@@ -2,11 +2,12 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
+from pathlib import Path
 from typing import NamedTuple
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QMenu, QWidget
 
 from soul.gui.agents.cost_bar import CostBar
 from soul.gui.agents.rows import Given, GivenRows, agent_rows
@@ -14,11 +15,21 @@ from soul.gui.app import App
 from soul.gui.dialogs.change_preview import ChangePreview
 from soul.gui.kit.banner import Banner
 from soul.gui.kit.diff_view import CodeView
-from soul.gui.kit.language import say, token_count, tr
+from soul.gui.kit.folders import pick_folder
+from soul.gui.kit.language import counted, say, token_count, tr
 from soul.gui.kit.layouts import column, refill, row, scrolling, tab_in_reading_order
 from soul.gui.kit.pane import close_link, pane_of
 from soul.gui.kit.rows import Row, RowList
-from soul.gui.kit.widgets import ElidedLabel, PopupButton, add_shortcut, button, label, literal
+from soul.gui.kit.widgets import (
+    ElidedLabel,
+    PopupButton,
+    add_action,
+    add_shortcut,
+    button,
+    label,
+    literal,
+    menu_button,
+)
 from soul.gui.kit.workers import delayed
 from soul.gui.panes.project import Switcher
 from soul.gui.statuses import marked_name, notes_on
@@ -39,6 +50,7 @@ class Findings(NamedTuple):
     status: AgentStatus
     seen: Visibility | None = None  # None without a project
     given: Sequence[Row] = ()
+    homes: Sequence[Path] = ()
 
 
 class AgentsPage(QWidget):
@@ -51,11 +63,12 @@ class AgentsPage(QWidget):
         self._shown: Findings | None = None
         self.agents = RowList(app.theme, tr("Agents"))
         self.name = label(role="title")
-        self.project = PopupButton(self._switch_project, tr("Switch project"))
+        self.project = PopupButton(self._switch_project)
         self.total = ElidedLabel()
         self.given = RowList(app.theme, tr("What the agent is given"))
         self.basis = ElidedLabel()
         self.text = CodeView(app.theme, tr("The exact text"))
+        self.homes = menu_button("", self._list_homes, "quiet")
         self._bar = CostBar(app.theme)
         self._problems = column(spacing=6)
         self._problem_area = scrolling(self._problems, snug=True)
@@ -96,7 +109,7 @@ class AgentsPage(QWidget):
         for widget in (self._problem_area, self._connect, self._disconnect, self._open):
             widget.hide()
         panes = (
-            pane_of([label(tr("Agents"), "title")], [(self.agents, 1)], []),
+            pane_of([label(tr("Agents"), "title")], [(self.agents, 1)], [self.homes, None]),
             pane_of(
                 [self.name, self.project, None, self.total],
                 [self._bar, self._problem_area, (self.given, 1)],
@@ -120,10 +133,13 @@ class AgentsPage(QWidget):
         rows = agent_rows(statuses, {s.agent: soul.overview.arrival(s, project) for s in set_up})
         agent = agent or next(one.value for one in rows if one.value)
         status = next(status for status in statuses if status.agent == agent)
+        homes = soul.homes.folders(agent)
         if project is None or project.missing:
-            return Findings(rows, status)
+            return Findings(rows, status, homes=homes)
         seen = soul.forecast.sees(agent, project.path)
-        return Findings(rows, seen.status, seen, GivenRows(self._app, seen, project.path).all())
+        return Findings(
+            rows, seen.status, seen, GivenRows(self._app, seen, project.path).all(), homes
+        )
 
     def _show(self, found: Findings) -> None:
         earlier, self._shown, self._agent = self._shown, found, found.status.agent
@@ -142,6 +158,7 @@ class AgentsPage(QWidget):
         self.project.setText(literal(shortened(project.title, 20)) if project else "")
         self.project.setVisible(project is not None)
         self.total.setText(token_count(found.seen.tokens) if found.seen else "")
+        self.homes.setText(counted("{count} home", "{count} homes", len(found.homes)))
         self._show_connection(found)
         self._show_text()
         if not earlier or _problems_of(earlier) != _problems_of(found):
@@ -190,6 +207,19 @@ class AgentsPage(QWidget):
         if (given := self.given.value) and given.file:
             self._app.file_requested.emit(given.file, given.line)
 
+    def _list_homes(self, menu: QMenu) -> None:
+        homes, known = self._app.soul.homes, self._shown.homes if self._shown else ()
+        for folder in known:
+            path = self._app.short_path(folder)
+            title = tr("Drop {path}", path=path) if len(known) > 1 else path
+            drop = add_action(menu, title, partial(self._change_homes, homes.drop, folder))
+            drop.setEnabled(len(known) > 1)
+        add = partial(pick_folder, self, tr("Add a home…"), partial(self._change_homes, homes.add))
+        add_action(menu, tr("Add a home…"), add)
+
+    def _change_homes(self, change: Callable[[str, Path], Message], folder: Path) -> None:
+        self._app.change(partial(change, self._agent, folder), self, self._app.refresh_agents)
+
     def _switch_project(self) -> None:
         Switcher(self._app, (), self.project).show()
 
@@ -208,9 +238,8 @@ def _problems_of(found: Findings) -> Sequence[DeliveryFault]:
         advice = Message("Once connected, it gets your memory at the start of every session.")
         return [DeliveryFault(advice, is_made_up_for=True)]
     if status.state == "not_found":
-        return [
-            DeliveryFault(Message("Soul has not found it on this machine."), is_made_up_for=True)
-        ]
+        advice = status.detail or Message("Soul has not found it on this machine.")
+        return [DeliveryFault(advice, is_made_up_for=not status.detail)]
     if status.detail and (status.state != "connected" or not found.seen):
         return [DeliveryFault(status.detail)]
     return found.seen.problems if found.seen else ()

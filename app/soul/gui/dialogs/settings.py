@@ -17,6 +17,7 @@ from soul.gui.kit.widgets import Handler, button, choice, field, label, switch, 
 from soul.model.agents.registry import AGENT_IDS, agent_name
 from soul.model.base.records import with_field
 from soul.model.base.translations import LANGUAGES
+from soul.model.storage.app_menu import menu_entry, set_in_menu
 from soul.model.storage.autostart import set_start_at_login, starts_at_login
 
 
@@ -137,12 +138,18 @@ class SettingsDialog(Dialog):
             starts_at_login(storage),
             lambda on: fields.write(partial(set_start_at_login, storage, on)),
         )
+        menu = switch(
+            tr("Show in my applications menu"),
+            menu_entry(storage.locations).exists(),
+            lambda on: fields.write(partial(set_in_menu, storage.locations, on)),
+        )
         return form(
             (tr("Language"), fields.choice("language", [system, *languages])),
             (
                 tr("Theme"),
                 fields.choice("theme", [system, (tr("Light"), "light"), (tr("Dark"), "dark")]),
             ),
+            ("", menu),
             ("", login),
             ("", fields.switch("notifications", tr("Notify me of new cards"))),
         )

@@ -106,18 +106,19 @@ class CardView(QTableView, Generic[Subject]):
 
         The cursor stays on its card. When that goes, the next undecided one takes its place. A card
         that an undo brings back gets the cursor, and an unattended list stays at its top. With
-        `leads`, so does one that has the keyboard.
+        `leads`, or if it had only a header, so does one that has the keyboard.
         """
         before, current, chosen = list(self.cards.entries), self.current, self.selected
         first_chosen = min(self._selected_rows(), default=0)
         is_at_top = self.currentIndex().row() <= nearest_stop(before, 0) and len(chosen) < 2
+        had_no_card = len(before) == 1 and not chosen
         rows = {entry.id: number for number, entry in enumerate(entries)}
         returned = [rows[gone] for gone in self._departed if gone in rows]
         self._departed = [gone for gone in self._departed[-UNDO_DEPTH:] if gone not in rows]
         self._departed += [item.id for item in chosen if item.id not in rows]
         if returned:
             row = min(returned)
-        elif is_at_top and (not self.hasFocus() or leads):
+        elif is_at_top and (not self.hasFocus() or leads or had_no_card):
             row = 0
         elif current and current.id in rows:
             row = rows[current.id]

@@ -69,7 +69,8 @@ class InboxPane(SidePane):
         self._app = app
         self._feed = feed
         self.count = widgets.label(role="pill")
-        self.filter = PopupButton(self.open_filter, tr("Filter"), tr("All projects"), "quiet")
+        self.filter = PopupButton(self.open_filter, text=tr("All projects"), role="quiet")
+        self.filter.setAccessibleDescription(tr("Filter"))
         self.empty = widgets.empty_note()
         self.empty.setContentsMargins(12, 40, 22, 32)
         self.hint = ElidedLabel()

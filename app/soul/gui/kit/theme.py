@@ -111,5 +111,6 @@ class Theme(QObject):
         }
         sizes = {name: self.size(name) for name in TEXT_SIZES}
         veil = self._colours["accent_soft"].replace("#", "#ee")
+        fonts = ", ".join(f'"{family}"' for family in self.font().families())
         template = Template(resource("themes/style.qss").read_text(encoding="utf-8"))
-        return template.substitute(self._colours, veil=veil, **icons, **sizes)
+        return template.substitute(self._colours, veil=veil, fonts=fonts, **icons, **sizes)

@@ -1,7 +1,6 @@
 """Small widgets. All of them show text as text, whatever it holds."""
 
 import html
-import sys
 from collections.abc import Callable, Collection, Iterable
 
 from PySide6.QtCore import QSize, Qt
@@ -20,12 +19,13 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from soul.model.base.macos import IS_MAC
+
 Handler = Callable[[], object]
 Keys = str | QKeySequence.StandardKey
 
 ENTER_KEYS = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
-IS_MAC = sys.platform == "darwin"
-# There Qt reads Ctrl as Command and Meta as Control. These would switch apps or open Spotlight.
+# On macOS, Qt reads Ctrl as Command and Meta as Control. These would switch apps or open Spotlight.
 MAC_KEYS: dict[Keys, Keys] = {
     "Ctrl+Tab": "Meta+Tab",
     "Ctrl+Shift+Tab": "Meta+Shift+Tab",
@@ -132,6 +132,7 @@ def popup_menu(parent: QWidget) -> QMenu:
 def add_action(menu: QMenu, text: str, handler: Handler, keys: Keys = "") -> QAction:
     action = menu.addAction(literal(text))
     action.setShortcut(_sequence(keys))
+    action.setMenuRole(QAction.MenuRole.NoRole)  # or macOS takes "About You" for "About Soul"
     action.triggered.connect(lambda: handler())
     return action
 

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 from msgspec.structs import replace
 from PySide6.QtCore import QPoint
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from soul.gui.app import App
@@ -80,7 +81,9 @@ class ProjectPane(Pane):
     def __init__(self, app: App) -> None:
         super().__init__(tr("Current Project"))
         self._app = app
-        self.switch = PopupButton(self.open_switcher, tr("Switch project"))
+        self._is_behind = False
+        self.switch = PopupButton(self.open_switcher)
+        self.switch.setAccessibleDescription(tr("Switch project"))
         self.updated = ElidedLabel()
         self.tabs = self.add_tabs(
             tr("Team"),
@@ -203,7 +206,19 @@ class ProjectPane(Pane):
         # A file from elsewhere belongs to no tab, and must not pass for the team's.
         set_tone(self.tabs, "muted" if self.memory.guest else "")
 
+    def showEvent(self, event: QShowEvent) -> None:
+        if self._is_behind:
+            self._show_project()
+
+    @property
+    def _is_covered(self) -> bool:
+        # Then it opens no file, for which macOS would stop this thread to ask the person.
+        return self.window().isVisible() and not self.isVisible()
+
     def _show_project(self) -> None:
+        self._is_behind = self._is_covered
+        if self._is_behind:
+            return
         project, tab = self._app.project, self.tabs.currentIndex()
         for widget in (self.switch, self.tabs, self.updated):
             widget.setVisible(project is not None)
@@ -263,6 +278,8 @@ class ProjectPane(Pane):
         return None
 
     def _look(self) -> None:
+        if self._is_covered:
+            return
         if self._files.changed():
             self._show_files()
         if self.tabs.currentIndex() == STATE:
@@ -270,7 +287,8 @@ class ProjectPane(Pane):
 
     def _show_files(self) -> None:
         project = self._app.project
-        if project is None:
+        self._is_behind |= self._is_covered
+        if project is None or self._is_behind:
             return
         self.memory.show_project(project, private=self.tabs.currentIndex() == ONLY_ME)
         self.updated.setText(tr("Folder missing") if project.missing else "")

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from types import TracebackType
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QGuiApplication, QIcon
 from PySide6.QtWidgets import QApplication, QSystemTrayIcon, QWidget
 
@@ -26,6 +26,7 @@ from soul.gui.shell.menus import add_commands
 from soul.gui.shell.tray import Tray
 from soul.gui.shell.window import MainWindow
 from soul.model.base.locations import resource
+from soul.model.base.macos import IS_MAC
 from soul.model.base.messages import SoulError
 from soul.model.base.secrets import mask_secrets
 from soul.model.core import Soul
@@ -123,6 +124,7 @@ class Desktop(QObject):
         self._start = delayed(self, START_PATIENCE_MILLISECONDS, self._start_working)
         self._tray_check = delayed(self, TRAY_PATIENCE_MILLISECONDS, self._stay_reachable)
         self._start.start()
+        application.applicationStateChanged.connect(self._reopen)
 
     def handle(self, request: Request) -> None:
         if request.quick:
@@ -213,6 +215,13 @@ class Desktop(QObject):
         self.tray.quit_requested.connect(self.quit)
         self.tray.show()
         self.started.emit()
+
+    def _reopen(self, state: Qt.ApplicationState) -> None:
+        """Show the window after a click in the Dock, for which macOS starts no second Soul."""
+        windows = (window for window in (self.window, self.quick) if window)
+        is_idle = not (QApplication.activePopupWidget() or any(w.isVisible() for w in windows))
+        if IS_MAC and state == Qt.ApplicationState.ApplicationActive and self.tray and is_idle:
+            self.show_window()
 
     def _stay_reachable(self) -> None:
         if not QSystemTrayIcon.isSystemTrayAvailable():

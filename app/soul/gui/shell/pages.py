@@ -2,7 +2,6 @@
 
 from typing import TYPE_CHECKING, TypeVar
 
-from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from soul.gui.app import App
@@ -73,14 +72,13 @@ class PageStack(QStackedWidget):
         self.welcome = self._open(self.welcome or WelcomeSheet(*self._welcome_parts))
 
     def welcome_a_newcomer(self) -> None:
-        # Judged once, at the start: later the sheet would take the keys from someone typing.
-        agents, state = self._app.agents, self._app.window_state
-        if not agents:
-            once = Qt.ConnectionType.SingleShotConnection
-            self._app.agents_changed.connect(self.welcome_a_newcomer, once)
-        elif any(status.wired for status in agents):
-            state.setValue(WELCOMED, True)
-        elif any(s.state != "not_found" for s in agents) and not state.contains(WELCOMED):
+        # Judged before the window shows: any later, the sheet would take keys meant for the panes.
+        if self._app.window_state.contains(WELCOMED):
+            return
+        agents = self._app.soul.connections.statuses()
+        if any(status.wired for status in agents):
+            self._app.window_state.setValue(WELCOMED, True)
+        elif any(status.state != "not_found" for status in agents):
             self.show_welcome()
 
     def _open(self, page: Page) -> Page:

@@ -10,10 +10,12 @@ from soul.gui.app import App
 from soul.gui.inbox.feed import InboxFeed
 from soul.gui.kit.language import counted, tr
 from soul.gui.kit.theme import Theme, load_colours
-from soul.gui.kit.widgets import IS_MAC, add_action, live_menu
+from soul.gui.kit.widgets import add_action, live_menu
 from soul.gui.kit.workers import delayed
 from soul.gui.monitor import ChangeMonitor
 from soul.model.base.hidden_text import reveal_hidden
+from soul.model.base.locations import resource
+from soul.model.base.macos import IS_MAC
 from soul.model.base.text import shortened
 from soul.model.projects.project import Project
 
@@ -77,7 +79,10 @@ class Tray(QSystemTrayIcon):
         waiting = {entry.id for entry in self._feed.listing.waiting}
         if len(waiting) != self.count:
             self.count = len(waiting)
-            self.setIcon(_icon_with_count(self._app.theme, self.count))
+            theme = self._app.theme
+            self.setIcon(
+                _template_icon(self.count) if IS_MAC else _icon_with_count(theme, self.count)
+            )
         self.setToolTip(f"Soul · {tr('Pending Candidates')}: {self.count}")
         if self._feed.loaded and (self._told is None or QApplication.activeWindow()):
             self._told = waiting
@@ -113,6 +118,13 @@ class Tray(QSystemTrayIcon):
                 ),
             ]
             self.showMessage("Soul", " · ".join(text for text in news if text))
+
+
+def _template_icon(count: int) -> QIcon:
+    """Give the icon for macOS's menu bar, which takes only its shape. It is filled for news."""
+    icon = QIcon(str(resource(f"icons/template{'-news' if count else ''}.svg")))
+    icon.setIsMask(True)
+    return icon
 
 
 def _icon_with_count(theme: Theme, count: int) -> QIcon:

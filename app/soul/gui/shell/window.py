@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import QByteArray, QEvent, Signal
+from PySide6.QtCore import QByteArray, QEvent, QSize, Signal
 from PySide6.QtGui import QCloseEvent, QPaintEvent
 from PySide6.QtWidgets import QLayout, QMenuBar, QSizePolicy, QSplitter, QWidget
 
@@ -25,6 +25,7 @@ from soul.gui.shell.status_bar import StatusBar
 from soul.gui.shell.trouble import TroubleBanner
 
 WIDTH, HEIGHT = 1360, 780
+FRAME = QSize(16, 48)  # the most that a system draws around a window, unknown until it shows
 PANE_SHARES = (262, 676, 370)
 
 
@@ -112,7 +113,7 @@ class MainWindow(QWidget):
     def _restore_geometry(self) -> None:
         for key, pane in self._side_panes.items():
             pane.set_folded(bool(self._app.window_state.value(key, False, bool)))
-        room = self.screen().availableSize()
+        room = self.screen().availableSize() - FRAME
         self.resize(min(WIDTH, room.width()), min(HEIGHT, room.height()))
         self._panes.setSizes(list(PANE_SHARES))
         for key, restore in (

@@ -66,6 +66,7 @@ class AgentSpec(Struct, frozen=True, kw_only=True):
     name: str
     checked_version: str  # what tests/real_agents holds Soul's predictions against, if any
     home: Callable[[Locations], Path]  # of its settings
+    home_variables: Mapping[str, str] = {}  # those that move it or its logs, with their defaults
     global_files: tuple[str, ...]  # the instruction files in its home
     project_files: tuple[str, ...]  # those that it looks for in a project, in its order
     rule_folders: Mapping[str, tuple[str, ...]] = {}  # in a project, with their files' endings

@@ -9,7 +9,7 @@ from pathlib import Path
 from msgspec import Struct
 
 import soul_resources
-from soul.model.base.own_folders import own_folders
+from soul.model.base.own_folders import OwnFolder, own_folders
 
 
 class Locations(Struct, frozen=True, dict=True):
@@ -17,10 +17,12 @@ class Locations(Struct, frozen=True, dict=True):
     environment: Mapping[str, str]
     config: Path
     data: Path
+    recalled: frozenset[str] = frozenset()  # the variables that this process was not started with
 
     @classmethod
     def detect(cls) -> "Locations":
-        return cls(Path.home(), dict(os.environ), *map(Path, own_folders()))
+        config, data = own_folders()
+        return cls(Path.home(), dict(os.environ), Path(config), Path(data))
 
     def folder(self, variable: str, default: str) -> Path:
         """The folder that an environment variable names, or `default` under the home folder."""
@@ -42,8 +44,15 @@ class Locations(Struct, frozen=True, dict=True):
 
     @cached_property
     def default_memory_folder(self) -> Path:
+        return Path(self.memory_places.path)
+
+    @property
+    def memory_places(self) -> OwnFolder:
         # Shared with the do-what app, so it is the same on every system.
-        return self.xdg_config / "do-what" / "shared"
+        usual, named = (
+            at / "do-what" / "shared" for at in (self.home / ".config", self.xdg_config)
+        )
+        return OwnFolder("memory", str(self.home), str(usual), str(named), ".md")
 
 
 def soul_command(name: str = "soul") -> list[str]:

@@ -11,6 +11,7 @@ from soul.model.agents.existing import block_lines_file
 from soul.model.agents.instructions import Instructions, NoteStore
 from soul.model.agents.registry import SPECS, agent_homes
 from soul.model.base import paths
+from soul.model.base.macos import cause_of
 from soul.model.base.messages import Message, SoulError
 from soul.model.base.mounts import answers
 from soul.model.changes.git_moves import GitHistory
@@ -107,7 +108,7 @@ class Inspection:
                 found += [*self.recorder.find(target, versions, since, git)]
         except OSError as error:  # such as a version that typing has just replaced
             raise SoulError(
-                "Cannot read {path}: {cause}.", path=file, cause=error.strerror
+                "Cannot read {path}: {cause}.", path=file, cause=cause_of(error)
             ) from error
         return versions[0].saved_at if versions else 0.0
 

@@ -5,6 +5,7 @@ import sys
 from itertools import islice
 from pathlib import Path
 
+from soul.model.base.macos import git_is_a_stub
 from soul.model.base.mounts import answers
 from soul.model.base.paths import MOST_FOLDERS, relative_name
 
@@ -18,7 +19,7 @@ def ask_git(folder: Path, *arguments: str, questions: str = "") -> str | None:
     """Run a git command that only reads. None if it fails, or there is no git."""
     import subprocess  # noqa: PLC0415 - most commands and hooks start no git
 
-    if not answers(folder):
+    if not answers(folder) or git_is_a_stub():
         return None
     # Under one of git's own hooks, these would point at another repository.
     environment = {name: value for name, value in os.environ.items() if name[:4] != "GIT_"}

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from soul.model.base.locations import soul_command
 from soul.model.base.own_folders import APP_NAME
+from soul.model.storage.app_menu import exec_line
 from soul.model.storage.storage import Storage
 
 if sys.platform == "win32":
@@ -56,7 +57,5 @@ def _launch_agent(command: list[str]) -> bytes:
 
 
 def _desktop_entry(command: list[str]) -> bytes:
-    # Exec has its own quoting, inside the file format's escaping of backslashes.
-    quoted = " ".join('"' + re.sub(r'(["`$\\])', r"\\\1", word) + '"' for word in command)
-    line = quoted.replace("\\", "\\\\").replace("%", "%%")
+    line = exec_line(command)
     return f"[Desktop Entry]\nType=Application\nName=Soul\nIcon={APP_NAME}\nExec={line}\n".encode()

@@ -105,6 +105,16 @@ class Storage:
         )
         self.memory_changed.subscribe(self._follow_memory)
 
+    def seen_from(self, locations: Locations) -> "Storage":
+        """The same storage, for an agent whose variables name another home."""
+        if locations is self.locations:
+            return self
+        from copy import copy  # noqa: PLC0415 - hooks have one home
+
+        other = copy(self)
+        other.locations = locations
+        return other
+
     @property
     def memory_folder(self) -> Path:
         return self.folder_named(self.settings.get().memory_folder)

@@ -18,6 +18,7 @@ SPEC = AgentSpec(
     resume_arguments=("--resume",),
     prompt_arguments=(),
     home=lambda locations: locations.folder(HOME_VARIABLE, ".claude"),
+    home_variables={HOME_VARIABLE: ".claude"},
     global_files=(OWN_FILE,),
     project_files=(*OWN_FILES, *SHARED_FILES),
     rule_folders={".claude/rules": (".md",)},

@@ -12,6 +12,7 @@ SPEC = AgentSpec(
     resume_arguments=("resume",),
     prompt_arguments=(),
     home=lambda locations: locations.folder("CODEX_HOME", ".codex"),
+    home_variables={"CODEX_HOME": ".codex"},
     command_folders=("prompts",),
     global_files=_FILES,
     project_files=_FILES,

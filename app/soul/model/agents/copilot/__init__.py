@@ -18,6 +18,7 @@ SPEC = AgentSpec(
     resume_arguments=("--resume",),
     prompt_arguments=("--interactive",),
     home=lambda locations: locations.folder("COPILOT_HOME", USUAL_HOME),
+    home_variables={"COPILOT_HOME": USUAL_HOME},
     global_files=(OWN_FILE,),
     project_files=(f".github/{OWN_FILE}", spec.SHARED_FILE, "CLAUDE.md", "GEMINI.md"),
     rule_folders={".github/instructions": (".instructions.md",), ".claude/rules": (".md",)},

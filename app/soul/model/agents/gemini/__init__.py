@@ -13,6 +13,7 @@ SPEC = AgentSpec(
     resume_arguments=("--resume",),
     prompt_arguments=("--prompt-interactive",),
     home=lambda locations: locations.folder("GEMINI_CLI_HOME", "~") / ".gemini",
+    home_variables={"GEMINI_CLI_HOME": "~"},
     global_files=(OWN_FILE,),
     project_files=(OWN_FILE,),
     file_tools={

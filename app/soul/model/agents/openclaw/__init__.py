@@ -22,6 +22,7 @@ SPEC = AgentSpec(
     name="OpenClaw",
     checked_version="2026.9.6",
     home=_home,
+    home_variables={HOME_VARIABLE: ".openclaw", "OPENCLAW_HOME": "~"},
     global_files=(SHARED_FILE, "SOUL.md", "IDENTITY.md", *NOTE_FILES),
     project_files=(),
     file_tools={

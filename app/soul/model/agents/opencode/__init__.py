@@ -16,6 +16,7 @@ SPEC = AgentSpec(
     resume_arguments=("--session",),
     prompt_arguments=("--prompt",),
     home=lambda locations: locations.xdg_config / "opencode",
+    home_variables={"XDG_CONFIG_HOME": ".config", "XDG_DATA_HOME": ".local/share"},
     global_files=(SHARED_FILE,),
     project_files=(SHARED_FILE, claude.OWN_FILE),
     command_folders=("command", "commands"),

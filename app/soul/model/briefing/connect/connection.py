@@ -160,7 +160,7 @@ class Connection:
                 self._write(part, self._left)
                 if isinstance(part, BlockPart):
                     self._block_edits.forget(part)
-            self._receipts.close()
+            self._receipts.close({part.path for part in self.parts()})
 
     def _program(self) -> list[str]:
         # A hook that starts this Soul already stays, since a change would cost Codex's trust.

@@ -10,9 +10,12 @@ from msgspec import Struct
 
 from soul.model.agents import registry
 from soul.model.agents.formats.command_line import without_launcher
+from soul.model.agents.homes import Homes
 from soul.model.agents.spec import RULE_FOLDERS
 from soul.model.agents.wiring.base import HookNeeds, can_run
+from soul.model.agents.wsl import home_in_wsl, is_in_wsl, wsl_advice
 from soul.model.base.locations import soul_command
+from soul.model.base.macos import require_lasting_place
 from soul.model.base.messages import Message, SoulError
 from soul.model.base.paths import is_folder
 from soul.model.briefing.connect.connection import Connection
@@ -40,8 +43,13 @@ def _diagnose(connection: Connection) -> tuple[ConnectionState, Message | None]:
     program = wiring.program()
     settings, blocks = wiring.parts(program or soul_command()), connection.blocks()
     present = [part for part in settings if connection.is_in(part)]
+    if is_in_wsl(wiring.folder):
+        return "switched_off" if present else "not_found", wsl_advice(wiring.spec, wiring.folder)
     if not present:
-        return "not_connected" if wiring.is_installed() else "not_found", None
+        if wiring.is_installed():
+            return "not_connected", None
+        elsewhere = home_in_wsl(wiring.spec)
+        return "not_found", wsl_advice(wiring.spec, elsewhere) if elsewhere else None
     if program and not can_run(program, wiring.locations):
         gone = without_launcher(program)[0]
         return "dead_hook", Message("Its hooks start {path}, which is gone.", path=gone)
@@ -82,9 +90,15 @@ class Connections:
         self._memory = memory
         self._places = memory.places
         self._scoped = ScopedIndex(storage)
+        self._homes = Homes(storage)
 
     def status(self, agent: str) -> AgentStatus:
-        state, detail = diagnose(self._connection(agent))
+        """Say how far an agent is connected, which is as far as the worst of its homes."""
+        found = [(*diagnose(one), one.wiring.folder) for one in self._connections(agent)]
+        found = [one for one in found if one[0] != "not_found"] or found
+        state, detail, folder = next((one for one in found if one[0] != "connected"), found[0])
+        if state == "not_connected" and any(other[0] != state for other in found):
+            state, detail = "incomplete", Message("Its home {path} is not connected.", path=folder)
         return AgentStatus(agent, state, detail, Deliveries(self._storage).last(agent))
 
     def statuses(self) -> list[AgentStatus]:
@@ -96,7 +110,7 @@ class Connections:
         gaps = [] if wired else [Message("No agent is connected, so it stops nothing yet.")]
         for status in wired:
             agent = registry.agent_named(status.agent)
-            obstacle = self._connection(status.agent).wiring.obstacle(root)
+            obstacle = self._connections(status.agent)[0].wiring.obstacle(root)
             if status.needs_repair:
                 gaps.append(
                     Message("Connect {agent} again, or it may not hold there.", agent=status.name)
@@ -120,21 +134,23 @@ class Connections:
 
     def plan_connect(self, agent: str) -> ConnectPlan:
         """Preview connecting an agent, which also repairs its connection."""
-        return ConnectPlan(agent, "connect", self._connection(agent).preview(joining=True))
+        changes = (c for one in self._connectable(agent) for c in one.preview(joining=True))
+        return ConnectPlan(agent, "connect", tuple(changes))
 
     def plan_disconnect(self, agent: str) -> ConnectPlan:
-        return ConnectPlan(agent, "disconnect", self._connection(agent).preview(joining=False))
+        changes = (c for one in self._connections(agent) for c in one.preview(joining=False))
+        return ConnectPlan(agent, "disconnect", tuple(changes))
 
     def apply(self, plan: ConnectPlan) -> AgentStatus:
-        connection = self._connection(plan.agent)
-        act = connection.join if plan.action == "connect" else connection.leave
-        act()
+        is_joining = plan.action == "connect"
+        for connection in (self._connectable if is_joining else self._connections)(plan.agent):
+            (connection.join if is_joining else connection.leave)()
         self._refresh_copies()  # agents can share one instruction file through a link
         return self.status(plan.agent)
 
     def follow_memory(self, changed: Path) -> None:
         """Listens to `MemoryChanged`. Some agents hold a copy of About You and the rules."""
-        homes = registry.agent_homes(self._storage.locations)
+        homes = (home for agent in registry.AGENT_IDS for home in self._homes.folders(agent))
         if (
             self._places.is_personal(changed)
             or changed == self._storage.settings.path
@@ -176,13 +192,15 @@ class Connections:
     def _follow_needs(self) -> None:
         for agent in registry.AGENT_IDS:
             with suppress(SoulError, OSError):  # its status then says that it needs repair
-                self._connection(agent).follow_needs()
+                for connection in self._connections(agent, every_home=True):
+                    connection.follow_needs()
 
     def _refresh_copies(self) -> None:
         # Failures become notices: the change that called for this has been made.
         for agent in registry.AGENT_IDS:
             try:
-                self._connection(agent).refresh_blocks()
+                for connection in self._connections(agent, every_home=True):
+                    connection.refresh_blocks()
             except (SoulError, OSError) as error:
                 note = Message(
                     "{agent} still has an older About You: {cause}",
@@ -193,8 +211,19 @@ class Connections:
             else:
                 self._storage.notices.clear(f"sync-{agent}")
 
-    def _connection(self, agent: str) -> Connection:
-        composer = Composer(self._storage, self._places)
-        return Connection(
-            registry.agent_named(agent), self._storage, composer, partial(self._needs, agent)
-        )
+    def _connections(self, agent: str, *, every_home: bool = False) -> list[Connection]:
+        composer, needs = Composer(self._storage, self._places), partial(self._needs, agent)
+        return [
+            Connection(registry.agent_named(agent), self._storage.seen_from(home), composer, needs)
+            for home in (self._homes.known if every_home else self._homes.in_use)(agent)
+        ]
+
+    def _connectable(self, agent: str) -> list[Connection]:
+        """List an agent's homes that can be connected. Raises if none can, or not from here."""
+        require_lasting_place(soul_command()[0])
+        found = self._connections(agent)
+        if not (reachable := [one for one in found if not is_in_wsl(one.wiring.folder)]):
+            raise SoulError(
+                "{cause}", cause=wsl_advice(found[0].wiring.spec, found[0].wiring.folder)
+            )
+        return reachable

@@ -7,6 +7,7 @@ spacing by which the file with Soul's part taken out differs from the original.
 import hashlib
 import json
 import re
+from collections.abc import Collection
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -78,13 +79,17 @@ class Receipts:
 
         self._store.update(change)
 
-    def close(self) -> None:
-        """Remove the folders that Soul made, where they are empty, and forget everything."""
-        made = {folder for receipt in self._store.get().receipts for folder in receipt.made_folders}
+    def close(self, paths: Collection[Path]) -> None:
+        """Forget these files, and remove the folders made for them, where those are empty."""
+        receipts = self._store.get().receipts
+        made = {folder for one in receipts if one.path in paths for folder in one.made_folders}
         for folder in sorted(made, reverse=True):
             with suppress(OSError):
                 folder.rmdir()
-        self._store.path.unlink(missing_ok=True)
+        if others := tuple(one for one in receipts if one.path not in paths):  # of another home
+            self._store.update(lambda _: ReceiptList(others))
+        else:
+            self._store.path.unlink(missing_ok=True)
 
 
 def _pieces(raw: bytes) -> list[str]:

@@ -14,6 +14,7 @@ from soul.model.agents.logs.reader import LogError
 from soul.model.agents.logs.templates import Templates
 from soul.model.agents.logs.transcript import Cursor, Transcript, Turn
 from soul.model.agents.registry import SPECS, agent_named
+from soul.model.base.macos import cause_of
 from soul.model.base.messages import Message
 from soul.model.base.paths import is_folder, is_storable
 from soul.model.history.ingest.finder import AgentLog
@@ -159,7 +160,7 @@ class Ingest:
         except FileNotFoundError:
             return
         except (OSError, LogError) as error:
-            cause = error.message if isinstance(error, LogError) else error.strerror
+            cause = error.message if isinstance(error, LogError) else cause_of(error)
             warning = Message("Cannot read {path}: {cause}.", path=log.key[0], cause=cause)
             if isinstance(error, OSError) or log.part:  # it may pass without the log changing
                 signature = ""

@@ -6,6 +6,7 @@ from fnmatch import fnmatch
 from pathlib import Path
 from typing import NamedTuple
 
+from soul.model.agents.homes import Homes
 from soul.model.agents.logs.reader import Log, file_name
 from soul.model.agents.registry import AGENT_IDS, agent_named
 from soul.model.base.paths import is_folder
@@ -32,6 +33,7 @@ class AgentLog(NamedTuple):
 class Finder:
     def __init__(self, storage: Storage) -> None:
         self._storage = storage
+        self._homes = Homes(storage)
         self._recognised: dict[str, str] = {}
 
     def agents(self) -> list[str]:
@@ -40,10 +42,10 @@ class Finder:
 
     def folders(self) -> list[WatchedFolder]:
         """List the log folders that exist and are to be read."""
-        locations = self._storage.locations
         folders = [
             WatchedFolder(agent, *folder)
             for agent in self.agents()
+            for locations in self._homes.known(agent)
             for folder in agent_named(agent).logs.folders(locations)
         ]
         folders += [WatchedFolder(None, path, EXTRA_FOLDER_DEPTH) for path in self.extra_folders()]

@@ -8,6 +8,8 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from soul.model.agents.registry import SPECS
+from soul.model.agents.wsl import home_in_wsl, wsl_advice
 from soul.model.base.messages import Message, SoulError
 from soul.model.base.paths import is_folder
 from soul.model.history.ingest.batches import Ingest
@@ -161,7 +163,9 @@ class Scanner:
             "SELECT count(*), total(n) FROM (SELECT count(*) n FROM turns GROUP BY session, agent)"
         )
         sessions, turns = self._database.rows(sql)[0]
-        return ScanFinished(sessions, int(turns), tuple(self.warnings()), changed)
+        in_wsl = (wsl_advice(s, home) for s in SPECS.values() if (home := home_in_wsl(s)))
+        warnings = (*self.warnings(), *(() if sessions else in_wsl))
+        return ScanFinished(sessions, int(turns), warnings, changed)
 
     def warnings(self) -> list[Message]:
         missing = [

@@ -7,6 +7,7 @@ from pathlib import Path
 from soul.model.agents.instructions import Instructions, NoteStore
 from soul.model.agents.registry import SPECS, instructions_of
 from soul.model.base import paths
+from soul.model.base.macos import cause_of
 from soul.model.base.messages import SoulError
 from soul.model.memory.instruction_files import folder_governed_by
 from soul.model.projects.projects import Projects
@@ -89,7 +90,7 @@ def files_in(store: NoteStore) -> list[Path]:
         except FileNotFoundError:
             pass
         except OSError as error:
-            cause = error.strerror
+            cause = cause_of(error)
             raise SoulError("Cannot read {path}: {cause}.", path=folder, cause=cause) from error
     found = [folder / name for name in names if folder]
     topics = (

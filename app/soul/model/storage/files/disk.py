@@ -8,6 +8,7 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
+from soul.model.base.macos import cause_of, flush_to_disk
 from soul.model.base.messages import SoulError
 
 MEGABYTE = 1024 * 1024
@@ -34,7 +35,7 @@ def read_bytes(path: Path, limit: int) -> bytes | None:
     except (FileNotFoundError, NotADirectoryError):
         return None
     except OSError as error:
-        cause = error.strerror
+        cause = cause_of(error)
         raise SoulError("Cannot read {path}: {cause}.", path=path, cause=cause) from error
 
 
@@ -69,7 +70,7 @@ def replace_bytes(target: Path, old: bytes | None, new: bytes) -> bytes | None:
                 _copy_ownership(target.stat(), temporary)
             file.write(new)
             file.flush()
-            os.fsync(file.fileno())
+            flush_to_disk(file.fileno())
         return _swap(temporary, target, old)
     finally:
         temporary.unlink(missing_ok=True)
@@ -80,7 +81,7 @@ def explain_write_failure(path: Path, error: OSError) -> SoulError:
         return SoulError("Cannot save {path}: the disk is full.", path=path)
     if error.errno == errno.ENOENT:
         return SoulError("Cannot save {path}: its folder no longer exists.", path=path)
-    return SoulError("Cannot save {path}: {cause}.", path=path, cause=error.strerror or error)
+    return SoulError("Cannot save {path}: {cause}.", path=path, cause=cause_of(error))
 
 
 def _copy_ownership(status: os.stat_result, path: Path) -> None:
@@ -161,4 +162,4 @@ def _overwrite(target: Path, old: bytes, new: bytes) -> None:
             file.truncate()
             raise
         file.truncate()
-        os.fsync(file.fileno())
+        flush_to_disk(file.fileno())

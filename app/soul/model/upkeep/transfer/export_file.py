@@ -13,6 +13,7 @@ import msgspec
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
+from soul.model.base.macos import cause_of, flush_to_disk
 from soul.model.base.messages import Message, SoulError
 from soul.model.base.records import Record, decode_path
 from soul.model.base.text import short_id
@@ -115,7 +116,7 @@ def write(path: Path, lines: Iterable[ExportLine]) -> None:
                 file.write(line)
             file.write(msgspec.json.encode(ExportLine(sha256=checksum.hexdigest())) + b"\n")
             file.flush()
-            os.fsync(file.fileno())
+            flush_to_disk(file.fileno())
         temporary.replace(target)
     except OSError as error:
         raise explain_write_failure(path, error) from error
@@ -138,7 +139,7 @@ def read(path: Path) -> Iterator[ExportLine]:
         with path.open("rb") as file:
             yield from _lines(path, file)
     except OSError as error:
-        raise SoulError("Cannot read {path}: {cause}.", path=path, cause=error.strerror) from error
+        raise SoulError("Cannot read {path}: {cause}.", path=path, cause=cause_of(error)) from error
 
 
 def names_paths(path: Path) -> bool:

@@ -1,0 +1,1 @@
+"""Windows under Wine, for testing. Nothing in here goes into a package."""
