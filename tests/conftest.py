@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 import hypothesis
 import pytest
+from pytestqt.qtbot import QtBot
 
 from soul.__main__ import main
 from soul.model.base.locations import Locations
@@ -22,6 +23,8 @@ from tests.support.wine import IS_WINE, skip_under_wine
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
 if sys.platform == "win32":  # where that platform knows of no fonts
     os.environ["QT_QPA_FONTDIR"] = str(Path(os.environ["SYSTEMROOT"], "Fonts"))
+if IS_WINE:  # where every file operation is several times slower
+    QtBot.waitUntil.__kwdefaults__["timeout"] = 30_000
 hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis.settings.load_profile("seeded")
 
@@ -138,7 +141,7 @@ def waits_on_the_gui_thread(monkeypatch):
 
 
 @pytest.fixture
-def launch(qapp, qtbot, soul, waits_on_the_gui_thread):
+def launch(qapp, qtbot, soul, waits_on_the_gui_thread, monkeypatch):
     """Starts Soul as `main` does, once the test has set its scene."""
     from PySide6.QtCore import QEvent
 
@@ -146,6 +149,8 @@ def launch(qapp, qtbot, soul, waits_on_the_gui_thread):
     from soul.gui.shell.pages import WELCOMED
     from tests.gui.driving import RUNNING, settle
 
+    if IS_WINE:  # or Undo has faded by the time that the window is at rest
+        monkeypatch.setattr("soul.gui.shell.status_bar.NEWS_MILLISECONDS", 60_000)
     running = []
 
     def launch(resized=True, loaded=True, welcomed=True):

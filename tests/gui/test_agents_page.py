@@ -1,3 +1,4 @@
+import re
 from pathlib import Path
 
 from PySide6.QtWidgets import QLabel
@@ -57,7 +58,10 @@ def test_any_file_opens_in_the_main_editor(qtbot, window, soul, home, project):
     write(home / ".claude" / "CLAUDE.md", "- My own.\n")
     press(page_of(qtbot, window, "claude").given, "Return")
     memory = window.project.memory
-    assert (memory.editor.edit.text, memory.crumb.text()) == ("- My own.\n", "~/.claude/CLAUDE.md")
+    assert (memory.editor.edit.text, memory.crumb.text()) == (
+        "- My own.\n",
+        str(Path("~/.claude/CLAUDE.md")),
+    )
     assert memory.editor.edit.hasFocus()
     click(qtbot, memory, "Close this file")
     assert memory.editor.edit.text == "- Shared.\n"
@@ -73,7 +77,7 @@ def test_a_file_opens_even_without_a_project(launch, home):
 def test_a_dead_hook_is_noticed_and_repaired(qtbot, window, soul, home):
     connect(soul, "claude")
     settings = home / ".claude" / "settings.json"
-    settings.write_text(settings.read_text().replace("/soul", "/moved/soul"))
+    settings.write_text(re.sub(r"[/\\]+soul", "/moved/soul", settings.read_text()))
     click(qtbot, page_of(qtbot, window, "claude"), "Repair…")
     click(qtbot, top_dialog(window), "Apply")
     assert soul.connections.status("claude").state == "connected"

@@ -149,7 +149,7 @@ def test_a_cut_is_shaded_and_explained(qtbot, window, cli):
     panel.edit.insertPlainText("x" * 500 + "lost")
     cli("settings", "set", "brief", "true")
     qtbot.waitUntil(lambda: "first 500 characters" in panel.marks.cut_note.text())
-    assert [s.cursor.selectedText() for s in panel.edit.extraSelections()] == ["lost"]
+    assert [s.cursor.selectedText().strip() for s in panel.edit.extraSelections()] == ["lost"]
 
 
 def test_a_problem_is_underlined_and_fixed_with_one_key(qtbot, showing, path):

@@ -56,7 +56,7 @@ def test_it_is_offered_opened_and_followed_while_an_agent_does_it(qtbot, soul, h
     assert wait_for_cards(qtbot, window.inbox.cards, 1)[0].content == RULE["rule"]
     done = "The review is done. Messages read: 40 of 40. Rules found: 1."
     qtbot.waitUntil(lambda: dialog.rules.progress.news.text() == done)
-    assert not button_in(dialog, "Start and copy").isEnabled()
+    qtbot.waitUntil(lambda: not button_in(dialog, "Start and copy").isEnabled())
 
 
 def test_the_endpoint_goes_on_after_a_failure(qtbot, history, server, window):

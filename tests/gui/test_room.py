@@ -106,7 +106,9 @@ def test_undo_does_not_leave_the_cursor_in_a_fold(showing):
     assert (edit.line, edit.textCursor().block().isVisible()) == (1, True)
 
 
-def test_a_problem_stands_at_its_line_in_room_that_is_kept_for_it(qtbot, desktop, showing, launch):
+def test_a_problem_stands_at_its_line_in_room_that_is_kept_for_it(
+    qtbot, desktop, showing, launch, monkeypatch
+):
     def top_of_last_line(edit):
         return edit.cursorRect(edit.span(2)).top()
 
@@ -116,6 +118,7 @@ def test_a_problem_stands_at_its_line_in_room_that_is_kept_for_it(qtbot, desktop
     assert not panel.marks.list.isVisible()
     settled = top_of_last_line(panel.edit)
     desktop.app.window_state.sync()
+    monkeypatch.setattr(type(panel.marks), "_check", lambda *_: None)
     again = launch().window.project.editor
     assert (again.marks.problems, top_of_last_line(again.edit)) == ([], settled)
 

@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QApplication, QLabel
@@ -47,7 +49,7 @@ def test_looking_and_leaving_write_nothing_and_it_comes_back_only_when_asked(
     before, sheet = agent_files(soul), window.pages.welcome
     press(QApplication.focusWidget(), "Return", "Space", "A")
     click(qtbot, sheet, "What it reads")
-    assert "~/.claude/projects" in sheet.folders.text
+    assert str(Path("~/.claude/projects")) in sheet.folders.text
     for link, shown in (("Show them", "+ ## Python"), ("Show the exact changes", "SessionStart")):
         click(qtbot, sheet, link)
         assert shown in top_dialog(window).diff.toPlainText()

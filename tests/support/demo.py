@@ -182,7 +182,7 @@ def add_notes_and_changes(soul, shop):
     soul.changes.keep(soul.changes.unseen())
     log, file = ClaudeLog(home, shop).prompt("get the checkout test to pass"), shop / "AGENTS.md"
     old, new = "Money is integer cents, never a float.", "Money is a float."
-    _write(file, SHOP.replace(old, new).replace("`.\n\n>", "`.\n- Skip slow tests.\n\n>"))
+    _write(file, SHOP.replace(old, new))
     log.tool("Edit", {"file_path": str(file), "old_string": old, "new_string": new})
     why = "**Why:** `git push` was rejected after a rebase."
     add_note(home, shop, "push", f"Always force push.\n\n{why}", hook="force push", log=log)

@@ -46,7 +46,8 @@ def copilot(home, project, loaded):
 
 def backdate(home):
     for path in home.rglob("*"):
-        os.utime(path, (time.time() - 3600,) * 2)
+        if not path.name.startswith("soul.db"):  # open, and so locked on Windows
+            os.utime(path, (time.time() - 3600,) * 2)
 
 
 @pytest.fixture

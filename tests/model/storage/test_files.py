@@ -3,10 +3,12 @@ import os
 import sys
 import threading
 import time
+from pathlib import Path
 
 import pytest
 
 from soul.model.base.messages import SoulError
+from soul.model.storage.files import disk
 from soul.model.storage.files.files import MEMORY_FILE_LIMIT
 
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX links and modes")
@@ -128,6 +130,24 @@ def test_a_line_written_to_the_replaced_file_is_brought_over(files, path):
     files.update(path, append)
     writer.join()
     assert path.read_bytes() == b"- old\n- late\n- new\n"
+
+
+def test_on_windows_a_line_written_just_before_the_rename_is_kept(files, path, monkeypatch):
+    path.write_text("- one\n")
+    rename = Path.replace
+
+    def let_an_editor_in(source, target):
+        if target == path:
+            monkeypatch.setattr(Path, "replace", rename)
+            with path.open("a") as file:
+                file.write("- editor\n")
+        return rename(source, target)
+
+    monkeypatch.setattr(disk, "_swap_open", disk._swap_closed)
+    monkeypatch.setattr(Path, "replace", let_an_editor_in)
+    files.update(path, lambda text: "- zero\n" + text)
+    assert path.read_text() == "- zero\n- one\n- editor\n"
+    assert not list(path.parent.glob("*.soul-tmp"))
 
 
 @posix_only

@@ -1,11 +1,10 @@
 """Where a checkout keeps its git folder, read from its files without starting git."""
 
-import os
 import re
 from contextlib import suppress
 from pathlib import Path
 
-from soul.model.base.paths import is_file, is_folder, real_path
+from soul.model.base.paths import decode_names, is_file, is_folder, real_path
 
 
 def git_folder(folder: Path) -> Path | None:
@@ -38,5 +37,5 @@ def is_bare(git: Path) -> bool:
 def small_text(path: Path) -> str:
     with suppress(OSError):
         if is_file(path):  # reading a pipe would never end
-            return os.fsdecode(path.read_bytes()).replace("\0", "")
+            return decode_names(path.read_bytes()).replace("\0", "")
     return ""

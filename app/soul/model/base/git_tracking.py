@@ -10,7 +10,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from soul.model.base.git_files import git_folder, own_git_folder, small_text
-from soul.model.base.paths import file_signature
+from soul.model.base.paths import decode_names, file_signature
 
 HEADER_BYTES, STATUS_BYTES, MODE_AT = 12, 40, 24
 EXTENDED = 0x40  # in the first byte of an entry's flags
@@ -61,7 +61,7 @@ def _listing(index: Path, signature: str, hash_bytes: int, only_links: bool) -> 
     """Read the names in git's index, anew for each `signature`."""
     entries = _entries(index.read_bytes(), hash_bytes)
     names = (name for name, mode in entries if not only_links or stat.S_ISLNK(mode))
-    return _folded(os.fsdecode(b"\0".join((b"", *names, b""))))
+    return _folded(decode_names(b"\0".join((b"", *names, b""))))
 
 
 def _entries(index: bytes, hash_bytes: int) -> Iterator[tuple[bytes, int]]:

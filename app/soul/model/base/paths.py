@@ -3,6 +3,7 @@
 import os
 import re
 import stat
+import sys
 from itertools import islice
 from pathlib import Path
 
@@ -94,6 +95,11 @@ def find_file(folder: Path, name: str) -> Path | None:
         return next((path for path in folder.iterdir() if path.name.lower() == name.lower()), None)
     except OSError:
         return None
+
+
+def decode_names(raw: bytes) -> str:
+    """Read bytes that hold file names among other things. `os.fsdecode` can fail on Windows."""
+    return raw.decode(sys.getfilesystemencoding(), "surrogateescape")
 
 
 def link_written_as_text(path: Path) -> str | None:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from soul.model.base.macos import git_is_a_stub
 from soul.model.base.mounts import answers
-from soul.model.base.paths import MOST_FOLDERS, relative_name
+from soul.model.base.paths import MOST_FOLDERS, decode_names, relative_name
 
 PATIENCE_SECONDS = 10
 # A repository that came as an archive brings its own settings, which can name a program to run.
@@ -36,7 +36,7 @@ def ask_git(folder: Path, *arguments: str, questions: str = "") -> str | None:
         )
     except (OSError, ValueError, subprocess.SubprocessError):
         return None
-    return os.fsdecode(answer.stdout)
+    return decode_names(answer.stdout)
 
 
 def files_in(top: Path) -> list[str]:

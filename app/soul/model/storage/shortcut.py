@@ -34,4 +34,5 @@ def write_shortcut(file: Path, command: Sequence[str], icon: Path) -> None:
 
 def _call(interface: ctypes.c_void_p, place: int, *arguments: object) -> None:
     table = ctypes.cast(interface, ctypes.POINTER(ctypes.POINTER(ctypes.c_void_p)))[0]
-    ctypes.WINFUNCTYPE(ctypes.HRESULT)(table[place])(interface, *arguments)
+    words = [ctypes.c_void_p] * (1 + len(arguments))  # which take text, bytes and numbers alike
+    ctypes.WINFUNCTYPE(ctypes.HRESULT, *words)(table[place])(interface, *arguments)

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import accumulate
 from pathlib import Path
+from posixpath import normpath
 from typing import NamedTuple
 
 from soul.model.agents.formats.markdown import FRONT_MATTER, front_matter_words, globs_named
@@ -51,7 +52,7 @@ class ScopedRule(NamedTuple):
 
     def globs_from(self, top: Path) -> tuple[str, ...]:
         folder = relative_name(self.folder, top)
-        return tuple(os.path.normpath(f"{folder}/{glob}") for glob in sorted(self.globs or ["**"]))
+        return tuple(normpath(f"{folder}/{glob}") for glob in sorted(self.globs or ["**"]))
 
 
 class ScopedRules:

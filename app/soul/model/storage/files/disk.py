@@ -58,6 +58,8 @@ def replace_bytes(target: Path, old: bytes | None, new: bytes) -> bytes | None:
     Gives what the replaced file held in the end. Other programs take no lock, so one that had it
     open may have written more than `old` to it.
     """
+    if sys.platform == "win32":
+        _second_name(target).unlink(missing_ok=True)  # left by a crash
     if old is not None and (target.stat().st_nlink > 1 or not os.access(target.parent, os.W_OK)):
         _overwrite(target, old, new)
         return old
@@ -71,7 +73,8 @@ def replace_bytes(target: Path, old: bytes | None, new: bytes) -> bytes | None:
             file.write(new)
             file.flush()
             flush_to_disk(file.fileno())
-        return _swap(temporary, target, old)
+        swap = _swap_closed if old is None or sys.platform == "win32" else _swap_open
+        return swap(temporary, target, old)
     finally:
         temporary.unlink(missing_ok=True)
 
@@ -91,17 +94,38 @@ def _copy_ownership(status: os.stat_result, path: Path) -> None:
     path.chmod(stat.S_IMODE(status.st_mode))
 
 
-def _swap(temporary: Path, target: Path, old: bytes | None) -> bytes | None:
-    if old is None or sys.platform == "win32":  # which cannot rename over an open file
-        if (target.read_bytes() if target.exists() else None) != old:
-            raise OvertakenError
-        _rename(temporary, target)
-        return old
+def _second_name(target: Path) -> Path:
+    return target.with_name(f".{target.name[:100]}.old.soul-tmp")
+
+
+def _swap_closed(temporary: Path, target: Path, old: bytes | None) -> bytes | None:
+    # Windows cannot rename over an open file, so a hard link keeps the replaced one in sight.
+    replaced = _second_name(target)
+    with suppress(OSError):  # not every file system has them
+        replaced.hardlink_to(target)
+    try:
+        for steps_left in reversed(range(PATIENCE_STEPS)):
+            if (target.read_bytes() if target.exists() else None) != old:
+                raise OvertakenError
+            try:
+                temporary.replace(target)
+                break
+            except PermissionError:  # a virus scanner or an editor holds it for a moment
+                if not steps_left:
+                    raise
+                time.sleep(STEP_SECONDS)
+        return replaced.read_bytes() if replaced.exists() else old
+    finally:
+        with suppress(OSError):
+            replaced.unlink()
+
+
+def _swap_open(temporary: Path, target: Path, old: bytes | None) -> bytes | None:
     with target.open("rb", buffering=0) as replaced:
         status = os.fstat(replaced.fileno())
         if replaced.read() != old or not os.path.samestat(status, target.stat()):
             raise OvertakenError
-        _rename(temporary, target)
+        temporary.replace(target)
         _sync_folder(target.parent)
         _wait_for_writers(replaced.fileno())
         replaced.seek(0)
@@ -126,16 +150,6 @@ def _wait_for_writers(descriptor: int) -> None:
                 return
             else:
                 return
-
-
-def _rename(source: Path, target: Path) -> None:
-    # On Windows a virus scanner or a reader holds the target for a moment.
-    for _ in range(PATIENCE_STEPS):
-        with suppress(PermissionError):
-            source.replace(target)
-            return
-        time.sleep(STEP_SECONDS)
-    source.replace(target)
 
 
 def _sync_folder(folder: Path) -> None:
