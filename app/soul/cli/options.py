@@ -3,6 +3,8 @@
 import json
 import os
 import re
+import shlex
+import sys
 import time
 from argparse import ArgumentParser, ArgumentTypeError, HelpFormatter, Namespace
 from contextlib import suppress
@@ -124,6 +126,13 @@ def print_json(value: object) -> None:
 def printable(text: str) -> str:
     """Put text from logs on one line, with no control codes for the terminal to obey."""
     return re.sub(r"[\0-\x1f\x7f-\x9f]+", " ", text)
+
+
+def for_terminal(words: list[str]) -> str:
+    """Write a command for the person to paste into this system's terminal."""
+    from subprocess import list2cmdline  # noqa: PLC0415 - it would slow every command
+
+    return list2cmdline(words) if sys.platform == "win32" else shlex.join(words)
 
 
 def turn_heading(turn: "StoredTurn") -> str:

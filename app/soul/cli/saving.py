@@ -1,13 +1,12 @@
 """Options and output that the commands which save a line share."""
 
 import os
-import shlex
 import sys
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
-from soul.cli.options import Arguments, Parser, printable
+from soul.cli.options import Arguments, Parser, for_terminal, printable
 from soul.model.base.messages import Message, SoulError
 from soul.model.base.paths import is_inside
 from soul.model.core import Soul
@@ -81,7 +80,7 @@ def print_saved(
     for guard in (
         soul.guards.departed_from(line, destination.project) if soul.guard_file.all() else ()
     ):
-        advice = shlex.join(
+        advice = for_terminal(
             ["soul", "guard", "except", guard.id, "--project", str(destination.project)]
         )
         warnings.append(f"The guard of “{guard.rule}” still holds here. To switch it off: {advice}")

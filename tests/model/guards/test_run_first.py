@@ -1,4 +1,5 @@
 import json
+import re
 from functools import partial
 
 import pytest
@@ -191,9 +192,8 @@ def test_history_says_in_how_many_commits_it_was_followed(soul, home, project):
 @pytest.mark.parametrize("agent", AGENT_IDS)
 def test_the_hook_after_a_call_is_there_only_while_needed_and_costs_no_trust(soul, agent):
     def has_it():
-        return any(
-            f"hook {agent} after".encode() in (raw or b"") for raw in agent_files(soul).values()
-        )
+        words = rf"hook\W+{agent}\W+after".encode()  # on Windows they can be a list
+        return any(re.search(words, raw or b"") for raw in agent_files(soul).values())
 
     soul.memory.about_you_file.parent.mkdir(parents=True)
     write(soul.memory.about_you_file, f"- {LINT.rule}\n")

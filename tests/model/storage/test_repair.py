@@ -275,7 +275,7 @@ def test_several_processes_meet_the_damage_at_once_and_no_write_is_lost(soul, pa
 
     def run(words):
         return subprocess.run(
-            [sys.executable, "-m", "soul", *words], capture_output=True, text=True
+            [sys.executable, "-m", "soul", *words], capture_output=True, encoding="utf-8"
         )
 
     with ThreadPoolExecutor(len(commands)) as pool:

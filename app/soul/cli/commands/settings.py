@@ -1,13 +1,11 @@
 """Show Soul's settings, or change one."""
 
 import json
-import shlex
-import subprocess
 import sys
 from pathlib import Path
 
 from soul.cli.assignment import assign, flatten, setting_named
-from soul.cli.options import Arguments, Parser, path_argument, print_json
+from soul.cli.options import Arguments, Parser, for_terminal, path_argument, print_json
 from soul.model.base.messages import SoulError
 from soul.model.base.records import to_json
 from soul.model.core import Soul
@@ -54,5 +52,4 @@ def _move_memory(soul: Soul, chosen: str, source: Path | None) -> None:
     elif leaves_files:
         again = ["soul", "settings", "set", "memoryFolder", chosen, "--bring-from", str(old)]
         advice = f"{new} has memory files already, and Soul now uses those. To merge yours in, run:"
-        line = subprocess.list2cmdline(again) if sys.platform == "win32" else shlex.join(again)
-        print(advice, line, sep="\n  ", file=sys.stderr)
+        print(advice, for_terminal(again), sep="\n  ", file=sys.stderr)

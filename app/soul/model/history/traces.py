@@ -1,5 +1,6 @@
 """What a project's sessions did with files: which they wrote, and which they failed to find."""
 
+import ntpath
 import re
 import threading
 from collections.abc import Iterator
@@ -78,5 +79,6 @@ def _not_found(turn: Turn) -> Iterator[frozenset[str]]:
         call, _, error = failure.partition(": ")
         if complaints := [row for row in error.split("\n") if IS_MISSING.search(row)]:
             # A file tool's call is its path, which its error need not repeat.
+            call = ntpath.splitdrive(call)[1].replace("\\", "/")
             named = [*complaints, *([call] if PATH.fullmatch(call) else [])]
             yield frozenset(PATH.findall(" ".join(named).replace("\\", "/")))

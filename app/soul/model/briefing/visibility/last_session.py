@@ -63,7 +63,7 @@ class _LoadCheck:
     def __init__(self, context: AgentContext, folder: Path, start: SessionStart, log: Path) -> None:
         self._context = context
         self._start = start
-        self._ended = log.stat().st_ctime
+        self._ended = max(log.stat().st_ctime, log.stat().st_mtime)
         self._folders = repository_folders(folder)
         self._top = self._folders[0]
         self._logged = _squeezed(start.loaded.text)
@@ -112,7 +112,11 @@ class _LoadCheck:
 
     def _has_changed(self, path: Path) -> bool:
         """Whether a file is newer than the session, also by being moved or copied in."""
-        statuses = (path.stat(), path.lstat()) if is_file(path) else ()
+        if not is_file(path):
+            return False
+        if os.name == "nt" and path.parent.stat().st_mtime > self._ended:
+            return True  # there a move shows only in the folder's time
+        statuses = (path.stat(), path.lstat())
         return any(s.st_mtime > self._start.time or s.st_ctime > self._ended for s in statuses)
 
 
