@@ -115,6 +115,8 @@ def test_a_kill_at_any_moment_loses_and_repeats_nothing(work, soul, expected, tm
 
 def test_scans_that_race_store_each_turn_once(soul, expected, tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path))
+    (tmp_path / "soul-memory").mkdir()
+    (tmp_path / "soul-memory/soul.db").touch()  # or the database that is in use would stay so
     command = [sys.executable, "-m", "soul", "scan"]
     racers = [subprocess.Popen(command, stdout=subprocess.PIPE, text=True) for _ in range(4)]
     assert {racer.communicate()[0] for racer in racers} == {f"Sessions: 12. Turns: {TURNS}.\n"}
