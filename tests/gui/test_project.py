@@ -26,8 +26,7 @@ def test_projects_come_from_logs_and_the_latest_is_selected(qtbot, launch, home,
         ("gone", "Folder missing"),
     ]
     QTest.keyClicks(switcher.query, "GON\r")
-    settle()
-    assert "no longer exists" in window.project.editor.banner.text
+    qtbot.waitUntil(lambda: "no longer exists" in window.project.editor.banner.text)
 
 
 def test_dropped_folders_are_added_once_and_the_rest_get_a_reason(window, soul, home, project):

@@ -71,11 +71,12 @@ def test_every_control_has_a_name_and_no_description_is_html(launch, soul):
 def test_a_card_is_read_out_and_accepted_by_its_button(qtbot, window, say, soul):
     say(f"Fix the till. {RULE}")
     say(f"Fix the till. {RULE}", later=True)
-    wait_for_cards(qtbot, window.inbox.cards, 1)
+    rule = RULE.replace("`", "")
+    said = f"Said 2 times. Save to: About You. You: Fix the till. {rule}"
+    qtbot.waitUntil(lambda: any(said in one.name for one in told_of(window.inbox)))
     elements = told_of(window.inbox)
     *_, card = (one.name for one in elements if one.role == QAccessible.Role.Cell)
-    assert card.startswith("Never run git push unless I ask. Said 2 times")
-    assert ("Save to: About You" in card, "You: Never run git push" in card) == (True, True)
+    assert card.startswith(f"{rule} {said}")
     buttons = {one.name for one in elements if one.role == QAccessible.Role.Button}
     assert {"Accept", "Dismiss", "Edit"} <= buttons
     press(window.inbox.cards, "Tab", "Tab")
