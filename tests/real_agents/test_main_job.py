@@ -6,25 +6,16 @@ from PySide6.QtTest import QTest
 
 from soul.gui.inbox.card import Act
 from tests.gui.driving import LEFT, click, click_card, shown_cards, top_dialog, wait_for_cards
+from tests.gui.test_agents_page import page_of
 
 pytestmark = pytest.mark.real_agents
 
 RULE = "Always use pnpm, never npm."
 
 
-@pytest.mark.parametrize(
-    ("agent", "name"),
-    [
-        ("claude", "Claude Code"),
-        ("codex", "Codex"),
-        ("copilot", "Copilot CLI"),
-        ("gemini", "Gemini CLI"),
-        ("opencode", "OpenCode"),
-        ("openclaw", "OpenClaw"),
-    ],
-)
+@pytest.mark.parametrize("agent", ["claude", "codex", "copilot", "gemini", "opencode", "openclaw"])
 def test_a_rule_in_the_log_is_accepted_and_reaches_the_next_session(
-    qtbot, launch, agents, soul, home, project, agent, name
+    qtbot, launch, agents, soul, home, project, agent
 ):
     window = launch().window
     agents.run(agent, project, RULE)
@@ -35,8 +26,7 @@ def test_a_rule_in_the_log_is_accepted_and_reaches_the_next_session(
         QTest.mouseClick(cards.viewport(), LEFT, pos=QPoint(40, 10))
     (card,) = wait_for_cards(qtbot, cards, 1)
     click_card(cards, card, Act.ACCEPT)
-    click(qtbot, window, "Agents")
-    click(qtbot, top_dialog(window), f"Connect {name}")
+    click(qtbot, page_of(qtbot, window, agent), "Connect…")
     click(qtbot, top_dialog(window), "Apply")
 
     # In another project, so that only About You can have brought it.
